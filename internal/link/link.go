@@ -1,0 +1,70 @@
+// Package link compares, checks and redacts URLs. It never uses the network.
+package link
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// IsHTTP reports whether raw is an absolute http or https URL, the only kind we
+// write as a link or request.
+func IsHTTP(raw string) bool {
+	u, err := url.Parse(raw)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+}
+
+// Canonical returns a key that is equal for two spellings of one page: without
+// scheme, "www.", default port, trailing slash and tracking parameters. The
+// fragment stays, because anchors on one changelog page are different stories.
+func Canonical(raw string) string {
+	u, err := url.Parse(strings.TrimSpace(raw))
+	if err != nil || u.Host == "" {
+		return strings.TrimSpace(raw)
+	}
+	key := strings.TrimPrefix(Authority(u), "www.") + strings.TrimRight(u.Path, "/")
+	if query := withoutTracking(u.RawQuery); query != "" {
+		key += "?" + query
+	}
+	if fragment := withoutTracking(u.Fragment); fragment != "" {
+		key += "#" + fragment
+	}
+	return key
+}
+
+// Authority returns the lower-case host of u, with its port unless that is the default.
+func Authority(u *url.URL) string {
+	host := strings.ToLower(u.Host)
+	if u.Scheme == "https" {
+		return strings.TrimSuffix(host, ":443")
+	}
+	return strings.TrimSuffix(host, ":80")
+}
+
+func withoutTracking(query string) string {
+	if query == "" {
+		return ""
+	}
+	pairs := slices.DeleteFunc(strings.Split(query, "&"), isTracking)
+	for i, pair := range pairs {
+		if plain, err := url.PathUnescape(pair); err == nil {
+			pairs[i] = plain
+		}
+	}
+	slices.Sort(pairs)
+	return strings.Join(pairs, "&")
+}
+
+// isTracking leaves out "ref", "source" and "id" in general: on some sites they choose the page.
+func isTracking(pair string) bool {
+	name, value, _ := strings.Cut(strings.ToLower(pair), "=")
+	switch name {
+	case "", "fbclid", "gclid", "dclid", "msclkid", "yclid", "twclid", "igshid", "mc_cid", "mc_eid",
+		"_hsenc", "_hsmi", "mkt_tok", "ref_src", "cmpid", "ocid", "ncid", "xtor", "wt_mc", "wt.mc_id",
+		"at_medium", "at_campaign", "pk_campaign", "pk_kwd", "pk_source", "pk_medium":
+		return true
+	case "ref", "source", "from", "src", "via":
+		return strings.HasPrefix(value, "rss") || value == "feed" || value == "atom"
+	}
+	return strings.HasPrefix(name, "utm_") || strings.HasPrefix(name, "mtm_")
+}
