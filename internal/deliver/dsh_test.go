@@ -1,0 +1,65 @@
+package deliver
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+)
+
+// serveDSH answers each method with its result, and stores the payload of the last call.
+func serveDSH(t *testing.T, results map[string]string, payload *json.RawMessage) string {
+	t.Helper()
+	return serve(t, func(w http.ResponseWriter, r *http.Request) {
+		var request struct {
+			Type, RPCID, Method string
+			Payload             *json.RawMessage
+		}
+		request.Payload = payload
+		err := json.NewDecoder(r.Body).Decode(&request)
+		result, known := results[request.Method]
+		if err != nil || !known || request.Type != "client-request" || request.RPCID == "" || r.URL.Path != "/api/"+request.Method {
+			http.NotFound(w, r)
+			return
+		}
+		_, _ = fmt.Fprintf(w, `{"type":"server-response","rpcId":%q,"result":%s}`, request.RPCID, result)
+	})
+}
+
+func TestOnlyOpenConversationsOfAPersonAreLive(t *testing.T) {
+	const list = `{"ok":true,"value":{"items":[{"sessionId":"child","origin":"subagent"},{"sessionId":"a"},
+		{"sessionId":"unused","blank":true},{"sessionId":"b","parentSessionId":"a"},
+		{"sessionId":"c"},{"sessionId":"d"},{"sessionId":"e"},{"sessionId":"f"}]}}`
+	for open, want := range map[string]string{"0": "", "2": "a", "3": "a b", "99": "a b c d e", `"unreadable"`: "a"} {
+		url := serveDSH(t, map[string]string{
+			"session.list":  list,
+			"host.describe": `{"ok":true,"value":{"attachedSessions":` + open + `}}`,
+		}, nil)
+		if ids, err := Conversations(t.Context(), &http.Client{}, url+"/"); err != nil || strings.Join(ids, " ") != want {
+			t.Errorf("%s open: got %q, %v, want %q", open, ids, err, want)
+		}
+	}
+}
+
+func TestNotifyQueuesTheFixedNotice(t *testing.T) {
+	var payload json.RawMessage
+	url := serveDSH(t, map[string]string{"session.prompt": `{"ok":true,"value":{"accepted":true}}`}, &payload)
+	err := Notify(t.Context(), &http.Client{}, url, "s1")
+	want := `{"content":[{"text":"` + notice + `","type":"text"}],"mode":"queue","sessionId":"s1"}`
+	if err != nil || string(payload) != want {
+		t.Errorf("sent %s, error %v", payload, err)
+	}
+}
+
+func TestARefusalOrAStrangerIsNotADelivery(t *testing.T) {
+	for want, url := range map[string]string{
+		"session-not-found": serveDSH(t, map[string]string{"session.prompt": `{"ok":false,"error":{"code":"session-not-found"}}`}, nil),
+		"HTTP 404":          serveDSH(t, nil, nil),
+		"check the address": serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, "<html>") }),
+	} {
+		if err := Notify(t.Context(), &http.Client{}, url, "s1"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
