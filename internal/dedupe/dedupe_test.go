@@ -1,0 +1,157 @@
+package dedupe
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+const (
+	headline = "Harbour council approves ferry terminal after lengthy public inquiry into costs"
+	report   = "Councillors voted late in the session to fund a terminal on the eastern quay, ending a dispute " +
+		"between fishing crews, shopkeepers and the operator over berths, parking and who pays for dredging."
+	day     = 24
+	undated = -1
+)
+
+func item(feed, title, link, body string, hour int) Item {
+	it := Item{Feed: feed, Title: title, Link: link, Text: body}
+	if link != "" && !strings.Contains(link, "://") {
+		it.Link = "https://" + link
+	}
+	if body != "" {
+		it.TextSum = xxhash.Sum64String(body)
+	}
+	if hour != undated {
+		it.Published = time.Date(2026, 3, 2, hour, 0, 0, 0, time.UTC)
+	}
+	return it
+}
+
+func inTwoFeeds(a, b string) []Item {
+	return []Item{item("a", a, "a.test/1", "ours", 0), item("b", b, "b.test/1", "theirs", 1)}
+}
+
+func expect(t *testing.T, name string, items []Item, o Options, want ...int) {
+	t.Helper()
+	if got := Group(items, o); !slices.Equal(got, want) {
+		t.Errorf("%s: got %v, want %v", name, got, want)
+	}
+}
+
+func TestCopiesMerge(t *testing.T) {
+	for name, items := range map[string][]Item{
+		"link spelled two ways":  {item("a", "Ferry", "http://www.a.test/1/?utm_source=x", "", 0), item("b", headline, "a.test/1", "x", 90*day)},
+		"untitled, one link":     {item("a", "", "a.test/1", "hi", 0), item("b", "", "a.test/1", "hi", 0)},
+		"short title and body":   {item("a", "Ferry", "a.test/1", report, 0), item("b", "Ferry", "b.test/1", report, 3)},
+		"reprinted weeks later":  {item("a", headline, "a.test/1", report, 0), item("b", headline, "b.test/1", report, 20*day)},
+		"undated":                {item("a", headline, "a.test/1", "", undated), item("b", headline, "", "", undated)},
+		"posted twice":           {item("a", "Ferry", "a.test/1", report, 0), item("a", "Ferry", "a.test/2", report, 2)},
+		"posted twice, no body":  {item("a", headline, "a.test/1", "", 0), item("a", headline, "a.test/2", "", 2)},
+		"posted twice, edited":   {item("a", headline, "a.test/1", "draft", 0), item("a", headline, "a.test/1", report, 2)},
+		"posted twice, retitled": {item("a", headline, "a.test/1", report, 0), item("a", "Breaking: "+headline, "a.test/2", report, 2)},
+		"case and punctuation":   inTwoFeeds(headline, "“"+strings.ToUpper(headline)+"!”"),
+		"source appended":        inTwoFeeds(headline, headline+" - Gazette"),
+		"source moved":           inTwoFeeds("Gazette: "+headline, headline+" | Gazette"),
+		"name and version":       inTwoFeeds("Go 1.26 is released", "Go 1.26 is released"),
+		"Chinese":                inTwoFeeds("港口委员会批准建设新的渡轮码头项目", "港口委员会批准建设新的渡轮码头项目（图）"),
+	} {
+		expect(t, name, items, Options{}, 0, 0)
+	}
+}
+
+func TestLookalikesStayApart(t *testing.T) {
+	const bump = "Bump parser library from 3.1 to 3.2"
+	for name, items := range map[string][]Item{
+		"weekly links":           {item("a", "Weekly links", "a.test/1", "Enjoy.", 0), item("a", "Weekly links", "a.test/2", "Enjoy.", 7*day)},
+		"weekly links, mirrored": {item("a", "Weekly links", "a.test/1", "Enjoy.", 0), item("b", "Weekly links", "b.test/2", "Enjoy.", 7*day)},
+		"daily page":             {item("a", headline, "a.test/now", report, 0), item("a", headline, "a.test/now", report, day)},
+		"v2.0, no body":          {item("a", "v2.0", "a.test/2", "", 0), item("b", "v2.0", "b.test/2", "", 0)},
+		"v2.0, stock body":       {item("a", "v2.0", "a.test/2", "No content.", 0), item("b", "v2.0", "b.test/2", "No content.", 0)},
+		"untitled":               {item("a", "", "a.test/1", "Photo", 0), item("a", "", "a.test/2", "Photo", 0)},
+		"called untitled":        {item("a", "(untitled)", "a.test/1", "Photo", 0), item("b", "(untitled)", "b.test/1", "Photo", 0)},
+		"nothing at all":         {item("a", "", "", "", undated), item("b", "", "", "", undated)},
+		"anchors":                {item("a", "Changes", "a.test/log#one", "", 0), item("b", "Changes", "a.test/log#two", "", 0)},
+		"home page":              {item("a", "Ferry", "a.test/", "", 0), item("b", "Bridge", "a.test", "", 0)},
+		"latest release page":    {item("a", "v1.2.3 released", "a.test/latest", "", 0), item("b", "v1.2.4 released", "a.test/latest", "", 0)},
+		"commits of two repos":   {item("a", bump, "git.test/a/commit/1", bump, 0), item("b", bump, "git.test/b/commit/2", bump, 0)},
+		"a headline, a year on":  {item("a", headline, "a.test/1", "", 0), item("b", headline, "b.test/1", "", 365*day)},
+		"two alerts in one feed": {item("a", headline, "a.test/1", "north", 0), item("a", headline, "a.test/2", "south", 1)},
+		"template in one feed":   {item("a", report+" Kent", "a.test/1", "Alert", 0), item("a", report+" Essex", "a.test/2", "Alert", 0)},
+	} {
+		expect(t, name, items, Options{CompareBodies: true}, 0, 1)
+	}
+}
+
+func TestGenericTitlesStayApart(t *testing.T) {
+	for _, title := range []string{
+		"Hello world", "On gardening", "Version 2.0 is now available", "My 2026 year in review",
+		"What I read this week", "Bug fixes and performance improvements", "我的2026年终总结",
+	} {
+		expect(t, title, inTwoFeeds(title, title), Options{}, 0, 1)
+	}
+}
+
+func TestOneFactKeepsTitlesApart(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"v1.2.3 released", "v1.2.4 released"}, {"v1.2", "v2.1"}, {"v1.1", "v1.1.1"}, {"2.0", "2.0 beta"},
+		{"on Monday", "on Tuesday"}, {"in March", "in April"}, {"part II", "part III"}, {"plan B", "plan C"},
+		{"is safe", "is not safe"}, {"can sail", "can't sail"}, {"lawful", "unlawful"}, {"two dead", "three dead"},
+		{"wins 2-1", "wins 1-2"}, {"Rovers 2-1 Town", "Town 2-1 Rovers"}, {"Rovers beat Town", "Town beat Rovers"},
+		{"at -5", "at 5"}, {"$5", "€5"}, {"C++", "C#"}, {"支持", "不支持"}, {"第三期", "第四期"},
+	} {
+		expect(t, pair[1], inTwoFeeds(headline+" "+pair[0], headline+" "+pair[1]), Options{Threshold: 0.5}, 0, 1)
+	}
+}
+
+func TestSharedLinkJoinsNothing(t *testing.T) {
+	expect(t, "news page", []Item{
+		item("b", "From the harbour", "a.test/news", "", 0),
+		item("a", "Ferry", "a.test/news", "", 0),
+		item("a", "Bridge", "a.test/news", "", 0),
+		item("c", "Bridge", "a.test/news", "", 0),
+	}, Options{}, 0, 1, 2, 2)
+}
+
+func TestAnotherFeedDoesNotJoinWhatOneFeedTellsApart(t *testing.T) {
+	expect(t, "two alerts", []Item{
+		item("b", headline, "b.test/1", "", 0),
+		item("a", headline, "a.test/1", "north", 0),
+		item("a", headline, "a.test/2", "south", 1),
+	}, Options{}, 0, 0, 2)
+}
+
+func TestEpisodesOfASeriesPairUpByTime(t *testing.T) {
+	expect(t, "bulletins", []Item{
+		item("a", headline, "a.test/1", "Listen.", 0),
+		item("a", headline, "a.test/2", "Listen.", 1),
+		item("a", headline, "a.test/3", "Listen.", day),
+		item("b", headline, "b.test/2", "Listen.", 1),
+	}, Options{}, 0, 1, 2, 1)
+}
+
+func TestNearMatchesDoNotChain(t *testing.T) {
+	expect(t, "growing title", []Item{
+		item("a", headline, "a.test/1", "", 0),
+		item("b", headline+" again", "b.test/1", "", 0),
+		item("c", headline+" again soon", "c.test/1", "", 0),
+		item("d", "Ferry", "b.test/1", "", 0),
+	}, Options{}, 0, 0, 2, 0)
+}
+
+func TestThreshold(t *testing.T) {
+	items := inTwoFeeds(headline, strings.Replace(headline, "approves", "backs", 1))
+	expect(t, "default", items, Options{}, 0, 1)
+	expect(t, "lowered", items, Options{Threshold: 0.8}, 0, 0)
+}
+
+func TestCompareBodies(t *testing.T) {
+	items := []Item{item("a", headline, "a.test/1", report, 0), item("b", "Quay gets its ferry", "b.test/1", report+" (Gazette)", 5)}
+	expect(t, "off", items, Options{}, 0, 1)
+	expect(t, "on", items, Options{CompareBodies: true}, 0, 0)
+	items = append(items, item("a", "Bridge closed", "a.test/2", report, 0))
+	expect(t, "boilerplate", items, Options{CompareBodies: true}, 0, 1, 2)
+}

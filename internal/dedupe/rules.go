@@ -1,0 +1,57 @@
+package dedupe
+
+import "time"
+
+// How far apart in time two copies may be.
+const (
+	seriesWindow = time.Minute    // episodes of a series may be an hour apart
+	repostWindow = 12 * time.Hour // less than the gap between daily posts
+	newsWindow   = 72 * time.Hour // less than the gap between weekly posts
+)
+
+func sameStory(a, b *entry, threshold float64) bool {
+	switch {
+	case a.Feed != b.Feed && a.page == b.page && a.hasOwnPage():
+		// Editors retitle a link freely, but a "latest release" page outlives each version.
+		return a.title.template != b.title.template || a.title.facts == b.title.facts
+	case a.title.facts != b.title.facts:
+		return false
+	case (a.series || b.series) && (!a.bothDated(b) || !a.within(seriesWindow, b)):
+		return false
+	case a.title.exact == b.title.exact && a.page != 0 && a.page == b.page && a.TextSum == b.TextSum:
+		return a.within(repostWindow, b)
+	case a.title.blank || b.title.blank || a.onForge && b.onForge && a.page != b.page:
+		return false
+	case a.Feed == b.Feed:
+		return isRepost(a, b, threshold)
+	}
+	return isSyndicated(a, b, threshold)
+}
+
+// isRepost asks for more than a title, because one feed's titles often follow a template.
+func isRepost(a, b *entry, threshold float64) bool {
+	if !a.title.restates(&b.title, threshold) || !a.within(repostWindow, b) {
+		return false
+	}
+	if sameBody(a, b, threshold) {
+		return a.title.distinctive || a.bothDated(b)
+	}
+	return a.page == b.page && a.hasOwnPage() ||
+		a.title.distinctive && a.title.exact == b.title.exact && a.TextSum == b.TextSum
+}
+
+func isSyndicated(a, b *entry, threshold float64) bool {
+	distinctive := a.title.distinctive && b.title.distinctive
+	if a.title.exact == b.title.exact && sameBody(a, b, threshold) {
+		return distinctive || a.within(repostWindow, b)
+	}
+	return (distinctive && a.title.resembles(&b.title, threshold) || similarBody(a, b, threshold)) && a.within(newsWindow, b)
+}
+
+func sameBody(a, b *entry, threshold float64) bool {
+	return a.TextSum == b.TextSum && a.hasOwnBody() || similarBody(a, b, threshold)
+}
+
+func similarBody(a, b *entry, threshold float64) bool {
+	return len(a.body.words) > 0 && !a.boilerplate && !b.boilerplate && a.body.resembles(&b.body, threshold)
+}
