@@ -1,0 +1,111 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+)
+
+const commandLimit = 30 * time.Millisecond
+
+// archiveRows times the commands that never touch the network, on a well-used workspace.
+func (b *bench) archiveRows(ctx context.Context) ([]row, error) {
+	urls, stop, err := b.site.serve(0)
+	if err != nil {
+		return nil, err
+	}
+	defer stop()
+	dir, err := os.MkdirTemp(b.scratch, "")
+	if err != nil {
+		return nil, err
+	}
+	w := workspace{dir, b.Script}
+	b.site.reset()
+	oldest, archived, err := w.fill(ctx, b.site, urls)
+	if err != nil {
+		return nil, err
+	}
+	samples := make([][]sample, len(commandNames))
+	for range b.Runs {
+		b.site.publish()
+		round, err := w.commandRound(ctx, oldest, urls[len(urls)-1])
+		if err != nil {
+			return nil, err
+		}
+		for i, s := range round {
+			samples[i] = append(samples[i], s)
+		}
+	}
+	var rows []row
+	for i, name := range commandNames {
+		s := summarize(samples[i])
+		rows = append(rows, row{
+			run: fmt.Sprintf("%s, %d items archived", name, archived), ours: s.String(),
+			target: "under " + showTime(commandLimit), measured: showTime(s.elapsed), met: s.elapsed < commandLimit,
+		})
+	}
+	return rows, nil
+}
+
+type workspace struct{ dir, script string }
+
+// run times one command and checks that its output holds want.
+func (w workspace) run(ctx context.Context, want string, args ...string) (sample, string, error) {
+	s, output, err := timed(ctx, w.dir, append([]string{w.script}, args...)...)
+	if err == nil && !strings.Contains(output, want) {
+		err = fmt.Errorf("%s did not print %q:\n%.500s", args[0], want, output)
+	}
+	return s, output, err
+}
+
+var commandNames = []string{"`list`", "`show` of a new item", "`show` of the oldest item", "`ack`"}
+
+// commandRound fetches a batch as an agent does, then times each of commandNames.
+func (w workspace) commandRound(ctx context.Context, oldest, lastURL string) ([]sample, error) {
+	_, batch, err := w.run(ctx, " ack ", "--keep", "--max-bytes", "0")
+	if err != nil {
+		return nil, err
+	}
+	newest := wordAfter(batch, idLabel)
+	var samples []sample
+	for _, step := range []struct {
+		want string
+		args []string
+	}{
+		{lastURL, []string{"list", "--max-bytes", "0"}},
+		{newest, []string{"show", newest}},
+		{oldest, []string{"show", oldest}},
+		{"", []string{"ack", wordAfter(batch, " ack ")}},
+	} {
+		s, _, err := w.run(ctx, step.want, step.args...)
+		if err != nil {
+			return nil, err
+		}
+		samples = append(samples, s)
+	}
+	_, _, err = w.run(ctx, "(no new items)", "--max-bytes", "0") // the ack did its work
+	return samples, err
+}
+
+const idLabel = "\n- id: "
+
+func wordAfter(text, label string) string {
+	_, rest, _ := strings.Cut(text, label)
+	if end := strings.IndexAny(rest, " `\n"); end >= 0 {
+		return rest[:end]
+	}
+	return rest
+}
+
+// fill archives every item that the feeds list, and returns the id of the first.
+func (w workspace) fill(ctx context.Context, _ *site, urls []string) (oldest string, archived int, err error) {
+	if err := subscribe(w.dir, urls); err != nil {
+		return "", 0, err
+	}
+	_, output, err := w.run(ctx, idLabel, "--first-sight", "1000d", "--max-bytes", "0")
+	return wordAfter(output, idLabel), countLines(output, "### "), err
+}

@@ -1,0 +1,170 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+)
+
+// A row is one target and what was measured for it.
+type row struct {
+	run, ours, others, target, measured string
+	met                                 bool
+}
+
+func (r row) String() string {
+	verdict := "**no**"
+	switch {
+	case r.target == "":
+		verdict = ""
+	case r.met:
+		verdict = "yes"
+	}
+	return "| " + strings.Join([]string{r.run, r.ours, r.others, r.target, r.measured, verdict}, " | ") + " |\n"
+}
+
+func (b *bench) report(ctx context.Context, out io.Writer) error {
+	if err := b.prepare(ctx); err != nil {
+		return err
+	}
+	groups := map[string]func(context.Context) ([]row, error){
+		"poll": b.pollRows, "latency": b.latencyRows, "scale": b.scaleRows, "archive": b.archiveRows,
+	}
+	var table strings.Builder
+	fmt.Fprintf(&table, "%s. Median time and highest peak memory of %d runs, on %d cores.\n\n", b.site, b.Runs, runtime.NumCPU())
+	table.WriteString("| run | rss-ingest | beside it | target | measured | met |\n|---|---|---|---|---|---|\n")
+	var err error
+	for _, name := range b.Rows {
+		var rows []row
+		if rows, err = groups[name](ctx); err != nil {
+			break // the rows so far took minutes, and are still worth printing
+		}
+		for _, r := range rows {
+			table.WriteString(r.String())
+		}
+	}
+	if _, writeErr := io.WriteString(out, table.String()); err == nil {
+		err = writeErr
+	}
+	return err
+}
+
+// prepare finds a missing program early, and lets the launcher build outside any timing.
+func (b *bench) prepare(ctx context.Context) error {
+	needed := []string{"curl"}
+	if !b.NoPeers {
+		needed = append(needed, "sfeed_update", "newsboat")
+	}
+	for _, name := range needed {
+		if _, err := exec.LookPath(name); err != nil {
+			return fmt.Errorf("%s is missing: install curl, sfeed and newsboat, or just curl with --no-peers", name)
+		}
+	}
+	if output, err := exec.CommandContext(ctx, b.Script, "--version").CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", b.Script, err, output)
+	}
+	return nil
+}
+
+func (b *bench) pollRows(ctx context.Context) ([]row, error) {
+	c, err := b.compare(ctx, b.site, 0, !b.NoPeers)
+	if err != nil {
+		return nil, err
+	}
+	b.baseline = c
+	var rows []row
+	for phase, factor := range [phaseCount]float64{7, 40, 20} {
+		if len(c.peers) > 0 {
+			peer := min(c.peers[0].phases[phase].elapsed, c.peers[1].phases[phase].elapsed)
+			speedup := ratio(peer, c.ours.phases[phase].elapsed)
+			rows = append(rows, c.row(phase, "", fmt.Sprintf("%gx faster than the faster peer", factor), speedup, speedup >= factor))
+		}
+		if phase == nothingNew {
+			rows = append(rows, c.row(phase, "", "at most 1.25x curl's time", c.overCurl(phase), c.overCurl(phase) <= 1.25))
+		} else if len(c.peers) == 0 {
+			rows = append(rows, c.timesRow(phase, ""))
+		}
+	}
+	return append(rows, c.memoryRow(b.Feeds, 80)), nil
+}
+
+func (b *bench) latencyRows(ctx context.Context) ([]row, error) {
+	c, err := b.compare(ctx, b.site, 100*time.Millisecond, !b.NoPeers)
+	if err != nil {
+		return nil, err
+	}
+	var rows []row
+	for phase := range phaseCount {
+		rows = append(rows, c.row(phase, ", 100 ms latency", "at most 1x curl's time", c.overCurl(phase), c.overCurl(phase) <= 1))
+	}
+	return rows, nil
+}
+
+func (b *bench) scaleRows(ctx context.Context) (rows []row, err error) {
+	if b.baseline == nil {
+		if b.baseline, err = b.compare(ctx, b.site, 0, false); err != nil {
+			return nil, err
+		}
+	}
+	feeds := 10 * b.Feeds
+	c, err := b.compare(ctx, newSite(b.Seed, feeds), 0, false)
+	if err != nil {
+		return nil, err
+	}
+	for phase := range phaseCount {
+		growth := ratio(c.ours.phases[phase].elapsed, b.baseline.ours.phases[phase].elapsed)
+		rows = append(rows, c.row(phase, fmt.Sprintf(", %d feeds", feeds), fmt.Sprintf("at most 11x the time of %d", b.Feeds), growth, growth <= 11))
+	}
+	return append(rows, c.memoryRow(feeds, 200)), nil
+}
+
+func (c *comparison) overCurl(phase int) float64 {
+	return ratio(c.ours.phases[phase].elapsed, c.curl.phases[phase].elapsed)
+}
+
+func (c *comparison) row(phase int, condition, target string, factor float64, met bool) row {
+	r := c.timesRow(phase, condition)
+	r.target, r.measured, r.met = target, fmt.Sprintf("%.2fx", factor), met
+	return r
+}
+
+func (c *comparison) timesRow(phase int, condition string) row {
+	return row{
+		run: phaseNames[phase] + condition, ours: c.ours.phases[phase].String(),
+		others: c.others(func(r result) string { return showTime(r.phases[phase].elapsed) }),
+	}
+}
+
+func (c *comparison) memoryRow(feeds int, limitMB float64) row {
+	peak := func(r result) float64 { return summarize(r.phases[:]).peakMB }
+	show := func(r result) string { return fmt.Sprintf("%.0f MB", peak(r)) }
+	return row{
+		run: fmt.Sprintf("peak memory, %d feeds", feeds), ours: show(c.ours), others: c.others(show),
+		target: fmt.Sprintf("under %g MB", limitMB), measured: show(c.ours), met: peak(c.ours) < limitMB,
+	}
+}
+
+func (c *comparison) others(show func(result) string) string {
+	var cells []string
+	for _, r := range append([]result{c.curl}, c.peers...) {
+		cells = append(cells, r.name+" "+show(r))
+	}
+	return strings.Join(cells, ", ")
+}
+
+func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
+
+func (s sample) String() string { return fmt.Sprintf("%s, %.0f MB", showTime(s.elapsed), s.peakMB) }
+
+func showTime(d time.Duration) string {
+	if d >= time.Second {
+		return fmt.Sprintf("%.2f s", d.Seconds())
+	}
+	return fmt.Sprintf("%.0f ms", d.Seconds()*1000)
+}

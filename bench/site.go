@@ -1,0 +1,152 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"net"
+	"net/http"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const addressCount = 200
+
+// A document is compressed ahead of time, so that the server takes little CPU from the programs being timed.
+type document struct {
+	gzipped []byte
+	size    int
+	etag    string
+}
+
+type siteFeed struct {
+	feedSpec
+	original *document
+	current  atomic.Pointer[document]
+}
+
+// A site is the whole workload: the feeds and what each of them serves now.
+type site struct {
+	start time.Time
+	feeds []siteFeed
+	added int // items published by each changing feed since the last reset
+}
+
+func newSite(seed uint64, count int) *site {
+	s := &site{start: time.Now().Truncate(time.Minute), feeds: make([]siteFeed, count)}
+	var workers errgroup.Group
+	workers.SetLimit(runtime.NumCPU())
+	for n := range s.feeds {
+		workers.Go(func() error {
+			f := &s.feeds[n]
+			f.feedSpec = newFeedSpec(seed, n)
+			f.original = s.document(f.feedSpec, 0)
+			return nil
+		})
+	}
+	_ = workers.Wait() // no worker fails
+	s.reset()
+	return s
+}
+
+func (s *site) document(f feedSpec, added int) *document {
+	body := f.render(s.start, added)
+	var packed bytes.Buffer
+	zipper := gzip.NewWriter(&packed)
+	_, _ = zipper.Write(body) // a buffer takes every write
+	_ = zipper.Close()
+	doc := &document{gzipped: bytes.Clone(packed.Bytes()), size: len(body)}
+	if f.hasETag {
+		doc.etag = fmt.Sprintf(`"%x"`, crc32.ChecksumIEEE(body))
+	}
+	return doc
+}
+
+func (s *site) reset() {
+	s.added = 0
+	for n := range s.feeds {
+		s.feeds[n].current.Store(s.feeds[n].original)
+	}
+}
+
+// publish gives a tenth of the feeds one new item each, and returns how many that is.
+func (s *site) publish() (changed int) {
+	s.added++
+	for n := range s.feeds {
+		if f := &s.feeds[n]; f.changes {
+			f.current.Store(s.document(f.feedSpec, s.added))
+			changed++
+		}
+	}
+	return changed
+}
+
+func (s *site) totals() (items, size, gzipped int) {
+	for n := range s.feeds {
+		f := &s.feeds[n]
+		items, size, gzipped = items+f.items, size+f.original.size, gzipped+len(f.original.gzipped)
+	}
+	return items, size, gzipped
+}
+
+func (s *site) String() string {
+	items, size, gzipped := s.totals()
+	return fmt.Sprintf("%d feeds on %d addresses, %d items, %.1f MB (%.1f MB gzipped)",
+		len(s.feeds), min(addressCount, len(s.feeds)), items, float64(size)/1e6, float64(gzipped)/1e6)
+}
+
+// serve listens on 127.0.1.1 and up, and returns the feeds' URLs.
+func (s *site) serve(latency time.Duration) (urls []string, stop func(), err error) {
+	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(latency)
+		s.reply(w, r)
+	})}
+	stop = func() { _ = server.Close() }
+	addresses := make([]net.Addr, min(addressCount, len(s.feeds)))
+	for i := range addresses {
+		listener, err := net.Listen("tcp", fmt.Sprintf("127.0.1.%d:0", i+1))
+		if err != nil {
+			stop()
+			return nil, nil, err
+		}
+		addresses[i] = listener.Addr()
+		go func() { _ = server.Serve(listener) }()
+	}
+	for n := range s.feeds {
+		urls = append(urls, fmt.Sprintf("http://%s/feeds/%d", addresses[n%len(addresses)], n))
+	}
+	return urls, stop, nil
+}
+
+func (s *site) reply(w http.ResponseWriter, r *http.Request) {
+	n, err := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/feeds/"))
+	if err != nil || n < 0 || n >= len(s.feeds) {
+		http.NotFound(w, r)
+		return
+	}
+	doc := s.feeds[n].current.Load()
+	if doc.etag != "" {
+		w.Header().Set("ETag", doc.etag)
+		if r.Header.Get("If-None-Match") == doc.etag {
+			w.WriteHeader(http.StatusNotModified)
+			return
+		}
+	}
+	w.Header().Set("Content-Type", "application/xml; charset=utf-8")
+	if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+		w.Header().Set("Content-Encoding", "gzip")
+		w.Header().Set("Content-Length", strconv.Itoa(len(doc.gzipped)))
+		_, _ = w.Write(doc.gzipped)
+	} else if plain, err := gzip.NewReader(bytes.NewReader(doc.gzipped)); err == nil {
+		_, _ = io.Copy(w, plain)
+	}
+}
