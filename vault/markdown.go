@@ -1,0 +1,119 @@
+package vault
+
+import (
+	"bytes"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// blockParser finds the outline of a page and skips the work on inline text.
+var blockParser = sync.OnceValue(func() parser.Parser { return parser.NewParser(blockSyntax()) })
+
+var linkParser = sync.OnceValue(func() parser.Parser {
+	const beforeLinks = 199
+	return parser.NewParser(blockSyntax(),
+		parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(wikiLinkParser{}, beforeLinks))...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
+})
+
+func blockSyntax() parser.Option {
+	const beforeParagraphs = 950
+	return parser.WithBlockParsers(append(parser.DefaultBlockParsers(), util.Prioritized(commentParser{}, beforeParagraphs))...)
+}
+
+func outline(markdown string) ast.Node { return blockParser().Parse(text.NewReader([]byte(markdown))) }
+
+// walkInline visits the nodes of markdown in reading order.
+func walkInline(markdown string, visit func(node ast.Node, source []byte)) {
+	source := []byte(markdown)
+	_ = ast.Walk(linkParser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if entering {
+			visit(node, source)
+		}
+		return ast.WalkContinue, nil
+	})
+}
+
+// blockStart returns the offset of the first line of a block.
+func blockStart(markdown string, block ast.Node) int {
+	at := block.Pos()
+	if heading, ok := block.(*ast.Heading); ok && heading.Lines().Len() > 0 {
+		at = heading.Lines().At(0).Start // an underlined heading is placed at its underline
+	}
+	return lineStart(markdown, min(max(at, 0), len(markdown)))
+}
+
+// closer returns the line that ends a code fence, comment or raw HTML block left
+// open at the end of markdown, which would swallow whatever came next.
+func closer(markdown string) string {
+	probe := markdown + "\n\n# end"
+	last := outline(probe).LastChild()
+	if last.Kind() == ast.KindHeading {
+		return ""
+	}
+	opening := strings.ToLower(strings.TrimLeft(probe[blockStart(probe, last):], " \t"))
+	for _, pair := range [][2]string{
+		{"%%", "%%"}, {"<!--", "-->"}, {"<?", "?>"}, {"<![", "]]>"}, {"<!", "<!-->"},
+		{"<script", "</script>"}, {"<style", "</style>"}, {"<pre", "</pre>"}, {"<textarea", "</textarea>"},
+	} {
+		if strings.HasPrefix(opening, pair[0]) {
+			return pair[1] + "\n"
+		}
+	}
+	return opening[:len(opening)-len(strings.TrimLeft(opening, opening[:1]))] + "\n"
+}
+
+// commentParser reads Obsidian's %% comments of several lines as code, so that nothing in them counts.
+type commentParser struct{}
+
+func (commentParser) Trigger() []byte                             { return []byte{'%'} }
+func (commentParser) CanInterruptParagraph() bool                 { return true }
+func (commentParser) CanAcceptIndentedLine() bool                 { return false }
+func (commentParser) Close(ast.Node, text.Reader, parser.Context) {}
+
+func (commentParser) Open(_ ast.Node, reader text.Reader, _ parser.Context) (ast.Node, parser.State) {
+	line, _ := reader.PeekLine()
+	if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("%%")) || bytes.Count(line, []byte("%%")) > 1 {
+		return nil, parser.NoChildren
+	}
+	reader.AdvanceToEOL()
+	return ast.NewCodeBlock(), parser.NoChildren
+}
+
+func (commentParser) Continue(_ ast.Node, reader text.Reader, _ parser.Context) parser.State {
+	line, _ := reader.PeekLine()
+	reader.AdvanceToEOL()
+	if bytes.Contains(line, []byte("%%")) {
+		return parser.Close
+	}
+	return parser.Continue | parser.NoChildren
+}
+
+// wikiLink is a [[link]] or an ![[embed]]. It is a kind of string to goldmark, which never renders it.
+type wikiLink struct {
+	ast.String
+	pageLink
+}
+
+type wikiLinkParser struct{}
+
+func (wikiLinkParser) Trigger() []byte { return []byte{'[', '!'} }
+
+func (wikiLinkParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.Node {
+	line, segment := reader.PeekLine()
+	bracketed := bytes.TrimPrefix(line, []byte("!"))
+	if !bytes.HasPrefix(bracketed, []byte("[[")) {
+		return nil
+	}
+	target, length := wikiTarget(string(bracketed[:min(len(bracketed), maxLinkBytes)]))
+	if length == 0 || bytes.HasPrefix(bracketed[length:], []byte("(")) { // [[1]](url) is a Markdown link
+		return nil
+	}
+	reader.Advance(len(line) - len(bracketed) + length)
+	return &wikiLink{pageLink: pageLink{target, segment.Start}}
+}

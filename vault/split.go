@@ -1,0 +1,78 @@
+package vault
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	byteOrderMark = "\uFEFF"
+	fence         = "---"
+)
+
+// parts is the text of a page and where its frontmatter lies.
+type parts struct {
+	text                 string
+	frontStart, frontEnd int // the YAML between the fences; both 0 when there is none
+	bodyStart            int
+}
+
+func (p parts) hasFront() bool { return p.frontStart > 0 }
+func (p parts) front() string  { return p.text[p.frontStart:p.frontEnd] }
+func (p parts) body() string   { return p.text[p.bodyStart:] }
+
+// split finds the frontmatter. With an error it returns a page that is all body.
+func split(text string) (parts, error) {
+	start := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
+	plain := parts{text: text, bodyStart: start}
+	frontStart := lineEnd(text, start)
+	switch trimEnd(text[start:frontStart]) {
+	case fence:
+	case "+++", "---toml":
+		return plain, lineError{1, "the frontmatter is TOML; rewrite it as YAML between --- lines"}
+	case ";;;", "---json", "---yaml":
+		return plain, lineError{1, "the frontmatter has an unusual fence; rewrite it as YAML between --- lines"}
+	default:
+		return plain, nil
+	}
+	for at := frontStart; at < len(text); {
+		end := lineEnd(text, at)
+		if text[at] == '-' && trimEnd(text[at:end]) == fence {
+			return parts{text, frontStart, at, end}, nil
+		}
+		at = end
+	}
+	return plain, lineError{1, "the frontmatter is not closed; end it with a --- line"}
+}
+
+// fields cuts the lines of some top-level keys out of the frontmatter. Parsing
+// only those is several times faster, and works when another key is broken.
+func (p parts) fields(keys ...string) string {
+	var fields strings.Builder
+	wanted := false
+	for line := range strings.Lines(p.front()) {
+		if strings.IndexByte(" \t\r\n-#]", line[0]) < 0 {
+			key, _, _ := strings.Cut(line, ":")
+			wanted = slices.Contains(keys, strings.Trim(key, `"' `))
+		}
+		if wanted {
+			fields.WriteString(line)
+		}
+	}
+	return fields.String()
+}
+
+// lineStart returns the offset of the line that holds offset.
+func lineStart(text string, offset int) int {
+	return strings.LastIndexByte(text[:offset], '\n') + 1
+}
+
+// lineEnd returns the offset of the line after the one that holds offset.
+func lineEnd(text string, offset int) int {
+	if length := strings.IndexByte(text[offset:], '\n'); length >= 0 {
+		return offset + length + 1
+	}
+	return len(text)
+}
+
+func trimEnd(text string) string { return strings.TrimRight(text, " \t\r\n") }
