@@ -70,7 +70,7 @@ func newConcordance(items []Mention) concordance {
 	for i, item := range items {
 		for part, text := range []string{item.Title, item.Text} {
 			p := &passage{item: i, words: wordsOf(text), isTitle: part == 0}
-			p.titleCase = isTitleCase(p.words)
+			p.titleCase = p.isTitle && isTitleCase(p.words)
 			for at, w := range p.words {
 				c[w.folded] = append(c[w.folded], place{p, at})
 			}

@@ -77,6 +77,7 @@ func (p place) evidenceOfWord(name word) int {
 	length := utf8.RuneCountInString(here.text)
 	capital := !unicode.IsLower(here.first())
 	opensSentence := p.at == 0 || strings.ContainsAny(here.gap, `.!?:"“(|—–•`)
+	endsLongerName := here.gap == " " && unicode.IsUpper(before.first()) && !isAmong(functionWords, before.folded)
 	switch {
 	case here.gap == "." && name.gap != "." || after.gap == "." || after.gap == "://" || here.gap == "://":
 		return none // part of an address
@@ -88,7 +89,7 @@ func (p place) evidenceOfWord(name word) int {
 		return sure // "sqlite", or a version as in "Go 1.26"
 	case !capital && length >= long && p.isTitle:
 		return sure
-	case length <= short && (!capital || opensSentence || p.titleCase || unicode.IsUpper(before.first()) && here.gap == " "):
+	case length <= short && (!capital || opensSentence || p.titleCase || endsLongerName):
 		return none
 	case !capital && length < long && !p.isTitle:
 		return none

@@ -2,6 +2,7 @@ package vault
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -14,7 +15,7 @@ func tidyNote(note string) (string, error) {
 		return "", errors.New("the note is not UTF-8 text; save it as UTF-8")
 	}
 	if len(note) > MaxPageSize {
-		return "", errors.Join(errors.New("the note is too long"), errTooLarge)
+		return "", fmt.Errorf("the note is %w", errTooLarge)
 	}
 	note = strings.ReplaceAll(strings.TrimLeft(note, byteOrderMark), "\r\n", "\n")
 	note = trimEnd(strings.ReplaceAll(note, "\r", "\n"))

@@ -1,0 +1,76 @@
+package vault
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+// sentence returns words whose frequencies fall off as in real text.
+func sentence(random *rand.Rand, words int) string {
+	var text strings.Builder
+	for range words {
+		for n := random.IntN(1 << random.IntN(16)); ; n /= 12 {
+			if text.WriteString([]string{"ka", "lo", "mi", "ne", "ru", "sa", "ti", "vo", "ze", "ba", "do", "fu"}[n%12]); n < 12 {
+				break
+			}
+		}
+		text.WriteByte(' ')
+	}
+	return strings.TrimSpace(text.String())
+}
+
+// largeVault has 10,000 pages of about 2.5 KB in 20 folders. Each has five sources, and one in three has aliases.
+func largeVault(b *testing.B, random *rand.Rand) Vault {
+	v := newVault(b, nil)
+	for i := range 10_000 {
+		var aliases, entries, lines string
+		if i%3 == 0 {
+			aliases = fmt.Sprintf("aliases: [Alias %d, %s]\n", i, sentence(random, 3))
+		}
+		for n := range 5 {
+			url := fmt.Sprintf("https://site%d.example/posts/%d-%d", i%100, i, n)
+			entries += "  - url: " + url + "\n    date: 2027-01-01\n    added_by: rss-ingest\n"
+			lines += "- 2027-01-01 — [" + sentence(random, 6) + "](" + url + ")\n"
+		}
+		put(b, v, fmt.Sprintf("agent/folder%d/Topic %d.md", i%20, i), fmt.Sprintf(
+			"---\n%stags: [a, b]\nsummary: %s\nsources:\n%s---\n\n%s, see [[Topic %d]].\n\n## Sources\n\n%s",
+			aliases, sentence(random, 10), entries, sentence(random, 250), random.IntN(10_000), lines))
+	}
+	return v
+}
+
+func BenchmarkLargeVault(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 2))
+	v := largeVault(b, random)
+	items := make([]Mention, 100)
+	for i := range items {
+		items[i] = Mention{fmt.Sprint(sentence(random, 8), " Topic ", i), sentence(random, 90), fmt.Sprintf("https://site%d.example/posts/%d-0", i, i)}
+	}
+	add := func(page string) (any, error) {
+		entry := numbered(fmt.Sprint(random.Int()))
+		entry.Page = page
+		return v.Record(b.Context(), []Entry{entry}, false)
+	}
+	for _, c := range []struct {
+		name string
+		run  func() (any, error)
+	}{
+		{"add to a page", func() (any, error) { return add(fmt.Sprint("Topic ", random.IntN(10_000))) }},
+		{"add a new page", func() (any, error) { return add(fmt.Sprint("Fresh ", random.Int())) }},
+		{"hints for 100 items", func() (any, error) { return v.Hints(items), nil }},
+		{"search", func() (any, error) { return v.Search("kalomi rusa") }},
+		{"search matching all", func() (any, error) { return v.Search("topic") }},
+		{"list", func() (any, error) { return v.Search("") }},
+		{"read", func() (any, error) { return v.Read("Topic 7") }},
+		{"check", func() (any, error) { return v.Check() }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				_, err := c.run()
+				must(b, err)
+			}
+		})
+	}
+}

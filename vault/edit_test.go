@@ -1,0 +1,140 @@
+package vault
+
+import (
+	"flag"
+	"os"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+)
+
+// onlyInserts reports whether all bytes of before are in after, in order.
+func onlyInserts(before, after string) bool {
+	for i := 0; i < len(after) && before != ""; i++ {
+		if after[i] == before[0] {
+			before = before[1:]
+		}
+	}
+	return before == ""
+}
+
+// checkEdit holds an edit to its promises, and returns the error if the page or entry is refused.
+func checkEdit(t rapid.TB, page string, entry Entry) error {
+	a, problems := newAddition(entry)
+	if problems != nil {
+		return problems[0]
+	}
+	once, err := edit(page, []addition{a})
+	if err != nil {
+		return err
+	}
+	withoutNulls := strings.NewReplacer("null", "", "Null", "", "NULL", "", "~", "", `"`, "", "'", "", " ", "")
+	if !onlyInserts(page, once.text) && (!hasWrittenNull(page) || !onlyInserts(withoutNulls.Replace(page), once.text)) {
+		t.Fatalf("not an insertion:\n%q\n%q", page, once.text)
+	}
+	if twice, err := edit(once.text, []addition{a}); err != nil || twice.text != once.text || twice.added != 0 {
+		t.Fatalf("not idempotent: %v\n%q\n%q", err, once.text, twice.text)
+	}
+	return nil
+}
+
+func hasWrittenNull(page string) bool {
+	d, _ := parse(page)
+	for _, key := range []string{"tags", "summary", sourcesKey} {
+		if value := valueOf(d.root, key); value != nil && isEmpty(value) && (value.Value != "" || value.Style != 0) {
+			return true
+		}
+	}
+	return false
+}
+
+func generatedPage(t *rapid.T) string {
+	oneOf := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "piece") }
+	fields := rapid.Permutation([]string{
+		oneOf("", "sources:\n", "sources: []\n", "sources: [a, 'b]'] # ]\n", "sources: [{url: x},\n  ]\n", "sources:\n- url: x\n  n: |+\n    y\n\n", "sources:\n    -   \"[[É]]\"\n"),
+		oneOf("", "tags:\n", "tags: [a]\n", "tags:\n  - a\n  # b\n", "tags: a b\n"),
+		oneOf("", "summary:\n", "summary: >-\n  a\n  ---\n"),
+		oneOf("", "# comment\n", "\n"),
+		oneOf("", "created: {{date}}\n", "🌳: [[x]]\n", "base: &b {k: 1}\nuse: *b\n"),
+	}).Draw(t, "fields")
+	page := oneOf("Text\n", "---\n"+strings.Join(fields, "")+"---\n") + generatedMarkdown(t)
+	page = strings.TrimSuffix(page, oneOf("", "\n"))
+	return oneOf("", byteOrderMark) + strings.ReplaceAll(page, "\n", oneOf("\n", "\r\n"))
+}
+
+func generatedMarkdown(t *rapid.T) string {
+	return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{
+		"\n", "Text\n", "## Sources\n", "Sources\n---\n", "# Other\n", "### Sub\n", "- item\n", "* [a](https://a.example/)\n", "1. one\n",
+		"```\n", "~~~~\n", "    code\n", "> quote\n", "<!--\n", "-->\n", "%%\n", "<div>\n", "<script>\n", "---\n", "[ref]: https://r.example/\n",
+	}), 0, 8).Draw(t, "lines"), "")
+}
+
+func TestGeneratedPagesOnlyGainText(t *testing.T) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1500", "rapid.nofailfile": "true"} {
+		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
+			must(t, flag.Set(name, value))
+		}
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.String()
+		entry := Entry{Note: "Note\n" + generatedMarkdown(t), Summary: text.Draw(t, "summary"), Tags: []string{text.Draw(t, "tag")}, Sources: []Source{
+			{URL: "https://example.com/" + text.Draw(t, "path"), Title: text.Draw(t, "title"), Date: "2027-01-01"},
+			{Title: "No link " + text.Draw(t, "title"), Date: "2027-01-02"},
+		}}
+		if err := checkEdit(t, generatedPage(t), entry); err != nil {
+			t.Fatal(err)
+		}
+	})
+}
+
+func TestEveryCorpusNoteTakesASource(t *testing.T) {
+	const corpus = "../../shared/corpus/vault"
+	if _, err := os.Stat(corpus); err != nil {
+		t.Skip("no corpus")
+	}
+	before := contents(t, Vault{Dir: corpus})
+	v := newVault(t, before)
+	v.Writable = []string{"."}
+	var entries []Entry
+	for name := range before {
+		if strings.HasSuffix(name, ".md") {
+			entries = append(entries, Entry{Page: name, Note: "A note.", Tags: []string{"rss"}, Sources: post})
+		}
+	}
+	results := record(t, v, entries...)
+	equal(t, len(results), 103)
+	after := contents(t, v)
+	for _, result := range results {
+		if text := after[result.Path]; !onlyInserts(before[result.Path], text) || !strings.Contains(text, postEntry) || !strings.Contains(text, postLine) {
+			t.Errorf("%s became\n%s", result.Path, text)
+		}
+	}
+	record(t, v, entries...)
+	equal(t, contents(t, v), after)
+}
+
+func FuzzEdit(f *testing.F) {
+	f.Add(postFront+"Text\n"+postBlock+"\n# End", "A note", "Title", "https://example.com/a(b)?c=%zz#d")
+	f.Add("\uFEFF---\r\ntags: [a] # ]\r\nsources: ~\r\nsummary: ''\r\n---", "```\n## Sources", "no: [[x]]", "mailto:a@b")
+	f.Add("---\n{sources: [a, ], tags: }\n---\n<!-- [[x|y]]", "Sources\n---\n%%", "1.10", "http://[::1]/")
+	f.Add("---\nsources:\n- |\n  a\n# b\n---\nSources\n---\n* a\n\n***\n", "- a\n  ```", "#", "")
+	f.Fuzz(func(t *testing.T, page, note, title, url string) {
+		entry := Entry{Note: note, Summary: title, Tags: []string{title}, Sources: []Source{{url, title, "2027-01-01"}}}
+		if _, problems := newAddition(Entry{Sources: entry.Sources}); problems == nil {
+			must(t, checkEdit(t, "", Entry{Summary: title, Sources: entry.Sources})) // no feed text is grounds for refusal
+		}
+		_ = checkEdit(t, page, entry) // refusing is allowed; damage is not
+
+		// Reading takes any page.
+		content, _ := split(page)
+		new(index).danglingLinks("P.md", page, nil)
+		pageProblems("agent/P.md", page)
+		newConcordance([]Mention{{Title: title, Text: note}}).mentions(title, content)
+		if got := foldPage(page); isText(page) && got != prose.Fold(page) {
+			t.Fatalf("foldPage(%q) = %q", page, got)
+		}
+	})
+}
