@@ -1,0 +1,85 @@
+package summary
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// The longest line that can be a byline or a call to click, and the stretch at
+// the end of a passage where a publishing tool's trailer can start.
+const maxClutterBytes = 400
+
+var (
+	// A whole line or sentence that is about the post, and no part of it.
+	clutterLine = lazyRegexp(`^[\[(]?(?:` +
+		`(?i:article url|comments url|points|# comments|tags|categories|filed under|share this|related|source|via|` +
+		`(?:photo|image|picture|illustration|video|foto)s?(?: credits?| source)?|credits?|author|sponsor(?:ed)?|` +
+		`reading time|posted|published|原文|原标题|来源|作者|编辑|责任编辑|摄影|图片来源) ?[:：]` +
+		`|(?:Photo(?:graph)?|Image|Illustration)s? (?:by \p{Lu}|courtesy )|submitted by |(?i:\d+ (?:comments?|min(?:ute)?s? read)\W*$)` +
+		`|(?:[Bb]y|(?:Posted|Written|Published) by) (?:\p{Lu}[^ ]* ?|and |& ){1,6}(?:(?:on|[|·]) .*[^.])?$` +
+		`|(?i:(?:read (?:more|on|the (?:full|rest|whole) [^.]{0,30})|continue reading|comments|permalink|advertisement|` +
+		`subscribe now|leave a comment|view in browser|table of contents|weiterlesen|lire la suite|leer más|читать далее)\PL*$)` +
+		`|(?i:(?:hi|hello|hey|dear|good morning),? (?:all|everyone|folks|friends|readers|there)\PL*$)` +
+		`|link\] \[|To read this article in full|[^.!?。]* appeared first on [^.]*\.$` +
+		`|(?:The post|The article|Der Beitrag|L.article) .* (?:appeared first|first appeared|erschien zuerst|est apparu en premier) ` +
+		`|Thanks for reading\b|This (?:post|article) (?:may )?contains? affiliate links)`)
+
+	// What publishing tools glue to the end of the text.
+	clutterTrailer = lazyRegexp(`(?:^|[.!?…\]。”] ?)(The post .* (?:appeared first|first appeared) on .*|` +
+		`Continue reading(?:\PL*| [\p{Lu}\d“"].*|.*[→»])|Read [Mm]ore(?:\PL*| (?:at|on|of this story) .{0,40})|` +
+		`submitted by /u/.*|To read this article in full.*)$|([(（\[]?(?:阅读全文|閱讀全文|浏览全文|查看全文|続きを読む)[^。]{0,20})$`)
+)
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// withoutClutter returns a passage without what its publisher wrapped around it.
+func withoutClutter(text string) string {
+	if strings.HasPrefix(text, "arXiv:") {
+		if _, abstract, found := strings.Cut(text, " Abstract: "); found {
+			text = abstract
+		}
+	}
+	text = withoutTrailer(text)
+	for _, mark := range []string{"[…]", "[...]", "(…)", "(...)"} {
+		if kept, found := strings.CutSuffix(text, mark); found {
+			if text = strings.TrimSpace(kept); text != "" && !endsSentence(text) {
+				text += "…"
+			}
+		}
+	}
+	if len(text) <= maxClutterBytes && clutterLine().MatchString(text) {
+		return ""
+	}
+	return text
+}
+
+func withoutTrailer(text string) string {
+	from := max(0, len(text)-maxClutterBytes)
+	for from > 0 && !utf8.RuneStart(text[from]) {
+		from--
+	}
+	// Looking for these first spares most passages the regular expression, which is far slower.
+	hints := []string{"The post ", "Continue reading", "Read m", "Read M", "To read this", "submitted by", "全文", "続きを読む"}
+	if !slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(text[from:], hint) }) {
+		return text
+	}
+	if match := clutterTrailer().FindStringSubmatchIndex(text[from:]); match != nil {
+		return strings.TrimSpace(text[:from+max(match[2], match[4])])
+	}
+	return text
+}
+
+// isCutOff reports whether a feed's teaser stops in the middle of this sentence.
+func isCutOff(sentence string) bool {
+	return strings.HasSuffix(sentence, "…") || strings.HasSuffix(sentence, "...")
+}
+
+// isEscapedHTML reports whether text is markup that its feed escaped once too often.
+func isEscapedHTML(text string) bool {
+	return strings.HasPrefix(text, "<") && (strings.Contains(text, "</p>") || strings.Contains(text, "</a>"))
+}

@@ -1,0 +1,85 @@
+// Package summary summarises feed items: by their leading sentences, which is
+// free and deterministic, or with a chat model that falls back to them.
+package summary
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+)
+
+const (
+	maxSentenceChars = 400
+	minProseWords    = 9 // anything shorter that has no full stop is a label
+)
+
+// Extract returns the leading sentences of an HTML body as one line of plain
+// text, or the title when it has none. Each is at most 400 characters long.
+func Extract(title, html string, sentences int) string {
+	title = prose.Clean(title)
+	lead := excerpt{room: max(1, sentences)}
+	labels := lead // lines such as "Fix the build", in case there is nothing better
+	for passage := range passages(html) {
+		switch {
+		case passage.Kind == prose.Heading || strings.EqualFold(passage.Text, title):
+		case endsSentence(passage.Text) || countWords(passage.Text) >= minProseWords:
+			lead.add(passage.Text)
+		case title == "" || countWords(passage.Text) > 1:
+			labels.add(passage.Text)
+		}
+		if lead.room == 0 {
+			break
+		}
+	}
+	return cmp.Or(closeLeadIn(lead.text), labels.text, prose.Truncate(title, maxSentenceChars))
+}
+
+type excerpt struct {
+	text string
+	room int // in sentences
+}
+
+func (e *excerpt) add(passage string) {
+	for sentence := range splitSentences(passage) {
+		if e.room == 0 {
+			return
+		}
+		isLast := strings.HasSuffix(passage, sentence)
+		sentence = strings.TrimSpace(sentence)
+		if countWords(sentence) == 0 || e.text != "" && isLast && isCutOff(sentence) && countWords(sentence) < minProseWords {
+			continue
+		}
+		e.text = appendSentence(e.text, prose.Truncate(sentence, maxSentenceChars))
+		e.room--
+	}
+}
+
+// closeLeadIn ends a sentence whose colon points at something we leave out.
+func closeLeadIn(text string) string {
+	if sentence, found := strings.CutSuffix(text, ":"); found {
+		return strings.TrimSpace(sentence) + "."
+	}
+	return text
+}
+
+// countWords counts up to minProseWords. Two CJK characters make a word; numbers and URLs make none.
+func countWords(text string) int {
+	halves := 0
+	for field := range strings.FieldsSeq(text) {
+		cjk := 0
+		for _, r := range field {
+			if prose.IsCJK(r) {
+				cjk++
+			}
+		}
+		if cjk == 0 && strings.ContainsFunc(field, unicode.IsLetter) && !strings.Contains(field, "://") {
+			halves += 2
+		}
+		if halves += cjk; halves >= 2*minProseWords {
+			return minProseWords
+		}
+	}
+	return (halves + 1) / 2
+}

@@ -1,0 +1,131 @@
+package summary
+
+import (
+	"flag"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+)
+
+func TestSentenceEnds(t *testing.T) {
+	for _, want := range [][]string{
+		{"Dr. Ames met Mrs. Bell. ", "They talked."},
+		{"The U.S. Senate sat. ", "It rose at 5 p.m. ", "Then it left the U.S. ", "The end."},
+		{"Get v1.2 now. ", "Version 2.0.1 follows."},
+		{"See https://a.test/x.HTML?q=1!B for more. ", "Done."},
+		{"He said “Stop.” ", "“Why?” she asked. ", "Nobody knew."},
+		{"J. R. Hartley wrote No. 5 on Jan. 3. ", "I said no. ", "Fine."},
+		{"1. Install it, e.g. Debian's build. ", "Run it."},
+		{"今天发布了新版本。", "太好了！", "你用过吗？", "他说：“好。”", "完。"},
+		{"「行こう。」と彼は言った。", "雨だった。"},
+		{"यह पहला है। ", "यह दूसरा है।"},
+	} {
+		if got := slices.Collect(splitSentences(strings.Join(want, ""))); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestExtractLeavesOutWhatIsNotProse(t *testing.T) {
+	const lead = "The ferry sails again."
+	for _, html := range []string{
+		"<figure><figcaption>A boat at dawn.</figcaption></figure>" + lead,
+		"<p>Photo by Ann Ames on Pixels.</p><p>(Image credit: Gazette.)</p>" + lead,
+		"<h2>Is it back?</h2><pre>Run this. Then that.</pre><p hidden>Secret.</p>" + lead,
+		"<p>By Ann Ames on March 3, 2026 for the Gazette</p><p>Share</p><p>Hello all,</p>" + lead,
+		"<p>Ferry news!</p>" + lead,
+		lead + "<p>The post Is it back? Yes! appeared first on Gazette.</p>",
+		lead + " The post Ferry appeared first on Gazette.",
+		lead + ` <a href="/x">Continue reading...</a>`,
+		lead + ` Continue reading “Ferry news” →`,
+		lead + " Tickets are […] Read more »",
+		lead + " submitted by /u/ann <br> [link] [comments]",
+		"The ferry sails<br>again.",
+		"arXiv:2601.1v1 Announce Type: new Abstract: " + lead,
+		"&lt;p&gt;" + lead + "&lt;/p&gt;",
+	} {
+		if got := Extract("Ferry news!", html, 3); got != lead {
+			t.Errorf("%s: got %q", html, got)
+		}
+	}
+}
+
+func TestExtractKeepsProseThatResemblesClutter(t *testing.T) {
+	for _, text := range []string{
+		"By March the ferry will sail.", "By Monday it was gone.", "By Friday on the quay, nothing was left.",
+		"Read more books this year.", "The post office closed.", "Comments are now moderated.",
+		"Continue reading if you like boats.", "Images by themselves prove nothing.", "Hello world.",
+	} {
+		if got := Extract("Title", text, 3); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestExtract(t *testing.T) {
+	for _, c := range []struct {
+		html      string
+		sentences int
+		want      string
+	}{
+		{"<p>One. Two.</p><p>Three. Four.</p>", 1, "One."},
+		{"<p>One. Two.</p><p>Three. Four.</p>", 3, "One. Two. Three."},
+		{"<p>一个。</p><p>两个。三个。</p>", 2, "一个。两个。"},
+		{"", 3, "Title"},
+		{`<img src="x"><a href="/c">Comments</a>`, 3, "Title"},
+		{"<p>Article URL: https://a.test/</p><p>Comments URL: https://b.test/</p><p>Points: 5</p><p># Comments: 2</p>", 3, "Title"},
+		{"<h2>What is new</h2><ul><li>Fix the build<li>Add a flag</ul>", 3, "Fix the build. Add a flag"},
+		{"<p>You can set it all up with just one command:</p><pre>make</pre><p>Then wait.</p>", 3, "You can set it all up with just one command. Then wait."},
+		{"The ferry will [...]", 1, "The ferry will…"},
+		{strings.Repeat("word ", 1e5), 6, strings.Repeat("word ", 79) + "word…"},
+	} {
+		if got := Extract("Title", c.html, c.sentences); got != c.want {
+			t.Errorf("%.80s: got %q, want %q", c.html, got, c.want)
+		}
+	}
+}
+
+func TestCutAtSentence(t *testing.T) {
+	const text = "Dr. Ames sailed home. 船到了。It rained."
+	for limit, want := range map[int]string{0: "", 12: "Dr. Ames…", 21: "Dr. Ames sailed home.", 35: "Dr. Ames sailed home. 船到了。", 36: text} {
+		if got := CutAtSentence(text, limit); got != want {
+			t.Errorf("%d: got %q, want %q", limit, got, want)
+		}
+	}
+}
+
+func TestOutputIsCleanAndBounded(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
+	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
+		"<p>", "<br>", "<pre>", "</pre>", ". ", "Dr", "U.S", "。", ":", "[…]", " ", "No. ", "\xff", strings.Repeat("long ", 99),
+	}))
+	rapid.Check(t, func(t *rapid.T) {
+		text, n := strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), ""), rapid.IntRange(1, 6).Draw(t, "n")
+		if got := Extract("Title", text, n); got == "" || got != prose.Clean(got) || utf8.RuneCountInString(got) > n*(maxSentenceChars+2) {
+			t.Fatalf("Extract gave %q", got)
+		}
+		if got := CutAtSentence(text, 9*n); utf8.RuneCountInString(got) > 9*n || !strings.HasPrefix(text, strings.TrimSuffix(got, "…")) {
+			t.Fatalf("CutAtSentence gave %q", got)
+		}
+	})
+}
+
+func BenchmarkExtract(b *testing.B) {
+	paragraph := `<p>Dr. Ames said the <a href="/f">ferry</a> would sail again in March. The U.S. operator agreed, with some doubts.</p>`
+	for name, html := range map[string]string{
+		"short": paragraph, "long": strings.Repeat(paragraph, 2000), "abbreviations": strings.Repeat("Dr. ", 50000),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				Extract("Ferry", html, 3)
+			}
+		})
+	}
+}

@@ -1,0 +1,85 @@
+package summary
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+)
+
+const (
+	maxBlocks       = 200  // prose that starts later than this is not a lead
+	maxPassageChars = 8000 // more than any summary or prompt takes
+)
+
+// passages yields the author's own text in html: no code, captions or clutter.
+func passages(html string) iter.Seq[prose.Block] {
+	return func(yield func(prose.Block) bool) {
+		for block := range unwrapped(blocks(html)) {
+			if block.Kind == prose.Code || block.Kind == prose.Aside {
+				continue
+			}
+			if block.Text = withoutClutter(block.Text); block.Text != "" && !yield(block) {
+				return
+			}
+		}
+	}
+}
+
+// blocks is prose.Blocks, bounded, and reading through HTML that was escaped twice.
+func blocks(html string) iter.Seq[prose.Block] {
+	return func(yield func(prose.Block) bool) {
+		read := 0
+		bounded := func(block prose.Block) bool {
+			read++
+			block.Text = prose.Truncate(block.Text, maxPassageChars)
+			return yield(block) && read < maxBlocks
+		}
+		for block := range prose.Blocks(html) {
+			if read == 0 && block.Kind == prose.Paragraph && isEscapedHTML(block.Text) {
+				prose.Blocks(block.Text)(bounded)
+				return
+			}
+			if !bounded(block) {
+				return
+			}
+		}
+	}
+}
+
+// unwrapped rejoins the sentences that were wrapped with line breaks.
+func unwrapped(lines iter.Seq[prose.Block]) iter.Seq[prose.Block] {
+	return func(yield func(prose.Block) bool) {
+		var open prose.Block // its last sentence may go on in the next line
+		for line := range lines {
+			if line.Kind == prose.Code {
+				open.Text = closeLeadIn(open.Text)
+			}
+			if isWrapped(open, line) {
+				line.Text = open.Text + " " + line.Text
+			} else if open.Text != "" && !yield(open) {
+				return
+			}
+			if open = line; endsSentence(line.Text) {
+				if open.Text = ""; !yield(line) {
+					return
+				}
+			}
+		}
+		if open.Text != "" {
+			yield(open)
+		}
+	}
+}
+
+func isWrapped(line, next prose.Block) bool {
+	if line.Kind != prose.Paragraph || next.Kind != prose.Paragraph || countWords(line.Text) < 3 {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(next.Text)
+	last, _ := utf8.DecodeLastRuneInString(line.Text)
+	return strings.ContainsRune(",，、", last) ||
+		unicode.IsLower(first) && !strings.HasPrefix(next.Text, "http") && withoutClutter(next.Text) != ""
+}
