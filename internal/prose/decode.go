@@ -14,14 +14,19 @@ import (
 // Decode returns data as UTF-8. A byte order mark decides; else the first label
 // that names a character set; else data is UTF-8. Invalid bytes become U+FFFD.
 func Decode(data []byte, labels ...string) []byte {
-	decoder := unicode.UTF8.NewDecoder()
+	source := unicode.UTF8
 	for _, label := range labels {
-		if encoding, _ := charset.Lookup(label); encoding != nil {
-			decoder = encoding.NewDecoder()
+		if encoding, name := charset.Lookup(label); encoding != nil {
+			if name != "utf-8" {
+				source = encoding
+			}
 			break
 		}
 	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(decoder), data) // these decoders replace, and never fail
+	if source == unicode.UTF8 && utf8.Valid(data) {
+		return bytes.TrimPrefix(data, []byte("\uFEFF")) // the usual case needs no copy
+	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(source.NewDecoder()), data) // these decoders replace, and never fail
 	return bytes.ToValidUTF8(text, []byte("\uFFFD"))
 }
 
@@ -29,8 +34,11 @@ func Decode(data []byte, labels ...string) []byte {
 var ErrNotUnicode = errors.New("not UTF-8 text; save the file as UTF-8")
 
 // DecodeFile is Decode for a file that a person saved. It refuses where Decode would replace.
-func DecodeFile(data []byte) ([]byte, error) {
-	text := Decode(data)
+func DecodeFile(data []byte, labels ...string) ([]byte, error) {
+	if utf8.Valid(data) {
+		labels = nil // an editor that saves as UTF-8 leaves an older declaration as it was
+	}
+	text := Decode(data, labels...)
 	bad := bytes.IndexAny(text, "\x00\uFFFD")
 	if bad < 0 || utf8.Valid(data) && bytes.IndexByte(text, 0) < 0 {
 		return text, nil
