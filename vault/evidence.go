@@ -49,8 +49,6 @@ func isTopic(name []word) bool {
 
 // evidence judges the occurrence of name at this place.
 func (p place) evidence(name []word) int {
-	here := p.words[p.at : p.at+len(name)]
-	isFunctionWord := func(w word) bool { return isAmong(functionWords, w.folded) }
 	switch {
 	case prose.IsCJK(name[0].first()):
 		if p.continuesKatakana(-1, 0) || p.continuesKatakana(len(name), len(name)-1) {
@@ -59,41 +57,69 @@ func (p place) evidence(name []word) int {
 	case len(name) == 1:
 		return p.evidenceOfWord(name[0])
 	case len(name) <= 3 && slices.ContainsFunc(name, isFunctionWord):
-		last := here[len(here)-1]
-		if unicode.IsLower(last.first()) {
-			return none
-		}
-		if p.titleCase && !slices.ContainsFunc(name, func(w word) bool { return unicode.IsDigit(w.first()) }) {
-			return likely
-		}
+		return p.evidenceOfPhrase(name)
 	}
 	return sure
 }
 
-// evidenceOfWord goes by spelling and position, since a name of one word may also be an everyday word.
+func isFunctionWord(w word) bool { return isAmong(functionWords, w.folded) }
+
+// evidenceOfPhrase wants an everyday phrase written as a name.
+func (p place) evidenceOfPhrase(name []word) int {
+	last, lastOfName := p.near(len(name)-1), name[len(name)-1]
+	switch {
+	case unicode.IsLower(last.first()) || last.gap != lastOfName.gap:
+		return none
+	case p.titleCase && unicode.IsUpper(last.first()):
+		return likely
+	}
+	return sure
+}
+
+// evidenceOfWord settles a name of one word by its spelling, where that is enough.
 func (p place) evidenceOfWord(name word) int {
-	const short, long = 3, 7
-	here, before, after := p.near(0), p.near(-1), p.near(1)
-	length := utf8.RuneCountInString(here.text)
-	capital := !unicode.IsLower(here.first())
-	opensSentence := p.at == 0 || strings.ContainsAny(here.gap, `.!?:"“(|—–•`)
-	endsLongerName := here.gap == " " && unicode.IsUpper(before.first()) && !isAmong(functionWords, before.folded)
+	here, after := p.near(0), p.near(1)
 	switch {
 	case here.gap == "." && name.gap != "." || after.gap == "." || after.gap == "://" || here.gap == "://":
 		return none // part of an address
-	case isCoined(name.text) && here.text == name.text, isCoined(here.text) && here.text != strings.ToUpper(here.text):
+	case isCoined(here.text) && (here.text == name.text || here.text != strings.ToUpper(here.text)):
 		return sure
-	case isCoined(name.text) && (length <= short+1 || name.text == strings.ToUpper(name.text)):
+	case isCoined(name.text) && (len(name.text) <= 4 || name.text == strings.ToUpper(name.text)):
 		return none // "us" is not US, nor "Rest" REST
-	case isCoined(name.text), capital && after.gap == " " && unicode.IsDigit(after.first()) && p.near(2).gap == ".":
-		return sure // "sqlite", or a version as in "Go 1.26"
-	case !capital && length >= long && p.isTitle:
+	case isCoined(name.text):
+		return sure // "sqlite"
+	case unicode.IsLower(here.first()):
+		return p.evidenceOfLowerCase()
+	case after.gap == " " && unicode.IsDigit(after.first()) && p.near(2).gap == ".":
+		return sure // a version, as in "Go 1.26"
+	}
+	return p.evidenceOfCapital()
+}
+
+// The longer a word, the fewer meanings it has.
+const shortWord, longWord = 3, 7
+
+func (p place) evidenceOfLowerCase() int {
+	switch length := utf8.RuneCountInString(p.near(0).text); {
+	case length >= longWord && p.isTitle:
 		return sure
-	case length <= short && (!capital || opensSentence || p.titleCase || endsLongerName):
+	case length >= longWord || length > shortWord && p.isTitle:
+		return likely
+	}
+	return none
+}
+
+// evidenceOfCapital trusts a capital that nothing but being a name explains.
+func (p place) evidenceOfCapital() int {
+	here, before, after := p.near(0), p.near(-1), p.near(1)
+	length := utf8.RuneCountInString(here.text)
+	opensSentence := p.at == 0 || strings.ContainsAny(here.gap, `.!?:"“(|—–•`)
+	endsLongerName := here.gap == " " && unicode.IsUpper(before.first()) && !isFunctionWord(before) // Taylor Swift
+	startsLongerName := after.gap == " " && unicode.IsUpper(after.first())                          // Signal Hill
+	switch {
+	case length <= shortWord && (opensSentence || p.titleCase || startsLongerName), endsLongerName && !p.titleCase:
 		return none
-	case !capital && length < long && !p.isTitle:
-		return none
-	case !capital, p.titleCase && length < long, opensSentence && !p.isTitle && length < long:
+	case startsLongerName && !p.titleCase, length < longWord && (p.titleCase || opensSentence && !p.isTitle):
 		return likely
 	}
 	return sure

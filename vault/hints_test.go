@@ -17,6 +17,7 @@ func TestHintsNameOnlySureMentions(t *testing.T) {
 	for _, c := range []struct{ title, text, want string }{
 		{"Go home, people", "Notes on Books. Go on, let it go to the Home Office.", ""},
 		{"Where To Go From Here", "We played Pokemon Go in Kyoto on 2023-09-12.", ""},
+		{"An Out-of-Control rocket", "Ask Jane Rust at the Rust Belt Cafe.", ""},
 		{"Go 1.26 is released", "", "Go"},
 		{"A parser", "It is written in Go, not C.", "Go"},
 		{"My car", "The rust is out of control; I trust Rusty and the rest.", ""},

@@ -123,6 +123,18 @@ func trimExtension(file string) string {
 	return file
 }
 
+// holds reports whether file is in folder or below. Only the file system knows whether Agent/ is agent/.
+func (ix *index) holds(folder, file string) bool {
+	want, _ := os.Stat(ix.abs(folder))
+	for file != "." {
+		file = path.Dir(file)
+		if info, err := os.Stat(ix.abs(file)); file == folder || err == nil && os.SameFile(info, want) {
+			return true
+		}
+	}
+	return false
+}
+
 func isUnder(file, folder string) bool {
-	return folder == "." || strings.HasPrefix(prose.Fold(file), prose.Fold(folder)+"/")
+	return strings.HasPrefix(prose.Fold(file), prose.Fold(folder)+"/")
 }

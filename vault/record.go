@@ -152,10 +152,10 @@ func (v Vault) checkWritable(ix *index, page string) error {
 		if inside, err := filepath.Rel(v.Dir, folder); err == nil && filepath.IsAbs(folder) {
 			folder = inside
 		}
-		if folder == "" {
-			continue // an empty setting must not clean up to "."
+		if folder = strings.Trim(filepath.ToSlash(folder), "/"); !filepath.IsLocal(folder) {
+			continue
 		}
-		if folder, err := ix.follow(path.Clean(strings.Trim(filepath.ToSlash(folder), "/"))); err == nil && isUnder(page, folder) {
+		if folder, err := ix.follow(path.Clean(folder)); err == nil && ix.holds(folder, page) {
 			return nil
 		}
 	}

@@ -67,9 +67,9 @@ func TestUnsafeNamesBecomeFlatFilesOrAreRefused(t *testing.T) {
 
 func TestWritableFolders(t *testing.T) {
 	v := newVault(t, files{"Notes/Go.md": "", "agents/Near.md": "", "Top.md": ""})
-	v.Writable = []string{""}
+	v.Writable = []string{"", "/", ".."}
 	wantRefusal(t, v, []Entry{{Page: "go", Sources: post}}, "Notes/Go.md is outside agent/", `"Notes" to vault_writable`)
-	for _, folder := range []string{"Notes", "./notes/", filepath.Join(v.Dir, "Notes")} {
+	for _, folder := range []string{"Notes", "./Notes/", filepath.Join(v.Dir, "Notes")} {
 		v.Writable = []string{folder}
 		equal(t, record(t, v, Entry{Page: "go", Note: folder})[0].Action, Updated)
 		wantRefusal(t, v, []Entry{{Page: "Near", Sources: post}, {Page: "Top", Sources: post}}, "Near.md is outside", "Top.md is outside")

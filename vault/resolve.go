@@ -142,9 +142,9 @@ func topicOf(name string) (string, error) {
 	switch {
 	case slices.Contains(strings.Split(strings.ReplaceAll(name, `\`, "/"), "/"), ".."):
 		return "", fmt.Errorf(`the page name %q holds ".."; name a page inside the vault`, name)
-	case strings.HasSuffix("/"+newPageFolder+"/", "/"+prose.Fold(folder)):
+	case slices.Contains([]string{"", "rss/", "pages/rss/", newPageFolder + "/"}, prose.Fold(folder)):
 		name = base
-	case isUnder(name, agentFolder) || path.IsAbs(name) && folder != "/":
+	case isUnder(name, agentFolder) || path.IsAbs(name):
 		return "", fmt.Errorf("no page is at %q, and new pages go flat under %s/; give a name without a folder", name, newPageFolder)
 	}
 	return prose.Clean(trimExtension(name)), nil

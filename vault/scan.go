@@ -4,13 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
@@ -31,8 +29,7 @@ var errTooLarge = fmt.Errorf("larger than the limit of %d MiB for a page; split 
 type pageReader struct{ buffer []byte }
 
 func (r *pageReader) read(file string, want extent) (string, error) {
-	// O_NONBLOCK means nothing for a regular file, but saves Go four system calls on each.
-	f, err := os.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	f, err := openPage(file)
 	if err != nil {
 		return "", err
 	}

@@ -74,7 +74,11 @@ func foldPage(text string) string {
 
 // summaryOf returns the page's summary, else its first line of prose.
 func summaryOf(content parts) string {
-	summary := textOf(&readMeta(content.fields("summary")).Summary)
+	field := content.fields("summary")
+	summary := strings.TrimPrefix(trimEnd(field), "summary: ")
+	if !isPlain(summary, false) { // most summaries are, and need no parser
+		summary = textOf(&readMeta(field).Summary)
+	}
 	for line := range strings.Lines(content.body()) {
 		if summary != "" || strings.HasPrefix(line, "```") || strings.HasPrefix(line, sourcesHeading) {
 			break
