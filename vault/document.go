@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,7 +22,7 @@ type document struct {
 
 // parse refuses every page whose frontmatter two programs could read differently.
 func parse(text string) (document, error) {
-	if err := checkEncoding(text); err != nil {
+	if err := cmp.Or(checkEncoding(text), checkComplexity(text)); err != nil {
 		return document{}, err
 	}
 	content, err := split(text)
@@ -142,14 +143,14 @@ func (d *document) offset(node *yaml.Node) int {
 	return d.frontEnd
 }
 
-// splice puts text in the place of the bytes from start to end. The two are
-// equal except where a written-out null gives way to a value.
+// splice inserts text at an offset. Only a written-out null that gives way to a value is ever dropped.
 type splice struct {
-	start, end int
-	text       string
+	at               int
+	text             string
+	dropFrom, dropTo int // not after at
 }
 
-func insertion(at int, text string) splice { return splice{at, at, text} }
+func insertion(at int, text string) splice { return splice{at: at, text: text} }
 
 // apply makes the first of the splices after which the page parses and is as
 // expected. It is the only way a document changes.
@@ -159,7 +160,7 @@ func (d *document) apply(expected func(document) bool, candidates ...splice) boo
 		newline = "\r\n"
 	}
 	for _, s := range candidates {
-		edited, err := parse(d.text[:s.start] + strings.ReplaceAll(s.text, "\n", newline) + d.text[s.end:])
+		edited, err := parse(d.text[:s.dropFrom] + d.text[s.dropTo:s.at] + strings.ReplaceAll(s.text, "\n", newline) + d.text[s.at:])
 		if err == nil && expected(edited) {
 			*d = edited
 			return true

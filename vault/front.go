@@ -83,10 +83,9 @@ func (d *document) inPlaceOfEmpty(empty *yaml.Node, inline, below string) splice
 		start = len(strings.TrimRight(d.text[:start], " "))
 	}
 	if below == "" {
-		return splice{start, end, inline}
+		return splice{end, inline, start, end}
 	}
-	next := lineEnd(d.text, end)
-	return splice{start, next, strings.Replace(d.text[end:next], "\r\n", "\n", 1) + below}
+	return splice{lineEnd(d.text, end), below, start, end}
 }
 
 // span returns the text from the key of the value at index i up to the next key.

@@ -71,6 +71,8 @@ func TestDoubtfulPagesAreRefusedWithLineAndCause(t *testing.T) {
 		"---\na: 1\n--- b\n---\n":                    "line 3: the frontmatter holds a second YAML document",
 		"---\nsources: &s [a]\nsame: *s\n---\n":      "line 2: cannot add to sources",
 		"\n---\na: 1\n---\n":                         "line 1: white space comes before the frontmatter",
+		"a\n" + strings.Repeat("> ", 201):            "line 2: over 200 levels of nesting",
+		strings.Repeat("[a](", 2001):                 "line 1: over 200 levels of nesting or 2000 links",
 		"fine\ncaf\xe9\n":                            "line 2: not UTF-8",
 		"\xff\xfeH\x00i\x00":                         "line 1: UTF-16",
 		"---\ra: 1\r---\r":                           "line 1: lines end in a bare CR",

@@ -46,6 +46,9 @@ func bracketedLinks(text string) []pageLink {
 
 // links returns the wiki-links and relative Markdown links of a page, outside code.
 func (p parts) links() []pageLink {
+	if checkComplexity(p.text) != nil {
+		return nil
+	}
 	links := bracketedLinks(p.text[:p.frontEnd])
 	walkInline(p.body(), func(node ast.Node, _ []byte) {
 		switch node := node.(type) {

@@ -2,6 +2,7 @@ package vault
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 	"sync"
 
@@ -15,15 +16,39 @@ import (
 var blockParser = sync.OnceValue(func() parser.Parser { return parser.NewParser(blockSyntax()) })
 
 var linkParser = sync.OnceValue(func() parser.Parser {
-	const beforeLinks = 199
 	return parser.NewParser(blockSyntax(),
-		parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(wikiLinkParser{}, beforeLinks))...),
+		parser.WithInlineParsers( // emphasis is left out: it hides no link, and can take quadratic time
+			util.Prioritized(parser.NewCodeSpanParser(), 100),
+			util.Prioritized(wikiLinkParser{}, 199),
+			util.Prioritized(parser.NewLinkParser(), 200),
+			util.Prioritized(parser.NewAutoLinkParser(), 300),
+			util.Prioritized(parser.NewRawHTMLParser(), 400)),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
 })
 
 func blockSyntax() parser.Option {
 	const beforeParagraphs = 950
 	return parser.WithBlockParsers(append(parser.DefaultBlockParsers(), util.Prioritized(commentParser{}, beforeParagraphs))...)
+}
+
+// checkComplexity refuses the lines on which goldmark takes quadratic time.
+func checkComplexity(markdown string) error {
+	const maxNesting, maxLinks = 200, 2000
+	number := 0
+	for line := range strings.Lines(markdown) {
+		if number++; len(line) < maxNesting {
+			continue
+		}
+		markers := line[:len(line)-len(strings.TrimLeft(line, ">-+*.) \t0123456789"))]
+		depth := 0
+		for _, marker := range []string{">", "- ", "+ ", "* ", ". ", ") "} {
+			depth += strings.Count(markers, marker)
+		}
+		if depth > maxNesting || strings.Count(line, "](") > maxLinks {
+			return lineError{number, fmt.Sprintf("over %d levels of nesting or %d links on one line; break it up", maxNesting, maxLinks)}
+		}
+	}
+	return nil
 }
 
 func outline(markdown string) ast.Node { return blockParser().Parse(text.NewReader([]byte(markdown))) }

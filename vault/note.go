@@ -22,6 +22,9 @@ func tidyNote(note string) (string, error) {
 	if note == "" {
 		return "", nil
 	}
+	if err := checkComplexity(note); err != nil {
+		return "", fmt.Errorf("in the note, %w", err)
+	}
 	indented := strings.TrimLeft(note, " \t\n")
 	if opensWithFrontmatter(indented) {
 		return "", errors.New("the note starts with frontmatter; give only the prose, and pass tags and summary on their own")
@@ -61,7 +64,7 @@ func (d *document) addNote(note string) error {
 	}, edit) {
 		return nil
 	}
-	return lineError{lineAt(d.text, edit.start), "the note would change how the text around it reads; remove its indentation"}
+	return lineError{lineAt(d.text, edit.at), "the note would change how the text around it reads; remove its indentation"}
 }
 
 // hasParagraphs reports whether note stands in body on its own, and not as part of a longer paragraph.

@@ -137,7 +137,7 @@ func (d *document) listSources(sources []source) error {
 	if d.apply(func(edited document) bool { return len(missing(sources, edited.sectionCitations())) == 0 }, edit) {
 		return nil
 	}
-	return lineError{lineAt(d.text, edit.start), "a source added here would not read as a line of " + sourcesHeading + "; close the code or HTML above"}
+	return lineError{lineAt(d.text, edit.at), "a source added here would not read as a line of " + sourcesHeading + "; close the code or HTML above"}
 }
 
 // newBlock inserts lines at an offset in the body, with blank lines around them and outside any open block.
