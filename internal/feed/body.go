@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"bytes"
 	"html"
 	"strings"
 
@@ -19,18 +20,24 @@ type Body struct {
 }
 
 // HTML returns the content as an HTML fragment.
-func (b Body) HTML() string {
+func (b Body) HTML() string { return string(b.AppendHTML(nil)) }
+
+// AppendHTML appends the content, as an HTML fragment, to buffer.
+func (b Body) AppendHTML(buffer []byte) []byte {
+	if !b.escaped && !b.plain && bytes.IndexByte(b.raw, '<') >= 0 {
+		return append(buffer, b.raw...)
+	}
 	content := string(b.raw)
 	if b.escaped {
 		content = html.UnescapeString(content)
 	}
 	if b.plain {
-		return strings.ReplaceAll(html.EscapeString(content), "\n\n", "<p>")
+		content = html.EscapeString(content)
 	}
 	if !strings.Contains(content, "<") {
-		return strings.ReplaceAll(content, "\n\n", "<p>")
+		content = strings.ReplaceAll(content, "\n\n", "<p>")
 	}
-	return content
+	return append(buffer, content...)
 }
 
 // fullest returns the longest body, passing over one that is only an image or a player.
@@ -68,7 +75,7 @@ func (item *Item) Identity() Identity {
 			return identity
 		}
 	}
-	identity.Text = uint32(xxhash.Sum64(item.Body.raw))
+	identity.Text = uint32(SumBytes(item.Body.raw))
 	return identity
 }
 
@@ -78,4 +85,12 @@ func Sum(text string) uint64 {
 		return 0
 	}
 	return xxhash.Sum64String(text)
+}
+
+// SumBytes is Sum for bytes.
+func SumBytes(text []byte) uint64 {
+	if len(text) == 0 {
+		return 0
+	}
+	return xxhash.Sum64(text)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/mmcdole/gofeed/rss"
 )
 
-// parseDate returns a UTC time, or zero for no date or a placeholder such as year 1 or 1970.
-func parseDate(raw string) time.Time {
+// ParseDate returns a UTC time, or zero for no date or a placeholder such as year 1 or 1970.
+func ParseDate(raw string) time.Time {
 	if raw == "" {
 		return time.Time{}
 	}

@@ -43,10 +43,9 @@ func KnownFeed(page string) string {
 	return ""
 }
 
-// Advertised returns the feeds that a web page names in its link tags, posts before comments.
-func Advertised(pageHTML, page string) []string {
+// Advertised returns the feeds that a web page names in its link tags.
+func Advertised(pageHTML, page string) (posts, comments []string) {
 	base, _ := url.Parse(page)
-	var posts, comments []string
 	tokens := html.NewTokenizer(strings.NewReader(pageHTML))
 	for kind := tokens.Next(); kind != html.ErrorToken && len(posts) < maxAdvertised; kind = tokens.Next() {
 		if kind != html.StartTagToken && kind != html.SelfClosingTagToken {
@@ -70,8 +69,7 @@ func Advertised(pageHTML, page string) []string {
 			posts = append(posts, address)
 		}
 	}
-	all := slices.Concat(posts, comments)
-	return all[:min(len(all), maxAdvertised)]
+	return posts, comments[:min(len(comments), maxAdvertised)]
 }
 
 func isFeedLink(values map[string]string) bool {

@@ -110,7 +110,7 @@ func (item *Item) normalise(base *url.URL) {
 		item.Link = cmp.Or(resolve(nil, item.GUID), item.Enclosure)
 	}
 	item.RawDate = prose.Truncate(prose.Clean(item.RawDate), MaxFeedName)
-	item.Published = parseDate(item.RawDate)
+	item.Published = ParseDate(item.RawDate)
 }
 
 // resolve returns reference as an absolute http(s) URL, or "" when it is none.

@@ -14,9 +14,10 @@ import (
 
 // Outline is one feed of an OPML file.
 type Outline struct {
-	Name, URL string
-	Folder    []string
-	Disabled  bool
+	Name     string   `json:"name"`
+	URL      string   `json:"url"`
+	Folder   []string `json:"folder,omitempty"`
+	Disabled bool     `json:"disabled"`
 }
 
 // ParseOPML returns the feeds of an OPML file, in order. It uses the HTML

@@ -67,6 +67,7 @@ type Request struct {
 	// Home is a URL that the user gave. Only its host may be at a private address.
 	Home  string
 	Known Validators
+	Page  bool // ask for a web page, where a server would offer a feed as well
 	// Last says that nothing more will be asked of this host, so the connection need not be kept.
 	Last bool
 }
@@ -115,6 +116,9 @@ func (c *Client) attempt(ctx context.Context, request Request, final bool) (*Res
 		"User-Agent":      {c.options.UserAgent},
 		"Accept":          {"application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"},
 		"Accept-Encoding": {"gzip"},
+	}
+	if request.Page {
+		outgoing.Header.Set("Accept", "text/html, application/xhtml+xml, */*;q=0.5")
 	}
 	if request.Known.ETag != "" {
 		outgoing.Header.Set("If-None-Match", request.Known.ETag)

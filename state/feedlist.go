@@ -1,0 +1,229 @@
+package state
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+)
+
+// What feeds.txt says beyond "name|url" is in comments, so that any reader of the plain format can read it.
+const (
+	disabledMark = "#disabled "
+	folderMark   = "# folder:"
+	maxFeedList  = 16 << 20
+)
+
+// FeedList is feeds.txt. Edits change only the lines they concern.
+type FeedList struct {
+	Feeds    []Subscription
+	Problems []string // one for each line that could not be read
+
+	lines  []string // with their line ends
+	bom    string
+	byID   map[string]int
+	folder []string // in force after the last line
+}
+
+// ParseFeedList reads the text of feeds.txt.
+func ParseFeedList(text string) *FeedList {
+	list := &FeedList{byID: map[string]int{}}
+	for text != "" {
+		end := strings.IndexAny(text, "\r\n") + 1
+		if end == 0 {
+			end = len(text)
+		} else if strings.HasPrefix(text[end-1:], "\r\n") {
+			end++
+		}
+		list.appendLine(text[:end])
+		text = text[end:]
+	}
+	return list
+}
+
+func (l *FeedList) appendLine(raw string) {
+	l.lines = append(l.lines, raw)
+	line, disabled := strings.CutPrefix(prose.Clean(raw), disabledMark)
+	if path, isFolder := strings.CutPrefix(line, folderMark); isFolder {
+		l.folder = parseFolder(path)
+	}
+	if line == "" || line[0] == '#' {
+		return
+	}
+	entry, err := NewSubscription(splitLine(line))
+	if err != nil {
+		if !disabled { // then it is an ordinary comment
+			l.Problems = append(l.Problems, fmt.Sprintf("feeds.txt line %d is skipped: %v; write `url` or `name|url`", len(l.lines), err))
+		}
+		return
+	}
+	entry.Folder, entry.Disabled = l.folder, disabled
+	if _, repeated := l.byID[entry.ID]; !repeated {
+		l.byID[entry.ID] = len(l.Feeds)
+		l.Feeds = append(l.Feeds, entry)
+	}
+	first := &l.Feeds[l.byID[entry.ID]]
+	first.lines = append(first.lines, len(l.lines)-1)
+	first.Disabled = first.Disabled && disabled
+	if first.Name == "" {
+		first.Name = entry.Name
+	}
+}
+
+// splitLine cuts at the first "|" that a URL follows, since both names and URLs may hold one.
+func splitLine(line string) (name, address string) {
+	address = line
+	for i, c := range line {
+		inQuery := c == '|' && startsWithURL(line) && strings.Contains(line[:i], "?") && !strings.Contains(line[:i], " ")
+		if c == '|' && !inQuery && startsWithURL(line[i+1:]) {
+			name, address = line[:i], line[i+1:]
+			break
+		}
+	}
+	address, _, _ = strings.Cut(address, " #")
+	if strings.HasPrefix(name, `\#`) {
+		name = name[1:]
+	}
+	return strings.ReplaceAll(name, "¦", "|"), address
+}
+
+func startsWithURL(text string) bool {
+	text = strings.TrimLeft(text, " <\"'“‘")
+	text = strings.ToLower(text[:min(len(text), len("https://"))])
+	return strings.HasPrefix(text, "http://") || text == "https://" || strings.HasPrefix(text, "feed:")
+}
+
+// formatLine keeps the first "|" the separator, for readers that cut there.
+func formatLine(entry Subscription) string {
+	name := strings.ReplaceAll(entry.Name, "|", "¦")
+	if strings.HasPrefix(name, "#") {
+		name = `\` + name
+	}
+	if startsWithURL(name) && strings.Contains(name, "?") {
+		name += " "
+	}
+	line := entry.URL
+	if name != "" || strings.Contains(line, "|") {
+		line = name + "|" + line
+	}
+	if entry.Disabled {
+		return disabledMark + line
+	}
+	return line
+}
+
+func parseFolder(path string) []string {
+	var folder []string
+	for name := range strings.SplitSeq(path, " / ") {
+		if name = strings.TrimSpace(name); name != "" {
+			folder = append(folder, strings.ReplaceAll(name, `\/`, "/"))
+		}
+	}
+	return folder
+}
+
+// Find returns the subscription with this id.
+func (l *FeedList) Find(id string) (Subscription, bool) {
+	if i, found := l.byID[id]; found {
+		return l.Feeds[i], true
+	}
+	return Subscription{}, false
+}
+
+// Add appends a subscription, and reports false when it is already there.
+func (l *FeedList) Add(entry Subscription) bool {
+	if _, found := l.byID[entry.ID]; found {
+		return false
+	}
+	newline := "\n"
+	if len(l.lines) > 0 {
+		if strings.HasSuffix(l.lines[0], "\r\n") {
+			newline = "\r\n"
+		}
+		if last := &l.lines[len(l.lines)-1]; strings.TrimRight(*last, "\r\n") == *last {
+			*last += newline
+		}
+	}
+	if !slices.Equal(entry.Folder, l.folder) {
+		names := make([]string, len(entry.Folder))
+		for i, name := range entry.Folder {
+			names[i] = strings.ReplaceAll(prose.Clean(name), "/", `\/`)
+		}
+		l.appendLine(strings.TrimSpace(folderMark+" "+strings.Join(names, " / ")) + newline)
+	}
+	l.appendLine(formatLine(entry) + newline)
+	return true
+}
+
+// Remove deletes every line of a subscription.
+func (l *FeedList) Remove(entry Subscription) {
+	l.rewrite(entry, func(string) string { return "" })
+}
+
+// SetDisabled comments a subscription's lines out, or in again.
+func (l *FeedList) SetDisabled(entry Subscription, disabled bool) {
+	l.rewrite(entry, func(line string) string {
+		if strings.HasPrefix(prose.Clean(line), disabledMark) {
+			_, line, _ = strings.Cut(line, strings.TrimSpace(disabledMark))
+			line = strings.TrimPrefix(line, " ")
+		}
+		if disabled {
+			return disabledMark + line
+		}
+		return line
+	})
+}
+
+func (l *FeedList) rewrite(entry Subscription, change func(line string) string) {
+	for _, i := range entry.lines {
+		l.lines[i] = change(l.lines[i])
+	}
+	bom := l.bom
+	*l = *ParseFeedList(l.String())
+	l.bom = bom
+}
+
+func (l *FeedList) String() string { return strings.Join(l.lines, "") }
+
+// FeedListPath is where feeds.txt is, or would be.
+func (s *Store) FeedListPath() string { return s.Path("feeds.txt") }
+
+// FeedList reads feeds.txt. A missing file is an empty list.
+func (s *Store) FeedList() (*FeedList, error) {
+	data, err := readIfExists(s.FeedListPath())
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxFeedList {
+		return nil, fmt.Errorf("%s is larger than the limit of %d bytes", s.FeedListPath(), maxFeedList)
+	}
+	text, err := prose.DecodeFile(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.FeedListPath(), err)
+	}
+	list := ParseFeedList(string(text))
+	if strings.HasPrefix(string(data), "\uFEFF") {
+		list.bom = "\uFEFF"
+	}
+	return list, nil
+}
+
+// EditFeedList applies edit to feeds.txt under its lock.
+func (s *Store) EditFeedList(ctx context.Context, edit func(*FeedList) error) error {
+	unlock, err := s.lock(ctx, "feeds", lockPatience)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	list, err := s.FeedList()
+	if err != nil {
+		return err
+	}
+	before := list.String()
+	if err := edit(list); err != nil || list.String() == before {
+		return err
+	}
+	return ReplaceFile(s.FeedListPath(), []byte(list.bom+list.String()))
+}

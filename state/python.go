@@ -1,0 +1,68 @@
+package state
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/link"
+)
+
+// pythonMemory is how many printed ids the Python skill kept for each feed.
+const pythonMemory = 200
+
+// Inherited is the Python skill's cursor. It decides a feed's first poll, and is dropped after it.
+type Inherited struct {
+	LastPublished time.Time `json:"last_published,omitzero"`
+	Printed       []string  `json:"printed,omitempty"`
+}
+
+func decodePythonState(data []byte) (*State, error) {
+	var old map[string]struct {
+		LastPublished string   `json:"last_published"`
+		SeenGUIDs     []string `json:"seen_guids"`
+	}
+	if err := json.Unmarshal(data, &old); err != nil || old == nil {
+		return nil, cmp.Or(err, errors.New("not an object"))
+	}
+	state := newState()
+	for address, cursor := range old {
+		entry, err := NewSubscription("", address)
+		if err != nil {
+			continue // it never was a feed that could be polled
+		}
+		inherited := &Inherited{LastPublished: feed.ParseDate(cursor.LastPublished), Printed: cursor.SeenGUIDs}
+		if other := state.Feeds[entry.ID]; other != nil { // the same feed under another spelling
+			inherited.Printed = append(inherited.Printed, other.Inherited.Printed...)
+			if other.Inherited.LastPublished.After(inherited.LastPublished) {
+				inherited.LastPublished = other.Inherited.LastPublished
+			}
+		}
+		state.Feeds[entry.ID] = &Cursor{URL: link.Bare(entry.URL), Inherited: inherited}
+	}
+	return state, nil
+}
+
+// printedBefore returns the test for an item that the Python skill printed, by its guid or else its link.
+func (h *Inherited) printedBefore(feedURL string) func(feed.Identity) bool {
+	guids, links := map[uint64]bool{}, map[uint64]bool{}
+	for _, id := range h.Printed {
+		guids[feed.Sum(id)], links[feed.Sum(link.Canonical(id))] = true, true
+		// Its parser resolved a guid such as "id-1" against the feed's address.
+		if base, err := url.Parse(feedURL); err == nil {
+			for _, prefix := range []string{"./", "/"} {
+				root := base.ResolveReference(&url.URL{Path: prefix}).String()
+				if rest, resolved := strings.CutPrefix(id, root); resolved {
+					guids[feed.Sum(strings.TrimPrefix(prefix, "./")+rest)] = true
+				}
+			}
+		}
+	}
+	return func(item feed.Identity) bool {
+		return item.GUID != 0 && guids[item.GUID] || item.GUID == 0 && item.Link != 0 && links[item.Link]
+	}
+}
