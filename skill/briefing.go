@@ -1,0 +1,91 @@
+package skill
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/digest"
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/summary"
+)
+
+const digestModelTimeout = Seconds(60 * time.Second)
+
+// compose reads the chosen stories and has them summarised.
+func (s *Skill) compose(ctx context.Context, in scope, plan, chosen []*story, problems []Problem, modelName string) (*digest.Digest, error) {
+	briefing := &digest.Digest{Day: s.today(), Items: len(plan), Sources: countFeeds(plan...), Stories: []digest.Story{}, Methods: []string{}, Failed: []string{}}
+	for _, problem := range problems {
+		briefing.Failed = append(briefing.Failed, problem.Feed+" ("+prose.Truncate(problem.Error, 80)+")")
+	}
+	archive := s.store().Archive()
+	defer archive.Close()
+	zone, _ := s.Settings.location()
+	var articles []summary.Article
+	for _, next := range chosen {
+		c, html, err := loadCard(in, archive, next, true)
+		if err != nil {
+			return nil, err
+		}
+		told := digest.Story{ID: c.ID, Title: c.Title, Source: digest.Source{Feed: c.Feed, Link: c.Link}, AlsoIn: []digest.Source{}}
+		if c.Published != nil {
+			told.Published = c.Published.In(zone)
+		}
+		if c.DuplicateOf != nil {
+			told.RepeatOf = c.DuplicateOf.Feed
+		}
+		for _, other := range c.AlsoIn {
+			told.AlsoIn = append(told.AlsoIn, digest.Source{Feed: other.Feed, Link: other.Link})
+		}
+		briefing.Stories, articles = append(briefing.Stories, told), append(articles, summary.Article{Title: c.Title, HTML: html})
+	}
+	if len(articles) > 0 {
+		s.summarizeDigest(ctx, briefing, articles, modelName)
+	}
+	return briefing, nil
+}
+
+// summarizeDigest has the model write the overview (batch mode) or each item's sentence (single mode). The rest is extracted.
+func (s *Skill) summarizeDigest(ctx context.Context, briefing *digest.Digest, articles []summary.Article, modelName string) {
+	settings := s.Settings.Digest
+	model := s.model(summary.Endpoint{}, modelName, digestModelTimeout)
+	forOverview, forItems := model, (*summary.Model)(nil)
+	if settings.Mode == "single" {
+		forOverview, forItems = nil, model
+	}
+	overview := forOverview.Overview(ctx, articles, settings.MaxLength, settings.Lang)
+	if briefing.Summary = overview.Text; settings.Mode != "single" {
+		briefing.Methods = []string{overview.Method}
+	}
+	for i, sentence := range forItems.Each(ctx, articles, 1, settings.Lang) {
+		briefing.Stories[i].Sentence = sentence.Text
+		if settings.Mode == "single" && !slices.Contains(briefing.Methods, sentence.Method) {
+			briefing.Methods = append(briefing.Methods, sentence.Method)
+		}
+	}
+}
+
+func (s *Skill) digestText(briefing *digest.Digest) string {
+	return briefing.Markdown(s.Settings.Digest.Lang, s.Settings.Digest.Links)
+}
+
+// printDigest drops stories from the end until the digest fits; they are counted, and the file has them.
+func (s *Skill) printDigest(briefing *digest.Digest, out Output) error {
+	closing := ""
+	for {
+		text := s.digestText(briefing) + closing
+		if out.JSON {
+			text = jsonLine(briefing)
+		}
+		if out.fits(len(text)) {
+			return out.write(text)
+		}
+		shown := len(briefing.Stories)
+		if shown == 0 {
+			return errBudgetTooSmall(out)
+		}
+		if briefing.Stories = briefing.Stories[:min(shown-1, shown*out.MaxBytes/len(text)+1)]; briefing.File != "" {
+			closing = "\nThe whole digest is in " + briefing.File + "\n"
+		}
+	}
+}

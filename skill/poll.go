@@ -1,0 +1,116 @@
+package skill
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/filter"
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// poll downloads feeds with no lock held, then archives and queues what is new.
+// It returns the saved state, still locked; the caller closes it.
+func (s *Skill) poll(ctx context.Context, in scope, feeds []state.Subscription, force bool) (*round, *state.Tx, error) {
+	r := s.newRound(feeds, in.known, force)
+	r.conditional = true
+	rulesFor := s.filterRules(in)
+	intake := s.store().Intake(r.now)
+	defer intake.Close()
+	network, cancel := networkTime(ctx, s.Settings.Deadline)
+	defer cancel()
+	err := s.download(network, r, s.webOptions(), func(t *target, document *feed.Feed) error {
+		s.decide(r, t, document)
+		rules := rulesFor(t.ID)
+		return t.prepare(intake, document, func(i int) state.Status {
+			switch fate := t.decision.Fates[i]; {
+			case fate == state.Known:
+				return ""
+			case fate != state.New:
+				return state.Skipped
+			case !filter.Keeps(rules, &document.Items[i]):
+				return state.Filtered
+			}
+			return state.Queued
+		})
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	tx, err := s.store().Begin(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := s.commit(tx, in.list, r, intake); err != nil {
+		tx.Close()
+		return nil, nil, err
+	}
+	return r, tx, nil
+}
+
+// filterRules returns the rules that apply to a feed.
+func (s *Skill) filterRules(in scope) func(feedID string) []filter.Rule {
+	var general []filter.Rule
+	particular := map[string][]filter.Rule{}
+	for i, rule := range s.Settings.Filters {
+		if rule.Feed == "" {
+			general = append(general, rule)
+		} else if entry, err := findFeed(in.list, in.known, rule.Feed); err == nil {
+			particular[entry.ID] = append(particular[entry.ID], rule)
+		} else { // not an error, or removing a feed would stop every heartbeat
+			s.warnf("config.yaml: filter %d is not used: feed %v", i+1, err)
+		}
+	}
+	return func(feedID string) []filter.Rule { return slices.Concat(general, particular[feedID]) }
+}
+
+func (s *Skill) decide(r *round, t *target, document *feed.Feed) {
+	t.entries = make([]state.Entry, len(document.Items))
+	for i := range document.Items {
+		t.entries[i] = state.Entry{Identity: document.Items[i].Identity(), Published: document.Items[i].Published}
+	}
+	t.decision = state.Decide(t.cursor, s.sighting(r, t))
+}
+
+func (s *Skill) sighting(r *round, t *target) state.Sighting {
+	return state.Sighting{FeedID: t.ID, Entries: t.entries, Cut: t.cut, Now: r.now, FirstSight: time.Duration(s.Settings.FirstSight)}
+}
+
+var bodyBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// prepare writes the bodies of the items that statusOf gives a status, and keeps their lines for the commit.
+func (t *target) prepare(intake *state.Intake, document *feed.Feed, statusOf func(index int) state.Status) error {
+	buffer := bodyBuffers.Get().(*[]byte)
+	defer bodyBuffers.Put(buffer)
+	bodies, name := (*buffer)[:0], t.name()
+	t.items = make([]*state.Item, len(document.Items))
+	for i, fate := range t.decision.Fates {
+		source, status := &document.Items[i], statusOf(i)
+		if fate == state.Repeat || status == "" {
+			continue
+		}
+		start := len(bodies)
+		bodies = source.Body.AppendHTML(bodies)
+		t.items[i] = &state.Item{
+			Status: status, Feed: t.ID, FeedName: name,
+			Title: source.Title, Link: source.Link, Published: source.Published,
+			Author: source.Author, Enclosure: source.Enclosure, Comments: source.Comments,
+			Content: state.Span{int64(start), int64(len(bodies) - start)},
+			TextSum: textSum(bodies[start:], status),
+		}
+	}
+	*buffer = bodies
+	return intake.WriteContent(bodies, slices.DeleteFunc(slices.Clone(t.items), func(item *state.Item) bool { return item == nil }))
+}
+
+// textSum lets copies of a story be recognised. Backlog is most of a first poll
+// and is rarely compared, so it is not worth converting: its markup must match too.
+func textSum(html []byte, status state.Status) uint64 {
+	if status == state.Skipped {
+		return feed.SumBytes(html)
+	}
+	return feed.Sum(prose.Text(string(html)))
+}
