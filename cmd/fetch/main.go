@@ -1,0 +1,91 @@
+// Command fetch is rss-ingest: it turns feeds into a knowledge base. This is the
+// only package that reads the environment or exits.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	_ "time/tzdata" // hosts' containers often have no zone files
+
+	"github.com/alecthomas/kong"
+
+	"github.com/rss-ingest/rss-ingest/internal/host"
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+// version is set for a release, with -ldflags "-X main.version=...".
+var version = "0.1.0-dev"
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+type commands struct {
+	globals
+
+	Fetch     fetchCommand     `cmd:"" default:"withargs" group:"Reading:" help:"Print the new items. This is the default command."`
+	Ack       ackCommand       `cmd:"" group:"Reading:" help:"Dequeue a batch that was printed with --keep."`
+	Show      showCommand      `cmd:"" group:"Reading:" help:"Print items whole."`
+	Search    searchCommand    `cmd:"" group:"Reading:" help:"Search the archive."`
+	Digest    digestCommand    `cmd:"" group:"Reading:" help:"Write and print the day's briefing."`
+	Summarize summarizeCommand `cmd:"" group:"Reading:" help:"Print a summary of each of the newest items."`
+
+	List    listCommand    `cmd:"" group:"Feeds:" help:"List the subscriptions, or recent items."`
+	Add     addCommand     `cmd:"" group:"Feeds:" help:"Subscribe to a feed, or to the feed of a site."`
+	Remove  removeCommand  `cmd:"" group:"Feeds:" help:"Unsubscribe."`
+	Enable  enableCommand  `cmd:"" group:"Feeds:" help:"Resume a feed where it left off."`
+	Disable disableCommand `cmd:"" group:"Feeds:" help:"Pause a feed."`
+	Status  statusCommand  `cmd:"" group:"Feeds:" help:"Show the feeds that need attention, the queue and the files."`
+	Import  importCommand  `cmd:"" group:"Feeds:" help:"Subscribe to the feeds of an OPML file."`
+	Export  exportCommand  `cmd:"" group:"Feeds:" help:"Print the subscriptions as OPML."`
+
+	Pages vaultCommand `cmd:"" name:"vault" group:"Vault:" help:"Record items on Markdown pages, and read them."`
+
+	Install installCommand `cmd:"" group:"Hosts:" help:"Put a ready skill where an agent host looks for one."`
+	MCP     mcpCommand     `cmd:"" name:"mcp" group:"Hosts:" help:"Serve the operations as MCP tools on standard input and output."`
+	Watch   watchCommand   `cmd:"" group:"Hosts:" help:"Poll and make the daily digest on a schedule."`
+}
+
+const description = `Turns feeds into a knowledge base. With no command it prints the new items; "fetch.sh fetch --help" lists its flags, such as --keep, --brief and --since.
+
+Example:
+
+  fetch.sh add https://go.dev/blog
+  fetch.sh`
+
+func main() {
+	// A run's live heap is a few megabytes, so the collector would run all the time. These
+	// pages are never touched: they cost no memory, and only make it run less often.
+	ballast := make([]byte, 24<<20)
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 192<<20))
+	code := run(os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
+}
+
+func run(args []string) int {
+	var cli commands
+	parser := kong.Must(&cli, kong.Name("fetch.sh"), kong.Description(description),
+		kong.Vars{"version": "rss-ingest " + version, "hosts": strings.Join(host.Names, ", ")},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(context.Background(), (*context.Context)(nil)))
+	invocation, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "error: %s\nhint: %s --help\n", withoutSecrets(err.Error(), args), commandName())
+		return exitUsage
+	}
+	if err = invocation.Run(&cli.globals); err == nil {
+		return 0
+	}
+	fmt.Fprintln(os.Stderr, "error:", printable(err.Error()))
+	if _, isUsage := errors.AsType[skill.UsageError](err); isUsage {
+		return exitUsage
+	}
+	return exitFailure
+}
