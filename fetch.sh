@@ -49,6 +49,11 @@ if stale; then
 	fi
 fi
 
+# Go would open /dev/null in place of a closed stdout, and the items would count as printed.
+if ! { true 3>&1; } 2>/dev/null; then
+	echo "error: standard output is closed" >&2
+	exit 1
+fi
 if [ -f "$home/pinned.sh" ]; then
 	# shellcheck source=/dev/null
 	. "$home/pinned.sh"

@@ -82,7 +82,7 @@ func whyHeld(t *target, known *state.State, now time.Time) error {
 		return errHeld(failure.RetryAt)
 	case failure.Gone:
 		return errors.New("gone (HTTP 410), so no longer polled; --force tries again")
-	case now.After(failure.Last) && now.Before(failure.Last.Add(restAfter(failure))):
+	case !now.Before(failure.Last) && now.Before(failure.Last.Add(restAfter(failure))):
 		return errResting
 	}
 	return nil

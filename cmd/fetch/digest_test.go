@@ -1,0 +1,112 @@
+package main
+
+import (
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+)
+
+// These zones are 26 hours apart, so the second is always on a later date than the first.
+const earlierDay, laterDay = "--timezone=Etc/GMT+12", "--timezone=Etc/GMT-14"
+
+func numbered(digest string) []string {
+	var titles []string
+	for _, match := range regexp.MustCompile(`(?m)^\d+\. \[?([^]—]*[^]— ])`).FindAllStringSubmatch(digest, -1) {
+		titles = append(titles, match[1])
+	}
+	return titles
+}
+
+func (w *workspace) digestFiles() []string {
+	files, _ := fs.Glob(os.DirFS(w.dir), stateFile("digests/*.md"))
+	return files
+}
+
+func TestTheDigestIsPrintedAndSavedAndConsumesNothing(t *testing.T) {
+	w, s := oneFeed(t, fresh("First"), post{guid: "2", title: "Script [x](y)", link: "javascript:alert(1)", date: started})
+	w.write(stateFile("feeds.txt"), "Blog|"+s.URL+"/feed\nBroken|"+s.URL+"/missing")
+	digest := w.ok("digest")
+	holds(t, digest, "# RSS digest — 20", "2 items from 1 source.", "## Summary", ". [First](https://blog.example/first) — Blog, 20", "About First.",
+		"Summaries: extractive.", "Feeds that failed: Broken (HTTP 404 Not Found)")
+	lacks(t, digest, "javascript", "[x](y)")
+	equal(t, w.read(w.digestFiles()[0]), digest)
+	equal(t, w.ok("digest", "--no-fetch"), digest)
+	equal(t, len(s.requestsFor("/feed")), 1)
+	equal(t, len(w.fetch().Items), 2)
+
+	chinese := w.ok("digest", "--lang", "zh", "--no-links", "--out", "out/today.md")
+	holds(t, chinese, "每日摘要", "First")
+	lacks(t, chinese, "https://")
+	equal(t, w.read("out/today.md"), chinese)
+	holds(t, w.ok("status"), "out/today.md")
+}
+
+func TestNoItemIsInTwoDaysDigests(t *testing.T) {
+	w, s := oneFeed(t, fresh("First"))
+	w.prints("First")
+	same(t, numbered(w.ok("digest", earlierDay)), []string{"First"})
+	s.publish("/feed", fresh("Second"), fresh("First"))
+	sameSet(t, numbered(w.ok("digest", earlierDay)), []string{"First", "Second"})
+	s.publish("/feed", fresh("Third"))
+	sameSet(t, numbered(w.ok("digest", earlierDay, "--max-items", "2")), []string{"First", "Second"})
+	sameSet(t, numbered(w.ok("digest", "--since", "2d")), []string{"First", "Second", "Third"})
+	same(t, numbered(w.ok("digest", laterDay)), []string{"Third"})
+	sameSet(t, numbered(w.ok("digest", earlierDay)), []string{"First", "Second"})
+	equal(t, len(w.digestFiles()), 2)
+}
+
+func TestAnEmptyDaySaysSo(t *testing.T) {
+	w, _ := oneFeed(t, aged("Old", 3*day))
+	model := w.withModel("Invented.")
+	holds(t, w.ok("digest"), "No new items.")
+	equal(t, len(model.requestsFor(chatPath)), 0)
+}
+
+func TestTheDigestChoosesSharedStoriesThenEachFeedInTurn(t *testing.T) {
+	t.Parallel()
+	s, shared := newSite(t), aged("Shared story", 20*time.Hour)
+	w := newWorkspace(t, s.publish("/busy", append(series("Busy", 30, nil), shared)...), s.publish("/quiet", aged("Quiet", 9*time.Hour)), s.publish("/copy", shared))
+	digest := w.ok("digest", "--max-items", "4")
+	same(t, numbered(digest), []string{"Shared story", "Busy 29", "Quiet", "Busy 28"})
+	holds(t, digest, "32 items from 3 sources.", "28 more items not shown.")
+	cut, _ := w.pages(1500, "digest", "--max-items", "32", "--max-bytes", "1500")
+	holds(t, cut, "The whole digest is in ")
+	equal(t, len(numbered(w.read(w.digestFiles()[0]))), 32)
+}
+
+func TestDigestModes(t *testing.T) {
+	w, _ := oneFeed(t, series("Post", 3, sevenSentences)...)
+	model := w.withModel("The model wrote this first. And then it wrote a good deal more than this.")
+	digest := w.ok("digest", "--max-length", "40")
+	holds(t, digest, "The model wrote this first.\n", "Summaries: llm:gpt-4o-mini.")
+	equal(t, len(model.requestsFor(chatPath)), 1)
+	equal(t, strings.Count(w.ok("digest", "--mode", "single"), "The model wrote this first."), 3)
+	equal(t, len(model.requestsFor(chatPath)), 4)
+}
+
+func TestAFailedDeliveryIsRetriedAndASuccessfulOneIsNot(t *testing.T) {
+	w, s := oneFeed(t, fresh("Hello @channel"))
+	w.configure("deliver:\n  to: agents\n  webhook: " + s.reply("/hook/secret-path", http.StatusBadGateway, ""))
+	warning := w.exits(0, "digest", earlierDay).stderr
+	holds(t, warning, "not delivered yet")
+	lacks(t, warning, "secret-path")
+	equal(t, len(w.digestFiles()), 1)
+
+	posted := make(chan string, 9)
+	s.handle("/hook/secret-path", func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		posted <- decode[struct{ Text string }](t, string(body)).Text
+	})
+	w.ok("digest", laterDay)
+	equal(t, len(w.digestFiles()), 0)
+	w.ok("digest", laterDay)
+	equal(t, len(posted), 2)
+	text := <-posted
+	holds(t, text, "Hello")
+	lacks(t, text, " @channel")
+}

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// TestScripts runs the offline cases, one topic a file.
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
+		env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
+		return nil
+	}})
+}
+
+func TestUsageErrorsExitWithTwo(t *testing.T) {
+	w, s := oneFeed(t)
+	for _, args := range []string{
+		"--since 7", "--since=-7d", "--since=", "--since soon", "--start 01/02/2027", "--start 2027-02-01 --end 2027-01-01", "--since 7d --start 2027-01-01",
+		"--since 7d --keep", "--after x", "--nonsense", "nonsense", "add", "add not-a-url", "add ftp://files.example/x", "--max-bytes=-1", "--timeout 0",
+		"digest --lang fr", "digest --timezone Mars/Base", "summarize --length huge", "summarize mailto:x", "watch --interval 1m", "watch --digest-time 25:00",
+		"watch --no-poll --no-digest", "install emacs", "search !", "list --since 7d", "vault add Page --url https://a.example",
+	} {
+		if got := w.exits(2, strings.Fields(args)...); got.stdout != "" || !strings.HasPrefix(got.stderr[strings.Index(got.stderr, "error"):], "error: ") {
+			t.Errorf("%s: %+v", args, got)
+		}
+	}
+	equal(t, len(s.requestsFor("/feed")), 0)
+}
+
+func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	for _, command := range []string{
+		"", "fetch", "ack", "show", "search", "digest", "summarize", "list", "add", "remove", "enable", "disable", "status", "import", "export",
+		"vault", "vault add", "vault apply", "vault search", "vault read", "vault check", "install", "mcp", "watch",
+	} {
+		holds(t, w.ok(append(strings.Fields(command), "--help")...), "Example:", "fetch.sh "+strings.TrimPrefix(command, "fetch"))
+	}
+	equal(t, w.ok("--version"), "rss-ingest "+version+"\n")
+}
+
+func TestFeedsTxtIsReadAsMeant(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	w := newWorkspace(t)
+	for _, name := range []string{"a", "b", "c|d", "e", "f"} {
+		s.publish("/"+name, fresh(strings.ToUpper(name[:1])))
+	}
+	host := strings.TrimPrefix(s.URL, "http://")
+	w.write(stateFile("feeds.txt"), strings.ReplaceAll("\uFEFF# mine\r\n\r\n  Spaced  |  http://H/a \r\nhttp://H/a\r\nThis | That|HTTP://H/b\r\nnot a url\r\nhttp://H/c|d\r\nfeed://H/e # why\r\nLast|http://H/f", "//H", "//"+host))
+	got := w.prints("A", "B", "C", "E", "F")
+	holds(t, got.stdout, "## Spaced\n", "## This | That\n", "## Last\n")
+	holds(t, got.stderr, "feeds.txt line 6")
+	equal(t, strings.Count(got.stderr, "\n"), 1)
+}
+
+func TestTheStateFolderIsPrivate(t *testing.T) {
+	w, _ := oneFeed(t, fresh("First"))
+	w.write(stateFile("state.json"), "{}")
+	w.ok("digest")
+	w.must(filepath.WalkDir(filepath.Join(w.dir, stateFile("")), func(path string, entry fs.DirEntry, _ error) error {
+		info, err := entry.Info()
+		if err == nil && info.Mode().Perm()&0o077 != 0 && entry.Name() != "feeds.txt" {
+			t.Errorf("%s has mode %v", path, info.Mode())
+		}
+		return err
+	}))
+}
+
+func TestACorruptStateIsSetAsideForTheLastGoodCopy(t *testing.T) {
+	t.Parallel()
+	for _, damage := range []string{"", `{"version":1,"feeds":{"a`, "[1]", "null", `{"version":1,"feeds":{"a":null}}`, "\x00\x00\x00"} {
+		s := newSite(t)
+		w := newWorkspace(t, s.publish("/feed", fresh("First")))
+		w.prints("First")
+		s.publish("/feed", fresh("Kept"), fresh("First"))
+		w.ok("--keep")
+		s.publish("/feed", fresh("First"))
+		w.write(stateFile("state.json"), damage)
+		holds(t, w.prints("Kept").stderr, "state.json.corrupt-", "last good copy")
+		aside, _ := fs.Glob(os.DirFS(w.dir), stateFile("state.json.corrupt-*"))
+		equal(t, w.read(aside[0]), damage)
+		equal(t, w.prints().stderr, "")
+	}
+}
+
+func TestANewerStateIsRefusedUntouched(t *testing.T) {
+	w, _ := oneFeed(t, fresh("First"))
+	for _, newer := range []string{`{"version":2,"feeds":{}}`, `{"feeds":["another shape"],"version":99}`} {
+		w.write(stateFile("state.json"), newer)
+		holds(t, w.exits(1).stderr, "newer")
+		equal(t, w.read(stateFile("state.json")), newer)
+	}
+}
+
+func TestATornArchiveLineIsTolerated(t *testing.T) {
+	w, s := oneFeed(t, fresh("First"))
+	first := w.fetch().Items[0]
+	days, _ := fs.Glob(os.DirFS(w.dir), stateFile("archive/*.jsonl"))
+	w.write(days[0], w.read(days[0])+`{"key":"abc","id":"ab`)
+	holds(t, w.ok("show", first.ID), "About First.")
+	s.publish("/feed", fresh("Second"))
+	w.prints("Second")
+	same(t, headings(w.ok("--since", "all")), []string{"First", "Second"})
+}
+
+func TestADeletedArchiveDoesNotBlockTheQueue(t *testing.T) {
+	w, _ := oneFeed(t, fresh("First"))
+	w.ok("--keep")
+	w.must(os.RemoveAll(filepath.Join(w.dir, stateFile("archive"))))
+	holds(t, w.ok(), "Missing from the archive", "--since")
+	w.prints()
+	same(t, headings(w.ok("--since", "1d")), []string{"First"})
+}
+
+func TestConcurrentRunsPrintEachItemOnceAndLoseNoAdd(t *testing.T) {
+	posts := series("Post", 60, wordy)
+	w, s := oneFeed(t, posts...)
+	results := make([]result, 16)
+	var runs sync.WaitGroup
+	for i := range 8 {
+		runs.Go(func() { results[i] = finish(w.command()) })
+		runs.Go(func() { results[8+i] = finish(w.command("add", s.publish(fmt.Sprint("/", i)))) })
+	}
+	runs.Wait()
+	var printed []string
+	for _, got := range results {
+		equal(t, fmt.Sprint(got.code, got.stderr), "0")
+		printed = append(printed, headings(got.stdout)...)
+	}
+	sameSet(t, printed, titlesOf(posts...))
+	equal(t, strings.Count(w.ok("list"), "\n"), 9)
+}
+
+func TestFlagBeatsEnvironmentBeatsConfig(t *testing.T) {
+	w, _ := oneFeed(t, series("Post", 9, nil)...)
+	w.configure("max_per_feed: 1\n")
+	holds(t, w.prints("Post 0").stdout, "8 more items wait")
+	w.env = append(w.env, "RSS_INGEST_MAX_PER_FEED=2")
+	w.prints("Post 1", "Post 2")
+	equal(t, len(headings(w.ok("--max-per-feed", "3"))), 3)
+}
