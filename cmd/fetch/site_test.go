@@ -141,3 +141,10 @@ func rss(posts ...post) string {
 	}
 	return out.String() + "</channel></rss>\n"
 }
+
+func withETag(body, tag string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("ETag", `"`+tag+`"`)
+		http.ServeContent(w, r, "feed.xml", time.Time{}, strings.NewReader(body))
+	}
+}

@@ -141,20 +141,38 @@ func (t *trimmed) startTag(tag []byte) {
 			t.root = local
 		}
 	}
-	empty := tag[len(tag)-2] == '/'
-	if t.root == "" || empty {
+	if t.root == "" {
 		t.copy(len(tag))
+		return
+	}
+	isItem := t.itemDepth == 0 && (bytes.EqualFold(name, []byte("item")) || bytes.EqualFold(name, []byte("entry")))
+	if isItem {
+		t.items++
+	}
+	if tag[len(tag)-2] == '/' {
+		t.copyTag(tag)
 		return
 	}
 	if t.itemDepth == len(t.open) && t.itemDepth > 0 && t.setAside(tag, name) {
 		return
 	}
-	t.copy(len(tag))
-	t.open = append(t.open, name)
-	if t.itemDepth == 0 && (bytes.EqualFold(name, []byte("item")) || bytes.EqualFold(name, []byte("entry"))) {
+	t.copyTag(tag)
+	if t.open = append(t.open, name); isItem {
 		t.itemDepth = len(t.open)
-		t.items++
 	}
+}
+
+// copyTag passes a start tag on, without the file name of its xml:base: gofeed would take that for a folder.
+func (t *trimmed) copyTag(tag []byte) {
+	_, quoted, _ := bytes.Cut(tag, []byte(" xml:base="))
+	if len(quoted) > 0 {
+		base, _, _ := bytes.Cut(quoted[1:], quoted[:1])
+		if folder := bytes.LastIndexByte(base, '/') + 1; folder > 0 && !bytes.HasSuffix(base[:folder], []byte("//")) {
+			t.copy(len(tag) - len(quoted) + 1 + folder)
+			t.rest, tag = t.rest[len(base)-folder:], quoted[1+len(base):]
+		}
+	}
+	t.copy(len(tag))
 }
 
 // endTag drops a tag that closes nothing, which would otherwise close everything.

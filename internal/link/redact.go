@@ -12,11 +12,13 @@ const mask = "***"
 // Bare returns raw without credentials, query and fragment: the form that
 // warnings, headings and the archive may hold.
 func Bare(raw string) string {
-	if end := strings.IndexAny(raw, "?#"); end >= 0 {
-		// A password may itself hold ? or #, which makes the URL invalid but no less secret.
-		if _, err := url.Parse(raw); err != nil && strings.Contains(raw[end:], "@") {
+	if strings.Contains(raw, "@") {
+		// A password may itself hold / ? or #, which makes the URL invalid but no less secret.
+		if _, err := url.Parse(raw); err != nil {
 			return mask
 		}
+	}
+	if end := strings.IndexAny(raw, "?#"); end >= 0 {
 		raw = raw[:end]
 	}
 	scheme, rest, found := strings.Cut(raw, "://")

@@ -27,8 +27,7 @@ func (g *gate) enter(ctx context.Context, tokens int) bool {
 	case ctx.Err() != nil:
 		g.warnOnce(outOfTime)
 	case g.strikes >= maxStrikes:
-		g.closed = true
-		g.warnOnce("the model keeps failing, so it is not called again in this run")
+		g.closed = true // the failures have given the reason already
 	case g.budget > 0 && g.spent >= g.budget:
 		g.warnOnce(fmt.Sprintf("the token budget of %d is spent", g.budget))
 	default:

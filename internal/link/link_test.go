@@ -1,0 +1,37 @@
+package link
+
+import "testing"
+
+func TestCanonical(t *testing.T) {
+	const page = "https://site.example/a?id=1&page=2"
+	for other, same := range map[string]bool{
+		"http://WWW.site.example:80/a/?page=2&utm_source=x&id=1&fbclid=y": true,
+		page + "&ref=rss#utm_medium=feed":                                 true,
+		page + "#v2":                                                      false,
+		page + "&ref=main":                                                false,
+		"https://site.example/A?id=1&page=2":                              false,
+		"https://site.example:8080/a?id=1&page=2":                         false,
+	} {
+		if (Canonical(other) == Canonical(page)) != same {
+			t.Errorf("%s is %s", other, Canonical(other))
+		}
+	}
+}
+
+func TestRedaction(t *testing.T) {
+	for raw, want := range map[string][2]string{
+		"https://me:p@ss@a.example/f?api_key=x&tag=go#z":       {"https://a.example/f", "https://me:***@a.example/f?api_key=***&tag=go"},
+		"https://ghp_token@a.example/@name?u=8f3a9c2e7b1d4f60": {"https://a.example/@name", "https://***@a.example/@name?u=***"},
+		"https://a.example/?channel_id=UC0123456789abcdefghij": {"https://a.example/", "https://a.example/?channel_id=UC0123456789abcdefghij"},
+		"https://me:p?ss@a.example/f":                          {"***", "***"},
+		"https://me:p/ss@a.example/f":                          {"***", "***"},
+		"me:pass@a.example/f?x":                                {"a.example/f", "a.example/f"},
+	} {
+		if got := [2]string{Bare(raw), Masked(raw)}; got != want {
+			t.Errorf("%s: %q", raw, got)
+		}
+	}
+	if got := Scrub(`Get "https://me:pw@a.example/f?t=1": refused`); got != `Get "https://a.example/f": refused` {
+		t.Error(got)
+	}
+}

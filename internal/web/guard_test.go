@@ -1,0 +1,41 @@
+package web
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestIsPublic(t *testing.T) {
+	for want, addresses := range map[bool]string{
+		true:  "8.8.8.8 2606:4700::1111 ::ffff:8.8.8.8",
+		false: "127.0.0.1 10.0.0.1 172.16.0.1 192.168.1.1 169.254.169.254 100.64.0.1 0.0.0.0 ::1 fe80::1 fd00::1 ::ffff:10.0.0.1",
+	} {
+		for address := range strings.FieldsSeq(addresses) {
+			if isPublic(netip.MustParseAddr(address)) != want {
+				t.Errorf("%s: want public to be %v", address, want)
+			}
+		}
+	}
+}
+
+func TestTheGuardHoldsBehindAProxy(t *testing.T) {
+	asked := make(chan string, 9)
+	proxy := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { asked <- r.Host }))
+	defer proxy.Close()
+	address, _ := url.Parse(proxy.URL)
+	client := New(Options{Timeout: time.Minute, MaxSize: 1, PerHost: 1, Proxy: http.ProxyURL(address)})
+	defer client.Close()
+	for host, refused := range map[string]bool{"127.0.0.1": false, "127.0.0.2": true, "localhost": true, "2130706434": true, "0x7f.2": true} {
+		if _, err := client.Get(t.Context(), Request{URL: "http://" + host, Home: "http://127.0.0.1/feed"}); IsRefusal(err) != refused {
+			t.Errorf("%s: %v", host, err)
+		}
+	}
+	if len(asked) != 1 || <-asked != "127.0.0.1" {
+		t.Error("the proxy was asked for more than the subscription's host")
+	}
+}

@@ -1,0 +1,99 @@
+package state
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/feed"
+)
+
+var newYear = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+
+func TestIDsAreForgottenOnlyLongAfterTheFeedDropsThem(t *testing.T) {
+	cursor := Cursor{Changed: newYear}
+	poll := func(day int, guids ...uint64) []Fate {
+		sighting := Sighting{Now: newYear.AddDate(0, 0, day)}
+		for _, guid := range guids {
+			sighting.Entries = append(sighting.Entries, Entry{Identity: feed.Identity{GUID: guid}})
+		}
+		decision := Decide(cursor, sighting)
+		cursor.Seen = decision.Seen
+		return decision.Fates
+	}
+	poll(0, 1, 2, 3)
+	poll(500, 1)
+	if got := poll(580, 1, 2); !slices.Equal(got, []Fate{Known, Known}) {
+		t.Errorf("after 80 days: %v", got)
+	}
+	if poll(600, 1, 2); len(cursor.Seen) != 2*packedMark {
+		t.Errorf("%d marks are kept", len(cursor.Seen)/packedMark)
+	}
+	many := make([]uint64, 2*maxUnlisted)
+	for i := range many {
+		many[i] = uint64(i + 1)
+	}
+	if poll(601, many...); slices.Contains(poll(602, many...), New) {
+		t.Error("a listed id was forgotten")
+	}
+	if poll(603, 1); len(cursor.Seen) != (1+maxUnlisted)*packedMark {
+		t.Errorf("%d marks are kept", len(cursor.Seen)/packedMark)
+	}
+}
+
+func TestCollidingIDsGrowLonger(t *testing.T) {
+	store := &Store{Dir: t.TempDir()}
+	var ids []string
+	for _, keys := range []string{"aaaaaaaa11111 aaaaaaaa12222", "aaaaaaaa12333 aaaaaaaa12222"} {
+		var items []*Item
+		for key := range strings.FieldsSeq(keys) {
+			items = append(items, &Item{Key: key, Title: key})
+		}
+		intake := store.Intake(newYear)
+		if err := intake.WriteContent(nil, items); err != nil {
+			t.Fatal(err)
+		}
+		if err := intake.CommitAlone(t.Context(), slices.Clone(items), time.Now); err != nil {
+			t.Fatal(err)
+		}
+		intake.Close()
+		ids = append(ids, items[0].ID, items[1].ID)
+	}
+	archive := store.Archive()
+	defer archive.Close()
+	found, err := archive.Find(ids)
+	if !slices.Equal(ids, []string{"aaaaaaaa", "aaaaaaaa1", "aaaaaaaa12", "aaaaaaaa1"}) || err != nil || found["aaaaaaaa"].Title != "aaaaaaaa11111" {
+		t.Errorf("%v, %v", ids, err)
+	}
+}
+
+// FuzzFeedList checks that in any file, an edit changes that feed and no other.
+func FuzzFeedList(f *testing.F) {
+	f.Add("# c\r\nA | b|https://a.example/x|y\n#disabled feed://b.example\n# folder: x / y\njunk", "#1 | fan", "https://new.example/?a=|http://b")
+	f.Add("", "https://name.example/?q", "https://new.example/")
+	f.Fuzz(func(t *testing.T, text, name, address string) {
+		list := ParseFeedList(text)
+		if list.String() != text {
+			t.Fatalf("read as %q", list.String())
+		}
+		before := slices.Clone(list.Feeds)
+		entry, err := NewSubscription(name, address)
+		if err != nil || !list.Add(entry) {
+			return
+		}
+		for _, disabled := range []bool{true, false} {
+			added, _ := list.Find(entry.ID)
+			list.SetDisabled(added, disabled)
+			added, _ = ParseFeedList(list.String()).Find(entry.ID)
+			if added.URL != entry.URL || added.Name != strings.ReplaceAll(entry.Name, "¦", "|") || added.Disabled != disabled || len(added.Folder) > 0 {
+				t.Fatalf("%+v came back as %+v from %q", entry, added, list.String())
+			}
+		}
+		added, _ := list.Find(entry.ID)
+		list.Remove(added)
+		if !strings.HasPrefix(list.String(), text) || !slices.EqualFunc(list.Feeds, before, func(a, b Subscription) bool { return a.URL == b.URL && a.Name == b.Name }) {
+			t.Fatalf("left %q", list.String())
+		}
+	})
+}
