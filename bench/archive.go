@@ -3,14 +3,23 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"log"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/state"
 )
 
-const commandLimit = 30 * time.Millisecond
+const (
+	commandLimit = 30 * time.Millisecond
+	archiveDays  = 90 // the default retention
+)
 
 // archiveRows times the commands that never touch the network, on a well-used workspace.
 func (b *bench) archiveRows(ctx context.Context) ([]row, error) {
@@ -24,7 +33,6 @@ func (b *bench) archiveRows(ctx context.Context) ([]row, error) {
 		return nil, err
 	}
 	w := workspace{dir, b.Script}
-	b.site.reset()
 	oldest, archived, err := w.fill(ctx, b.site, urls)
 	if err != nil {
 		return nil, err
@@ -101,11 +109,38 @@ func wordAfter(text, label string) string {
 	return rest
 }
 
-// fill archives every item that the feeds list, and returns the id of the first.
-func (w workspace) fill(ctx context.Context, _ *site, urls []string) (oldest string, archived int, err error) {
+// fill polls once for each day that the archive keeps: the whole feeds at first,
+// then one new item a feed. It returns the id of an item of the first day.
+func (w workspace) fill(ctx context.Context, s *site, urls []string) (oldest string, archived int, err error) {
 	if err := subscribe(w.dir, urls); err != nil {
 		return "", 0, err
 	}
-	_, output, err := w.run(ctx, idLabel, "--first-sight", "1000d", "--max-bytes", "0")
-	return wordAfter(output, idLabel), countLines(output, "### "), err
+	log.Printf("filling %d days of archive", archiveDays)
+	s.reset()
+	for age := archiveDays - 1; age > 0; age-- {
+		_, output, err := w.run(ctx, idLabel, "--first-sight", "1000d", "--max-bytes", "0")
+		if err != nil {
+			return "", 0, err
+		}
+		oldest, archived = cmp.Or(oldest, wordAfter(output, idLabel)), archived+countLines(output, "### ")
+		if err := w.backdate(s.start, age); err != nil {
+			return "", 0, err
+		}
+		s.serveOnlyItem(age)
+	}
+	s.reset()
+	return oldest, archived, nil
+}
+
+// backdate renames the archive files of the last poll as if it had run some days before start.
+func (w workspace) backdate(start time.Time, days int) error {
+	dir := filepath.Join(w.dir, stateDir, "archive")
+	entries, err := os.ReadDir(dir)
+	today, then := state.DayOf(start), state.DayOf(start.UTC().AddDate(0, 0, -days))
+	for _, entry := range entries {
+		if name := entry.Name(); name >= today {
+			err = errors.Join(err, os.Rename(filepath.Join(dir, name), filepath.Join(dir, then+filepath.Ext(name))))
+		}
+	}
+	return err
 }

@@ -90,6 +90,17 @@ func (s *site) publish() (changed int) {
 	return changed
 }
 
+// serveOnlyItem makes every feed list a single item, which is another one for each n.
+// It is a day's news at a small part of the cost of rendering whole feeds.
+func (s *site) serveOnlyItem(n int) {
+	const beyondPublish = 1000
+	for i := range s.feeds {
+		short := s.feeds[i].feedSpec
+		short.items = 1
+		s.feeds[i].current.Store(s.document(short, beyondPublish+n))
+	}
+}
+
 func (s *site) totals() (items, size, gzipped int) {
 	for n := range s.feeds {
 		f := &s.feeds[n]
