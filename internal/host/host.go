@@ -57,7 +57,7 @@ func Install(r Request) (Installed, error) {
 	if err != nil {
 		return Installed{}, err
 	}
-	installed := Installed{Dir: dir, NextStep: nextStep(r.Host, dir)}
+	installed := Installed{Dir: dir}
 	for _, f := range files {
 		changed, err := f.writeUnder(dir)
 		if err != nil {
@@ -65,7 +65,9 @@ func Install(r Request) (Installed, error) {
 		}
 		installed.Changed = installed.Changed || changed
 	}
-	return installed, nil
+	pinned, err := readPins(dir)
+	installed.NextStep = nextStep(r.Host, dir, pinned.workspace)
+	return installed, err
 }
 
 func (r Request) skillDir() (string, error) {
@@ -100,7 +102,7 @@ func (r Request) usualPlace() (base, skills string) {
 	}
 }
 
-func nextStep(host, dir string) string {
+func nextStep(host, dir, workspace string) string {
 	switch host {
 	case "decafclaw":
 		return "add " + dir + " to extra_skill_paths in the agent's config; " +
@@ -112,6 +114,7 @@ func nextStep(host, dir string) string {
 	case "openclaw":
 		return "add a line to HEARTBEAT.md that tells the agent to run the rss-ingest heartbeat"
 	default:
-		return "run: dsh plugin --profile web add " + shellQuote(filepath.Join(dir, bundleDir))
+		// The workspace is named because dsh gets a pin even when none was asked for.
+		return "to give dsh the feeds of " + workspace + ", run: dsh plugin --profile web add " + shellQuote(filepath.Join(dir, bundleDir))
 	}
 }

@@ -152,7 +152,9 @@ func TestDSHKeepsTheWorkspaceOfItsFirstInstall(t *testing.T) {
 	first := r.HostWorkspace
 	install(t, r)
 	r.HostWorkspace = "/elsewhere"
-	install(t, r)
+	if next := install(t, r).NextStep; !strings.Contains(next, first) {
+		t.Errorf("%q does not name the pinned workspace", next)
+	}
 	wantOutput(t, r.DSHHome+"/skills/rss-ingest", first+"|")
 }
 

@@ -19,13 +19,20 @@ const (
 
 type pins struct{ workspace, vault string }
 
-// pinFiles returns the new pinned.sh, or nothing when the pins stay as they are.
-func (r Request) pinFiles(dir string) ([]file, error) {
+func readPins(dir string) (pins, error) {
 	script, err := os.ReadFile(filepath.Join(dir, pinFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return pins{}, err
+	}
+	return pins{pinnedValue(string(script), workspaceVar), pinnedValue(string(script), vaultVar)}, nil
+}
+
+// pinFiles returns the new pinned.sh, or nothing when the pins stay as they are.
+func (r Request) pinFiles(dir string) ([]file, error) {
+	old, err := readPins(dir)
+	if err != nil {
 		return nil, err
 	}
-	old := pins{pinnedValue(string(script), workspaceVar), pinnedValue(string(script), vaultVar)}
 	next := pins{cmp.Or(r.PinWorkspace, old.workspace), cmp.Or(r.PinVault, old.vault)}
 	if r.Host == "dsh" && next.workspace == "" {
 		// An MCP server's working directory is wherever dsh happened to start.
