@@ -42,6 +42,9 @@ func (s *Skill) compose(ctx context.Context, in scope, plan, chosen []*story, pr
 	if len(articles) > 0 {
 		s.summarizeDigest(ctx, briefing, articles, modelName)
 	}
+	if !s.Settings.Digest.Links {
+		briefing.RemoveLinks()
+	}
 	return briefing, nil
 }
 
@@ -66,7 +69,7 @@ func (s *Skill) summarizeDigest(ctx context.Context, briefing *digest.Digest, ar
 }
 
 func (s *Skill) digestText(briefing *digest.Digest) string {
-	return briefing.Markdown(s.Settings.Digest.Lang, s.Settings.Digest.Links)
+	return briefing.Markdown(s.Settings.Digest.Lang)
 }
 
 // printDigest drops stories from the end until the digest fits; they are counted, and the file has them.

@@ -12,7 +12,10 @@ import (
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-const deliveryTimeout = 15 * time.Second
+const (
+	deliveryTimeout = 15 * time.Second
+	webhookTarget   = "webhook"
+)
 
 func (s *Skill) deliversToAgents() bool {
 	to := s.Settings.Deliver
@@ -58,8 +61,8 @@ func (s *Skill) deliverDue(ctx context.Context) error {
 			return err
 		}
 		// Only the webhook gets the text itself, so only then can the file be spared.
-		if s.Settings.Deliver.To == "agents" && s.Settings.Deliver.Webhook != "" && entry.File == s.digestPath(entry.Day) {
-			_ = os.Remove(entry.File)
+		if s.Settings.Deliver.To == "agents" && s.Settings.Deliver.Webhook != "" {
+			_ = os.Remove(s.digestPath(entry.Day))
 		}
 	}
 	return nil
@@ -69,8 +72,8 @@ func (s *Skill) postDigest(ctx context.Context, client *http.Client, entry *stat
 	if s.Settings.Deliver.Webhook == "" {
 		return nil
 	}
-	return once("webhook", func() error {
-		text, err := os.ReadFile(entry.File)
+	return once(webhookTarget, func() error {
+		text, err := os.ReadFile(s.digestPath(entry.Day))
 		if err != nil {
 			return err
 		}

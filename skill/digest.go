@@ -41,6 +41,7 @@ func (s *Skill) Digest(ctx context.Context, request DigestRequest, out Output) e
 		limited.Settings.Deadline = min(cmp.Or(s.Settings.Deadline, request.Deadline), request.Deadline)
 		s = &limited
 	}
+	request.Deliver = request.Deliver && request.Since+request.Out == "" // these make a copy for the caller
 	makeDigest := s.dailyDigest
 	if request.Since != "" {
 		makeDigest = s.windowDigest
@@ -49,7 +50,7 @@ func (s *Skill) Digest(ctx context.Context, request DigestRequest, out Output) e
 	if err != nil {
 		return err
 	}
-	if err := s.printDigest(briefing, out); err != nil || !request.Deliver || request.Since != "" {
+	if err := s.printDigest(briefing, out); err != nil || !request.Deliver {
 		return err
 	}
 	return s.deliverDue(network)
@@ -95,7 +96,7 @@ func (s *Skill) dailyDigest(ctx, network context.Context, in scope, request Dige
 		return nil, err
 	}
 	defer unlock()
-	entry, plan, err := s.claimArrivals(in, log)
+	entry, plan, err := s.claimArrivals(in, log, request)
 	if err != nil {
 		return nil, err
 	}
@@ -108,6 +109,10 @@ func (s *Skill) dailyDigest(ctx, network context.Context, in scope, request Dige
 	briefing, err := s.compose(network, in, plan, chosen, problems, request.Model)
 	if err != nil {
 		return nil, err
+	}
+	if request.Out == "" && len(chosen) < min(len(entry.Shown), len(plan)) {
+		briefing.File = entry.File // a shorter view must not replace the day's digest
+		return briefing, nil
 	}
 	// The file comes before the log: a crash between them repeats items, where the other order would lose them.
 	if err := s.writeDigest(briefing, cmp.Or(request.Out, s.digestPath(entry.Day))); err != nil {
@@ -131,9 +136,9 @@ func lastProblems(in scope) []Problem {
 	return problems
 }
 
-// claimArrivals gives today's digest what has arrived since the one before.
-// Once the day's digest is full, later arrivals are left for tomorrow's.
-func (s *Skill) claimArrivals(in scope, log *state.DigestLog) (*state.DigestDay, []*story, error) {
+// claimArrivals gives today's digest what has arrived since the one before. A later
+// run that day adds newer items only if its readers will see them; else they wait for tomorrow.
+func (s *Skill) claimArrivals(in scope, log *state.DigestLog, request DigestRequest) (*state.DigestDay, []*story, error) {
 	entry := log.Find(s.today())
 	if entry == nil {
 		entry = &state.DigestDay{Day: s.today(), NotBefore: s.Now().Add(-day).UTC()}
@@ -144,14 +149,46 @@ func (s *Skill) claimArrivals(in scope, log *state.DigestLog) (*state.DigestDay,
 	}
 	archive := s.store().Archive()
 	defer archive.Close()
-	if entry == log.Latest() && len(entry.Shown) < s.Settings.Digest.MaxItems {
+	sent := slices.Contains(entry.Delivered, webhookTarget) || awaitsDelivery(entry) && request.Out != ""
+	if entry == log.Latest() && !sent {
+		extended := *entry
 		var err error
-		if entry.To, err = archive.Position(); err != nil {
+		if extended.To, err = archive.Position(); err != nil {
 			return nil, nil, err
 		}
+		plan, err := planDigest(in, archive, log, &extended)
+		// A digest that is yet to be delivered on schedule takes everything, as a first one does.
+		if err != nil || len(entry.Shown) == 0 || len(plan) <= s.Settings.Digest.MaxItems || request.Deliver && !entry.Due {
+			*entry = extended
+			return entry, plan, err
+		}
 	}
+	plan, err := planDigest(in, archive, log, entry)
+	return entry, plan, err
+}
+
+// planDigest gathers the copies of a story that began on an earlier day. It is a repeat only if a digest showed it then.
+func planDigest(in scope, archive *state.Archive, log *state.DigestLog, entry *state.DigestDay) ([]*story, error) {
 	items, err := archive.Arrivals(entry)
-	return entry, planStories(in.list, refsByFeed(items)), err
+	heads, earlier := map[string]*state.Item{}, map[string]string{}
+	for _, item := range items {
+		if item.First == nil {
+			heads[item.ID] = item
+		} else if head := heads[item.First.ID]; head != nil {
+			item.First = &state.Pointer{ID: head.ID}
+		} else {
+			heads[item.First.ID], earlier[item.ID], item.First = item, item.First.ID, nil
+		}
+	}
+	plan := planStories(in.list, refsByFeed(items))
+	for _, next := range plan {
+		first := earlier[next.ref.ID]
+		if first != "" && slices.ContainsFunc(log.Days, func(other *state.DigestDay) bool { return slices.Contains(other.Shown, first) }) {
+			next.repeat, next.ref.Story = true, first
+		}
+	}
+	// Copies past those that a story lists would each be numbered again.
+	return slices.DeleteFunc(plan, func(next *story) bool { return next.repeat && earlier[next.ref.ID] == "" }), err
 }
 
 // choose takes what the day's digest already showed, then the stories that most

@@ -15,7 +15,7 @@ import (
 
 // discover returns the feed at, or belonging to, the first spelling that answers, named from its title.
 // An address that does not answer is returned as it is, with a warning.
-func (s *Skill) discover(ctx context.Context, spellings []state.Subscription) (state.Subscription, error) {
+func (s *Skill) discover(ctx context.Context, list *state.FeedList, spellings []state.Subscription) (state.Subscription, error) {
 	ctx, cancel := networkTime(ctx, s.Settings.Deadline)
 	defer cancel()
 	options := s.webOptions()
@@ -40,7 +40,10 @@ func (s *Skill) discover(ctx context.Context, spellings []state.Subscription) (s
 		var document *feed.Feed
 		body := reply.Body
 		reply.Close()
-		if document, err = feed.Parse(body, reply.Charset, reply.URL); err == nil {
+		if moved, _ := state.NewSubscription("", reply.MovedTo); list.Has(moved.ID) {
+			return moved, nil
+		}
+		if document, err = parseInTime(ctx, link.Redact(body, entry.URL), reply.Charset, reply.URL); err == nil {
 			entry.Name = document.Title
 			return entry, nil
 		}
@@ -86,7 +89,7 @@ func tryFeed(ctx context.Context, client *web.Client, home, address string) (sta
 		return state.Subscription{}, err
 	}
 	defer reply.Close()
-	document, err := feed.Parse(reply.Body, reply.Charset, reply.URL)
+	document, err := parseInTime(ctx, link.Redact(reply.Body, address), reply.Charset, reply.URL)
 	if err != nil {
 		return state.Subscription{}, err
 	}

@@ -145,8 +145,7 @@ func (s *Skill) download(ctx context.Context, r *round, options web.Options, use
 }
 
 func (r *round) request(ctx context.Context, client *web.Client, t *target, last bool) *web.Response {
-	host := web.Host(t.address())
-	if until, held := r.holds.Load(host); held {
+	if until, held := r.holds.Load(web.Host(t.address())); held {
 		t.held, t.err = true, errHeld(until.(time.Time))
 		return nil
 	}
@@ -160,7 +159,7 @@ func (r *round) request(ctx context.Context, client *web.Client, t *target, last
 	if status, ok := errors.AsType[*web.StatusError](t.err); ok && !status.RetryAt.IsZero() {
 		t.err = fmt.Errorf("%w; %w", status, errHeld(status.RetryAt))
 		if status.Code == http.StatusTooManyRequests {
-			r.holds.Store(host, status.RetryAt)
+			r.holds.Store(status.Host, status.RetryAt)
 		}
 	}
 	return reply
@@ -183,11 +182,28 @@ func (t *target) read(ctx context.Context, reply *web.Response, cores chan struc
 		return nil
 	}
 	var document *feed.Feed
-	if document, t.err = feed.Parse(reply.Body, reply.Charset, reply.URL); t.err != nil {
+	if document, t.err = parseInTime(ctx, link.Redact(reply.Body, t.URL), reply.Charset, reply.URL); t.err != nil {
 		return nil
 	}
 	t.cut, t.title, t.ttl = document.Cut, document.Title, document.TTL
 	return use(t, document)
+}
+
+// parseInTime stops waiting at the deadline, as gofeed cannot be interrupted.
+func parseInTime(ctx context.Context, body []byte, charset, address string) (*feed.Feed, error) {
+	var document *feed.Feed
+	parsed := make(chan error, 1)
+	go func() {
+		var err error
+		document, err = feed.Parse(body, charset, address)
+		parsed <- err
+	}()
+	select {
+	case err := <-parsed:
+		return document, err
+	case <-ctx.Done():
+		return nil, errDeadline
+	}
 }
 
 // Problem is what went wrong with one feed.

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,13 +14,14 @@ import (
 
 // FetchRequest asks for the new items or, with a window, for a backfill.
 type FetchRequest struct {
-	Feeds   []string
-	Keep    bool
-	Brief   bool
-	Force   bool
-	NoFetch bool
-	Window  Window
-	After   string // where the previous page of a backfill ended
+	Feeds      []string
+	Keep       bool
+	Brief      bool
+	Force      bool
+	NoFetch    bool
+	MaxPerFeed int // beats the setting, and is repeated in the next command
+	Window     Window
+	After      string // where the previous page of a backfill ended
 }
 
 var errUnreachable = errors.New("no feed could be reached")
@@ -80,16 +82,16 @@ func (c scope) queues() map[string][]state.Ref {
 func (s *Skill) printQueue(tx *state.Tx, in scope, queues map[string][]state.Ref, page *sheet, request FetchRequest, out Output) error {
 	plan := planStories(in.list, queues)
 	queued := countItems(plan)
-	if limit := s.Settings.MaxPerFeed; limit > 0 {
+	if limit := cmp.Or(request.MaxPerFeed, s.Settings.MaxPerFeed); limit > 0 {
 		plan = slices.DeleteFunc(plan, func(next *story) bool { return next.turn >= limit })
 	}
-	batch := state.Batch{Counts: s.noteUnprinted(in, page)}
+	batch := state.Batch{Counts: s.noteUnprinted(in, page), View: state.View{Feeds: in.chosen, Brief: request.Brief, MaxPerFeed: request.MaxPerFeed}}
 	closeWith := func(waiting int, batchID string) {
 		page.Waiting, page.Batch, page.Next = waiting, batchID, ""
 		if batchID != "" {
 			page.Next = s.Spell(Call{Name: "ack"}.On("batch", batchID))
 		} else if waiting > 0 {
-			page.Next = s.Spell(Call{}.With("no-fetch", true).With("feed", in.chosen).With("brief", request.Brief))
+			page.Next = s.Spell(nextFetch(batch.View))
 		}
 	}
 	keep := request.Keep && len(plan) > 0
@@ -113,6 +115,10 @@ func (s *Skill) printQueue(tx *state.Tx, in scope, queues map[string][]state.Ref
 	}
 	tx.Dequeue(batch)
 	return tx.Save()
+}
+
+func nextFetch(view state.View) Call {
+	return Call{}.With("no-fetch", true).With("feed", view.Feeds).With("brief", view.Brief).With("max-per-feed", view.MaxPerFeed)
 }
 
 // noteUnprinted tells of the items that were archived without being queued, and returns their counts.
@@ -153,7 +159,7 @@ func (s *Skill) Ack(ctx context.Context, batch string, out Output) error {
 		return err
 	}
 	defer tx.Close()
-	removed, known := tx.Ack(strings.ToLower(batch))
+	removed, view, known := tx.Ack(strings.ToLower(batch))
 	if !known {
 		return fmt.Errorf("no batch %q\nhint: %s prints what waits, and the command that acknowledges it", batch, s.Spell(Call{}.With("keep", true)))
 	}
@@ -164,10 +170,13 @@ func (s *Skill) Ack(ctx context.Context, batch string, out Output) error {
 		Acked   int    `json:"acked"`
 		Waiting int    `json:"waiting"`
 		Next    string `json:"next,omitempty"`
-	}{Acked: removed, Waiting: tx.Queued()}
+	}{Acked: removed}
+	for _, refs := range (scope{known: tx.State, chosen: view.Feeds}).queues() {
+		result.Waiting += len(refs)
+	}
 	text := "acked: " + prose.Count(removed, "item") + "\n"
 	if result.Waiting > 0 {
-		result.Next = s.Spell(Call{}.With("keep", true).With("no-fetch", true))
+		result.Next = s.Spell(nextFetch(view).With("keep", true))
 		text += waitingPhrase(result.Waiting) + " Next: " + result.Next + "\n"
 	}
 	return out.writeEither(text, result)

@@ -1,8 +1,11 @@
 package skill
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/feed"
 	"github.com/rss-ingest/rss-ingest/internal/link"
@@ -13,7 +16,9 @@ import (
 // Import subscribes to the feeds of an OPML file, without the network.
 func (s *Skill) Import(ctx context.Context, opml []byte, out Output) error {
 	outlines, err := feed.ParseOPML(opml)
-	if err != nil {
+	if errors.Is(err, feed.ErrCutOPML) {
+		s.Warn(err.Error())
+	} else if err != nil {
 		return err
 	}
 	var counts struct {
@@ -24,12 +29,12 @@ func (s *Skill) Import(ctx context.Context, opml []byte, out Output) error {
 	var warnings []string
 	err = s.store().EditFeedList(ctx, func(list *state.FeedList) error {
 		for _, outline := range outlines {
-			entry, err := state.NewSubscription(outline.Name, withScheme(outline.URL))
+			entry, err := state.NewSubscription(outline.Name, withScheme(strings.ReplaceAll(outline.URL, " ", "%20")))
 			entry.Folder, entry.Disabled = outline.Folder, outline.Disabled
 			switch {
 			case err != nil:
 				counts.Skipped++
-				warnings = append(warnings, fmt.Sprintf("skipped %q: %v", prose.Truncate(link.Bare(outline.URL), 100), err))
+				warnings = append(warnings, fmt.Sprintf("skipped %q: %v", prose.Truncate(link.Bare(cmp.Or(outline.URL, outline.Name)), 100), err))
 			case list.Add(entry):
 				counts.Added++
 			default:

@@ -71,10 +71,10 @@ type listing[Row any] struct {
 }
 
 func (l listing[Row]) print(s *Skill, out Output) error {
-	if l.from < 0 {
-		return Usagef("--from must be 0 or more")
+	if l.from < 0 || l.from > 0 && l.from >= len(l.rows) {
+		return Usagef("there is nothing at --from %d; what is listed may have changed, so start again without it", l.from)
 	}
-	rows := l.rows[min(l.from, len(l.rows)):]
+	rows := l.rows[l.from:]
 	size, shown := len(l.render(s, out, nil, len(l.rows), len(l.rows))), 0
 	for ; shown < len(rows) && (l.limit == 0 || shown < l.limit); shown++ {
 		if out.MaxBytes > 0 && out.JSON {

@@ -2,6 +2,7 @@ package skill
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -22,9 +23,13 @@ func (s *Skill) poll(ctx context.Context, in scope, feeds []state.Subscription, 
 	defer intake.Close()
 	network, cancel := networkTime(ctx, s.Settings.Deadline)
 	defer cancel()
+	if end, limited := network.Deadline(); limited { // bounds the wait for the lock
+		ctx, cancel = context.WithDeadline(ctx, end.Add(closingTime))
+		defer cancel()
+	}
 	err := s.download(network, r, s.webOptions(), func(t *target, document *feed.Feed) error {
 		s.decide(r, t, document)
-		rules := rulesFor(t.ID)
+		rules := rulesFor(t)
 		return t.prepare(intake, document, func(i int) state.Status {
 			switch fate := t.decision.Fates[i]; {
 			case fate == state.Known:
@@ -51,20 +56,31 @@ func (s *Skill) poll(ctx context.Context, in scope, feeds []state.Subscription, 
 	return r, tx, nil
 }
 
-// filterRules returns the rules that apply to a feed.
-func (s *Skill) filterRules(in scope) func(feedID string) []filter.Rule {
-	var general []filter.Rule
-	particular := map[string][]filter.Rule{}
+// filterRules returns the rules that apply to a feed. A rule may name a feed by a title that we learn only in this poll.
+func (s *Skill) filterRules(in scope) func(*target) []filter.Rule {
+	feedIDs := make([]string, len(s.Settings.Filters))
+	titlesPending := slices.ContainsFunc(in.pollable(), func(entry state.Subscription) bool {
+		cursor := in.known.Feeds[entry.ID]
+		return entry.Name == "" && (cursor == nil || cursor.Changed.IsZero() && cursor.Failure == nil)
+	})
 	for i, rule := range s.Settings.Filters {
 		if rule.Feed == "" {
-			general = append(general, rule)
-		} else if entry, err := findFeed(in.list, in.known, rule.Feed); err == nil {
-			particular[entry.ID] = append(particular[entry.ID], rule)
-		} else { // not an error, or removing a feed would stop every heartbeat
+			continue
+		}
+		entry, err := findFeed(in.list, in.known, rule.Feed)
+		// Not an error, or removing a feed would stop every heartbeat.
+		if feedIDs[i] = entry.ID; errors.Is(err, ErrNotFound) && !titlesPending {
 			s.warnf("config.yaml: filter %d is not used: feed %v", i+1, err)
 		}
 	}
-	return func(feedID string) []filter.Rule { return slices.Concat(general, particular[feedID]) }
+	return func(t *target) (rules []filter.Rule) {
+		for i, rule := range s.Settings.Filters {
+			if rule.Feed == "" || feedIDs[i] == t.ID || prose.Fold(rule.Feed) == prose.Fold(t.name()) {
+				rules = append(rules, rule)
+			}
+		}
+		return rules
+	}
 }
 
 func (s *Skill) decide(r *round, t *target, document *feed.Feed) {

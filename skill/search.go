@@ -143,19 +143,15 @@ func rank(archive *state.Archive, items []*state.Item, query prose.Query) ([]*st
 func markupFolder(query prose.Query) func(content []byte) string {
 	words := strings.Join(query, "")
 	mayBeEntity := strings.ContainsFunc(words, func(r rune) bool { return r >= utf8.RuneSelf || strings.ContainsRune(`&'"<>`, r) })
-	hasOtherCase := strings.ContainsFunc(words, func(r rune) bool { return r >= utf8.RuneSelf && !prose.IsCJK(r) })
+	hasOtherForms := strings.ContainsFunc(words, func(r rune) bool { return r >= utf8.RuneSelf && !prose.IsCJK(r) || r == '\'' })
 	return func(content []byte) string {
 		if mayBeEntity && bytes.IndexByte(content, '&') >= 0 {
 			content = append(content[:0], html.UnescapeString(string(content))...)
 		}
-		if hasOtherCase {
+		if hasOtherForms {
 			return prose.Fold(string(content))
 		}
-		for i, c := range content {
-			if c-'A' < 26 {
-				content[i] = c | 0x20
-			}
-		}
+		prose.LowerASCII(content)
 		return string(content)
 	}
 }

@@ -138,7 +138,7 @@ type Duration time.Duration
 // UnmarshalText refuses a bare number, whose unit would be a guess.
 func (d *Duration) UnmarshalText(text []byte) error {
 	value, err := str2duration.ParseDuration(strings.ToLower(strings.ReplaceAll(string(text), " ", "")))
-	if err != nil || value < 0 {
+	if err != nil || value < 0 || strings.HasSuffix(string(text), "M") { // months or minutes?
 		return fmt.Errorf("%q is not a duration such as 30s, 90m, 36h, 7d or 2w", text)
 	}
 	*d = Duration(value)

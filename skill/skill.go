@@ -100,13 +100,16 @@ func (s *Skill) ownEndpoints() *http.Client {
 
 var errDeadline = errors.New("not finished by the deadline")
 
-// networkTime ends a little before the deadline, which leaves time to save and print.
+// closingTime is the most of a deadline that is kept for saving and printing.
+const closingTime = 2 * time.Second
+
+// networkTime ends a little before the deadline.
 func networkTime(ctx context.Context, deadline Seconds) (context.Context, context.CancelFunc) {
 	if deadline == 0 {
 		return context.WithCancel(ctx)
 	}
 	whole := time.Duration(deadline)
-	return context.WithTimeoutCause(ctx, whole-min(whole/10, 2*time.Second), errDeadline)
+	return context.WithTimeoutCause(ctx, whole-min(whole/10, closingTime), errDeadline)
 }
 
 // feedList reads feeds.txt and warns of the lines it cannot use.

@@ -72,7 +72,7 @@ func feedOrder[V any](list *state.FeedList, byFeed map[string]V) []string {
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(byFeed)) {
-		if _, listed := list.Find(id); !listed {
+		if !list.Has(id) {
 			order = append(order, id)
 		}
 	}

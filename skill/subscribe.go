@@ -59,8 +59,8 @@ func (s *Skill) Add(ctx context.Context, request AddRequest, out Output) error {
 		return err
 	}
 	entry, tried := spellings[0], false
-	if _, subscribed := list.Find(entry.ID); !subscribed && !request.NoCheck {
-		if entry, err = s.discover(ctx, spellings); err != nil {
+	if !list.Has(entry.ID) && !request.NoCheck {
+		if entry, err = s.discover(ctx, list, spellings); err != nil {
 			return err
 		}
 		tried = true
@@ -88,14 +88,13 @@ func (s *Skill) Add(ctx context.Context, request AddRequest, out Output) error {
 	return out.writeResult(result, newFeedRow(entry, nil), remark)
 }
 
-// noteFirstTry starts the first-sight window now, however late the first fetch comes.
+// noteFirstTry starts the first-sight window now, however late the first fetch comes, and forgets an old 410.
 func (s *Skill) noteFirstTry(ctx context.Context, entry state.Subscription) {
 	tx, err := s.store().Begin(ctx)
 	if err == nil {
 		defer tx.Close()
-		if cursor := tx.Cursor(entry.ID); cursor.FirstTried.IsZero() {
-			cursor.URL, cursor.FirstTried = link.Bare(entry.URL), s.Now().UTC()
-		}
+		cursor := tx.Cursor(entry.ID)
+		cursor.URL, cursor.FirstTried, cursor.Failure = link.Bare(entry.URL), cmp.Or(cursor.FirstTried, s.Now().UTC()), nil
 		err = tx.Save()
 	}
 	if err != nil {
@@ -105,6 +104,9 @@ func (s *Skill) noteFirstTry(ctx context.Context, entry state.Subscription) {
 
 func withScheme(address string) string {
 	address = strings.Trim(prose.Clean(address), "<>\"'")
+	if user, server, isHandle := strings.Cut(strings.TrimPrefix(address, "@"), "@"); isHandle && address[0] == '@' {
+		return "https://" + server + "/@" + user // Mastodon
+	}
 	host, _, _ := strings.Cut(strings.TrimPrefix(address, "//"), "/")
 	name, port, _ := strings.Cut(host, ":")
 	if strings.HasPrefix(host, "[") || strings.Trim(port, "0123456789") == "" && (name == "localhost" || port != "" || strings.Contains(strings.Trim(name, "."), ".")) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -47,7 +48,8 @@ type summaryRecord struct {
 	SummaryMethod string `json:"summaryMethod"`
 	ScrapedAt     string `json:"scrapedAt"`
 
-	html string
+	html       string
+	feed, turn int // the positions of its feed, and of it in its feed
 }
 
 // model returns nil, which only extracts, when no model is set up or wanted.
@@ -85,24 +87,36 @@ func (s *Skill) Summarize(ctx context.Context, request SummarizeRequest, out Out
 	if s.report(r); len(records) == 0 {
 		s.Warn("no feed gave any items")
 	}
-	articles := make([]summary.Article, len(records))
-	for i, record := range records {
-		articles[i] = summary.Article{Title: record.Title, HTML: record.html}
+	found := len(records)
+	// Extracts stand in for the model's summaries while fitting, so that no call is paid for and then left out.
+	for _, model := range slices.Compact([]*summary.Model{nil, s.model(request.Endpoint, request.Model, request.Timeout)}) {
+		articles := make([]summary.Article, len(records))
+		for i, record := range records {
+			articles[i] = summary.Article{Title: record.Title, HTML: record.html}
+		}
+		for i, result := range model.Each(ctx, articles, sentencesIn[request.Length], "") {
+			records[i].Summary, records[i].SummaryMethod = result.Text, result.Method
+		}
+		records = fitRecords(records, request.Format, out)
 	}
-	model := s.model(request.Endpoint, request.Model, request.Timeout)
-	for i, result := range model.Each(ctx, articles, sentencesIn[request.Length], "") {
-		records[i].Summary, records[i].SummaryMethod = result.Text, result.Method
+	if len(records) < found {
+		s.warnf("%s left out to stay within %d bytes; ask for fewer feeds or items", prose.Count(found-len(records), "older record"), out.MaxBytes)
 	}
-	shown := len(records)
-	text := formatRecords(records, request.Format)
-	for !out.fits(len(text)) && shown > 0 {
-		shown = min(shown-1, shown*out.MaxBytes/len(text))
-		text = formatRecords(records[:shown], request.Format)
+	return out.write(formatRecords(records, request.Format))
+}
+
+// fitRecords keeps as many as fit, taking the newest of each feed in turn.
+func fitRecords(records []*summaryRecord, format string, out Output) []*summaryRecord {
+	if out.MaxBytes == 0 {
+		return records
 	}
-	if shown < len(records) {
-		s.warnf("%s left out to stay within %d bytes; ask for fewer feeds or items", prose.Count(len(records)-shown, "record"), out.MaxBytes)
+	byTurn := slices.SortedStableFunc(slices.Values(records), func(a, b *summaryRecord) int { return a.turn - b.turn })
+	first := func(count int) []*summaryRecord {
+		kept := append([]*summaryRecord{}, byTurn[:count]...)
+		slices.SortFunc(kept, func(a, b *summaryRecord) int { return cmp.Or(a.feed-b.feed, a.turn-b.turn) })
+		return kept
 	}
-	return out.write(text)
+	return first(sort.Search(len(records), func(i int) bool { return !out.fits(len(formatRecords(first(i+1), format))) }))
 }
 
 func (s *Skill) roundToSummarize(urls []string) (*round, error) {
@@ -134,9 +148,9 @@ func (s *Skill) roundToSummarize(urls []string) (*round, error) {
 func (s *Skill) collectRecords(ctx context.Context, r *round, request SummarizeRequest) ([]*summaryRecord, error) {
 	options := s.webOptions()
 	options.Timeout = time.Duration(request.Timeout)
-	byFeed := make(map[*target]*[]*summaryRecord, len(r.targets))
-	for _, t := range r.targets {
-		byFeed[t] = new([]*summaryRecord)
+	positions, byFeed := map[*target]int{}, make([][]*summaryRecord, len(r.targets))
+	for i, t := range r.targets {
+		positions[t] = i
 	}
 	err := s.download(ctx, r, options, func(t *target, document *feed.Feed) error {
 		if len(document.Items) == 0 {
@@ -146,18 +160,14 @@ func (s *Skill) collectRecords(ctx context.Context, r *round, request SummarizeR
 		scrapedAt := s.Now().UTC().Format("2006-01-02T15:04:05.000Z")
 		for i := range min(len(document.Items), max(request.MaxItems, 1), 100) {
 			item := &document.Items[i]
-			*byFeed[t] = append(*byFeed[t], &summaryRecord{
+			byFeed[positions[t]] = append(byFeed[positions[t]], &summaryRecord{
 				FeedURL: link.Masked(t.URL), FeedTitle: cmp.Or(document.Title, t.Name), Title: item.Title, Link: item.Link,
-				PubDate: item.RawDate, SummaryLength: request.Length, ScrapedAt: scrapedAt, html: item.Body.HTML(),
+				PubDate: item.RawDate, SummaryLength: request.Length, ScrapedAt: scrapedAt, html: item.Body.HTML(), feed: positions[t], turn: i,
 			})
 		}
 		return nil
 	})
-	records := []*summaryRecord{}
-	for _, t := range r.targets {
-		records = append(records, *byFeed[t]...)
-	}
-	return records, err
+	return append([]*summaryRecord{}, slices.Concat(byFeed...)...), err
 }
 
 var errEmptyFeed = errors.New("the feed is empty")

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"time"
@@ -68,33 +69,44 @@ func Decide(cursor Cursor, sighting Sighting) Decision {
 	}
 	keyOf := keyMaker(sighting.FeedID, distinct, marks)
 	var unseen []int
+	lastKnown := 0
 	for i, identity := range distinct {
 		if matched[i] < 0 {
 			matched[i], marks = len(marks), append(marks, mark{key: keyOf(identity)})
 			unseen = append(unseen, positions[i])
+		} else {
+			lastKnown = positions[i]
 		}
 		m := &marks[matched[i]]
 		m.Identity, m.unlisted = identity, 0
 		decision.Keys[positions[i]] = m.key
 	}
-	if cursor.Changed.IsZero() {
-		decision.judgeFirstSight(cursor, sighting, unseen)
-	} else {
-		decision.judgeFlood(cursor, sighting, unseen)
+	// A first document that was cut or empty leaves first sight open, for what lies beyond the items we know.
+	news, history := unseen, []int(nil)
+	if cursor.Changed.IsZero() || cursor.Seen == "" && len(unseen) > floodSize {
+		split, _ := slices.BinarySearch(unseen, lastKnown)
+		news, history = unseen[:split], unseen[split:]
 	}
+	decision.judgeNews(cursor, sighting, news)
+	decision.judgeFirstSight(cursor, sighting, history, len(distinct)-len(unseen))
 	decision.Seen = packMarks(prune(marks, sighting.Now))
 	return decision
 }
 
+// withoutRepeats drops an entry that is listed again: exactly or, under its guid, with another date or text.
 func withoutRepeats(entries []Entry, fates []Fate) (distinct []feed.Identity, positions []int) {
-	listed := make(map[feed.Identity]bool, len(entries))
+	listed := make(map[feed.Identity]bool, 2*len(entries))
 	distinct, positions = make([]feed.Identity, 0, len(entries)), make([]int, 0, len(entries))
 	for i, entry := range entries {
-		if listed[entry.Identity] {
+		anyDate, anyText := entry.Identity, entry.Identity
+		if entry.GUID != 0 && entry.Date != 0 {
+			anyDate.Date, anyText.Text = 0, 0
+		}
+		if listed[anyDate] || listed[anyText] {
 			fates[i] = Repeat
 			continue
 		}
-		listed[entry.Identity] = true
+		listed[anyDate], listed[anyText] = true, true
 		distinct, positions = append(distinct, entry.Identity), append(positions, i)
 	}
 	return distinct, positions
@@ -120,20 +132,26 @@ func keyMaker(feedID string, items []feed.Identity, marks []mark) func(feed.Iden
 	}
 }
 
-func (d Decision) judgeFirstSight(cursor Cursor, sighting Sighting, unseen []int) {
+func (d Decision) judgeFirstSight(cursor Cursor, sighting Sighting, unseen []int, known int) {
 	cutoff := sighting.Now
 	if !cursor.FirstTried.IsZero() {
 		cutoff = cursor.FirstTried
 	}
 	cutoff = cutoff.Add(-sighting.FirstSight)
-	undatedLeft := undatedAtFirstSight
+	undatedLeft := undatedAtFirstSight - known
 	printedBefore := func(feed.Identity) bool { return false }
 	if inherited := cursor.Inherited; inherited != nil {
 		printedBefore = inherited.printedBefore(cursor.URL)
-		// A post dated next year pushed that cursor ahead of everything real.
-		if last := inherited.LastPublished; !last.IsZero() && last.Before(sighting.Now) {
-			cutoff = last
+		last := inherited.LastPublished
+		if last.After(sighting.Now) { // a post dated next year pushed that cursor ahead of everything real
+			last = time.Time{}
+			for _, entry := range sighting.Entries {
+				if printedBefore(entry.Identity) && entry.Published.After(last) && entry.Published.Before(sighting.Now) {
+					last = entry.Published
+				}
+			}
 		}
+		cutoff = cmp.Or(last, cutoff)
 		undatedLeft = len(unseen)
 		if len(inherited.Printed) >= pythonMemory { // what lies below the printed ones has dropped out of its memory
 			undatedLeft = max(undatedAtFirstSight, slices.IndexFunc(unseen, func(i int) bool { return printedBefore(sighting.Entries[i].Identity) }))
@@ -157,11 +175,11 @@ func (d Decision) judgeFirstSight(cursor Cursor, sighting Sighting, unseen []int
 	}
 }
 
-func (d Decision) judgeFlood(cursor Cursor, sighting Sighting, unseen []int) {
+func (d Decision) judgeNews(cursor Cursor, sighting Sighting, unseen []int) {
 	var history []int
 	for _, i := range unseen {
 		d.Fates[i] = New
-		if published := sighting.Entries[i].Published; !published.IsZero() && cursor.Changed.Sub(published) > floodAge {
+		if published := sighting.Entries[i].Published; !published.IsZero() && cmp.Or(cursor.Changed, cursor.FirstTried).Sub(published) > floodAge {
 			history = append(history, i)
 		}
 	}

@@ -132,9 +132,15 @@ func (l *FeedList) Find(id string) (Subscription, bool) {
 	return Subscription{}, false
 }
 
+// Has reports whether a subscription has this id.
+func (l *FeedList) Has(id string) bool {
+	_, found := l.byID[id]
+	return found
+}
+
 // Add appends a subscription, and reports false when it is already there.
 func (l *FeedList) Add(entry Subscription) bool {
-	if _, found := l.byID[entry.ID]; found {
+	if l.Has(entry.ID) {
 		return false
 	}
 	newline := "\n"

@@ -91,7 +91,14 @@ type Batch struct {
 	ID     string            `json:"id"`
 	Items  []string          `json:"items,omitempty"`
 	Counts map[string]Counts `json:"counts,omitempty"`
-	Acked  bool              `json:"acked,omitempty"`
+	View   View              `json:"view,omitzero"`
+}
+
+// View is how a batch was asked for, so that its ack can name the command for the next one.
+type View struct {
+	Feeds      []string `json:"feeds,omitempty"`
+	Brief      bool     `json:"brief,omitempty"`
+	MaxPerFeed int      `json:"max_per_feed,omitempty"`
 }
 
 // Cursor returns a feed's cursor, which it adds if need be.
@@ -144,14 +151,14 @@ func (s *State) Keep(batch Batch) string {
 }
 
 // Ack dequeues a kept batch and returns how many items left the queue.
-func (s *State) Ack(id string) (removed int, known bool) {
+func (s *State) Ack(id string) (removed int, view View, known bool) {
 	i := slices.IndexFunc(s.Batches, func(batch Batch) bool { return batch.ID == id })
 	if i < 0 {
-		return 0, false
+		return 0, view, false
 	}
 	batch := s.Batches[i]
-	s.Batches[i] = Batch{ID: id, Acked: true}
-	return s.Dequeue(batch), true
+	s.Batches[i] = Batch{ID: id, View: batch.View}
+	return s.Dequeue(batch), batch.View, true
 }
 
 // Dequeue removes a batch's items and counts, and returns how many items there were.
@@ -184,8 +191,8 @@ func (s *State) Tidy(list *FeedList, now time.Time) {
 		}
 	}
 	for id, cursor := range s.Feeds {
-		switch _, subscribed := list.Find(id); {
-		case subscribed:
+		switch {
+		case list.Has(id):
 			cursor.Unsubscribed = time.Time{}
 		case cursor.Unsubscribed.IsZero():
 			cursor.Unsubscribed = now

@@ -52,7 +52,11 @@ func (s *Store) lock(ctx context.Context, name string, patience time.Duration) (
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	file := flock.New(s.Path(name+".lock"), flock.SetPermissions(0o600))
-	if _, err := file.TryLockContext(ctx, 5*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+	locked, err := file.TryLock() // a free lock is taken even past the deadline
+	if !locked && err == nil {
+		_, err = file.TryLockContext(ctx, 5*time.Millisecond)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("another run still holds %s; try again", file.Path())
 	} else if err != nil {
 		return nil, err

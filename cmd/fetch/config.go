@@ -54,7 +54,7 @@ func applyConfig(data []byte, settings *skill.Settings) error {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return settings.Check()
 		} else if err != nil {
-			return errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+			return fmt.Errorf("%s\nhint: indent with plain spaces, and put values that hold : # or \\ in 'single quotes'", strings.TrimPrefix(err.Error(), "yaml: "))
 		}
 		if err := assign(document.Content[0], reflect.ValueOf(settings).Elem(), ""); err != nil {
 			return err
@@ -96,7 +96,11 @@ func assignFields(node *yaml.Node, section reflect.Value, key string) error {
 	}
 	for pair := range slices.Chunk(node.Content, 2) {
 		name := strings.ReplaceAll(strings.ToLower(pair[0].Value), "-", "_")
-		fullKey, index := strings.TrimPrefix(key+"."+pair[0].Value, "."), slices.Index(known, name)
+		written, _, _ := strings.Cut(strings.ReplaceAll(pair[0].Value, "=", ":"), ":") // what follows may be a secret
+		fullKey, index := strings.TrimPrefix(key+"."+written, "."), slices.Index(known, name)
+		if written != pair[0].Value {
+			return fmt.Errorf("line %d: write %q, a colon and a space, then the value", pair[0].Line, fullKey)
+		}
 		if index < 0 {
 			return fmt.Errorf("line %d: unknown key %q; the keys here are %s", pair[0].Line, fullKey, strings.Join(known, ", "))
 		}
@@ -124,7 +128,7 @@ func assignList(node *yaml.Node, list reflect.Value, key string) error {
 	}
 	for i, element := range elements {
 		if element.Tag == "!!null" {
-			continue
+			return fmt.Errorf("line %d: %s has an empty entry; put a value that begins with # in quotes", element.Line, key)
 		}
 		value := reflect.New(list.Type().Elem()).Elem()
 		if err := assign(element, value, fmt.Sprintf("%s[%d]", key, i+1)); err != nil {

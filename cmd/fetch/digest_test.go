@@ -28,7 +28,7 @@ func (w *workspace) digestFiles() []string {
 }
 
 func TestTheDigestIsPrintedAndSavedAndConsumesNothing(t *testing.T) {
-	w, s := oneFeed(t, fresh("First"), post{guid: "2", title: "Script [x](y)", link: "javascript:alert(1)", date: started})
+	w, s := oneFeed(t, fresh("First"), post{guid: "2", title: "Script [x](y)", text: "Sign up at https://spam.example today, friends.", link: "javascript:alert(1)", date: started})
 	w.write(stateFile("feeds.txt"), "Blog|"+s.URL+"/feed\nBroken|"+s.URL+"/missing")
 	digest := w.ok("digest")
 	holds(t, digest, "# RSS digest — 20", "2 items from 1 source.", "## Summary", ". [First](https://blog.example/first) — Blog, 20", "About First.",
@@ -54,10 +54,36 @@ func TestNoItemIsInTwoDaysDigests(t *testing.T) {
 	sameSet(t, numbered(w.ok("digest", earlierDay)), []string{"First", "Second"})
 	s.publish("/feed", fresh("Third"))
 	sameSet(t, numbered(w.ok("digest", earlierDay, "--max-items", "2")), []string{"First", "Second"})
+	equal(t, len(numbered(w.ok("digest", earlierDay, "--max-items", "1"))), 1)
+	equal(t, len(numbered(w.read(w.digestFiles()[0]))), 2)
 	sameSet(t, numbered(w.ok("digest", "--since", "2d")), []string{"First", "Second", "Third"})
 	same(t, numbered(w.ok("digest", laterDay)), []string{"Third"})
 	sameSet(t, numbered(w.ok("digest", earlierDay)), []string{"First", "Second"})
 	equal(t, len(w.digestFiles()), 2)
+}
+
+func TestWhatArrivesAfterDeliveryWaitsForTomorrow(t *testing.T) {
+	w, s := oneFeed(t, fresh("First"))
+	w.configure("deliver: {webhook: " + s.reply("/hook", http.StatusOK, "") + "}")
+	w.ok("digest", earlierDay, "--out", "mine.md")
+	equal(t, len(s.requestsFor("/hook")), 0)
+	w.ok("digest", earlierDay)
+	s.publish("/feed", fresh("Second"))
+	same(t, numbered(w.ok("digest", earlierDay)), []string{"First"})
+	same(t, numbered(w.ok("digest", laterDay)), []string{"Second"})
+	equal(t, len(s.requestsFor("/hook")), 2)
+}
+
+func TestLaterCopiesAreOneStoryAndARepeatOnlyIfItWasShown(t *testing.T) {
+	t.Parallel()
+	s, shown, counted := newSite(t), fresh("Shown"), aged("Counted", 2*time.Hour)
+	w := newWorkspace(t, "A|"+s.publish("/a", shown, counted), "B|"+s.publish("/b"), "C|"+s.publish("/c"))
+	same(t, numbered(w.ok("digest", earlierDay, "--max-items", "1")), []string{"Shown"})
+	s.publish("/b", shown, counted)
+	s.publish("/c", shown, counted)
+	digest := w.ok("digest", laterDay)
+	same(t, numbered(digest), []string{"Counted", "Shown"})
+	holds(t, digest, "About Counted.\n   - also in: C", "The same story was in A earlier.")
 }
 
 func TestAnEmptyDaySaysSo(t *testing.T) {

@@ -24,12 +24,12 @@ func TestScripts(t *testing.T) {
 func TestUsageErrorsExitWithTwo(t *testing.T) {
 	w, s := oneFeed(t)
 	for _, args := range []string{
-		"--since 7", "--since=-7d", "--since=", "--since soon", "--start 01/02/2027", "--start 2027-02-01 --end 2027-01-01", "--since 7d --start 2027-01-01",
+		"--since 7", "--since 1M", "--since=-7d", "--since=", "--since soon", "--start 01/02/2027", "--start 2027-02-01 --end 2027-01-01", "--since 7d --start 2027-01-01",
 		"--since 7d --keep", "--after x", "--nonsense", "nonsense", "add", "add not-a-url", "add ftp://files.example/x", "--max-bytes=-1", "--timeout 0",
 		"digest --lang fr", "digest --timezone Mars/Base", "summarize --length huge", "summarize mailto:x", "watch --interval 1m", "watch --digest-time 25:00",
 		"watch --no-poll --no-digest", "install emacs", "search !", "list --since 7d", "vault add Page --url https://a.example",
 	} {
-		if got := w.exits(2, strings.Fields(args)...); got.stdout != "" || !strings.HasPrefix(got.stderr[strings.Index(got.stderr, "error"):], "error: ") {
+		if got := w.exits(2, strings.Fields(args)...); got.stdout != "" || !strings.Contains(got.stderr, "error: ") {
 			t.Errorf("%s: %+v", args, got)
 		}
 	}

@@ -50,7 +50,7 @@ func TestTheCharsetOfTheHeaderIsUsed(t *testing.T) {
 func TestACutDocumentGivesItsWholeItemsAndTheRestLater(t *testing.T) {
 	t.Parallel()
 	whole := rss(fresh("First"), aged("Second", 2*time.Hour), aged("Old", 9*day))
-	cut := whole[:strings.Index(whole, "About Second")]
+	cut, _, _ := strings.Cut(whole, "About Second")
 	for name, headers := range map[string][]string{"saved so": {"ETag", `"1"`}, "the connection dropped": {"Content-Length", fmt.Sprint(len(whole))}} {
 		t.Run(name, func(t *testing.T) {
 			w, s := oneFeed(t)
@@ -94,6 +94,17 @@ func TestRetryAfterIsObeyedAcrossRuns(t *testing.T) {
 	}
 }
 
+func TestA429HoldsTheHostThatSentIt(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	busy := newSite(t).reply("/feed", http.StatusTooManyRequests, "", "Retry-After", "3600")
+	w := newWorkspace(t, s.reply("/redirect", http.StatusFound, "", "Location", busy), s.publish("/feed"))
+	w.prints()
+	s.publish("/feed", fresh("First"))
+	w.prints("First")
+	equal(t, len(s.requestsFor("/redirect")), 1)
+}
+
 func TestOnlyPermanentRedirectsAreRemembered(t *testing.T) {
 	t.Parallel()
 	for status, requests := range map[int]int{http.StatusMovedPermanently: 2, http.StatusPermanentRedirect: 2, http.StatusFound: 3} {
@@ -127,6 +138,13 @@ func TestAGoneFeedIsLeftAloneUntilForced(t *testing.T) {
 	equal(t, len(s.requestsFor("/feed")), 1)
 	same(t, headings(w.ok("--force")), []string{"Back"})
 	w.prints()
+
+	s.reply("/feed", http.StatusGone, "")
+	w.exits(1)
+	w.ok("remove", "Blog")
+	w.ok("add", s.publish("/feed", fresh("Again")))
+	w.prints("Again")
+	holds(t, w.ok("add", s.reply("/old", http.StatusMovedPermanently, "", "Location", "/feed")), "already subscribed")
 }
 
 func TestAFailingFeedRecoversByItself(t *testing.T) {
@@ -177,12 +195,14 @@ func TestSlowHostsDoNotHoldUpTheOthers(t *testing.T) {
 	t.Parallel()
 	slow := newSite(t)
 	drip := slow.handle("/drip", func(reply http.ResponseWriter, request *http.Request) {
+		_, _ = reply.Write(make([]byte, 3<<20))
 		for ; request.Context().Err() == nil; time.Sleep(100 * time.Millisecond) {
 			_, _ = reply.Write([]byte(" "))
 			reply.(http.Flusher).Flush()
 		}
 	})
-	w := newWorkspace(t, "Hangs|"+slow.handle("/hang", hang), "Drips|"+drip, newSite(t).publish("/feed", fresh("First")))
+	w := newWorkspace(t, "Hangs|"+slow.handle("/hang", hang), "Drips|"+drip, drip+"?2", drip+"?3",
+		newSite(t).reply("/feed", http.StatusOK, rss(fresh("First"))+strings.Repeat(" ", 3<<20)))
 	got := w.exits(0, "--deadline", "3s", "--timeout", "1h")
 	same(t, headings(got.stdout), []string{"First"})
 	holds(t, got.stderr, "Hangs: not finished by the deadline", "Drips: not finished by the deadline")
@@ -243,13 +263,15 @@ func TestSecretsStayOutOfEveryOutput(t *testing.T) {
 	closed := newSite(t)
 	closed.Close()
 	relative := fresh("Relative")
-	relative.link = "#top"
+	relative.link, relative.text = "#top", `<a href="/f?token=s3cr3t">Mine</a>`
+	relative.extra = `<enclosure url="/1.mp3?token=s3cr3t"/>`
 	w := newWorkspace(t, private(s.reply("/good", http.StatusOK, strings.Replace(rss(relative), "Test feed", "Feed of "+s.URL+"/good?token=s3cr3t", 1))),
 		private(s.URL+"/missing"), private(closed.URL+"/feed"), private(s.reply("/loop", http.StatusFound, "", "Location", "/loop?token=s3cr3t")),
 		private(s.reply("/bad", http.StatusFound, "", "Location", "%zz?token=s3cr3t")), "ftp://reader:hunter2@files.example/?token=s3cr3t")
 	for _, args := range [][]string{
 		{"--keep"}, {"--json"}, {"--since", "1d"}, {"list"}, {"list", "--json"}, {"status"}, {"digest"}, {"summarize"}, {"search", "relative"},
 		{"add", private(s.URL + "/also-missing")}, {"remove", private(s.URL + "/unknown")}, {"list", private(s.URL)}, {"--feed", private(s.URL + "/unknown")},
+		{"import", private(s.URL)}, {"show", private(s.URL)},
 	} {
 		got := finish(w.command(args...))
 		lacks(t, got.stdout+got.stderr, "hunter2", "s3cr3t")

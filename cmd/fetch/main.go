@@ -73,11 +73,12 @@ func run(args []string) int {
 	var cli commands
 	parser := kong.Must(&cli, kong.Name("fetch.sh"), kong.Description(description),
 		kong.Vars{"version": "rss-ingest " + version, "hosts": strings.Join(host.Names, ", ")},
+		kong.WithHyphenPrefixedParameters(true), // a note may begin with "- "
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindTo(context.Background(), (*context.Context)(nil)))
 	invocation, err := parser.Parse(args)
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "error: %s\nhint: %s --help\n", withoutSecrets(err.Error(), args), commandName())
+		fmt.Fprintf(os.Stderr, "error: %s\nhint: %s --help\n", printable(err.Error()), commandName())
 		return exitUsage
 	}
 	if err = invocation.Run(&cli.globals); err == nil {

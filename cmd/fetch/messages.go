@@ -16,19 +16,9 @@ import (
 
 func warn(message string) { fmt.Fprintln(os.Stderr, "warning:", printable(prose.Clean(message))) }
 
-// printable keeps a message valid UTF-8 and short: standard error counts against the hosts' limits too.
+// printable keeps a message valid UTF-8, free of the secrets in any URL it quotes, and short: it counts against the hosts' limits.
 func printable(message string) string {
-	return prose.Truncate(strings.ToValidUTF8(message, "\uFFFD"), 4000)
-}
-
-// withoutSecrets masks the URLs that a usage error quotes from the command line.
-func withoutSecrets(message string, args []string) string {
-	for _, arg := range args {
-		if strings.Contains(arg, "://") {
-			message = strings.ReplaceAll(message, arg, link.Scrub(arg))
-		}
-	}
-	return printable(message)
+	return prose.Truncate(strings.ToValidUTF8(link.Scrub(message), "\uFFFD"), 4000)
 }
 
 // terminalProgress returns nil unless a person is watching.

@@ -50,6 +50,10 @@ func TestWhatIsNew(t *testing.T) {
 		}
 		return posts
 	}
+	byPosition := func(i int, p *post) { p.guid = fmt.Sprint(i) }
+	alert := func(guid, text string) post {
+		return post{guid: guid, title: "Alert", link: "https://blog.example/status", text: text, date: started.Truncate(day)}
+	}
 	three := series("Post", 3, nil)
 	oneGUID := series("Post", 11, func(_ int, p *post) { p.guid = "same" })
 	oneLink := series("Post", 4, func(_ int, p *post) { p.link = "https://blog.example/" })
@@ -60,23 +64,31 @@ func TestWhatIsNew(t *testing.T) {
 		before, after []post
 		want          []string
 	}{
-		"a post dated three days ago":     {three, append([]post{aged("Late", 3*day)}, three...), []string{"Late"}},
-		"a post dated last year":          {three, append([]post{aged("Late", 400*day)}, three...), []string{"Late"}},
-		"after a post dated next year":    {[]post{aged("Future", -400*day)}, []post{aged("Future", -400*day), fresh("Now")}, []string{"Now"}},
-		"every guid changes":              {three, edited(three, func(_ int, p *post) { p.guid += "-v2" }), nil},
-		"items share one guid":            {oneGUID[:10], oneGUID[1:], []string{"Post 10"}},
-		"one guid is reused":              {oneGUID[:1], oneGUID[1:2], []string{"Post 1"}},
-		"items share one link":            {oneLink[:3], oneLink[1:], []string{"Post 3"}},
-		"no guid":                         {noGUID[:3], noGUID[1:], []string{"Post 3"}},
-		"no guid, and the title edited":   {noGUID, edited(noGUID, func(_ int, p *post) { p.title += "!" }), nil},
-		"no guid, and one link":           {onlyTitles[:3], onlyTitles[1:], []string{"Post 3"}},
-		"no guid, no link and one title":  {onlyText[:3], onlyText[1:], []string{"Alert"}},
-		"the title and date are edited":   {three, edited(three, func(_ int, p *post) { p.title, p.date, p.text = p.title+"!", started, "Other" }), nil},
-		"the link gains tracking":         {three, edited(three, func(_ int, p *post) { p.link = strings.Replace(p.link, "https", "http", 1) + "?utm_source=x" }), nil},
-		"the link moves":                  {three, edited(three, func(_ int, p *post) { p.link += "/moved" }), nil},
-		"a new title gives a new link":    {three, edited(three, func(_ int, p *post) { p.link, p.title = p.link+"-2", p.title+" again" }), nil},
-		"an item is listed twice":         {three, append(three[:3:3], fresh("Twice"), fresh("Twice")), []string{"Twice"}},
-		"the feed is empty and then full": {nil, []post{aged("Late", 3*day)}, []string{"Late"}},
+		"a post dated three days ago":        {three, append([]post{aged("Late", 3*day)}, three...), []string{"Late"}},
+		"a post dated last year":             {three, append([]post{aged("Late", 400*day)}, three...), []string{"Late"}},
+		"after a post dated next year":       {[]post{aged("Future", -400*day)}, []post{aged("Future", -400*day), fresh("Now")}, []string{"Now"}},
+		"every guid changes":                 {three, edited(three, func(_ int, p *post) { p.guid += "-v2" }), nil},
+		"items share one guid":               {oneGUID[:10], oneGUID[1:], []string{"Post 10"}},
+		"one guid is reused":                 {oneGUID[:1], oneGUID[1:2], []string{"Post 1"}},
+		"items share one link":               {oneLink[:3], oneLink[1:], []string{"Post 3"}},
+		"no guid":                            {noGUID[:3], noGUID[1:], []string{"Post 3"}},
+		"no guid, and the title edited":      {noGUID, edited(noGUID, func(_ int, p *post) { p.title += "!" }), nil},
+		"no guid, and one link":              {onlyTitles[:3], onlyTitles[1:], []string{"Post 3"}},
+		"no guid, no link and one title":     {onlyText[:3], onlyText[1:], []string{"Alert"}},
+		"the title and date are edited":      {three, edited(three, func(_ int, p *post) { p.title, p.date, p.text = p.title+"!", started, "Other" }), nil},
+		"the link gains tracking":            {three, edited(three, func(_ int, p *post) { p.link = strings.Replace(p.link, "https", "http", 1) + "?utm_source=x" }), nil},
+		"the link moves":                     {three, edited(three, func(_ int, p *post) { p.link += "/moved" }), nil},
+		"a new title gives a new link":       {three, edited(three, func(_ int, p *post) { p.link, p.title = p.link+"-2", p.title+" again" }), nil},
+		"an item is listed twice":            {three, append(three[:3:3], fresh("Twice"), fresh("Twice")), []string{"Twice"}},
+		"every build renews guids and dates": {three, edited(three, func(_ int, p *post) { p.guid, p.date = p.guid+"-v2", started }), nil},
+		"the site moves":                     {three, edited(three, func(_ int, p *post) { p.guid, p.link = p.guid+"-v2", p.link+"?sid=2" }), nil},
+		"only guid and text stay":            {three, edited(three, func(_ int, p *post) { p.title, p.link, p.date = p.title+"!", p.link+"/2", started }), nil},
+		"guids are positions":                {edited(three, byPosition), edited([]post{fresh("Top"), three[0], three[1]}, byPosition), []string{"Top"}},
+		"another alert on the same day":      {[]post{alert("1", "db down")}, []post{alert("2", "api down")}, []string{"Alert"}},
+		"one guid, and the same day":         {[]post{alert("1", "db down")}, []post{{guid: "1", title: "Other", link: "https://blog.example/2", date: started.Truncate(day)}}, []string{"Other"}},
+		"a fixed link to the latest release": {[]post{{title: "v1", link: "https://blog.example/latest", text: "1", date: three[0].date}}, []post{{title: "v2", link: "https://blog.example/latest", text: "2", date: started}}, []string{"v2"}},
+		"two listings with a view counter":   {[]post{alert("1", "1 view")}, []post{alert("1", "2 views"), alert("1", "3 views")}, nil},
+		"the feed is empty and then full":    {nil, []post{aged("Late", 3*day)}, []string{"Late"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, s := oneFeed(t, test.before...)
@@ -99,6 +111,27 @@ func TestUndatedBacklogIsCountedAndNeverRepeats(t *testing.T) {
 	s.publish("/feed", append(posts, post{title: "Another", guid: "another"})...)
 	lacks(t, w.prints("Another").stdout, "247")
 	equal(t, len(w.fetch("--since", "all").Items), 251)
+}
+
+func TestAnEmptyFirstReplyDoesNotUseUpFirstSight(t *testing.T) {
+	w, s := oneFeed(t)
+	w.prints()
+	s.publish("/feed", series("Post", 250, func(_ int, p *post) { p.date = time.Time{} })...)
+	holds(t, w.prints("Post 2", "Post 1", "Post 0").stdout, "247 older items")
+}
+
+func TestAFeedThatIsAlwaysCutOffStillGetsPastFirstSight(t *testing.T) {
+	w, s := oneFeed(t)
+	s.reply("/feed", http.StatusOK, strings.TrimSuffix(rss(fresh("First")), "</rss>\n"))
+	w.prints("First")
+	s.reply("/feed", http.StatusOK, strings.TrimSuffix(rss(aged("Late", 3*day), fresh("First")), "</rss>\n"))
+	w.prints("Late")
+}
+
+func TestAPythonCursorInTheFutureLosesNothing(t *testing.T) {
+	w, s := oneFeed(t, aged("Future", -400*day), aged("Unread", 3*day), aged("Read", 5*day), aged("Backlog", 9*day))
+	w.write(stateFile("state.json"), fmt.Sprintf(`{%q: {"last_published": %q, "seen_guids": ["guid-future", "guid-read"]}}`, s.URL+"/feed", started.Add(400*day).Format(time.RFC3339)))
+	w.prints("Unread")
 }
 
 func TestIdentityIsScopedToTheFeed(t *testing.T) {

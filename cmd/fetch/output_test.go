@@ -105,8 +105,11 @@ func TestKeptItemsComeAgainUntilAcknowledged(t *testing.T) {
 
 func TestKeepAndAckDrainALongQueue(t *testing.T) {
 	w, _, titles := busyAndQuiet(t)
-	all, _ := w.pages(24000, "--keep")
-	sameSet(t, headings(all), titles)
+	few, count := w.pages(24000, "--keep", "--brief", "--feed", "Quiet", "--max-per-feed", "2")
+	equal(t, count, 4)
+	lacks(t, few, "Busy", "> ")
+	rest, _ := w.pages(24000, "--keep")
+	sameSet(t, headings(few+rest), titles)
 }
 
 func TestItemsStayQueuedWhenStdoutFails(t *testing.T) {

@@ -29,6 +29,7 @@ func (*fetchCommand) Help() string { return example("--keep", "--since 7d --brie
 
 func (c *fetchCommand) Run(ctx context.Context, g *globals) error {
 	request := skill.FetchRequest{Feeds: c.Feed, Keep: c.Keep, Brief: c.Brief, Force: c.Force, NoFetch: c.NoFetch, After: c.After}
+	override(&request.MaxPerFeed, c.MaxPerFeed)
 	for bound, flag := range map[*string]*string{&request.Window.Since: c.Since, &request.Window.Start: c.Start, &request.Window.End: c.End} {
 		// An unset shell variable must not turn a backfill into a fetch that dequeues.
 		if override(bound, flag); flag != nil && *flag == "" {

@@ -89,7 +89,7 @@ func TestFilteredItemsAreCountedAndArchived(t *testing.T) {
 	}
 	short, inText := fresh("A short"), fresh("Deals")
 	short.link, inText.text = "https://video.example/shorts/1", "This post is <b>sponsored</b>."
-	w := newWorkspace(t, s.publish("/all", fresh("SPONSORED: buy"), inText, fresh("Unsponsored"), short, with("By a bot", "<author>Bot</author>")),
+	w := newWorkspace(t, s.publish("/all", fresh("SPONSORED: buy"), inText, fresh("Unsponsored"), fresh("Don’t miss"), short, with("By a bot", "<author>Bot</author>")),
 		"News|"+s.publish("/news", with("Rockets", "<category>Science</category>"), with("Football", "<category>Sport</category>")))
 	w.configure(`filters:
   - exclude: Sponsored
@@ -97,10 +97,13 @@ func TestFilteredItemsAreCountedAndArchived(t *testing.T) {
   - {exclude: [nobody, bot], in: [author]}
   - {include: science, in: category, feed: News}
   - {exclude: x, feed: Removed}
+  - {exclude: "don't miss", in: Title, feed: Test feed}
 `)
 	got := w.prints("Unsponsored", "Rockets")
-	holds(t, got.stdout+got.stderr, "5 items filtered out", "filter 5 is not used")
-	equal(t, w.ok(), "(no new items)\n")
+	holds(t, got.stdout, "6 items filtered out")
+	got = w.exits(0)
+	equal(t, got.stdout, "(no new items)\n")
+	holds(t, got.stderr, "filter 5 is not used")
 	holds(t, w.ok("search", "football"), "Football")
 	lacks(t, w.ok("digest"), "Football")
 }

@@ -109,6 +109,17 @@ func TestModelSummariesAreCachedAndStayText(t *testing.T) {
 	equal(t, len(model.requestsFor(chatPath)), 6)
 }
 
+func TestTheBudgetIsSharedBeforeTheModelIsCalled(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	w := newWorkspace(t, s.publish("/a", series("A", 10, sevenSentences)...), s.publish("/b", series("B", 10, sevenSentences)...))
+	model := w.withModel("Short.")
+	records, warning := w.summarize("--max-bytes", "2000")
+	holds(t, warning, "left out")
+	same(t, []string{records[0]["title"], records[(len(records)+1)/2]["title"]}, []string{"A 9", "B 9"})
+	equal(t, len(model.requestsFor(chatPath)), len(records))
+}
+
 func TestEveryModelFailureFallsBack(t *testing.T) {
 	t.Parallel()
 	answer := func(status int, body string) http.HandlerFunc {

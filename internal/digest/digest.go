@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
@@ -66,8 +67,20 @@ func labelsFor(lang string) labels {
 	}
 }
 
-// Markdown writes the digest with labels in lang ("en" or "zh"), and with no URL at all unless links is set.
-func (d *Digest) Markdown(lang string, links bool) string {
+// RemoveLinks leaves no URL in the items, also none that their text spells out.
+func (d *Digest) RemoveLinks() {
+	d.Summary = link.Remove(d.Summary)
+	for i := range d.Stories {
+		story := &d.Stories[i]
+		story.Title, story.Sentence, story.Link = link.Remove(story.Title), link.Remove(story.Sentence), ""
+		for j := range story.AlsoIn {
+			story.AlsoIn[j].Link = ""
+		}
+	}
+}
+
+// Markdown writes the digest with labels in lang ("en" or "zh").
+func (d *Digest) Markdown(lang string) string {
 	text := labelsFor(lang)
 	parts := []string{"# " + text.heading + " — " + d.Day}
 	var footer []string
@@ -78,7 +91,7 @@ func (d *Digest) Markdown(lang string, links bool) string {
 		footer = append(footer, fmt.Sprintf(text.method, prose.Escape(strings.Join(d.Methods, ", "))))
 	}
 	for i := range d.Stories {
-		parts = append(parts, d.Stories[i].markdown(i+1, &text, links))
+		parts = append(parts, d.Stories[i].markdown(i+1, &text))
 	}
 	if rest := d.Items - len(d.Stories); rest > 0 {
 		parts = append(parts, text.rest(rest))
@@ -92,19 +105,13 @@ func (d *Digest) Markdown(lang string, links bool) string {
 	return strings.Join(parts, "\n\n") + "\n"
 }
 
-func (s *Story) markdown(number int, text *labels, links bool) string {
-	target := func(link string) string {
-		if links {
-			return link
-		}
-		return ""
-	}
+func (s *Story) markdown(number int, text *labels) string {
 	date := text.undated
 	if !s.Published.IsZero() {
 		date = s.Published.Format(time.DateOnly)
 	}
 	marker := fmt.Sprintf("%d. ", number)
-	lines := []string{marker + prose.Link(cmp.Or(s.Title, text.untitled), target(s.Link)) + " — " + prose.Escape(s.Feed) + ", " + date}
+	lines := []string{marker + prose.Link(cmp.Or(s.Title, text.untitled), s.Link) + " — " + prose.Escape(s.Feed) + ", " + date}
 	if s.RepeatOf != "" {
 		lines = append(lines, fmt.Sprintf(text.repeat, prose.Escape(s.RepeatOf)))
 	} else if s.Sentence != "" && s.Sentence != s.Title {
@@ -114,7 +121,7 @@ func (s *Story) markdown(number int, text *labels, links bool) string {
 		lines[0] += "  " // a line break, where the digest is rendered
 	}
 	for _, other := range s.AlsoIn {
-		lines = append(lines, "- "+text.alsoIn+prose.NameAndURL(other.Feed, target(other.Link)))
+		lines = append(lines, "- "+text.alsoIn+prose.NameAndURL(other.Feed, other.Link))
 	}
 	return strings.Join(lines, "\n"+strings.Repeat(" ", len(marker)))
 }

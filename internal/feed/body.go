@@ -17,6 +17,7 @@ type Body struct {
 	raw     []byte
 	escaped bool // raw still has its XML entities
 	plain   bool // it is text, not HTML
+	unsure  bool // it should be text, but such elements often hold HTML
 }
 
 // HTML returns the content as an HTML fragment.
@@ -24,14 +25,14 @@ func (b Body) HTML() string { return string(b.AppendHTML(nil)) }
 
 // AppendHTML appends the content, as an HTML fragment, to buffer.
 func (b Body) AppendHTML(buffer []byte) []byte {
-	if !b.escaped && !b.plain && bytes.IndexByte(b.raw, '<') >= 0 {
+	if !b.escaped && !b.plain && !b.unsure && bytes.IndexByte(b.raw, '<') >= 0 {
 		return append(buffer, b.raw...)
 	}
 	content := string(b.raw)
 	if b.escaped {
 		content = html.UnescapeString(content)
 	}
-	if b.plain {
+	if b.plain || b.unsure && strings.Contains(content, "<") && !prose.IsMarkup(content) {
 		content = html.EscapeString(content)
 	}
 	if !strings.Contains(content, "<") {

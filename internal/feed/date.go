@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/itlightning/dateparse"
 	"github.com/mmcdole/gofeed/rss"
 )
 
@@ -17,10 +18,10 @@ func ParseDate(raw string) time.Time {
 	if err != nil {
 		plain := withNumericZone(withoutWeekday(raw))
 		if date, err = time.Parse("2 Jan 2006 15:04:05 -0700", plain); err != nil {
-			date = unusualDate(plain, withNumericZone(raw), raw)
+			date = unusualDate(plain)
 		}
 	}
-	if date = date.UTC(); date.Year() < 1900 || date.Year() > 9000 || date.Unix() == 0 {
+	if date = date.UTC(); date.Year() < 1900 || date.Year() > 9000 || date.Sub(time.Unix(0, 0)).Abs() < 24*time.Hour {
 		return time.Time{}
 	}
 	return date
@@ -34,17 +35,26 @@ func withoutWeekday(date string) string {
 	return date
 }
 
-// withNumericZone writes a closing zone as +hhmm. gofeed would read most zone names as UTC.
+// withNumericZone writes a closing zone as +hhmm. gofeed would read most zone names, and "GMT+8", as UTC.
 func withNumericZone(date string) string {
-	last := strings.LastIndexByte(date, ' ') + 1
-	zone := date[last:]
-	if offset, known := zoneOffsets[zone]; known && !strings.Contains(date, "+") {
-		return date[:last] + offset
+	date, _, _ = strings.Cut(date, " (") // a comment, as in "+0900 (JST)"
+	before, zone := "", date
+	if last := strings.LastIndexByte(date, ' '); last > 0 {
+		before, zone = date[:last], date[last+1:]
 	}
-	if zone = strings.TrimPrefix(zone, "GMT"); last > 0 && strings.IndexAny(zone, "+-") == 0 {
-		return date[:last] + strings.Replace(zone, ":", "", 1)
+	if offset, known := zoneOffsets[zone]; known && strings.Contains(before, " +") {
+		return before
+	} else if known {
+		return before + " " + offset
 	}
-	return date
+	zone = strings.Replace(strings.TrimPrefix(strings.TrimPrefix(zone, "GMT"), "UTC"), ":", "", 1)
+	if before == "" || strings.IndexAny(zone, "+-") != 0 || len(zone) < 2 || len(zone) > 5 {
+		return date
+	}
+	if len(zone)%2 == 0 { // one digit for the hour
+		zone = zone[:1] + "0" + zone[1:]
+	}
+	return before + " " + (zone + "00")[:5]
 }
 
 // Where a name is ambiguous, RFC 822 wins (CST), then the larger population (IST).
@@ -61,13 +71,12 @@ var zoneOffsets = map[string]string{
 	"AEST": "+1000", "AEDT": "+1100", "NZST": "+1200", "NZDT": "+1300",
 }
 
-// unusualDate tries gofeed's many layouts, which it offers only through a document.
-func unusualDate(spellings ...string) time.Time {
-	for _, spelling := range spellings {
-		document := "<rss><channel><pubDate>" + html.EscapeString(spelling) + "</pubDate></channel></rss>"
-		if channel, err := (&rss.Parser{}).Parse(strings.NewReader(document)); err == nil && channel.PubDateParsed != nil {
-			return *channel.PubDateParsed
-		}
+// unusualDate tries gofeed's many layouts, which it offers only through a document, and then dateparse's.
+func unusualDate(written string) time.Time {
+	document := "<rss><channel><pubDate>" + html.EscapeString(written) + "</pubDate></channel></rss>"
+	if channel, err := (&rss.Parser{}).Parse(strings.NewReader(document)); err == nil && channel.PubDateParsed != nil {
+		return *channel.PubDateParsed
 	}
-	return time.Time{}
+	date, _ := dateparse.ParseIn(strings.Replace(written, "Sept ", "Sep ", 1), time.UTC)
+	return date
 }

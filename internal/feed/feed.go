@@ -17,12 +17,13 @@ import (
 
 // Limits on one document. Longer titles are cut and longer links dropped; past the others the feed is refused.
 const (
-	MaxItems    = 100_000
-	MaxDepth    = 512
-	MaxNodes    = 2_000_000
-	MaxTitle    = 500
-	MaxFeedName = 120
-	MaxLink     = 4096
+	MaxItems      = 100_000
+	MaxDepth      = 512
+	MaxAttributes = 200
+	MaxNodes      = 2_000_000
+	MaxTitle      = 500
+	MaxFeedName   = 120
+	MaxLink       = 4096
 )
 
 // Feed is one parsed document.
@@ -53,6 +54,9 @@ var ErrNotFeed = errors.New("not a feed")
 // Parse reads a feed. charset is the HTTP one, if any; address is where the
 // document came from. Item bodies refer to data, which must not change.
 func Parse(data []byte, charset, address string) (*Feed, error) {
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+		charset = "" // JSON is UTF-8 by its standard
+	}
 	text := bytes.TrimSpace(prose.Decode(data, charset, declaredCharset(data)))
 	var feed *Feed
 	var err error
@@ -104,6 +108,9 @@ func (item *Item) normalise(base *url.URL) {
 	item.GUID = strings.TrimSpace(item.GUID)
 	item.Title = prose.Truncate(prose.Title(item.Title), MaxTitle)
 	item.Author = prose.Truncate(prose.Title(item.Author), MaxFeedName)
+	for i, category := range item.Categories {
+		item.Categories[i] = prose.Title(category)
+	}
 	item.Enclosure = resolve(base, item.Enclosure)
 	item.Comments = resolve(base, item.Comments)
 	if item.Link = resolve(base, item.Link); item.Link == "" {

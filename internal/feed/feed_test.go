@@ -55,6 +55,10 @@ func TestTitles(t *testing.T) {
 		"a type parameter":         {inRSS("<title>Atomic&lt;T&gt;</title>"), "Atomic<T>"},
 		"an element by name":       {inAtom("", "<title>The &lt;dialog&gt; element</title>"), "The <dialog> element"},
 		"bare & and <":             {inRSS("<title>Q&A: 1 < 2</title>"), "Q&A: 1 < 2"},
+		"tags by name":             {inRSS("<title>Why &lt;/script&gt; breaks &lt;script&gt; and &lt;br&gt; does not</title>"), "Why </script> breaks <script> and <br> does not"},
+		"a bare comparison":        {inRSS("<title>if a<b then</title>"), "if a<b then"},
+		"the end of CDATA":         {inRSS("<title>a ]]> b</title>"), "a ]]> b"},
+		"mistyped JSON fields":     {inJSON(`"id": "1", "title": "Hi", "author": "Bob", "tags": "a"`), "Hi"},
 		"a PHP warning first":      {"<br><b>Warning</b>: oops\n<?xml version=\"1.0\"?>" + inRSS("<title>Hi</title>") + "junk<", "Hi"},
 		"a stray end tag":          {inRSS("</div><title>Hi</title>"), "Hi"},
 		"a commented item":         {inRSS("<!-- </item><item> --><title>Hi</title>"), "Hi"},
@@ -88,6 +92,10 @@ func TestText(t *testing.T) {
 		"the fuller one":        {inRSS("<description>short</description><content:encoded>&lt;p&gt;much longer&lt;/p&gt;</content:encoded>"), "much longer"},
 		"not just an image":     {inRSS(`<description>words</description><content:encoded><![CDATA[<img src="https://site.example/a.png">]]></content:encoded>`), "words"},
 		"unescaped HTML":        {inRSS("<description><p>one<br>two</p></description>"), "one two"},
+		"sloppy HTML":           {inRSS("<description>one <img src=/a.png> two <!-- open</description><title>x</title>"), "one two"},
+		"untyped Atom text":     {inAtom("", "<summary>Use &lt;script&gt; less</summary>"), "Use <script> less"},
+		"untyped Atom HTML":     {inAtom("", "<summary>&lt;b&gt;one&lt;/b&gt;</summary>"), "one"},
+		"prefixed XHTML":        {inAtom("", `<content type="xhtml"><xhtml:p>one</xhtml:p><xhtml:p>two</xhtml:p><xhtml:script>x</xhtml:script></content>`), "one two"},
 		"two CDATA sections":    {inRSS("<description><![CDATA[one]]> <![CDATA[two]]></description>"), "one two"},
 		"a feed inside CDATA":   {inRSS("<description><![CDATA[a </description></item><item> b]]></description>"), "a b"},
 		"YouTube":               {inAtom("", "<media:group><media:description>a <b/>&lt; b</media:description></media:group>"), "a < b"},
@@ -108,6 +116,9 @@ func TestDates(t *testing.T) {
 	for written, want := range map[string]string{
 		"Fri, 01 Jan 2027 09:00:00 JST": midnight, "Fri, 01 Jan 2027 05:30:00 IST": midnight, "Thu, 31 Dec 2026 19:00 EST": midnight,
 		"ven, 1 Jan 2027 00:00:00 +0000": midnight, "2027-01-01 08:00:00 +08:00": midnight, "2027-01-01": midnight, "Fri, 01 Jan 2027 08:00:00 GMT+0800": midnight,
+		"1 Jan 2027 08:00:00 GMT+8": midnight, "1 Jan 2027 09:00:00 +09": midnight, "Fri, 01 Jan 2027 09:00:00 +0900 (JST)": midnight, "2027/01/01 00:00:00": midnight,
+		"2027-01-01 09:00:00 +0900 JST": midnight, "December 31, 2026 7:00 PM EST": midnight, "Fri Jan 01 2027 01:00:00 GMT+0100 (Central European Time)": midnight,
+		"Friday, January 1, 2027": midnight, "01 Sept 2026": "2026-09-01T00:00:00Z", "Thu, 01 Jan 1970 00:00:00 +0100": "",
 		"Mon, 01 Jan 0001 00:00:00 +0000": "", "Thu, 01 Jan 1970 00:00:00 GMT": "", "soon": "",
 	} {
 		cases[written] = [2]string{inRSS("<pubDate>" + written + "</pubDate>"), want}
@@ -133,7 +144,8 @@ func TestEveryCutGivesOnlyWholeItems(t *testing.T) {
 }
 
 func TestWhatIsNoFeed(t *testing.T) {
-	for _, text := range []string{"", "Rate limited", "<!doctype html><html><body>Hi</body></html>", `{"error": "rate limited"}`, `{"items": []}`, "[]", "<opml/>"} {
+	for _, text := range []string{"", "Rate limited", "<!doctype html><html><body>Hi</body></html>", `{"error": "rate limited"}`, `{"items": []}`, "[]", "<opml/>",
+		`<html><svg><rdf:RDF></rdf:RDF></svg></html>`, `<html><script>x = "<feed>"</script></html>`} {
 		if _, err := Parse([]byte(text), "", address); !errors.Is(err, ErrNotFeed) {
 			t.Errorf("%q: %v", text, err)
 		}
@@ -146,6 +158,7 @@ func TestLimits(t *testing.T) {
 		"more items":              inRSS(strings.Repeat("</item><item>", MaxItems)),
 		"more items than":         "<rss><channel>" + strings.Repeat("<item/>", MaxItems+1) + "</channel></rss>",
 		"items than the limit":    inJSON(strings.Repeat("},{", MaxItems)),
+		"more attributes":         inRSS("<a" + strings.Repeat(` xmlns:a="b"`, MaxAttributes) + "/>"),
 		"elements and attributes": inRSS(strings.Repeat("<dc:a/>", MaxNodes)),
 	} {
 		if _, err := Parse([]byte(text), "", address); err == nil || !strings.Contains(err.Error(), want) {

@@ -16,9 +16,11 @@ func parseJSON(text []byte) (*Feed, error) {
 	}
 	source, err := (&jsonfeed.Parser{}).Parse(bytes.NewReader(text))
 	cut := false
-	if whole := wholeJSONItems(text, err); whole != nil {
-		source, err = (&jsonfeed.Parser{}).Parse(bytes.NewReader(whole))
-		cut = true
+	if err != nil {
+		if cut = !json.Valid(text); cut {
+			text = wholeJSONItems(text)
+		}
+		source, err = (&jsonfeed.Parser{}).Parse(bytes.NewReader(withoutMistyped(text)))
 	}
 	switch {
 	case err != nil:
@@ -38,11 +40,30 @@ func parseJSON(text []byte) (*Feed, error) {
 	return feed, nil
 }
 
-// wholeJSONItems closes a document that failed to parse after its last whole item. It is nil when there is none.
-func wholeJSONItems(text []byte, failure error) []byte {
-	if failure == nil || json.Valid(text) {
+// withoutMistyped drops fields such as "author": "Bob", for one of which gofeed rejects the whole feed.
+func withoutMistyped(text []byte) []byte {
+	type object = map[string]json.RawMessage
+	var document struct {
+		Version string   `json:"version"`
+		Title   string   `json:"title"`
+		Items   []object `json:"items"`
+	}
+	if json.Unmarshal(text, &document) != nil && document.Items == nil {
 		return nil
 	}
+	for _, item := range document.Items {
+		for name, value := range item {
+			if field, _ := json.Marshal(object{name: value}); json.Unmarshal(field, &jsonfeed.Item{}) != nil {
+				delete(item, name)
+			}
+		}
+	}
+	mended, _ := json.Marshal(document)
+	return mended
+}
+
+// wholeJSONItems closes a cut document after its last whole item. It is nil when there is none.
+func wholeJSONItems(text []byte) []byte {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	var skipped json.RawMessage
 	_, err := decoder.Token()

@@ -20,7 +20,10 @@ type Outline struct {
 	Disabled bool     `json:"disabled"`
 }
 
-// ParseOPML returns the feeds of an OPML file, in order. It uses the HTML
+// ErrCutOPML comes with the outlines that precede the cut.
+var ErrCutOPML = errors.New("the file ends early, so its last feeds may be missing")
+
+// ParseOPML returns the feeds of an OPML file, in order; an entry that names a site but no feed has no URL. It uses the HTML
 // tokenizer because many readers export files that are not well-formed XML.
 func ParseOPML(data []byte) ([]Outline, error) {
 	text, err := prose.DecodeFile(data, declaredCharset(data))
@@ -30,7 +33,7 @@ func ParseOPML(data []byte) ([]Outline, error) {
 	tokens := html.NewTokenizer(strings.NewReader(string(text)))
 	var outlines []Outline
 	var open []string // the name of each open outline; "" for one that is no folder
-	isOPML := false
+	isOPML, closed := false, false
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		_, spilled, hasSpilled := strings.Cut(string(tokens.Raw()), " xmlUrl=")
 		token := tokens.Token()
@@ -41,6 +44,7 @@ func ParseOPML(data []byte) ([]Outline, error) {
 			kind, token, open = rest.Next(), rest.Token(), open[:len(open)-1]
 		}
 		isOPML = isOPML || token.Data == "opml" && kind != html.TextToken
+		closed = closed || kind == html.EndTagToken && (token.Data == "opml" || token.Data == "body")
 		switch {
 		case token.Data != "outline" || kind == html.TextToken || kind == html.CommentToken:
 		case kind == html.EndTagToken:
@@ -48,8 +52,8 @@ func ParseOPML(data []byte) ([]Outline, error) {
 		case len(open) > MaxDepth:
 			return nil, fmt.Errorf("folders are nested deeper than the limit of %d", MaxDepth)
 		default:
-			outline := readOutline(token.Attr)
-			if outline.URL != "" {
+			outline, isSite := readOutline(token.Attr)
+			if outline.URL != "" || isSite && kind == html.SelfClosingTagToken {
 				outline.Folder = slices.DeleteFunc(slices.Clone(open), func(name string) bool { return name == "" })
 				outlines = append(outlines, outline)
 				outline.Name = ""
@@ -62,19 +66,25 @@ func ParseOPML(data []byte) ([]Outline, error) {
 	if !isOPML && len(outlines) == 0 {
 		return nil, errors.New("not an OPML file")
 	}
+	if isOPML && !closed {
+		return outlines, ErrCutOPML
+	}
 	return outlines, nil
 }
 
-func readOutline(attributes []html.Attribute) Outline {
+func readOutline(attributes []html.Attribute) (outline Outline, isSite bool) {
 	values := map[string]string{}
 	for _, attribute := range attributes {
 		values[attribute.Key] = prose.Clean(attribute.Val)
 	}
-	outline := Outline{Name: cmp.Or(values["text"], values["title"]), URL: values["xmlurl"], Disabled: values["iscomment"] == "true"}
+	outline = Outline{Name: cmp.Or(values["text"], values["title"]), URL: values["xmlurl"], Disabled: values["iscomment"] == "true"}
+	if kind := strings.ToLower(values["type"]); outline.URL == "" && (kind == "rss" || kind == "atom") {
+		outline.URL = values["url"]
+	}
 	if outline.Name == outline.URL {
 		outline.Name = "" // readers write the URL where a feed has no name
 	}
-	return outline
+	return outline, values["htmlurl"]+values["url"] != ""
 }
 
 // FormatOPML returns an OPML 2.0 file that ParseOPML reads back as outlines.

@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"testing"
@@ -22,9 +23,10 @@ func FuzzOPML(f *testing.F) {
 	f.Add(`<outline text="a" description="<a href="x">b</a>" xmlUrl="https://a.example/"/>`)
 	f.Fuzz(func(t *testing.T, text string) {
 		outlines, err := ParseOPML([]byte(text))
-		if err != nil {
+		if err != nil && !errors.Is(err, ErrCutOPML) {
 			return
 		}
+		outlines = slices.DeleteFunc(outlines, func(outline Outline) bool { return outline.URL == "" })
 		again, err := ParseOPML([]byte(FormatOPML(outlines)))
 		equal := func(a, b Outline) bool {
 			return a.Name == b.Name && a.URL == b.URL && a.Disabled == b.Disabled && slices.Equal(a.Folder, b.Folder)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -24,24 +23,21 @@ type trimmed struct {
 	open         [][]byte
 	items, nodes int
 	itemDepth    int      // of the item we are in, or 0
+	afterItem    int      // len(rest) past the end of the last item that rawHTML looked at
+	wrapped      bool     // other tags precede the root
 	wholeUpTo    int      // len(xml) after the last whole item
 	openThere    [][]byte // the elements open at that point
 }
 
-// A body that is set aside leaves this private-use character and its number behind.
-const bodyMarker = "\uE000"
-
-// dateElement replaces pubDate, for which gofeed tries some 170 layouts before the commonest.
-const dateElement = "rawPubDate"
-
 func trim(text []byte) (*trimmed, error) {
-	t := &trimmed{rest: text, xml: make([]byte, 0, min(len(text), 16<<10))}
+	t := &trimmed{rest: text, afterItem: -1, xml: make([]byte, 0, min(len(text), 16<<10))}
 	for t.root == "" || len(t.open) > 0 {
 		start := bytes.IndexByte(t.rest, '<')
 		if start < 0 {
 			return t, t.closeEarly()
 		}
 		t.copy(start)
+		nodesBefore := t.nodes
 		if !t.markup() {
 			return t, t.closeEarly()
 		}
@@ -50,14 +46,22 @@ func trim(text []byte) (*trimmed, error) {
 			return nil, fmt.Errorf("elements are nested deeper than the limit of %d", MaxDepth)
 		case t.items > MaxItems:
 			return nil, errTooManyItems
+		case t.nodes-nodesBefore > MaxAttributes && t.root != "": // gofeed's cost for namespaces is quadratic
+			return nil, fmt.Errorf("an element has more attributes than the limit of %d", MaxAttributes)
 		case t.nodes > MaxNodes:
 			return nil, fmt.Errorf("more elements and attributes than the limit of %d", MaxNodes)
 		}
 	}
+	if t.wrapped && t.items == 0 { // such as the rdf:RDF inside a page's SVG logo
+		return nil, errWebPage
+	}
 	return t, nil
 }
 
-var errTooManyItems = fmt.Errorf("more items than the limit of %d", MaxItems)
+var (
+	errTooManyItems = fmt.Errorf("more items than the limit of %d", MaxItems)
+	errWebPage      = fmt.Errorf("%w: the reply is a web page or other text", ErrNotFeed)
+)
 
 // copy passes n bytes on. What precedes the root is dropped: the declaration would have the text decoded twice.
 func (t *trimmed) copy(n int) {
@@ -142,6 +146,7 @@ func (t *trimmed) startTag(tag []byte) {
 		}
 	}
 	if t.root == "" {
+		t.wrapped = true
 		t.copy(len(tag))
 		return
 	}
@@ -201,8 +206,8 @@ func (t *trimmed) closeAll(open [][]byte) {
 
 // closeEarly ends a document that stops before its root does.
 func (t *trimmed) closeEarly() error {
-	if t.root == "" {
-		return fmt.Errorf("%w: the reply is a web page or other text", ErrNotFeed)
+	if t.root == "" || t.wrapped && t.wholeUpTo == 0 {
+		return errWebPage
 	}
 	if t.wholeUpTo == 0 {
 		return errors.New("the feed is cut off before its first whole item")
@@ -210,58 +215,4 @@ func (t *trimmed) closeEarly() error {
 	t.cut, t.xml = true, t.xml[:t.wholeUpTo]
 	t.closeAll(t.openThere)
 	return nil
-}
-
-// setAside takes a child of an item out of gofeed's way, if it is a body or date that holds only text.
-func (t *trimmed) setAside(tag, name []byte) bool {
-	switch string(name) {
-	case "description", "content:encoded", "content", "summary", "itunes:summary", "pubDate":
-	default:
-		return false
-	}
-	body, rest, ok := textOnly(t.rest[len(tag):], name)
-	if !ok || bytes.Contains(tag, []byte("base64")) {
-		return false
-	}
-	if string(name) == "pubDate" {
-		t.xml = append(append(t.xml, "<"+dateElement+"><![CDATA["...), body.raw...)
-		t.xml = append(t.xml, "]]></"+dateElement+">"...)
-	} else {
-		body.plain = bytes.Contains(tag, []byte(`type="text"`)) && body.escaped && !bytes.Contains(body.raw, []byte("&lt;/"))
-		t.xml = append(append(t.xml, tag...), "<![CDATA["+bodyMarker...)
-		t.xml = append(strconv.AppendInt(t.xml, int64(len(t.bodies)), 10), "]]>"...)
-		t.closeAll([][]byte{name})
-		t.bodies = append(t.bodies, body)
-	}
-	t.rest = rest
-	return true
-}
-
-// textOnly cuts off an element's content and end tag, if that content is escaped text or one CDATA section.
-func textOnly(text, name []byte) (body Body, rest []byte, ok bool) {
-	const space = " \t\r\n"
-	if section, isSection := bytes.CutPrefix(bytes.TrimLeft(text, space), []byte("<![CDATA[")); isSection {
-		body.raw, rest, _ = bytes.Cut(section, []byte("]]>"))
-		rest = bytes.TrimLeft(rest, space)
-	} else {
-		end := max(0, bytes.IndexByte(text, '<'))
-		body.raw, body.escaped, rest = text[:end], true, text[end:]
-	}
-	body.raw = bytes.TrimSpace(body.raw)
-	for _, part := range [][]byte{[]byte("</"), name, []byte(">")} {
-		if rest, ok = bytes.CutPrefix(rest, part); !ok {
-			break
-		}
-	}
-	return body, rest, ok
-}
-
-// body returns what gofeed read as an element's text, or the body set aside there.
-func (t *trimmed) body(text string) Body {
-	if number, marked := strings.CutPrefix(text, bodyMarker); marked {
-		if i, err := strconv.Atoi(number); err == nil && i >= 0 && i < len(t.bodies) {
-			return t.bodies[i]
-		}
-	}
-	return Body{raw: []byte(text)}
 }

@@ -60,10 +60,10 @@ func (t *trimmed) parseRSS() (*Feed, error) {
 func (t *trimmed) rssItem(entry *rss.Item) Item {
 	more := entry.Extensions
 	item := Item{
-		Title:    cmp.Or(entry.Title, extension(more, "dc", "title").Value, extension(more, "media", "title").Value),
+		Title:    cmp.Or(t.title(entry.Title), extension(more, "dc", "title").Value, extension(more, "media", "title").Value),
 		Link:     cmp.Or(entry.Link, cmp.Or(entry.Links...), extension(more, "atom", "link").Attrs["href"]),
 		Comments: entry.Comments,
-		Author:   cmp.Or(extension(more, "dc", "creator").Value, entry.Author, extension(more, "itunes", "author").Value),
+		Author:   cmp.Or(strings.Join(values(more["dc"]["creator"]), ", "), entry.Author, extension(more, "itunes", "author").Value),
 		RawDate: cmp.Or(html.UnescapeString(entry.Custom[dateElement]), entry.PubDate, extension(more, "dc", "date").Value,
 			extension(more, "atom", "published").Value, extension(more, "atom", "updated").Value),
 		Body: fullest(t.body(entry.Description), t.body(entry.Content)),
@@ -80,9 +80,7 @@ func (t *trimmed) rssItem(entry *rss.Item) Item {
 	for _, category := range entry.Categories {
 		item.Categories = append(item.Categories, category.Value)
 	}
-	for _, subject := range more["dc"]["subject"] {
-		item.Categories = append(item.Categories, subject.Value)
-	}
+	item.Categories = append(item.Categories, values(more["dc"]["subject"])...)
 	t.fillBody(&item, more)
 	return item
 }
@@ -103,7 +101,7 @@ func (t *trimmed) parseAtom() (*Feed, error) {
 }
 
 func (t *trimmed) atomItem(entry *atom.Entry) Item {
-	item := Item{GUID: entry.ID, Title: entry.Title, RawDate: cmp.Or(entry.Published, entry.Updated), Body: t.body(entry.Summary)}
+	item := Item{GUID: entry.ID, Title: t.title(entry.Title), RawDate: cmp.Or(entry.Published, entry.Updated), Body: t.body(entry.Summary)}
 	if entry.Content != nil {
 		item.Body = fullest(item.Body, t.body(entry.Content.Value))
 	}
@@ -123,8 +121,8 @@ func (t *trimmed) atomItem(entry *atom.Entry) Item {
 			}
 		}
 	}
-	if len(entry.Authors) > 0 {
-		item.Author = entry.Authors[0].Name
+	for _, author := range entry.Authors[:min(len(entry.Authors), 20)] {
+		item.Author = strings.TrimPrefix(item.Author+", "+author.Name, ", ")
 	}
 	for _, category := range entry.Categories {
 		item.Categories = append(item.Categories, category.Term, category.Label)
@@ -145,7 +143,7 @@ func (t *trimmed) fillBody(item *Item, more ext.Extensions) {
 		}
 	}
 	item.Body = fullest(
-		Body{raw: []byte(media.Value), plain: media.Attrs["type"] != "html" && !strings.Contains(media.Value, "</")},
+		Body{raw: []byte(media.Value), unsure: media.Attrs["type"] != "html"},
 		t.body(extension(more, "itunes", "summary").Value),
 		t.body(extension(more, "dc", "description").Value),
 		t.body(extension(more, "atom", "summary").Value),
@@ -157,4 +155,12 @@ func extension(all ext.Extensions, prefix, name string) ext.Extension {
 		return found[0]
 	}
 	return ext.Extension{}
+}
+
+func values(elements []ext.Extension) []string {
+	var texts []string
+	for _, element := range elements {
+		texts = append(texts, element.Value)
+	}
+	return texts
 }

@@ -32,10 +32,10 @@ func (r *Rule) Compile() error {
 		return errors.New("give either include or exclude")
 	}
 	if len(r.In) == 0 {
-		r.In = fields[:2]
+		r.In = slices.Clone(fields[:2])
 	}
-	for _, field := range r.In {
-		if !slices.Contains(fields, field) {
+	for i, field := range r.In {
+		if r.In[i] = strings.ToLower(field); !slices.Contains(fields, r.In[i]) {
 			return fmt.Errorf("in: %q is not one of %s", field, strings.Join(fields, ", "))
 		}
 	}

@@ -1,8 +1,10 @@
 package link
 
 import (
+	"bytes"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -44,39 +46,73 @@ func Masked(raw string) string {
 		}
 		masked = strings.Replace(masked, "://", "://"+user+"@", 1)
 	}
+	for segment := range strings.SplitSeq(u.Path, "/") {
+		if len(segment) >= 24 && looksRandom(segment) && !strings.Contains(segment, ".") {
+			masked = strings.Replace(masked, "/"+segment, "/"+mask, 1)
+		}
+	}
 	if u.RawQuery == "" {
 		return masked
 	}
 	pairs := strings.Split(u.RawQuery, "&")
 	for i, pair := range pairs {
 		name, value, named := strings.Cut(pair, "=")
-		switch {
+		switch lower := strings.ToLower(name); {
 		case !named && looksRandom(name):
 			pairs[i] = mask
-		case named && isSecret(strings.ToLower(name), value):
+		case lower == "channel_id" || lower == "playlist_id":
+		case named && (namesSecret(name) || hasAny(lower, "key", "code", "hash") && !strings.HasPrefix(lower, "keyword") || looksRandom(value) || namesSecret(value) && strings.Contains(value, "=")):
 			pairs[i] = name + "=" + mask
 		}
 	}
 	return masked + "?" + strings.Join(pairs, "&")
 }
 
-func isSecret(name, value string) bool {
-	if name == "channel_id" || name == "playlist_id" || strings.HasPrefix(name, "keyword") || name == "author" {
-		return false
-	}
-	for _, hint := range []string{"token", "key", "secret", "pass", "pwd", "auth", "sig", "session", "credential", "code", "hash", "jwt"} {
-		if strings.Contains(name, hint) {
-			return true
-		}
-	}
-	return looksRandom(value)
+func hasAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
+func namesSecret(name string) bool {
+	name = strings.ReplaceAll(strings.ToLower(name), "author", "")
+	return name == "sig" || hasAny(name, "token", "secret", "pass", "pwd", "auth", "apikey", "_key", "signature", "session", "credential", "jwt")
+}
+
+// looksRandom tells a token from words, such as "machine-learning-2027" or a search phrase.
 func looksRandom(value string) bool {
-	if strings.Contains(value, "+") || strings.Contains(value, "%20") {
-		return false // a search phrase
+	changes := 0 // between digits, small letters and capitals, within a word
+	for i := 1; i < len(value); i++ {
+		if before, this := classOf(value[i-1]), classOf(value[i]); before != ' ' && this != ' ' && before != this {
+			changes++
+		}
 	}
-	return len(value) >= 20 || len(value) >= 12 && strings.ContainsAny(value, "0123456789")
+	unbroken := len(value) >= 16 && !strings.ContainsAny(value, "-_+%.,/")
+	return !strings.Contains(value, "%") && (len(value) >= 10 && changes >= 4 || unbroken)
+}
+
+func classOf(c byte) byte {
+	switch {
+	case c >= '0' && c <= '9':
+		return '0'
+	case c >= 'a' && c <= 'z':
+		return 'a'
+	case c >= 'A' && c <= 'Z':
+		return 'A'
+	}
+	return ' '
+}
+
+// Redact masks the secret parameters of a subscription wherever its feed repeats
+// them, as private feeds do in their links. Those links end up in shared notes.
+func Redact(document []byte, subscription string) []byte {
+	_, query, _ := strings.Cut(subscription, "?")
+	for pair := range strings.SplitSeq(query, "&") {
+		name, value, _ := strings.Cut(pair, "=")
+		secret := len(value) >= 4 && namesSecret(name) || strings.EqualFold(name, "key") && looksRandom(value)
+		if secret && bytes.Contains(document, []byte(pair)) {
+			document = bytes.ReplaceAll(document, []byte(pair), []byte(name+"=redacted"))
+		}
+	}
+	return document
 }
 
 var urlInText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b[a-z]+://[^\s"]+`) })
@@ -87,4 +123,9 @@ func Scrub(text string) string {
 		return text
 	}
 	return urlInText().ReplaceAllStringFunc(text, Bare)
+}
+
+// Remove deletes every URL from text.
+func Remove(text string) string {
+	return strings.Join(strings.Fields(urlInText().ReplaceAllString(text, "")), " ")
 }

@@ -12,6 +12,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
@@ -42,7 +43,7 @@ func Serve(ctx context.Context, core *skill.Skill, in io.ReadCloser, out io.Writ
 	err := s.tools.Run(ctx, &sdk.IOTransport{Reader: in, Writer: s.receipts})
 	s.receipts.hangUp()
 	s.running.Wait()
-	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
@@ -84,7 +85,7 @@ func (s *server) call(ctx context.Context, awaitReceipt bool, run func(*skill.Sk
 		text, result.Meta = reply.text, sdk.Meta{"rss-ingest/receipt": reply.receipt.token}
 	case <-reply.finished:
 		if text, result.IsError = reply.text, failure != nil; failure != nil {
-			text = "error: " + prose.Truncate(failure.Error(), 4000) + "\n"
+			text = "error: " + prose.Truncate(link.Scrub(failure.Error()), 4000) + "\n"
 		}
 	}
 	room := maxWarningBytes

@@ -51,19 +51,31 @@ func Excerpt(fragment string, limit int) string {
 	return Truncate(text.String(), limit)
 }
 
-// Title returns a title as plain text. Feeds do not say reliably whether a title
-// is HTML, so tags count as markup only where one is closed or needs no closing:
-// "<b>Hi</b>" is "Hi", and "The <dialog> element" stays.
+// Title returns a title as plain text. Feeds do not say reliably whether one is HTML, so IsMarkup decides.
 func Title(raw string) string {
-	if strings.Contains(raw, "<") {
-		lower := strings.ToLower(raw)
-		for _, sign := range []string{"</", "<br", "<img ", "<!--"} {
-			if strings.Contains(lower, sign) {
-				return Text(raw)
-			}
-		}
+	if IsMarkup(raw) {
+		return Text(raw)
 	}
 	return Clean(html.UnescapeString(raw))
+}
+
+// IsMarkup tells HTML from text that speaks of tags: "<b>Hi</b>" is markup, and "Stop using <br> and <dialog>" is not.
+func IsMarkup(text string) bool {
+	if !strings.Contains(text, "<") {
+		return false
+	}
+	lower := strings.ToLower(text[:min(len(text), 4096)])
+	if strings.HasPrefix(lower, "<p>") || strings.Contains(lower, "<img src") || strings.Contains(lower, "<!--") && strings.Contains(lower, "-->") ||
+		strings.Count(lower, "<br") > strings.Count(" "+lower+" ", " <br> ") || strings.Contains(lower, `="`) && strings.Contains(lower, `">`) {
+		return true
+	}
+	for before, rest, found := strings.Cut(lower, "</"); found; before, rest, found = strings.Cut(rest, "</") {
+		name, _, _ := strings.Cut(rest, ">")
+		if opened := strings.Contains(before, "<"+name+">") || strings.Contains(before, "<"+name+" "); opened && !strings.HasSuffix(before, "<"+name+">") {
+			return true
+		}
+	}
+	return false
 }
 
 // Blocks yields the visible text of an HTML fragment in reading order.
@@ -123,7 +135,7 @@ func (r *blockReader) tag(token html.TokenType, line *lineBuilder) bool {
 	var buffer [48]byte
 	raw := append(buffer[:0], r.tokens.Raw()[:min(len(r.tokens.Raw()), len(buffer))]...) // TagName lower-cases in place
 	nameBytes, hasAttributes := r.tokens.TagName()
-	tag := atom.Lookup(nameBytes)
+	tag := atom.Lookup(bytes.TrimPrefix(nameBytes, []byte("xhtml:")))
 	name := tag.String()
 	if tag == 0 {
 		name = string(nameBytes)

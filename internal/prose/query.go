@@ -10,11 +10,11 @@ import (
 // Query is the folded words of a search. A document matches when it holds them all.
 type Query []string
 
-// ParseQuery splits words at spaces and drops the punctuation around each, except what ends "C++" and "C#".
+// ParseQuery splits words at spaces and drops the punctuation around each, except that of "C++", "C#" and ".NET".
 func ParseQuery(words string) Query {
 	var query Query
 	for word := range strings.FieldsSeq(Fold(Clean(words))) {
-		word = strings.TrimLeftFunc(word, unicode.IsPunct)
+		word = strings.TrimLeftFunc(word, func(r rune) bool { return unicode.IsPunct(r) && r != '.' })
 		word = strings.TrimRightFunc(word, func(r rune) bool { return unicode.IsPunct(r) && r != '#' })
 		if word != "" && !slices.Contains(query, word) {
 			query = append(query, word)
@@ -43,11 +43,17 @@ func (q Query) Score(title, body string) float64 {
 	return score
 }
 
-// countForms lets "database" find "databases".
+// countForms lets "database" and "databases" find each other.
 func countForms(text, word string) int {
-	count := CountWord(text, word)
-	if count == 0 && len(word) > 2 {
-		return CountWord(text, word+"s")
+	stem := word
+	if len(word) > 5 && !strings.HasSuffix(word, "ss") { // "news" and "rails" are not "new" and "rail"
+		stem = strings.TrimSuffix(word, "s")
 	}
-	return count
+	if !strings.Contains(text, stem) {
+		return 0
+	}
+	if count := CountWord(text, stem); count > 0 || len(word) <= 2 {
+		return count
+	}
+	return CountWord(text, stem+"s")
 }

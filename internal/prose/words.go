@@ -9,9 +9,37 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Fold returns text in the form we compare: lower case, in one Unicode form.
+// Fold returns text in the form we compare: lower case, in one Unicode form, with
+// straight apostrophes. Only the stretches that are not ASCII take the slow path.
 func Fold(text string) string {
-	return strings.ToLower(norm.NFKC.String(text))
+	folded := make([]byte, 0, len(text))
+	for text != "" {
+		ascii := 0
+		for ascii < len(text) && text[ascii] < utf8.RuneSelf {
+			ascii++
+		}
+		end := ascii
+		for end < len(text) && text[end] >= utf8.RuneSelf {
+			end++
+		}
+		if end > ascii && ascii > 0 {
+			ascii-- // the stretch may open with an accent on the letter before it
+		}
+		folded = append(folded, text[:ascii]...)
+		LowerASCII(folded[len(folded)-ascii:])
+		folded = append(folded, strings.ReplaceAll(strings.ToLower(norm.NFKC.String(text[ascii:end])), "’", "'")...)
+		text = text[end:]
+	}
+	return string(folded)
+}
+
+// LowerASCII folds the ASCII letters of text in place.
+func LowerASCII(text []byte) {
+	for i, c := range text {
+		if c-'A' < 26 {
+			text[i] = c | 0x20
+		}
+	}
 }
 
 // IsCJK reports whether r is of a script that is written without spaces between words.

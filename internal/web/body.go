@@ -7,111 +7,126 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"net/http"
 	"sync"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/gzip"
 )
 
-const smallBody = 256 << 10
+// Bodies are read in chunks. Hundreds of requests run at once, and as many
+// oversized replies must not each take the whole size limit: past its first few
+// chunks, a body draws on an allowance that all share. When that runs out, one
+// body at a time may go on, so that they cannot all wait for each other.
+const (
+	chunkSize    = 16 << 10
+	freeChunks   = 8
+	sharedChunks = 32 << 20 / chunkSize
+)
 
-// A tier admits a few bodies past some size. Hundreds of requests run at once;
-// without tiers, as many oversized replies would each take the whole size limit.
-type tier struct {
-	upTo  int64
-	seats chan struct{}
+type allowance struct{ shared, overdraft chan struct{} }
+
+func newAllowance() allowance {
+	return allowance{shared: make(chan struct{}, sharedChunks), overdraft: make(chan struct{}, 1)}
 }
 
-func newTiers() []tier {
-	return []tier{
-		{upTo: 2 << 20, seats: make(chan struct{}, 24)},
-		{upTo: 12 << 20, seats: make(chan struct{}, 3)},
-		{upTo: math.MaxInt64, seats: make(chan struct{}, 1)},
+// draw takes room for one more chunk of a response.
+func (a allowance) draw(ctx context.Context, r *Response) error {
+	if len(r.drawn) > 0 && r.drawn[len(r.drawn)-1] == a.overdraft {
+		return nil
 	}
+	from := a.shared
+	select {
+	case a.shared <- struct{}{}:
+	default:
+		select {
+		case a.shared <- struct{}{}:
+		case a.overdraft <- struct{}{}:
+			from = a.overdraft
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	r.drawn = append(r.drawn, from)
+	return nil
 }
 
 // Close lets other large bodies be read.
 func (r *Response) Close() {
-	for _, held := range r.held {
-		<-held.seats
+	for _, from := range r.drawn {
+		<-from
 	}
-	r.held, r.Body = nil, nil
+	r.drawn, r.Body = nil, nil
 }
 
-// scratch is the reusable memory for reading one body.
-type scratch struct {
-	wire   *bufio.Reader
-	unzip  gzip.Reader
-	buffer bytes.Buffer
-}
+var chunkPool = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
-var scratches = sync.Pool{New: func() any { return &scratch{wire: bufio.NewReader(nil)} }}
-
-// readBody fills response.Body, unless wanted says that the body need not be kept.
-func (c *Client) readBody(ctx context.Context, reply *http.Response, response *Response, wanted func([]byte) bool) error {
+// readBody sets the response's checksum and, unless that is the known one, its body.
+func (c *Client) readBody(ctx context.Context, reply *http.Response, response *Response, known uint64) error {
 	if reply.ContentLength > c.options.MaxSize {
 		return c.tooLarge()
 	}
-	space := scratches.Get().(*scratch)
-	defer scratches.Put(space)
-	source, err := space.open(reply.Body)
-	if err != nil {
-		return err
+	source := decoderPool.Get().(*decoder)
+	defer decoderPool.Put(source)
+	content, err := source.open(reply.Body)
+	var chunks [][]byte
+	defer func() {
+		for _, chunk := range chunks {
+			chunkPool.Put((*[chunkSize]byte)(chunk[:chunkSize]))
+		}
+	}()
+	sum, size := xxhash.New(), int64(0)
+	for err == nil {
+		if len(chunks) >= freeChunks {
+			if err := c.memory.draw(ctx, response); err != nil {
+				return err
+			}
+		}
+		var chunk []byte
+		chunk, err = fill(chunkPool.Get().(*[chunkSize]byte)[:0], content)
+		_, _ = sum.Write(chunk)
+		if chunks, size = append(chunks, chunk), size+int64(len(chunk)); size > c.options.MaxSize {
+			return c.tooLarge()
+		}
 	}
-	space.buffer.Reset()
-	buffer := &space.buffer
-	done, err := c.fill(buffer, source, smallBody)
-	for _, next := range c.memory {
-		if done {
-			break
-		}
-		select {
-		case next.seats <- struct{}{}:
-			response.held = append(response.held, next)
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-		// One allocation a tier: doubling would leave as much again in garbage.
-		room := min(next.upTo, c.options.MaxSize, 64<<20) + 2*bytes.MinRead
-		buffer = bytes.NewBuffer(append(make([]byte, 0, room), buffer.Bytes()...))
-		done, err = c.fill(buffer, source, next.upTo)
+	if errors.Is(err, io.EOF) || errors.Is(err, gzip.ErrHeader) && size > 0 { // the latter is stray bytes after a whole stream
+		err = nil
 	}
-	response.Cut = errors.Is(err, io.ErrUnexpectedEOF) && buffer.Len() > 0
-	if (err == nil || response.Cut) && wanted(buffer.Bytes()) {
-		response.Body = buffer.Bytes()
-		if len(response.held) == 0 {
-			response.Body = bytes.Clone(response.Body)
-		}
+	response.Cut = errors.Is(err, io.ErrUnexpectedEOF) && size > 0
+	response.Validators.Sum, response.Unchanged = sum.Sum64(), sum.Sum64() == known
+	if (err == nil || response.Cut) && !response.Unchanged {
+		response.Body = bytes.Join(chunks, nil)
 	}
 	return err
 }
 
+// fill is io.ReadFull, except that it tells the end of a body from a dropped connection.
+func fill(chunk []byte, source io.Reader) (_ []byte, err error) {
+	for n := 0; err == nil && len(chunk) < cap(chunk); chunk = chunk[:len(chunk)+n] {
+		n, err = source.Read(chunk[len(chunk):cap(chunk)])
+	}
+	return chunk, err
+}
+
+type decoder struct {
+	wire  *bufio.Reader
+	unzip gzip.Reader
+}
+
+var decoderPool = sync.Pool{New: func() any { return &decoder{wire: bufio.NewReader(nil)} }}
+
 // open goes by the gzip signature and not the header, so that a feed.xml.gz is read too.
-func (s *scratch) open(body io.Reader) (io.Reader, error) {
-	s.wire.Reset(body)
-	signature, err := s.wire.Peek(2)
+func (d *decoder) open(body io.Reader) (io.Reader, error) {
+	d.wire.Reset(body)
+	signature, err := d.wire.Peek(2)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	if string(signature) != "\x1f\x8b" {
-		return s.wire, nil
+		return d.wire, nil
 	}
-	err = s.unzip.Reset(s.wire)
-	return &s.unzip, err
-}
-
-// fill reads until buffer holds more than upTo bytes, and reports whether there is nothing more to do.
-func (c *Client) fill(buffer *bytes.Buffer, source io.Reader, upTo int64) (done bool, err error) {
-	upTo = min(upTo, c.options.MaxSize)
-	_, err = buffer.ReadFrom(io.LimitReader(source, upTo+1-int64(buffer.Len())))
-	if errors.Is(err, gzip.ErrHeader) {
-		err = nil // stray bytes after a whole gzip stream
-	}
-	if int64(buffer.Len()) > c.options.MaxSize {
-		return true, c.tooLarge()
-	}
-	return err != nil || int64(buffer.Len()) <= upTo, err
+	err = d.unzip.Reset(d.wire)
+	return &d.unzip, err
 }
 
 func (c *Client) tooLarge() error {

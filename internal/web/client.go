@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
-	"github.com/cespare/xxhash/v2"
 )
 
 const maxRedirects = 10
@@ -34,7 +33,7 @@ type Client struct {
 	options Options
 	http    *http.Client
 	routes  *router
-	memory  []tier
+	memory  allowance
 }
 
 // New returns a client with these limits.
@@ -44,7 +43,7 @@ func New(options Options) *Client {
 		options: options,
 		http:    &http.Client{Transport: routes, CheckRedirect: checkRedirect},
 		routes:  routes,
-		memory:  newTiers(),
+		memory:  newAllowance(),
 	}
 }
 
@@ -83,7 +82,7 @@ type Response struct {
 	Charset    string
 	MaxAge     time.Duration
 	Validators Validators
-	held       []tier
+	drawn      []chan struct{} // from the allowance for large bodies
 }
 
 // Get fetches a document. The caller closes the response when done with its body.
@@ -140,11 +139,7 @@ func (c *Client) receive(ctx context.Context, reply *http.Response, known Valida
 	case reply.StatusCode == http.StatusNotModified && known != Validators{}:
 		response.Unchanged, response.Validators = true, known
 	case reply.StatusCode/100 == 2:
-		err := c.readBody(ctx, reply, response, func(body []byte) bool {
-			response.Validators.Sum = xxhash.Sum64(body)
-			response.Unchanged = response.Validators.Sum == known.Sum
-			return !response.Unchanged
-		})
+		err := c.readBody(ctx, reply, response, known.Sum)
 		if err != nil && (!response.Cut || !final) {
 			response.Close()
 			return nil, err

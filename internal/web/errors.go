@@ -22,6 +22,7 @@ const MaxHold = 24 * time.Hour
 // StatusError is a reply that is not the document.
 type StatusError struct {
 	Code    int
+	Host    string    // that answered, after redirects
 	RetryAt time.Time // set when the server asked to be left alone
 }
 
@@ -30,7 +31,7 @@ func (e *StatusError) Error() string {
 }
 
 func newStatusError(reply *http.Response, now time.Time) *StatusError {
-	failure := &StatusError{Code: reply.StatusCode}
+	failure := &StatusError{Code: reply.StatusCode, Host: link.Authority(reply.Request.URL)}
 	if failure.Code != http.StatusTooManyRequests && failure.Code != http.StatusServiceUnavailable {
 		return failure
 	}
