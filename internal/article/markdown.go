@@ -23,10 +23,13 @@ func Markdown(fragment, baseURL string) (string, error) {
 	if !strings.Contains(fragment, "<") {
 		fragment = "<p>" + strings.NewReplacer("\n\n", "<p>", "\n", "<br>").Replace(visible(fragment))
 	}
-	source, err := parse(fragment)
-	if err != nil {
-		return paragraphs(fragment), nil
+	if source, err := parse(fragment); err == nil {
+		return convert(source, baseURL)
 	}
+	return paragraphs(fragment), nil
+}
+
+func convert(source *html.Node, baseURL string) (string, error) {
 	var top scope
 	top.base, _ = url.Parse(baseURL) // nil drops relative links
 	simple := &html.Node{Type: html.DocumentNode}

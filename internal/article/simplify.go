@@ -37,7 +37,7 @@ func (s scope) copyNode(into, node *html.Node) {
 		appendText(into, visible(node.Data))
 	case tag == atom.Img:
 		appendText(into, altText(node))
-	case tag == atom.Button || tag == atom.Select || tag == atom.Textarea:
+	case tag == atom.Button || tag == atom.Select:
 	case tag == atom.Code || tag == atom.Kbd || tag == atom.Samp || tag == atom.Tt || tag == atom.Pre && s.oneLine:
 		appendInlineCode(into, node)
 	case s.oneLine && (tag == atom.Br || isBlock(node)):
