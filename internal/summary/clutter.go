@@ -25,7 +25,15 @@ var (
 		`|(?i:(?:hi|hello|hey|dear|good morning),? (?:all|everyone|folks|friends|readers|there)\PL*$)` +
 		`|link\] \[|To read this article in full|[^.!?。]* appeared first on [^.]*\.$` +
 		`|(?:The post|The article|Der Beitrag|L.article) .* (?:appeared first|first appeared|erschien zuerst|est apparu en premier) ` +
-		`|Thanks for reading\b|This (?:post|article) (?:may )?contains? affiliate links)`)
+		`|(?:This|Today.s) (?:video|episode|post|issue) (?:is|was) (?:sponsored|brought to you) by |Thank(?:s| you) to .{1,60} for (?:sponsoring|supporting) this ` +
+		`|Thanks for (?:reading\b|watching[.!])|This (?:post|article) (?:may )?contains? affiliate links)`)
+
+	// How an advert or a plea opens. Prose can open this way too, so it counts only beside an address.
+	callToAction = lazyRegexp(`(?i)^\PL*(?:please )?(?:sign up|subscribe|check out|(?:to )?try|get|download|buy|shop|order|join|support|donate|follow|visit|` +
+		`go to|head to|click|use (?:the |my |our )?(?:code|link)|(?:to )?(?:learn|discover|find out) more)\b`)
+
+	// A raised number that is a link. One that is not may be a power.
+	footnoteMark = lazyRegexp(`<(?:sup\b[^>]*>\s*\[?<a\b[^>]*>\[?\d{1,3}\]?</a>\]?\s*</sup>|a\b[^>]*><sup\b[^>]*>\[?\d{1,3}\]?</sup></a>)`)
 
 	// What publishing tools glue to the end of the text.
 	clutterTrailer = lazyRegexp(`(?:^|[.!?…\]。”] ?)(The post .* (?:appeared first|first appeared) on .*|` +
@@ -52,7 +60,7 @@ func withoutClutter(text string) string {
 			}
 		}
 	}
-	if len(text) <= maxClutterBytes && clutterLine().MatchString(text) {
+	if len(text) <= maxClutterBytes && (clutterLine().MatchString(text) || isPointer(text) && callToAction().MatchString(text)) {
 		return ""
 	}
 	return text
@@ -72,6 +80,29 @@ func withoutTrailer(text string) string {
 		return strings.TrimSpace(text[:from+max(match[2], match[4])])
 	}
 	return text
+}
+
+func withoutFootnoteMarks(html string) string {
+	if !strings.Contains(html, "<sup") {
+		return html
+	}
+	return footnoteMark().ReplaceAllString(html, "")
+}
+
+// isPointer reports whether a short line is only there for the address at one of its ends.
+func isPointer(line string) bool {
+	const maxLabelBytes = 200
+	if first, label, _ := strings.Cut(line, " "); isURL(first) {
+		return len(label) <= maxLabelBytes && !strings.HasSuffix(label, ".")
+	}
+	line = strings.TrimSuffix(line, " .")
+	at := strings.LastIndexByte(line, ' ')
+	return at > 0 && isURL(line[at+1:]) && !endsSentence(line) && line[at-1] != '.' &&
+		(at <= maxLabelBytes || strings.Count(line, "://") > 2 && !strings.Contains(line, ". ")) // or a list of them
+}
+
+func isURL(text string) bool {
+	return (strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "www.")) && !strings.Contains(text, " ")
 }
 
 // isCutOff reports whether a feed's teaser stops in the middle of this sentence.

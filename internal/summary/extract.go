@@ -24,6 +24,10 @@ func Extract(title, html string, sentences int) string {
 	for passage := range passages(html) {
 		switch {
 		case passage.Kind == prose.Heading || strings.EqualFold(passage.Text, title):
+		case isPointer(passage.Text):
+			if title == "" || countWords(passage.Text) >= minProseWords {
+				labels.add(passage.Text)
+			}
 		case endsSentence(passage.Text) || countWords(passage.Text) >= minProseWords:
 			lead.add(passage.Text)
 		case title == "" || countWords(passage.Text) > 1:
@@ -33,7 +37,7 @@ func Extract(title, html string, sentences int) string {
 			break
 		}
 	}
-	return cmp.Or(closeLeadIn(lead.text), labels.text, prose.Truncate(title, maxSentenceChars))
+	return cmp.Or(lead.text, labels.text, prose.Truncate(title, maxSentenceChars))
 }
 
 type excerpt struct {
@@ -54,14 +58,6 @@ func (e *excerpt) add(passage string) {
 		e.text = appendSentence(e.text, prose.Truncate(sentence, maxSentenceChars))
 		e.room--
 	}
-}
-
-// closeLeadIn ends a sentence whose colon points at something we leave out.
-func closeLeadIn(text string) string {
-	if sentence, found := strings.CutSuffix(text, ":"); found {
-		return strings.TrimSpace(sentence) + "."
-	}
-	return text
 }
 
 // countWords counts up to minProseWords. Two CJK characters make a word; numbers and URLs make none.

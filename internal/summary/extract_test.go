@@ -21,6 +21,8 @@ func TestSentenceEnds(t *testing.T) {
 		{"He said “Stop.” ", "“Why?” she asked. ", "Nobody knew."},
 		{"J. R. Hartley wrote No. 5 on Jan. 3. ", "I said no. ", "Fine."},
 		{"1. Install it, e.g. Debian's build. ", "Run it."},
+		{"Das ist z. B. am 3. Oktober so. ", "Bis 4. Mai gilt der 2. Plan. ", "Es steht 2 zu 1. ", "Gut."},
+		{"Biuro jest przy ul. Długiej 5. ", "Zapraszamy."},
 		{"今天发布了新版本。", "太好了！", "你用过吗？", "他说：“好。”", "完。"},
 		{"「行こう。」と彼は言った。", "雨だった。"},
 		{"यह पहला है। ", "यह दूसरा है।"},
@@ -46,6 +48,13 @@ func TestExtractLeavesOutWhatIsNotProse(t *testing.T) {
 		lead + " Tickets are […] Read more »",
 		lead + " submitted by /u/ann <br> [link] [comments]",
 		"The ferry sails<br>again.",
+		"Sign Up on Patreon to get access to the Discord!<br>https://a.test/p<p>Our shop of fine things<br>https://a.test/</p>" + lead,
+		"<p>Try Boatshape free for six months with your whole team: https://a.test/x</p>" + lead,
+		"https://a.test/x - JETZT MITGLIED WERDEN!<br>Thanks for watching!<br>" + lead,
+		"<p>Follow me for more news of all my boats: www.a.test/me</p><p>" + strings.Repeat("My boat: https://a.test/b ", 20) + "</p>" + lead,
+		"<p>This video is sponsored by Boatshape.</p>" + lead + "<p>https://a.test/</p>",
+		lead + "<p>I specify the requirements as:</p><pre>a = 1</pre>",
+		lead + `<sup id="r"><a href="#fn">1</a></sup><a href="#fn"><sup>[2]</sup></a>`,
 		"arXiv:2601.1v1 Announce Type: new Abstract: " + lead,
 		"&lt;p&gt;" + lead + "&lt;/p&gt;",
 	} {
@@ -60,6 +69,7 @@ func TestExtractKeepsProseThatResemblesClutter(t *testing.T) {
 		"By March the ferry will sail.", "By Monday it was gone.", "By Friday on the quay, nothing was left.",
 		"Read more books this year.", "The post office closed.", "Comments are now moderated.",
 		"Continue reading if you like boats.", "Images by themselves prove nothing.", "Hello world.",
+		"Try it at https://a.test/ and tell us.", "Get well soon!", "The ferry sails again after a year in the dock: https://a.test/ferry",
 	} {
 		if got := Extract("Title", text, 3); got != text {
 			t.Errorf("%q became %q", text, got)
@@ -80,7 +90,10 @@ func TestExtract(t *testing.T) {
 		{`<img src="x"><a href="/c">Comments</a>`, 3, "Title"},
 		{"<p>Article URL: https://a.test/</p><p>Comments URL: https://b.test/</p><p>Points: 5</p><p># Comments: 2</p>", 3, "Title"},
 		{"<h2>What is new</h2><ul><li>Fix the build<li>Add a flag</ul>", 3, "Fix the build. Add a flag"},
-		{"<p>You can set it all up with just one command:</p><pre>make</pre><p>Then wait.</p>", 3, "You can set it all up with just one command. Then wait."},
+		{"<p>You can set it all up with just one command:</p><pre>make</pre><p>Then wait.</p>", 3, "You can set it all up with just one command: … Then wait."},
+		{"<p>These are the three things that changed in this release:</p><ul><li>It sails.</ul>", 1, "These are the three things that changed in this release:"},
+		{"Check out our other channel https://a.test/x", 3, "Title"},
+		{"It has 5 m<sup>2</sup> of deck.", 3, "It has 5 m2 of deck."},
 		{"The ferry will [...]", 1, "The ferry will…"},
 		{strings.Repeat("word ", 1e5), 6, strings.Repeat("word ", 79) + "word…"},
 	} {

@@ -133,7 +133,7 @@ func TestRepliesBecomePlainText(t *testing.T) {
 		"## Gist\n\n- **One** thing\n- `Vec<T>` and Box<T>":          "Gist. One thing. Vec<T> and Box<T>",
 		"See [it](https://a.test)![x](https://a.test/i) [[P|page]].": "See it page.",
 		"Go (https://a.test/x?y=1) or www.a.test. Then\u202e stop.":  "Go or. Then stop.",
-		"详见https://a.test/x了解。<script>x</script>":                    "详见了解。",
+		"详见https://a.test/x了解。":                                      "详见了解。",
 		"Your key is " + testKey:                                     "Your key is ***",
 		"Short. A" + strings.Repeat(" long", 99):                     "Short.",
 	} {

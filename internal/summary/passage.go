@@ -37,7 +37,7 @@ func blocks(html string) iter.Seq[prose.Block] {
 			block.Text = prose.Truncate(block.Text, maxPassageChars)
 			return yield(block) && read < maxBlocks
 		}
-		for block := range prose.Blocks(html) {
+		for block := range prose.Blocks(withoutFootnoteMarks(html)) {
 			if read == 0 && block.Kind == prose.Paragraph && isEscapedHTML(block.Text) {
 				prose.Blocks(block.Text)(bounded)
 				return
@@ -54,15 +54,16 @@ func unwrapped(lines iter.Seq[prose.Block]) iter.Seq[prose.Block] {
 	return func(yield func(prose.Block) bool) {
 		var open prose.Block // its last sentence may go on in the next line
 		for line := range lines {
-			if line.Kind == prose.Code {
-				open.Text = closeLeadIn(open.Text)
+			if (line.Kind == prose.Code || line.Kind == prose.Aside) && strings.HasSuffix(open.Text, ":") && countWords(open.Text) >= 3 {
+				open.Text += " …" // or the colon would point at whatever follows the dropped block
 			}
 			if isWrapped(open, line) {
 				line.Text = open.Text + " " + line.Text
 			} else if open.Text != "" && !yield(open) {
 				return
 			}
-			if open = line; endsSentence(line.Text) {
+			// An exclamation may be an advert, whose link is on the next line.
+			if open = line; endsSentence(line.Text) && !strings.HasSuffix(line.Text, "!") {
 				if open.Text = ""; !yield(line) {
 					return
 				}
@@ -78,8 +79,11 @@ func isWrapped(line, next prose.Block) bool {
 	if line.Kind != prose.Paragraph || next.Kind != prose.Paragraph || countWords(line.Text) < 3 {
 		return false
 	}
+	if isURL(next.Text) {
+		return isPointer(line.Text + " " + next.Text)
+	}
 	first, _ := utf8.DecodeRuneInString(next.Text)
 	last, _ := utf8.DecodeLastRuneInString(line.Text)
 	return strings.ContainsRune(",，、", last) ||
-		unicode.IsLower(first) && !strings.HasPrefix(next.Text, "http") && withoutClutter(next.Text) != ""
+		last != '!' && unicode.IsLower(first) && !strings.HasPrefix(next.Text, "http") && withoutClutter(next.Text) != ""
 }

@@ -2,37 +2,44 @@ package summary
 
 import (
 	"strings"
-
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/renderer/html"
+	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
-// maxReplyChars keeps a runaway reply from the Markdown parser, which is slow on some inputs.
+// maxReplyChars bounds the work spent on a runaway reply.
 const maxReplyChars = 20000
 
 var (
-	thinking = lazyRegexp(`(?is)^.*</think(?:ing)?>|<think(?:ing)?>.*$`)
+	// In mid-reply, a tag that a space follows is being talked about.
+	thinking = lazyRegexp(`(?is)^\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|$)|<think(?:ing)?>[\w\n].*?</think(?:ing)?>`)
+	// A heading, a bullet or a code fence.
+	blockMark = lazyRegexp("(?m)^[ \t]*(?:#{1,6} +(.*)|[-*+•] +|```\\w*\\s*$)")
+	bold      = lazyRegexp(`\B\*{2,3}([^\s*](?:[^*]*[^\s*])?)\*{2,3}\B`)
+	image     = lazyRegexp(`!\[[^\[\]]*\]` + linkTarget)
+	// Code comes first, so that what looks like a link inside it stays.
+	codeOrLink = lazyRegexp("`([^`]+)`" + `|\[([^\[\]]*)\]` + linkTarget + `|!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]`)
 	// An address ends at a space or at CJK text, and leaves the sentence its punctuation.
-	address  = lazyRegexp(`(?i) ?[(<]?\b(?:[a-z][a-z0-9+.-]*://|www\.|mailto:)(?:[!-~]*[\w/=#&%-])?[)>]?`)
-	wikiLink = lazyRegexp(`!?\[\[(?:[^\]|]*\|)?([^\]]*)\]\]`)
+	address = lazyRegexp(`(?i) ?[(<]?(?:[a-z][a-z0-9+.-]*://|(?:\b|_)www\.|mailto:)(?:[!-~]*[\w/=#&%-])?[)>]?`)
 )
 
+// linkTarget needs the look of an address, which "handlers[0](event)" lacks.
+const linkTarget = `\([^\s()]*[:/.#](?:[^()]|\([^()]*\))*\)`
+
 // plainReply reduces what a model wrote to one line of text with no address in
-// it: an item can talk a model into writing any link it likes.
+// it: an item can talk a model into writing any link it likes. The reply is not
+// parsed as Markdown, which would eat "<select>", "__init__" and "2*3*4".
 func plainReply(reply string) string {
-	reply = prose.Truncate(thinking().ReplaceAllString(reply, ""), maxReplyChars)
-	var rendered strings.Builder
-	// Raw HTML is let through only to be read as text, which keeps the <T> of "Vec<T>".
-	markdown := goldmark.New(goldmark.WithRendererOptions(html.WithUnsafe()))
-	if markdown.Convert([]byte(reply), &rendered) != nil {
-		return ""
+	if !strings.Contains(reply, "<think") && strings.Contains(reply, "</think") {
+		reply = "<think>" + reply // some servers put the opening tag in the prompt
 	}
+	reply = prose.Truncate(thinking().ReplaceAllString(reply, ""), maxReplyChars)
+	reply = blockMark().ReplaceAllString(strings.ReplaceAll(reply, "\r\n", "\n"), "\n\n$1\n\n")
 	text := ""
-	for block := range prose.Blocks(rendered.String()) {
-		line := wikiLink().ReplaceAllString(block.Text, "$1")
-		if line = prose.Clean(address().ReplaceAllString(line, "")); countWords(line) > 0 {
+	for block := range strings.SplitSeq(reply, "\n\n") {
+		line := image().ReplaceAllString(bold().ReplaceAllString(prose.Clean(block), "$1"), "")
+		line = prose.Clean(address().ReplaceAllString(codeOrLink().ReplaceAllString(line, "$1$2$3"), ""))
+		if strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 			text = appendSentence(text, line)
 		}
 	}

@@ -70,22 +70,37 @@ func continues(before, after string) bool {
 	}
 	before = before[max(0, len(before)-32) : len(before)-1]
 	word := before[strings.LastIndexAny(before, " -/(")+1:]
-	if word == before && len(word) <= 2 && strings.TrimFunc(word, unicode.IsDigit) == "" {
-		return true // "1. Install it."
+	if len(word) <= 2 && strings.TrimFunc(word, unicode.IsDigit) == "" {
+		return word == before || isOrdinal(strings.TrimSuffix(before, " "+word), after) // "1. Install it."
 	}
 	return isAbbreviation(strings.TrimLeft(word, openers), after)
+}
+
+// isOrdinal knows the German "am 3. Oktober" and "der 2. Versuch" by the words around the number.
+func isOrdinal(before, after string) bool {
+	switch strings.ToLower(before[strings.LastIndexByte(before, ' ')+1:]) {
+	case "am", "im", "vom", "zum", "zur", "beim", "der", "die", "das", "des", "dem", "den":
+		return !opensSentence(after)
+	}
+	next, _, _ := strings.Cut(after, " ")
+	switch strings.TrimRight(next, ".,") {
+	case "Januar", "Februar", "März", "April", "Mai", "Juni", "Juli", "August", "September", "Oktober", "November", "Dezember":
+		return true
+	}
+	return false
 }
 
 // isAbbreviation reports whether the full stop after word leaves the sentence open.
 func isAbbreviation(word, after string) bool {
 	switch word {
 	case "Dr", "Mr", "Mrs", "Ms", "Prof", "Rev", "Sen", "Rep", "Gov", "Gen", "Lt", "Col", "Capt", "Sgt", "Hon", "Mt",
-		"Ft", "Mme", "Dra", "Sra", "vs", "cf", "e.g", "E.g", "i.e", "I.e", "feat", "ft", "z.B", "bzw", "ca", "им", "ул":
+		"Ft", "Mme", "Dra", "Sra", "vs", "cf", "e.g", "E.g", "i.e", "I.e", "feat", "ft", "z.B", "bzw", "ca", "им", "ул",
+		"vgl", "ggf", "evtl", "inkl", "sog", "np", "tzw", "św", "prof", "Avda":
 		return true
 	case "No", "no", "Nr", "Fig", "fig", "Vol", "vol", "Ep", "Ch", "Sec", "Art", "pp", "approx", "ver", "Ver",
 		"Jan", "Feb", "Mar", "Apr", "Jun", "Jul", "Aug", "Sep", "Sept", "Oct", "Nov", "Dec":
 		return after[0] >= '0' && after[0] <= '9'
-	case "St", "Jr", "Sr", "Inc", "Ltd", "Co", "Corp", "Bros", "Dept", "Ave", "al", "Ph.D":
+	case "St", "Jr", "Sr", "Inc", "Ltd", "Co", "Corp", "Bros", "Dept", "Ave", "al", "Ph.D", "ul", "pl", "dr", "Av":
 		return !opensSentence(after)
 	}
 	return isInitials(word) && !opensSentence(after)
