@@ -56,7 +56,9 @@ func TestCopiesMerge(t *testing.T) {
 		"case and punctuation":   inTwoFeeds(headline, "“"+strings.ToUpper(headline)+"!”"),
 		"source appended":        inTwoFeeds(headline, headline+" - Gazette"),
 		"source moved":           inTwoFeeds("Gazette: "+headline, headline+" | Gazette"),
-		"name and version":       inTwoFeeds("Go 1.26 is released", "Go 1.26 is released"),
+		"name and version":       inTwoFeeds("Go 1.26 is released today", "Go 1.26 is released today"),
+		"five words":             inTwoFeeds("Council approves new ferry terminal", "Council approves new ferry terminal"),
+		"home page, one title":   {item("a", "Ghostty", "ghostty.test/", "ours", 0), item("b", "Ghostty", "ghostty.test", "theirs", 9*day)},
 		"Chinese":                inTwoFeeds("港口委员会批准建设新的渡轮码头项目", "港口委员会批准建设新的渡轮码头项目（图）"),
 	} {
 		expect(t, name, items, Options{}, 0, 0)
@@ -76,6 +78,9 @@ func TestLookalikesStayApart(t *testing.T) {
 		"nothing at all":         {item("a", "", "", "", undated), item("b", "", "", "", undated)},
 		"anchors":                {item("a", "Changes", "a.test/log#one", "", 0), item("b", "Changes", "a.test/log#two", "", 0)},
 		"home page":              {item("a", "Ferry", "a.test/", "", 0), item("b", "Bridge", "a.test", "", 0)},
+		"home page, untitled":    {item("a", "", "a.test/", "x", 0), item("b", "", "a.test", "y", 0)},
+		"short title, no body":   {item("a", "Elevated API error rates", "a.test/1", "", 0), item("a", "Elevated API error rates", "a.test/2", "", 1)},
+		"stock release":          {item("a", "Version 2 is here", "a.test/2", "Fixes.", 0), item("b", "Version 2 is here", "b.test/2", "Fixes.", 0)},
 		"latest release page":    {item("a", "v1.2.3 released", "a.test/latest", "", 0), item("b", "v1.2.4 released", "a.test/latest", "", 0)},
 		"commits of two repos":   {item("a", bump, "git.test/a/commit/1", bump, 0), item("b", bump, "git.test/b/commit/2", bump, 0)},
 		"a headline, a year on":  {item("a", headline, "a.test/1", "", 0), item("b", headline, "b.test/1", "", 365*day)},
@@ -90,6 +95,7 @@ func TestGenericTitlesStayApart(t *testing.T) {
 	for _, title := range []string{
 		"Hello world", "On gardening", "Version 2.0 is now available", "My 2026 year in review",
 		"What I read this week", "Bug fixes and performance improvements", "我的2026年终总结",
+		"Elevated API error rates", "Senior Backend Software Engineer", "Senior Full-Stack Engineer - Remote", "高级后端软件工程师",
 	} {
 		expect(t, title, inTwoFeeds(title, title), Options{}, 0, 1)
 	}
@@ -102,6 +108,7 @@ func TestOneFactKeepsTitlesApart(t *testing.T) {
 		{"is safe", "is not safe"}, {"can sail", "can't sail"}, {"lawful", "unlawful"}, {"two dead", "three dead"},
 		{"wins 2-1", "wins 1-2"}, {"Rovers 2-1 Town", "Town 2-1 Rovers"}, {"Rovers beat Town", "Town beat Rovers"},
 		{"at -5", "at 5"}, {"$5", "€5"}, {"C++", "C#"}, {"支持", "不支持"}, {"第三期", "第四期"},
+		{"raises rates", "cuts rates"}, {"loses", "wins"}, {"guilty", "innocent"}, {"股价大涨", "股价大跌"},
 	} {
 		expect(t, pair[1], inTwoFeeds(headline+" "+pair[0], headline+" "+pair[1]), Options{Threshold: 0.5}, 0, 1)
 	}
@@ -154,4 +161,31 @@ func TestCompareBodies(t *testing.T) {
 	expect(t, "on", items, Options{CompareBodies: true}, 0, 0)
 	items = append(items, item("a", "Bridge closed", "a.test/2", report, 0))
 	expect(t, "boilerplate", items, Options{CompareBodies: true}, 0, 1, 2)
+}
+
+func TestOneLinkInTwoFeeds(t *testing.T) {
+	for want, pairs := range [][][2]string{{
+		{"How SQLite stores JSON on disk (2019)", "How SQLite stores JSON on disk"}, {"10 things to see", "Ten things to see"},
+		{"Go 1.26 is out", "Go v1.26.0 (2026)"}, {"Storm injures 3", "Storm injures 5"}, {"Notes, March 2nd", "Notes 2026-03-02"},
+	}, {
+		{"Tool v1.2.3 is out", "v1.2.4 released"}, {"Firefox 120", "Firefox 121"}, {"2.0-rc1", "2.0-rc2"}, {"周刊第3期", "周刊第4期"},
+		{"Menu for March 2", "Menu for March 3"}, {"Log 2026-03-02", "Log 2026-03-09"}, {"Monday menu", "Tuesday menu"},
+		{"Report 2025", "Report 2026"}, {"3月2日菜单", "3月3日菜单"},
+	}} {
+		for _, pair := range pairs {
+			expect(t, pair[0], []Item{item("a", pair[0], "a.test/1", "ours", 0), item("b", pair[1], "a.test/1", "theirs", 1)}, Options{}, 0, want)
+		}
+	}
+}
+
+func TestSameTitleAndBodyInTwoFeeds(t *testing.T) {
+	for _, title := range []string{"Ferry", "Hello world", "Elevated API error rates", "My 2026 year in review", headline} {
+		for _, hour := range []int{undated, day, 2 * day} {
+			expect(t, title, []Item{item("a", title, "a.test/1", report, 0), item("b", title, "b.test/1", report, hour)}, Options{}, 0, 0)
+		}
+	}
+}
+
+func TestOppositeVerdictsStayApart(t *testing.T) {
+	expect(t, "rejects", inTwoFeeds(headline, strings.Replace(headline, "approves", "rejects", 1)), Options{Threshold: 0.8}, 0, 1)
 }

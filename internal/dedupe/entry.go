@@ -18,8 +18,10 @@ type entry struct {
 	title, body wording
 	page        uint64 // hash of the canonical link, 0 without one
 	onForge     bool   // a commit or release, whose title means something only within its project
+	homePage    bool
+	longTitle   bool
 
-	sharedPage  bool // the link is a home page, or a feed gives it to several stories
+	sharedPage  bool // the link is relative, or a feed gives it to several stories
 	boilerplate bool // a feed puts this body under several titles
 	series      bool // a feed uses this title on several dates
 }
@@ -28,10 +30,10 @@ func newEntries(items []Item, o Options) []entry {
 	entries := make([]entry, len(items))
 	for i := range items {
 		e := &entries[i]
-		e.Item, e.title = &items[i], newWording(items[i].Title)
+		e.Item, e.title, e.longTitle = &items[i], newWording(items[i].Title), isLong(items[i].Title)
 		if page := link.Canonical(e.Link); page != "" {
 			e.page = xxhash.Sum64String(page)
-			e.sharedPage = !strings.ContainsAny(page, "/?#") || !strings.Contains(e.Link, "://")
+			e.homePage, e.sharedPage = !strings.ContainsAny(page, "/?#"), !strings.Contains(e.Link, "://")
 			e.onForge = strings.Contains(page, "/commit/") || strings.Contains(page, "/releases/tag/")
 		}
 		if o.CompareBodies {
@@ -85,7 +87,7 @@ func reused(entries []entry, valueOf func(*entry) uint64, differ func(a, b *entr
 }
 
 // hasOwnPage reports whether the link alone names the story.
-func (e *entry) hasOwnPage() bool { return e.page != 0 && !e.sharedPage }
+func (e *entry) hasOwnPage() bool { return e.page != 0 && !e.homePage && !e.sharedPage }
 
 func (e *entry) hasOwnBody() bool { return e.TextSum != 0 && !e.boilerplate }
 

@@ -50,6 +50,8 @@ func (x *index) keys(e *entry) (keys []uint64, exact int) {
 	keys = x.keyBuffer[:0]
 	if e.hasOwnPage() {
 		keys = append(keys, e.page)
+	} else if e.homePage {
+		keys = append(keys, mix(e.title.exact, e.page))
 	}
 	if e.hasOwnBody() {
 		keys = append(keys, mix(e.title.exact, e.TextSum))

@@ -13,7 +13,9 @@ func sameStory(a, b *entry, threshold float64) bool {
 	switch {
 	case a.Feed != b.Feed && a.page == b.page && a.hasOwnPage():
 		// Editors retitle a link freely, but a "latest release" page outlives each version.
-		return a.title.template != b.title.template || a.title.facts == b.title.facts
+		return a.title.exact == b.title.exact || !editionsConflict(a.Title, b.Title)
+	case a.Feed != b.Feed && a.page == b.page && a.homePage && !a.sharedPage && a.title.exact == b.title.exact && len(a.title.words) > 0:
+		return true
 	case a.title.facts != b.title.facts:
 		return false
 	case (a.series || b.series) && (!a.bothDated(b) || !a.within(seriesWindow, b)):
@@ -37,15 +39,20 @@ func isRepost(a, b *entry, threshold float64) bool {
 		return a.title.distinctive || a.bothDated(b)
 	}
 	return a.page == b.page && a.hasOwnPage() ||
-		a.title.distinctive && a.title.exact == b.title.exact && a.TextSum == b.TextSum
+		titlesSuffice(a, b) && a.title.exact == b.title.exact && a.TextSum == b.TextSum
 }
 
 func isSyndicated(a, b *entry, threshold float64) bool {
-	distinctive := a.title.distinctive && b.title.distinctive
 	if a.title.exact == b.title.exact && sameBody(a, b, threshold) {
-		return distinctive || a.within(repostWindow, b)
+		return a.title.distinctive || a.within(newsWindow, b)
 	}
-	return (distinctive && a.title.resembles(&b.title, threshold) || similarBody(a, b, threshold)) && a.within(newsWindow, b)
+	return (titlesSuffice(a, b) && a.title.resembles(&b.title, threshold) || similarBody(a, b, threshold)) && a.within(newsWindow, b)
+}
+
+// titlesSuffice reports whether matching titles need no body to back them.
+// Short ones recur by chance: "Elevated API error rates".
+func titlesSuffice(a, b *entry) bool {
+	return a.title.distinctive && b.title.distinctive && (a.page != 0 && a.page == b.page || a.longTitle && b.longTitle)
 }
 
 func sameBody(a, b *entry, threshold float64) bool {

@@ -23,11 +23,11 @@ type word struct {
 
 // wording is a title or body, reduced to what comparison needs.
 type wording struct {
-	words    []word // distinct, sorted by hash
-	sketch   uint64 // a bit for each word, to dismiss most pairs at a glance
-	facts    uint64 // hash of the numbers, dates, negations and signs, in order
-	template uint64 // hash of all other words, in order
-	exact    uint64 // hash of everything, in order
+	words  []word // distinct, sorted by hash
+	sketch uint64 // a bit for each word, to dismiss most pairs at a glance
+	facts  uint64 // hash of the numbers, dates, negations and signs, in order
+	exact  uint64 // hash of everything, in order
+	sides  uint64 // the bits of its words in opposites
 
 	distinctive bool // two authors would hardly choose it for different stories
 	blank       bool // names no subject: "", "Untitled", "v2.0", "Release 3"
@@ -37,38 +37,59 @@ func newWording(text string) wording {
 	text = text[:min(len(text), maxTextBytes)]
 	w := wording{words: make([]word, 0, len(text)/4)}
 	var length, subject, number int // in half words, as a CJK pair overlaps its neighbours
+	aboutRelease := false
 	for token := range prose.Tokens(text) {
 		hash := xxhash.Sum64String(token)
 		w.words = append(w.words, word{uint32(hash), int32(len(w.words))})
 		w.sketch |= 1 << (hash % 64)
 		w.exact = mix(w.exact, hash)
+		w.sides |= sides()[token]
 		switch classify(token) {
 		case numberWord:
 			w.facts, number = mix(w.facts, hash), 2
-			continue
 		case factWord:
 			w.facts, length = mix(w.facts, hash), length+2
-			continue
 		case commonWord:
 			length += 2
+			aboutRelease = aboutRelease || strings.HasPrefix(token, "releas") || token == "version" || token == "available"
 		case subjectWord:
 			length, subject = length+2, subject+2
 		case cjkPair:
 			length, subject = length+1, subject+1
 		}
-		w.template = mix(w.template, hash)
 	}
 	w.blank = subject == 0 && (w.facts != 0 || length == 0)
 	if hasVersion := w.addSigns(text); hasVersion {
 		subject += 4 // a name with a version is as telling as three words
+	} else if number > 0 && length >= 4 && !aboutRelease {
+		w.blank = false // "My 2026 in review" is plain, but it is a title
 	}
 	w.distinctive = length+number >= 8 && subject >= 6
-	w.exact = mix(w.exact, w.facts)
+	w.exact = mix(mix(w.exact, 0), w.facts) // stirred first: in "v1.2" the two are equal, and would cancel
 	slices.SortFunc(w.words, func(a, b word) int {
 		return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.position, b.position))
 	})
 	w.words = slices.CompactFunc(w.words, func(a, b word) bool { return a.hash == b.hash })
 	return w
+}
+
+// isLong reports whether a title has five words. Two CJK characters make a word.
+func isLong(title string) bool {
+	halves, inWord := 0, false
+	for _, r := range title {
+		switch {
+		case prose.IsCJK(r):
+			halves, inWord = halves+1, false
+		case unicode.IsSpace(r):
+			inWord = false
+		case !inWord && prose.IsWordRune(r):
+			halves, inWord = halves+2, true
+		}
+		if halves >= 10 {
+			return true
+		}
+	}
+	return false
 }
 
 // addSigns adds the facts that tokens lose, as in "C++", "-5%", "€5" and "不支持".
@@ -107,7 +128,7 @@ func (w *wording) resembles(other *wording, threshold float64) bool {
 	total := len(w.words) + len(other.words)
 	similar := func(shared int) bool { return float64(shared)/float64(total-shared) >= threshold }
 	atMost := (total - bits.OnesCount64(w.sketch^other.sketch)) / 2
-	if w.facts != other.facts || !similar(atMost) {
+	if w.facts != other.facts || opposed(w.sides, other.sides) || !similar(atMost) {
 		return false
 	}
 	shared := w.shared(other, make([][2]int32, 0, 32))
