@@ -16,9 +16,11 @@ type suspect struct {
 	target string
 }
 
-// Check returns the problems of the vault, by path and line: pages that Record
-// would refuse, sources lists that disagree, dangling links, and subfolders
-// where pages should lie flat.
+const danglingLink = "dangling link"
+
+// Check returns the problems of the vault, the most pressing first: pages that
+// Record would refuse, sources lists that disagree, subfolders where pages
+// should lie flat, and dangling links.
 func (v Vault) Check() ([]Finding, error) {
 	ix, err := v.list()
 	if err != nil {
@@ -42,9 +44,20 @@ func (v Vault) Check() ([]Finding, error) {
 	})
 	findings := append([]Finding{}, slices.Concat(ix.confirm(suspects), ix.layoutProblems(), ix.unreadable)...)
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, strings.Compare(a.Problem, b.Problem))
+		return cmp.Or(a.rank()-b.rank(), strings.Compare(a.Path, b.Path), a.Line-b.Line, strings.Compare(a.Problem, b.Problem))
 	})
 	return slices.Compact(findings), nil
+}
+
+// rank puts last what people leave on purpose: links to pages they have yet to write.
+func (f Finding) rank() (rank int) {
+	if strings.HasPrefix(f.Problem, danglingLink) {
+		rank += 2
+	}
+	if !isUnder(f.Path, agentFolder) {
+		rank++
+	}
+	return rank
 }
 
 func pageProblems(page, text string) []error {
@@ -91,7 +104,7 @@ func (ix *index) danglingLinks(page, text string, attachments map[string]bool) [
 		at := max(l.offset, counted)
 		line, counted = line+strings.Count(text[counted:at], "\n"), at
 		target := strings.Clone(prose.Clean(l.target))
-		found = append(found, suspect{Finding{page, line, "dangling link [[" + target + "]]; create the page or mend the link"}, target})
+		found = append(found, suspect{Finding{page, line, danglingLink + " [[" + target + "]]; create the page or mend the link"}, target})
 	}
 	return found
 }

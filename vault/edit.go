@@ -14,6 +14,7 @@ import (
 // addition is an Entry that has been checked and made safe to write.
 type addition struct {
 	alias         string // the name asked for, when a new page's file cannot have it
+	remark        string // about the choice of page
 	note, summary string
 	tags          []string
 	sources       []source
@@ -60,6 +61,9 @@ func edit(text string, additions []addition) (outcome, error) {
 	var out outcome
 	var sources []source
 	for _, a := range additions {
+		if a.remark != "" {
+			out.remarks = append(out.remarks, a.remark)
+		}
 		// A page can do without these, so they do not hold up its note and sources.
 		for _, skipped := range []error{d.addAlias(a.alias), d.addTags(a.tags), d.addSummary(a.summary)} {
 			if skipped != nil && !slices.Contains(out.remarks, skipped.Error()) {
@@ -73,6 +77,9 @@ func edit(text string, additions []addition) (outcome, error) {
 	}
 	if out.added, err = d.addSources(sources); err != nil {
 		return outcome{}, err
+	}
+	if out.added < len(sources) {
+		out.remarks = append(out.remarks, d.retitled(sources)...)
 	}
 	if out.text = d.text; len(out.text) > MaxPageSize {
 		return outcome{}, fmt.Errorf("would become %w", errTooLarge)

@@ -51,11 +51,11 @@ func checkComplexity(markdown string) error {
 	return nil
 }
 
-func outline(markdown string) ast.Node { return blockParser().Parse(text.NewReader([]byte(markdown))) }
+func outline(markdown string) ast.Node { return blockParser().Parse(text.NewReader(masked(markdown))) }
 
 // walkInline visits the nodes of markdown in reading order.
 func walkInline(markdown string, visit func(node ast.Node, source []byte)) {
-	source := []byte(markdown)
+	source := masked(markdown)
 	_ = ast.Walk(linkParser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering {
 			visit(node, source)

@@ -73,6 +73,7 @@ func TestCheck(t *testing.T) {
 		"Mine.md":  "---\naliases: [Nick]\ncreated: {{date}}\n---\n## Sources\n- https://mine.example/\n",
 		"Links.md": "[[mine#x]] [[Nick]] ![[a.png]] [[#Top]] `[[Code]]` [[{{date}}]] [[1]](https://a.example/)\n[[Gone|label]]\n[x](Lost%20page.md)\n",
 
+		"agent/Plan.md":              "[[Later]]",
 		"agent/Fine.md":              postFront + postBlock,
 		"agent/Halves.md":            postFront + "## Sources\n\n- a book\n- [b](https://b.example/)\n",
 		"agent/pages/rss/sub/One.md": "", "agent/pages/rss/sub/Two.md": "",
@@ -85,12 +86,13 @@ func TestCheck(t *testing.T) {
 		got = append(got, fmt.Sprintf("%s:%d %s", f.Path, f.Line, problem))
 	}
 	equal(t, got, []string{
-		"Huge.md:0 larger than the limit of 4 MiB for a page",
-		"Invalid.md:2 invalid YAML in the frontmatter (mapping values are not allowed in this context)",
-		"Links.md:2 dangling link [[Gone]]",
-		"Links.md:3 dangling link [[Lost page.md]]",
 		"agent/Halves.md:3 https://example.com/post is in sources: but not under ## Sources",
 		"agent/Halves.md:10 https://b.example/ is under ## Sources but not in sources:",
 		"agent/pages/rss/sub:0 a subfolder of agent/pages/rss/, where pages lie flat",
+		"Huge.md:0 larger than the limit of 4 MiB for a page",
+		"Invalid.md:2 invalid YAML in the frontmatter (mapping values are not allowed in this context)",
+		"agent/Plan.md:1 dangling link [[Later]]",
+		"Links.md:2 dangling link [[Gone]]",
+		"Links.md:3 dangling link [[Lost page.md]]",
 	})
 }

@@ -51,6 +51,7 @@ func (v Vault) Record(ctx context.Context, entries []Entry, dryRun bool) ([]Resu
 type plan struct {
 	ix      *index
 	changes []*change
+	respelt map[string]string // the new pages, by the key of the name that became their alias
 }
 
 // change is all that one call does to one page.
@@ -77,7 +78,7 @@ func (v Vault) plan(entries []Entry) (*plan, error) {
 	for i, entry := range entries {
 		names[i] = bareName(entry.Page)
 	}
-	p, known := &plan{ix: ix}, ix.lookup(names...)
+	p, known := &plan{ix: ix, respelt: map[string]string{}}, ix.lookup(names...)
 	var problems []error
 	for i, entry := range entries {
 		a, faults := newAddition(entry)
@@ -104,7 +105,7 @@ func (v Vault) plan(entries []Entry) (*plan, error) {
 // assign gives an addition to the page that name means, or to a new one.
 func (p *plan) assign(a addition, name string, candidates []string) (err error) {
 	if len(candidates) == 0 {
-		if candidates, a.alias, err = p.ix.placeNew(name); err != nil {
+		if candidates, err = p.placeNew(name, &a); err != nil {
 			return err
 		}
 	}
@@ -120,33 +121,6 @@ func (p *plan) assign(a addition, name string, candidates []string) (err error) 
 	return nil
 }
 
-// placeNew finds the file for a name that no page had: a page that has its safe spelling, else a new one.
-func (ix *index) placeNew(name string) (candidates []string, alias string, err error) {
-	if name == "" {
-		return nil, "", errors.New("no page is named; give the name of a page")
-	}
-	topic, err := topicOf(name)
-	if err != nil {
-		return nil, "", err
-	}
-	safe, err := fileStem(topic)
-	if err != nil {
-		return nil, "", err
-	}
-	page := newPageFolder + "/" + safe + ".md"
-	if candidates = ix.byPathEnd(trimExtension(page)); len(candidates) == 0 && !strings.HasSuffix(trimExtension(name), "/"+topic) {
-		candidates = ix.byPathEnd(safe)
-	}
-	if len(candidates) > 0 {
-		return candidates, "", nil
-	}
-	ix.register(page)
-	if safe != topic {
-		alias = topic
-	}
-	return []string{page}, alias, nil
-}
-
 func (v Vault) checkWritable(ix *index, page string) error {
 	for _, folder := range append([]string{agentFolder}, v.Writable...) {
 		if inside, err := filepath.Rel(v.Dir, folder); err == nil && filepath.IsAbs(folder) {
@@ -159,8 +133,8 @@ func (v Vault) checkWritable(ix *index, page string) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("%s is outside %s/; record on a new page that links to it, or add %q to vault_writable in the config",
-		page, agentFolder, path.Dir(page))
+	return fmt.Errorf("%s is outside %s/; record on a new page such as %q with [[%s]] in its note, or add %q to vault_writable in the config",
+		page, agentFolder, stem(page)+" news", ix.name(page), path.Dir(page))
 }
 
 // prepare reads the page and works out its new text.

@@ -30,6 +30,7 @@ func TestNamesResolve(t *testing.T) {
 		"CAFÉ":                     {"Cafe\u0301", "agent/Cafe\u0301.md"},
 		"[[zelda|the game]]":       {"Zelda", "agent/Zelda.md"},
 		"./Agent/zelda.md":         {"Zelda", "agent/Zelda.md"},
+		"[[Zelda#Sources|it]]":     {"Zelda", "agent/Zelda.md"},
 		"botw":                     {"Zelda", "agent/Zelda.md"},
 		"ゼ":                        {"Zelda", "agent/Zelda.md"},
 		"postgre sql":              {"Postgres", "agent/Postgres.md"},
@@ -48,7 +49,8 @@ func TestNamesResolve(t *testing.T) {
 
 func TestUnsafeNamesBecomeFlatFilesOrAreRefused(t *testing.T) {
 	for name, want := range map[string]string{
-		"TCP/IP": "TCP-IP", "Go: why? #1 ^[x]": "Go why 1 x", "C#": "C sharp", ".NET": "NET", `a\b|c`: "a-b c", "con": "con_",
+		"TCP/IP": "TCP-IP", "Go: why? #1 ^[x]": "Go why 1 x", "C#": "C sharp", ".NET": "dot NET", `a\b|c`: "a-b c", "con": "con_",
+		"C#/.NET": "C sharp-dot NET", "[[F# tips]]": "F sharp tips", "A*.md": "A star", "rss/*nix": "star nix",
 	} {
 		v := newVault(t, nil)
 		equal(t, record(t, v, Entry{Page: name, Sources: post})[0].Path, "agent/pages/rss/"+want+".md")
@@ -65,10 +67,45 @@ func TestUnsafeNamesBecomeFlatFilesOrAreRefused(t *testing.T) {
 	}
 }
 
+func TestTopicsThatDifferBySignsKeepTheirOwnPages(t *testing.T) {
+	for _, names := range [][]string{
+		{"A", "A*"}, {"Q*", "Q"}, {".NET", "Net"}, {"Net", ".NET"}, {"*nix", "nix"}, {"C--", "C", "C#"}, {"int", "int[]", "int?"},
+	} {
+		var entries []Entry
+		oneByOne, atOnce := newVault(t, nil), newVault(t, nil)
+		for _, name := range names {
+			entries = append(entries, Entry{Page: name, Note: "On " + name}, Entry{Page: name, Sources: post})
+			equal(t, record(t, oneByOne, entries[len(entries)-2:]...)[0].Action, Created)
+		}
+		for _, v := range []Vault{atOnce, atOnce, oneByOne} {
+			equal(t, len(record(t, v, entries...)), len(names))
+			equal(t, contents(t, v), contents(t, atOnce))
+		}
+		for _, name := range names {
+			page, err := atOnce.Read(name)
+			must(t, err)
+			equal(t, strings.Contains(page.Text, "On "+name+"\n"), true)
+		}
+	}
+}
+
+func TestNamesakesAreRemarkedOn(t *testing.T) {
+	v := newVault(t, files{"Music/Jazz.md": "---\naliases: [Bebop]\n---\n"})
+	for _, c := range [][3]string{
+		{"Jazz?", "Jazz (2)", `"Jazz" is another page's name`},
+		{"agent/pages/rss/Jazz", "agent/pages/rss/Jazz", "also the name of Music/Jazz.md"},
+		{"rss/Bebop", "Bebop", "also the name of Music/Jazz.md"},
+	} {
+		if got := record(t, v, Entry{Page: c[0], Sources: post})[0]; got.Page != c[1] || !strings.Contains(got.Remark, c[2]) {
+			t.Errorf("%s: got %+v", c[0], got)
+		}
+	}
+}
+
 func TestWritableFolders(t *testing.T) {
 	v := newVault(t, files{"Notes/Go.md": "", "agents/Near.md": "", "Top.md": ""})
 	v.Writable = []string{"", "/", ".."}
-	wantRefusal(t, v, []Entry{{Page: "go", Sources: post}}, "Notes/Go.md is outside agent/", `"Notes" to vault_writable`)
+	wantRefusal(t, v, []Entry{{Page: "go", Sources: post}}, "Notes/Go.md is outside agent/", `"Go news" with [[Go]]`, `"Notes" to vault_writable`)
 	for _, folder := range []string{"Notes", "./Notes/", filepath.Join(v.Dir, "Notes")} {
 		v.Writable = []string{folder}
 		equal(t, record(t, v, Entry{Page: "go", Note: folder})[0].Action, Updated)

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
@@ -16,11 +15,17 @@ const (
 	maxNameBytes  = 200
 )
 
-// bareName returns the page that a caller means by "Page", "[[Page]]" or "[[Page|label]]".
+// bareName returns the page that a caller means by "Page", "[[Page]]" or "[[Page#Heading|label]]".
 func bareName(name string) string {
 	name = strings.TrimSpace(name)
 	if strings.HasPrefix(name, "[[") && strings.HasSuffix(name, "]]") {
 		name, _, _ = strings.Cut(name[2:len(name)-2], "|")
+		for at := range occurrences(name, "#") {
+			if at > 0 && name[at-1] != ' ' && !isSharp(name, at) {
+				name = name[:at]
+				break
+			}
+		}
 	}
 	return strings.TrimPrefix(strings.TrimSpace(name), "./")
 }
@@ -61,13 +66,17 @@ func (ix *index) lookup(names ...string) map[string][]string {
 	var unknown []string
 	for _, name := range names {
 		if found[name] = ix.byName(name); len(found[name]) == 0 {
-			unknown = append(unknown, name)
+			unknown = append(unknown, name, aliasFor(name))
 		}
 	}
 	if len(unknown) > 0 {
-		owners := ix.aliasOwners(unknown)
-		for _, name := range unknown {
-			found[name] = owners[nameKey(name)]
+		owners := ix.aliasOwners(slices.Compact(unknown))
+		for _, name := range names {
+			for _, alias := range []string{name, aliasFor(name)} {
+				if len(found[name]) == 0 {
+					found[name] = owners[nameKey(alias)]
+				}
+			}
 		}
 	}
 	return found
@@ -134,56 +143,4 @@ func (ix *index) choose(name string, candidates []string) (string, error) {
 		pages = append(pages[:shown], fmt.Sprintf("and %d more", len(pages)-shown))
 	}
 	return "", fmt.Errorf("%q names several pages; give one of these paths: %s", name, strings.Join(pages, ", "))
-}
-
-// topicOf returns the name for a new page without the folder and extension that all new pages get.
-func topicOf(name string) (string, error) {
-	folder, base := path.Split(name)
-	switch {
-	case slices.Contains(strings.Split(strings.ReplaceAll(name, `\`, "/"), "/"), ".."):
-		return "", fmt.Errorf(`the page name %q holds ".."; name a page inside the vault`, name)
-	case slices.Contains([]string{"", "rss/", "pages/rss/", newPageFolder + "/"}, prose.Fold(folder)):
-		name = base
-	case isUnder(name, agentFolder) || path.IsAbs(name):
-		return "", fmt.Errorf("no page is at %q, and new pages go flat under %s/; give a name without a folder", name, newPageFolder)
-	}
-	return prose.Clean(trimExtension(name)), nil
-}
-
-// fileStem spells a topic so that it works inside [[ ]] and on every system a vault is synced to.
-func fileStem(topic string) (string, error) {
-	words := strings.Fields(topic)
-	for i, word := range words {
-		if len(word) == 2 && word[1] == '#' { // C# is not C
-			words[i] = word[:1] + " sharp"
-		}
-	}
-	name := strings.Trim(prose.Clean(strings.Map(fileRune, strings.Join(words, " "))), ". -")
-	if device, _, _ := strings.Cut(name, "."); isWindowsDevice(strings.ToUpper(device)) {
-		name = device + "_" + name[len(device):]
-	}
-	switch {
-	case len(name) > maxNameBytes:
-		return "", fmt.Errorf("the page name %q is longer than %d bytes; name the page for its topic", prose.Truncate(topic, 40), maxNameBytes)
-	case !strings.ContainsFunc(name, func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.So) }):
-		return "", fmt.Errorf("the page name %q has no letter or digit; name the page for its topic", topic)
-	}
-	return name, nil
-}
-
-func fileRune(r rune) rune {
-	switch {
-	case r == '/' || r == '\\':
-		return '-'
-	case strings.ContainsRune(`:?#^[]|*"<>`, r):
-		return ' '
-	}
-	return r
-}
-
-func isWindowsDevice(name string) bool {
-	if len(name) == 4 && name[3] >= '1' && name[3] <= '9' {
-		return name[:3] == "COM" || name[:3] == "LPT"
-	}
-	return name == "CON" || name == "PRN" || name == "AUX" || name == "NUL"
 }

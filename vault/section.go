@@ -18,7 +18,10 @@ type section struct {
 }
 
 // findSources returns the first Sources section outside code, quotes and comments.
-func findSources(body string) (found section, ok bool) {
+func findSources(body string) (section, bool) { return findSourcesUpTo(body, 2) }
+
+// findSourcesUpTo ends the section at the next heading of this level or a higher rank.
+func findSourcesUpTo(body string, level int) (found section, ok bool) {
 	heading := outline(body).FirstChild()
 	for heading != nil && !isSourcesHeading(body, heading) {
 		heading = heading.NextSibling()
@@ -28,7 +31,7 @@ func findSources(body string) (found section, ok bool) {
 	}
 	found = section{start: blockStart(body, heading), end: len(body), last: heading}
 	for block := heading.NextSibling(); block != nil; block = block.NextSibling() {
-		if next, isHeading := block.(*ast.Heading); isHeading && next.Level <= 2 {
+		if next, isHeading := block.(*ast.Heading); isHeading && next.Level <= level {
 			break
 		}
 		if block.Kind() != ast.KindThematicBreak { // a closing rule belongs between the sections
@@ -116,7 +119,7 @@ func (d *document) listSources(sources []source) error {
 		return nil
 	}
 	body := d.body()
-	existing, found := findSources(body)
+	existing, found := findSourcesUpTo(body, 6) // a list under a subheading is about something else
 	list, _ := existing.last.(*ast.List)
 	continues := list != nil && !list.IsOrdered()
 	bullet := "- "

@@ -17,7 +17,14 @@ func TestLineEndsTheRealSourcesSection(t *testing.T) {
 		"underlined":        "Sources\n---\n\n- a\n«" + postLine + "»\nLater\n---\n",
 		"star bullets":      "## Sources\n* a«\n*" + postLine[1:] + "»",
 		"numbered":          "## Sources\n1. a\n«\n" + postLine + "»",
-		"subsection":        "## Sources\n### Old\n- a\n  - b\n«" + postLine + "»",
+		"subsection":        "## Sources\n«\n" + postLine + "\n»### Old\n- a\n",
+		"further reading":   "## Sources\n- a\n  - b\n«" + postLine + "»\n### Further reading\n- c\n",
+		"mid-line comment":  "Some text %% todo\nthis later\n%%\n\nVisible end.\n«" + postBlock + "»",
+		"hidden mid-line":   "- Text %% todo\n## Sources\n- a %% b\n«" + postBlock + "»",
+		"comment in list":   "## Sources\n- a %% b\n\n## c\n%%\n«" + postLine + "»",
+		"marks in code":     "`%%` and\n```\na %% $$\n```\n## Sources\n- a\n«" + postLine + "»## Later\n%% b %% $$c$$\n",
+		"only in maths":     "$$\n## Sources\n$$\n«" + postBlock + "»",
+		"prices":            "Cost: $$\n\n## Sources\n- a\n«" + postLine + "»## Later\nCost: $$\n",
 		"closing rule":      "## Sources\n- a\n«" + postLine + "»\n---\n\n## Later\n",
 		"open fence":        "````go\ncode«\n````\n" + postBlock + "»",
 		"open comment":      "<!-- draft\n«-->\n" + postBlock + "»",
@@ -49,6 +56,15 @@ func TestSameURLChangesNothing(t *testing.T) {
 	again := []Source{post[0], {URL: "https://example.com/post?utm_source=rss", Title: "Other", Date: "2027-02-02"}}
 	equal(t, wantEdit(t, postFront+postBlock, Entry{Sources: again}, postFront+postBlock).Action, Unchanged)
 	equal(t, wantEdit(t, "", Entry{Sources: again}, postFront+postBlock).Added, 1)
+}
+
+func TestSecondTitleForOneURLIsRemarkedOn(t *testing.T) {
+	other := Source{URL: post[0].URL, Title: "Other", Date: "2027-02-02"}
+	const remark = `"Other" is not listed, as the page has its URL under another title`
+	equal(t, wantEdit(t, "", Entry{Sources: []Source{post[0], other}}, postFront+postBlock).Remark, remark)
+	equal(t, wantEdit(t, postFront+postBlock, Entry{Sources: []Source{other}}, postFront+postBlock).Remark, remark)
+	other.Title = ""
+	equal(t, wantEdit(t, postFront+postBlock, Entry{Sources: []Source{post[0], other}}, postFront+postBlock).Remark, "")
 }
 
 func TestFeedTextStaysText(t *testing.T) {

@@ -116,3 +116,20 @@ func (d *document) addSources(sources []source) (int, error) {
 	}
 	return len(missing(slices.Concat(unstamped, unlisted), nil)), d.listSources(unlisted)
 }
+
+// retitled remarks on the sources whose URL the page lists under another title. They may be different items.
+func (d *document) retitled(sources []source) (remarks []string) {
+	lines := map[string]string{}
+	for _, c := range d.sectionCitations() {
+		for _, url := range c.urls {
+			lines[urlKey(url)] += c.text
+		}
+	}
+	for _, s := range sources {
+		if line := lines[s.key()]; strings.Contains(line, "](") && !link.IsHTTP(s.title) &&
+			!strings.Contains(line, "["+prose.Escape(s.title)+"](") && !strings.Contains(line, "["+s.title+"](") {
+			remarks = append(remarks, `"`+prose.Escape(s.title)+`" is not listed, as the page has its URL under another title`)
+		}
+	}
+	return slices.Compact(remarks)
+}

@@ -44,7 +44,7 @@ type Result struct {
 	Path   string `json:"path"` // relative to the vault, with forward slashes
 	Action string `json:"action"`
 	Added  int    `json:"added"`            // sources that were not yet recorded in full
-	Remark string `json:"remark,omitempty"` // what was asked for and not done, and why
+	Remark string `json:"remark,omitempty"` // what was not done as asked, or needs care
 	Diff   string `json:"diff,omitempty"`   // only in a dry run
 }
 
