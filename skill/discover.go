@@ -33,23 +33,23 @@ func (s *Skill) discover(ctx context.Context, list *state.FeedList, spellings []
 			break
 		}
 	}
-	if web.IsRefusal(err) {
-		return entry, fmt.Errorf("%s: %w", link.Bare(entry.URL), err)
-	}
 	if err == nil {
-		var document *feed.Feed
-		body := reply.Body
-		reply.Close()
 		if moved, _ := state.NewSubscription("", reply.MovedTo); list.Has(moved.ID) {
 			return moved, nil
 		}
-		if document, err = parseInTime(ctx, link.Redact(body, entry.URL), reply.Charset, reply.URL); err == nil {
+		var document *feed.Feed
+		if document, err = parseReply(ctx, reply, entry.URL); err == nil {
 			entry.Name = document.Title
 			return entry, nil
 		}
-		if errors.Is(err, feed.ErrNotFeed) {
-			return feedOfPage(ctx, client, entry.URL, reply.URL, feed.PageText(body, reply.Charset))
-		}
+	}
+	if errors.Is(err, feed.ErrNotFeed) {
+		page, _ := reply.Body() // it was just read without fault
+		reply.Close()
+		return feedOfPage(ctx, client, entry.URL, reply.URL, feed.PageText(page, reply.Charset))
+	}
+	if web.IsRefusal(err) {
+		return entry, fmt.Errorf("%s: %w", link.Bare(entry.URL), err)
 	}
 	s.warnf("%s could not be checked: %v", link.Bare(spellings[0].URL), err)
 	return spellings[0], nil
@@ -89,7 +89,7 @@ func tryFeed(ctx context.Context, client *web.Client, home, address string) (sta
 		return state.Subscription{}, err
 	}
 	defer reply.Close()
-	document, err := parseInTime(ctx, link.Redact(reply.Body, address), reply.Charset, reply.URL)
+	document, err := parseReply(ctx, reply, address)
 	if err != nil {
 		return state.Subscription{}, err
 	}

@@ -182,20 +182,24 @@ func (t *target) read(ctx context.Context, reply *web.Response, cores chan struc
 		return nil
 	}
 	var document *feed.Feed
-	if document, t.err = parseInTime(ctx, link.Redact(reply.Body, t.URL), reply.Charset, reply.URL); t.err != nil {
+	if document, t.err = parseReply(ctx, reply, t.URL); t.err != nil {
 		return nil
 	}
 	t.cut, t.title, t.ttl = document.Cut, document.Title, document.TTL
 	return use(t, document)
 }
 
-// parseInTime stops waiting at the deadline, as gofeed cannot be interrupted.
-func parseInTime(ctx context.Context, body []byte, charset, address string) (*feed.Feed, error) {
+// parseReply stops waiting at the deadline, as gofeed cannot be interrupted.
+func parseReply(ctx context.Context, reply *web.Response, subscription string) (*feed.Feed, error) {
+	body, err := reply.Body()
+	if err != nil {
+		return nil, err
+	}
 	var document *feed.Feed
 	parsed := make(chan error, 1)
 	go func() {
 		var err error
-		document, err = feed.Parse(body, charset, address)
+		document, err = feed.Parse(link.Redact(body, subscription), reply.Charset, reply.URL)
 		parsed <- err
 	}()
 	select {

@@ -150,7 +150,11 @@ func readArticle(ctx context.Context, client *web.Client, request web.Request) (
 	if kind := cmp.Or(reply.MediaType, "text/html"); !strings.Contains(kind, "html") {
 		return "", fmt.Errorf("it is %s, not a web page", prose.Truncate(kind, 60))
 	}
-	main, err := article.Main(feed.PageText(reply.Body, reply.Charset), reply.URL)
+	page, err := reply.Body()
+	if err != nil {
+		return "", err
+	}
+	main, err := article.Main(feed.PageText(page, reply.Charset), reply.URL)
 	if err != nil {
 		return "", err
 	}

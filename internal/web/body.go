@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -11,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/klauspost/compress/gzip"
 )
 
 // Bodies are read in chunks. Hundreds of requests run at once, and as many
@@ -56,19 +54,16 @@ func (r *Response) Close() {
 	for _, from := range r.drawn {
 		<-from
 	}
-	r.drawn, r.Body = nil, nil
+	r.drawn, r.wire = nil, nil
 }
 
 var chunkPool = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
-// readBody sets the response's checksum and, unless that is the known one, its body.
-func (c *Client) readBody(ctx context.Context, reply *http.Response, response *Response, known uint64) error {
-	if reply.ContentLength > c.options.MaxSize {
-		return c.tooLarge()
+// readBody sets the response's checksum and, unless that is the known one, keeps the body as it came.
+func (c *Client) readBody(ctx context.Context, reply *http.Response, response *Response, known uint64) (err error) {
+	if response.limit = c.options.MaxSize; reply.ContentLength > response.limit {
+		return response.tooLarge()
 	}
-	source := decoderPool.Get().(*decoder)
-	defer decoderPool.Put(source)
-	content, err := source.open(reply.Body)
 	var chunks [][]byte
 	defer func() {
 		for _, chunk := range chunks {
@@ -83,19 +78,23 @@ func (c *Client) readBody(ctx context.Context, reply *http.Response, response *R
 			}
 		}
 		var chunk []byte
-		chunk, err = fill(chunkPool.Get().(*[chunkSize]byte)[:0], content)
-		_, _ = sum.Write(chunk)
-		if chunks, size = append(chunks, chunk), size+int64(len(chunk)); size > c.options.MaxSize {
-			return c.tooLarge()
+		chunk, err = fill(chunkPool.Get().(*[chunkSize]byte)[:0], reply.Body)
+		if size == 0 && isGzip(chunk) {
+			_, _ = sum.Write(chunk[gzipHeader:]) // the header may hold the time of day
+		} else {
+			_, _ = sum.Write(chunk)
+		}
+		if chunks, size = append(chunks, chunk), size+int64(len(chunk)); size > response.limit {
+			return response.tooLarge()
 		}
 	}
-	if errors.Is(err, io.EOF) || errors.Is(err, gzip.ErrHeader) && size > 0 { // the latter is stray bytes after a whole stream
+	if errors.Is(err, io.EOF) {
 		err = nil
 	}
 	response.Cut = errors.Is(err, io.ErrUnexpectedEOF) && size > 0
 	response.Validators.Sum, response.Unchanged = sum.Sum64(), sum.Sum64() == known
 	if (err == nil || response.Cut) && !response.Unchanged {
-		response.Body = bytes.Join(chunks, nil)
+		response.wire = bytes.Join(chunks, nil)
 	}
 	return err
 }
@@ -108,27 +107,6 @@ func fill(chunk []byte, source io.Reader) (_ []byte, err error) {
 	return chunk, err
 }
 
-type decoder struct {
-	wire  *bufio.Reader
-	unzip gzip.Reader
-}
-
-var decoderPool = sync.Pool{New: func() any { return &decoder{wire: bufio.NewReader(nil)} }}
-
-// open goes by the gzip signature and not the header, so that a feed.xml.gz is read too.
-func (d *decoder) open(body io.Reader) (io.Reader, error) {
-	d.wire.Reset(body)
-	signature, err := d.wire.Peek(2)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	if string(signature) != "\x1f\x8b" {
-		return d.wire, nil
-	}
-	err = d.unzip.Reset(d.wire)
-	return &d.unzip, err
-}
-
-func (c *Client) tooLarge() error {
-	return refusal(fmt.Sprintf("larger than the size limit of %d bytes (max_size)", c.options.MaxSize))
+func (r *Response) tooLarge() error {
+	return refusal(fmt.Sprintf("larger than the size limit of %d bytes (max_size)", r.limit))
 }

@@ -73,7 +73,6 @@ type Request struct {
 
 // Response is a document, or the news that it is the one already known.
 type Response struct {
-	Body       []byte
 	Unchanged  bool
 	Cut        bool   // the connection ended before the body did
 	URL        string // after redirects
@@ -82,6 +81,8 @@ type Response struct {
 	Charset    string
 	MaxAge     time.Duration
 	Validators Validators
+	wire       []byte
+	limit      int64
 	drawn      []chan struct{} // from the allowance for large bodies
 }
 

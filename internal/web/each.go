@@ -10,7 +10,7 @@ import (
 )
 
 // maxInFlight keeps sockets and buffers bounded however many URLs there are.
-const maxInFlight = 256
+const maxInFlight = 128
 
 // Host returns what the per-host limit and a 429 apply to: the name and port of a URL.
 func Host(raw string) string {
