@@ -159,11 +159,10 @@ func (s *Skill) Ack(ctx context.Context, batch string, out Output) error {
 		return err
 	}
 	defer tx.Close()
-	removed, view, known := tx.Ack(strings.ToLower(batch))
-	if !known {
-		return fmt.Errorf("no batch %q\nhint: %s prints what waits, and the command that acknowledges it", batch, s.Spell(Call{}.With("keep", true)))
-	}
-	if err := tx.Save(); err != nil {
+	removed, view, err := tx.Ack(strings.ToLower(batch))
+	if errors.Is(err, state.ErrNoBatch) {
+		return fmt.Errorf("%w\nhint: %s prints what waits, and the command that acknowledges it", err, s.Spell(Call{}.With("keep", true)))
+	} else if err != nil {
 		return err
 	}
 	result := struct {

@@ -95,6 +95,9 @@ func (s *Skill) sighting(r *round, t *target) state.Sighting {
 	return state.Sighting{FeedID: t.ID, Entries: t.entries, Cut: t.cut, Now: r.now, FirstSight: time.Duration(s.Settings.FirstSight)}
 }
 
+// bodyBatch is how many bytes of bodies are gathered for one write.
+const bodyBatch = 256 << 10
+
 var bodyBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // prepare writes the bodies of the items that statusOf gives a status, and keeps their lines for the commit.
@@ -103,6 +106,7 @@ func (t *target) prepare(intake *state.Intake, document *feed.Feed, statusOf fun
 	defer bodyBuffers.Put(buffer)
 	bodies, name := (*buffer)[:0], t.name()
 	t.items = make([]*state.Item, len(document.Items))
+	var unwritten []*state.Item
 	for i, fate := range t.decision.Fates {
 		source, status := &document.Items[i], statusOf(i)
 		if fate == state.Repeat || status == "" {
@@ -117,9 +121,15 @@ func (t *target) prepare(intake *state.Intake, document *feed.Feed, statusOf fun
 			Content: state.Span{int64(start), int64(len(bodies) - start)},
 			TextSum: textSum(bodies[start:], status),
 		}
+		if unwritten = append(unwritten, t.items[i]); len(bodies) > bodyBatch {
+			if err := intake.WriteContent(bodies, unwritten); err != nil {
+				return err
+			}
+			bodies, unwritten = bodies[:0], nil
+		}
 	}
 	*buffer = bodies
-	return intake.WriteContent(bodies, slices.DeleteFunc(slices.Clone(t.items), func(item *state.Item) bool { return item == nil }))
+	return intake.WriteContent(bodies, unwritten)
 }
 
 // textSum lets copies of a story be recognised. Backlog is most of a first poll

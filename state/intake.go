@@ -144,7 +144,7 @@ func (in *Intake) CommitAlone(ctx context.Context, items []*Item, now func() tim
 }
 
 func appendLines(file *os.File, items []*Item, bodiesAreSafe func() error) error {
-	const chunk = 8 << 20
+	const chunk = 1 << 20
 	var pending bytes.Buffer
 	offset, err := file.Seek(0, io.SeekEnd)
 	if last, _ := bufio.NewReader(io.NewSectionReader(file, offset-1, 1)).ReadByte(); offset > 0 && last != '\n' {

@@ -150,8 +150,7 @@ func (s *State) Keep(batch Batch) string {
 	return batch.ID
 }
 
-// Ack dequeues a kept batch and returns how many items left the queue.
-func (s *State) Ack(id string) (removed int, view View, known bool) {
+func (s *State) ack(id string) (removed int, view View, known bool) {
 	i := slices.IndexFunc(s.Batches, func(batch Batch) bool { return batch.ID == id })
 	if i < 0 {
 		return 0, view, false

@@ -2,11 +2,13 @@ package state
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	fastjson "github.com/segmentio/encoding/json"
@@ -17,6 +19,8 @@ import (
 const (
 	stateFile  = "state.json"
 	backupFile = "state.json.bak"
+	// acksFile lists the batches acknowledged since state.json was saved, so that an ack need not rewrite it.
+	acksFile = "acks.txt"
 )
 
 // ErrNewerFormat is the cause for a file that a later release wrote.
@@ -45,13 +49,14 @@ func (s *Store) read() (state *State, data []byte, corrupt bool, err error) {
 	}
 	if state, err = decodeState(data); errors.Is(err, ErrNewerFormat) {
 		return nil, nil, false, fmt.Errorf("%s was %w", s.Path(stateFile), err)
-	} else if err == nil {
-		return state, data, false, nil
+	} else if corrupt = err != nil; corrupt {
+		state = cmp.Or(s.backup(), newState())
 	}
-	if state = s.backup(); state == nil {
-		state = newState()
+	acks, err := readIfExists(s.Path(acksFile))
+	for id := range strings.FieldsSeq(string(acks)) {
+		state.ack(id)
 	}
-	return state, data, true, nil
+	return state, data, corrupt, err
 }
 
 func (s *Store) backup() *State {
@@ -148,5 +153,22 @@ func (tx *Tx) Save() error {
 	tx.saved = data
 	// The copy is only read when the file above is damaged, so it needs no flush of its own.
 	_ = os.WriteFile(tx.store.Path(backupFile), data, 0o600)
+	_ = os.Remove(tx.store.Path(acksFile)) // applying it again would change nothing
 	return nil
+}
+
+// ErrNoBatch is the cause for an id that no kept batch has.
+var ErrNoBatch = errors.New("no batch")
+
+// Ack durably dequeues a kept batch, and returns how many items left the queue.
+func (tx *Tx) Ack(id string) (removed int, view View, err error) {
+	removed, view, known := tx.ack(id)
+	if !known {
+		return 0, view, fmt.Errorf("%w %q", ErrNoBatch, id)
+	}
+	acks, err := readIfExists(tx.store.Path(acksFile))
+	if err != nil || bytes.Contains(acks, []byte(id)) {
+		return removed, view, err
+	}
+	return removed, view, ReplaceFile(tx.store.Path(acksFile), append(acks, id+"\n"...))
 }

@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
 // onlyInserts reports whether all bytes of before are in after, in order.
@@ -133,8 +131,5 @@ func FuzzEdit(f *testing.F) {
 		new(index).danglingLinks("P.md", page, nil)
 		pageProblems("agent/P.md", page)
 		newConcordance([]Mention{{Title: title, Text: note}}).mentions(title, content)
-		if got := foldPage(page); isText(page) && got != prose.Fold(page) {
-			t.Fatalf("foldPage(%q) = %q", page, got)
-		}
 	})
 }

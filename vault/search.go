@@ -29,7 +29,7 @@ func (v Vault) Search(words string) ([]Hit, error) {
 	found := eachPage(ix, wholePage, func(page string, content parts) []scored {
 		score := 0.0
 		if len(query) > 0 {
-			if score = query.Score(searchTitle(page, content), foldPage(content.text)); score == 0 {
+			if score = query.Score(searchTitle(page, content), prose.Fold(content.text)); score == 0 {
 				return nil
 			}
 		}
@@ -47,29 +47,6 @@ func (v Vault) Search(words string) ([]Hit, error) {
 func searchTitle(page string, content parts) string {
 	_, names, _ := strings.Cut(content.fields(nameKeys...), ":")
 	return prose.Fold(stem(page) + names)
-}
-
-// foldPage is prose.Fold for long text that is mostly ASCII, where one dash would put all of it on the slow path.
-func foldPage(text string) string {
-	folded := make([]byte, 0, len(text))
-	for i := 0; i < len(text); {
-		for ; i < len(text) && text[i] < utf8.RuneSelf; i++ {
-			c := text[i]
-			if c-'A' < 26 {
-				c += 'a' - 'A'
-			}
-			folded = append(folded, c)
-		}
-		start := i
-		for i < len(text) && text[i] >= utf8.RuneSelf {
-			i++
-		}
-		if start > 0 && i > start { // the run may open with an accent on the letter before it
-			start, folded = start-1, folded[:len(folded)-1]
-		}
-		folded = append(folded, prose.Fold(text[start:i])...)
-	}
-	return string(folded)
 }
 
 // summaryOf returns the page's summary, else its first line of prose.

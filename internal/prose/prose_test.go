@@ -65,6 +65,10 @@ func TestTokensAndWords(t *testing.T) {
 	}
 }
 
+func TestFold(t *testing.T) {
+	check(t, Fold, map[string]string{"CAFE\u0301 — Don’t ＧＯ Привет": "café — don't go привет", "\u0301A": "\u0301a"})
+}
+
 func FuzzText(f *testing.F) {
 	f.Add("<p>a<script>b</script><T> &amp;\u200b<div style='display:none'>c</div><!-- d")
 	f.Fuzz(func(t *testing.T, fragment string) {
