@@ -100,7 +100,7 @@ func (s *Skill) planWindow(in scope, wanted func(*state.Item) bool) ([]*story, e
 	if err == nil {
 		err = s.group(archive, items, 0)
 	}
-	return planStories(in.list, refsByFeed(items)), err
+	return planStories(in.list, refsByFeed(items), nil), err
 }
 
 // archiveLive adds the window's items that the live feeds list and the archive lacks, so that their ids resolve later.

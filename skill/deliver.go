@@ -60,12 +60,19 @@ func (s *Skill) deliverDue(ctx context.Context) error {
 		if err := s.store().SaveDigestLog(log); err != nil {
 			return err
 		}
-		// Only the webhook gets the text itself, so only then can the file be spared.
-		if s.Settings.Deliver.To == "agents" && s.Settings.Deliver.Webhook != "" {
-			_ = os.Remove(s.digestPath(entry.Day))
+		if s.Settings.Deliver.To == "agents" {
+			s.spareFile(entry)
 		}
 	}
 	return nil
+}
+
+// spareFile removes a digest's file only if a webhook has its whole text.
+func (s *Skill) spareFile(entry *state.DigestDay) {
+	text, err := os.ReadFile(s.digestPath(entry.Day))
+	if err == nil && slices.Contains(entry.Delivered, webhookTarget) && deliver.FitsWebhook(string(text)) {
+		_ = os.Remove(s.digestPath(entry.Day))
+	}
 }
 
 func (s *Skill) postDigest(ctx context.Context, client *http.Client, entry *state.DigestDay, once func(string, func() error) error) error {

@@ -80,7 +80,7 @@ func (c scope) queues() map[string][]state.Ref {
 }
 
 func (s *Skill) printQueue(tx *state.Tx, in scope, queues map[string][]state.Ref, page *sheet, request FetchRequest, out Output) error {
-	plan := planStories(in.list, queues)
+	plan := planStories(in.list, queues, tx.Feeds)
 	queued := countItems(plan)
 	if limit := cmp.Or(request.MaxPerFeed, s.Settings.MaxPerFeed); limit > 0 {
 		plan = slices.DeleteFunc(plan, func(next *story) bool { return next.turn >= limit })

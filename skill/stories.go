@@ -92,11 +92,15 @@ func refsByFeed(items []*state.Item) map[string][]state.Ref {
 }
 
 // planStories folds copies into their first item and deals the stories out a
-// turn at a time, so that any beginning of the plan is fair to every feed.
-func planStories(list *state.FeedList, queues map[string][]state.Ref) []*story {
+// turn at a time, so that any beginning of the plan is fair to every feed. Given
+// cursors, the feeds served longest ago lead each turn, or the last of a long list would starve.
+func planStories(list *state.FeedList, queues map[string][]state.Ref, cursors map[string]*state.Cursor) []*story {
 	order := feedOrder(list, queues)
-	firsts := map[string]*story{}
-	for _, id := range order {
+	firsts, served := map[string]*story{}, make([]int, len(order))
+	for position, id := range order {
+		if cursors != nil {
+			served[position] = cursors[id].Served
+		}
 		for _, ref := range queues[id] {
 			if ref.Story == "" {
 				firsts[ref.ID] = &story{ref: ref}
@@ -119,13 +123,7 @@ func planStories(list *state.FeedList, queues map[string][]state.Ref) []*story {
 			plan, turn = append(plan, next), turn+1
 		}
 	}
-	// Within a turn, what has waited longest goes first, or the last feeds of a long list would starve.
-	slices.SortFunc(plan, func(a, b *story) int {
-		if a.turn != b.turn {
-			return a.turn - b.turn
-		}
-		return cmp.Or(cmp.Compare(a.ref.Day, b.ref.Day), cmp.Compare(a.ref.Offset, b.ref.Offset))
-	})
+	slices.SortFunc(plan, func(a, b *story) int { return cmp.Or(a.turn-b.turn, served[a.feed]-served[b.feed], a.feed-b.feed) })
 	return plan
 }
 

@@ -40,7 +40,8 @@ type Cursor struct {
 	Failure *Failure `json:"failure,omitempty"`
 	Missed  Missed   `json:"missed,omitempty"`
 
-	Queue     []Ref      `json:"queue,omitempty"` // oldest first
+	Queue     []Ref      `json:"queue,omitempty"`  // oldest first
+	Served    int        `json:"served,omitempty"` // higher for a feed that was dequeued from later
 	Unprinted Counts     `json:"unprinted,omitzero"`
 	Seen      string     `json:"seen,omitempty"` // packed, and unpacked only when the feed changes
 	Inherited *Inherited `json:"inherited,omitempty"`
@@ -166,9 +167,15 @@ func (s *State) Dequeue(batch Batch) int {
 	for _, id := range batch.Items {
 		printed[id] = true
 	}
-	before := s.Queued()
+	before, latest := s.Queued(), 0
+	for _, cursor := range s.Feeds {
+		latest = max(latest, cursor.Served)
+	}
 	for feedID, cursor := range s.Feeds {
-		cursor.Queue = slices.DeleteFunc(cursor.Queue, func(ref Ref) bool { return printed[ref.ID] })
+		length := len(cursor.Queue)
+		if cursor.Queue = slices.DeleteFunc(cursor.Queue, func(ref Ref) bool { return printed[ref.ID] }); len(cursor.Queue) < length {
+			cursor.Served = latest + 1
+		}
 		cursor.Unprinted.Backlog = max(0, cursor.Unprinted.Backlog-batch.Counts[feedID].Backlog)
 		cursor.Unprinted.Filtered = max(0, cursor.Unprinted.Filtered-batch.Counts[feedID].Filtered)
 	}

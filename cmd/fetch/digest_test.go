@@ -62,6 +62,14 @@ func TestNoItemIsInTwoDaysDigests(t *testing.T) {
 	equal(t, len(w.digestFiles()), 2)
 }
 
+func TestADigestTooLongForTheWebhookKeepsItsFile(t *testing.T) {
+	w, s := oneFeed(t, series("Post", 200, sevenSentences)...)
+	w.configure("deliver: {to: agents, webhook: " + s.reply("/hook", http.StatusOK, "") + "}")
+	w.ok("digest", "--max-items", "200")
+	equal(t, len(s.requestsFor("/hook")), 1)
+	equal(t, len(numbered(w.read(w.digestFiles()[0]))), 200)
+}
+
 func TestWhatArrivesAfterDeliveryWaitsForTomorrow(t *testing.T) {
 	w, s := oneFeed(t, fresh("First"))
 	w.configure("deliver: {webhook: " + s.reply("/hook", http.StatusOK, "") + "}")

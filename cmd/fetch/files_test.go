@@ -93,6 +93,20 @@ func TestACorruptStateIsSetAsideForTheLastGoodCopy(t *testing.T) {
 	}
 }
 
+// TestFormat1Opens reads a workspace as it was written with format 1: one item printed, one kept, and a digest made.
+func TestFormat1Opens(t *testing.T) {
+	t.Parallel()
+	proxy, w := newSite(t), newWorkspace(t)
+	w.must(os.CopyFS(filepath.Join(w.dir, stateFile("")), os.DirFS("testdata/format1")))
+	w.env = append(w.env, "HTTP_PROXY="+proxy.URL, "RSS_INGEST_RETENTION=5000w")
+	proxy.reply("/feed", 200, strings.Replace(w.read(stateFile("feed.xml")), "<item>", "<item><guid>3</guid><title>Third</title></item><item>", 1))
+	holds(t, w.ok("--keep"), "### Kept\n", "> Still queued.", "### Third\n")
+	holds(t, w.ok("ack", "96zdfd1b"), "acked: 1 item")
+	w.prints("Third")
+	holds(t, w.ok("show", "7nj86gzd"), "Already read.")
+	lacks(t, w.ok("digest", "--timezone", "UTC"), "[Printed]")
+}
+
 func TestANewerStateIsRefusedUntouched(t *testing.T) {
 	w, _ := oneFeed(t, fresh("First"))
 	for _, newer := range []string{`{"version":2,"feeds":{}}`, `{"feeds":["another shape"],"version":99}`} {

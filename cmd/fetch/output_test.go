@@ -73,6 +73,16 @@ func TestTheBudgetIsSharedAndTheRestWaits(t *testing.T) {
 	w.prints()
 }
 
+func TestFeedsThatDidNotFitGoFirstNextTime(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	w := newWorkspace(t, s.publish("/a", series("A", 3, wordy)...), s.publish("/b", series("B", 3, wordy)...), s.publish("/c", series("C", 3, wordy)...))
+	w.configure("max_bytes: 1400")
+	w.prints("A 0", "B 0")
+	w.prints("A 1", "C 0")
+	w.prints("A 2", "B 1")
+}
+
 func TestATinyBudgetStillMakesProgress(t *testing.T) {
 	w, _ := oneFeed(t, series("Post", 3, wordy)...)
 	holds(t, w.exits(2, "--max-bytes", "20").stderr, "too small")

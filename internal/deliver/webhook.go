@@ -25,6 +25,9 @@ func Webhook(ctx context.Context, client *http.Client, url, day, markdown string
 	return nil
 }
 
+// FitsWebhook reports whether Webhook posts markdown whole.
+func FitsWebhook(markdown string) bool { return len(withoutMentions(markdown)) <= maxTextBytes }
+
 // mentionOrURL matches URLs too, so that the @ of https://example.com/@name is passed over.
 var mentionOrURL = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\bhttps?://[\w.:-]+/[\w./%~@?&=#+-]*|<[!#]|@`)
