@@ -103,7 +103,9 @@ func (s *Skill) dailyDigest(ctx, network context.Context, in scope, request Dige
 	chosen := s.choose(plan, entry.Shown)
 	for _, next := range chosen {
 		if !slices.Contains(entry.Shown, next.ref.ID) {
-			entry.Shown = append(entry.Shown, next.ref.ID)
+			if entry.Shown = append(entry.Shown, next.ref.ID); next.origin != "" && !next.repeat {
+				entry.Told = append(entry.Told, next.origin)
+			}
 		}
 	}
 	briefing, err := s.compose(network, in, plan, chosen, problems, request.Model)

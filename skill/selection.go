@@ -54,13 +54,16 @@ func planDigest(in scope, archive *state.Archive, log *state.DigestLog, entry *s
 	}
 	plan := planStories(in.list, refsByFeed(items), nil)
 	for _, next := range plan {
-		first := earlier[next.ref.ID]
-		if first != "" && slices.ContainsFunc(log.Days, func(other *state.DigestDay) bool { return slices.Contains(other.Shown, first) }) {
-			next.repeat, next.ref.Story = true, first
+		next.origin = earlier[next.ref.ID]
+		toldThen := func(other *state.DigestDay) bool {
+			return other.Day != entry.Day && (slices.Contains(other.Shown, next.origin) || slices.Contains(other.Told, next.origin))
+		}
+		if next.origin != "" && slices.ContainsFunc(log.Days, toldThen) {
+			next.repeat, next.ref.Story = true, next.origin
 		}
 	}
 	// Copies past those that a story lists would each be numbered again.
-	return slices.DeleteFunc(plan, func(next *story) bool { return next.repeat && earlier[next.ref.ID] == "" }), err
+	return slices.DeleteFunc(plan, func(next *story) bool { return next.repeat && next.origin == "" }), err
 }
 
 // choose takes what the day's digest already showed, then the stories that most

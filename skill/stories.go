@@ -57,10 +57,11 @@ func (s *Skill) group(archive *state.Archive, items []*state.Item, from int) err
 type story struct {
 	ref       state.Ref
 	copies    []state.Ref
-	copyFeeds []int // the positions of the feeds that have copies
-	repeat    bool  // its first copy was printed before, so it gets one line
-	feed      int   // the position of its feed
-	turn      int   // its position among the stories of its feed
+	copyFeeds []int  // the positions of the feeds that have copies
+	origin    string // in a digest, its first copy, if that arrived on an earlier day
+	repeat    bool   // its first copy was printed before, so it gets one line
+	feed      int    // the position of its feed
+	turn      int    // its position among the stories of its feed
 }
 
 // feedOrder lists feed ids as feeds.txt does, followed by those no longer in it.

@@ -80,7 +80,7 @@ func (s *Skill) Add(ctx context.Context, request AddRequest, out Output) error {
 	if entry.Disabled {
 		remark = ", but disabled; " + s.Spell(Call{Name: "enable"}.On("id", entry.ID))
 	} else if pasted, _ := state.NewSubscription("", withScheme(request.URL)); pasted.ID != entry.ID {
-		remark = ", the feed of " + link.Bare(pasted.URL)
+		remark = ", the feed of " + prose.Clean(link.Bare(request.URL))
 	}
 	if tried && result == "added" {
 		s.noteFirstTry(ctx, entry)

@@ -81,7 +81,7 @@ func Decide(cursor Cursor, sighting Sighting) Decision {
 		m.Identity, m.unlisted = identity, 0
 		decision.Keys[positions[i]] = m.key
 	}
-	// A first document that was cut or empty leaves first sight open, for what lies beyond the items we know.
+	// First sight stays open for what lies beyond the known items of a cut document, and for a flood after an empty one.
 	news, history := unseen, []int(nil)
 	if cursor.Changed.IsZero() || cursor.Seen == "" && len(unseen) > floodSize {
 		split, _ := slices.BinarySearch(unseen, lastKnown)

@@ -34,6 +34,7 @@ type DigestDay struct {
 	To        Position  `json:"to"`
 	NotBefore time.Time `json:"not_before,omitzero"` // bounds the first digest, which has no From
 	Shown     []string  `json:"shown"`
+	Told      []string  `json:"told,omitempty"` // earlier items, of which a later copy was shown
 	File      string    `json:"file,omitempty"`
 	// Due is set once the file is written and is to be delivered. Delivered lists the targets that have it.
 	Due       bool     `json:"due,omitempty"`

@@ -52,19 +52,18 @@ var likenesses = []likeness{
 	// An edit, under the same guid and link.
 	{present: byGUID, equal: byLink},
 	{equal: byGUID | byLink | byTitle | byText},
-	{present: byLink, equal: byGUID, listed: 2},
+	{present: byLink, equal: byGUID | byText, sole: byLink, listed: 2},
 	{present: byLink, equal: byGUID | byTitle, sole: byTitle},
 	{present: byLink, equal: byGUID | byDate, sole: byLink},
 	// The guid changed.
 	{present: byLink, equal: byTitle | byText | byDate},
 	{present: byTitle | byDate, equal: byLink | byText},
 	{present: byLink | byMoment, equal: byTitle},
-	{present: byLink | byDate, equal: byTitle, sole: byLink, listed: 2},
+	{present: byLink, equal: byTitle | byDate, sole: byLink, listed: 2},
 	// The link changed.
 	{present: byGUID, equal: byTitle, sole: byGUID},
 	{present: byGUID | byMoment, sole: byGUID},
 	{present: byGUID | byDate, sole: byGUID, listed: 2},
-	{present: byGUID | byText, sole: byGUID, listed: 2},
 	// Every build gives new guids and dates, or the site moved.
 	{present: byLink | byTitle, equal: byText, sole: byLink, matched: 2},
 	{present: byTitle | byText | byDate, matched: 2},

@@ -180,6 +180,25 @@ func TestAnEndpointNamedInAFileGetsOnlyItsOwnKey(t *testing.T) {
 	equal(t, len(fromEnvironment.requestsFor(chatPath)), 0)
 }
 
+func TestLookAlikesStayApart(t *testing.T) {
+	t.Parallel()
+	like := func(title, link string, hoursBeforeMidnight time.Duration) post {
+		return post{guid: link, title: title, link: "https://" + link, text: title + " inside.", date: started.Truncate(day).Add(-hoursBeforeMidnight * time.Hour)}
+	}
+	s := newSite(t)
+	w := newWorkspace(t,
+		s.publish("/a", like("Weekly links", "a.example/1", 3), like("Changelog", "a.example/log#1", 2), like("Changelog", "a.example/log#2", 3),
+			like("v2.0", "a.example/2", 1), like("", "a.example/3", 1), like("Apple releases new iPhone today", "a.example/4", 1)),
+		s.publish("/b", like("Weekly links", "b.example/1", 30), like("v2.0", "b.example/2", 1), like("", "b.example/3", 1), like("Apple Releases New iPhone Today!", "b.example/4", 1)))
+	var merged []string
+	for _, item := range w.fetch("--first-sight", "3d").Items {
+		if len(item.AlsoIn) > 0 {
+			merged = append(merged, item.Title)
+		}
+	}
+	same(t, merged, []string{"Apple releases new iPhone today"})
+}
+
 func TestDuplicateStoriesAreOneItem(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

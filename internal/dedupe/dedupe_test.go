@@ -179,10 +179,16 @@ func TestOneLinkInTwoFeeds(t *testing.T) {
 }
 
 func TestSameTitleAndBodyInTwoFeeds(t *testing.T) {
-	for _, title := range []string{"Ferry", "Hello world", "Elevated API error rates", "My 2026 year in review", headline} {
+	for _, title := range []string{"Ferry", "Elevated API error rates", headline} {
 		for _, hour := range []int{undated, day, 2 * day} {
 			expect(t, title, []Item{item("a", title, "a.test/1", report, 0), item("b", title, "b.test/1", report, hour)}, Options{}, 0, 0)
 		}
+	}
+}
+
+func TestAGenericTitleWithTheSameBodyMergesOnlyOnOneDay(t *testing.T) {
+	for hour, want := range map[int]int{undated: 0, 1: 0, day: 1} {
+		expect(t, "generic", []Item{item("a", "Weekly links", "a.test/1", report, 0), item("b", "Weekly links", "b.test/1", report, hour)}, Options{}, 0, want)
 	}
 }
 

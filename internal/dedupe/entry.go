@@ -17,6 +17,7 @@ type entry struct {
 	*Item
 	title, body wording
 	page        uint64 // hash of the canonical link, 0 without one
+	document    uint64 // likewise, without its anchor
 	onForge     bool   // a commit or release, whose title means something only within its project
 	homePage    bool
 	longTitle   bool
@@ -32,7 +33,8 @@ func newEntries(items []Item, o Options) []entry {
 		e := &entries[i]
 		e.Item, e.title, e.longTitle = &items[i], newWording(items[i].Title), isLong(items[i].Title)
 		if page := link.Canonical(e.Link); page != "" {
-			e.page = xxhash.Sum64String(page)
+			document, _, _ := strings.Cut(page, "#")
+			e.page, e.document = xxhash.Sum64String(page), xxhash.Sum64String(document)
 			e.homePage, e.sharedPage = !strings.ContainsAny(page, "/?#"), !strings.Contains(e.Link, "://")
 			e.onForge = strings.Contains(page, "/commit/") || strings.Contains(page, "/releases/tag/")
 		}

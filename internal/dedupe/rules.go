@@ -16,6 +16,10 @@ func sameStory(a, b *entry, threshold float64) bool {
 		return a.title.exact == b.title.exact || !editionsConflict(a.Title, b.Title)
 	case a.Feed != b.Feed && a.page == b.page && a.homePage && !a.sharedPage && a.title.exact == b.title.exact && len(a.title.words) > 0:
 		return true
+	case a.Feed == b.Feed && a.document == b.document && a.page != b.page: // anchors on one changelog
+		return false
+	case a.title.generic && a.bothDated(b) && a.Published.YearDay() != b.Published.YearDay():
+		return false
 	case a.title.facts != b.title.facts:
 		return false
 	case (a.series || b.series) && (!a.bothDated(b) || !a.within(seriesWindow, b)):

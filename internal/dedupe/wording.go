@@ -30,6 +30,7 @@ type wording struct {
 	sides  uint64 // the bits of its words in opposites
 
 	distinctive bool // two authors would hardly choose it for different stories
+	generic     bool // only everyday words: "Weekly links"
 	blank       bool // names no subject: "", "Untitled", "v2.0", "Release 3"
 }
 
@@ -64,7 +65,7 @@ func newWording(text string) wording {
 	} else if number > 0 && length >= 4 && !aboutRelease {
 		w.blank = false // "My 2026 in review" is plain, but it is a title
 	}
-	w.distinctive = length+number >= 8 && subject >= 6
+	w.generic, w.distinctive = subject == 0, length+number >= 8 && subject >= 6 || length >= 10 && subject >= 4
 	w.exact = mix(mix(w.exact, 0), w.facts) // stirred first: in "v1.2" the two are equal, and would cancel
 	slices.SortFunc(w.words, func(a, b word) int {
 		return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.position, b.position))

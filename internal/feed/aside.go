@@ -26,7 +26,8 @@ func (t *trimmed) setAside(tag, name []byte) bool {
 	}
 	if !ok && string(name) != "pubDate" {
 		body, rest, ok = t.rawHTML(len(tag), name)
-		body.escaped = !bytes.Contains(tag, []byte("xhtml"))
+		// Its entities are the HTML's own, unless it has escaped tags beside the bare ones.
+		body.escaped = !bytes.Contains(tag, []byte("xhtml")) && bytes.Contains(body.raw, []byte("&lt;/"))
 	}
 	if !ok || bytes.Contains(tag, []byte("base64")) {
 		return false

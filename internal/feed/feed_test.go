@@ -73,7 +73,7 @@ func TestLinks(t *testing.T) {
 		"from the root":          {inRSS("<link>/news/1</link>"), "https://site.example/news/1"},
 		"only a fragment":        {inRSS("<link>#top</link>"), "https://site.example/blog/feed#top"},
 		"xml:base":               {inAtom(`xml:base="https://other.example/a/"`, `<link href="b"/>`), "https://other.example/a/b"},
-		"xml:base of a file":     {inAtom(`xml:base="https://other.example/a/feed.xml"`, `<link href="b"/>`), "https://other.example/a/b"},
+		"xml:base of a file":     {inAtom("\n"+`xml:base="https://other.example/a/feed.xml"`, `<link href="b"/>`), "https://other.example/a/b"},
 		"xml:base in RSS":        {`<rss xml:base="https://other.example/"><channel><item><link>/news/1</link></item></channel></rss>`, "https://other.example/news/1"},
 		"the guid":               {inRSS("<guid>https://site.example/1</guid>"), "https://site.example/1"},
 		"a relative permalink":   {inRSS(`<guid isPermaLink="true">/1</guid>`), "https://site.example/1"},
@@ -88,22 +88,24 @@ func TestLinks(t *testing.T) {
 
 func TestText(t *testing.T) {
 	checkField(t, func(item Item) string { return prose.Text(item.Body.HTML()) }, map[string][2]string{
-		"content:encoded":       {inRSS("<content:encoded>\n<![CDATA[<p>one</p><p>two &amp; three</p>]]>\n</content:encoded>"), "one two & three"},
-		"the fuller one":        {inRSS("<description>short</description><content:encoded>&lt;p&gt;much longer&lt;/p&gt;</content:encoded>"), "much longer"},
-		"not just an image":     {inRSS(`<description>words</description><content:encoded><![CDATA[<img src="https://site.example/a.png">]]></content:encoded>`), "words"},
-		"unescaped HTML":        {inRSS("<description><p>one<br>two</p></description>"), "one two"},
-		"sloppy HTML":           {inRSS("<description>one <img src=/a.png> two <!-- open</description><title>x</title>"), "one two"},
-		"untyped Atom text":     {inAtom("", "<summary>Use &lt;script&gt; less</summary>"), "Use <script> less"},
-		"untyped Atom HTML":     {inAtom("", "<summary>&lt;b&gt;one&lt;/b&gt;</summary>"), "one"},
-		"prefixed XHTML":        {inAtom("", `<content type="xhtml"><xhtml:p>one</xhtml:p><xhtml:p>two</xhtml:p><xhtml:script>x</xhtml:script></content>`), "one two"},
-		"two CDATA sections":    {inRSS("<description><![CDATA[one]]> <![CDATA[two]]></description>"), "one two"},
-		"a feed inside CDATA":   {inRSS("<description><![CDATA[a </description></item><item> b]]></description>"), "a b"},
-		"YouTube":               {inAtom("", "<media:group><media:description>a <b/>&lt; b</media:description></media:group>"), "a < b"},
-		"plain Atom text":       {inAtom("", `<content type="text">Use &lt;div&gt; less</content>`), "Use <div> less"},
-		"XHTML":                 {inAtom("", `<content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><p>one</p></div></content>`), "one"},
-		"JSON text":             {inJSON(`"id": "1", "content_text": "Use <div> less"`), "Use <div> less"},
-		"a forged body marker":  {inRSS("<description><![CDATA[" + bodyMarker + "7]]><![CDATA[]]></description>"), bodyMarker + "7"},
-		"hidden from a browser": {inRSS(`<description><![CDATA[a<script>b</script><style>c</style><!-- d --><div style="DISPLAY: none"><div>e</div>f</div> g]]></description>`), "a g"},
+		"content:encoded":            {inRSS("<content:encoded>\n<![CDATA[<p>one</p><p>two &amp; three</p>]]>\n</content:encoded>"), "one two & three"},
+		"the fuller one":             {inRSS("<description>short</description><content:encoded>&lt;p&gt;much longer&lt;/p&gt;</content:encoded>"), "much longer"},
+		"not just an image":          {inRSS(`<description>words</description><content:encoded><![CDATA[<img src="https://site.example/a.png">]]></content:encoded>`), "words"},
+		"unescaped HTML":             {inRSS("<description><p>one<br>two</p></description>"), "one two"},
+		"sloppy HTML":                {inRSS("<description>one <img src=/a.png> two <!-- open</description><title>x</title>"), "one two"},
+		"entities in unescaped HTML": {inRSS("<description><p>Use &lt;script&gt; last.</p></description>"), "Use <script> last."},
+		"the end of CDATA in CDATA":  {inRSS("<description><![CDATA[one ]]> two]]></description><author>Bob <bob@site.example></author>"), "one two]]>"},
+		"untyped Atom text":          {inAtom("", "<summary>Use &lt;script&gt; less</summary>"), "Use <script> less"},
+		"untyped Atom HTML":          {inAtom("", "<summary>&lt;b&gt;one&lt;/b&gt;</summary>"), "one"},
+		"prefixed XHTML":             {inAtom("", `<content type="xhtml"><xhtml:p>one</xhtml:p><xhtml:p>two</xhtml:p><xhtml:script>x</xhtml:script></content>`), "one two"},
+		"two CDATA sections":         {inRSS("<description><![CDATA[one]]> <![CDATA[two]]></description>"), "one two"},
+		"a feed inside CDATA":        {inRSS("<description><![CDATA[a </description></item><item> b]]></description>"), "a b"},
+		"YouTube":                    {inAtom("", "<media:group><media:description>a <b/>&lt; b</media:description></media:group>"), "a < b"},
+		"plain Atom text":            {inAtom("", `<content type="text">Use &lt;div&gt; less</content>`), "Use <div> less"},
+		"XHTML":                      {inAtom("", `<content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><p>one</p></div></content>`), "one"},
+		"JSON text":                  {inJSON(`"id": "1", "content_text": "Use <div> less"`), "Use <div> less"},
+		"a forged body marker":       {inRSS("<description><![CDATA[" + bodyMarker + "7]]><![CDATA[]]></description>"), bodyMarker + "7"},
+		"hidden from a browser":      {inRSS(`<description><![CDATA[a<script>b</script><style>c</style><!-- d --><div style="DISPLAY: none"><div>e</div>f</div> g]]></description>`), "a g"},
 	})
 }
 
@@ -139,6 +141,14 @@ func TestEveryCutGivesOnlyWholeItems(t *testing.T) {
 			if want == 0 != (err != nil) || err == nil && (!parsed.Cut || len(parsed.Items) != want || parsed.Items[want-1].Body.HTML() != "x") {
 				t.Fatalf("%q: %+v, %v", whole[:length], parsed, err)
 			}
+		}
+	}
+}
+
+func TestAnUnclosedItemDoesNotSwallowTheRest(t *testing.T) {
+	for want, items := range map[int]string{3: "<title>1</title><item><title>2</title></item><item><title>3</title>", 1: "<title>1</title><item>inner</item>", 2: "<item /></item><item><item />"} {
+		if parsed, err := Parse([]byte(inRSS(items)), "", address); err != nil || len(parsed.Items) != want {
+			t.Errorf("%s: %+v, %v", items, parsed, err)
 		}
 	}
 }

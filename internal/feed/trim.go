@@ -25,6 +25,7 @@ type trimmed struct {
 	itemDepth    int      // of the item we are in, or 0
 	afterItem    int      // len(rest) past the end of the last item that rawHTML looked at
 	wrapped      bool     // other tags precede the root
+	unbalanced   *bool    // worked out once, by lacksEndTags
 	wholeUpTo    int      // len(xml) after the last whole item
 	openThere    [][]byte // the elements open at that point
 }
@@ -36,7 +37,7 @@ func trim(text []byte) (*trimmed, error) {
 		if start < 0 {
 			return t, t.closeEarly()
 		}
-		t.copy(start)
+		t.copyText(start)
 		nodesBefore := t.nodes
 		if !t.markup() {
 			return t, t.closeEarly()
@@ -71,6 +72,15 @@ func (t *trimmed) copy(n int) {
 	t.rest = t.rest[n:]
 }
 
+// copyText allows for a "]]>" outside CDATA, which is left when a body itself holds one.
+func (t *trimmed) copyText(n int) {
+	if t.root != "" && bytes.IndexByte(t.rest[:n], '>') >= 0 {
+		t.xml, t.rest = append(t.xml, bytes.ReplaceAll(t.rest[:n], []byte("]]>"), []byte("]]&gt;"))...), t.rest[n:]
+		return
+	}
+	t.copy(n)
+}
+
 // markup handles the "<" that rest starts with, and reports false when the document ends inside it.
 func (t *trimmed) markup() bool {
 	switch {
@@ -86,8 +96,8 @@ func (t *trimmed) markup() bool {
 		return false
 	case t.rest[1] == '?' || t.rest[1] == '!':
 		return t.skipPast(">")
-	case t.rest[1] != '/' && t.rest[1] != '_' && (t.rest[1]|0x20 < 'a' || t.rest[1]|0x20 > 'z') && t.rest[1] < 0x80:
-		t.rest = t.rest[1:] // a bare "<" in text, as in "a < b"
+	case t.rest[1] != '/' && !startsWithName(t.rest[1:]):
+		t.rest = t.rest[1:] // a bare "<" in text, as in "a < b" and "<me@example.com>"
 		if t.root != "" {
 			t.xml = append(t.xml, "&lt;"...)
 		}
@@ -99,9 +109,20 @@ func (t *trimmed) markup() bool {
 	}
 	tag := t.rest[:length]
 	if tag[1] == '/' {
-		t.endTag(tag)
+		t.rest = t.rest[length:]
+		t.close(tagName(tag[2:]))
 	} else {
 		t.startTag(tag)
+	}
+	return true
+}
+
+func startsWithName(text []byte) bool {
+	for i, c := range text {
+		isLetter := c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' || c >= 0x80
+		if !isLetter && (i == 0 || (c < '0' || c > ':') && c != '-' && c != '.') {
+			return i > 0 && (c <= ' ' || c == '>' || c == '/' && !bytes.HasPrefix(text[i:], []byte("//")))
+		}
 	}
 	return true
 }
@@ -150,11 +171,15 @@ func (t *trimmed) startTag(tag []byte) {
 		t.copy(len(tag))
 		return
 	}
+	empty := tag[len(tag)-2] == '/'
+	if !empty && t.itemDepth > 0 && t.itemDepth == len(t.open) && bytes.Equal(name, t.open[t.itemDepth-1]) && t.lacksEndTags(name) {
+		t.close(name)
+	}
 	isItem := t.itemDepth == 0 && (bytes.EqualFold(name, []byte("item")) || bytes.EqualFold(name, []byte("entry")))
 	if isItem {
 		t.items++
 	}
-	if tag[len(tag)-2] == '/' {
+	if empty {
 		t.copyTag(tag)
 		return
 	}
@@ -169,7 +194,7 @@ func (t *trimmed) startTag(tag []byte) {
 
 // copyTag passes a start tag on, without the file name of its xml:base: gofeed would take that for a folder.
 func (t *trimmed) copyTag(tag []byte) {
-	_, quoted, _ := bytes.Cut(tag, []byte(" xml:base="))
+	_, quoted, _ := bytes.Cut(tag, []byte("xml:base="))
 	if len(quoted) > 0 {
 		base, _, _ := bytes.Cut(quoted[1:], quoted[:1])
 		if folder := bytes.LastIndexByte(base, '/') + 1; folder > 0 && !bytes.HasSuffix(base[:folder], []byte("//")) {
@@ -180,10 +205,17 @@ func (t *trimmed) copyTag(tag []byte) {
 	t.copy(len(tag))
 }
 
-// endTag drops a tag that closes nothing, which would otherwise close everything.
-func (t *trimmed) endTag(tag []byte) {
-	name := tagName(tag[2:])
-	t.rest = t.rest[len(tag):]
+// lacksEndTags tells an item that was never closed, and would swallow the rest, from one that holds an element of its own name.
+func (t *trimmed) lacksEndTags(name []byte) bool {
+	if t.unbalanced == nil {
+		count := func(before, after string) int { return bytes.Count(t.rest, []byte(before+string(name)+after)) }
+		t.unbalanced = new(count("<", ">")+count("<", " ") >= count("</", ">"))
+	}
+	return *t.unbalanced
+}
+
+// close ignores a name that is not open, whose end tag would otherwise close everything.
+func (t *trimmed) close(name []byte) {
 	for depth, open := range slices.Backward(t.open) {
 		if !bytes.EqualFold(open, name) {
 			continue

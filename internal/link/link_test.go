@@ -36,3 +36,11 @@ func TestRedaction(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestRedact(t *testing.T) {
+	const query = "?passage=John316&session=2027&key=golang&api-key=abcd1234&token=abcd"
+	got := string(Redact([]byte(query+" ?token=abcde"), "https://a.example/"+query))
+	if got != "?passage=John316&session=2027&key=golang&api-key=redacted&token=redacted ?token=abcde" {
+		t.Error(got)
+	}
+}

@@ -103,13 +103,19 @@ func classOf(c byte) byte {
 
 // Redact masks the secret parameters of a subscription wherever its feed repeats
 // them, as private feeds do in their links. Those links end up in shared notes.
+// It is surer than Masked, because a link that is wrongly changed is dead.
 func Redact(document []byte, subscription string) []byte {
 	_, query, _ := strings.Cut(subscription, "?")
 	for pair := range strings.SplitSeq(query, "&") {
 		name, value, _ := strings.Cut(pair, "=")
-		secret := len(value) >= 4 && namesSecret(name) || strings.EqualFold(name, "key") && looksRandom(value)
-		if secret && bytes.Contains(document, []byte(pair)) {
-			document = bytes.ReplaceAll(document, []byte(pair), []byte(name+"=redacted"))
+		endsIn := func(endings ...string) bool {
+			return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(strings.ToLower(name), ending) })
+		}
+		surely := endsIn("token", "secret", "password", "passwd", "pwd", "jwt") && len(value) >= 4
+		likely := endsIn("key", "auth", "pass", "sig", "signature", "session", "sessionid") && len(value) >= 6 && (strings.ContainsAny(value, "0123456789") || looksRandom(value))
+		if (surely || likely) && bytes.Contains(document, []byte(pair)) {
+			whole := regexp.MustCompile(regexp.QuoteMeta(pair) + `(\W|$)`)
+			document = whole.ReplaceAll(document, []byte(strings.ReplaceAll(name, "$", "$$")+"=redacted$1"))
 		}
 	}
 	return document
