@@ -34,7 +34,7 @@ build() (
 	trap 'rm -f "$built" "$built.start"' EXIT
 	: >"$built.start"
 	echo "building rss-ingest; the first time takes about a minute" >&2
-	CGO_ENABLED=0 GOOS='' GOARCH='' go build -o "$built" ./cmd/fetch >&2 </dev/null
+	CGO_ENABLED=0 GOOS='' GOARCH='' go build -buildvcs=false -o "$built" ./cmd/fetch >&2 </dev/null
 	touch -r "$built.start" "$built" # an edit made during the build is then still newer
 	mv -f "$built" bin/rss-ingest
 )

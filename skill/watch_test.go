@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -129,13 +130,14 @@ func TestOneDigestADayAcrossDaylightSavingAndRestarts(t *testing.T) {
 func TestTheDigestCatchesUpAfterSleepAndItsDeliveryIsRetried(t *testing.T) {
 	st := newStage(t)
 	synctest.Test(t, func(t *testing.T) {
-		s, slept, warnings := digestOnly(t, st, "20:00"), time.Duration(0), 0
-		s.Now = func() time.Time { return time.Now().Add(slept) } // 19:00 in New York
-		s.Warn = func(string) { warnings++ }
+		s := digestOnly(t, st, "20:00")
+		var hoursSlept, warnings atomic.Int64
+		s.Now = func() time.Time { return time.Now().Add(time.Duration(hoursSlept.Load()) * time.Hour) } // 19:00 in New York
+		s.Warn = func(string) { warnings.Add(1) }
 		defer startWatch(t, s)()
-		st.after(time.Minute, func() { slept, st.failing = 27*time.Hour, true })
+		st.after(time.Minute, func() { hoursSlept.Store(27); st.failing = true })
 		st.after(30*time.Minute, func() { expect(t, st.posted); st.failing = false })
-		expect(t, []int{warnings}, 2) // the feed and the webhook, each once
+		expect(t, []int64{warnings.Load()}, 2) // the feed and the webhook, each once
 		st.after(30*time.Minute, func() { expect(t, st.posted, "2000-01-01") })
 		if _, err := os.Stat(s.digestPath("2000-01-01")); err != nil {
 			t.Error(err)
