@@ -63,7 +63,8 @@ func main() {
 	// A run's live heap is a few megabytes, so the collector would run all the time. These
 	// pages are never touched: they cost no memory, and only make it run less often.
 	ballast := make([]byte, 16<<20)
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 192<<20))
+	// With thousands of feeds it is the other way round: collect sooner, instead of doubling the heap.
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 184<<20))
 	code := run(os.Args[1:])
 	runtime.KeepAlive(ballast)
 	os.Exit(code)
