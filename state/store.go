@@ -91,6 +91,7 @@ func ReplaceFile(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
+	_ = file.Chmod(mode) // past the umask; some file systems have no modes
 	_, err = file.Write(data)
 	if err = errors.Join(err, syncAndClose(file)); err == nil {
 		err = os.Rename(temporary, path)

@@ -76,6 +76,19 @@ func TestTheStateFolderIsPrivate(t *testing.T) {
 	}))
 }
 
+func TestALinkedFeedsTxtIsEditedInPlace(t *testing.T) {
+	w, _ := oneFeed(t)
+	link, target := filepath.Join(w.dir, stateFile("feeds.txt")), filepath.Join(w.dir, "dotfile")
+	w.must(os.Rename(link, target))
+	w.must(os.Symlink(target, link))
+	w.must(os.Chmod(target, 0o664))
+	w.ok("add", "--no-check", "https://new.example/feed")
+	holds(t, w.read("dotfile"), "Blog|", "new.example")
+	info, err := os.Stat(target)
+	w.must(err)
+	equal(t, info.Mode().Perm(), 0o664)
+}
+
 func TestACorruptStateIsSetAsideForTheLastGoodCopy(t *testing.T) {
 	t.Parallel()
 	for _, damage := range []string{"", `{"version":1,"feeds":{"a`, "[1]", "null", `{"version":1,"feeds":{"a":null}}`, "\x00\x00\x00"} {

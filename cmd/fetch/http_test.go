@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -220,22 +221,31 @@ func TestFeedsMissedByTheDeadlineGoFirstNextTime(t *testing.T) {
 func TestThePerHostLimitIsKeptAndUsed(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	var open, most atomic.Int32
+	var open atomic.Int32
+	var exceeded atomic.Bool
 	var feeds []string
-	full := make(chan struct{})
+	full := make(chan struct{}) // no request is answered until eight are open
+	release := sync.OnceFunc(func() {
+		time.Sleep(100 * time.Millisecond) // time for a ninth, if there were one
+		close(full)
+	})
 	for i := range 30 {
-		feeds = append(feeds, s.handle(fmt.Sprint("/", i), func(reply http.ResponseWriter, _ *http.Request) {
-			if now := open.Add(1); now > most.Load() && most.Swap(now) < 8 && now == 8 {
-				time.Sleep(100 * time.Millisecond) // time for a ninth, if there were one
-				close(full)
+		feeds = append(feeds, s.handle(fmt.Sprint("/", i), func(reply http.ResponseWriter, request *http.Request) {
+			if now := open.Add(1); now > 8 {
+				exceeded.Store(true)
+			} else if now == 8 {
+				release()
 			}
-			<-full
+			select {
+			case <-full:
+			case <-request.Context().Done():
+			}
 			open.Add(-1)
 			_, _ = fmt.Fprint(reply, rss())
 		}))
 	}
 	equal(t, newWorkspace(t, feeds...).prints().stderr, "")
-	equal(t, most.Load(), 8)
+	equal(t, exceeded.Load(), false)
 }
 
 func TestALargePodcastIsReadAndOversizedBodiesAreRefused(t *testing.T) {

@@ -26,7 +26,7 @@ func request(t *testing.T, name string) host.Request {
 	t.Helper()
 	root := t.TempDir()
 	r := host.Request{
-		Host: name, Home: root + "/home", HostWorkspace: root + "/work",
+		Host: name, Home: root + "/home", HostWorkspace: root + "/agent",
 		Binary: root + "/program", Version: "1.2.3", Files: rssingest.SkillFiles,
 	}
 	write(t, r.Binary, reporter)
@@ -71,7 +71,7 @@ func wantOutput(t *testing.T, dir, want string, env ...string) {
 
 func TestEachHostGetsAReadySkillInItsUsualPlace(t *testing.T) {
 	places := map[string]string{
-		"decafclaw": "/work/vendor", "claude": "/home/.claude/skills", "dsh": "/home/.dsh/skills",
+		"decafclaw": "/agent/vendor", "claude": "/home/.claude/skills", "dsh": "/home/.dsh/skills",
 		"codex": "/home/.agents/skills", "openclaw": "/home/.agents/skills",
 	}
 	for _, name := range host.Names {
@@ -95,7 +95,7 @@ func TestUpgradeReplacesARunningBinaryAndKeepsData(t *testing.T) {
 	r := request(t, "claude")
 	r.Binary = "/bin/cat"
 	dir := install(t, r).Dir
-	write(t, dir+"/workspace/feeds.txt", "mine")
+	write(t, dir+"/agentspace/feeds.txt", "mine")
 	old := &exec.Cmd{Path: dir + "/bin/rss-ingest", Args: []string{"cat"}}
 	input, err := old.StdinPipe()
 	must(t, err)
@@ -108,7 +108,7 @@ func TestUpgradeReplacesARunningBinaryAndKeepsData(t *testing.T) {
 	wantOutput(t, dir, "|")
 	must(t, input.Close())
 	must(t, old.Wait())
-	if read(t, dir+"/workspace/feeds.txt") != "mine" {
+	if read(t, dir+"/agentspace/feeds.txt") != "mine" {
 		t.Error("data changed")
 	}
 }
