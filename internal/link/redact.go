@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 const mask = "***"
@@ -79,6 +80,12 @@ func namesSecret(name string) bool {
 
 // looksRandom tells a token from words, such as "machine-learning-2027" or a search phrase.
 func looksRandom(value string) bool {
+	if plain, err := url.PathUnescape(value); err == nil {
+		value = plain // base64 arrives with its + / and = escaped
+	}
+	if strings.ContainsFunc(value, func(r rune) bool { return r == ' ' || r > unicode.MaxASCII }) || strings.Contains(value, "://") {
+		return false
+	}
 	changes := 0 // between digits, small letters and capitals, within a word
 	for i := 1; i < len(value); i++ {
 		if before, this := classOf(value[i-1]), classOf(value[i]); before != ' ' && this != ' ' && before != this {
@@ -86,7 +93,7 @@ func looksRandom(value string) bool {
 		}
 	}
 	unbroken := len(value) >= 16 && !strings.ContainsAny(value, "-_+%.,/")
-	return !strings.Contains(value, "%") && (len(value) >= 10 && changes >= 4 || unbroken)
+	return len(value) >= 10 && changes >= 4 || unbroken
 }
 
 func classOf(c byte) byte {
