@@ -6,16 +6,12 @@ import (
 	"net/http"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/deliver"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-const (
-	deliveryTimeout = 15 * time.Second
-	webhookTarget   = "webhook"
-)
+const webhookTarget = "webhook"
 
 func (s *Skill) deliversToAgents() bool {
 	to := s.Settings.Deliver
@@ -36,7 +32,6 @@ func (s *Skill) deliverDue(ctx context.Context) error {
 	defer unlock()
 	client := s.ownEndpoints()
 	defer client.CloseIdleConnections()
-	client.Timeout = deliveryTimeout
 	for _, entry := range log.Days {
 		if !awaitsDelivery(entry) {
 			continue

@@ -105,14 +105,7 @@ func textOf(root *html.Node) string {
 }
 
 func isBlock(node *html.Node) bool {
-	switch node.DataAtom {
-	case atom.P, atom.Div, atom.Pre, atom.Blockquote, atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dt, atom.Dd, atom.Hr,
-		atom.Table, atom.Caption, atom.Tr, atom.Td, atom.Th, atom.Figure, atom.Figcaption, atom.Section, atom.Article,
-		atom.Header, atom.Footer, atom.Main, atom.Nav, atom.Aside, atom.Details, atom.Summary, atom.Address, atom.Center,
-		atom.Textarea:
-		return true
-	}
-	return isHeading(node)
+	return prose.IsBlock(node.DataAtom) || node.DataAtom == atom.Textarea
 }
 
 func isHeading(node *html.Node) bool {

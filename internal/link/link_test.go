@@ -45,3 +45,9 @@ func TestRedact(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestRemoveLeavesTheSentence(t *testing.T) {
+	if got := Remove("See https://a.example/x, or 访问https://b.example/y了解详情。"); got != "See, or 访问了解详情。" {
+		t.Error(got)
+	}
+}

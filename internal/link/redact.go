@@ -138,7 +138,12 @@ func Scrub(text string) string {
 	return urlInText().ReplaceAllStringFunc(text, Bare)
 }
 
-// Remove deletes every URL from text.
+// An address ends at a space or at CJK text, and leaves the sentence its punctuation.
+var addressInProse = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i) ?[(<]?(?:[a-z][a-z0-9+.-]*://|(?:\b|_)www\.|mailto:)(?:[!-~]*[\w/=#&%-])?[)>]?`)
+})
+
+// Remove deletes every address from a line of prose.
 func Remove(text string) string {
-	return strings.Join(strings.Fields(urlInText().ReplaceAllString(text, "")), " ")
+	return strings.TrimSpace(addressInProse().ReplaceAllString(text, ""))
 }

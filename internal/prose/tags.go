@@ -46,14 +46,19 @@ func kindOf(tag atom.Atom) BlockKind {
 	return Paragraph
 }
 
-func breaksLine(tag atom.Atom) bool {
+// IsBlock reports whether the element holds a block of text of its own.
+func IsBlock(tag atom.Atom) bool {
 	switch tag {
-	case atom.P, atom.Div, atom.Br, atom.Hr, atom.Ul, atom.Ol, atom.Dl, atom.Dd, atom.Blockquote, atom.Figure,
-		atom.Table, atom.Tr, atom.Td, atom.Section, atom.Article, atom.Header, atom.Main, atom.Details,
-		atom.Summary, atom.Address, atom.Center, atom.Option:
+	case atom.P, atom.Div, atom.Pre, atom.Blockquote, atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dt, atom.Dd, atom.Hr,
+		atom.Table, atom.Caption, atom.Tr, atom.Td, atom.Th, atom.Figure, atom.Figcaption, atom.Section, atom.Article,
+		atom.Header, atom.Footer, atom.Main, atom.Nav, atom.Aside, atom.Details, atom.Summary, atom.Address, atom.Center:
 		return true
 	}
-	return kindOf(tag) != Paragraph
+	return kindOf(tag) == Heading
+}
+
+func breaksLine(tag atom.Atom) bool {
+	return IsBlock(tag) || tag == atom.Br || tag == atom.Option || tag == atom.Button || tag == atom.Form
 }
 
 func isVoid(tag atom.Atom) bool {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
@@ -19,8 +20,6 @@ var (
 	image     = lazyRegexp(`!\[[^\[\]]*\]` + linkTarget)
 	// Code comes first, so that what looks like a link inside it stays.
 	codeOrLink = lazyRegexp("`([^`]+)`" + `|\[([^\[\]]*)\]` + linkTarget + `|!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]`)
-	// An address ends at a space or at CJK text, and leaves the sentence its punctuation.
-	address = lazyRegexp(`(?i) ?[(<]?(?:[a-z][a-z0-9+.-]*://|(?:\b|_)www\.|mailto:)(?:[!-~]*[\w/=#&%-])?[)>]?`)
 )
 
 // linkTarget needs the look of an address, which "handlers[0](event)" lacks.
@@ -38,7 +37,7 @@ func plainReply(reply string) string {
 	text := ""
 	for block := range strings.SplitSeq(reply, "\n\n") {
 		line := image().ReplaceAllString(bold().ReplaceAllString(prose.Clean(block), "$1"), "")
-		line = prose.Clean(address().ReplaceAllString(codeOrLink().ReplaceAllString(line, "$1$2$3"), ""))
+		line = prose.Clean(link.Remove(codeOrLink().ReplaceAllString(line, "$1$2$3")))
 		if strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 			text = appendSentence(text, line)
 		}

@@ -5,8 +5,9 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"strconv"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/web"
 )
 
 const (
@@ -36,7 +37,10 @@ func (t transport) Do(request *http.Request) (*http.Response, error) {
 	if err != nil || response.StatusCode != http.StatusTooManyRequests {
 		return response, err
 	}
-	wait := retryWait(response.Header.Get("Retry-After"))
+	wait, asked := web.RetryAfter(response.Header, time.Now())
+	if !asked {
+		wait = defaultRetryWait
+	}
 	if deadline, _ := request.Context().Deadline(); wait > min(maxRetryWait, time.Until(deadline)/2) {
 		return response, nil
 	}
@@ -61,14 +65,4 @@ func (t transport) post(template *http.Request, body []byte) (*http.Response, er
 	}
 	response.Body = http.MaxBytesReader(nil, response.Body, maxResponseBytes)
 	return response, nil
-}
-
-func retryWait(header string) time.Duration {
-	if seconds, err := strconv.ParseInt(header, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if at, err := http.ParseTime(header); err == nil {
-		return time.Until(at)
-	}
-	return defaultRetryWait
 }

@@ -35,16 +35,22 @@ func newStatusError(reply *http.Response, now time.Time) *StatusError {
 	if failure.Code != http.StatusTooManyRequests && failure.Code != http.StatusServiceUnavailable {
 		return failure
 	}
-	value, wait := reply.Header.Get("Retry-After"), time.Duration(0)
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
-		wait = time.Duration(seconds) * time.Second
-	} else if date, err := http.ParseTime(value); err == nil {
-		wait = date.Sub(now)
-	}
-	if wait > 0 {
+	if wait, _ := RetryAfter(reply.Header, now); wait > 0 {
 		failure.RetryAt = now.Add(min(wait, MaxHold)).UTC()
 	}
 	return failure
+}
+
+// RetryAfter returns how long a reply asks us to wait, in seconds or as a date, and whether it asks.
+func RetryAfter(header http.Header, now time.Time) (wait time.Duration, asked bool) {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return time.Duration(seconds) * time.Second, true
+	}
+	if date, err := http.ParseTime(value); err == nil {
+		return date.Sub(now), true
+	}
+	return 0, false
 }
 
 // refusal is our own decision not to go on, which no retry can change.
