@@ -32,6 +32,10 @@ type Feed struct {
 	TTL   time.Duration
 	Items []Item
 	Cut   bool // the document ended early; Items holds the whole ones
+
+	Warnings []string // what the owner should know about a document that was read all the same
+	MovedTo  string   // the new address that the publisher announces, or ""
+	Expired  bool     // the publisher says that there will be no more items
 }
 
 // Item is one entry. Its strings are clean plain text, and its links are http(s) or empty.
