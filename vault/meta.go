@@ -20,6 +20,7 @@ type meta struct {
 	Aliases yaml.Node `yaml:"aliases"`
 	Alias   yaml.Node `yaml:"alias"`
 	Title   yaml.Node `yaml:"title"`
+	Tags    yaml.Node `yaml:"tags"`
 	Summary yaml.Node `yaml:"summary"`
 }
 

@@ -13,6 +13,8 @@ type Vault struct {
 	Dir string
 	// Writable lists the folders that Record may change besides agent/; "." is all of them.
 	Writable []string
+	// StateDir is a private folder for the log of changes and the cache. Without it, neither is kept.
+	StateDir string
 }
 
 // Source is where a note came from.
