@@ -57,7 +57,7 @@ func (s *Skill) stillApplies(r *round, t *target, current *state.Cursor) bool {
 	if t.entries == nil {
 		return false
 	}
-	t.decision = state.Decide(*current, s.sighting(r, t))
+	t.decision = state.Decide(*current, state.UnpackMarks(current.Seen), s.sighting(r, t))
 	for i, fate := range t.decision.Fates {
 		if fate == state.Known || fate == state.Repeat {
 			t.items[i] = nil
@@ -98,7 +98,7 @@ func recordSuccess(cursor *state.Cursor, t *target, now time.Time) []*state.Item
 	if t.entries == nil {
 		return nil
 	}
-	cursor.Title, cursor.TTL, cursor.Seen = t.title, t.ttl, t.decision.Seen
+	cursor.Title, cursor.TTL, cursor.Seen = t.title, t.ttl, state.PackMarks(t.decision.Marks)
 	if t.cut {
 		cursor.Validators = web.Validators{} // they would stand for the whole document, which we have not seen
 	} else if len(t.entries) > 0 || cursor.Inherited == nil {

@@ -31,7 +31,7 @@ type target struct {
 	title   string
 	ttl     time.Duration
 
-	entries  []state.Entry // nil when the document was unchanged
+	entries  []feed.Item // nil when the document was unchanged
 	decision state.Decision
 	items    []*state.Item // for each entry, its line for the archive, or nil
 }

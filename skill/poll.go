@@ -84,15 +84,12 @@ func (s *Skill) filterRules(in scope) func(*target) []filter.Rule {
 }
 
 func (s *Skill) decide(r *round, t *target, document *feed.Feed) {
-	t.entries = make([]state.Entry, len(document.Items))
-	for i := range document.Items {
-		t.entries[i] = state.Entry{Identity: document.Items[i].Identity(), Published: document.Items[i].Published}
-	}
-	t.decision = state.Decide(t.cursor, s.sighting(r, t))
+	t.entries = append([]feed.Item{}, document.Items...)
+	t.decision = state.Decide(t.cursor, state.UnpackMarks(t.cursor.Seen), s.sighting(r, t))
 }
 
 func (s *Skill) sighting(r *round, t *target) state.Sighting {
-	return state.Sighting{FeedID: t.ID, Entries: t.entries, Cut: t.cut, Now: r.now, FirstSight: time.Duration(s.Settings.FirstSight)}
+	return state.Sighting{FeedID: t.ID, Items: t.entries, Remembered: true, Cut: t.cut, Now: r.now, FirstSight: time.Duration(s.Settings.FirstSight)}
 }
 
 // bodyBatch is how many bytes of bodies are gathered for one write.

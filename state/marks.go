@@ -16,11 +16,11 @@ const (
 	maxUnlisted = 5000
 )
 
-// mark is the memory of one seen item.
-type mark struct {
+// Mark is the memory of one seen item.
+type Mark struct {
+	Key uint64
 	feed.Identity
-	key      uint64
-	unlisted uint32 // the day since 1970 on which the feed stopped listing it, or 0
+	Unlisted uint32 // the day since 1970 on which the feed stopped listing it, or 0
 }
 
 // A mark takes 39 bytes, which is a whole number of base64 groups.
@@ -31,43 +31,45 @@ const (
 
 func dayNumber(t time.Time) uint32 { return uint32(t.Unix() / 86400) }
 
-func packMarks(marks []mark) string {
+// PackMarks writes marks as a cursor holds them.
+func PackMarks(marks []Mark) string {
 	data, order := make([]byte, 0, len(marks)*markBytes+1), binary.LittleEndian
 	for _, m := range marks {
-		data = order.AppendUint64(order.AppendUint64(order.AppendUint64(data, m.key), m.GUID), m.Link)
+		data = order.AppendUint64(order.AppendUint64(order.AppendUint64(data, m.Key), m.GUID), m.Link)
 		data = order.AppendUint32(order.AppendUint32(order.AppendUint32(data, m.Title), m.Text), m.Date)
-		data = append(data, byte(m.unlisted), byte(m.unlisted>>8), byte(m.unlisted>>16))
+		data = append(data, byte(m.Unlisted), byte(m.Unlisted>>8), byte(m.Unlisted>>16))
 	}
 	return base64.StdEncoding.EncodeToString(data)
 }
 
-func unpackMarks(packed string) []mark {
+// UnpackMarks reverses PackMarks.
+func UnpackMarks(packed string) []Mark {
 	data, _ := base64.StdEncoding.DecodeString(packed) // what precedes any damage is still good
-	marks, order := make([]mark, len(data)/markBytes), binary.LittleEndian
+	marks, order := make([]Mark, len(data)/markBytes), binary.LittleEndian
 	for i := range marks {
 		b := data[i*markBytes:]
-		marks[i] = mark{
-			key: order.Uint64(b),
+		marks[i] = Mark{
+			Key: order.Uint64(b),
 			Identity: feed.Identity{
 				GUID: order.Uint64(b[8:]), Link: order.Uint64(b[16:]),
 				Title: order.Uint32(b[24:]), Text: order.Uint32(b[28:]), Date: order.Uint32(b[32:]),
 			},
-			unlisted: uint32(b[36]) | uint32(b[37])<<8 | uint32(b[38])<<16,
+			Unlisted: uint32(b[36]) | uint32(b[37])<<8 | uint32(b[38])<<16,
 		}
 	}
 	return marks
 }
 
 // prune drops the marks that have been unlisted too long, or are too many.
-func prune(marks []mark, now time.Time) []mark {
+func prune(marks []Mark, now time.Time) []Mark {
 	oldest := dayNumber(now.Add(-forgetAfter))
-	slices.SortStableFunc(marks, func(a, b mark) int { return cmp.Compare(b.unlisted-1, a.unlisted-1) }) // 0 wraps round to first
+	slices.SortStableFunc(marks, func(a, b Mark) int { return cmp.Compare(b.Unlisted-1, a.Unlisted-1) }) // 0 wraps round to first
 	kept := 0
-	return slices.DeleteFunc(marks, func(m mark) bool {
-		if m.unlisted == 0 {
+	return slices.DeleteFunc(marks, func(m Mark) bool {
+		if m.Unlisted == 0 {
 			return false
 		}
 		kept++
-		return m.unlisted < oldest || kept > maxUnlisted
+		return m.Unlisted < oldest || kept > maxUnlisted
 	})
 }

@@ -70,7 +70,7 @@ var likenesses = []likeness{
 }
 
 // match returns the index of each item's mark, or -1. Items are distinct, and no mark is given twice.
-func match(items []feed.Identity, marks []mark) []int {
+func match(items []feed.Identity, marks []Mark) []int {
 	matched, taken := make([]int, len(items)), make([]bool, len(marks))
 	known := make([]feed.Identity, len(marks))
 	exact := make(map[feed.Identity]int, len(marks))

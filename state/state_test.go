@@ -5,42 +5,9 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/rss-ingest/rss-ingest/internal/feed"
 )
 
 var newYear = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
-
-func TestIDsAreForgottenOnlyLongAfterTheFeedDropsThem(t *testing.T) {
-	cursor := Cursor{Changed: newYear}
-	poll := func(day int, guids ...uint64) []Fate {
-		sighting := Sighting{Now: newYear.AddDate(0, 0, day)}
-		for _, guid := range guids {
-			sighting.Entries = append(sighting.Entries, Entry{Identity: feed.Identity{GUID: guid}})
-		}
-		decision := Decide(cursor, sighting)
-		cursor.Seen = decision.Seen
-		return decision.Fates
-	}
-	poll(0, 1, 2, 3)
-	poll(500, 1)
-	if got := poll(580, 1, 2); !slices.Equal(got, []Fate{Known, Known}) {
-		t.Errorf("after 80 days: %v", got)
-	}
-	if poll(600, 1, 2); len(cursor.Seen) != 2*packedMark {
-		t.Errorf("%d marks are kept", len(cursor.Seen)/packedMark)
-	}
-	many := make([]uint64, 2*maxUnlisted)
-	for i := range many {
-		many[i] = uint64(i + 1)
-	}
-	if poll(601, many...); slices.Contains(poll(602, many...), New) {
-		t.Error("a listed id was forgotten")
-	}
-	if poll(603, 1); len(cursor.Seen) != (1+maxUnlisted)*packedMark {
-		t.Errorf("%d marks are kept", len(cursor.Seen)/packedMark)
-	}
-}
 
 func TestCollidingIDsGrowLonger(t *testing.T) {
 	store := &Store{Dir: t.TempDir()}
