@@ -17,7 +17,7 @@ const mask = "***"
 func Bare(raw string) string {
 	if strings.Contains(raw, "@") {
 		// A password may itself hold / ? or #, which makes the URL invalid but no less secret.
-		if _, err := url.Parse(raw); err != nil {
+		if _, err := Parse(raw); err != nil {
 			return mask
 		}
 	}

@@ -66,7 +66,11 @@ type Request struct {
 	// Home is a URL that the user gave. Only its host may be at a private address.
 	Home  string
 	Known Validators
-	Page  bool // ask for a web page, where a server would offer a feed as well
+	// Header is sent only to the origin of Home.
+	Header http.Header
+	// UserAgent replaces the client's, unless it is empty.
+	UserAgent string
+	Page      bool // ask for a web page, where a server would offer a feed as well
 	// Last says that nothing more will be asked of this host, so the connection need not be kept.
 	Last bool
 }
@@ -81,6 +85,7 @@ type Response struct {
 	Charset    string
 	MaxAge     time.Duration
 	Validators Validators
+	Header     http.Header
 	wire       []byte
 	limit      int64
 	drawn      []chan struct{} // from the allowance for large bodies
@@ -135,7 +140,7 @@ func (c *Client) attempt(ctx context.Context, request Request, final bool) (*Res
 }
 
 func (c *Client) receive(ctx context.Context, reply *http.Response, known Validators, final bool) (*Response, error) {
-	response := &Response{URL: reply.Request.URL.String(), MovedTo: movedTo(reply), MaxAge: maxAge(reply.Header)}
+	response := &Response{URL: reply.Request.URL.String(), MovedTo: movedTo(reply), MaxAge: maxAge(reply.Header), Header: reply.Header}
 	switch {
 	case reply.StatusCode == http.StatusNotModified && known != Validators{}:
 		response.Unchanged, response.Validators = true, known

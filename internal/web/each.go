@@ -21,6 +21,16 @@ func Host(raw string) string {
 	return link.Authority(u)
 }
 
+// Domain returns what a 429 applies to: the registrable domain of a URL, or its
+// host and port if it has none.
+func Domain(raw string) string {
+	u, err := link.Parse(raw)
+	if err != nil {
+		return ""
+	}
+	return link.Domain(u)
+}
+
 type hostQueue struct {
 	indexes []int
 	taken   atomic.Int64

@@ -23,6 +23,7 @@ const MaxHold = 24 * time.Hour
 type StatusError struct {
 	Code    int
 	Host    string    // that answered, after redirects
+	Domain  string    // of Host; see Domain
 	RetryAt time.Time // set when the server asked to be left alone
 }
 
@@ -31,7 +32,7 @@ func (e *StatusError) Error() string {
 }
 
 func newStatusError(reply *http.Response, now time.Time) *StatusError {
-	failure := &StatusError{Code: reply.StatusCode, Host: link.Authority(reply.Request.URL)}
+	failure := &StatusError{Code: reply.StatusCode, Host: link.Authority(reply.Request.URL), Domain: link.Domain(reply.Request.URL)}
 	if failure.Code != http.StatusTooManyRequests && failure.Code != http.StatusServiceUnavailable {
 		return failure
 	}

@@ -1,0 +1,79 @@
+package link
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+)
+
+// ErrInvalid is the error of Parse. Unlike those of net/url, it does not quote
+// the address, which may hold a password.
+var ErrInvalid = errors.New("not a valid URL")
+
+// Parse is url.Parse for an address as people type it. Like a browser, it also
+// takes a user name or password that is not escaped, such as "spaß", and a
+// percent sign that begins no escape.
+func Parse(raw string) (*url.URL, error) {
+	if u, err := url.Parse(raw); err == nil {
+		return u, nil
+	}
+	u, err := url.Parse(escapeUserInfo(escapeStrayPercents(raw)))
+	if err != nil {
+		return nil, ErrInvalid
+	}
+	return u, nil
+}
+
+func escapeStrayPercents(raw string) string {
+	var escaped strings.Builder
+	for i := range len(raw) {
+		escaped.WriteByte(raw[i])
+		if raw[i] != '%' {
+			continue
+		}
+		if _, err := url.PathUnescape(raw[i:min(i+3, len(raw))]); err != nil {
+			escaped.WriteString("25")
+		}
+	}
+	return escaped.String()
+}
+
+func escapeUserInfo(raw string) string {
+	scheme, rest, found := strings.Cut(raw, "://")
+	authority := rest
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		authority = rest[:end]
+	}
+	at := strings.LastIndex(authority, "@")
+	if !found || at < 0 {
+		return raw
+	}
+	var escaped strings.Builder
+	for _, c := range []byte(rest[:at]) {
+		if c == ':' || c == '%' {
+			escaped.WriteByte(c)
+		} else {
+			fmt.Fprintf(&escaped, "%%%02X", c)
+		}
+	}
+	return scheme + "://" + escaped.String() + rest[at:]
+}
+
+// Domain returns the registrable domain of u, such as "example.co.uk" for
+// "a.blogs.example.co.uk". An IP address or a name like "localhost" has none,
+// and gives its Authority.
+func Domain(u *url.URL) string {
+	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
+	if net.ParseIP(host) != nil {
+		return Authority(u)
+	}
+	domain, err := publicsuffix.EffectiveTLDPlusOne(host)
+	if err != nil {
+		return Authority(u)
+	}
+	return domain
+}

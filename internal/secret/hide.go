@@ -1,0 +1,129 @@
+package secret
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/link"
+)
+
+// A spelling this long is no part of another word by chance.
+const unmistakable = 12
+
+// Hide replaces the secrets wherever text repeats them, in any spelling. The
+// text may be a link, a title or HTML. A parameter of the subscription becomes
+// "name=redacted"; elsewhere the word is numbered, as in "/redacted1/post".
+func (s Set) Hide(text string) string {
+	if s.spellings == nil {
+		return text
+	}
+	spellings := s.spellings()
+	starts := firstBytes(spellings)
+	var hidden strings.Builder
+	copied, inWord := 0, false
+	for at := 0; at < len(text); {
+		c, width := readByte(text[at:])
+		if starts[c] {
+			if length, replacement := match(spellings, text[at:], inWord); length > 0 {
+				hidden.WriteString(text[copied:at])
+				hidden.WriteString(replacement)
+				width = length
+				copied = at + length
+			}
+		}
+		inWord = isWordByte(c)
+		at += width
+	}
+	if copied == 0 {
+		return text
+	}
+	return hidden.String() + text[copied:]
+}
+
+// firstBytes lets Hide pass over most of a text without comparing it.
+func firstBytes(spellings []spelling) (starts [256]bool) {
+	for _, s := range spellings {
+		starts[s.text[0]] = true
+		if s.label != "" {
+			starts[s.label[0]] = true
+		}
+	}
+	return starts
+}
+
+// match returns the length of the secret that text begins with, or 0, and what to write in its place.
+func match(spellings []spelling, text string, inWord bool) (length int, replacement string) {
+	for _, s := range spellings {
+		label := prefixLength(text, s.label)
+		if label == 0 && (s.commonplace || inWord && len(s.text) < unmistakable) {
+			continue
+		}
+		value := prefixLength(text[label:], s.text)
+		if value == 0 {
+			continue
+		}
+		length = label + value
+		if length < len(text) && len(s.text) < unmistakable {
+			if next, _ := readByte(text[length:]); isWordByte(next) {
+				continue
+			}
+		}
+		if s.isParameter() && text[:label] == s.label {
+			return length, s.label + redacted
+		}
+		return length, text[:label] + s.placeholder
+	}
+	return 0, ""
+}
+
+func (s spelling) isParameter() bool { return strings.HasSuffix(s.label, "=") }
+
+// Reveal undoes Hide for a link that is about to be requested. It does so only
+// on the subscription's own site: anybody who can post to a feed could write
+// "token=redacted" into a link to a server of their own.
+func (s Set) Reveal(address string) string {
+	if s.spellings == nil || !strings.Contains(address, redacted) || !s.isOwnSite(address) {
+		return address
+	}
+	var pairs []string
+	for _, spelled := range s.spellings() {
+		escaped := strings.ReplaceAll(url.QueryEscape(spelled.text), "+", "%20")
+		pairs = append(pairs, spelled.placeholder, escaped)
+		if spelled.isParameter() {
+			// The first pair keeps the second from taking the start of a numbered placeholder.
+			pairs = append(pairs, spelled.label+spelled.placeholder, spelled.label+escaped)
+			pairs = append(pairs, spelled.label+redacted, spelled.label+escaped)
+		}
+	}
+	revealed := strings.NewReplacer(pairs...).Replace(address)
+	if !s.isOwnSite(revealed) {
+		return address
+	}
+	return revealed
+}
+
+func (s Set) isOwnSite(address string) bool {
+	u, err := link.Parse(address)
+	if err != nil || s.address == nil || s.address.Scheme == "https" && u.Scheme != "https" {
+		return false
+	}
+	return strings.EqualFold(u.Hostname(), s.address.Hostname()) || link.Domain(u) == link.Domain(s.address)
+}
+
+var urlInText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b[a-z]+://[^\s"]*[^\s".,:;)]`)
+})
+
+// Scrub is for a message that may quote any URL, such as an error from a
+// library. Each loses its user name, password and query, and what looks secret
+// in its path.
+func Scrub(message string) string {
+	if !strings.Contains(message, "://") {
+		return message
+	}
+	return urlInText().ReplaceAllStringFunc(message, func(address string) string {
+		return In(link.Bare(address), false).Masked()
+	})
+}

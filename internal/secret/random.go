@@ -1,0 +1,120 @@
+package secret
+
+import (
+	"strings"
+	"unicode"
+)
+
+const (
+	digits    = "0123456789"
+	hexDigits = digits + "abcdefABCDEF"
+	lowercase = "abcdefghijklmnopqrstuvwxyz"
+)
+
+// looksRandom tells a token from what people write, such as
+// "machine-learning-2027", "AndroidDevelopersBlog" or "web3".
+func looksRandom(value string) bool {
+	if len(value) < 8 || strings.ContainsFunc(value, func(r rune) bool { return r == ' ' || r > unicode.MaxASCII }) {
+		return false
+	}
+	if isHexadecimal(strings.ReplaceAll(value, "-", "")) {
+		return true
+	}
+	seams, length := 0, 0
+	for part := range strings.FieldsFuncSeq(value, isSeparator) {
+		partSeams := countSeams(part)
+		if isRandomPart(part, partSeams) {
+			return true
+		}
+		seams += partSeams
+		length += len(part)
+	}
+	// A token may be cut into short parts: "x7Kq-9fLm-2PwZ".
+	return seams >= 6 && seams*3 >= length
+}
+
+// isHexadecimal leaves out dates and the numbers that count users or posts.
+func isHexadecimal(value string) bool {
+	if !consistsOf(value, hexDigits) {
+		return false
+	}
+	return len(value) >= 16 || len(value) >= 10 && !consistsOf(value, digits)
+}
+
+// isRandomPart judges a run of letters and digits.
+func isRandomPart(part string, seams int) bool {
+	switch {
+	case len(part) < 8:
+		return false
+	case len(part) >= 32 || isHexadecimal(part):
+		return true
+	case seams >= 4 && seams*5 >= len(part):
+		return true
+	}
+	// A long word with a number that is not a year: "readerpass48213".
+	number := strings.TrimFunc(part, unicode.IsLetter)
+	isYear := len(number) == 4 && (strings.HasPrefix(number, "19") || strings.HasPrefix(number, "20"))
+	return len(part) >= 14 && len(number) >= 3 && !isYear && number != part
+}
+
+// countSeams counts the places that would be odd in words: a change between
+// letters and digits, a capital that begins no word, and letters that nobody
+// could pronounce.
+func countSeams(part string) int {
+	seams, consonants := 0, 0
+	for i, c := range []byte(part) {
+		previous := part[max(i-1, 0)]
+		startsWord := isUpper(c) && i+2 < len(part) && isLower(part[i+1]) && isLower(part[i+2])
+		if isDigit(c) || isVowel(c) {
+			consonants = 0
+		} else if startsWord {
+			consonants = 1
+		} else {
+			consonants++
+		}
+		switch {
+		case isDigit(c) != isDigit(previous):
+			seams++
+		case isUpper(c) && isLower(previous) && !startsWord:
+			seams++
+		case isLower(c) && isUpper(previous) && i >= 2 && isUpper(part[i-2]):
+			seams++
+		case consonants >= 4:
+			seams++
+		case consonants >= 2 && (isRare(c) || isRare(previous)):
+			seams++
+		}
+	}
+	return seams
+}
+
+// isCommonplace reports whether value could turn up in a feed by chance, as a
+// word or a number. Such a secret is hidden only where its label precedes it.
+func isCommonplace(value string) bool {
+	switch {
+	case len(value) < 6:
+		return true
+	case consistsOf(value, digits):
+		return len(value) < 8
+	}
+	return len(value) < 12 && consistsOf(strings.ToLower(value[:1])+value[1:], lowercase) && !looksRandom(value)
+}
+
+func consistsOf(value, characters string) bool { return strings.Trim(value, characters) == "" }
+
+func isAlphanumeric(value string) bool { return !strings.ContainsFunc(value, isSeparator) }
+
+func isSeparator(r rune) bool { return r > unicode.MaxASCII || !isWordByte(byte(r)) }
+
+func isWordByte(c byte) bool { return isDigit(c) || isLower(c) || isUpper(c) }
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+func isLower(c byte) bool { return c >= 'a' && c <= 'z' }
+
+func isUpper(c byte) bool { return c >= 'A' && c <= 'Z' }
+
+func isVowel(c byte) bool { return strings.IndexByte("aeiouyAEIOUY", c) >= 0 }
+
+// isRare reports whether c is a consonant that seldom stands beside another.
+func isRare(c byte) bool { return strings.IndexByte("jqvxzJQVXZ", c) >= 0 }

@@ -1,0 +1,184 @@
+// Package secret decides what in a subscription's URL is secret, and keeps it
+// out of everything that is stored or shown. Where it cannot tell a secret from
+// a public id it hides it; the owner can then mark the feed as public.
+package secret
+
+import (
+	"net/url"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/link"
+)
+
+// mask stands for a secret in an address that is shown but never requested.
+const mask = "***"
+
+// Set is the secrets of one subscription. The zero Set has none. A Set is safe
+// for concurrent use.
+type Set struct {
+	address *url.URL
+	masked  string
+	any     bool
+	secrets []secret
+
+	// spellings is worked out on first use, since most polls find nothing new.
+	spellings func() []spelling
+}
+
+// secret is one value that a feed may repeat.
+type secret struct {
+	value string // unescaped
+	label string // what stands before it in the URL: "token=", "user:" or nothing
+}
+
+// In returns the secrets in a subscription's URL. When the owner has marked the
+// feed as public, only what is certain counts: the user name and password, and
+// parameters with names such as "token".
+func In(subscriptionURL string, public bool) Set {
+	u, err := link.Parse(subscriptionURL)
+	if err != nil || u.Host == "" {
+		masked := maskInvalid(subscriptionURL)
+		return Set{masked: masked, any: masked != subscriptionURL}
+	}
+	set := Set{address: u}
+	scheme, rest, _ := strings.Cut(link.Bare(subscriptionURL), "://")
+	host, _, _ := strings.Cut(rest, "/")
+	user := set.maskUser(u.User)
+	segments := set.maskPath(strings.TrimPrefix(rest, host), public)
+	query := set.maskQuery(u.RawQuery, public)
+	set.masked = scheme + "://" + user + host + segments + query
+	return set.prepared()
+}
+
+// maskInvalid hides what might be secret in text that was meant as an address.
+func maskInvalid(text string) string {
+	var unused Set
+	return unused.maskPath(link.Bare(text), false)
+}
+
+func (s Set) prepared() Set {
+	if len(s.secrets) > 0 {
+		secrets := s.secrets
+		s.spellings = sync.OnceValue(func() []spelling { return spell(secrets) })
+	}
+	return s
+}
+
+// Any reports whether the feed has a credential.
+func (s Set) Any() bool { return s.any }
+
+// Masked returns the URL with *** for each secret. The rest stays, so that a
+// person can tell two feeds of one site apart.
+func (s Set) Masked() string { return s.masked }
+
+func (s *Set) add(label, value string) {
+	s.any = true
+	if value != "" {
+		s.secrets = append(s.secrets, secret{value: value, label: label})
+	}
+}
+
+func (s *Set) maskUser(user *url.Userinfo) string {
+	if user == nil {
+		return ""
+	}
+	name := user.Username()
+	password, _ := user.Password()
+	if password == "" || looksRandom(name) {
+		// A name with no password is usually a token.
+		s.add("//", name)
+		s.add(name+":", password)
+		return mask + "@"
+	}
+	s.add(name+":", password)
+	return url.User(name).String() + ":" + mask + "@"
+}
+
+func (s *Set) maskPath(rawPath string, public bool) string {
+	if public {
+		return rawPath
+	}
+	segments := strings.Split(rawPath, "/")
+	before := ""
+	for i, segment := range segments {
+		stem := strings.TrimSuffix(segment, extension(segment))
+		value := unescape(stem)
+		if isSecretSegment(before, value) {
+			s.add("/", value)
+			segments[i] = mask + segment[len(stem):]
+		}
+		before = value
+	}
+	return strings.Join(segments, "/")
+}
+
+// extension returns an ending such as ".xml", but not the last part of a token that has dots.
+func extension(segment string) string {
+	ending := path.Ext(segment)
+	if len(ending) > len(".atom") {
+		return ""
+	}
+	return ending
+}
+
+func (s *Set) maskQuery(rawQuery string, public bool) string {
+	if rawQuery == "" {
+		return ""
+	}
+	pairs := strings.Split(rawQuery, "&")
+	for i, pair := range pairs {
+		// Some servers also take a semicolon between parameters.
+		parts := strings.Split(pair, ";")
+		for j, part := range parts {
+			parts[j] = s.maskParameter(part, public)
+		}
+		pairs[i] = strings.Join(parts, ";")
+	}
+	return "?" + strings.Join(pairs, "&")
+}
+
+func (s *Set) maskParameter(pair string, public bool) string {
+	name, rawValue, named := strings.Cut(pair, "=")
+	if !named || strings.Trim(rawValue, "=") == "" && looksRandom(unescape(name)) {
+		// The token is the whole parameter, perhaps with the padding of base64.
+		if public || !looksRandom(unescape(pair)) {
+			return pair
+		}
+		s.add("?", unescape(pair))
+		return mask
+	}
+	value := unescape(rawValue)
+	if strings.Contains(value, "://") && !namesSecret(name) {
+		return name + "=" + s.maskInnerURL(rawValue, public)
+	}
+	switch judgeParameter(unescape(name), value, public) {
+	case open:
+		return pair
+	case unlikely:
+		s.any = true
+	case hidden:
+		s.add(unescape(name)+"=", value)
+	}
+	return name + "=" + mask
+}
+
+// maskInnerURL is for a service that takes another feed's address as a parameter.
+func (s *Set) maskInnerURL(rawValue string, public bool) string {
+	inner := In(unescape(rawValue), public)
+	if !inner.any {
+		return rawValue
+	}
+	s.any = true
+	s.secrets = append(s.secrets, inner.secrets...)
+	return mask
+}
+
+func unescape(text string) string {
+	plain, err := url.PathUnescape(text)
+	if err != nil {
+		return text
+	}
+	return plain
+}
