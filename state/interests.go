@@ -1,0 +1,163 @@
+package state
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+)
+
+// Limits on the interests, so that ranking stays quick and the list stays readable.
+const (
+	MaxInterests      = 500
+	maxInterestLength = 4000 // bytes of one line
+)
+
+// Interest is a topic that the owner wants to hear about or, with Not, does not.
+type Interest struct {
+	Text  string   `json:"text"`
+	Words []string `json:"words"`          // synonyms and names
+	Page  string   `json:"page,omitempty"` // where its items belong
+	Not   bool     `json:"not,omitempty"`
+}
+
+// interestSyntax allows for the ways in which people type a list: with bullets or
+// numbers, in any case, and with whichever separator came to hand.
+var interestSyntax = sync.OnceValue(func() (syntax struct{ bullet, not, field, comment *regexp.Regexp }) {
+	syntax.bullet = regexp.MustCompile(`^(?:[-*+•–]|\d+[.)]) `)
+	syntax.not = regexp.MustCompile(`(?i)^not(?: ?[:：]| ) ?`)
+	syntax.field = regexp.MustCompile(`(?i)(?:[|｜;,] ?| )(words?|page) ?[:：=]`)
+	syntax.comment = regexp.MustCompile(`(?:^#| # ).*`)
+	return syntax
+})
+
+// parseInterest reads one line of the form `not: TEXT | words: A, B | page: PAGE`, of which only
+// TEXT is needed. A blank line or a comment gives an interest with no text.
+func parseInterest(line string) (Interest, error) {
+	if len(line) > maxInterestLength {
+		return Interest{}, fmt.Errorf("it is longer than the limit of %d bytes", maxInterestLength)
+	}
+	syntax := interestSyntax()
+	line = syntax.comment.ReplaceAllString(prose.Clean(line), "")
+	line = syntax.bullet.ReplaceAllString(line, "")
+	if line == "" {
+		return Interest{}, nil
+	}
+	interest := Interest{Words: []string{}, Not: syntax.not.MatchString(line)}
+	line = syntax.not.ReplaceAllString(line, "")
+
+	values := syntax.field.Split(line, -1)
+	for i, value := range values {
+		values[i] = strings.Trim(value, " |｜;,")
+		if strings.ContainsAny(values[i], "|｜") {
+			return Interest{}, errors.New("a `|` must be followed by `words:` or `page:`")
+		}
+	}
+	interest.Text = unquote(values[0])
+	if !strings.ContainsFunc(interest.Text, isLetterOrDigit) {
+		return Interest{}, errors.New("it names no topic")
+	}
+	for i, field := range syntax.field.FindAllStringSubmatch(line, -1) {
+		value := values[i+1]
+		switch {
+		case !strings.EqualFold(field[1], "page"):
+			interest.Words = appendWords(interest.Words, value)
+		case interest.Page != "":
+			return Interest{}, errors.New("it names two pages")
+		default:
+			interest.Page = pageName(value)
+		}
+	}
+	return interest, nil
+}
+
+func isLetterOrDigit(r rune) bool {
+	return prose.IsWordRune(r) || prose.IsCJK(r)
+}
+
+// unquote removes the quotation marks that enclose the whole of a value.
+func unquote(value string) string {
+	value = strings.TrimSpace(value)
+	for _, marks := range [][2]string{{`"`, `"`}, {"“", "”"}, {"'", "'"}, {"‘", "’"}} {
+		inner, opened := strings.CutPrefix(value, marks[0])
+		inner, closed := strings.CutSuffix(inner, marks[1])
+		if opened && closed && !strings.Contains(inner, marks[1]) {
+			return strings.TrimSpace(inner)
+		}
+	}
+	return value
+}
+
+func pageName(value string) string {
+	name := strings.TrimPrefix(unquote(value), "[[")
+	return strings.TrimSpace(strings.TrimSuffix(name, "]]"))
+}
+
+// appendWords adds the words of a comma-separated list that are not there yet.
+func appendWords(words []string, list string) []string {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(",;，、；", r) }
+	for word := range strings.FieldsFuncSeq(unquote(list), isSeparator) {
+		word = unquote(word)
+		isSame := func(other string) bool { return strings.EqualFold(word, other) }
+		if word != "" && !slices.ContainsFunc(words, isSame) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// String is the interest as a line of the file.
+func (i Interest) String() string {
+	line := i.Text
+	syntax := interestSyntax()
+	if syntax.not.MatchString(line) || syntax.bullet.MatchString(line) || strings.HasPrefix(line, "#") {
+		line = `"` + line + `"`
+	}
+	if i.Not {
+		line = "not: " + line
+	}
+	if len(i.Words) > 0 {
+		line += " | words: " + strings.Join(i.Words, ", ")
+	}
+	if i.Page != "" {
+		line += " | page: " + i.Page
+	}
+	return line
+}
+
+// NewInterest tidies what was typed, and refuses what the file could not hold.
+func NewInterest(text string, words []string, page string, not bool) (Interest, error) {
+	interest := Interest{Text: unquote(prose.Clean(text)), Words: []string{}, Page: pageName(prose.Clean(page)), Not: not}
+	for _, list := range words {
+		interest.Words = appendWords(interest.Words, prose.Clean(list))
+	}
+	if !strings.ContainsFunc(interest.Text, isLetterOrDigit) {
+		return Interest{}, errors.New("an interest needs a topic, such as \"databases\"")
+	}
+	if not && interest.Page != "" {
+		return Interest{}, errors.New("a topic that is not wanted has no page")
+	}
+	if len(interest.String()) > maxInterestLength {
+		return Interest{}, fmt.Errorf("an interest with its words is limited to %d bytes", maxInterestLength)
+	}
+	reread, err := parseInterest(interest.String())
+	if err != nil || reread.Text != interest.Text || reread.String() != interest.String() {
+		return Interest{}, errors.New("an interest cannot hold `|`, ` # `, `words:` or `page:`; " +
+			"give its words and its page separately")
+	}
+	return interest, nil
+}
+
+// updatedBy returns the interest with the words of other added, and with its page and its Not.
+func (i Interest) updatedBy(other Interest) Interest {
+	i.Words = appendWords(slices.Clone(i.Words), strings.Join(other.Words, ","))
+	i.Not = other.Not
+	if other.Page != "" || other.Not {
+		i.Page = other.Page
+	}
+	return i
+}

@@ -1,0 +1,123 @@
+package state
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+)
+
+const interestsHeading = `# One interest on each line. Only the topic is needed:
+#   databases | words: PostgreSQL, SQLite | page: Databases
+#   not: sport
+`
+
+// InterestList is interests.txt. An edit changes only the lines that it concerns.
+type InterestList struct {
+	Interests []Interest
+	Problems  []string // one for each line that could not be read
+
+	lines    []string // without their line ends
+	topics   []string // for each line, the folded text of its interest, or ""
+	lineEnds string
+}
+
+// ParseInterests reads the text of interests.txt. Lines with the same topic make one interest.
+func ParseInterests(text string) *InterestList {
+	list := &InterestList{Interests: []Interest{}, lineEnds: "\n"}
+	if strings.Contains(text, "\r\n") {
+		list.lineEnds = "\r\n"
+	}
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	for line := range strings.Lines(text) {
+		list.appendLine(strings.TrimSuffix(line, "\n"))
+	}
+	return list
+}
+
+func (l *InterestList) appendLine(line string) {
+	interest, err := parseInterest(line)
+	at := l.index(interest.Text)
+	switch {
+	case err != nil || interest.Text == "":
+	case at >= 0:
+		l.Interests[at] = l.Interests[at].updatedBy(interest)
+	case len(l.Interests) >= MaxInterests:
+		err = fmt.Errorf("the limit is %d interests", MaxInterests)
+	default:
+		l.Interests = append(l.Interests, interest)
+	}
+	l.lines = append(l.lines, line)
+	l.topics = append(l.topics, prose.Fold(interest.Text))
+	if err != nil {
+		l.Problems = append(l.Problems, fmt.Sprintf("interests.txt line %d is skipped: %v", len(l.lines), err))
+	}
+}
+
+func (l *InterestList) index(text string) int {
+	return slices.IndexFunc(l.Interests, func(interest Interest) bool { return strings.EqualFold(interest.Text, text) })
+}
+
+// Add appends an interest, or updates the one with the same topic. It returns the interest as it now stands.
+func (l *InterestList) Add(interest Interest) (Interest, error) {
+	at := l.index(interest.Text)
+	if at >= 0 {
+		old := l.Interests[at]
+		updated := old.updatedBy(interest)
+		updated, err := NewInterest(updated.Text, updated.Words, updated.Page, updated.Not)
+		if err == nil && updated.String() != old.String() {
+			l.replace(old, updated.String())
+		}
+		return updated, err
+	}
+	if len(l.Interests) >= MaxInterests {
+		return Interest{}, fmt.Errorf("the limit is %d interests; remove one first", MaxInterests)
+	}
+	if len(l.lines) == 0 {
+		*l = *ParseInterests(interestsHeading)
+	}
+	l.appendLine(interest.String())
+	return interest, nil
+}
+
+// Remove deletes the interest with this topic, in any case. It reports false when there is none.
+func (l *InterestList) Remove(text string) (Interest, bool) {
+	at := l.index(unquote(prose.Clean(text)))
+	if at < 0 {
+		// The topic may have been copied from the list, with its "not:" or its words.
+		typed, _ := parseInterest(text)
+		at = l.index(typed.Text)
+	}
+	if at < 0 {
+		return Interest{}, false
+	}
+	removed := l.Interests[at]
+	l.replace(removed, "")
+	return removed, true
+}
+
+// replace puts newLine, if any, in the place of an interest's first line, and drops its other lines.
+// The owner's comment at the end of the line stays.
+func (l *InterestList) replace(old Interest, newLine string) {
+	edited := &InterestList{Interests: []Interest{}, lineEnds: l.lineEnds}
+	topic := prose.Fold(old.Text)
+	for i, line := range l.lines {
+		if l.topics[i] != topic {
+			edited.appendLine(line)
+		} else if newLine != "" {
+			edited.appendLine(newLine + interestSyntax().comment.FindString(line))
+			newLine = ""
+		}
+	}
+	*l = *edited
+}
+
+// String is the text of the file.
+func (l *InterestList) String() string {
+	var text strings.Builder
+	for _, line := range l.lines {
+		text.WriteString(line + l.lineEnds)
+	}
+	return text.String()
+}
