@@ -115,3 +115,6 @@ func isHeading(node *html.Node) bool {
 	}
 	return false
 }
+
+// Parse returns the tree of what a reader would see of a page.
+func Parse(source string) (*html.Node, error) { return parse(source) }

@@ -151,3 +151,6 @@ func resolve(base *url.URL, reference string) string {
 	}
 	return reference
 }
+
+// Resolve returns reference as an absolute http(s) URL, or "" when it is none.
+func Resolve(base *url.URL, reference string) string { return resolve(base, reference) }
