@@ -7,106 +7,137 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"sync"
+	"slices"
+	"strings"
 
+	"github.com/andybalholm/brotli"
 	"github.com/cespare/xxhash/v2"
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
 )
 
-// Bodies are read in chunks. Hundreds of requests run at once, and as many
-// oversized replies must not each take the whole size limit: past its first few
-// chunks, a body draws on an allowance that all share. When that runs out, one
-// body at a time may go on, so that they cannot all wait for each other.
 const (
-	chunkSize    = 16 << 10
-	freeChunks   = 8
-	sharedChunks = 32 << 20 / chunkSize
+	gzipSignature  = "\x1f\x8b"
+	gzipHeaderSize = 10
+	zstdSignature  = "\x28\xb5\x2f\xfd"
+	// zstdMaxWindow is the most that RFC 9659 lets a server use.
+	zstdMaxWindow = 8 << 20
+	// maxCodings is far more than any server stacks, and bounds the work on one reply.
+	maxCodings = 4
 )
 
-type allowance struct{ shared, overdraft chan struct{} }
-
-func newAllowance() allowance {
-	return allowance{shared: make(chan struct{}, sharedChunks), overdraft: make(chan struct{}, 1)}
-}
-
-// draw takes room for one more chunk of a response.
-func (a allowance) draw(ctx context.Context, r *Response) error {
-	if len(r.drawn) > 0 && r.drawn[len(r.drawn)-1] == a.overdraft {
-		return nil
+// download sets the response's checksum and, unless that is the known one, keeps the body as it came.
+func (r *Response) download(ctx context.Context, reply *http.Response, knownSum uint64) error {
+	limit := r.client.options.MaxSize
+	if reply.ContentLength > limit {
+		return tooLarge(limit)
 	}
-	from := a.shared
-	select {
-	case a.shared <- struct{}{}:
-	default:
-		select {
-		case a.shared <- struct{}{}:
-		case a.overdraft <- struct{}{}:
-			from = a.overdraft
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	r.drawn = append(r.drawn, from)
-	return nil
-}
-
-// Close lets other large bodies be read.
-func (r *Response) Close() {
-	for _, from := range r.drawn {
-		<-from
-	}
-	r.drawn, r.wire = nil, nil
-}
-
-var chunkPool = sync.Pool{New: func() any { return new([chunkSize]byte) }}
-
-// readBody sets the response's checksum and, unless that is the known one, keeps the body as it came.
-func (c *Client) readBody(ctx context.Context, reply *http.Response, response *Response, known uint64) (err error) {
-	if response.limit = c.options.MaxSize; reply.ContentLength > response.limit {
-		return response.tooLarge()
-	}
-	var chunks [][]byte
-	defer func() {
-		for _, chunk := range chunks {
-			chunkPool.Put((*[chunkSize]byte)(chunk[:chunkSize]))
-		}
-	}()
-	sum, size := xxhash.New(), int64(0)
-	for err == nil {
-		if len(chunks) >= freeChunks {
-			if err := c.memory.draw(ctx, response); err != nil {
-				return err
-			}
-		}
-		var chunk []byte
-		chunk, err = fill(chunkPool.Get().(*[chunkSize]byte)[:0], reply.Body)
-		if size == 0 && isGzip(chunk) {
-			_, _ = sum.Write(chunk[gzipHeader:]) // the header may hold the time of day
-		} else {
-			_, _ = sum.Write(chunk)
-		}
-		if chunks, size = append(chunks, chunk), size+int64(len(chunk)); size > response.limit {
-			return response.tooLarge()
-		}
-	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	response.Cut = errors.Is(err, io.ErrUnexpectedEOF) && size > 0
-	response.Validators.Sum, response.Unchanged = sum.Sum64(), sum.Sum64() == known
-	if (err == nil || response.Cut) && !response.Unchanged {
-		response.wire = bytes.Join(chunks, nil)
+	wire, err := r.loan.readAll(ctx, reply.Body, limit)
+	r.Cut = errors.Is(err, io.ErrUnexpectedEOF) && len(wire) > 0
+	r.Validators.Sum = checksum(wire)
+	r.Unchanged = r.Validators.Sum == knownSum
+	if !r.Unchanged {
+		r.wire = wire
 	}
 	return err
 }
 
-// fill is io.ReadFull, except that it tells the end of a body from a dropped connection.
-func fill(chunk []byte, source io.Reader) (_ []byte, err error) {
-	for n := 0; err == nil && len(chunk) < cap(chunk); chunk = chunk[:len(chunk)+n] {
-		n, err = source.Read(chunk[len(chunk):cap(chunk)])
+// checksum leaves out gzip's header, which may hold the time of day.
+func checksum(wire []byte) uint64 {
+	if len(wire) > gzipHeaderSize && bytes.HasPrefix(wire, []byte(gzipSignature)) {
+		wire = wire[gzipHeaderSize:]
 	}
-	return chunk, err
+	return xxhash.Sum64(wire)
 }
 
-func (r *Response) tooLarge() error {
-	return refusal(fmt.Sprintf("larger than the size limit of %d bytes (max_size)", r.limit))
+// Close lets other large bodies be read.
+func (r *Response) Close() {
+	r.loan.repay()
+	r.wire = nil
+}
+
+// Body returns the document. It is unpacked only now, so that replies wait for a free core at their smallest.
+func (r *Response) Body() ([]byte, error) {
+	codings := strings.Split(strings.ToLower(strings.Join(r.Header.Values("Content-Encoding"), ",")), ",")
+	if len(codings) > maxCodings {
+		return nil, refusal("the reply is compressed too many times over")
+	}
+	// The document itself may be compressed too, as a feed.xml.gz is.
+	codings = slices.Insert(codings, 0, "")
+	body := r.wire
+	for _, declared := range slices.Backward(codings) {
+		unpacked, err := r.client.unpack(body, strings.TrimSpace(declared))
+		if err != nil {
+			return nil, err
+		}
+		body = unpacked
+	}
+	return body, nil
+}
+
+// unpack undoes one coding. We ask only for gzip, but some servers send what they like.
+func (c *Client) unpack(packed []byte, declared string) ([]byte, error) {
+	coding := trueCoding(packed, declared)
+	if coding == "" {
+		return packed, nil
+	}
+	damaged := fmt.Errorf("the reply's %s data is damaged", coding)
+	reader, err := newUnpacker(coding, packed)
+	if err != nil {
+		return nil, damaged
+	}
+	defer func() { _ = reader.Close() }()
+	room := c.unpacking.newLoan()
+	defer room.repay()
+	// Whoever holds the room is busy unpacking, so the wait needs no deadline.
+	body, err := room.readAll(context.Background(), reader, c.options.MaxSize)
+	switch {
+	case err == nil, IsRefusal(err):
+		return body, err
+	case len(body) > 0 && (errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, gzip.ErrHeader)):
+		return body, nil // cut short, or followed by stray bytes
+	}
+	return nil, damaged
+}
+
+// trueCoding goes by the signature for the formats that have one, since servers
+// both omit Content-Encoding and fill it with nonsense. It returns "" for plain data.
+func trueCoding(data []byte, declared string) string {
+	switch {
+	case bytes.HasPrefix(data, []byte(gzipSignature)):
+		return "gzip"
+	case bytes.HasPrefix(data, []byte(zstdSignature)):
+		return "zstd"
+	case len(data) == 0:
+		return ""
+	case declared == "deflate":
+		return "deflate"
+	case declared == "br":
+		return "brotli"
+	}
+	return ""
+}
+
+func newUnpacker(coding string, packed []byte) (io.ReadCloser, error) {
+	source := bytes.NewReader(packed)
+	switch coding {
+	case "gzip":
+		return gzip.NewReader(source)
+	case "brotli":
+		return io.NopCloser(brotli.NewReader(source)), nil
+	case "zstd":
+		decoder, err := zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdMaxWindow))
+		if err != nil {
+			return nil, err
+		}
+		return decoder.IOReadCloser(), nil
+	}
+	// By the standard "deflate" has zlib's header, but some servers leave that out.
+	reader, err := zlib.NewReader(source)
+	if errors.Is(err, zlib.ErrHeader) {
+		return flate.NewReader(bytes.NewReader(packed)), nil
+	}
+	return reader, err
 }

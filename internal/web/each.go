@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"net/url"
 	"sync"
 	"sync/atomic"
 
@@ -12,9 +11,9 @@ import (
 // maxInFlight keeps sockets and buffers bounded however many URLs there are.
 const maxInFlight = 128
 
-// Host returns what the per-host limit and a 429 apply to: the name and port of a URL.
+// Host returns what the per-host limit applies to: the name and port of a URL.
 func Host(raw string) string {
-	u, err := url.Parse(raw)
+	u, err := link.Parse(raw)
 	if err != nil {
 		return ""
 	}
@@ -48,16 +47,21 @@ func (c *Client) Each(ctx context.Context, urls []string, visit func(index int, 
 			queues[host] = &hostQueue{}
 		}
 		queue := queues[host]
-		if queue.indexes = append(queue.indexes, i); len(queue.indexes) <= c.options.PerHost {
+		queue.indexes = append(queue.indexes, i)
+		if len(queue.indexes) <= c.options.PerHost {
 			lanes = append(lanes, queue)
 		}
 	}
-	var nextLane atomic.Int64
+	waiting := make(chan *hostQueue, len(lanes))
+	for _, lane := range lanes {
+		waiting <- lane
+	}
+	close(waiting)
 	var workers sync.WaitGroup
 	for range min(len(lanes), maxInFlight) {
 		workers.Go(func() {
-			for lane := int(nextLane.Add(1)) - 1; lane < len(lanes); lane = int(nextLane.Add(1)) - 1 {
-				lanes[lane].drain(ctx, visit)
+			for lane := range waiting {
+				lane.drain(ctx, visit)
 			}
 		})
 	}

@@ -14,25 +14,37 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/secret"
 )
-
-// MaxHold is the longest that a server's Retry-After is obeyed.
-const MaxHold = 24 * time.Hour
 
 // StatusError is a reply that is not the document.
 type StatusError struct {
-	Code    int
-	Host    string    // that answered, after redirects
-	Domain  string    // of Host; see Domain
-	RetryAt time.Time // set when the server asked to be left alone
+	Code   int
+	Host   string // that answered, after redirects
+	Domain string // of that host; see Domain
+	// RetryAt is when to ask again. It is set on every 429, and on a 503 that names a time.
+	RetryAt time.Time
+	// Unsent marks a request that was not made, because its domain had answered 429 to another.
+	Unsent bool
+	// Challenge marks a refusal that only a browser can get past.
+	Challenge bool
 }
 
 func (e *StatusError) Error() string {
-	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Code, http.StatusText(e.Code)))
+	status := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Code, http.StatusText(e.Code)))
+	if e.Challenge {
+		return status + ": blocked by a Cloudflare challenge, which only a browser can pass"
+	}
+	return status
 }
 
 func newStatusError(reply *http.Response, now time.Time) *StatusError {
-	failure := &StatusError{Code: reply.StatusCode, Host: link.Authority(reply.Request.URL), Domain: link.Domain(reply.Request.URL)}
+	failure := &StatusError{
+		Code:      reply.StatusCode,
+		Host:      link.Authority(reply.Request.URL),
+		Domain:    link.Domain(reply.Request.URL),
+		Challenge: isChallenge(reply),
+	}
 	if failure.Code != http.StatusTooManyRequests && failure.Code != http.StatusServiceUnavailable {
 		return failure
 	}
@@ -41,6 +53,8 @@ func newStatusError(reply *http.Response, now time.Time) *StatusError {
 	}
 	return failure
 }
+
+func isChallenge(reply *http.Response) bool { return reply.Header.Get("Cf-Mitigated") == "challenge" }
 
 // RetryAfter returns how long a reply asks us to wait, in seconds or as a date, and whether it asks.
 func RetryAfter(header http.Header, now time.Time) (wait time.Duration, asked bool) {
@@ -91,6 +105,6 @@ func (c *Client) explain(ctx context.Context, err error) error {
 		err = request.Err
 	}
 	// What net/http quotes comes from the server, and may echo our query string.
-	cause, _, _ := strings.Cut(link.Scrub(err.Error()), ` "`)
+	cause, _, _ := strings.Cut(secret.Scrub(err.Error()), ` "`)
 	return errors.New(prose.Truncate(prose.Clean(cause), 160))
 }

@@ -1,11 +1,9 @@
 package web
 
 import (
-	"context"
 	"net"
 	"net/http"
 	"net/netip"
-	"net/url"
 	"strings"
 	"sync"
 	"syscall"
@@ -15,16 +13,6 @@ import (
 )
 
 const errPrivate = refusal("refused: it leads to a private address on another host")
-
-type homeKey struct{}
-
-func withHome(ctx context.Context, home string) context.Context {
-	host := ""
-	if u, err := url.Parse(home); err == nil {
-		host = u.Hostname()
-	}
-	return context.WithValue(ctx, homeKey{}, host)
-}
 
 // router sends each request, redirects included, down one of two transports.
 // They share no connections, so a guarded request never reuses a trusted one.
@@ -51,49 +39,74 @@ func newRouter(options Options) *router {
 		guarded: transport(&net.Dialer{Timeout: options.Timeout, KeepAlive: -1, Control: checkDial}),
 	}
 	routes.trusted.Proxy = options.Proxy
-	routes.trusted.MaxConnsPerHost = 0 // behind a proxy this would count all hosts as one; Each keeps the limit
+	// Behind a proxy this limit would count all hosts as one. Each keeps to it instead.
+	routes.trusted.MaxConnsPerHost = 0
 	return routes
 }
 
-func (r *router) RoundTrip(request *http.Request) (*http.Response, error) {
+// choose returns the transport for a request, or refuses it. Only homeHost, which
+// the user gave, may be at a private address.
+func (r *router) choose(request *http.Request, homeHost string) (*http.Transport, error) {
 	host := request.URL.Hostname()
-	if home, _ := request.Context().Value(homeKey{}).(string); strings.EqualFold(host, home) {
-		return r.trusted.RoundTrip(request)
+	if strings.EqualFold(host, homeHost) {
+		return r.trusted, nil
 	}
-	if r.trusted.Proxy == nil {
-		return r.guarded.RoundTrip(request)
-	}
-	if proxy, err := r.trusted.Proxy(request); err == nil && proxy == nil {
-		return r.guarded.RoundTrip(request)
-	}
-	// The dialer would see only the proxy, so check the name here. One that only the proxy can resolve is the proxy's to judge.
-	addresses, _ := net.DefaultResolver.LookupNetIP(request.Context(), "ip", host)
-	if isOddNumber(host) {
+	if isPrivateLiteral(host) {
 		return nil, errPrivate
 	}
+	if !r.usesProxy(request) {
+		return r.guarded, nil
+	}
+	// The dialer would see only the proxy, so check the name here. One that only
+	// the proxy can resolve is the proxy's to judge.
+	addresses, _ := net.DefaultResolver.LookupNetIP(request.Context(), "ip", host)
 	for _, address := range addresses {
-		if !isPublic(address) {
+		if !isAllowedAnswer(address) {
 			return nil, errPrivate
 		}
 	}
-	return r.trusted.RoundTrip(request)
+	return r.trusted, nil
+}
+
+func (r *router) usesProxy(request *http.Request) bool {
+	if r.trusted.Proxy == nil {
+		return false
+	}
+	proxy, err := r.trusted.Proxy(request)
+	return err != nil || proxy != nil
+}
+
+// isPrivateLiteral reports whether host is an address in place of a name, and not a public one.
+func isPrivateLiteral(host string) bool {
+	address, err := netip.ParseAddr(host)
+	if err != nil {
+		return isOddNumber(host)
+	}
+	return !isPublic(address)
 }
 
 // isOddNumber spots "2130706433" and "0x7f.1", which Go cannot resolve and a proxy may read as addresses.
 func isOddNumber(host string) bool {
 	host = strings.TrimSuffix(host, ".")
 	last := host[strings.LastIndexByte(host, '.')+1:]
-	_, err := netip.ParseAddr(host)
-	return err != nil && last != "" && last[0] >= '0' && last[0] <= '9'
+	return last != "" && last[0] >= '0' && last[0] <= '9'
 }
 
 // checkDial runs after name resolution, so a name cannot answer one address to us and another to the dialer.
 func checkDial(_, address string, _ syscall.RawConn) error {
 	target, err := netip.ParseAddrPort(address)
-	if err != nil || !isPublic(target.Addr()) {
+	if err != nil || !isAllowedAnswer(target.Addr()) {
 		return errPrivate
 	}
 	return nil
+}
+
+// isAllowedAnswer judges the address that a name resolved to. Proxies such as
+// Clash, Surge and sing-box answer for every name with a stand-in from
+// 198.18.0.0/15, and connect to the real host themselves.
+func isAllowedAnswer(address netip.Addr) bool {
+	standIns := netip.PrefixFrom(netip.AddrFrom4([4]byte{198, 18, 0, 0}), 15)
+	return isPublic(address) || standIns.Contains(address.Unmap())
 }
 
 var guardian = sync.OnceValue(func() *ssrf.Guardian { return ssrf.New(ssrf.WithAnyPort()) })
