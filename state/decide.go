@@ -1,7 +1,6 @@
 package state
 
 import (
-	"cmp"
 	"encoding/binary"
 	"slices"
 	"time"
@@ -9,14 +8,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/rss-ingest/rss-ingest/internal/feed"
-)
-
-const (
-	// undatedAtFirstSight is how many undated items of a new feed are printed.
-	undatedAtFirstSight = 3
-	// More than floodSize unseen items, each floodAge older than the feed's last change, are its history and not news.
-	floodSize = 20
-	floodAge  = 30 * 24 * time.Hour
 )
 
 // Fate is what becomes of an item of a polled document.
@@ -33,11 +24,6 @@ const (
 	Edited              // seen before; its stored text is to be replaced without a line
 )
 
-type entry struct {
-	feed.Identity
-	Published time.Time
-}
-
 // Sighting is one polled document.
 type Sighting struct {
 	FeedID     string
@@ -47,159 +33,155 @@ type Sighting struct {
 	FirstSight time.Duration
 	// Remembered is false when the feed's marks were lost with a damaged database.
 	Remembered bool
-	// Stored reads an item from the archive. It is called only for items whose hashes differ, and may be nil.
+	// Stored reads an item from the archive. It is asked about an item whose hashes
+	// changed, and about the key of an unseen one. It may be nil if nothing is archived.
 	Stored func(key uint64) (title, html string, found bool)
-
-	entries []entry
 }
 
 // Decision gives each item of a sighting its fate and its lasting key.
 type Decision struct {
 	Fates []Fate
-	Keys  []uint64
-	Marks []Mark // all that is to be remembered from now on
+	Keys  []uint64 // 0 for a Repeat
+	Marks []Mark   // all that is to be remembered from now on
 }
 
-// ChangedMaterially reports whether two plain texts differ by more than a typo fix.
-func ChangedMaterially(oldText, newText string) bool { return oldText != newText }
+// entry is one of the distinct items of a document, and what has been decided about it.
+type entry struct {
+	feed.Identity
+	item     *feed.Item
+	position int // in the document
+	mark     int // the index of its mark, or noMark
+	fate     Fate
+	wording  *wording // read only when hashes cannot decide
+}
 
-// Decide is the rule for what is new. Identity alone says whether an item was
-// seen. Dates only sort unseen items into news and history, at first sight and in a flood.
+const noMark = -1
+
+// Decide is the rule for what is new. Identity says whether an item was seen, and its
+// text whether it changed. Dates sort unseen items into news and history, and updates
+// from edits. Decide does not change its arguments.
 func Decide(cursor Cursor, marks []Mark, sighting Sighting) Decision {
-	for i := range sighting.Items {
-		sighting.entries = append(sighting.entries, entry{sighting.Items[i].Identity(), sighting.Items[i].Published})
+	entries := distinctEntries(sighting.Items)
+	archive := &storedTexts{read: sighting.Stored}
+	match(entries, marks, archive)
+	activity := lastActivity(cursor, marks, sighting.Now)
+	judgeUnseen(entries, cursor, sighting, activity, len(marks) > 0)
+
+	decision := Decision{
+		Fates: slices.Repeat([]Fate{Repeat}, len(sighting.Items)),
+		Keys:  make([]uint64, len(sighting.Items)),
 	}
-	decision := Decision{Fates: make([]Fate, len(sighting.entries)), Keys: make([]uint64, len(sighting.entries))}
-	distinct, positions := withoutRepeats(sighting.entries, decision.Fates)
-	noMarks := len(marks) == 0
-	marks = slices.Clone(marks)
-	matched := match(distinct, marks)
-	if !sighting.Cut {
-		for i := range marks {
-			if marks[i].Unlisted == 0 {
-				marks[i].Unlisted = dayNumber(sighting.Now)
-			}
+	next := make([]Mark, len(marks), len(marks)+len(entries))
+	for i, mark := range marks {
+		if mark.isListed() && !sighting.Cut {
+			mark.Unlisted = dayNumber(sighting.Now)
 		}
+		next[i] = mark
 	}
-	keyOf := keyMaker(sighting.FeedID, distinct, marks)
-	var unseen []int
-	lastKnown := 0
-	for i, identity := range distinct {
-		if matched[i] < 0 {
-			matched[i], marks = len(marks), append(marks, Mark{Key: keyOf(identity)})
-			unseen = append(unseen, positions[i])
+	keys := keyMaker{feedID: sighting.FeedID, entries: entries, marks: marks, archive: archive}
+	for _, e := range entries {
+		mark := Mark{Identity: e.Identity}
+		if e.mark == noMark {
+			mark.Key = keys.newKey(e)
+			next = append(next, mark)
 		} else {
-			lastKnown = positions[i]
+			mark.Key = marks[e.mark].Key
+			if e.fate == Edited && mark.Date != 0 {
+				// A cache may serve an older copy once. The return of the newer one is no second update.
+				mark.Date = max(mark.Date, marks[e.mark].Date)
+			}
+			next[e.mark] = mark
 		}
-		m := &marks[matched[i]]
-		m.Identity, m.Unlisted = identity, 0
-		decision.Keys[positions[i]] = m.Key
+		decision.Fates[e.position] = e.fate
+		decision.Keys[e.position] = mark.Key
 	}
-	// First sight stays open for what lies beyond the known items of a cut document, and for a flood after an empty one.
-	news, history := unseen, []int(nil)
-	if cursor.Changed.IsZero() || noMarks && len(unseen) > floodSize {
-		split, _ := slices.BinarySearch(unseen, lastKnown)
-		news, history = unseen[:split], unseen[split:]
-	}
-	decision.judgeNews(cursor, sighting, news)
-	decision.judgeFirstSight(cursor, sighting, history, len(distinct)-len(unseen))
-	decision.Marks = prune(marks, sighting.Now)
+	decision.Marks = forgetOld(next, activity)
 	return decision
 }
 
-// withoutRepeats drops an entry that is listed again: exactly or, under its guid, with another date or text.
-func withoutRepeats(entries []entry, fates []Fate) (distinct []feed.Identity, positions []int) {
-	listed := make(map[feed.Identity]bool, 2*len(entries))
-	distinct, positions = make([]feed.Identity, 0, len(entries)), make([]int, 0, len(entries))
-	for i, entry := range entries {
-		anyDate, anyText := entry.Identity, entry.Identity
-		if entry.GUID != 0 && entry.Date != 0 {
-			anyDate.Date, anyText.Text = 0, 0
+// distinctEntries leaves out an item that is listed again: exactly or, under its guid, with another date or text.
+func distinctEntries(items []feed.Item) []*entry {
+	listed := make(map[feed.Identity]bool, 2*len(items))
+	entries := make([]*entry, 0, len(items))
+	for i := range items {
+		identity := items[i].Identity()
+		anyDate, anyText := identity, identity
+		if identity.GUID != 0 && identity.Date != 0 {
+			anyDate.Date = 0
+			anyText.Text = 0
 		}
 		if listed[anyDate] || listed[anyText] {
-			fates[i] = Repeat
 			continue
 		}
-		listed[anyDate], listed[anyText] = true, true
-		distinct, positions = append(distinct, entry.Identity), append(positions, i)
+		listed[anyDate] = true
+		listed[anyText] = true
+		entries = append(entries, &entry{Identity: identity, item: &items[i], position: i, mark: noMark})
 	}
-	return distinct, positions
+	return entries
 }
 
-// keyMaker derives keys from guid and link where those tell the item apart, so
-// that a backfill, which remembers nothing, gives an edited item the same id.
-func keyMaker(feedID string, items []feed.Identity, marks []Mark) func(feed.Identity) uint64 {
-	uses := make(map[[2]uint64]int, len(items))
-	for _, item := range items {
-		uses[[2]uint64{item.GUID, item.Link}]++
-	}
-	for _, m := range marks {
-		uses[[2]uint64{m.GUID, m.Link}]++
-	}
-	return func(item feed.Identity) uint64 {
-		order := binary.LittleEndian
-		data := order.AppendUint64(order.AppendUint64([]byte(feedID), item.GUID), item.Link)
-		if uses[[2]uint64{item.GUID, item.Link}] > 1 || item.GUID == 0 && item.Link == 0 {
-			data = order.AppendUint32(order.AppendUint32(order.AppendUint32(data, item.Title), item.Text), item.Date)
-		}
-		return xxhash.Sum64(data)
-	}
+// address is the guid and link of an item, which ought to be its own.
+type address struct{ guid, link uint64 }
+
+func addressOf(identity feed.Identity) address {
+	return address{guid: identity.GUID, link: identity.Link}
 }
 
-func (d Decision) judgeFirstSight(cursor Cursor, sighting Sighting, unseen []int, known int) {
-	cutoff := sighting.Now
-	if !cursor.FirstTried.IsZero() {
-		cutoff = cursor.FirstTried
+// keyMaker gives unseen items their keys. A key comes from the guid and link where
+// those tell the item apart, so that a backfill, which leaves no marks, and a later
+// poll give an edited item the same id. Otherwise its content counts too.
+type keyMaker struct {
+	feedID  string
+	entries []*entry
+	marks   []Mark
+	archive *storedTexts
+
+	holders map[address]int // how many entries and marks have each address
+	taken   map[uint64]bool
+}
+
+func (k *keyMaker) newKey(e *entry) uint64 {
+	if k.taken == nil {
+		k.survey()
 	}
-	cutoff = cutoff.Add(-sighting.FirstSight)
-	undatedLeft := undatedAtFirstSight - known
-	printedBefore := func(feed.Identity) bool { return false }
-	if inherited := cursor.Inherited; inherited != nil {
-		printedBefore = inherited.printedBefore(cursor.URL)
-		last := inherited.LastPublished
-		if last.After(sighting.Now) { // a post dated next year pushed that cursor ahead of everything real
-			last = time.Time{}
-			for _, entry := range sighting.entries {
-				if printedBefore(entry.Identity) && entry.Published.After(last) && entry.Published.Before(sighting.Now) {
-					last = entry.Published
-				}
-			}
-		}
-		cutoff = cmp.Or(last, cutoff)
-		undatedLeft = len(unseen)
-		if len(inherited.Printed) >= pythonMemory { // what lies below the printed ones has dropped out of its memory
-			undatedLeft = max(undatedAtFirstSight, slices.IndexFunc(unseen, func(i int) bool { return printedBefore(sighting.entries[i].Identity) }))
-		}
+	data := []byte(k.feedID)
+	data = binary.LittleEndian.AppendUint64(data, e.GUID)
+	data = binary.LittleEndian.AppendUint64(data, e.Link)
+	if !k.ownsAddress(e, xxhash.Sum64(data)) {
+		data = binary.LittleEndian.AppendUint32(data, e.Title)
+		data = binary.LittleEndian.AppendUint32(data, e.Text)
+		data = binary.LittleEndian.AppendUint32(data, e.Date)
 	}
-	for _, i := range unseen {
-		switch entry := sighting.entries[i]; {
-		case printedBefore(entry.Identity):
-			d.Fates[i] = Old
-			undatedLeft--
-		case entry.Published.IsZero() && undatedLeft > 0:
-			d.Fates[i] = New
-			undatedLeft--
-		case entry.Published.IsZero():
-			d.Fates[i] = Backlog
-		case entry.Published.Before(cutoff):
-			d.Fates[i] = Old
-		default:
-			d.Fates[i] = New
+	// An item keeps its key through edits, so it may hold the one that its earlier form gives.
+	for k.taken[xxhash.Sum64(data)] {
+		data = append(data, 0)
+	}
+	key := xxhash.Sum64(data)
+	k.taken[key] = true
+	return key
+}
+
+func (k *keyMaker) survey() {
+	k.holders = make(map[address]int, len(k.entries))
+	k.taken = make(map[uint64]bool, len(k.entries)+len(k.marks))
+	for _, e := range k.entries {
+		k.holders[addressOf(e.Identity)]++
+	}
+	for _, mark := range k.marks {
+		if held := addressOf(mark.Identity); k.holders[held] > 0 {
+			k.holders[held]++
 		}
+		k.taken[mark.Key] = true
 	}
 }
 
-func (d Decision) judgeNews(cursor Cursor, sighting Sighting, unseen []int) {
-	var history []int
-	for _, i := range unseen {
-		d.Fates[i] = New
-		if published := sighting.entries[i].Published; !published.IsZero() && cmp.Or(cursor.Changed, cursor.FirstTried).Sub(published) > floodAge {
-			history = append(history, i)
-		}
+// ownsAddress reports whether no other item is known under an entry's guid and link, which give key.
+func (k *keyMaker) ownsAddress(e *entry, key uint64) bool {
+	own := addressOf(e.Identity)
+	if own == (address{}) || k.holders[own] > 1 || k.taken[key] {
+		return false
 	}
-	if len(history) > floodSize {
-		for _, i := range history {
-			d.Fates[i] = Backlog
-		}
-	}
+	// The archive may hold an item that has no mark: it was backfilled, or forgotten.
+	stored := k.archive.wording(key)
+	return stored == nil || compareWordings(stored, e.read(), circumstances{hasLink: e.Link != 0}) != New
 }

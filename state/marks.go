@@ -2,8 +2,6 @@ package state
 
 import (
 	"cmp"
-	"encoding/base64"
-	"encoding/binary"
 	"slices"
 	"time"
 
@@ -18,58 +16,68 @@ const (
 
 // Mark is the memory of one seen item.
 type Mark struct {
-	Key uint64
+	Key uint64 // the item's key in the archive, which never changes
 	feed.Identity
 	Unlisted uint32 // the day since 1970 on which the feed stopped listing it, or 0
 }
 
-// A mark takes 39 bytes, which is a whole number of base64 groups.
-const (
-	markBytes  = 39
-	packedMark = markBytes / 3 * 4
-)
-
-func dayNumber(t time.Time) uint32 { return uint32(t.Unix() / 86400) }
-
-// PackMarks writes marks as a cursor holds them.
-func PackMarks(marks []Mark) string {
-	data, order := make([]byte, 0, len(marks)*markBytes+1), binary.LittleEndian
-	for _, m := range marks {
-		data = order.AppendUint64(order.AppendUint64(order.AppendUint64(data, m.Key), m.GUID), m.Link)
-		data = order.AppendUint32(order.AppendUint32(order.AppendUint32(data, m.Title), m.Text), m.Date)
-		data = append(data, byte(m.Unlisted), byte(m.Unlisted>>8), byte(m.Unlisted>>16))
-	}
-	return base64.StdEncoding.EncodeToString(data)
+func (m Mark) isListed() bool {
+	return m.Unlisted == 0
 }
 
-// UnpackMarks reverses PackMarks.
-func UnpackMarks(packed string) []Mark {
-	data, _ := base64.StdEncoding.DecodeString(packed) // what precedes any damage is still good
-	marks, order := make([]Mark, len(data)/markBytes), binary.LittleEndian
-	for i := range marks {
-		b := data[i*markBytes:]
-		marks[i] = Mark{
-			Key: order.Uint64(b),
-			Identity: feed.Identity{
-				GUID: order.Uint64(b[8:]), Link: order.Uint64(b[16:]),
-				Title: order.Uint32(b[24:]), Text: order.Uint32(b[28:]), Date: order.Uint32(b[32:]),
-			},
-			Unlisted: uint32(b[36]) | uint32(b[37])<<8 | uint32(b[38])<<16,
-		}
-	}
-	return marks
+func dayNumber(t time.Time) uint32 {
+	const secondsInDay = 24 * 60 * 60
+	return uint32(t.Unix() / secondsInDay)
 }
 
-// prune drops the marks that have been unlisted too long, or are too many.
-func prune(marks []Mark, now time.Time) []Mark {
-	oldest := dayNumber(now.Add(-forgetAfter))
-	slices.SortStableFunc(marks, func(a, b Mark) int { return cmp.Compare(b.Unlisted-1, a.Unlisted-1) }) // 0 wraps round to first
-	kept := 0
-	return slices.DeleteFunc(marks, func(m Mark) bool {
-		if m.Unlisted == 0 {
-			return false
+// lastActivity is when the feed is known to have last changed. One poll with the
+// clock a year ahead must not age everything by a year, so it is the earliest of
+// three witnesses: our clock now, our clock at the last change, and the feed's own dates.
+func lastActivity(cursor Cursor, marks []Mark, now time.Time) time.Time {
+	last := earlier(now, cmp.Or(cursor.Changed, cursor.FirstTried, now))
+	var newest uint32
+	for _, mark := range marks {
+		newest = max(newest, mark.Date)
+	}
+	if newest == 0 {
+		return last
+	}
+	return earlier(last, time.Unix(int64(newest), 0))
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}
+
+// forgetOld drops the marks that have been unlisted too long, or are too many.
+func forgetOld(marks []Mark, asOf time.Time) []Mark {
+	oldestDay := dayNumber(asOf.Add(-forgetAfter))
+	marks = slices.DeleteFunc(marks, func(mark Mark) bool { return !mark.isListed() && mark.Unlisted < oldestDay })
+	listed := 0
+	for _, mark := range marks {
+		if mark.isListed() {
+			listed++
 		}
-		kept++
-		return m.Unlisted < oldest || kept > maxUnlisted
-	})
+	}
+	if len(marks) <= listed+maxUnlisted {
+		return marks
+	}
+	slices.SortStableFunc(marks, latestFirst)
+	return marks[:listed+maxUnlisted]
+}
+
+// latestFirst orders marks by when the feed last listed them, and then by their dates.
+func latestFirst(a, b Mark) int {
+	switch {
+	case a.isListed() && b.isListed():
+		return 0
+	case a.isListed():
+		return -1
+	case b.isListed():
+		return 1
+	}
+	return cmp.Or(cmp.Compare(b.Unlisted, a.Unlisted), cmp.Compare(b.Date, a.Date))
 }

@@ -1,146 +1,268 @@
 package state
 
-import "github.com/rss-ingest/rss-ingest/internal/feed"
+import (
+	"slices"
 
-// fields is a set of an identity's fields.
-type fields int
-
-const (
-	byGUID fields = 1 << iota
-	byLink
-	byTitle
-	byText
-	byDate
-	byMoment // a date that has minutes or seconds, and so is not shared by chance
+	"github.com/rss-ingest/rss-ingest/internal/feed"
 )
 
-// of returns identity with only these fields, and whether it has them all.
-func (f fields) of(identity feed.Identity) (part feed.Identity, present bool) {
-	var has fields
-	if f&byGUID != 0 && identity.GUID != 0 {
-		part.GUID, has = identity.GUID, has|byGUID
-	}
-	if f&byLink != 0 && identity.Link != 0 {
-		part.Link, has = identity.Link, has|byLink
-	}
-	if f&byTitle != 0 && identity.Title != 0 {
-		part.Title, has = identity.Title, has|byTitle
-	}
-	if f&byText != 0 && identity.Text != 0 {
-		part.Text, has = identity.Text, has|byText
-	}
-	if f&byDate != 0 && identity.Date != 0 || f&byMoment != 0 && identity.Date%3600 != 0 {
-		part.Date, has = identity.Date, has|f&(byDate|byMoment)
-	}
-	return part, has == f
+// matcher pairs the entries of a document with marks. No mark is given twice.
+type matcher struct {
+	entries []*entry
+	marks   []Mark
+	archive *storedTexts
+	taken   []bool // for each mark
+	waiting []int  // the entries that have no mark yet
 }
 
-// A likeness is one way for a changed item to be one that we have seen. The two
-// must agree in some fields, and be the only item and the only mark that do.
-type likeness struct {
-	present fields // equal, and not missing
-	equal   fields // equal, or missing from both
-	sole    fields // not shared with another item or mark
-	// listed is the fewest items that the document must list: a feed of one item often reuses its guid or link.
-	listed int
-	// matched is the fewest items that must match in this way: then the feed was rebuilt, and it is no coincidence.
-	matched int
+// hashes are the identities that rules compare: one for each entry, and one for each mark.
+type hashes struct {
+	entries, marks []feed.Identity
 }
 
-// likenesses go from strong to weak. Feeds reuse guids and links, and a repeat is better than a loss.
-var likenesses = []likeness{
-	// An edit, under the same guid and link.
-	{present: byGUID, equal: byLink},
-	{equal: byGUID | byLink | byTitle | byText},
-	{present: byLink, equal: byGUID | byText, sole: byLink, listed: 2},
-	{present: byLink, equal: byGUID | byTitle, sole: byTitle},
-	{present: byLink, equal: byGUID | byDate, sole: byLink},
-	// The guid changed.
-	{present: byLink, equal: byTitle | byText | byDate},
-	{present: byTitle | byDate, equal: byLink | byText},
-	{present: byLink | byMoment, equal: byTitle},
-	{present: byLink, equal: byTitle | byDate, sole: byLink, listed: 2},
-	// The link changed.
-	{present: byGUID, equal: byTitle, sole: byGUID},
-	{present: byGUID | byMoment, sole: byGUID},
-	{present: byGUID | byDate, sole: byGUID, listed: 2},
-	// Every build gives new guids and dates, or the site moved.
-	{present: byLink | byTitle, equal: byText, sole: byLink, matched: 2},
-	{present: byTitle | byText | byDate, matched: 2},
-}
-
-// match returns the index of each item's mark, or -1. Items are distinct, and no mark is given twice.
-func match(items []feed.Identity, marks []Mark) []int {
-	matched, taken := make([]int, len(items)), make([]bool, len(marks))
-	known := make([]feed.Identity, len(marks))
-	exact := make(map[feed.Identity]int, len(marks))
-	for i, m := range marks {
-		known[i], exact[m.Identity] = m.Identity, i+1
+// match gives each entry that was seen before its mark, and the fate Known, Edited or Updated.
+func match(entries []*entry, marks []Mark, archive *storedTexts) {
+	m := matcher{entries: entries, marks: marks, archive: archive, taken: make([]bool, len(marks))}
+	m.matchExactly()
+	m.dismissStrangers()
+	if len(m.waiting) == 0 {
+		return
 	}
-	var unmatched []int
-	for i, item := range items {
-		if matched[i] = exact[item] - 1; matched[i] >= 0 {
-			taken[matched[i]] = true
-		} else {
-			unmatched = append(unmatched, i)
+	var all hashes
+	for _, e := range entries {
+		all.entries = append(all.entries, e.Identity)
+	}
+	for _, mark := range marks {
+		all.marks = append(all.marks, mark.Identity)
+	}
+	m.apply(matchRules, all)
+	m.matchByWords(all)
+}
+
+func (m *matcher) matchExactly() {
+	byIdentity := make(map[feed.Identity]*entry, len(m.entries))
+	for _, e := range m.entries {
+		byIdentity[e.Identity] = e
+	}
+	for i, mark := range m.marks {
+		e := byIdentity[mark.Identity]
+		if e != nil && e.mark == noMark {
+			e.mark = i
+			m.taken[i] = true
 		}
 	}
-	if len(unmatched) == 0 || len(items)-len(unmatched) == len(marks) {
-		return matched
+	for i, e := range m.entries {
+		if e.mark == noMark {
+			m.waiting = append(m.waiting, i)
+		}
 	}
-	for _, like := range likenesses {
-		if len(items) < like.listed {
+}
+
+// dismissStrangers spares the rules an ordinary new item, which shares nothing with any free mark.
+func (m *matcher) dismissStrangers() {
+	if len(m.waiting) == 0 || len(m.marks) == 0 {
+		m.waiting = nil
+		return
+	}
+	shared := map[uint64]bool{}
+	for _, i := range m.waiting {
+		for _, value := range valuesOf(m.entries[i].Identity) {
+			shared[value] = false
+		}
+	}
+	delete(shared, 0)
+	for i, mark := range m.marks {
+		for _, value := range valuesOf(mark.Identity) {
+			if _, wanted := shared[value]; wanted && !m.taken[i] {
+				shared[value] = true
+			}
+		}
+	}
+	m.waiting = slices.DeleteFunc(m.waiting, func(i int) bool {
+		identity := m.entries[i].Identity
+		if identity == byText.of(identity) {
+			return false // it has only its text, which must be read
+		}
+		values := valuesOf(identity)
+		return !slices.ContainsFunc(values[:], func(value uint64) bool { return shared[value] })
+	})
+}
+
+func valuesOf(identity feed.Identity) [5]uint64 {
+	return [5]uint64{identity.GUID, identity.Link, uint64(identity.Title), uint64(identity.Text), uint64(identity.Date)}
+}
+
+// matchByWords tries the rules again with hashes of the visible words. The hash in a mark is
+// of the markup, which changes with a token in an href, or with the way a release reads it.
+func (m *matcher) matchByWords(all hashes) {
+	if len(m.waiting) == 0 {
+		return
+	}
+	wanted := map[feed.Identity]bool{}
+	for _, i := range m.waiting {
+		for _, clue := range cluesOf(all.entries[i]) {
+			wanted[clue] = true
+		}
+	}
+	found := map[feed.Identity]bool{}
+	withoutText := hashes{entries: all.entries, marks: make([]feed.Identity, len(m.marks))}
+	for i, mark := range m.marks {
+		if m.taken[i] || mark.Date == 0 && !mark.isListed() {
 			continue
 		}
-		pairs := like.pairs(items, known, unmatched)
-		for i, m := range pairs {
-			if matched[i] >= 0 || taken[m] {
-				delete(pairs, i)
-			}
+		clue := cluesOf(mark.Identity)[0]
+		if !wanted[clue] {
+			continue
 		}
-		for i, m := range pairs {
-			if len(pairs) >= like.matched {
-				matched[i], taken[m] = m, true
-			}
+		found[clue] = true
+		if stored := m.archive.wording(mark.Key); stored != nil {
+			all.marks[i].Text = stored.textSum()
+		} else {
+			withoutText.marks[i] = mark.Identity
 		}
 	}
-	return matched
+	if len(found) == 0 {
+		return
+	}
+	for i, e := range m.entries {
+		clues := cluesOf(e.Identity)
+		if found[clues[0]] || found[clues[1]] {
+			all.entries[i].Text = e.read().textSum()
+		}
+	}
+	m.apply(matchRules, all)
+	m.apply(rulesWithoutText, withoutText)
 }
 
-// pairs maps those of the wanted items that have this likeness to the index of their mark.
-func (like likeness) pairs(items, known []feed.Identity, wanted []int) map[int]int {
-	agreed, pairs := like.present|like.equal, map[int]int{}
-	inItems, inKnown := agreed.soleHolders(items, wanted, items), agreed.soleHolders(items, wanted, known)
-	soleInItems, soleInKnown := like.sole.soleHolders(items, wanted, items), like.sole.soleHolders(items, wanted, known)
-	for _, i := range wanted {
-		_, present := like.present.of(items[i])
-		part, _ := agreed.of(items[i])
-		sole, _ := like.sole.of(items[i])
-		if present && inItems[part] > 0 && inKnown[part] > 0 && (like.sole == 0 || soleInItems[sole] > 0 && soleInKnown[sole] > 0) {
-			pairs[i] = inKnown[part] - 1
+// cluesOf returns what an item must share with a mark before their texts are worth reading:
+// its date if the mark has one, and else its title. The first clue is the one that a mark offers.
+func cluesOf(identity feed.Identity) [2]feed.Identity {
+	title := byTitle.of(identity)
+	if identity.Date == 0 {
+		return [2]feed.Identity{title, title}
+	}
+	return [2]feed.Identity{byDate.of(identity), title}
+}
+
+type pair struct{ entry, mark int }
+
+func (m *matcher) apply(rules []matchRule, all hashes) {
+	for _, rule := range rules {
+		if len(m.waiting) == 0 || len(m.entries) < rule.minListed {
+			continue
 		}
+		pairs := m.pairs(rule, all)
+		if len(pairs) == 0 || len(pairs) < rule.minMatched {
+			continue
+		}
+		inUse := m.listedAddresses()
+		restamped := m.areRestamped(pairs)
+		for _, p := range pairs {
+			e, mark := m.entries[p.entry], m.marks[p.mark]
+			known := circumstancesOf(e, mark)
+			known.replaced = !mark.isListed() && inUse[addressOf(mark.Identity)]
+			known.restamped = restamped
+			fate := fateOfChange(e, mark, known, m.archive)
+			if fate == New {
+				continue
+			}
+			e.mark = p.mark
+			e.fate = fate
+			m.taken[p.mark] = true
+		}
+		m.waiting = slices.DeleteFunc(m.waiting, func(i int) bool { return m.entries[i].mark != noMark })
+	}
+}
+
+// areRestamped reports whether most of the document has new dates, as when a feed gives each item the time of its build.
+func (m *matcher) areRestamped(pairs []pair) bool {
+	moved := 0
+	for _, p := range pairs {
+		if m.entries[p.entry].Date != m.marks[p.mark].Date {
+			moved++
+		}
+	}
+	return moved > 1 && moved > len(m.entries)/2
+}
+
+// listedAddresses returns the guids and links that the feed listed when it was last read.
+func (m *matcher) listedAddresses() map[address]bool {
+	listed := map[address]bool{}
+	for _, mark := range m.marks {
+		if mark.isListed() {
+			listed[addressOf(mark.Identity)] = true
+		}
+	}
+	delete(listed, address{})
+	return listed
+}
+
+// pairs returns the waiting entries and the free marks that a rule puts together.
+func (m *matcher) pairs(rule matchRule, all hashes) []pair {
+	agreed := rule.present | rule.equal
+	free := map[feed.Identity]bool{}
+	marksWith := m.holders(agreed, all, all.marks)
+	for part, marks := range marksWith {
+		if slices.ContainsFunc(marks, func(mark int) bool { return !m.taken[mark] }) {
+			free[part] = true
+		}
+	}
+	if len(free) == 0 {
+		return nil // as for nearly every new item
+	}
+	entriesWith := m.holders(agreed, all, all.entries)
+	marksSharing := m.holders(rule.unique, all, all.marks)
+	entriesSharing := m.holders(rule.unique, all, all.entries)
+
+	var pairs []pair
+	for _, i := range m.waiting {
+		part := agreed.of(all.entries[i])
+		if !free[part] || !rule.present.areIn(all.entries[i]) || len(entriesWith[part]) > 1 {
+			continue
+		}
+		unique := rule.unique.of(all.entries[i])
+		if len(marksSharing[unique]) > 1 || len(entriesSharing[unique]) > 1 {
+			continue
+		}
+		mark := m.choose(marksWith[part], rule)
+		if mark == noMark || m.taken[mark] || rule.longText && !m.entries[i].read().isLong() {
+			continue
+		}
+		pairs = append(pairs, pair{entry: i, mark: mark})
 	}
 	return pairs
 }
 
-// soleHolders looks up the wanted items' values of f in among. It gives 1 + the
-// index of the one identity that has a value, 0 if none has, and -1 if several have.
-func (f fields) soleHolders(items []feed.Identity, wanted []int, among []feed.Identity) map[feed.Identity]int {
+// holders finds, for each value that a waiting entry has in some fields, the indexes of the identities with that value.
+func (m *matcher) holders(f fields, all hashes, among []feed.Identity) map[feed.Identity][]int {
 	if f == 0 {
 		return nil
 	}
-	holders := make(map[feed.Identity]int, len(wanted))
-	for _, i := range wanted {
-		part, _ := f.of(items[i])
-		holders[part] = 0
+	holders := make(map[feed.Identity][]int, len(m.waiting))
+	for _, i := range m.waiting {
+		holders[f.of(all.entries[i])] = nil
 	}
 	for i, identity := range among {
-		part, _ := f.of(identity)
-		if holder, isWanted := holders[part]; holder != 0 {
-			holders[part] = -1
-		} else if isWanted {
-			holders[part] = i + 1
+		part := f.of(identity)
+		if others, wanted := holders[part]; wanted {
+			holders[part] = append(others, i)
 		}
 	}
 	return holders
+}
+
+// choose returns the one mark that a rule takes of those that agree with an entry, or noMark.
+func (m *matcher) choose(marks []int, rule matchRule) int {
+	if len(marks) == 1 {
+		return marks[0]
+	}
+	if !rule.latest {
+		return noMark
+	}
+	order := func(a, b int) int { return latestFirst(m.marks[a], m.marks[b]) }
+	slices.SortFunc(marks, order)
+	if order(marks[0], marks[1]) == 0 {
+		return noMark
+	}
+	return marks[0]
 }

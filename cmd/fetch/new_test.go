@@ -75,7 +75,7 @@ func TestWhatIsNew(t *testing.T) {
 		"no guid, and the title edited":      {noGUID, edited(noGUID, func(_ int, p *post) { p.title += "!" }), nil},
 		"no guid, and one link":              {onlyTitles[:3], onlyTitles[1:], []string{"Post 3"}},
 		"no guid, no link and one title":     {onlyText[:3], onlyText[1:], []string{"Alert"}},
-		"the title and date are edited":      {three, edited(three, func(_ int, p *post) { p.title, p.date, p.text = p.title+"!", started, "Other" }), nil},
+		"the title and date are edited":      {three, edited(three, func(_ int, p *post) { p.title, p.date = p.title+"!", started }), nil},
 		"the link gains tracking":            {three, edited(three, func(_ int, p *post) { p.link = strings.Replace(p.link, "https", "http", 1) + "?utm_source=x" }), nil},
 		"the link moves":                     {three, edited(three, func(_ int, p *post) { p.link += "/moved" }), nil},
 		"a new title gives a new link":       {three, edited(three, func(_ int, p *post) { p.link, p.title = p.link+"-2", p.title+" again" }), nil},

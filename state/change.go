@@ -1,0 +1,191 @@
+package state
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/link"
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+)
+
+const (
+	// longTextWords is more than two items share by chance, or by filling in a short template.
+	longTextWords = 20
+	// lightEditShare is how much of a long text stays under a light edit.
+	lightEditShare = 0.75
+)
+
+// wording is an item's title and text as a reader sees them.
+type wording struct {
+	title, text string
+}
+
+func (e *entry) read() *wording {
+	if e.wording == nil {
+		e.wording = &wording{title: e.item.Title, text: prose.Text(e.item.Body.HTML())}
+	}
+	return e.wording
+}
+
+// textSum leaves out the queries of addresses that are written in the text, as they may hold a token.
+func (w *wording) textSum() uint32 {
+	return uint32(feed.Sum(link.Scrub(w.text)))
+}
+
+func (w *wording) isLong() bool {
+	return len(wordsOf(w.text)) >= longTextWords
+}
+
+// storedTexts reads each archived item at most once.
+type storedTexts struct {
+	read  func(key uint64) (title, html string, found bool)
+	known map[uint64]*wording
+}
+
+// wording returns nil for an item that the archive lacks.
+func (s *storedTexts) wording(key uint64) *wording {
+	if s.read == nil {
+		return nil
+	}
+	if stored, asked := s.known[key]; asked {
+		return stored
+	}
+	var stored *wording
+	title, html, found := s.read(key)
+	if found {
+		stored = &wording{title: title, text: prose.Text(html)}
+	}
+	if s.known == nil {
+		s.known = map[uint64]*wording{}
+	}
+	s.known[key] = stored
+	return stored
+}
+
+// circumstances are what is known of two versions of an item, apart from their words.
+type circumstances struct {
+	hasLink   bool
+	sameDate  bool // both have a date, and it is the same
+	laterDate bool
+	restamped bool // most items of the feed have new dates
+	replaced  bool // another item has since had the earlier version's guid and link
+}
+
+func circumstancesOf(e *entry, mark Mark) circumstances {
+	return circumstances{
+		hasLink:   e.Link != 0,
+		sameDate:  mark.Date != 0 && e.Date == mark.Date,
+		laterDate: mark.Date != 0 && e.Date > mark.Date,
+	}
+}
+
+// fateOfChange judges an entry that a rule has paired with a mark. It returns New if they are two items after all.
+func fateOfChange(e *entry, mark Mark, known circumstances, archive *storedTexts) Fate {
+	sameTitle := e.Title == mark.Title
+	sameText := e.Text == mark.Text
+	if known.replaced && (known.laterDate || mark.Date == 0 && !sameText) {
+		return New // such as "All is well" again, after an outage
+	}
+	if sameTitle && sameText {
+		return Known
+	}
+	if stored := archive.wording(mark.Key); stored != nil {
+		return compareWordings(stored, e.read(), known)
+	}
+
+	// The earlier text has left the archive, so hashes and dates must do.
+	switch {
+	case known.sameDate || sameText && e.Text != 0:
+		return Known
+	case !sameTitle:
+		return New
+	case known.laterDate && !known.restamped:
+		return New // an update, with nothing left to update
+	}
+	return Known
+}
+
+// compareWordings returns Known, Edited or Updated for two versions of one item, and New for two items.
+func compareWordings(before, after *wording, known circumstances) Fate {
+	if *before == *after {
+		return Known
+	}
+	title := compareWords(before.title, after.title)
+	body := compareWords(before.text, after.text)
+	untitled := before.title == "" && after.title == ""
+	textSaysNothing := len(body.before) == 0 || len(body.after) == 0 || !known.hasLink && !body.material && !body.isLong()
+
+	switch {
+	case title.material && textSaysNothing:
+		otherTitle := title.replacesFigures() || title.sharedOfShorter() <= 0.5
+		if otherTitle && (!known.hasLink || !known.sameDate) {
+			return New
+		}
+	case title.material && body.material:
+		if title.replacesFigures() || !body.isLong() || body.sharedOfLonger() < lightEditShare {
+			return New
+		}
+		if !known.sameDate {
+			return Updated // it may be another item from the same template, so it must not pass in silence
+		}
+	case untitled && body.material:
+		if !known.sameDate && !textSaysNothing && body.sharedOfShorter() <= 0.5 {
+			return New
+		}
+	}
+	if known.laterDate && (body.material || title.replacesFigures()) {
+		return Updated
+	}
+	return Edited
+}
+
+// difference is how two texts compare, word by word.
+type difference struct {
+	before, after []string
+	material      bool
+}
+
+func compareWords(before, after string) difference {
+	d := difference{before: wordsOf(before), after: wordsOf(after)}
+	d.material = !sameButForTypos(d.before, d.after)
+	return d
+}
+
+func (d difference) isLong() bool {
+	return min(len(d.before), len(d.after)) >= longTextWords
+}
+
+// replacesFigures reports whether both texts have figures and they differ, as with a version or a count.
+func (d difference) replacesFigures() bool {
+	before, after := digitsOf(d.before), digitsOf(d.after)
+	return before != "" && after != "" && before != after
+}
+
+func digitsOf(words []string) string {
+	characters := []rune(strings.Join(words, ""))
+	return string(slices.DeleteFunc(characters, func(r rune) bool { return r < '0' || r > '9' }))
+}
+
+func (d difference) sharedOfShorter() float64 {
+	return d.sharedWords() / float64(max(1, min(len(d.before), len(d.after))))
+}
+
+func (d difference) sharedOfLonger() float64 {
+	return d.sharedWords() / float64(max(1, len(d.before), len(d.after)))
+}
+
+func (d difference) sharedWords() float64 {
+	unused := make(map[string]int, len(d.before))
+	for _, word := range d.before {
+		unused[word]++
+	}
+	shared := 0.0
+	for _, word := range d.after {
+		if unused[word] > 0 {
+			unused[word]--
+			shared++
+		}
+	}
+	return shared
+}
