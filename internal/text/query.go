@@ -3,7 +3,6 @@ package text
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -17,6 +16,9 @@ type Query struct {
 	required [][]int // a text must hold one phrase of each group
 	excluded []int
 	single   []int // the required words one by one, by which the closest texts are found
+	pairs    []int // those of them that were typed side by side
+
+	isSentence bool
 }
 
 // phrase is one or more terms that must follow each other.
@@ -54,13 +56,24 @@ func ParseQuery(typed string) Query {
 	isShouted := typed == strings.ToUpper(typed)
 	isFiller := func(group []piece) bool { return len(group) == 1 && group[0].isFiller(isShouted) }
 	telling := slices.DeleteFunc(slices.Clone(groups), isFiller)
-	if len(telling) > 0 {
-		groups = telling
+	if len(telling) == 0 {
+		telling = groups
 	}
-	for _, group := range groups {
+	for _, group := range telling {
 		query.require(group)
 	}
+	query.notePairs(groups)
+	query.isSentence = len(telling) < len(groups) && len(telling) >= minSentenceWords
 	return query
+}
+
+// minSentenceWords, not counting stop words, tells a sentence from a name such as "Bank of England".
+const minSentenceWords = 3
+
+// IsSentence reports whether the query reads as a question and not as keywords.
+// A text that happens to hold all of its words is then not always the best answer.
+func (q Query) IsSentence() bool {
+	return q.isSentence
 }
 
 // Empty reports whether the query has no word to look for.
@@ -69,12 +82,35 @@ func (q Query) Empty() bool {
 }
 
 // Closest returns the query to try when nothing matches q: any one of its words
-// will do, and what it rules out stays out.
+// will do, and what it rules out stays out. Two words that stand together as they
+// did in q add to a text's score, half as much as a word does.
 func (q Query) Closest() Query {
-	if !q.Empty() {
+	switch {
+	case q.Empty():
+	case len(q.pairs) == 0:
 		q.required = [][]int{q.single}
+	default:
+		// FTS5 cannot weigh phrases, but it counts one as often as it is listed.
+		q.required = [][]int{slices.Concat(q.single, q.single, q.pairs)}
 	}
 	return q
+}
+
+// notePairs keeps each two words that follow each other, where neither is a stop word or an alternative.
+func (q *Query) notePairs(groups [][]piece) {
+	previous := ""
+	for _, group := range groups {
+		if len(group) > 1 {
+			previous = ""
+			continue
+		}
+		for _, word := range Words(group[0].text) {
+			if previous != "" && !IsStopWord(previous) && !IsStopWord(word) {
+				q.pairs = appendNew(q.pairs, q.intern(phrase{Stem(previous), Stem(word)}))
+			}
+			previous = word
+		}
+	}
 }
 
 func (q *Query) require(alternatives []piece) {
@@ -106,95 +142,4 @@ func appendNew(list []int, value int) []int {
 		return list
 	}
 	return append(list, value)
-}
-
-// piece is what stands between spaces or between quotes in a query. Both kinds are
-// searched as a phrase, since "real-time" and "数据库" are several words too.
-type piece struct {
-	text     string
-	quoted   bool
-	excluded bool
-}
-
-// quotes includes the curly ones that phones and word processors put in.
-const quotes = `"“”„«»「」`
-
-// splitQuery returns the pieces that hold a word.
-func splitQuery(typed string) []piece {
-	var pieces []piece
-	rest := strings.TrimSpace(typed)
-	for rest != "" {
-		var next piece
-		next, rest = cutPiece(rest)
-		if len(Words(next.text)) > 0 {
-			pieces = append(pieces, next)
-		}
-		rest = strings.TrimSpace(rest)
-	}
-	return pieces
-}
-
-func cutPiece(typed string) (next piece, rest string) {
-	typed, hasMinus := strings.CutPrefix(typed, "-")
-	// Two minus signs begin the name of an option, such as "--force".
-	next.excluded = hasMinus && !strings.HasPrefix(typed, "-")
-
-	first, size := utf8.DecodeRuneInString(typed)
-	length := -1
-	if strings.ContainsRune(quotes, first) {
-		length = strings.IndexAny(typed[size:], quotes)
-	}
-	if length >= 0 {
-		next.quoted = true
-		next.text = typed[size : size+length]
-		_, closing := utf8.DecodeRuneInString(typed[size+length:])
-		return next, typed[size+length+closing:]
-	}
-
-	end := strings.IndexFunc(typed, endsPiece)
-	if end < 0 {
-		return piece{text: typed, excluded: next.excluded}, ""
-	}
-	_, separator := utf8.DecodeRuneInString(typed[end:])
-	next.text = typed[:end]
-	return next, typed[end+separator:]
-}
-
-// endsPiece counts the commas that Chinese and Japanese write with no space after them.
-func endsPiece(r rune) bool {
-	return unicode.IsSpace(r) || r == '，' || r == '、'
-}
-
-// phrase returns the terms of p as ForIndex makes them. If p ends in a run of CJK,
-// the run may go on in the text, so the character that would close it is left out.
-func (p piece) phrase() phrase {
-	folded := Fold(p.text)
-	var terms phrase
-	var last span
-	for word := range scan(folded) {
-		terms = append(terms, Stem(folded[word.start:word.end]))
-		last = word
-	}
-	if last.closesRun {
-		return terms[:len(terms)-1]
-	}
-	return terms
-}
-
-// tellingWords returns the words of p but for stop words, or all if it has no others.
-func (p piece) tellingWords() []string {
-	telling := slices.DeleteFunc(Words(p.text), IsStopWord)
-	if len(telling) == 0 {
-		return Words(p.text)
-	}
-	return telling
-}
-
-// isFiller reports whether p can be left out of a query. Capitals make a name of a
-// stop word, as in "WHO" and "US", unless the whole query is shouted.
-func (p piece) isFiller(isShouted bool) bool {
-	inCapitals := len(p.text) > 1 && p.text == strings.ToUpper(p.text)
-	isName := inCapitals && !isShouted && p.text != "AND" && p.text != "OR"
-	isTelling := func(word string) bool { return !IsStopWord(word) }
-	return !p.quoted && !isName && !slices.ContainsFunc(Words(p.text), isTelling)
 }

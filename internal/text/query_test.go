@@ -35,9 +35,35 @@ func TestParseQuery(t *testing.T) {
 func TestClosestTakesAnyWord(t *testing.T) {
 	expression := func(typed string) string { return ParseQuery(typed).Closest().FTS5() }
 	check(t, expression, map[string]string{
-		`"state of the art" logs -game`: `(("state" OR "art" OR "log")) NOT ("game")`,
-		`数据库`:                           `("数据" OR "据库")`,
+		`"state of the art" -game`: `(("state" OR "art")) NOT ("game")`,
+		`cat or dog OR rat`:        `("cat" OR "dog" OR "rat")`,
+		`red cats`:                 `("red" OR "cat" OR "red" OR "cat" OR "red cat")`,
+		`数据库`:                      `("数据" OR "据库" OR "数据" OR "据库" OR "数据 据库")`,
 	})
+}
+
+func TestIsSentence(t *testing.T) {
+	for typed, want := range map[string]bool{
+		"how does sqlite replicate its log?": true,
+		"sqlite replication log backup":      false,
+		"Bank of England":                    false,
+		`"state of the art" sqlite log`:      false,
+	} {
+		if ParseQuery(typed).IsSentence() != want {
+			t.Errorf("%q: want %v", typed, want)
+		}
+	}
+}
+
+func TestSnippetOfALongText(t *testing.T) {
+	for padding := 300; padding < 700; padding++ {
+		text := "A lock. " + strings.Repeat("Other words. ", padding) +
+			"The writer holds a lock. " + strings.Repeat("More. ", 900)
+		got := ParseQuery("lock writer").Snippet(text, 60)
+		if !strings.Contains(got, "The writer holds a lock.") || !strings.HasPrefix(got, "…") {
+			t.Fatalf("after %d sentences: %q", padding, got)
+		}
+	}
 }
 
 func TestEmptyQueries(t *testing.T) {

@@ -11,21 +11,78 @@ import (
 // line of at most limit characters with "…" where it was cut. It returns "" when
 // the text holds none of them.
 func (q Query) Snippet(text string, limit int) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	hits := q.hitsIn(line)
-	if len(hits) == 0 {
-		return ""
+	// Placing a snippet takes far more time and memory than counting does, so it is tried
+	// only in the passages that might beat the best so far. They overlap, to cut no phrase in two.
+	const passageBytes, stepBytes = 4000, 3000
+	wanted := q.wanted()
+	best := ""
+	mostShown := 0
+	for start := 0; start < len(text) && mostShown < len(wanted); start += stepBytes {
+		passage := passageAt(text, start, start+passageBytes)
+		counts := q.countField(passage)
+		held := 0
+		for _, index := range wanted {
+			held += min(counts.of(index), 1)
+		}
+		if held <= mostShown {
+			continue
+		}
+		snippet, shown := q.snippetOfPassage(passage, limit)
+		if shown > mostShown {
+			best = snippet
+			mostShown = shown
+		}
 	}
-	if len(line) <= limit {
-		return string(line)
-	}
+	return best
+}
+
+// snippetOfPassage also returns how many different phrases the snippet shows.
+func (q Query) snippetOfPassage(passage string, limit int) (snippet string, shown int) {
+	line := []rune(strings.Join(strings.Fields(passage), " "))
 	room := max(limit-2, 1) // leaves space for an ellipsis at each end
 	lead := room / 4
-	first, last := densest(hits, room-lead)
-	if last.end <= room {
-		return cut(line, 0, room, last.end)
+	first, last, shown := densest(q.hitsIn(line), room-lead)
+	switch {
+	case len(line) <= limit:
+		return string(line), shown
+	case last.end <= room:
+		return cut(line, 0, room, last.end), shown
 	}
-	return cut(line, startBefore(line, first.start, lead), room, last.end)
+	return cut(line, startBefore(line, first.start, lead), room, last.end), shown
+}
+
+// passageAt returns the text between two offsets, moved to where words begin, with "…" where it was cut.
+func passageAt(text string, start, end int) string {
+	before := ""
+	if start > 0 {
+		before = "…"
+		start = nextBreak(text, start)
+	}
+	end = nextBreak(text, min(end, len(text)))
+	if end < len(text) {
+		return before + strings.TrimSpace(text[start:end]) + "…"
+	}
+	return before + strings.TrimSpace(text[start:])
+}
+
+// nextBreak returns the offset of the next character that is no part of a word, if it is near.
+func nextBreak(text string, at int) int {
+	for at < len(text) && !utf8.RuneStart(text[at]) {
+		at++
+	}
+	for i, r := range text[at:] {
+		if !IsWordRune(r) || i > maxStemmedBytes {
+			return at + i
+		}
+	}
+	return len(text)
+}
+
+// wanted returns the phrases that the query asks for, whole and word by word.
+func (q Query) wanted() []int {
+	wanted := slices.Concat(slices.Concat(q.required...), q.single)
+	slices.Sort(wanted)
+	return slices.Compact(wanted)
 }
 
 // hit is an occurrence of a phrase. Its bounds count characters.
@@ -34,10 +91,10 @@ type hit struct {
 	start, end int
 }
 
-// hitsIn finds the phrases that the query asks for, whole or word by word.
+// hitsIn finds the wanted phrases, in the order in which they begin.
 func (q Query) hitsIn(line []rune) []hit {
 	folded, origins := foldWithOrigins(line)
-	wanted := slices.Concat(slices.Concat(q.required...), q.single)
+	wanted := q.wanted()
 	var hits []hit
 	q.find(folded, func(index int, at span) {
 		if slices.Contains(wanted, index) {
@@ -67,9 +124,8 @@ func foldWithOrigins(line []rune) (folded string, origins []int) {
 }
 
 // densest returns the first and last hit of the earliest stretch of the given width
-// that holds the most different phrases.
-func densest(hits []hit, width int) (first, last hit) {
-	most := 0
+// that holds the most different phrases, and how many those are.
+func densest(hits []hit, width int) (first, last hit, most int) {
 	for i, opening := range hits {
 		seen := []int{opening.phrase}
 		closing := opening
@@ -88,7 +144,7 @@ func densest(hits []hit, width int) (first, last hit) {
 			last = closing
 		}
 	}
-	return first, last
+	return first, last, most
 }
 
 // startBefore returns where to start so that up to lead characters come before the
