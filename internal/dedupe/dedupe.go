@@ -62,8 +62,9 @@ func (g *grouper) place(i int) {
 	e := &g.entries[i]
 	keys, exact := g.index.keys(e)
 	for candidate := range g.index.find(keys) {
-		if story := g.first[candidate]; sameStory(e, &g.entries[candidate], g.threshold) && g.admit(story, i) {
-			g.first[i] = story
+		story := g.first[candidate]
+		if sameStory(e, &g.entries[candidate], g.threshold) && g.admits(story, e) {
+			g.join(story, i)
 			g.index.add(keys[:exact], i)
 			return
 		}
@@ -72,16 +73,25 @@ func (g *grouper) place(i int) {
 	g.index.add(keys, i)
 }
 
-// admit keeps a third item from joining two that their own feed tells apart.
-func (g *grouper) admit(story, i int) bool {
-	e := &g.entries[i]
-	sibling, found := story, g.entries[story].Feed == e.Feed
-	if !found {
-		sibling, found = g.members[membership{story, e.Feed}]
+// admits keeps a third item from joining two that their own feed tells apart.
+func (g *grouper) admits(story int, e *entry) bool {
+	sibling, found := g.member(story, e.Feed)
+	return !found || sameStory(e, &g.entries[sibling], g.threshold)
+}
+
+func (g *grouper) join(story, i int) {
+	g.first[i] = story
+	feed := g.entries[i].Feed
+	if _, found := g.member(story, feed); !found {
+		g.members[membership{story, feed}] = i
 	}
-	if found {
-		return sameStory(e, &g.entries[sibling], g.threshold)
+}
+
+// member returns the first item that a feed has in a story.
+func (g *grouper) member(story int, feed string) (item int, found bool) {
+	if g.entries[story].Feed == feed {
+		return story, true
 	}
-	g.members[membership{story, e.Feed}] = i
-	return true
+	item, found = g.members[membership{story, feed}]
+	return item, found
 }

@@ -195,3 +195,26 @@ func TestAGenericTitleWithTheSameBodyMergesOnlyOnOneDay(t *testing.T) {
 func TestOppositeVerdictsStayApart(t *testing.T) {
 	expect(t, "rejects", inTwoFeeds(headline, strings.Replace(headline, "approves", "rejects", 1)), Options{Threshold: 0.8}, 0, 1)
 }
+
+func TestTwoVendorsNoticesStayApart(t *testing.T) {
+	for _, title := range []string{
+		"Increased error rates and latency for API requests", "Delayed webhook delivery for some customers",
+		"Scheduled database maintenance in the Frankfurt region", "Important changes to our subscription plans",
+	} {
+		expect(t, title, inTwoFeeds(title, title), Options{}, 0, 1)
+		mirrored := []Item{item("a", title, "a.test/1", report, 0), item("b", title, "b.test/1", report, 1)}
+		expect(t, title+", mirrored", mirrored, Options{}, 0, 0)
+	}
+	const unusual = "Video calls drop when screen sharing starts"
+	expect(t, "status pages", []Item{
+		item("a", unusual, "status.a.test/1", "ours", 0), item("b", unusual, "b.test/incidents/1", "theirs", 0),
+	}, Options{}, 0, 1)
+	const news = "Cloudflare outage takes down websites across Europe"
+	expect(t, "news of an outage", inTwoFeeds(news, news), Options{}, 0, 0)
+}
+
+func TestARedirectorsLinkIsItsTarget(t *testing.T) {
+	expect(t, "redirector", []Item{
+		item("a", "Ferry", "a.test/1", "ours", 0), item("b", headline, "google.com/url?url=https://a.test/1", "theirs", 1),
+	}, Options{}, 0, 0)
+}

@@ -6,34 +6,44 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
-var (
-	datePattern = lazyRegexp(`\b(?:19|20)\d\d(?:[-/.年]\d\d?){0,2}\b|\b\d\d?[/月]\d\d?\b|\b(?i:mon|tues|wednes|thurs|fri|satur|sun)day\b|` +
-		`(?:\b\d\d?(?:st|nd|rd|th|\.)? )?\b(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|` +
-		`Sep(?:t|tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?)\b(?:\.? \d\d?(?:st|nd|rd|th)?\b)?`)
-	// A whole number is a version only after a name or a label: "Firefox 120", but not "kills 3".
-	versionPattern = lazyRegexp(`(?:\b\p{Lu}\pL* |[#第]|\b(?i:v|version|release|build|beta|rc|episode|issue|part) ?)` +
-		`(\d+(?:\.\d+)*(?:-?[a-z]+\.?\d+)?)|(\d+(?:\.\d+)+(?:-?[a-z]+\.?\d+)?)`)
-)
+var datePattern = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		fromYear    = `\b(?:19|20)\d\d(?:[-/.年]\d\d?){0,2}\b`
+		monthAndDay = `\b\d\d?[/月]\d\d?\b`
+		weekday     = `\b(?i:mon|tues|wednes|thurs|fri|satur|sun)day\b`
+		dayBefore   = `(?:\b\d\d?(?:st|nd|rd|th|\.)? )?`
+		dayAfter    = `(?:\.? \d\d?(?:st|nd|rd|th)?\b)?`
+		monthName   = `\b(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|` +
+			`Sep(?:t|tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?)\b`
+	)
+	return regexp.MustCompile(fromYear + "|" + monthAndDay + "|" + weekday + "|" + dayBefore + monthName + dayAfter)
+})
 
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+// A whole number is a version only after a name or a label: "Firefox 120", but not "kills 3".
+var versionPattern = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		label  = `(?:\b\p{Lu}\pL* |[#第]|\b(?i:v|version|release|build|beta|rc|episode|issue|part) ?)`
+		suffix = `(?:-?[a-z]+\.?\d+)?`
+	)
+	return regexp.MustCompile(label + `(\d+(?:\.\d+)*` + suffix + `)|(\d+(?:\.\d+)+` + suffix + `)`)
+})
 
 // editionsConflict reports whether two titles name different versions or
 // different dates. One that only says more than the other is no conflict.
 func editionsConflict(a, b string) bool {
 	conflict := func(a, b []string) bool { return !includes(a, b) && !includes(b, a) }
-	a, b = a[:min(len(a), maxTextBytes)], b[:min(len(b), maxTextBytes)]
+	a = a[:min(len(a), maxTextBytes)]
+	b = b[:min(len(b), maxTextBytes)]
 	return conflict(versions(a), versions(b)) || conflict(dateParts(a), dateParts(b))
 }
 
 func versions(title string) (found []string) {
-	for _, match := range versionPattern().FindAllStringSubmatch(datePattern().ReplaceAllString(title, "|"), -1) {
-		if version := strings.TrimSuffix(strings.TrimSuffix(match[1]+match[2], ".0"), ".0"); !slices.Contains(found, version) {
+	undated := datePattern().ReplaceAllString(title, "|")
+	for _, match := range versionPattern().FindAllStringSubmatch(undated, -1) {
+		version := strings.TrimSuffix(strings.TrimSuffix(match[1]+match[2], ".0"), ".0")
+		if !slices.Contains(found, version) {
 			found = append(found, version)
 		}
 	}
@@ -43,7 +53,8 @@ func versions(title string) (found []string) {
 // dateParts spells months as numbers, so that "March 2nd" is part of "2026-03-02".
 func dateParts(title string) (parts []string) {
 	const months = "jan feb mar apr may jun jul aug sep oct nov dec "
-	for token := range prose.Tokens(strings.Join(datePattern().FindAllString(title, -1), " ")) {
+	dates := strings.Join(datePattern().FindAllString(title, -1), " ")
+	for _, token := range tokens(dates) {
 		if token[0] <= '9' {
 			parts = append(parts, strings.TrimLeft(strings.TrimRight(token, "stndrh"), "0"))
 		} else if at := strings.Index(months, token[:min(len(token), 3)]+" "); at >= 0 {

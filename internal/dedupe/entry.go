@@ -30,22 +30,28 @@ type entry struct {
 func newEntries(items []Item, o Options) []entry {
 	entries := make([]entry, len(items))
 	for i := range items {
-		e := &entries[i]
-		e.Item, e.title, e.longTitle = &items[i], newWording(items[i].Title), isLong(items[i].Title)
-		if page := link.Canonical(e.Link); page != "" {
-			document, _, _ := strings.Cut(page, "#")
-			e.page, e.document = xxhash.Sum64String(page), xxhash.Sum64String(document)
-			e.homePage, e.sharedPage = !strings.ContainsAny(page, "/?#"), !strings.Contains(e.Link, "://")
-			e.onForge = strings.Contains(page, "/commit/") || strings.Contains(page, "/releases/tag/")
-		}
-		if o.CompareBodies {
-			if body := newWording(e.Text); len(body.words) >= minBodyWords {
-				e.body = body
-			}
-		}
+		entries[i] = newEntry(&items[i], o)
 	}
 	markHabits(entries, o.Threshold)
 	return entries
+}
+
+func newEntry(item *Item, o Options) entry {
+	e := entry{Item: item, title: newWording(item.Title), longTitle: isLong(item.Title)}
+	if page := link.Canonical(item.Link); page != "" {
+		document, _, _ := strings.Cut(page, "#")
+		e.page = xxhash.Sum64String(page)
+		e.document = xxhash.Sum64String(document)
+		e.homePage = !strings.ContainsAny(page, "/?#")
+		e.sharedPage = !strings.Contains(item.Link, "://")
+		e.onForge = strings.Contains(page, "/commit/") || strings.Contains(page, "/releases/tag/")
+	}
+	if o.CompareBodies {
+		if body := newWording(item.Text); len(body.words) >= minBodyWords {
+			e.body = body
+		}
+	}
+	return e
 }
 
 // markHabits finds the links, bodies and titles that a feed repeats out of
@@ -61,7 +67,8 @@ func markHabits(entries []entry, threshold float64) {
 	for i := range entries {
 		e := &entries[i]
 		e.sharedPage = e.sharedPage || pages[e.page]
-		e.boilerplate, e.series = bodies[e.TextSum], titles[e.title.exact]
+		e.boilerplate = bodies[e.TextSum]
+		e.series = titles[e.title.exact]
 	}
 }
 
@@ -79,7 +86,8 @@ func reused(entries []entry, valueOf func(*entry) uint64, differ func(a, b *entr
 		if value == 0 {
 			continue
 		}
-		if first, found := firstUse[use{e.Feed, value}]; !found {
+		first, found := firstUse[use{e.Feed, value}]
+		if !found {
 			firstUse[use{e.Feed, value}] = e
 		} else if differ(first, e) {
 			values[value] = true

@@ -87,10 +87,12 @@ func (x *index) add(keys []uint64, item int) {
 func (x *index) find(keys []uint64) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for _, key := range keys {
-			for at, n := x.newest[key], 0; at != 0 && n < maxCandidatesPerKey; at, n = x.postings[at].older, n+1 {
+			at := x.newest[key]
+			for tried := 0; at != 0 && tried < maxCandidatesPerKey; tried++ {
 				if !yield(int(x.postings[at].item)) {
 					return
 				}
+				at = x.postings[at].older
 			}
 		}
 	}

@@ -14,7 +14,7 @@ func sameStory(a, b *entry, threshold float64) bool {
 	case a.Feed != b.Feed && a.page == b.page && a.hasOwnPage():
 		// Editors retitle a link freely, but a "latest release" page outlives each version.
 		return a.title.exact == b.title.exact || !editionsConflict(a.Title, b.Title)
-	case a.Feed != b.Feed && a.page == b.page && a.homePage && !a.sharedPage && a.title.exact == b.title.exact && len(a.title.words) > 0:
+	case a.Feed != b.Feed && sameSiteAndName(a, b):
 		return true
 	case a.Feed == b.Feed && a.document == b.document && a.page != b.page: // anchors on one changelog
 		return false
@@ -34,6 +34,11 @@ func sameStory(a, b *entry, threshold float64) bool {
 	return isSyndicated(a, b, threshold)
 }
 
+// sameSiteAndName is true of two items that point to one home page under one title, such as a product's name.
+func sameSiteAndName(a, b *entry) bool {
+	return a.page == b.page && a.homePage && !a.sharedPage && a.title.exact == b.title.exact && len(a.title.words) > 0
+}
+
 // isRepost asks for more than a title, because one feed's titles often follow a template.
 func isRepost(a, b *entry, threshold float64) bool {
 	if !a.title.restates(&b.title, threshold) || !a.within(repostWindow, b) {
@@ -50,7 +55,21 @@ func isSyndicated(a, b *entry, threshold float64) bool {
 	if a.title.exact == b.title.exact && sameBody(a, b, threshold) {
 		return a.title.distinctive || a.within(newsWindow, b)
 	}
-	return (titlesSuffice(a, b) && a.title.resembles(&b.title, threshold) || similarBody(a, b, threshold)) && a.within(newsWindow, b)
+	if !a.within(newsWindow, b) {
+		return false
+	}
+	if similarBody(a, b, threshold) {
+		return true
+	}
+	return titlesSuffice(a, b) && a.title.resembles(&b.title, threshold) && !areTwoNotices(a, b)
+}
+
+// areTwoNotices reports whether two publishers each speak of themselves, which a shared title does not make one story.
+func areTwoNotices(a, b *entry) bool {
+	if a.page == b.page && a.page != 0 {
+		return false
+	}
+	return IsNotice(a.Title, a.Link) || IsNotice(b.Title, b.Link)
 }
 
 // titlesSuffice reports whether matching titles need no body to back them.

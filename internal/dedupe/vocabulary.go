@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 type wordClass int
@@ -55,7 +55,7 @@ var wordClasses = sync.OnceValue(func() map[string]wordClass {
 })
 
 func classify(token string) wordClass {
-	if first, _ := utf8.DecodeRuneInString(token); prose.IsCJK(first) {
+	if first, _ := utf8.DecodeRuneInString(token); text.IsCJK(first) {
 		return cjkPair
 	}
 	if class, listed := wordClasses()[token]; listed {

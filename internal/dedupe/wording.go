@@ -10,7 +10,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 // maxTextBytes bounds the work spent on one title or body.
@@ -34,38 +34,36 @@ type wording struct {
 	blank       bool // names no subject: "", "Untitled", "v2.0", "Release 3"
 }
 
-func newWording(text string) wording {
-	text = text[:min(len(text), maxTextBytes)]
-	w := wording{words: make([]word, 0, len(text)/4)}
-	var length, subject, number int // in half words, as a CJK pair overlaps its neighbours
-	aboutRelease := false
-	for token := range prose.Tokens(text) {
-		hash := xxhash.Sum64String(token)
-		w.words = append(w.words, word{uint32(hash), int32(len(w.words))})
-		w.sketch |= 1 << (hash % 64)
-		w.exact = mix(w.exact, hash)
-		w.sides |= sides()[token]
-		switch classify(token) {
-		case numberWord:
-			w.facts, number = mix(w.facts, hash), 2
-		case factWord:
-			w.facts, length = mix(w.facts, hash), length+2
-		case commonWord:
-			length += 2
-			aboutRelease = aboutRelease || strings.HasPrefix(token, "releas") || token == "version" || token == "available"
-		case subjectWord:
-			length, subject = length+2, subject+2
-		case cjkPair:
-			length, subject = length+1, subject+1
-		}
+// tokens returns the words of a text, split at dots too, so that each part of a version or a date is a number.
+func tokens(plain string) []string {
+	return text.Words(strings.ReplaceAll(plain, ".", " "))
+}
+
+// tally measures a text in half words, as a CJK pair overlaps its neighbours.
+type tally struct {
+	length       int // of all but numbers
+	subject      int // of the words that say what it is about
+	hasNumber    bool
+	aboutRelease bool
+}
+
+func newWording(plain string) wording {
+	plain = plain[:min(len(plain), maxTextBytes)]
+	all := tokens(plain)
+	w := wording{words: make([]word, 0, len(all))}
+	var counts tally
+	for _, token := range all {
+		w.add(token, &counts)
 	}
-	w.blank = subject == 0 && (w.facts != 0 || length == 0)
-	if hasVersion := w.addSigns(text); hasVersion {
-		subject += 4 // a name with a version is as telling as three words
-	} else if number > 0 && length >= 4 && !aboutRelease {
+	w.blank = counts.subject == 0 && (w.facts != 0 || counts.length == 0)
+	w.addSigns(plain)
+	if hasVersion(plain) {
+		counts.subject += 4 // a name with a version is as telling as three words
+	} else if counts.hasNumber && counts.length >= 4 && !counts.aboutRelease {
 		w.blank = false // "My 2026 in review" is plain, but it is a title
 	}
-	w.generic, w.distinctive = subject == 0, length+number >= 8 && subject >= 6 || length >= 10 && subject >= 4
+	w.generic = counts.subject == 0
+	w.distinctive = counts.isDistinctive()
 	w.exact = mix(mix(w.exact, 0), w.facts) // stirred first: in "v1.2" the two are equal, and would cancel
 	slices.SortFunc(w.words, func(a, b word) int {
 		return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.position, b.position))
@@ -74,17 +72,55 @@ func newWording(text string) wording {
 	return w
 }
 
+func (w *wording) add(token string, counts *tally) {
+	hash := xxhash.Sum64String(token)
+	w.words = append(w.words, word{hash: uint32(hash), position: int32(len(w.words))})
+	w.sketch |= 1 << (hash % 64)
+	w.exact = mix(w.exact, hash)
+	w.sides |= sides()[token]
+	switch classify(token) {
+	case numberWord:
+		w.facts = mix(w.facts, hash)
+		counts.hasNumber = true
+	case factWord:
+		w.facts = mix(w.facts, hash)
+		counts.length += 2
+	case commonWord:
+		counts.length += 2
+		if strings.HasPrefix(token, "releas") || token == "version" || token == "available" {
+			counts.aboutRelease = true
+		}
+	case subjectWord:
+		counts.length += 2
+		counts.subject += 2
+	case cjkPair:
+		counts.length++
+		counts.subject++
+	}
+}
+
+// isDistinctive asks for four words of which three name the subject, or five of which two do.
+func (t tally) isDistinctive() bool {
+	withNumber := t.length
+	if t.hasNumber {
+		withNumber += 2
+	}
+	return withNumber >= 8 && t.subject >= 6 || t.length >= 10 && t.subject >= 4
+}
+
 // isLong reports whether a title has five words. Two CJK characters make a word.
 func isLong(title string) bool {
 	halves, inWord := 0, false
 	for _, r := range title {
 		switch {
-		case prose.IsCJK(r):
-			halves, inWord = halves+1, false
+		case text.IsCJK(r):
+			halves++
+			inWord = false
 		case unicode.IsSpace(r):
 			inWord = false
-		case !inWord && prose.IsWordRune(r):
-			halves, inWord = halves+2, true
+		case !inWord && text.IsWordRune(r):
+			halves += 2
+			inWord = true
 		}
 		if halves >= 10 {
 			return true
@@ -93,16 +129,15 @@ func isLong(title string) bool {
 	return false
 }
 
-// addSigns adds the facts that tokens lose, as in "C++", "-5%", "€5" and "不支持".
-func (w *wording) addSigns(text string) (hasVersion bool) {
+// addSigns adds the facts that tokens lose, as in "-5%", "€5" and "不支持".
+func (w *wording) addSigns(plain string) {
 	previous := ' '
-	for i, r := range text {
+	for i, r := range plain {
 		isSign := false
 		switch {
-		case r == '.' || r == '-' || r == '−':
-			next, _ := utf8.DecodeRuneInString(text[i+utf8.RuneLen(r):])
-			hasVersion = hasVersion || r == '.' && unicode.IsDigit(previous) && unicode.IsDigit(next)
-			isSign = r != '.' && previous == ' ' && unicode.IsDigit(next)
+		case r == '-' || r == '−':
+			next, _ := utf8.DecodeRuneInString(plain[i+utf8.RuneLen(r):])
+			isSign = previous == ' ' && unicode.IsDigit(next)
 		case r < utf8.RuneSelf:
 			isSign = r == '+' || r == '$' || r == '%' || r == '#' && previous != ' '
 		default:
@@ -113,9 +148,19 @@ func (w *wording) addSigns(text string) (hasVersion bool) {
 		}
 		previous = r
 	}
-	return hasVersion
 }
 
+// hasVersion reports whether a text has a dot between two digits.
+func hasVersion(plain string) bool {
+	for i := 1; i+1 < len(plain); i++ {
+		if plain[i] == '.' && unicode.IsDigit(rune(plain[i-1])) && unicode.IsDigit(rune(plain[i+1])) {
+			return true
+		}
+	}
+	return false
+}
+
+// mix adds value to a hash of a sequence, in which order counts.
 func mix(sum, value uint64) uint64 {
 	return bits.RotateLeft64((sum^value)*0x9E3779B97F4A7C15, 29)
 }
@@ -144,7 +189,8 @@ func (w *wording) restates(other *wording, threshold float64) bool {
 
 // shared appends to positions where each shared word stands in w and in other.
 func (w *wording) shared(other *wording, positions [][2]int32) [][2]int32 {
-	for a, b := w.words, other.words; len(a) > 0 && len(b) > 0; {
+	a, b := w.words, other.words
+	for len(a) > 0 && len(b) > 0 {
 		switch {
 		case a[0].hash < b[0].hash:
 			a = a[1:]
@@ -152,7 +198,8 @@ func (w *wording) shared(other *wording, positions [][2]int32) [][2]int32 {
 			b = b[1:]
 		default:
 			positions = append(positions, [2]int32{a[0].position, b[0].position})
-			a, b = a[1:], b[1:]
+			a = a[1:]
+			b = b[1:]
 		}
 	}
 	return positions

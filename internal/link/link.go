@@ -1,4 +1,4 @@
-// Package link compares, checks and redacts URLs. It never uses the network.
+// Package link parses, compares and checks URLs. It never uses the network.
 package link
 
 import (
@@ -15,10 +15,11 @@ func IsHTTP(raw string) bool {
 }
 
 // Canonical returns a key that is equal for two spellings of one page: without
-// scheme, "www.", default port, trailing slash and tracking parameters. The
-// fragment stays, because anchors on one changelog page are different stories.
+// redirector, scheme, "www.", default port, trailing slash and tracking parameters.
+// The fragment stays, because anchors on one changelog page are different stories.
+// Hashes of the key are stored, so a change here makes known items look new.
 func Canonical(raw string) string {
-	u, err := url.Parse(strings.TrimSpace(raw))
+	u, err := url.Parse(Unwrap(strings.TrimSpace(raw)))
 	if err != nil || u.Host == "" {
 		return strings.TrimSpace(raw)
 	}
@@ -39,6 +40,12 @@ func Authority(u *url.URL) string {
 		return strings.TrimSuffix(host, ":443")
 	}
 	return strings.TrimSuffix(host, ":80")
+}
+
+// SameOrigin reports whether target has the scheme, host and port of home. It
+// also accepts the step from http to https, which most sites ask for.
+func SameOrigin(home, target *url.URL) bool {
+	return Authority(home) == Authority(target) && (home.Scheme == target.Scheme || target.Scheme == "https")
 }
 
 func withoutTracking(query string) string {

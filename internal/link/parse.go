@@ -10,6 +10,8 @@ import (
 	"golang.org/x/net/publicsuffix"
 )
 
+const hexDigits = "0123456789abcdefABCDEF"
+
 // ErrInvalid is the error of Parse. Unlike those of net/url, it does not quote
 // the address, which may hold a password.
 var ErrInvalid = errors.New("not a valid URL")
@@ -42,6 +44,7 @@ func escapeStrayPercents(raw string) string {
 	return escaped.String()
 }
 
+// escapeUserInfo keeps the colon before the password, and the escapes that are there already.
 func escapeUserInfo(raw string) string {
 	scheme, rest, found := strings.Cut(raw, "://")
 	authority := rest
@@ -54,7 +57,7 @@ func escapeUserInfo(raw string) string {
 	}
 	var escaped strings.Builder
 	for _, c := range []byte(rest[:at]) {
-		if c == ':' || c == '%' {
+		if c == ':' || c == '%' || strings.IndexByte(hexDigits, c) >= 0 {
 			escaped.WriteByte(c)
 		} else {
 			fmt.Fprintf(&escaped, "%%%02X", c)

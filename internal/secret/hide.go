@@ -19,19 +19,16 @@ func (s Set) Hide(text string) string {
 	if s.spellings == nil {
 		return text
 	}
-	spellings := s.spellings()
-	starts := firstBytes(spellings)
+	byStart := &s.spellings().byStart
 	var hidden strings.Builder
 	copied, inWord := 0, false
 	for at := 0; at < len(text); {
 		c, width := readByte(text[at:])
-		if starts[c] {
-			if length, replacement := match(spellings, text[at:], inWord); length > 0 {
-				hidden.WriteString(text[copied:at])
-				hidden.WriteString(replacement)
-				width = length
-				copied = at + length
-			}
+		if length, replacement := match(byStart[c], text[at:], inWord); length > 0 {
+			hidden.WriteString(text[copied:at])
+			hidden.WriteString(replacement)
+			width = length
+			copied = at + length
 		}
 		inWord = isWordByte(c)
 		at += width
@@ -42,20 +39,9 @@ func (s Set) Hide(text string) string {
 	return hidden.String() + text[copied:]
 }
 
-// firstBytes lets Hide pass over most of a text without comparing it.
-func firstBytes(spellings []spelling) (starts [256]bool) {
-	for _, s := range spellings {
-		starts[s.text[0]] = true
-		if s.label != "" {
-			starts[s.label[0]] = true
-		}
-	}
-	return starts
-}
-
 // match returns the length of the secret that text begins with, or 0, and what to write in its place.
-func match(spellings []spelling, text string, inWord bool) (length int, replacement string) {
-	for _, s := range spellings {
+func match(candidates []*spelling, text string, inWord bool) (length int, replacement string) {
+	for _, s := range candidates {
 		label := prefixLength(text, s.label)
 		if label == 0 && (s.commonplace || inWord && len(s.text) < unmistakable) {
 			continue
@@ -78,17 +64,21 @@ func match(spellings []spelling, text string, inWord bool) (length int, replacem
 	return 0, ""
 }
 
-func (s spelling) isParameter() bool { return strings.HasSuffix(s.label, "=") }
+func (s *spelling) isParameter() bool { return strings.HasSuffix(s.label, "=") }
 
 // Reveal undoes Hide for a link that is about to be requested. It does so only
 // on the subscription's own site: anybody who can post to a feed could write
 // "token=redacted" into a link to a server of their own.
 func (s Set) Reveal(address string) string {
-	if s.spellings == nil || !strings.Contains(address, redacted) || !s.isOwnSite(address) {
+	target, err := link.Parse(address)
+	if err != nil || s.spellings == nil || !s.isOwnSite(target) {
 		return address
 	}
 	var pairs []string
-	for _, spelled := range s.spellings() {
+	for _, spelled := range s.spellings().all {
+		if spelled.inHeader && !link.SameOrigin(s.address, target) {
+			continue
+		}
 		escaped := strings.ReplaceAll(url.QueryEscape(spelled.text), "+", "%20")
 		pairs = append(pairs, spelled.placeholder, escaped)
 		if spelled.isParameter() {
@@ -97,19 +87,20 @@ func (s Set) Reveal(address string) string {
 			pairs = append(pairs, spelled.label+redacted, spelled.label+escaped)
 		}
 	}
-	revealed := strings.NewReplacer(pairs...).Replace(address)
-	if !s.isOwnSite(revealed) {
+	// The host is left as it is: with a secret in its name it would be another host.
+	start := len(target.Scheme + "://")
+	end := strings.IndexAny(address[start:], "/?#")
+	if end < 0 {
 		return address
 	}
-	return revealed
+	return address[:start+end] + strings.NewReplacer(pairs...).Replace(address[start+end:])
 }
 
-func (s Set) isOwnSite(address string) bool {
-	u, err := link.Parse(address)
-	if err != nil || s.address == nil || s.address.Scheme == "https" && u.Scheme != "https" {
+func (s Set) isOwnSite(target *url.URL) bool {
+	if s.address == nil || target.Scheme != "https" && target.Scheme != s.address.Scheme {
 		return false
 	}
-	return strings.EqualFold(u.Hostname(), s.address.Hostname()) || link.Domain(u) == link.Domain(s.address)
+	return strings.EqualFold(target.Hostname(), s.address.Hostname()) || link.Domain(target) == link.Domain(s.address)
 }
 
 var urlInText = sync.OnceValue(func() *regexp.Regexp {

@@ -9,44 +9,71 @@ import (
 type verdict int
 
 const (
-	open     verdict = iota
-	unlikely         // masked in the feed's address, which costs nothing, but left in links
-	hidden
+	open       verdict = iota
+	maskedOnly         // masked in the feed's address, which costs nothing, but left in links
+	labelled           // hidden in items only as name=value, since the value alone may be a word
+	hidden             // hidden wherever it stands
 )
+
+// minPathToken leaves alone the short ids that podcast hosts and link shorteners
+// give out. They are too easy to guess to protect anything.
+const minPathToken = 10
 
 func judgeParameter(name, value string, public bool) verdict {
 	switch {
-	case value == "":
+	case isSwitch(value):
 		return open
 	case namesSecret(name):
 		return hidden
 	case public || namesSubject(name) || isPublicID(value):
 		return open
-	case looksRandom(value) || len(value) >= 16 && isAlphanumeric(value):
+	case looksRandom(value):
+		return hidden
+	case endsIn(name, "key", "sig", "signature", "session", "sessionid"):
+		if isCommonplace(value) && (len(value) < 6 || !hasDigit(value)) {
+			return maskedOnly // "key=golang", "session=2027"
+		}
 		return hidden
 	case endsIn(name, "code", "hash") && !isCommonplace(value):
 		return hidden
-	case !endsIn(name, "key", "sig", "signature", "session", "sessionid"):
-		return open
-	case len(value) >= 6 && strings.ContainsAny(value, digits) || !isCommonplace(value):
-		return hidden
+	case len(value) >= 16 && isAlphanumeric(value):
+		return labelled
 	}
-	return unlikely // "key=golang", "session=2027"
+	return open
+}
+
+// isSwitch reports whether a value only turns something on or off, as in "auth=no".
+func isSwitch(value string) bool {
+	return slices.Contains([]string{"", "0", "1", "no", "yes", "false", "true"}, strings.ToLower(value))
 }
 
 // isSecretSegment judges a segment of a path, without its extension, given the one before it.
 func isSecretSegment(before, segment string) bool {
-	if name, value, named := strings.Cut(segment, "="); named && judgeParameter(name, value, false) == hidden {
+	name, value, named := strings.Cut(segment, "=")
+	if named && judgeParameter(name, value, false) == hidden {
 		return true
 	}
 	if namesSubject(before) || isPublicID(segment) {
 		return false
 	}
-	announced := namesSecret(before) || endsIn(before, "private", "key")
-	if announced && len(segment) >= 8 && (strings.ContainsAny(segment, digits) || len(segment) >= 16) {
-		return isAlphanumeric(segment) || looksRandom(segment)
+	// Where the path itself speaks of a secret, anything but plain words is one.
+	spelled := letters(segment)
+	announced := namesSecret(before) || endsIn(before, "private", "key") ||
+		strings.Contains(spelled, "secret") || strings.Contains(spelled, "token")
+	if announced && !isCommonplace(segment) && !isPlainWords(segment) {
+		return true
 	}
-	return looksRandom(segment)
+	return len(segment) >= minPathToken && looksRandom(segment)
+}
+
+// isPlainWords reports whether segment is like "members-only" or "Podcast".
+func isPlainWords(segment string) bool {
+	for word := range strings.FieldsFuncSeq(segment, isSeparator) {
+		if len(word) >= 16 || !consistsOf(word[1:], lowercase) || looksRandom(word) {
+			return false
+		}
+	}
+	return true
 }
 
 // namesSecret reports whether a parameter's name leaves no doubt.
@@ -68,9 +95,12 @@ func namesSubject(name string) bool {
 	return false
 }
 
-// isPublicID knows ids by their form: a YouTube channel's, and a decentralised id such as Bluesky's.
+// isPublicID knows ids by their form: a YouTube channel's or playlist's, and a
+// decentralised id such as Bluesky's.
 func isPublicID(value string) bool {
-	return len(value) == 24 && strings.HasPrefix(value, "UC") || strings.HasPrefix(value, "did:")
+	return len(value) == 24 && strings.HasPrefix(value, "UC") ||
+		len(value) == 34 && strings.HasPrefix(value, "PL") ||
+		strings.HasPrefix(value, "did:")
 }
 
 func endsIn(name string, endings ...string) bool {

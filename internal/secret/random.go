@@ -30,7 +30,7 @@ func looksRandom(value string) bool {
 		length += len(part)
 	}
 	// A token may be cut into short parts: "x7Kq-9fLm-2PwZ".
-	return seams >= 6 && seams*3 >= length
+	return seams >= 6 && seams*4 >= length
 }
 
 // isHexadecimal leaves out dates and the numbers that count users or posts.
@@ -50,6 +50,8 @@ func isRandomPart(part string, seams int) bool {
 		return true
 	case seams >= 4 && seams*5 >= len(part):
 		return true
+	case seams >= 3 && len(part) >= 16 && !consistsOf(part[1:], lowercase):
+		return true
 	}
 	// A long word with a number that is not a year: "readerpass48213".
 	number := strings.TrimFunc(part, unicode.IsLetter)
@@ -65,11 +67,14 @@ func countSeams(part string) int {
 	for i, c := range []byte(part) {
 		previous := part[max(i-1, 0)]
 		startsWord := isUpper(c) && i+2 < len(part) && isLower(part[i+1]) && isLower(part[i+2])
-		if isDigit(c) || isVowel(c) {
+		switch {
+		case isDigit(c) || isVowel(c):
 			consonants = 0
-		} else if startsWord {
+		case startsWord:
 			consonants = 1
-		} else {
+		case c == 'h' && strings.IndexByte("cgpstwz", previous) >= 0:
+			continue // one sound, as in "sch" or "th"
+		default:
 			consonants++
 		}
 		switch {
@@ -102,6 +107,8 @@ func isCommonplace(value string) bool {
 
 func consistsOf(value, characters string) bool { return strings.Trim(value, characters) == "" }
 
+func hasDigit(value string) bool { return strings.ContainsAny(value, digits) }
+
 func isAlphanumeric(value string) bool { return !strings.ContainsFunc(value, isSeparator) }
 
 func isSeparator(r rune) bool { return r > unicode.MaxASCII || !isWordByte(byte(r)) }
@@ -117,4 +124,4 @@ func isUpper(c byte) bool { return c >= 'A' && c <= 'Z' }
 func isVowel(c byte) bool { return strings.IndexByte("aeiouyAEIOUY", c) >= 0 }
 
 // isRare reports whether c is a consonant that seldom stands beside another.
-func isRare(c byte) bool { return strings.IndexByte("jqvxzJQVXZ", c) >= 0 }
+func isRare(c byte) bool { return strings.IndexByte("jqvxJQVX", c) >= 0 }

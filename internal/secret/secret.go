@@ -4,8 +4,11 @@
 package secret
 
 import (
+	"maps"
+	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,13 +27,16 @@ type Set struct {
 	secrets []secret
 
 	// spellings is worked out on first use, since most polls find nothing new.
-	spellings func() []spelling
+	spellings func() *spellings
 }
 
 // secret is one value that a feed may repeat.
 type secret struct {
 	value string // unescaped
-	label string // what stands before it in the URL: "token=", "user:" or nothing
+	label string // what stands before it in the URL: "token=", "user:" or "/"
+
+	commonplace bool // it could stand in a feed by chance, so it is hidden only after its label
+	inHeader    bool
 }
 
 // In returns the secrets in a subscription's URL. When the owner has marked the
@@ -54,14 +60,48 @@ func In(subscriptionURL string, public bool) Set {
 
 // maskInvalid hides what might be secret in text that was meant as an address.
 func maskInvalid(text string) string {
-	var unused Set
-	return unused.maskPath(link.Bare(text), false)
+	var discarded Set
+	return discarded.maskPath(link.Bare(text), false)
+}
+
+// WithHeader returns the set for a feed that is also requested with these
+// headers. Such a feed has a credential, and a token in a header is hidden if
+// the feed repeats it. Values such as a language or a referring page are left in
+// items, which may well hold the same words.
+func (s Set) WithHeader(header http.Header) Set {
+	if len(header) == 0 {
+		return s
+	}
+	s.any = true
+	s.secrets = slices.Clone(s.secrets)
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		for _, token := range headerTokens(name, strings.Join(header[name], ";")) {
+			s.secrets = append(s.secrets, secret{value: token, inHeader: true})
+		}
+	}
+	return s.prepared()
+}
+
+// headerTokens finds the tokens in "Bearer TOKEN" and in "name=TOKEN; theme=dark".
+func headerTokens(name, value string) []string {
+	var tokens []string
+	for field := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(` ;,"`, r) }) {
+		label, token, _ := strings.Cut(field, "=")
+		if strings.Trim(token, "=") == "" {
+			label = name
+			token = field
+		}
+		if !strings.Contains(token, "://") && !isCommonplace(token) && judgeParameter(label, token, false) == hidden {
+			tokens = append(tokens, unescape(token))
+		}
+	}
+	return tokens
 }
 
 func (s Set) prepared() Set {
 	if len(s.secrets) > 0 {
 		secrets := s.secrets
-		s.spellings = sync.OnceValue(func() []spelling { return spell(secrets) })
+		s.spellings = sync.OnceValue(func() *spellings { return spell(secrets) })
 	}
 	return s
 }
@@ -76,7 +116,7 @@ func (s Set) Masked() string { return s.masked }
 func (s *Set) add(label, value string) {
 	s.any = true
 	if value != "" {
-		s.secrets = append(s.secrets, secret{value: value, label: label})
+		s.secrets = append(s.secrets, secret{value: value, label: label, commonplace: isCommonplace(value)})
 	}
 }
 
@@ -156,8 +196,11 @@ func (s *Set) maskParameter(pair string, public bool) string {
 	switch judgeParameter(unescape(name), value, public) {
 	case open:
 		return pair
-	case unlikely:
+	case maskedOnly:
 		s.any = true
+	case labelled:
+		s.any = true
+		s.secrets = append(s.secrets, secret{value: value, label: unescape(name) + "=", commonplace: true})
 	case hidden:
 		s.add(unescape(name)+"=", value)
 	}

@@ -14,35 +14,54 @@ import (
 // "token=redacted" are stored, so the word cannot change.
 const redacted = "redacted"
 
+// minForm is the length below which a secret in another form is too likely to be something else.
+const minForm = 8
+
 // spelling is one way in which a feed may write a secret. Escapes such as %2B
 // make no further spellings, since readByte sees through them.
 type spelling struct {
+	secret
 	text        string
-	label       string // precedes text in the subscription's URL
-	commonplace bool   // hidden only after its label
 	placeholder string // tells Reveal which secret this was, and how it was written
 }
 
-// spell lists the spellings of the secrets, the longest first, so that one which contains another is hidden whole.
-func spell(secrets []secret) []spelling {
+// spellings holds the longest first, so that one which contains another is hidden whole.
+type spellings struct {
+	all     []spelling
+	byStart [256][]*spelling // by the first byte of the text, and of the label
+}
+
+func spell(secrets []secret) *spellings {
 	var all []spelling
 	for i, s := range secrets {
 		number := strconv.Itoa(i + 1)
-		commonplace := isCommonplace(s.value)
-		all = append(all, spelling{s.value, s.label, commonplace, redacted + number})
+		all = append(all, spelling{secret: s, text: s.value, placeholder: redacted + number})
 		value := s.value
-		if commonplace {
+		if s.commonplace {
 			value = s.label + s.value
 		}
 		for _, form := range otherForms(value) {
 			known := slices.ContainsFunc(all, func(s spelling) bool { return s.text == form.text })
-			if !known && form.text != value && len(form.text) >= 8 {
-				all = append(all, spelling{text: form.text, placeholder: redacted + "-" + form.name + number})
+			if known || form.text == value || len(form.text) < minForm {
+				continue
 			}
+			all = append(all, spelling{
+				secret:      secret{inHeader: s.inHeader},
+				text:        form.text,
+				placeholder: redacted + "-" + form.name + number,
+			})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b spelling) int { return cmp.Compare(len(b.text), len(a.text)) })
-	return all
+	found := &spellings{all: all}
+	for i := range all {
+		s := &all[i]
+		found.byStart[s.text[0]] = append(found.byStart[s.text[0]], s)
+		if s.label != "" {
+			found.byStart[s.label[0]] = append(found.byStart[s.label[0]], s)
+		}
+	}
+	return found
 }
 
 type form struct{ name, text string }

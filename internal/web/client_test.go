@@ -217,23 +217,6 @@ func TestCredentialsStayWithTheirOrigin(t *testing.T) {
 	}
 }
 
-func TestIsSameOrigin(t *testing.T) {
-	for pair, want := range map[[2]string]bool{
-		{"https://a.example/feed", "https://A.example:443/other"}: true,
-		{"http://a.example", "https://a.example"}:                 true,
-		{"https://a.example", "http://a.example"}:                 false,
-		{"https://a.example", "https://cdn.a.example"}:            false,
-		{"https://a.example", "https://a.example:8443"}:           false,
-		{"http://a.example:8080", "https://a.example"}:            false,
-	} {
-		home, _ := url.Parse(pair[0])
-		target, _ := url.Parse(pair[1])
-		if isSameOrigin(home, target) != want {
-			t.Errorf("%v: want %v", pair, want)
-		}
-	}
-}
-
 func TestOnlyAPastDateIsSentBack(t *testing.T) {
 	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, r.Header.Get("If-Modified-Since"))

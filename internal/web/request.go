@@ -88,7 +88,7 @@ func (c *Client) newHops(request Request) hops {
 }
 
 func (h hops) RoundTrip(request *http.Request) (*http.Response, error) {
-	if isSameOrigin(h.home, request.URL) {
+	if link.SameOrigin(h.home, request.URL) {
 		request = h.withCredentials(request)
 	}
 	transport, err := h.client.routes.choose(request, h.home.Hostname())
@@ -115,12 +115,4 @@ func (h hops) withCredentials(request *http.Request) *http.Request {
 		request.Header[name] = values
 	}
 	return request
-}
-
-// isSameOrigin also accepts the step from http to https, which most sites ask for.
-func isSameOrigin(home, target *url.URL) bool {
-	if link.Authority(home) != link.Authority(target) {
-		return false
-	}
-	return home.Scheme == target.Scheme || target.Scheme == "https"
 }
