@@ -18,7 +18,10 @@ var opposites = [...][2]string{
 	},
 	{"win wins won beats victory", "lose loses lost defeat"},
 	{"high higher highest more above best", "low lower lowest less fewer below worst"},
-	{"open opens opened reopens starts begins resumes launches", "close closes closed ends stops halts suspends cancels"},
+	{
+		"open opens opened reopens starts begins resumes launches",
+		"close closes closed ends stops halts suspends cancels",
+	},
 	{"add adds added enable enables enabled", "remove removes removed drops disable disables disabled"},
 	{"buy buys bought", "sell sells sold"},
 	{"profit profits surplus", "loss losses deficit"},

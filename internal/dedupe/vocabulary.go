@@ -73,7 +73,8 @@ func classify(token string) wordClass {
 // isCJKFact reports whether r is a numeral, gives a direction, marks a part, or negates.
 func isCJKFact(r rune) bool {
 	switch r {
-	case '〇', '零', '一', '二', '两', '兩', '三', '四', '五', '六', '七', '八', '九', '十', '百', '千', '万', '萬', '亿', '億',
+	case '〇', '零', '一', '二', '两', '兩', '三', '四', '五', '六', '七', '八', '九', '十',
+		'百', '千', '万', '萬', '亿', '億',
 		'涨', '漲', '跌', '升', '降', '胜', '勝', '败', '敗',
 		'上', '下', '不', '没', '沒', '未', '无', '無', '非', '否', 'な', 'ず', '안', '않', '못', '없':
 		return true

@@ -112,8 +112,8 @@ func TestGeneratedTokensAreFound(t *testing.T) {
 
 func TestEverySpellingIsHiddenAndComesBack(t *testing.T) {
 	const signed = "q7Zk+x9/Lm2Pw4Tn=="
-	subscription := "https://feeds.a.example/private/" + uuid + ".rss?token=" + token + "&sig=" + url.QueryEscape(signed)
-	set := In(subscription, false)
+	query := "?token=" + token + "&sig=" + url.QueryEscape(signed)
+	set := In("https://feeds.a.example/private/"+uuid+".rss"+query, false)
 	rests := []string{
 		"/post?token=" + token + "&page=2",
 		"/post?t=" + token + "&sig=" + url.QueryEscape(signed),
@@ -148,10 +148,11 @@ func TestEverySpellingIsHiddenAndComesBack(t *testing.T) {
 }
 
 func TestShortSecretsDamageNothingElse(t *testing.T) {
-	const query = "?passage=John316&session=2027&key=golang&api-key=abcd1234&token=news&user=HarbourDevelopers"
+	const harmless = "?passage=John316&session=2027&key=golang"
+	const query = harmless + "&api-key=abcd1234&token=news&user=HarbourDevelopers"
 	set := In("https://me:spaß@a.example/"+query, false)
 	for text, want := range map[string]string{
-		query:                             "?passage=John316&session=2027&key=golang&api-key=redacted&token=redacted&user=redacted",
+		query:                             harmless + "&api-key=redacted&token=redacted&user=redacted",
 		"https://me:spa%C3%9F@a.example/": "https://me:redacted1@a.example/",
 		"/abcd1234/1.mp3":                 "/redacted2/1.mp3",
 	} {
@@ -168,7 +169,8 @@ func TestShortSecretsDamageNothingElse(t *testing.T) {
 func TestRevealGivesNothingToOtherSites(t *testing.T) {
 	set := In("https://a.example/feed?token="+token, false)
 	for _, address := range []string{
-		"https://b.example/?token=redacted", "https://a.example.b.example/redacted1", "https://a.example@b.example/redacted1",
+		"https://b.example/?token=redacted", "https://a.example.b.example/redacted1",
+		"https://a.example@b.example/redacted1",
 		"http://a.example/?token=redacted", "https://redacted1.a.example/", "https://a.example/the-redacted-report",
 	} {
 		if got := set.Reveal(address); got != address {

@@ -75,7 +75,8 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 		}
 		return response, err
 	}
-	response, err := backoff.Retry(ctx, try, backoff.WithBackOff(pause), backoff.WithMaxTries(uint(c.options.Retries+1)))
+	tries := uint(c.options.Retries + 1)
+	response, err := backoff.Retry(ctx, try, backoff.WithBackOff(pause), backoff.WithMaxTries(tries))
 	if err != nil {
 		return nil, c.explain(ctx, err)
 	}

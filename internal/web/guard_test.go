@@ -34,7 +34,9 @@ func TestAProxysStandInIsAllowedOnlyAsADNSAnswer(t *testing.T) {
 			t.Errorf("%s is allowed as a literal", address)
 		}
 	}
-	for host, want := range map[string]bool{"3323068417": true, "198.18.0.1.": true, "8.8.8.8": false, "a.example": false} {
+	for host, want := range map[string]bool{
+		"3323068417": true, "198.18.0.1.": true, "8.8.8.8": false, "a.example": false,
+	} {
 		if isPrivateLiteral(host) != want {
 			t.Errorf("%s: want private to be %v", host, want)
 		}
@@ -51,7 +53,9 @@ func TestTheGuardHoldsBehindAProxy(t *testing.T) {
 	address, _ := url.Parse(proxy.URL)
 	client := New(Options{Timeout: time.Minute, MaxSize: 1, PerHost: 1, Proxy: http.ProxyURL(address)})
 	defer client.Close()
-	hosts := map[string]bool{"127.0.0.1": false, "127.0.0.2": true, "localhost": true, "2130706434": true, "0x7f.2": true}
+	hosts := map[string]bool{
+		"127.0.0.1": false, "127.0.0.2": true, "localhost": true, "2130706434": true, "0x7f.2": true,
+	}
 	for host, refused := range hosts {
 		_, err := client.Get(t.Context(), Request{URL: "http://" + host, Home: "http://127.0.0.1/feed"})
 		if IsRefusal(err) != refused {

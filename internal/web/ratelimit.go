@@ -69,13 +69,13 @@ func (l *rateLimits) send(request *http.Request, transport http.RoundTripper) (*
 	return l.retry(request, transport, failure)
 }
 
-func (l *rateLimits) retry(request *http.Request, transport http.RoundTripper, first *StatusError) (*http.Response, error) {
+func (l *rateLimits) retry(request *http.Request, via http.RoundTripper, first *StatusError) (*http.Response, error) {
 	select {
 	case <-time.After(l.pause):
 	case <-request.Context().Done():
 		return nil, l.hold(first)
 	}
-	reply, err := transport.RoundTrip(request)
+	reply, err := via.RoundTrip(request)
 	if err != nil {
 		return nil, l.hold(first)
 	}
