@@ -41,19 +41,22 @@ func (a *allowance) newLoan() *loan { return &loan{from: a} }
 func (l *loan) readAll(ctx context.Context, source io.Reader, limit int64) ([]byte, error) {
 	var parts [][]byte
 	var size int64
+	// Most bodies are small, so the first part starts empty and grows.
+	part := new(bytes.Buffer)
 	for {
-		part, err := io.ReadAll(io.LimitReader(source, partSize))
-		parts = append(parts, part)
-		size += int64(len(part))
+		length, err := part.ReadFrom(io.LimitReader(source, partSize))
+		parts = append(parts, part.Bytes())
+		size += length
 		if size > limit {
 			return nil, tooLarge(limit)
 		}
-		if err != nil || len(part) < partSize {
+		if err != nil || length < partSize {
 			return bytes.Join(parts, nil), err
 		}
 		if err := l.extend(ctx); err != nil {
 			return nil, err
 		}
+		part = bytes.NewBuffer(make([]byte, 0, partSize+bytes.MinRead))
 	}
 }
 
