@@ -1,0 +1,144 @@
+package scrape
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html/atom"
+)
+
+// Bounds that keep the comparing of classes cheap on a page where every element has its own.
+const (
+	maxKindsOfChild = 40
+	maxClasses      = 24
+)
+
+// kind stands for the elements that one line of a site's template made. Two elements are of a kind when their
+// parents are, and they have the same tag and much the same classes.
+type kind struct {
+	parent   *kind
+	tag      string
+	classes  []string // of the first such element
+	children []*kind
+}
+
+func (k *kind) child(tag string, classes []string) *kind {
+	// Templates number their items, as in "post-1041".
+	classes = classes[:min(len(classes), maxClasses)]
+	for i, class := range classes {
+		classes[i] = strings.TrimRightFunc(class, unicode.IsDigit)
+	}
+	for _, child := range k.children {
+		if child.tag == tag && alike(child.classes, classes) {
+			return child
+		}
+	}
+	child := &kind{parent: k, tag: tag, classes: classes}
+	if len(k.children) < maxKindsOfChild {
+		k.children = append(k.children, child)
+	}
+	return child
+}
+
+// alike reports whether the shorter list of classes shares more than half of itself with the longer.
+func alike(a, b []string) bool {
+	if len(a) == 0 || len(b) == 0 {
+		return len(a) == len(b)
+	}
+	shared := 0
+	for _, class := range a {
+		if slices.Contains(b, class) {
+			shared++
+		}
+	}
+	return 2*shared > min(len(a), len(b))
+}
+
+// path returns the tags from the root down. It leaves out the classes, which some sites generate anew at each build.
+func (k *kind) path() string {
+	if k.parent == nil {
+		return ""
+	}
+	return k.parent.path() + ">" + k.tag
+}
+
+// margin says how far a node lies from what the page is about.
+type margin int
+
+const (
+	inContent margin = iota
+	inSidebar
+	inNavigation
+)
+
+// markMargins tells menus, footers and sidebars from the content, by their tags, roles and names.
+func markMargins(nodes []*node) {
+	unlinked := func(n *node) int { return n.letters - n.linkedLetters }
+	whole := nodes[0]
+	for _, n := range nodes[1:] {
+		n.margin = n.parent.margin
+		switch {
+		case n.isText():
+		case n.is(atom.Main) || n.attribute("role") == "main":
+			n.margin = inContent
+		case n.is(atom.Html, atom.Body) || n.article == n:
+			// Their classes describe the whole page, or name the post's tags.
+		case 2*unlinked(n) > unlinked(whole) && 2*n.letters > whole.letters && !n.is(atom.Nav, atom.Footer):
+			// A wrapper with a name such as "has-sidebar" holds most of the page.
+		default:
+			n.margin = max(n.margin, ownMargin(n))
+		}
+	}
+}
+
+func ownMargin(n *node) margin {
+	role := n.attribute("role")
+	switch {
+	case n.is(atom.Nav) || role == "navigation" || role == "menu" || role == "contentinfo" || role == "banner":
+		return inNavigation
+	case n.is(atom.Aside) || role == "complementary":
+		return inSidebar
+	case n.is(atom.Header, atom.Footer) && n.article == nil && !n.kind.liesInList():
+		return inSidebar
+	}
+	found := inContent
+	for _, word := range words(n.attribute("id") + " " + n.attribute("class")) {
+		switch word {
+		case "nav", "navbar", "navigation", "menu", "submenu", "dropdown", "breadcrumb", "breadcrumbs", "pagination",
+			"pager", "toc", "social", "share", "cookie", "tagcloud", "blogroll":
+			return inNavigation
+		case "sidebar", "aside", "footer", "related", "popular", "trending", "comments", "sponsored":
+			found = inSidebar
+		}
+	}
+	return found
+}
+
+// liesInList reports whether a header or footer belongs to an item rather than to the page.
+func (k *kind) liesInList() bool {
+	for above := k.parent; above != nil; above = above.parent {
+		if slices.Contains([]string{"li", "a", "section", "main"}, above.tag) {
+			return true
+		}
+		isItem := func(word string) bool { return word == "post" || word == "entry" || word == "card" || word == "item" }
+		if above.tag != "body" && slices.ContainsFunc(words(strings.Join(above.classes, " ")), isItem) {
+			return true
+		}
+	}
+	return false
+}
+
+// words splits names such as "site-nav" and "postTitle" into lower-case words.
+func words(names string) []string {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range names {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}
