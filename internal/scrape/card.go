@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/net/html/atom"
 
@@ -20,9 +21,8 @@ func (p *page) linkList(g *group) list {
 	}
 	found := list{layout: g.kind.path()}
 	for _, c := range g.cards {
-		e := p.entryOf(c)
-		if e.title != "" && !(leadsToList(c) && len(c.dates) == 0) {
-			found.entries = append(found.entries, e)
+		if !leadsToList(c) || len(c.dates) > 0 {
+			found.entries = append(found.entries, p.entryOf(c))
 		}
 	}
 	return found
@@ -37,9 +37,19 @@ func (p *page) entryOf(c *card) entry {
 	return entry{
 		title:     cmp.Or(title, prose.Clean(c.anchor.attribute("aria-label"))),
 		link:      c.target.String(),
-		published: cmp.Or(firstDate(c.dates), dateIn(c.target.Path)),
+		published: published(c),
 		body:      p.teaser(c.extent, source),
 	}
+}
+
+// published prefers the date in a card's address to a much later one on the page, which is the date of an edit.
+func published(c *card) time.Time {
+	shown := firstDate(c.dates)
+	inAddress := dateIn(c.target.Path)
+	if shown.IsZero() || !inAddress.IsZero() && shown.Sub(inAddress) > 48*time.Hour {
+		return inAddress
+	}
+	return shown
 }
 
 // isCutFrom reports whether a page shortened the title to fit its column.
@@ -117,7 +127,7 @@ func titleText(n *node) string {
 			kept.WriteString(child.html())
 		}
 	}
-	return strings.Trim(prose.Text(kept.String()), " -–—|·»")
+	return strings.Trim(cmp.Or(prose.Text(kept.String()), n.shortText), " -–—|·»")
 }
 
 // teaser returns the paragraphs of a span as HTML. It leaves out the title, and the lines of dates, authors, tags and

@@ -11,7 +11,7 @@ import (
 // withContinuations adds to the best group the others that list the same sort of page: a featured post above the
 // list, say, or the other sections of a front page.
 func withContinuations(best *group, others []*group) *group {
-	const leastQuality = 0.4 // of the best group's
+	const leastQuality = 0.5 // of the best group's
 	shapes := map[string]bool{}
 	taken := map[string]bool{}
 	boxes := make([]*node, len(best.cards))
@@ -35,7 +35,7 @@ func withContinuations(best *group, others []*group) *group {
 			continue
 		}
 		for _, c := range other.cards {
-			if !taken[c.key] && !leadsToList(c) {
+			if !taken[c.key] && !leadsToList(c) && !c.box.holds(boxes[0]) {
 				taken[c.key] = true
 				whole.cards = append(whole.cards, c)
 			}

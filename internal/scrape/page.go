@@ -19,10 +19,10 @@ import (
 
 // page is the visible tree of a document, measured once so that judging a list costs no walk through it.
 type page struct {
-	head      head
-	address   *url.URL // without password or fragment
-	base      *url.URL
-	canonical string // the address as link.Canonical writes it
+	head    head
+	address *url.URL // without password or fragment
+	base    *url.URL
+	key     string // see pageKey
 
 	// These are all in reading order.
 	nodes    []*node
@@ -96,7 +96,7 @@ func readPage(source, address string) (*page, error) {
 	}
 	p.address.User = nil
 	p.address.Fragment = ""
-	p.canonical = link.Canonical(p.address.String())
+	p.key = pageKey(p.address.String())
 	p.base = p.address
 	declared, err := url.Parse(feed.Resolve(p.address, head.base))
 	if err == nil && declared.IsAbs() {

@@ -8,6 +8,7 @@ package scrape
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/feed"
@@ -66,6 +67,7 @@ func Parse(data []byte, charset, address, selector string) (*Result, error) {
 	} else {
 		found, err = p.selected(selector)
 	}
+	found.entries = slices.DeleteFunc(found.entries, func(e entry) bool { return e.title == "" })
 	switch {
 	case err != nil:
 		return nil, err

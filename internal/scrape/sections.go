@@ -2,18 +2,10 @@ package scrape
 
 import (
 	"cmp"
-	"fmt"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"time"
-	"unicode"
-
-	"golang.org/x/net/html/atom"
-
-	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
 var (
@@ -35,7 +27,7 @@ func (p *page) changelogHeadings() []section {
 	var kinds []*kind
 	byKind := map[*kind][]*node{}
 	for _, heading := range p.headings {
-		if heading.margin != inContent || heading.letters == 0 || heading.anchor != nil && p.newCard(heading.anchor) != nil {
+		if heading.margin != inContent || heading.letters == 0 || p.isHeadline(heading) {
 			continue
 		}
 		if byKind[heading.kind] == nil {
@@ -53,6 +45,22 @@ func (p *page) changelogHeadings() []section {
 		}
 	}
 	return p.withOtherLevels(best)
+}
+
+// isHeadline reports whether a heading is a link to its own page. A version that leads to another site is not:
+// changelogs link each one to its commits.
+func (p *page) isHeadline(heading *node) bool {
+	anchor := heading.anchor
+	for _, inside := range heading.within(p.anchors) {
+		if 2*inside.letters > heading.letters {
+			anchor = inside
+		}
+	}
+	if anchor == nil {
+		return false
+	}
+	c := p.newCard(anchor)
+	return c != nil && (p.isLocal(c.target) || !p.namesVersion(heading))
 }
 
 // withOtherLevels adds the versions that have a heading of another size, as patch releases often do.
@@ -159,14 +167,12 @@ func (p *page) opensSection(n *node, level int) bool {
 
 func (p *page) dateSections(sections []section, boxes []*node) {
 	const firstLines = 60 // letters after the heading
-	dated := 0
 	for i, s := range sections {
 		dates := s.extent.within(p.dates)
 		switch {
 		case len(dates) == 0:
 		case dates[0].statedDate() != "" || dates[0].lettersBefore <= s.heading.lettersBefore+s.heading.letters+firstLines:
 			sections[i].dates = dates[:1]
-			dated++
 		}
 	}
 	last := sections[len(sections)-1]
@@ -174,7 +180,8 @@ func (p *page) dateSections(sections []section, boxes []*node) {
 		return
 	}
 	for i, date := range p.leadingDates(boxes) {
-		if len(boxes[i].within(p.dates)) == 0 {
+		// A date in a heading makes that heading the entry, and those under it its parts.
+		if len(boxes[i].within(p.dates)) == 0 && date.heading == nil {
 			sections[i].dates = []*node{date}
 		}
 	}
@@ -184,91 +191,23 @@ func (p *page) dateSections(sections []section, boxes []*node) {
 // the links are headlines of the same site, and the headings are those headlines, their dates, or part of one post.
 func (g *group) outweighs(sections []section) bool {
 	headlines := 0
+	enclosed := 0
+	headings := make([]*node, len(sections))
+	for i, s := range sections {
+		headings[i] = s.heading
+	}
 	for _, c := range g.cards {
-		if c.heading != nil || len(c.dates) > 0 && c.anchor.letters > 20 && 2*c.anchor.letters > c.box.letters {
+		const teaser = 600 // a button under more text than this is no "Read more"
+		isHeadline := c.heading != nil && (c.heading.linkedLetters > 0 || c.extent.letters < teaser)
+		if isHeadline || len(c.dates) > 0 && c.anchor.letters > 20 && 2*c.anchor.letters > c.box.letters {
 			headlines++
 		}
-		if len(g.cards) > 1 && c.box.holds(sections[0].heading) && c.box.holds(sections[len(sections)-1].heading) {
-			return true
+		if c.heading != nil && c.heading.linkedLetters > 0 || namesTitle(c.anchor) || namesTitle(c.anchor.parent) {
+			enclosed += len(c.box.within(headings))
 		}
+	}
+	if 2*enclosed > len(sections) && (g.isLocal || len(g.cards) < len(sections)) {
+		return true
 	}
 	return g.isLocal && 2*headlines > len(g.cards) && 5*len(g.cards) >= 4*len(sections)
-}
-
-// sections turns headings into entries, each linked to its place on the page.
-func (p *page) sections(sections []section) list {
-	found := list{layout: "headings" + sections[0].heading.kind.path()}
-	for _, s := range sections {
-		found.entries = append(found.entries, p.sectionEntry(s))
-	}
-	nameEntries(found.entries)
-	return found
-}
-
-func (p *page) sectionEntry(s section) entry {
-	title := titleText(s.heading)
-	return entry{
-		title:     title,
-		link:      p.address.String() + "#" + p.fragment(s, title),
-		published: cmp.Or(firstDate(s.dates), dateIn(s.heading.shortText)),
-		body:      p.htmlWithout(s.extent, s.heading),
-	}
-}
-
-// nameEntries tells apart entries that have no page of their own. A name must not depend on the entry's place in the
-// list, so those with one title are numbered from the oldest, at the bottom.
-func nameEntries(entries []entry) {
-	counts := map[string]int{}
-	for i, e := range slices.Backward(entries) {
-		name := e.title
-		if !e.published.IsZero() && !version().MatchString(name) {
-			name += " " + e.published.Format(time.DateOnly)
-		}
-		counts[name]++
-		if counts[name] > 1 {
-			name = fmt.Sprintf("%s %d", name, counts[name])
-		}
-		entries[i].name = name
-	}
-}
-
-// fragment returns what makes a browser scroll to a section. Generators number the headings that they cannot name,
-// as in "id7", and such an id passes to another entry when one is added. Then the title itself serves.
-func (p *page) fragment(s section, title string) string {
-	keep := func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}
-	wanted := strings.Map(keep, cmp.Or(version().FindString(title), prose.Truncate(title, 8)))
-	wanted = strings.TrimPrefix(wanted, "v")
-	for _, n := range p.nodes[s.extent.from:s.heading.to] {
-		id := cmp.Or(n.attribute("id"), n.attribute("name"))
-		isNumbered := len(strings.TrimRight(id, "0123456789-_")) <= len("section") && len(wanted) < 2
-		if id != "" && !isNumbered && strings.Contains(strings.Map(keep, id), wanted) {
-			return (&url.URL{Fragment: id}).EscapedFragment()
-		}
-	}
-	text := strings.TrimSuffix(prose.Truncate(title, 80), "…")
-	return ":~:text=" + strings.NewReplacer("+", "%20", "-", "%2D").Replace(url.QueryEscape(text))
-}
-
-// htmlWithout returns the markup of a span, apart from one node in it.
-func (p *page) htmlWithout(s span, omitted *node) string {
-	var out strings.Builder
-	for i := s.from; i < s.to; {
-		n := p.nodes[i]
-		if n != omitted && (n.holds(omitted) || n.is(atom.Td, atom.Tr)) {
-			i++
-			continue
-		}
-		// "3 days ago" would make the text differ on every visit.
-		isDateLine := len(n.within(p.dates)) > 0 && isOnlyDate(n.shortText)
-		if n != omitted && !isDateLine {
-			out.WriteString(n.html())
-		}
-		i = n.to
-	}
-	return strings.TrimSpace(out.String())
 }

@@ -47,14 +47,13 @@ func (p *page) selected(selector string) (list, error) {
 	}
 
 	var cards []*card
-	taken := map[string]bool{}
 	for _, match := range matches {
 		c := p.cardIn(match)
-		if c != nil && !taken[c.key] {
-			taken[c.key] = true
+		if c != nil {
 			cards = append(cards, c)
 		}
 	}
+	cards = withoutRepeats(cards)
 	found := list{layout: selector}
 	if 2*len(cards) < len(matches) && matches[0].anchor == nil || len(cards) == 0 {
 		found.entries = p.unlinkedEntries(matches)
@@ -82,9 +81,12 @@ func (p *page) cardIn(element *node) *card {
 		if c == nil || anchor.heading == nil && liesInProse(anchor) {
 			continue
 		}
-		weight := float64(1+min(anchor.letters, 100)) * placeWeight(c)
+		weight := float64(1 + min(anchor.letters, 100))
 		if anchor.heading != nil || len(anchor.within(p.headings)) > 0 || namesTitle(anchor) || namesTitle(anchor.parent) {
-			weight = 1000 * placeWeight(c)
+			weight = 1000
+		}
+		if leadsToList(c) {
+			weight /= 100
 		}
 		if weight > bestWeight {
 			best = c
@@ -104,9 +106,22 @@ func (p *page) unlinkedEntries(matches []*node) []entry {
 			sections[i].heading = inside[0]
 			sections[i].extent = match.span
 		case match.hasBlocks:
-			sections[i].heading = cmp.Or(titledPart(match), mainPart(match))
+			sections[i].heading = cmp.Or(titledPart(match), firstLine(match))
 			sections[i].extent = match.span
 		}
 	}
 	return p.sections(sections).entries
+}
+
+// firstLine returns the first part of a box that says more than a date.
+func firstLine(box *node) *node {
+	for _, child := range box.children {
+		if hasLabel(child) && child.hasBlocks {
+			return firstLine(child)
+		}
+		if hasLabel(child) {
+			return child
+		}
+	}
+	return box
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/feed"
-	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
@@ -26,9 +25,9 @@ func (p *page) structured() []entry {
 			entries = p.appendPosts(entries, data)
 		}
 	}
-	taken := map[string]bool{p.canonical: true}
+	taken := map[string]bool{p.key: true}
 	return slices.DeleteFunc(entries, func(e entry) bool {
-		key := link.Canonical(e.link)
+		key := pageKey(e.link)
 		isRepeat := taken[key]
 		taken[key] = true
 		return isRepeat
@@ -85,11 +84,11 @@ func field(object map[string]any, key string) string {
 func withStructured(visible list, declared []entry) list {
 	places := map[string]int{}
 	for i, e := range visible.entries {
-		places[link.Canonical(e.link)] = i
+		places[pageKey(e.link)] = i
 	}
 	var missing []entry
 	for _, e := range declared {
-		i, isVisible := places[link.Canonical(e.link)]
+		i, isVisible := places[pageKey(e.link)]
 		if !isVisible {
 			missing = append(missing, e)
 			continue

@@ -1,0 +1,151 @@
+package scrape
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+// frame finds the box, heading and dates of each card of a group.
+func (p *page) frame(cards []*card) {
+	anchors := make([]*node, len(cards))
+	for i, c := range cards {
+		anchors[i] = c.anchor
+	}
+	boxes := boxesOf(anchors)
+	if len(cards) == 1 {
+		boxes[0] = loneBox(anchors[0])
+	}
+	labels := map[string]int{}
+	for _, c := range cards {
+		labels[c.anchor.shortText]++
+	}
+	for i, c := range cards {
+		c.sameLabel = labels[c.anchor.shortText]
+		c.isAlone = len(cards) == 1
+		c.box = boxes[i]
+		c.extent = p.extent(boxes, i)
+		c.heading = p.headingOf(c)
+	}
+	p.findDates(cards, boxes)
+}
+
+// boxesOf returns for each node the largest element that holds it and none of the others.
+func boxesOf(nodes []*node) []*node {
+	depths := make([]int, len(nodes))
+	for i := 1; i < len(nodes); i++ {
+		depths[i] = sharedDepth(nodes[i], nodes[i-1]) + 1
+		depths[i-1] = max(depths[i-1], depths[i])
+	}
+	// The only post of some year must not get that whole year as its box.
+	usual := slices.Sorted(slices.Values(depths))[len(depths)/2]
+	boxes := make([]*node, len(nodes))
+	for i, n := range nodes {
+		boxes[i] = n.ancestor(max(depths[i], usual))
+	}
+	return boxes
+}
+
+// loneBox returns the box of a link that has no neighbours to bound it.
+func loneBox(anchor *node) *node {
+	if anchor.article != nil {
+		return anchor.article
+	}
+	if anchor.heading != nil {
+		return anchor.heading.parent
+	}
+	if anchor.hasBlocks {
+		return anchor
+	}
+	return anchor.parent
+}
+
+// extent adds to a box the siblings that follow it, since many lists wrap nothing around an item.
+func (p *page) extent(boxes []*node, i int) span {
+	const mostSiblings = 12
+	box := boxes[i]
+	extent := box.span
+	if box.is(atom.Li, atom.Article) || len(boxes) == 1 {
+		return extent
+	}
+	sibling := p.next(box)
+	for count := 0; sibling != nil && count < mostSiblings; count++ {
+		reachesNext := i+1 < len(boxes) && sibling.to > boxes[i+1].from
+		if reachesNext || sibling.level() > 0 && sibling.level() <= cmp.Or(box.level(), 6) || sibling.margin > box.margin {
+			break
+		}
+		extent = extent.join(sibling.span)
+		sibling = p.next(sibling)
+	}
+	return extent
+}
+
+// headingOf returns the heading that a link lies in, holds, or stands under as "Read more" does.
+func (p *page) headingOf(c *card) *node {
+	if c.anchor.heading != nil {
+		return c.anchor.heading
+	}
+	const mostTried = 3
+	headings := c.box.within(p.headings)
+	var best *node
+	for _, heading := range headings[:min(len(headings), mostTried)] {
+		if givesTitle(heading, c) && (best == nil || heading.level() < best.level()) {
+			best = heading
+		}
+	}
+	return best
+}
+
+func givesTitle(heading *node, c *card) bool {
+	const labels = 80 // the letters of a date, an author and a category above a title
+	switch {
+	case heading.letters == 0 || isOnlyDate(heading.shortText):
+		return false
+	case c.anchor.holds(heading):
+		return true
+	case heading.linkedLetters > 0 || heading.lettersBefore-c.box.lettersBefore > labels:
+		return false
+	case c.anchor.from < heading.from:
+		return !hasLabel(c.anchor) // else the heading is part of the post's text
+	}
+	isButton := !hasLabel(c.anchor) || c.sameLabel > 1 && c.anchor.shortText != "" || c.isAlone && c.anchor.letters < 20
+	return isButton || heading.shortText != "" && strings.Contains(c.anchor.shortText, heading.shortText)
+}
+
+// findDates looks in the boxes; then, if few have a date, before them; then after them.
+func (p *page) findDates(cards []*card, boxes []*node) {
+	dated := 0
+	for _, c := range cards {
+		c.dates = p.datesBeside(c, c.box.span)
+		if len(c.dates) > 0 {
+			dated++
+		}
+	}
+	if 2*dated >= len(cards) {
+		return
+	}
+	last := cards[len(cards)-1]
+	var leading []*node
+	if len(last.extent.within(p.dates)) == 0 {
+		leading = p.leadingDates(boxes)
+	}
+	for i, c := range cards {
+		if leading != nil {
+			c.dates = leading[i : i+1]
+		} else {
+			c.dates = p.datesBeside(c, c.extent)
+		}
+	}
+}
+
+// datesBeside returns the dates in a span, but not one that is part of the card's title.
+func (p *page) datesBeside(c *card, s span) []*node {
+	dates := s.within(p.dates)
+	if len(dates) > 0 && c.anchor.holds(dates[0]) && dates[0].statedDate() == "" && !isOnlyDate(dates[0].shortText) &&
+		!c.anchor.hasBlocks {
+		return dates[1:]
+	}
+	return dates
+}
