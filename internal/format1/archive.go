@@ -161,15 +161,14 @@ func (a *Archive) HTML(item *Item) (string, error) {
 	return string(html), err
 }
 
-// Before returns some of a day's items whose lines end by an offset: the last ones, last first.
+// Before returns up to limit of a day's items whose lines end by an offset: the last ones, last first.
 // Those that precede them end by rest, which is 0 when there are none.
-func (a *Archive) Before(day string, end int64) (items []*Item, rest int64, err error) {
+func (a *Archive) Before(day string, end int64, limit int) (items []*Item, rest int64, err error) {
 	start := max(0, end-maxLine)
 	data, err := a.read(day+linesExtension, start, end-start)
 	if err != nil {
 		return nil, 0, err
 	}
-	rest = start
 	if start > 0 {
 		// The first line may have begun earlier. If it fills all that was read, it is no item's.
 		partial := bytes.IndexByte(data, '\n') + 1
@@ -177,16 +176,16 @@ func (a *Archive) Before(day string, end int64) (items []*Item, rest int64, err 
 			return nil, start, nil
 		}
 		data = data[partial:]
-		rest += int64(partial)
+		start += int64(partial)
 	}
-	for len(data) > 0 {
+	for len(data) > 0 && len(items) < limit {
 		lineStart := bytes.LastIndexByte(data[:len(data)-1], '\n') + 1
-		if item := decodeLine(data[lineStart:], day, rest+int64(lineStart)); item != nil {
+		if item := decodeLine(data[lineStart:], day, start+int64(lineStart)); item != nil {
 			items = append(items, item)
 		}
 		data = data[:lineStart]
 	}
-	return items, rest, nil
+	return items, start + int64(len(data)), nil
 }
 
 // Item returns the item that a queue points at, or nil.

@@ -48,7 +48,7 @@ func allTitles(t testing.TB, archive *Archive) []string {
 	}
 	var titles []string
 	for end := days[0].Size; end > 0; {
-		items, rest, err := archive.Before(testDay, end)
+		items, rest, err := archive.Before(testDay, end, 3000)
 		if err != nil || rest >= end {
 			t.Fatalf("from %d to %d: %v", end, rest, err)
 		}
