@@ -99,7 +99,7 @@ func TestModelSummariesAreCachedAndStayText(t *testing.T) {
 	equal(t, len(model.requestsFor(chatPath)), 0)
 	for range 2 {
 		records, _ = w.summarize()
-		equal(t, records[2]["summaryMethod"], "llm:gpt-4o-mini")
+		equal(t, records[2]["summaryMethod"], "llm:gpt-6-luna")
 		equal(t, len(model.requestsFor(chatPath)), 3)
 	}
 	equal(t, model.lastRequest(chatPath).Header.Get("Authorization"), "Bearer sk-env-secret")

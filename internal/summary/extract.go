@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 const (
@@ -37,12 +38,14 @@ func Extract(title, html string, sentences int) string {
 			break
 		}
 	}
-	return cmp.Or(lead.text, labels.text, prose.Truncate(title, maxSentenceChars))
+	return cmp.Or(lead.text, labels.text, prose.Truncate(title, maxSentenceChars), lead.chatter, labels.chatter)
 }
 
+// excerpt collects sentences until it is full.
 type excerpt struct {
-	text string
-	room int // in sentences
+	text    string
+	room    int    // in sentences
+	chatter string // the first greeting or plea that was passed over
 }
 
 func (e *excerpt) add(passage string) {
@@ -52,28 +55,37 @@ func (e *excerpt) add(passage string) {
 		}
 		isLast := strings.HasSuffix(passage, sentence)
 		sentence = strings.TrimSpace(sentence)
-		if countWords(sentence) == 0 || e.text != "" && isLast && isCutOff(sentence) && countWords(sentence) < minProseWords {
+		isScrap := isLast && isCutOff(sentence) && countWords(sentence) < minProseWords
+		if countWords(sentence) == 0 || isScrap && e.text != "" {
 			continue
 		}
-		e.text = appendSentence(e.text, prose.Truncate(sentence, maxSentenceChars))
+		sentence = prose.Truncate(sentence, maxSentenceChars)
+		substance := withoutChatter(sentence)
+		if substance == "" {
+			e.chatter = cmp.Or(e.chatter, sentence)
+			continue
+		}
+		e.text = appendSentence(e.text, substance)
 		e.room--
 	}
 }
 
-// countWords counts up to minProseWords. Two CJK characters make a word; numbers and URLs make none.
-func countWords(text string) int {
+// countWords measures how much a line says, up to minProseWords. Two CJK
+// characters make a word; numbers and URLs make none.
+func countWords(line string) int {
 	halves := 0
-	for field := range strings.FieldsSeq(text) {
+	for field := range strings.FieldsSeq(line) {
 		cjk := 0
 		for _, r := range field {
-			if prose.IsCJK(r) {
+			if text.IsCJK(r) {
 				cjk++
 			}
 		}
+		halves += cjk
 		if cjk == 0 && strings.ContainsFunc(field, unicode.IsLetter) && !strings.Contains(field, "://") {
 			halves += 2
 		}
-		if halves += cjk; halves >= 2*minProseWords {
+		if halves >= 2*minProseWords {
 			return minProseWords
 		}
 	}

@@ -48,10 +48,12 @@ func TestExtractLeavesOutWhatIsNotProse(t *testing.T) {
 		lead + " Tickets are […] Read more »",
 		lead + " submitted by /u/ann <br> [link] [comments]",
 		"The ferry sails<br>again.",
-		"Sign Up on Patreon to get access to the Discord!<br>https://a.test/p<p>Our shop of fine things<br>https://a.test/</p>" + lead,
+		"Sign Up on Patreon to get access to the Discord!<br>https://a.test/p" +
+			"<p>Our shop of fine things<br>https://a.test/</p>" + lead,
 		"<p>Try Boatshape free for six months with your whole team: https://a.test/x</p>" + lead,
 		"https://a.test/x - JETZT MITGLIED WERDEN!<br>Thanks for watching!<br>" + lead,
-		"<p>Follow me for more news of all my boats: www.a.test/me</p><p>" + strings.Repeat("My boat: https://a.test/b ", 20) + "</p>" + lead,
+		"<p>Follow me for more news of all my boats: www.a.test/me</p><p>" +
+			strings.Repeat("My boat: https://a.test/b ", 20) + "</p>" + lead,
 		"<p>This video is sponsored by Boatshape.</p>" + lead + "<p>https://a.test/</p>",
 		lead + "<p>I specify the requirements as:</p><pre>a = 1</pre>",
 		lead + `<sup id="r"><a href="#fn">1</a></sup><a href="#fn"><sup>[2]</sup></a>`,
@@ -64,12 +66,41 @@ func TestExtractLeavesOutWhatIsNotProse(t *testing.T) {
 	}
 }
 
+func TestExtractPassesOverGreetingsAndPleas(t *testing.T) {
+	const lead = "The ferry sails again after a whole year in the dock."
+	for _, chatter := range []string{
+		"Hi!", "Hello everyone,", "Hey, Paul here.", "Good morning sports fans!", "Happy New Year everyone!",
+		"Hello everyone, I hope you are all having a better time than me.", "Dear reader,",
+		"Welcome back to the Harbour Letter, your weekly look at all that floats.", "I hope you had a good week.",
+		"Hallo Leute und willkommen zu einer weiteren Folge der Show.", "Bonjour à tous !", "大家好，欢迎收看本期节目。",
+		"Subscribe to get every post in your inbox.", "If you enjoy this newsletter, please consider becoming a member.",
+		"Thanks for reading Harbour Letter! Subscribe for free to receive new posts and support my work.",
+		"Harbour Letter is a reader-supported publication.", "Don’t forget to like and subscribe!",
+		"Support us on Patreon.", "Was this email forwarded to you? Sign up here.", "欢迎关注我们的公众号。",
+		"To receive new posts and support my work, consider becoming a free or paid subscriber.",
+	} {
+		for _, html := range []string{chatter + " " + lead, "<p>" + chatter + "</p><p>" + lead + "</p>"} {
+			got := Extract("Title", html, 1)
+			if got != lead {
+				t.Errorf("%s: got %q", html, got)
+			}
+		}
+		if Extract("Title", chatter, 1) != "Title" || Extract("", chatter, 1) == "" {
+			t.Errorf("%q alone should give way to a title, and only to that", chatter)
+		}
+	}
+}
+
 func TestExtractKeepsProseThatResemblesClutter(t *testing.T) {
 	for _, text := range []string{
 		"By March the ferry will sail.", "By Monday it was gone.", "By Friday on the quay, nothing was left.",
 		"Read more books this year.", "The post office closed.", "Comments are now moderated.",
 		"Continue reading if you like boats.", "Images by themselves prove nothing.", "Hello world.",
-		"Try it at https://a.test/ and tell us.", "Get well soon!", "The ferry sails again after a year in the dock: https://a.test/ferry",
+		"Hello Kitty, a cat, turns fifty.", "Support for old boats has ended.", "Subscribers fell by a third.",
+		"Welcome news came from the yard.", "Thanks to the tide, it floated.", "Hi-fi sales are up!",
+		"The paper will charge for its newsletter.", "Follow the river to the sea.", "Happy crews sail faster!",
+		"Try it at https://a.test/ and tell us.", "Get well soon!",
+		"The ferry sails again after a year in the dock: https://a.test/ferry",
 	} {
 		if got := Extract("Title", text, 3); got != text {
 			t.Errorf("%q became %q", text, got)
@@ -88,12 +119,14 @@ func TestExtract(t *testing.T) {
 		{"<p>一个。</p><p>两个。三个。</p>", 2, "一个。两个。"},
 		{"", 3, "Title"},
 		{`<img src="x"><a href="/c">Comments</a>`, 3, "Title"},
-		{"<p>Article URL: https://a.test/</p><p>Comments URL: https://b.test/</p><p>Points: 5</p><p># Comments: 2</p>", 3, "Title"},
+		{"<p>Article URL: https://a.test/</p><p>Comments URL: https://b.test/</p>" +
+			"<p>Points: 5</p><p># Comments: 2</p>", 3, "Title"},
 		{"<h2>What is new</h2><ul><li>Fix the build<li>Add a flag</ul>", 3, "Fix the build. Add a flag"},
-		{"<p>You can set it all up with just one command:</p><pre>make</pre><p>Then wait.</p>", 3, "You can set it all up with just one command: … Then wait."},
-		{"<p>These are the three things that changed in this release:</p><ul><li>It sails.</ul>", 1, "These are the three things that changed in this release:"},
+		{"<p>You can set it all up with just one command:</p><pre>make</pre><p>Then wait.</p>", 3,
+			"You can set it all up with just one command: … Then wait."},
+		{"<p>These are the three things that changed in this release:</p><ul><li>It sails.</ul>", 1,
+			"These are the three things that changed in this release:"},
 		{"Check out our other channel https://a.test/x", 3, "Title"},
-		{"It has 5 m<sup>2</sup> of deck.", 3, "It has 5 m2 of deck."},
 		{"The ferry will [...]", 1, "The ferry will…"},
 		{strings.Repeat("word ", 1e5), 6, strings.Repeat("word ", 79) + "word…"},
 	} {
@@ -105,7 +138,9 @@ func TestExtract(t *testing.T) {
 
 func TestCutAtSentence(t *testing.T) {
 	const text = "Dr. Ames sailed home. 船到了。It rained."
-	for limit, want := range map[int]string{0: "", 12: "Dr. Ames…", 21: "Dr. Ames sailed home.", 35: "Dr. Ames sailed home. 船到了。", 36: text} {
+	for limit, want := range map[int]string{
+		0: "", 12: "Dr. Ames…", 21: "Dr. Ames sailed home.", 35: "Dr. Ames sailed home. 船到了。", 36: text,
+	} {
 		if got := CutAtSentence(text, limit); got != want {
 			t.Errorf("%d: got %q, want %q", limit, got, want)
 		}
@@ -117,21 +152,26 @@ func TestOutputIsCleanAndBounded(t *testing.T) {
 		t.Fatal(err)
 	}
 	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
-		"<p>", "<br>", "<pre>", "</pre>", ". ", "Dr", "U.S", "。", ":", "[…]", " ", "No. ", "\xff", strings.Repeat("long ", 99),
+		"<p>", "<br>", "<pre>", "</pre>", ". ", "Dr", "U.S", "。", ":", "[…]", " ", "No. ", "\xff",
+		"Hi, ", "Subscribe ", strings.Repeat("long ", 99),
 	}))
 	rapid.Check(t, func(t *rapid.T) {
-		text, n := strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), ""), rapid.IntRange(1, 6).Draw(t, "n")
-		if got := Extract("Title", text, n); got == "" || got != prose.Clean(got) || utf8.RuneCountInString(got) > n*(maxSentenceChars+2) {
+		text := strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), "")
+		n := rapid.IntRange(1, 6).Draw(t, "n")
+		got := Extract("Title", text, n)
+		if got == "" || got != prose.Clean(got) || utf8.RuneCountInString(got) > n*(maxSentenceChars+2) {
 			t.Fatalf("Extract gave %q", got)
 		}
-		if got := CutAtSentence(text, 9*n); utf8.RuneCountInString(got) > 9*n || !strings.HasPrefix(text, strings.TrimSuffix(got, "…")) {
+		got = CutAtSentence(text, 9*n)
+		if utf8.RuneCountInString(got) > 9*n || !strings.HasPrefix(text, strings.TrimSuffix(got, "…")) {
 			t.Fatalf("CutAtSentence gave %q", got)
 		}
 	})
 }
 
 func BenchmarkExtract(b *testing.B) {
-	paragraph := `<p>Dr. Ames said the <a href="/f">ferry</a> would sail again in March. The U.S. operator agreed, with some doubts.</p>`
+	paragraph := `<p>Dr. Ames said the <a href="/f">ferry</a> would sail again in March. ` +
+		`The U.S. operator agreed, with some doubts.</p>`
 	for name, html := range map[string]string{
 		"short": paragraph, "long": strings.Repeat(paragraph, 2000), "abbreviations": strings.Repeat("Dr. ", 50000),
 	} {

@@ -1,13 +1,15 @@
 package summary
 
 import (
-	"cmp"
 	"context"
-	"net/http"
+	"errors"
 	"runtime"
-	"time"
+	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/rss-ingest/rss-ingest/internal/llm"
 )
 
 // The methods of a Summary that no model wrote. One that a model wrote has "llm:<model>".
@@ -16,53 +18,54 @@ const (
 	Fallback   = "extractive (llm-fallback)"
 )
 
-// Article is an item to summarise. Title is plain text.
-type Article struct{ Title, HTML string }
+const (
+	concurrentCalls = 4
+	minReplyTokens  = 1024
+	maxReplyTokens  = 4096
+)
+
+var errNoProse = errors.New("it was empty once its links and markup were removed")
+
+// Article is an item to summarise.
+type Article struct {
+	Title   string // plain text
+	HTML    string
+	Private bool // its feed has a credential
+}
 
 // Summary is one line of plain, untrusted text, and how it was made.
 type Summary struct{ Text, Method string }
 
-// Options configures a Model. Only Endpoint is required.
-type Options struct {
-	Endpoint    Endpoint
-	HTTP        *http.Client  // its redirect policy is ignored: no redirect is followed
-	CacheDir    string        // "" for no cache
-	Timeout     time.Duration // per call; 30 s by default
-	Concurrency int           // 4 by default
-	TokenBudget int           // no call starts once this many are spent; 0 for no limit
-	Warn        func(string)  // gets each distinct reason for a fallback once, never concurrently
-}
-
 // Model summarises with a chat model for the length of one run, and falls back
 // to extraction on any failure. A nil *Model only extracts.
 type Model struct {
-	chat        *chat
-	cache       *cache
-	gate        *gate
-	concurrency int
+	client *llm.Client
+	warn   func(string)
+
+	mutex  sync.Mutex
+	warned map[string]bool
 }
 
-// NewModel returns a Model without touching the network or the disk.
-func NewModel(o Options) *Model {
-	return &Model{
-		chat:        newChat(o.Endpoint, cmp.Or(o.HTTP, http.DefaultClient), cmp.Or(o.Timeout, 30*time.Second)),
-		cache:       &cache{dir: o.CacheDir},
-		gate:        &gate{budget: o.TokenBudget, warn: o.Warn, warned: map[string]bool{}},
-		concurrency: max(1, cmp.Or(o.Concurrency, 4)),
+// New returns nil when client is. warn gets each distinct reason for a fallback once, never concurrently.
+func New(client *llm.Client, warn func(string)) *Model {
+	if client == nil {
+		return nil
 	}
+	return &Model{client: client, warn: warn, warned: map[string]bool{}}
 }
 
-// Each returns one summary per article, in order. The model writes in lang
+// Each returns one summary for each article, in order. The model writes in lang
 // ("en" or "zh"), or in the article's own language when lang is empty. Once ctx
 // is done, articles that are not cached fall back.
 func (m *Model) Each(ctx context.Context, articles []Article, sentences int, lang string) []Summary {
 	summaries := make([]Summary, len(articles))
-	workers, batch := runtime.GOMAXPROCS(0), 64 // one extraction is too little work for a goroutine
-	if m != nil {
-		workers, batch = m.concurrency, 1
-	}
 	var group errgroup.Group
-	group.SetLimit(workers)
+	group.SetLimit(concurrentCalls)
+	batch := 1
+	if m == nil {
+		group.SetLimit(runtime.GOMAXPROCS(0))
+		batch = 64 // one extraction is too little work for a goroutine
+	}
 	for from := 0; from < len(articles); from += batch {
 		group.Go(func() error {
 			for i := from; i < min(from+batch, len(articles)); i++ {
@@ -76,46 +79,72 @@ func (m *Model) Each(ctx context.Context, articles []Article, sentences int, lan
 }
 
 func (m *Model) one(ctx context.Context, article Article, sentences int, lang string) Summary {
-	extract := func() string { return Extract(article.Title, article.HTML, sentences) }
-	if m != nil {
+	summary := Summary{Method: Extractive}
+	if m.maySend(article) {
 		// Given only a title, a model invents the rest.
-		if text := leadingText(article.HTML, maxItemChars); text != "" {
-			return m.ask(ctx, itemPrompt(article.Title, text, sentences, lang), extract)
+		text := LeadingText(article.HTML, maxItemChars)
+		if text != "" {
+			summary = m.ask(ctx, itemPrompt(article.Title, text, sentences, lang))
 		}
 	}
-	return Summary{extract(), Extractive}
+	if summary.Text == "" {
+		summary.Text = Extract(article.Title, article.HTML, sentences)
+	}
+	return summary
 }
 
 // Overview summarises all articles, most important first, in one call and in at
 // most maxChars characters. Without a model it names the leading headlines.
 func (m *Model) Overview(ctx context.Context, articles []Article, maxChars int, lang string) Summary {
-	extract := func() string { return headlines(articles, maxChars, lang) }
-	if m == nil || len(articles) == 0 || maxChars <= 0 {
-		return Summary{extract(), Extractive}
+	summary := Summary{Method: Extractive}
+	sendable := slices.DeleteFunc(slices.Clone(articles), func(article Article) bool { return !m.maySend(article) })
+	if len(sendable) > 0 {
+		summary = m.ask(ctx, overviewPrompt(sendable, maxChars, lang))
 	}
-	return m.ask(ctx, overviewPrompt(articles, maxChars, lang), extract)
+	if summary.Text == "" {
+		summary.Text = headlines(articles, maxChars, lang)
+	}
+	return summary
 }
 
-func (m *Model) ask(ctx context.Context, p prompt, extract func() string) Summary {
-	endpoint := m.chat.endpoint
-	entry := entryName(endpoint.BaseURL, endpoint.Model, p.instructions, p.data)
-	text := m.cache.read(entry)
-	if text == "" {
-		if text = m.call(ctx, p); text == "" {
-			return Summary{extract(), Fallback}
-		}
-		m.cache.write(entry, text)
+func (m *Model) maySend(article Article) bool {
+	if m == nil {
+		return false
 	}
-	return Summary{text, "llm:" + endpoint.Model}
+	err := m.client.Endpoint().Permit(llm.Use{Private: article.Private})
+	if err != nil {
+		m.warnOnce(err)
+	}
+	return err == nil
 }
 
-// call returns "" when the model gave no usable reply or was not to be called.
-func (m *Model) call(ctx context.Context, p prompt) string {
-	estimate := p.estimateTokens()
-	if !m.gate.enter(ctx, estimate) {
-		return ""
+// ask returns no text when the model gave no usable reply.
+func (m *Model) ask(ctx context.Context, p prompt) Summary {
+	reply, err := m.client.Ask(ctx, llm.Request{
+		Instructions: p.instructions,
+		Data:         p.data,
+		MaxTokens:    min(max(p.maxChars, minReplyTokens), maxReplyTokens),
+		Check:        checkProse,
+	})
+	if err != nil {
+		m.warnOnce(err)
+		return Summary{Method: Fallback}
 	}
-	text, tokens, failed := m.chat.complete(ctx, p)
-	m.gate.leave(tokens-estimate, failed)
-	return CutAtSentence(text, p.maxChars)
+	return Summary{Text: CutAtSentence(PlainReply(reply), p.maxChars), Method: "llm:" + m.client.Endpoint().Model}
+}
+
+func checkProse(reply string) error {
+	if PlainReply(reply) == "" {
+		return errNoProse
+	}
+	return nil
+}
+
+func (m *Model) warnOnce(reason error) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if !m.warned[reason.Error()] {
+		m.warned[reason.Error()] = true
+		m.warn(reason.Error() + "; using extractive summaries")
+	}
 }

@@ -18,14 +18,31 @@ const (
 func passages(html string) iter.Seq[prose.Block] {
 	return func(yield func(prose.Block) bool) {
 		for block := range unwrapped(blocks(html)) {
-			if block.Kind == prose.Code || block.Kind == prose.Aside {
+			if isSetApart(block) {
 				continue
 			}
-			if block.Text = withoutClutter(block.Text); block.Text != "" && !yield(block) {
+			block.Text = withoutClutter(block.Text)
+			if block.Text != "" && !yield(block) {
 				return
 			}
 		}
 	}
+}
+
+func isSetApart(block prose.Block) bool { return block.Kind == prose.Code || block.Kind == prose.Aside }
+
+// LeadingText returns up to maxChars characters of the author's own text, a line for each passage.
+func LeadingText(html string, maxChars int) string {
+	var lines []string
+	chars := 0
+	for passage := range passages(html) {
+		lines = append(lines, passage.Text)
+		chars += utf8.RuneCountInString(passage.Text) + 1
+		if chars > maxChars {
+			break
+		}
+	}
+	return prose.Truncate(strings.Join(lines, "\n"), maxChars)
 }
 
 // blocks is prose.Blocks, bounded, and reading through HTML that was escaped twice.
@@ -54,7 +71,7 @@ func unwrapped(lines iter.Seq[prose.Block]) iter.Seq[prose.Block] {
 	return func(yield func(prose.Block) bool) {
 		var open prose.Block // its last sentence may go on in the next line
 		for line := range lines {
-			if (line.Kind == prose.Code || line.Kind == prose.Aside) && strings.HasSuffix(open.Text, ":") && countWords(open.Text) >= 3 {
+			if isSetApart(line) && strings.HasSuffix(open.Text, ":") && countWords(open.Text) >= 3 {
 				open.Text += " …" // or the colon would point at whatever follows the dropped block
 			}
 			if isWrapped(open, line) {
@@ -63,10 +80,13 @@ func unwrapped(lines iter.Seq[prose.Block]) iter.Seq[prose.Block] {
 				return
 			}
 			// An exclamation may be an advert, whose link is on the next line.
-			if open = line; endsSentence(line.Text) && !strings.HasSuffix(line.Text, "!") {
-				if open.Text = ""; !yield(line) {
-					return
-				}
+			if !endsSentence(line.Text) || strings.HasSuffix(line.Text, "!") {
+				open = line
+				continue
+			}
+			open = prose.Block{}
+			if !yield(line) {
+				return
 			}
 		}
 		if open.Text != "" {
@@ -84,6 +104,9 @@ func isWrapped(line, next prose.Block) bool {
 	}
 	first, _ := utf8.DecodeRuneInString(next.Text)
 	last, _ := utf8.DecodeLastRuneInString(line.Text)
-	return strings.ContainsRune(",，、", last) ||
-		last != '!' && unicode.IsLower(first) && !strings.HasPrefix(next.Text, "http") && withoutClutter(next.Text) != ""
+	if strings.ContainsRune(",，、", last) {
+		return true
+	}
+	startsInMidSentence := unicode.IsLower(first) && !strings.HasPrefix(next.Text, "http")
+	return last != '!' && startsInMidSentence && withoutClutter(next.Text) != ""
 }

@@ -12,8 +12,6 @@ import (
 const maxReplyChars = 20000
 
 var (
-	// In mid-reply, a tag that a space follows is being talked about.
-	thinking = lazyRegexp(`(?is)^\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|$)|<think(?:ing)?>[\w\n].*?</think(?:ing)?>`)
 	// A heading, a bullet or a code fence.
 	blockMark = lazyRegexp("(?m)^[ \t]*(?:#{1,6} +(.*)|[-*+•] +|```\\w*\\s*$)")
 	bold      = lazyRegexp(`\B\*{2,3}([^\s*](?:[^*]*[^\s*])?)\*{2,3}\B`)
@@ -25,19 +23,18 @@ var (
 // linkTarget needs the look of an address, which "handlers[0](event)" lacks.
 const linkTarget = `\([^\s()]*[:/.#](?:[^()]|\([^()]*\))*\)`
 
-// plainReply reduces what a model wrote to one line of text with no address in
+// PlainReply reduces what a model wrote to one line of text with no address in
 // it: an item can talk a model into writing any link it likes. The reply is not
 // parsed as Markdown, which would eat "<select>", "__init__" and "2*3*4".
-func plainReply(reply string) string {
-	if !strings.Contains(reply, "<think") && strings.Contains(reply, "</think") {
-		reply = "<think>" + reply // some servers put the opening tag in the prompt
-	}
-	reply = prose.Truncate(thinking().ReplaceAllString(reply, ""), maxReplyChars)
-	reply = blockMark().ReplaceAllString(strings.ReplaceAll(reply, "\r\n", "\n"), "\n\n$1\n\n")
+func PlainReply(reply string) string {
+	reply = strings.ReplaceAll(prose.Truncate(reply, maxReplyChars), "\r\n", "\n")
+	reply = blockMark().ReplaceAllString(reply, "\n\n$1\n\n")
 	text := ""
 	for block := range strings.SplitSeq(reply, "\n\n") {
-		line := image().ReplaceAllString(bold().ReplaceAllString(prose.Clean(block), "$1"), "")
-		line = prose.Clean(link.Remove(codeOrLink().ReplaceAllString(line, "$1$2$3")))
+		line := bold().ReplaceAllString(prose.Clean(block), "$1")
+		line = image().ReplaceAllString(line, "")
+		line = codeOrLink().ReplaceAllString(line, "$1$2$3")
+		line = prose.Clean(link.Remove(line))
 		if strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 			text = appendSentence(text, line)
 		}

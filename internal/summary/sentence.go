@@ -9,6 +9,7 @@ import (
 	"github.com/clipperhouse/uax29/v2/sentences"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	words "github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 const (
@@ -27,7 +28,8 @@ func CutAtSentence(text string, maxChars int) string {
 		if chars+utf8.RuneCountInString(strings.TrimRightFunc(sentence, unicode.IsSpace)) > maxChars {
 			break
 		}
-		end, chars = end+len(sentence), chars+utf8.RuneCountInString(sentence)
+		end += len(sentence)
+		chars += utf8.RuneCountInString(sentence)
 	}
 	if end == 0 {
 		return prose.Truncate(text, maxChars)
@@ -84,7 +86,8 @@ func isOrdinal(before, after string) bool {
 	}
 	next, _, _ := strings.Cut(after, " ")
 	switch strings.TrimRight(next, ".,") {
-	case "Januar", "Februar", "März", "April", "Mai", "Juni", "Juli", "August", "September", "Oktober", "November", "Dezember":
+	case "Januar", "Februar", "März", "April", "Mai", "Juni",
+		"Juli", "August", "September", "Oktober", "November", "Dezember":
 		return true
 	}
 	return false
@@ -109,7 +112,8 @@ func isAbbreviation(word, after string) bool {
 // isInitials matches "J", "U.S" and "p.m".
 func isInitials(word string) bool {
 	for part := range strings.SplitSeq(word, ".") {
-		if letter, size := utf8.DecodeRuneInString(part); size != len(part) || !unicode.IsLetter(letter) || prose.IsCJK(letter) {
+		letter, size := utf8.DecodeRuneInString(part)
+		if size != len(part) || !unicode.IsLetter(letter) || words.IsCJK(letter) {
 			return false
 		}
 	}
@@ -123,9 +127,9 @@ func opensSentence(text string) bool {
 		word = word[:end]
 	}
 	switch word {
-	case "The", "A", "An", "It", "Its", "I", "We", "He", "She", "They", "You", "This", "That", "These", "Those", "There",
-		"Here", "His", "Her", "Their", "Our", "My", "But", "And", "So", "Yet", "However", "Then", "Now", "In", "On",
-		"At", "For", "If", "As", "When", "While", "After", "What", "Why", "How", "Some", "Many", "Most":
+	case "The", "A", "An", "It", "Its", "I", "We", "He", "She", "They", "You", "This", "That", "These", "Those",
+		"There", "Here", "His", "Her", "Their", "Our", "My", "But", "And", "So", "Yet", "However", "Then", "Now",
+		"In", "On", "At", "For", "If", "As", "When", "While", "After", "What", "Why", "How", "Some", "Many", "Most":
 		return true
 	}
 	return false
@@ -147,7 +151,8 @@ func appendSentence(text, sentence string) string {
 		return text + "。" + sentence
 	case strings.ContainsRune("。！？」』）：，、", last):
 		return text + sentence
-	case endsSentence(text) || strings.ContainsRune(":;,", last) || !unicode.In(last, unicode.Letter, unicode.Digit, unicode.Punct):
+	case endsSentence(text), strings.ContainsRune(":;,", last),
+		!unicode.In(last, unicode.Letter, unicode.Digit, unicode.Punct):
 		return text + " " + sentence
 	}
 	return text + ". " + sentence

@@ -1,0 +1,93 @@
+package llm
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+	"sync"
+
+	openai "github.com/sashabaranov/go-openai"
+)
+
+// A shorter key is a placeholder such as "ollama", and may be an ordinary word.
+const minSecretLength = 8
+
+// completion is a model's reply and what it cost.
+type completion struct {
+	text         string
+	inputTokens  int
+	outputTokens int
+}
+
+func readCompletion(body []byte, request Request, endpoint Endpoint) (completion, error) {
+	var decoded struct {
+		Choices []openai.ChatCompletionChoice
+		Usage   openai.Usage
+	}
+	err := json.Unmarshal(body, &decoded)
+	if err != nil {
+		return completion{}, failf(badReply, "%v sent a reply that is too large or not a chat completion", endpoint)
+	}
+	var choice openai.ChatCompletionChoice
+	if len(decoded.Choices) > 0 {
+		choice = decoded.Choices[0]
+	}
+
+	reply := costOf(decoded.Usage, request, choice.Message.Content)
+	if !isFinished(choice.FinishReason) {
+		return reply, failf(badReply, "the reply of %v was cut off", endpoint)
+	}
+	reply.text = strings.TrimSpace(withoutReasoning(choice.Message.Content))
+	if reply.text == "" {
+		return reply, failf(badReply, "the reply of %v was empty", endpoint)
+	}
+	if len(endpoint.Key) >= minSecretLength {
+		reply.text = strings.ReplaceAll(reply.text, endpoint.Key, "***")
+	}
+	return reply, nil
+}
+
+// costOf estimates the counts that the endpoint left out.
+func costOf(usage openai.Usage, request Request, content string) completion {
+	input := usage.PromptTokens
+	if input <= 0 {
+		input = estimateTokens(request.Instructions, request.Data)
+	}
+	if usage.TotalTokens > 0 {
+		input = min(input, usage.TotalTokens)
+		return completion{inputTokens: input, outputTokens: usage.TotalTokens - input}
+	}
+	output := usage.CompletionTokens
+	if output <= 0 {
+		output = estimateTokens(content)
+	}
+	return completion{inputTokens: input, outputTokens: output}
+}
+
+// isFinished knows the few ways in which servers say that a model ended by itself.
+// Any other reason means part of a reply, which may say the opposite of the whole.
+func isFinished(reason openai.FinishReason) bool {
+	switch strings.ToLower(string(reason)) {
+	case "", "stop", "stop_sequence", "end_turn", "eos", "eos_token":
+		return true
+	}
+	return false
+}
+
+// reasoningBlock matches what local servers leave in the content. In mid-reply,
+// a tag that a space follows is being talked about.
+var reasoningBlock = sync.OnceValue(func() *regexp.Regexp {
+	const atStart = `^\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|$)`
+	const inside = `<think(?:ing)?>[\w\n].*?</think(?:ing)?>`
+	return regexp.MustCompile(`(?is)` + atStart + `|` + inside)
+})
+
+func withoutReasoning(content string) string {
+	if json.Valid([]byte(content)) {
+		return content // any tag in it is inside a string
+	}
+	if !strings.Contains(content, "<think") && strings.Contains(content, "</think") {
+		content = "<think>" + content // some servers put the opening tag in the prompt
+	}
+	return reasoningBlock().ReplaceAllString(content, "")
+}
