@@ -11,8 +11,11 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
-// maxTeaser is the number of letters after which a teaser takes no further paragraph.
-const maxTeaser = 1500
+// A teaser takes no further paragraph once it has so many letters, or so many nodes have been looked at.
+const (
+	maxTeaser      = 1500
+	maxTeaserNodes = 1000
+)
 
 // linkList turns a group of links into entries.
 func (p *page) linkList(g *group) list {
@@ -20,7 +23,7 @@ func (p *page) linkList(g *group) list {
 		return list{}
 	}
 	found := list{layout: g.kind.path()}
-	for _, c := range g.cards {
+	for _, c := range g.cards[:min(len(g.cards), MaxItems+1)] {
 		if !leadsToList(c) || len(c.dates) > 0 {
 			found.entries = append(found.entries, p.entryOf(c))
 		}
@@ -135,7 +138,7 @@ func titleText(n *node) string {
 func (p *page) teaser(s span, title *node) string {
 	var out strings.Builder
 	letters := 0
-	for i := s.from; i < s.to && letters < maxTeaser; {
+	for i := s.from; i < min(s.to, s.from+maxTeaserNodes) && letters < maxTeaser; {
 		n := p.nodes[i]
 		switch {
 		case n.holds(title) && n != title, n.hasBlocks && n.margin <= title.margin && !n.is(atom.Footer):

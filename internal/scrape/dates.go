@@ -39,9 +39,11 @@ var patterns = sync.OnceValue(func() datePatterns {
 	}
 })
 
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
 // showsDate reports whether text holds a date, even one such as "Mar 3" or "2 days ago" that fixes no day.
 func showsDate(text string) bool {
-	if !strings.ContainsAny(text, "0123456789") {
+	if !hasDigit(text) {
 		return false
 	}
 	p := patterns()

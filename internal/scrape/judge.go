@@ -39,8 +39,23 @@ func (p *page) judge(g *group) {
 	}
 }
 
+// isLocal reports whether a link stays on the site.
 func (p *page) isLocal(target *url.URL) bool {
-	return strings.TrimPrefix(target.Hostname(), "www.") == strings.TrimPrefix(p.address.Hostname(), "www.")
+	return slices.Contains(p.hosts, strings.TrimPrefix(target.Hostname(), "www."))
+}
+
+// ownHosts returns the names of the site. It may have another than the one we asked for, and then its first link,
+// on the logo or the site's name, leads there.
+func (p *page) ownHosts() []string {
+	hosts := []string{strings.TrimPrefix(p.address.Hostname(), "www.")}
+	const firstLinks = 3
+	for _, anchor := range p.anchors[:min(len(p.anchors), firstLinks)] {
+		target, err := url.Parse(anchor.attribute("href"))
+		if err == nil && target.Host != "" && strings.Trim(target.Path, "/") == "" {
+			hosts = append(hosts, strings.TrimPrefix(target.Hostname(), "www."))
+		}
+	}
+	return hosts
 }
 
 // evidence adds up the signs that a link leads to a post.

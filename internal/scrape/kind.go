@@ -21,27 +21,35 @@ type kind struct {
 	tag      string
 	classes  []string // of the first such element
 	children []*kind
+	inItem   bool // a header or footer here belongs to an item, and not to the page
 }
 
 func (k *kind) child(tag string, classes []string) *kind {
-	// Templates number their items, as in "post-1041".
+	// The classes of a list's rows tell one row from another, as "odd" and "featured" do, and not one list from another.
+	isRow := tag == "li" || tag == "tr" || tag == "article"
+	if isRow || len(k.children) >= maxKindsOfChild {
+		classes = nil
+	}
 	classes = classes[:min(len(classes), maxClasses)]
 	for i, class := range classes {
-		classes[i] = strings.TrimRightFunc(class, unicode.IsDigit)
+		// A number counts the items, as in "post-1041", unless it is the width of a column.
+		if !strings.HasPrefix(class, "col") {
+			classes[i] = strings.TrimRightFunc(class, unicode.IsDigit)
+		}
 	}
 	for _, child := range k.children {
 		if child.tag == tag && alike(child.classes, classes) {
 			return child
 		}
 	}
-	child := &kind{parent: k, tag: tag, classes: classes}
-	if len(k.children) < maxKindsOfChild {
+	child := &kind{parent: k, tag: tag, classes: classes, inItem: k.inItem || namesItem(tag, classes)}
+	if len(k.children) < 2*maxKindsOfChild {
 		k.children = append(k.children, child)
 	}
 	return child
 }
 
-// alike reports whether the shorter list of classes shares more than half of itself with the longer.
+// alike reports whether two lists of classes begin alike, or the longer has more than half of the shorter.
 func alike(a, b []string) bool {
 	if len(a) == 0 || len(b) == 0 {
 		return len(a) == len(b)
@@ -52,7 +60,7 @@ func alike(a, b []string) bool {
 			shared++
 		}
 	}
-	return 2*shared > min(len(a), len(b))
+	return a[0] == b[0] || 2*shared > min(len(a), len(b))
 }
 
 // path returns the tags from the root down. It leaves out the classes, which some sites generate anew at each build.
@@ -99,7 +107,7 @@ func ownMargin(n *node) margin {
 		return inNavigation
 	case n.is(atom.Aside) || role == "complementary":
 		return inSidebar
-	case n.is(atom.Header, atom.Footer) && n.article == nil && !n.kind.liesInList():
+	case n.is(atom.Header, atom.Footer) && n.article == nil && !n.kind.inItem:
 		return inSidebar
 	}
 	found := inContent
@@ -115,18 +123,16 @@ func ownMargin(n *node) margin {
 	return found
 }
 
-// liesInList reports whether a header or footer belongs to an item rather than to the page.
-func (k *kind) liesInList() bool {
-	for above := k.parent; above != nil; above = above.parent {
-		if slices.Contains([]string{"li", "a", "section", "main"}, above.tag) {
-			return true
-		}
-		isItem := func(word string) bool { return word == "post" || word == "entry" || word == "card" || word == "item" }
-		if above.tag != "body" && slices.ContainsFunc(words(strings.Join(above.classes, " ")), isItem) {
-			return true
-		}
+func namesItem(tag string, classes []string) bool {
+	switch tag {
+	case "li", "a", "section", "main":
+		return true
+	case "html", "body":
+		return false
 	}
-	return false
+	return slices.ContainsFunc(words(strings.Join(classes, " ")), func(word string) bool {
+		return word == "post" || word == "entry" || word == "card" || word == "item"
+	})
 }
 
 // words splits names such as "site-nav" and "postTitle" into lower-case words.

@@ -94,6 +94,7 @@ var layouts = map[string]string{
 		`</ul><h2>February 2026</h2><ul>` + some(`<li><a href="{U}">{T}</a></li>`, 3, 5) + `</ul>`,
 	"a featured post": some(`<div class="hero"><h2><a href="{U}">{T}</a></h2><i>2026-03-{D}</i><p>{X}</p></div>`, 0, 1) +
 		`<div class="grid">` + some(`<div><h4><a href="{U}">{T}</a></h4><i>2026-03-{D}</i><p>{X}</p></div>`, 1, 5) + `</div>`,
+	"a class for each category": each(`<div class="post about-{T}"><a href="{U}">{T}</a><p>{X}</p></div>`),
 	"rows of cards": `<div class="row">` + some(`<div class="col"><h4><a href="{U}">{T}</a></h4><p>{X}</p></div>`, 0, 3) +
 		`</div><div class="row">` + some(`<div class="col"><h4><a href="{U}">{T}</a></h4><p>{X}</p></div>`, 3, 5) + `</div>`,
 	"whole posts with their own links": each(`<div class="entry"><h2><a href="{U}">{T}</a></h2><b>2026-03-{D}</b><div><p>{X}</p>
