@@ -3,53 +3,30 @@ package article
 import (
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/JohannesKaufmann/html-to-markdown/v2/marker"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
-const maxAltChars = 300
-
 // Only these may label a code block: note apps run blocks with labels such as "dataviewjs".
-const languages = " bash c clojure console cpp csharp css diff dockerfile elixir erlang go haskell html ini java javascript js" +
-	" json jsx kotlin lisp lua makefile markdown nix ocaml perl php powershell py python r ruby rust scala sh shell sql" +
-	" swift toml ts tsx typescript xml yaml zig zsh "
+const languages = "bash c clojure console cpp csharp css diff dockerfile elixir erlang go haskell html ini java " +
+	"javascript js json jsx kotlin lisp lua makefile markdown nix ocaml perl php powershell py python r ruby rust " +
+	"scala sh shell sql swift toml ts tsx typescript xml yaml zig zsh"
 
-// visible drops invisible characters and leaves no line break but "\n".
+// visible drops invisible characters, and the one that the converter uses as a mark of its own.
 func visible(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n' || r == '\t':
-			return r
-		case r == marker.MarkerCodeBlockNewline || r == '\r':
-			return -1
-		case unicode.IsSpace(r):
-			return ' '
-		case prose.IsInvisible(r):
-			return -1
-		}
-		return r
-	}, text)
+	return prose.Visible(strings.ReplaceAll(text, codeNewline, ""))
 }
 
-// altText returns what an image says: an emoji or a description, but no file name or bare label.
-func altText(image *html.Node) string {
-	alt := prose.Clean(visible(attribute(image, "alt")))
-	switch {
-	case attribute(image, "width") == "1" || attribute(image, "height") == "1":
-		return ""
-	case !strings.ContainsFunc(alt, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }):
-		return alt
-	case !strings.Contains(alt, " ") && !strings.ContainsFunc(alt, prose.IsCJK):
-		return ""
-	case slices.Contains([]string{"png", "jpg", "jpeg", "gif", "webp", "svg"}, strings.ToLower(alt[strings.LastIndexByte(alt, '.')+1:])):
-		return ""
+// pictureText returns what an image says, set apart from the words around it unless it is an emoji.
+func pictureText(image *html.Node) string {
+	text := visible(prose.DescribePicture(attribute(image, "alt"), attribute(image, "title")))
+	if strings.HasPrefix(text, "(") {
+		return " " + text + " "
 	}
-	return " (image: " + prose.Truncate(alt, maxAltChars) + ") "
+	return text
 }
 
 func appendInlineCode(into, node *html.Node) {
@@ -72,16 +49,25 @@ func appendCodeBlock(into, pre *html.Node) {
 	}
 	block := appendElement(into, atom.Pre)
 	appendText(block, code)
+	if language := languageOf(pre); language != "" {
+		block.Attr = []html.Attribute{{Key: "class", Val: "language-" + language}}
+	}
+}
+
+// languageOf reads a class such as "language-go" on a code block or its first element.
+func languageOf(pre *html.Node) string {
 	classes := attribute(pre, "class")
 	for child := range pre.ChildNodes() {
-		classes += " " + attribute(child, "class")
 		if child.Type == html.ElementNode {
+			classes += " " + attribute(child, "class")
 			break
 		}
 	}
 	for class := range strings.FieldsSeq(strings.ToLower(classes)) {
-		if prefix, name, _ := strings.Cut(class, "-"); strings.HasPrefix(prefix, "lang") && strings.Contains(languages, " "+name+" ") {
-			block.Attr = []html.Attribute{{Key: "class", Val: "language-" + name}}
+		prefix, name, _ := strings.Cut(class, "-")
+		if strings.HasPrefix(prefix, "lang") && slices.Contains(strings.Fields(languages), name) {
+			return name
 		}
 	}
+	return ""
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
@@ -20,18 +21,13 @@ import (
 // Markdown converts an HTML fragment. The result has no headings, images or raw
 // HTML, only http(s) links, and outside code nothing that a note app acts on.
 func Markdown(fragment, baseURL string) (string, error) {
-	if !strings.Contains(fragment, "<") {
-		fragment = "<p>" + strings.NewReplacer("\n\n", "<p>", "\n", "<br>").Replace(visible(fragment))
+	fragment, _ = prose.Shorten(fragment)
+	source, err := Parse(fragment)
+	if err != nil {
+		return paragraphs(fragment), nil //nolint:nilerr // the text is still worth having without its structure
 	}
-	if source, err := parse(fragment); err == nil {
-		return convert(source, baseURL)
-	}
-	return paragraphs(fragment), nil
-}
-
-func convert(source *html.Node, baseURL string) (string, error) {
-	var top scope
-	top.base, _ = url.Parse(baseURL) // nil drops relative links
+	joinListings(source)
+	top := scope{base: baseOf(source, baseURL)}
 	simple := &html.Node{Type: html.DocumentNode}
 	top.copyChildren(simple, source)
 	joinText(simple)
@@ -40,6 +36,23 @@ func convert(source *html.Node, baseURL string) (string, error) {
 		return "", fmt.Errorf("converting to Markdown: %w", err)
 	}
 	return tidy(string(markdown)), nil
+}
+
+// baseOf returns the base of a document's relative links: its base element, or else its address.
+func baseOf(document *html.Node, address string) *url.URL {
+	base, err := url.Parse(address)
+	if err != nil {
+		base = &url.URL{}
+	}
+	declared := find(document, is(atom.Base))
+	if declared == nil {
+		return base
+	}
+	resolved, err := base.Parse(attribute(declared, "href"))
+	if err != nil {
+		return base
+	}
+	return resolved
 }
 
 // paragraphs keeps the text of a fragment that is nested too deeply to parse.

@@ -15,7 +15,7 @@ func TestMarkdown(t *testing.T) {
 		"heading":         {"<h2>The <b>big</b><br>news</h2>text", "**The big news**\n\ntext"},
 		"hidden":          {"a<script>x</script><!--x--><b style='opacity: 0'>x</b><i hidden>x</i>\u200b\U000E0041b", "ab"},
 		"text area":       {"a<textarea><b>x</b> #y</textarea>b", "a\n\n\\<b>x\\</b> \\#y\n\nb"},
-		"self-closed":     {`<iframe src="x"/><p>kept<br/>too</p>`, "kept  \ntoo"},
+		"self-closed":     {`<iframe/><p>kept<br/>too</p>`, "kept  \ntoo"},
 		"type parameter":  {"<p>Vec<T> if a <b", `Vec\<T> if a \<b`},
 		"images":          {`<img src=x alt="A red boat"><img alt="IMG 1.jpg"><img alt=logo><img alt="🙂"><img alt="a pixel" width=1>`, "(image: A red boat) 🙂"},
 		"relative link":   {`go <a href="../x (1)" title="t">there </a>now`, "go [there](https://a.test/x%20%281%29) now"},

@@ -24,7 +24,8 @@ const codeNewline = string(marker.MarkerCodeBlockNewline)
 
 // tidy keeps a "!" from making an image of a link, and two code spans from fusing their backticks.
 func tidy(markdown string) string {
-	return strings.NewReplacer("!"+linkStart, "! ", codeEdge+codeEdge, " ", linkStart, "", codeEdge, "").Replace(markdown)
+	marks := strings.NewReplacer("!"+linkStart, "! ", codeEdge+codeEdge, " ", linkStart, "", codeEdge, "")
+	return marks.Replace(markdown)
 }
 
 // protectAmpersands lets escapeText undo exactly the entities that the library writes in between.
@@ -61,7 +62,9 @@ func render(ctx converter.Context, w converter.Writer, node *html.Node) converte
 	switch node.DataAtom {
 	case atom.A:
 		target := strings.TrimPrefix(prose.Link("", attribute(node, "href")), "[]")
-		markdown = betweenSpaces(children(), func(text string) string { return linkStart + "[" + text + "]" + target })
+		markdown = betweenSpaces(children(), func(text string) string {
+			return linkStart + "[" + text + "]" + target
+		})
 	case atom.Code:
 		markdown = codeSpan(textOf(node))
 	case atom.Pre:
@@ -81,8 +84,8 @@ func render(ctx converter.Context, w converter.Writer, node *html.Node) converte
 func quote(markdown string) string {
 	var paragraphs []string
 	for paragraph := range strings.SplitSeq(markdown, "\n\n") {
-		if paragraph = strings.Trim(paragraph, "\n"); strings.TrimSpace(paragraph) != "" {
-			paragraphs = append(paragraphs, paragraph)
+		if strings.TrimSpace(paragraph) != "" {
+			paragraphs = append(paragraphs, strings.Trim(paragraph, "\n"))
 		}
 	}
 	if len(paragraphs) == 0 {

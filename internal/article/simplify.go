@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
@@ -19,10 +20,10 @@ const (
 // the few elements, attributes and nestings that Markdown can express, so that
 // nothing the converter would pass through unchecked ever reaches it.
 type scope struct {
-	base                          *url.URL // nil when unknown
-	indents                       int
-	oneLine                       bool // in a heading, link or cell
-	bold, italic, struck, linking bool
+	base                  *url.URL // nil when unknown
+	indents               int
+	oneLine               bool // in a heading, link or cell
+	bold, italic, linking bool
 }
 
 func (s scope) copyChildren(into, from *html.Node) {
@@ -36,7 +37,11 @@ func (s scope) copyNode(into, node *html.Node) {
 	case node.Type == html.TextNode:
 		appendText(into, visible(node.Data))
 	case tag == atom.Img:
-		appendText(into, altText(node))
+		appendText(into, pictureText(node))
+	case tag == atom.Iframe:
+		s.copyPlayer(into, node)
+	case tag == atom.Code && !s.oneLine && contains(node, isLineBreak):
+		appendCodeBlock(into, node)
 	case tag == atom.Button || tag == atom.Select:
 	case tag == atom.Code || tag == atom.Kbd || tag == atom.Samp || tag == atom.Tt || tag == atom.Pre && s.oneLine:
 		appendInlineCode(into, node)
@@ -57,14 +62,16 @@ func (s scope) copyBlock(into, node *html.Node) {
 	switch tag := node.DataAtom; {
 	case tag == atom.Pre:
 		appendCodeBlock(into, node)
-	case isHeading(node):
-		s.oneLine, s.bold = true, true
+	case prose.IsHeading(tag):
+		s.oneLine = true
+		s.bold = true
 		s.wrap(appendElement(into, atom.P), atom.Strong, node)
 	case tag == atom.Table && holdsData(node):
 		s.copyTable(into, node)
 	case (tag == atom.Ul || tag == atom.Ol || tag == atom.Blockquote) && s.indents < maxIndents:
 		s.indents++
-		copied := appendElement(appendElement(into, atom.Div), tag) // an empty list alone would not part its neighbours
+		frame := appendElement(into, atom.Div) // an empty list alone would not part its neighbours
+		copied := appendElement(frame, tag)
 		copyNumber(copied, node, "start", 1e6)
 		s.copyChildren(copied, node)
 	case tag == atom.Li && (into.DataAtom == atom.Ul || into.DataAtom == atom.Ol):
@@ -84,8 +91,7 @@ func (s scope) copyInline(into, node *html.Node) {
 	case (tag == atom.I || tag == atom.Em) && !s.italic && !contains(node, isBlock):
 		s.italic = true
 		s.wrap(into, atom.Em, node)
-	case (tag == atom.Del || tag == atom.S || tag == atom.Strike) && !s.struck && !contains(node, isBlock):
-		s.struck = true
+	case tag == atom.Del: // prose.VisibleHTML puts one around each struck text, and none elsewhere
 		s.wrap(into, atom.Del, node)
 	default:
 		s.copyChildren(into, node)
@@ -100,12 +106,26 @@ func (s scope) copyLink(into, node *html.Node) {
 		return
 	}
 	s.oneLine = true
-	s.wrap(into, atom.A, node).Attr = []html.Attribute{{Key: "href", Val: target}}
+	copied := s.wrap(into, atom.A, node)
+	copied.Attr = []html.Attribute{{Key: "href", Val: target}}
+}
+
+// copyPlayer writes the address of an embedded film, sound or page.
+func (s scope) copyPlayer(into, node *html.Node) {
+	target := s.resolve(attribute(node, "src"))
+	if target == "" || s.linking {
+		return
+	}
+	appendText(into, " ")
+	copied := appendElement(into, atom.A)
+	copied.Attr = []html.Attribute{{Key: "href", Val: target}}
+	appendText(copied, "embedded media")
+	appendText(into, " ")
 }
 
 // resolve returns "" for anything but an http(s) link to another page.
 func (s scope) resolve(href string) string {
-	target, err := url.Parse(href)
+	target, err := link.Parse(href)
 	if err != nil || href == "" || href[0] == '#' {
 		return ""
 	}
@@ -120,7 +140,7 @@ func (s scope) resolve(href string) string {
 func (s scope) wrap(into *html.Node, tag atom.Atom, node *html.Node) *html.Node {
 	wrapper := appendElement(into, tag)
 	s.copyChildren(wrapper, node)
-	if text := textOf(wrapper); strings.TrimSpace(text) == "" {
+	if text := textOf(wrapper); strings.TrimSpace(text) == "" && !contains(wrapper, is(atom.Del)) {
 		into.RemoveChild(wrapper)
 		appendText(into, text)
 	}

@@ -15,13 +15,14 @@ const (
 
 // holdsData tells a table of data from one that lays out a newsletter or a code listing.
 func holdsData(table *html.Node) bool {
-	rows, widest, cells := 0, 0, 0
+	var rows, widest, cells int
 	for node := range table.Descendants() {
 		switch node.DataAtom {
 		case atom.Table, atom.Pre, atom.Blockquote:
 			return false
 		case atom.Tr:
-			rows, cells = rows+1, 0
+			rows++
+			cells = 0
 		case atom.Td, atom.Th:
 			cells++
 			widest = max(widest, cells)
@@ -31,7 +32,8 @@ func holdsData(table *html.Node) bool {
 }
 
 func (s scope) copyTable(into, table *html.Node) {
-	caption, copied := appendElement(into, atom.Div), appendElement(into, atom.Table)
+	caption := appendElement(into, atom.Div)
+	copied := appendElement(into, atom.Table)
 	s.oneLine = true
 	for node := range table.Descendants() {
 		switch tag := node.DataAtom; {

@@ -59,7 +59,7 @@ func Advertised(pageHTML, page string) (posts, comments []string) {
 		if token.Data != "base" && (token.Data != "link" || !isFeedLink(values)) {
 			continue
 		}
-		switch address := resolve(base, values["href"]); {
+		switch address := Resolve(base, values["href"]); {
 		case address == "":
 		case token.Data == "base":
 			base, _ = url.Parse(address)

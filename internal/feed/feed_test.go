@@ -104,7 +104,6 @@ func TestText(t *testing.T) {
 		"plain Atom text":            {inAtom("", `<content type="text">Use &lt;div&gt; less</content>`), "Use <div> less"},
 		"XHTML":                      {inAtom("", `<content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><p>one</p></div></content>`), "one"},
 		"JSON text":                  {inJSON(`"id": "1", "content_text": "Use <div> less"`), "Use <div> less"},
-		"a forged body marker":       {inRSS("<description><![CDATA[" + bodyMarker + "7]]><![CDATA[]]></description>"), bodyMarker + "7"},
 		"hidden from a browser":      {inRSS(`<description><![CDATA[a<script>b</script><style>c</style><!-- d --><div style="DISPLAY: none"><div>e</div>f</div> g]]></description>`), "a g"},
 	})
 }
@@ -168,7 +167,7 @@ func TestLimits(t *testing.T) {
 		"more items":              inRSS(strings.Repeat("</item><item>", MaxItems)),
 		"more items than":         "<rss><channel>" + strings.Repeat("<item/>", MaxItems+1) + "</channel></rss>",
 		"items than the limit":    inJSON(strings.Repeat("},{", MaxItems)),
-		"more attributes":         inRSS("<a" + strings.Repeat(` xmlns:a="b"`, MaxAttributes) + "/>"),
+		"more attributes":         inRSS("<a" + strings.Repeat(` xmlns:a="b"`, MaxAttributes+1) + "/>"),
 		"elements and attributes": inRSS(strings.Repeat("<dc:a/>", MaxNodes)),
 	} {
 		if _, err := Parse([]byte(text), "", address); err == nil || !strings.Contains(err.Error(), want) {

@@ -11,99 +11,131 @@ import (
 // Clean returns text as one line of valid UTF-8: white space collapsed, and
 // characters that a reader cannot see removed.
 func Clean(text string) string {
-	if isCleanASCII(text) {
+	text = Visible(text)
+	if isOneLine(text) {
 		return text
 	}
-	var line lineBuilder
-	line.write(text)
+	var line strings.Builder
+	line.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if line.Len() > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(word)
+	}
 	return line.String()
 }
 
-func isCleanASCII(text string) bool {
-	previous := byte(' ')
-	for i := range len(text) {
-		c := text[i]
-		if c < ' ' || c > '~' || c == ' ' && previous == ' ' {
-			return false
-		}
-		previous = c
-	}
-	return previous != ' '
+// isOneLine reports whether the only white space in visible text is single spaces between words.
+func isOneLine(text string) bool {
+	return !strings.HasPrefix(text, " ") && !strings.HasSuffix(text, " ") &&
+		!strings.Contains(text, "\n") && !strings.Contains(text, "\t") && !strings.Contains(text, "  ")
 }
 
-// IsInvisible reports whether r can hide or reorder text. Joiners are not
-// counted: Persian, Indic scripts and emoji need them.
+// Visible returns text as valid UTF-8 without the characters that a reader
+// cannot see. The only white space left is the space, the tab and "\n".
+func Visible(text string) string {
+	var out strings.Builder
+	copied := 0 // text before this place is in out
+	for i := 0; i < len(text); {
+		if c := text[i]; ' ' <= c && c <= '~' || c == '\n' || c == '\t' {
+			i++
+			continue
+		}
+		size, replacement := visibleForm(text, i)
+		if replacement != text[i:i+size] {
+			out.WriteString(text[copied:i])
+			out.WriteString(replacement)
+			copied = i + size
+		}
+		i += size
+	}
+	if copied == 0 {
+		return text
+	}
+	out.WriteString(text[copied:])
+	return out.String()
+}
+
+// visibleForm returns what stands for the size bytes at text[i].
+func visibleForm(text string, i int) (size int, replacement string) {
+	const brailleBlank = '\u2800'
+	r, size := utf8.DecodeRuneInString(text[i:])
+	switch {
+	case strings.HasPrefix(text[i:], "\r\n"):
+		return size, ""
+	case unicode.IsSpace(r) || r == brailleBlank:
+		return size, " "
+	case r == utf8.RuneError:
+		return size, "\uFFFD"
+	case !isUnseen(r):
+		return size, text[i : i+size]
+	}
+	after := strings.TrimLeftFunc(text[i:], isUnseen)
+	run := text[i : len(text)-len(after)]
+	if shapesNeighbours(text[:i], run, after) {
+		return len(run), run
+	}
+	return len(run), ""
+}
+
+// shapesNeighbours reports whether a run of unseen characters is one that emoji,
+// Persian or an Indic script needs. Any other run could spell a hidden message.
+func shapesNeighbours(before, run, after string) bool {
+	base, _ := utf8.DecodeLastRuneInString(before)
+	hasBase := base >= utf8.RuneSelf && before != "" && !unicode.IsSpace(base) && base != '\u2800'
+	switch run {
+	case "\u200C", "\u200D":
+		return hasBase
+	case "\uFE0E", "\uFE0F", "\uFE0F\u200D":
+		return hasBase && !unicode.IsLetter(base) || strings.HasPrefix(after, "\u20E3") // a keycap
+	}
+	return false
+}
+
+// IsInvisible reports whether r can hide or reorder text, and never shapes it.
 func IsInvisible(r rune) bool {
 	switch {
 	case r < 0xAD:
 		return r < ' ' && r != '\n' && r != '\t' || r >= 0x7F && r <= 0x9F
-	case r == 0x200C || r == 0x200D:
+	case isShaper(r), r > 0xAD && r < 0x34F, r > 0x3164 && r < 0xFE00:
 		return false
 	case r >= 0xE0000 && r <= 0xE0FFF, r == 0xFFFE, r == 0xFFFF:
 		return true
 	}
-	return unicode.Is(unicode.Cf, r)
+	return unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
-// lineBuilder collects text the way Clean returns it.
-type lineBuilder struct {
-	strings.Builder
-	runes    int
-	spaceDue bool
+// isShaper reports whether r is a joiner, or chooses between the text and emoji forms of a symbol.
+func isShaper(r rune) bool {
+	return r == 0x200C || r == 0x200D || r == 0xFE0E || r == 0xFE0F
 }
 
-func (b *lineBuilder) write(text string) {
-	b.Grow(len(text))
-	for i := 0; i < len(text); {
-		end := i
-		for end < len(text) && text[end] > ' ' && text[end] < 0x7F {
-			end++
-		}
-		if end > i {
-			b.writeVisible(text[i:end], end-i)
-			i = end
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(text[i:])
-		switch {
-		case unicode.IsSpace(r):
-			b.spaceDue = true
-		case r == utf8.RuneError:
-			b.writeVisible("\uFFFD", 1)
-		case !IsInvisible(r):
-			b.writeVisible(text[i:i+size], 1)
-		}
-		i += size
-	}
-}
-
-func (b *lineBuilder) writeVisible(text string, runes int) {
-	if b.spaceDue && b.Len() > 0 {
-		b.WriteByte(' ')
-		b.runes++
-	}
-	b.spaceDue = false
-	b.WriteString(text)
-	b.runes += runes
+func isUnseen(r rune) bool {
+	return isShaper(r) || IsInvisible(r) && !unicode.IsSpace(r)
 }
 
 // Truncate returns at most limit characters of text, the closing "…" included.
 // It cuts between words when that costs little.
 func Truncate(text string, limit int) string {
+	const longestWord = 24
 	if len(text) <= limit {
 		return text
 	}
-	count, cut := 0, 0
+	count := 0
+	cut := 0
 	for i := range text {
-		if count == limit-1 {
+		count++
+		if count == limit {
 			cut = i
 		}
-		if count++; count > limit {
-			if space := strings.LastIndexByte(text[:cut+1], ' '); space > 0 && cut-space < 24 {
-				cut = space
-			}
-			return text[:cut] + "…"
+		if count <= limit {
+			continue
 		}
+		if space := strings.LastIndexByte(text[:cut+1], ' '); space > 0 && cut-space < longestWord {
+			cut = space
+		}
+		return text[:cut] + "…"
 	}
 	return text
 }

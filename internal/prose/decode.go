@@ -7,27 +7,33 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// Decode returns data as UTF-8. A byte order mark decides; else the first label
-// that names a character set; else data is UTF-8. Invalid bytes become U+FFFD.
+// Decode returns data as UTF-8. Valid UTF-8 is read as such, since editors and
+// servers often leave an older label in place. Otherwise a byte order mark
+// decides, and then the first label that names a character set. Invalid bytes become U+FFFD.
 func Decode(data []byte, labels ...string) []byte {
-	source := unicode.UTF8
+	source, name := labelled(labels)
+	// Text in these character sets is valid UTF-8 by accident.
+	labelWins := name == "iso-2022-jp" || name == "utf-16le" || name == "utf-16be"
+	if !labelWins && utf8.Valid(data) {
+		return bytes.TrimPrefix(data, []byte("\uFEFF"))
+	}
+	// These decoders replace what they cannot read, and never fail.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(source.NewDecoder()), data)
+	return bytes.ToValidUTF8(text, []byte("\uFFFD"))
+}
+
+func labelled(labels []string) (encoding.Encoding, string) {
 	for _, label := range labels {
-		if encoding, name := charset.Lookup(label); encoding != nil {
-			if name != "utf-8" {
-				source = encoding
-			}
-			break
+		if source, name := charset.Lookup(label); source != nil {
+			return source, name
 		}
 	}
-	if source == unicode.UTF8 && utf8.Valid(data) {
-		return bytes.TrimPrefix(data, []byte("\uFEFF")) // the usual case needs no copy
-	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(source.NewDecoder()), data) // these decoders replace, and never fail
-	return bytes.ToValidUTF8(text, []byte("\uFFFD"))
+	return unicode.UTF8, "utf-8"
 }
 
 // ErrNotUnicode is the cause given for a file in a legacy character set, which cannot be read without guessing.
@@ -35,9 +41,6 @@ var ErrNotUnicode = errors.New("not UTF-8 text; save the file as UTF-8")
 
 // DecodeFile is Decode for a file that a person saved. It refuses where Decode would replace.
 func DecodeFile(data []byte, labels ...string) ([]byte, error) {
-	if utf8.Valid(data) {
-		labels = nil // an editor that saves as UTF-8 leaves an older declaration as it was
-	}
 	text := Decode(data, labels...)
 	bad := bytes.IndexAny(text, "\x00\uFFFD")
 	if bad < 0 || utf8.Valid(data) && bytes.IndexByte(text, 0) < 0 {

@@ -16,7 +16,8 @@ func Escape(text string) string {
 	text = Clean(text)
 	var out strings.Builder
 	out.Grow(len(text) + 8)
-	dollarsPair, tildesPair := strings.Count(text, "$") > 1, strings.Count(text, "~") > 1
+	dollarsPair := strings.Count(text, "$") > 1
+	tildesPair := strings.Count(text, "~") > 1
 	for i := range len(text) {
 		c := text[i]
 		if c == '$' && dollarsPair || c == '~' && (tildesPair || i == 0) || isLive(text[:i], c, text[i+1:]) {
@@ -44,7 +45,8 @@ func isLive(before string, c byte, after string) bool {
 	case '=':
 		return before == "" || strings.HasSuffix(before, "=")
 	case '.', ')':
-		return len(before) <= 9 && before != "" && strings.Trim(before, "0123456789") == "" && (after == "" || after[0] == ' ')
+		followsNumber := before != "" && len(before) <= 9 && strings.Trim(before, "0123456789") == ""
+		return followsNumber && (after == "" || after[0] == ' ') // as a numbered list does
 	case '{':
 		return strings.HasSuffix(before, "{")
 	case '%':

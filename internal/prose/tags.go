@@ -1,35 +1,58 @@
 package prose
 
-import (
-	"strings"
+import "golang.org/x/net/html/atom"
 
-	"golang.org/x/net/html/atom"
-)
-
-// NeverShown reports whether a browser keeps the element's text from the reader.
-func NeverShown(tag atom.Atom) bool {
+// neverShown reports whether a browser keeps the element's text from the reader.
+// An rp holds the brackets around a ruby note, which we write ourselves.
+func neverShown(tag atom.Atom) bool {
 	switch tag {
-	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Iframe, atom.Object, atom.Svg, atom.Title,
-		atom.Audio, atom.Video, atom.Noembed, atom.Noframes:
+	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Object, atom.Svg, atom.Title,
+		atom.Noembed, atom.Noframes, atom.Datalist, atom.Rp:
 		return true
 	}
-	return false
+	return isPlayer(tag)
 }
 
-// Hides reports whether an attribute makes its element invisible.
-func Hides(key, value string) bool {
-	if key != "style" {
-		return key == "hidden"
+func isPlayer(tag atom.Atom) bool {
+	return tag == atom.Iframe || tag == atom.Video || tag == atom.Audio || tag == atom.Embed
+}
+
+func isStruck(tag atom.Atom) bool {
+	return tag == atom.Del || tag == atom.S || tag == atom.Strike
+}
+
+func isRubyNote(tag atom.Atom) bool {
+	return tag == atom.Rt || tag == atom.Rp || tag == atom.Rb
+}
+
+func isTablePart(tag atom.Atom) bool {
+	return tag == atom.Table || tag == atom.Thead || tag == atom.Tbody || tag == atom.Tfoot || tag == atom.Tr
+}
+
+func isRawText(tag atom.Atom) bool {
+	return tag == atom.Xmp || tag == atom.Plaintext
+}
+
+// endsAt reports whether an open element ends, with no end tag, where the next one starts.
+func endsAt(open, next atom.Atom) bool {
+	switch open {
+	case atom.P:
+		return IsBlock(next)
+	case atom.Li, atom.Option, atom.A, atom.Tr:
+		return next == open
+	case atom.Dt, atom.Dd:
+		return next == atom.Dt || next == atom.Dd
+	case atom.Td, atom.Th:
+		return next == atom.Td || next == atom.Th || next == atom.Tr
+	case atom.Head:
+		return next == atom.Body
 	}
-	for declaration := range strings.SplitSeq(strings.ToLower(value), ";") {
-		property, setting, _ := strings.Cut(declaration, ":")
-		setting, _, _ = strings.Cut(setting, "!")
-		switch strings.TrimSpace(property) + ":" + strings.TrimSpace(setting) {
-		case "display:none", "visibility:hidden", "opacity:0":
-			return true
-		}
-	}
-	return false
+	return isRubyNote(open) && isRubyNote(next)
+}
+
+// IsHeading reports whether the element is h1 to h6.
+func IsHeading(tag atom.Atom) bool {
+	return kindOf(tag) == Heading
 }
 
 func kindOf(tag atom.Atom) BlockKind {
@@ -54,11 +77,12 @@ func IsBlock(tag atom.Atom) bool {
 		atom.Header, atom.Footer, atom.Main, atom.Nav, atom.Aside, atom.Details, atom.Summary, atom.Address, atom.Center:
 		return true
 	}
-	return kindOf(tag) == Heading
+	return IsHeading(tag)
 }
 
 func breaksLine(tag atom.Atom) bool {
-	return IsBlock(tag) || tag == atom.Br || tag == atom.Option || tag == atom.Button || tag == atom.Form
+	return IsBlock(tag) || tag == atom.Br || tag == atom.Option || tag == atom.Button || tag == atom.Form ||
+		tag == atom.Textarea
 }
 
 func isVoid(tag atom.Atom) bool {

@@ -1,0 +1,124 @@
+package feed
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/go-playground/locales"
+	"github.com/go-playground/locales/ar"
+	"github.com/go-playground/locales/bg"
+	"github.com/go-playground/locales/ca"
+	"github.com/go-playground/locales/cs"
+	"github.com/go-playground/locales/da"
+	"github.com/go-playground/locales/de"
+	"github.com/go-playground/locales/el"
+	"github.com/go-playground/locales/en"
+	"github.com/go-playground/locales/es"
+	"github.com/go-playground/locales/fi"
+	"github.com/go-playground/locales/fr"
+	"github.com/go-playground/locales/he"
+	"github.com/go-playground/locales/hu"
+	"github.com/go-playground/locales/id"
+	"github.com/go-playground/locales/it"
+	"github.com/go-playground/locales/nb"
+	"github.com/go-playground/locales/nl"
+	"github.com/go-playground/locales/pl"
+	"github.com/go-playground/locales/pt"
+	"github.com/go-playground/locales/ro"
+	"github.com/go-playground/locales/ru"
+	"github.com/go-playground/locales/sk"
+	"github.com/go-playground/locales/sv"
+	"github.com/go-playground/locales/tr"
+	"github.com/go-playground/locales/uk"
+)
+
+// monthsByName maps the months' names in many languages, from the Unicode CLDR,
+// to the months. Any start of a name counts too, from three letters on. A
+// spelling that could be two months maps to 0.
+var monthsByName = sync.OnceValue(func() map[string]time.Month {
+	languages := []locales.Translator{
+		en.New(), fr.New(), de.New(), es.New(), pt.New(), it.New(), nl.New(), sv.New(), da.New(),
+		nb.New(), fi.New(), pl.New(), cs.New(), sk.New(), ru.New(), uk.New(), bg.New(), tr.New(),
+		el.New(), hu.New(), ro.New(), ca.New(), id.New(), ar.New(), he.New(),
+	}
+	months := map[string]time.Month{}
+	add := func(name string, month time.Month) {
+		if other, taken := months[name]; taken && other != month {
+			month = 0
+		}
+		months[name] = month
+	}
+	for _, language := range languages {
+		for month := time.January; month <= time.December; month++ {
+			add(lettersOf(language.MonthAbbreviated(month)), month)
+			name := []rune(lettersOf(language.MonthWide(month)))
+			for length := min(3, len(name)); length <= len(name); length++ {
+				add(string(name[:length]), month)
+			}
+		}
+	}
+	delete(months, "")
+	return months
+})
+
+// lettersOf returns the last word of a name in lower case: "gener" for "de gener", and "janv" for "janv.".
+func lettersOf(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	if len(words) == 0 {
+		return ""
+	}
+	return words[len(words)-1]
+}
+
+type datePatterns struct{ clock, numbered, word, number *regexp.Regexp }
+
+var dateParts = sync.OnceValue(func() datePatterns {
+	return datePatterns{
+		clock:    regexp.MustCompile(`(?i)(\d{1,2}) ?[:h時时시] ?(\d\d)(:\d\d)?( ?[ap]m\b)?`),
+		numbered: regexp.MustCompile(`(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2})`),
+		word:     regexp.MustCompile(`\pL+`),
+		number:   regexp.MustCompile(`\d+`),
+	}
+})
+
+// inEnglish respells a date such as "Mardi, 24 Février, 2026 - 15:42" as "24 Feb 2026 15:42". It leaves
+// out the weekday and words such as "de" and "um", and returns "" unless it finds a day, a month and a year.
+func inEnglish(written string) string {
+	zone := ""
+	if at := len(written) - len(" +0100"); at > 0 && (written[at:at+2] == " +" || written[at:at+2] == " -") {
+		zone = written[at:]
+		written = written[:at]
+	}
+	clock := ""
+	if parts := dateParts().clock.FindStringSubmatch(written); parts != nil {
+		clock = " " + parts[1] + ":" + parts[2] + parts[3] + strings.ToUpper(parts[4]) + zone
+		written = strings.Replace(written, parts[0], " ", 1)
+	}
+	if parts := dateParts().numbered.FindStringSubmatch(written); parts != nil {
+		return strings.Join(parts[1:], "/") + clock
+	}
+	month := namedMonth(written)
+	numbers := dateParts().number.FindAllString(written, -1)
+	if month == 0 || len(numbers) != 2 {
+		return ""
+	}
+	day, year := numbers[0], numbers[1]
+	if len(day) == 4 {
+		day, year = year, day
+	}
+	return day + " " + month.String()[:3] + " " + year + clock
+}
+
+// namedMonth takes the last word that names a month, since the weekday comes first and "mar" can be either.
+func namedMonth(written string) time.Month {
+	var found time.Month
+	for _, word := range dateParts().word.FindAllString(strings.ToLower(written), -1) {
+		if month, known := monthsByName()[word]; known {
+			found = month
+		}
+	}
+	return found
+}
