@@ -1,0 +1,135 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/tfidf"
+)
+
+// Page is a page of the vault, as far as finding its items needs it.
+type Page struct {
+	Names []string // its file name, title and aliases
+	About string   // its summary and its latest note
+}
+
+const (
+	maxPages = 5 // for one item or story
+
+	// An item that has only part of a page's name is looked at if at most partialLimit items have that word,
+	// and mentions the page if it is this similar to what the page says.
+	partialLimit      = 100
+	partialSimilarity = 0.1
+)
+
+// filingWords name the drawers of a vault more often than a topic.
+const filingWords = " about album albums apps archive article articles author authors blog book bookmarks books " +
+	"calendar categories city clippings companies company contacts contents daily dashboard default draft drafts " +
+	"email event events example examples favorites files game games general goals guide health help history home " +
+	"idea ideas image images inbox index information introduction issues journal learning library life link links " +
+	"list lists log main map media meeting meetings misc monthly movie movies music news note notes other overview " +
+	"page pages papers people person personal photos place places plan plans podcast podcasts post posts product " +
+	"products project projects questions quotes reading readme recipes reference references release releases " +
+	"research resources review reviews scratch search settings show shows source sources start status summary tags " +
+	"tasks team test thoughts time today todo tools topics travel trips untitled update updates video videos weekly " +
+	"welcome work world writing " +
+	"メモ ノート ホーム 日記 目次 一覧 笔记 筆記 日记 首页 首頁 目录 目錄 索引 其他 工作 生活 메모 노트 일기 "
+
+// mention ties an item to a page.
+type mention struct {
+	page     int
+	strength float64
+}
+
+// Hints returns, for each text, the indexes of up to five pages that it mentions, best first.
+func Hints(texts []tfidf.Text, pages []Page) [][]int {
+	mentions := newSpace(texts, len(texts)).mentions(pages)
+	hints := make([][]int, len(texts))
+	for i := range hints {
+		hints[i] = bestPages(mentions, []int{i})
+	}
+	return hints
+}
+
+// bestPages returns the pages that these items mention most strongly, taken together.
+func bestPages(mentions [][]mention, items []int) []int {
+	strengths := map[int]float64{}
+	var pages []int
+	for _, item := range items {
+		for _, m := range mentions[item] {
+			if strengths[m.page] == 0 {
+				pages = append(pages, m.page)
+			}
+			strengths[m.page] += m.strength
+		}
+	}
+	slices.SortFunc(pages, func(a, b int) int { return cmp.Or(cmp.Compare(strengths[b], strengths[a]), a-b) })
+	return pages[:min(len(pages), maxPages)]
+}
+
+// mentions returns, for each item, the pages that it mentions. The pages may be many, so
+// each name is looked up among the items, and a page's text is read only if that finds something.
+func (s *space) mentions(pages []Page) [][]mention {
+	mentions := make([][]mention, s.items)
+	for n, page := range pages {
+		var about tfidf.Vector
+		for _, name := range page.Names {
+			t := s.newTopic(withoutFiller(name))
+			candidates := s.candidates(t, partialLimit)
+			if len(candidates) == 0 || !isSubject(t) {
+				continue
+			}
+			for _, item := range candidates {
+				found, inTitle, _ := s.count(item, t)
+				isMention := s.namesPage(item, t)
+				if !isMention && inTitle > 0 && len(t.words) > 1 && page.About != "" {
+					if about == nil {
+						about = s.corpus.Vector(tfidf.Text{Title: name, Lead: page.About}).Unit()
+					}
+					isMention = tfidf.Similarity(about, s.vectors[item]) >= partialSimilarity
+				}
+				if isMention {
+					// A name in the title beats one in the lead, and a whole long name beats a short or a partial one.
+					share := float64(found+1) / float64(len(t.words)+1)
+					strength := share * share * float64(1+found+2*inTitle)
+					mentions[item] = append(mentions[item], mention{n, strength})
+				}
+			}
+		}
+	}
+	return mentions
+}
+
+// namesPage reports whether an item has a page's name, and means it.
+func (s *space) namesPage(item int, t topic) bool {
+	if !s.holds(item, t) {
+		return false
+	}
+	if len(t.words) > 1 {
+		return true
+	}
+	written := s.corpus.Texts[item]
+	name := t.words[0].written
+	if name != t.name {
+		// "Out of Control" has one word of substance, and only its capitals tell it from the idiom.
+		return text.CountWord(written.Title+"\n"+written.Lead, t.name) > 0
+	}
+	_, inTitle, _ := s.count(item, t)
+	isOrdinary := strings.ContainsFunc(name, unicode.IsLower) && !isCoined(name) && !strings.ContainsAny(name, "0123456789")
+	if inTitle == 0 && isOrdinary {
+		return isNamedIn(written.Lead, name, false)
+	}
+	return s.isSpelledRight(item, t, shortPageName)
+}
+
+// isSubject rules out names that are only dates, single letters and filing words.
+func isSubject(t topic) bool {
+	return slices.ContainsFunc(t.words, func(word topicWord) bool {
+		isWord := utf8.RuneCountInString(word.written) > 1 && strings.ContainsFunc(word.written, unicode.IsLetter)
+		return isWord && !strings.Contains(filingWords, " "+text.Fold(word.written)+" ")
+	})
+}

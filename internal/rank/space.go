@@ -1,0 +1,91 @@
+package rank
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rss-ingest/rss-ingest/internal/tfidf"
+)
+
+// space holds the texts of the items that are ranked, followed by those of earlier ones.
+// The earlier ones show which words are rare, and which go together.
+type space struct {
+	corpus   *tfidf.Corpus
+	vectors  []tfidf.Vector    // of unit length, one for each text
+	items    int               // how many of the texts are ranked
+	postings [][]tfidf.Posting // of the ranked texts only
+}
+
+func newSpace(texts []tfidf.Text, items int) *space {
+	s := &space{corpus: tfidf.New(texts), items: items}
+	for _, vector := range s.corpus.Vectors {
+		s.vectors = append(s.vectors, vector.Unit())
+	}
+	s.postings = s.corpus.Postings(s.vectors[:items])
+	return s
+}
+
+// likeness tells how much each text resembles the others, each of which counts by its weight.
+// A text's own weight is left out of its result. Common terms count for less, since they link everything.
+func (s *space) likeness(weights []float64) []float64 {
+	const commonnessPower = 0.5
+	profile := make([]float64, s.corpus.Size())
+	for i, vector := range s.vectors {
+		for _, weight := range vector {
+			profile[weight.Term] += weights[i] * weight.Value
+		}
+	}
+	damping := make([]float64, len(profile))
+	for term := range damping {
+		damping[term] = math.Pow(float64(s.corpus.Frequency(tfidf.Term(term))), -commonnessPower)
+	}
+	scores := make([]float64, len(s.vectors))
+	for i, vector := range s.vectors {
+		for _, weight := range vector {
+			fromOthers := profile[weight.Term] - weights[i]*weight.Value
+			scores[i] += weight.Value * fromOthers * damping[weight.Term]
+		}
+	}
+	return scores
+}
+
+// spread lets the texts that score well lift those that resemble them. So "sport" finds a report on
+// a quarterback, by way of the reports that have both words. The result is in standard deviations.
+func (s *space) spread(seeds []float64, strength float64) []float64 {
+	const rounds = 3
+	seeds = standardize(seeds)
+	scores := seeds
+	for range rounds {
+		weights := make([]float64, len(scores))
+		for i, score := range scores {
+			weights[i] = math.Sqrt(max(score, 0)) // the root keeps one text from deciding alone
+		}
+		scores = standardize(s.likeness(standardize(weights)))
+		for i := range scores {
+			scores[i] = seeds[i] + strength*scores[i]
+		}
+		scores = standardize(scores)
+	}
+	return scores
+}
+
+// standardize returns each value's distance from the mean, in standard deviations.
+func standardize(values []float64) []float64 {
+	const negligible = 1e-9
+	mean, variance := 0.0, 0.0
+	for _, value := range values {
+		mean += value / float64(len(values))
+	}
+	for _, value := range values {
+		variance += (value - mean) * (value - mean) / float64(len(values))
+	}
+	deviation := math.Sqrt(variance)
+	if deviation < negligible {
+		return make([]float64, len(values))
+	}
+	standard := slices.Clone(values)
+	for i := range standard {
+		standard[i] = (standard[i] - mean) / deviation
+	}
+	return standard
+}

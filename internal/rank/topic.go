@@ -1,0 +1,127 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/tfidf"
+)
+
+// topic is an interest, one of its words, or the name of a page, ready to be looked for in items.
+type topic struct {
+	name   string
+	words  []topicWord
+	needed int // how many of the words an item must have
+}
+
+type topicWord struct {
+	written string // as in the name, with its capitals
+	term    tfidf.Term
+	isName  bool // no item can do without it
+}
+
+// newTopic reads a name. An item must have two thirds of its words, and all the names among them:
+// "Iran ends talks" is about "Iran nuclear talks", and "Korea's nuclear talks" is not.
+func (s *space) newTopic(name string) topic {
+	t := topic{name: strings.TrimSpace(name)}
+	fields := strings.FieldsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == '/' })
+	allCapitalized := !slices.ContainsFunc(fields, func(field string) bool {
+		return !hasCapital(field) && isContent(field)
+	})
+	for _, field := range fields {
+		capitals := isAcronym(field)
+		for _, word := range text.Words(field) {
+			first, _ := utf8.DecodeRuneInString(word)
+			if text.IsStopWord(word) && !capitals {
+				continue
+			}
+			// Where every word has a capital, only the first is taken for a name.
+			isName := hasCapital(field) && (!allCapitalized || len(t.words) == 0) || unicode.IsDigit(first)
+			t.words = append(t.words, topicWord{strings.Trim(field, `"'()!?,`), s.corpus.Term(word), isName})
+		}
+	}
+	if len(t.words) > 1 {
+		// The corpus has no term for "US" or "IT", so beside other words they are passed over.
+		t.words = slices.DeleteFunc(t.words, func(w topicWord) bool { return text.IsStopWord(text.Fold(w.written)) })
+	}
+	t.needed = (2*len(t.words) + 2) / 3
+	return t
+}
+
+// isAcronymOnly reports whether the topic is one word that would be a stop word without its capitals.
+func (t topic) isAcronymOnly() bool {
+	return len(t.words) == 1 && text.IsStopWord(text.Fold(t.words[0].written))
+}
+
+// candidates returns the items that have the topic's rarest word, or any word of it that at most limit items have.
+func (s *space) candidates(t topic, limit int) []int {
+	var items []int
+	if t.isAcronymOnly() {
+		for item := range s.items {
+			items = append(items, item)
+		}
+		return items
+	}
+	var lists [][]tfidf.Posting
+	for _, word := range t.words {
+		var postings []tfidf.Posting
+		if word.term != tfidf.Unknown {
+			postings = s.postings[word.term]
+		}
+		lists = append(lists, postings)
+	}
+	slices.SortFunc(lists, func(a, b []tfidf.Posting) int { return len(a) - len(b) })
+	for i, postings := range lists {
+		if i > 0 && len(postings) > limit {
+			break
+		}
+		for _, posting := range postings {
+			items = append(items, posting.Text)
+		}
+	}
+	slices.Sort(items)
+	return slices.Compact(items)
+}
+
+// count returns how many of a topic's words an item has, and how many of those are in its title.
+func (s *space) count(item int, t topic) (found, inTitle int, lacksName bool) {
+	for _, word := range t.words {
+		weight, has := s.vectors[item].Find(word.term)
+		if has {
+			found++
+		}
+		if weight.InTitle {
+			inTitle++
+		}
+		lacksName = lacksName || word.isName && !has
+	}
+	return found, inTitle, lacksName
+}
+
+// holds reports whether an item has enough of a topic's words. Words that are
+// scattered over the lead prove little, so without one in the title they must stand together.
+func (s *space) holds(item int, t topic) bool {
+	if t.isAcronymOnly() {
+		return true // its spelling alone decides
+	}
+	found, inTitle, lacksName := s.count(item, t)
+	if found < t.needed || lacksName {
+		return false
+	}
+	return inTitle > 0 || len(t.words) == 1 || hasPhrase(s.corpus.Texts[item].Lead, t.name)
+}
+
+// hasPhrase reports whether one sentence of a passage has the words of a phrase in a row, in any of their forms.
+func hasPhrase(passage, phrase string) bool {
+	inRow := func(words string) string { return " " + strings.Join(text.Terms(words), " ") + " " }
+	wanted := inRow(phrase)
+	for sentence := range strings.SplitSeq(passage, ". ") {
+		if strings.Contains(inRow(sentence), wanted) {
+			return true
+		}
+	}
+	return false
+}

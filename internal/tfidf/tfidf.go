@@ -1,0 +1,165 @@
+// Package tfidf turns short texts into vectors of weighted terms, so that grouping
+// and ranking can measure how alike two texts are. A term weighs more the more a
+// text uses it, the earlier it stands, and the fewer other texts use it.
+package tfidf
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/rss-ingest/rss-ingest/internal/text"
+)
+
+const (
+	// titleWeight is how many opening words of the lead one word of the title is worth.
+	titleWeight = 2.5
+	// halfwayWord is the place in the lead where a word counts half as much as the first.
+	halfwayWord = 50
+
+	// Both powers are below 1, so that neither repetition nor rarity alone decides a comparison.
+	countPower  = 0.7
+	rarityPower = 0.6
+
+	// unseenTexts is added to the size of a corpus. Among three texts, a word
+	// that two of them share would otherwise look common.
+	unseenTexts = 20
+)
+
+// Text is a headline and the opening of what follows it, both as plain text.
+type Text struct {
+	Title, Lead string
+}
+
+// Term numbers a stemmed word within one Corpus.
+type Term int32
+
+// Unknown stands for a word that no text of the corpus has.
+const Unknown Term = -1
+
+const stopWord Term = -2
+
+// Corpus is a set of texts that are compared with each other.
+type Corpus struct {
+	Texts   []Text
+	Vectors []Vector // one for each text
+
+	byWord    map[string]Term // saves stemming a word twice
+	byStem    map[string]Term
+	frequency []int // for each term, the number of texts that have it
+}
+
+// New reads the texts.
+func New(texts []Text) *Corpus {
+	c := &Corpus{Texts: texts, Vectors: make([]Vector, len(texts)), byWord: map[string]Term{}, byStem: map[string]Term{}}
+	for i, t := range texts {
+		c.Vectors[i] = countTerms(t, c.learn)
+		for _, weight := range c.Vectors[i] {
+			c.frequency[weight.Term]++
+		}
+	}
+	rarities := make([]float64, len(c.frequency))
+	for term := range rarities {
+		rarities[term] = c.rarity(Term(term))
+	}
+	for _, vector := range c.Vectors {
+		for i, weight := range vector {
+			vector[i].Value = math.Pow(weight.Value, countPower) * rarities[weight.Term]
+		}
+	}
+	return c
+}
+
+// Size is the number of terms. Each Term is below it.
+func (c *Corpus) Size() int {
+	return len(c.frequency)
+}
+
+// Frequency is the number of texts that have a term.
+func (c *Corpus) Frequency(term Term) int {
+	if term < 0 {
+		return 0
+	}
+	return c.frequency[term]
+}
+
+// Term returns the term of a folded word, or Unknown.
+func (c *Corpus) Term(word string) Term {
+	term, known := c.byStem[text.Stem(word)]
+	if !known {
+		return Unknown
+	}
+	return term
+}
+
+// Vector weighs a text from outside the corpus. Its unknown words get terms below zero, which match nothing.
+func (c *Corpus) Vector(t Text) Vector {
+	nextUnknown := stopWord
+	vector := countTerms(t, func(word string) Term {
+		if text.IsStopWord(word) {
+			return stopWord
+		}
+		term := c.Term(word)
+		if term != Unknown {
+			return term
+		}
+		nextUnknown--
+		return nextUnknown
+	})
+	for i, weight := range vector {
+		vector[i].Value = math.Pow(weight.Value, countPower) * c.rarity(weight.Term)
+	}
+	return vector
+}
+
+// rarity is 1 for a term that two texts share, and less for a commoner one.
+func (c *Corpus) rarity(term Term) float64 {
+	size := float64(len(c.Texts) + unseenTexts)
+	frequency := float64(max(1, c.Frequency(term)))
+	return math.Pow(math.Log1p(size/frequency)/math.Log1p(size/2), rarityPower)
+}
+
+// learn returns the term of a word, and numbers it if it is new.
+func (c *Corpus) learn(word string) Term {
+	term, known := c.byWord[word]
+	if known {
+		return term
+	}
+	term = stopWord
+	if !text.IsStopWord(word) {
+		term = c.Term(word)
+	}
+	if term == Unknown {
+		term = Term(len(c.frequency))
+		c.byStem[text.Stem(word)] = term
+		c.frequency = append(c.frequency, 0)
+	}
+	c.byWord[word] = term
+	return term
+}
+
+// countTerms returns the terms of a text, each with the sum of what its places are worth.
+func countTerms(t Text, termOf func(word string) Term) Vector {
+	title, lead := text.Words(t.Title), text.Words(t.Lead)
+	uses := make(Vector, 0, len(title)+len(lead))
+	for _, word := range title {
+		uses = append(uses, Weight{Term: termOf(word), InTitle: true, Value: titleWeight})
+	}
+	for place, word := range lead {
+		uses = append(uses, Weight{Term: termOf(word), Value: halfwayWord / float64(halfwayWord+place)})
+	}
+	uses = slices.DeleteFunc(uses, func(use Weight) bool { return use.Term == stopWord })
+	slices.SortFunc(uses, func(a, b Weight) int { return cmp.Compare(a.Term, b.Term) })
+
+	counts := uses[:0]
+	for _, use := range uses {
+		last := len(counts) - 1
+		if last < 0 || counts[last].Term != use.Term {
+			counts = append(counts, use)
+			continue
+		}
+		counts[last].Value += use.Value
+		counts[last].InTitle = counts[last].InTitle || use.InTitle
+	}
+	return counts
+}

@@ -1,0 +1,99 @@
+package tfidf
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Weight is how much one term says about one text.
+type Weight struct {
+	Term    Term
+	InTitle bool
+	Value   float64
+}
+
+// Vector is the terms of a text, in ascending order.
+type Vector []Weight
+
+// Find returns the weight of a term, and whether the text has it.
+func (v Vector) Find(term Term) (Weight, bool) {
+	at, found := slices.BinarySearchFunc(v, term, func(w Weight, term Term) int { return cmp.Compare(w.Term, term) })
+	if !found {
+		return Weight{}, false
+	}
+	return v[at], true
+}
+
+// Unit returns a copy scaled to a length of about 1, so that the dot product of two is their cosine.
+// A text of very few words comes out shorter, since sharing them proves little.
+func (v Vector) Unit() Vector {
+	const unwrittenWords = 4
+	squares := float64(unwrittenWords)
+	for _, weight := range v {
+		squares += weight.Value * weight.Value
+	}
+	length := math.Sqrt(squares)
+	unit := slices.Clone(v)
+	for i := range unit {
+		unit[i].Value /= length
+	}
+	return unit
+}
+
+// Overlap gathers the terms that two unit vectors share.
+type Overlap struct {
+	sum, largest float64
+	inTitle      bool
+}
+
+// Add counts one shared term, given its weight in each of the two texts.
+func (o *Overlap) Add(a, b Weight) {
+	product := a.Value * b.Value
+	o.sum += product
+	o.largest = max(o.largest, product)
+	o.inTitle = o.inTitle || a.InTitle || b.InTitle
+}
+
+// Similarity is the cosine of the two texts, less what chance explains. Any two texts
+// may share one word, so the strongest counts for little. Texts that share nothing
+// with either title have only their boilerplate in common.
+func (o Overlap) Similarity() float64 {
+	const chanceShare = 0.6
+	if !o.inTitle {
+		return 0
+	}
+	return o.sum - chanceShare*o.largest
+}
+
+// Similarity compares two unit vectors. See Overlap.Similarity.
+func Similarity(a, b Vector) float64 {
+	var overlap Overlap
+	for _, weight := range a {
+		other, shared := b.Find(weight.Term)
+		if shared {
+			overlap.Add(weight, other)
+		}
+	}
+	return overlap.Similarity()
+}
+
+// Posting is one text's use of a term.
+type Posting struct {
+	Text int
+	Weight
+}
+
+// Postings lists, for each term of the corpus, the vectors that have it, in their order.
+func (c *Corpus) Postings(vectors []Vector) [][]Posting {
+	postings := make([][]Posting, c.Size())
+	for i, vector := range vectors {
+		for _, weight := range vector {
+			if postings[weight.Term] == nil {
+				postings[weight.Term] = make([]Posting, 0, min(len(vectors), c.frequency[weight.Term]))
+			}
+			postings[weight.Term] = append(postings[weight.Term], Posting{i, weight})
+		}
+	}
+	return postings
+}
