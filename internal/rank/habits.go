@@ -18,7 +18,7 @@ const (
 
 	// With this many items kept, their words are trusted half as much as those of very many.
 	halfTrust   = 3
-	habitSpread = 0.5
+	habitSpread = 0.8
 
 	// An item stands out from this many standard deviations, and a feed from these log odds.
 	likeKeptFrom = 2.0

@@ -52,7 +52,7 @@ func (s *space) likeness(weights []float64) []float64 {
 // spread lets the texts that score well lift those that resemble them. So "sport" finds a report on
 // a quarterback, by way of the reports that have both words. The result is in standard deviations.
 func (s *space) spread(seeds []float64, strength float64) []float64 {
-	const rounds = 3
+	const rounds = 5
 	seeds = standardize(seeds)
 	scores := seeds
 	for range rounds {

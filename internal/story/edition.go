@@ -3,10 +3,10 @@ package story
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/rss-ingest/rss-ingest/internal/tfidf"
 )
@@ -21,12 +21,12 @@ const (
 	anyEpisode  = "(episode)"
 )
 
-// Lower-case words that a number turns into an edition, with what they number.
+// editionLabel returns what a number after this lower-case word numbers, or "".
 func editionLabel(word string) string {
 	switch word {
 	case "v", "version", "release":
 		return anyVersion
-	case "#", "第", "episode", "ep", "issue", "no":
+	case "#", "第", "episode", "ep", "issue":
 		return anyEpisode
 	case "part", "chapter", "season", "volume", "week", "build", "update", "patch", "alpha", "beta", "rc":
 		return word
@@ -62,6 +62,7 @@ func readEditions(t tfidf.Text) editions {
 
 func editionsIn(text string) editions {
 	found := editions{}
+	text = withPartsInDigits(text)
 	if !strings.ContainsAny(text, "0123456789") {
 		return found
 	}
@@ -91,12 +92,27 @@ func editionsIn(text string) editions {
 	return found
 }
 
+// withPartsInDigits rewrites "Part II" and "episode three" with digits.
+func withPartsInDigits(text string) string {
+	const spelled = "one two three four five six seven eight nine ten i ii iii iv v vi vii viii ix x"
+	words := strings.Fields(text)
+	for i := 1; i < len(words); i++ {
+		if editionLabel(strings.ToLower(strings.TrimFunc(words[i-1], unicode.IsPunct))) == "" {
+			continue
+		}
+		at := slices.Index(strings.Fields(spelled), strings.ToLower(strings.TrimFunc(words[i], unicode.IsPunct)))
+		if at >= 0 {
+			words[i] = strconv.Itoa(at%10 + 1)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
 // isVersion tells "curl 8.11.0" and "Go 1.26" from a decimal, as in "rose to 4.5".
 func isVersion(before, digits, label string) bool {
 	dots := strings.Count(digits, ".")
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(before))
-	opensTitle := len(strings.Fields(before)) <= 1 && last < utf8.RuneSelf
-	return dots > 1 || dots == 1 && (label != "" || opensTitle || before == "")
+	opensTitle := len(strings.Fields(before)) <= 1
+	return dots > 1 || dots == 1 && (label != "" || opensTitle || strings.HasSuffix(before, " v"))
 }
 
 func submatch(text string, at []int, n int) string {
