@@ -29,7 +29,8 @@ func Conversations(ctx context.Context, client *http.Client, dshURL string) ([]s
 			Blank     bool
 		}
 	}
-	if err := call(ctx, client, dshURL, "session.list", struct{}{}, &list); err != nil {
+	err := call(ctx, client, dshURL, "session.list", struct{}{}, &list)
+	if err != nil {
 		return nil, err
 	}
 	var ids []string
@@ -52,7 +53,8 @@ func Conversations(ctx context.Context, client *http.Client, dshURL string) ([]s
 // openCount settles for the newest conversation when dsh does not say: the API is internal and may change.
 func openCount(ctx context.Context, client *http.Client, dshURL string) int {
 	host := struct{ AttachedSessions int }{AttachedSessions: 1}
-	if err := call(ctx, client, dshURL, "host.describe", struct{}{}, &host); err != nil {
+	err := call(ctx, client, dshURL, "host.describe", struct{}{}, &host)
+	if err != nil {
 		return 1
 	}
 	return host.AttachedSessions
@@ -69,10 +71,17 @@ func Notify(ctx context.Context, client *http.Client, dshURL, conversationID str
 
 // call invokes a method of dsh's web API and decodes its result into value, if not nil.
 func call(ctx context.Context, client *http.Client, dshURL, method string, payload, value any) error {
-	request := map[string]any{"type": "client-request", "rpcId": rand.Text(), "method": method, "payload": payload}
-	body, err := post(ctx, client, strings.TrimRight(dshURL, "/")+"/api/"+method, request)
+	address, err := parseAddress(strings.TrimRight(dshURL, "/") + "/api/" + method)
 	if err != nil {
 		return fmt.Errorf("dsh: %w", err)
+	}
+	message := object{"type": "client-request", "rpcId": rand.Text(), "method": method, "payload": payload}
+	answer, err := post(ctx, client, jsonRequest(address, message))
+	if err != nil {
+		return fmt.Errorf("dsh: %w", err)
+	}
+	if answer.status/100 != 2 {
+		return fmt.Errorf("dsh: %s answered HTTP %d %s", address.Host, answer.status, http.StatusText(answer.status))
 	}
 	var reply struct {
 		Result struct {
@@ -82,7 +91,7 @@ func call(ctx context.Context, client *http.Client, dshURL, method string, paylo
 		}
 	}
 	reply.Result.Value = value
-	err = json.Unmarshal(body, &reply)
+	err = json.Unmarshal(answer.body, &reply)
 	switch {
 	case err == nil && reply.Result.OK:
 		return nil

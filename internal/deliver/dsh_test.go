@@ -19,7 +19,8 @@ func serveDSH(t *testing.T, results map[string]string, payload *json.RawMessage)
 		request.Payload = payload
 		err := json.NewDecoder(r.Body).Decode(&request)
 		result, known := results[request.Method]
-		if err != nil || !known || request.Type != "client-request" || request.RPCID == "" || r.URL.Path != "/api/"+request.Method {
+		isCall := err == nil && request.Type == "client-request" && request.RPCID != ""
+		if !isCall || !known || r.URL.Path != "/api/"+request.Method {
 			http.NotFound(w, r)
 			return
 		}
@@ -31,12 +32,14 @@ func TestOnlyOpenConversationsOfAPersonAreLive(t *testing.T) {
 	const list = `{"ok":true,"value":{"items":[{"sessionId":"child","origin":"subagent"},{"sessionId":"a"},
 		{"sessionId":"unused","blank":true},{"sessionId":"b","parentSessionId":"a"},
 		{"sessionId":"c"},{"sessionId":"d"},{"sessionId":"e"},{"sessionId":"f"}]}}`
-	for open, want := range map[string]string{"0": "", "2": "a", "3": "a b", "99": "a b c d e", `"unreadable"`: "a"} {
+	live := map[string]string{"0": "", "2": "a", "3": "a b", "99": "a b c d e", `"unreadable"`: "a"}
+	for open, want := range live {
 		url := serveDSH(t, map[string]string{
 			"session.list":  list,
 			"host.describe": `{"ok":true,"value":{"attachedSessions":` + open + `}}`,
 		}, nil)
-		if ids, err := Conversations(t.Context(), &http.Client{}, url+"/"); err != nil || strings.Join(ids, " ") != want {
+		ids, err := Conversations(t.Context(), &http.Client{}, url+"/")
+		if err != nil || strings.Join(ids, " ") != want {
 			t.Errorf("%s open: got %q, %v, want %q", open, ids, err, want)
 		}
 	}
@@ -53,12 +56,14 @@ func TestNotifyQueuesTheFixedNotice(t *testing.T) {
 }
 
 func TestARefusalOrAStrangerIsNotADelivery(t *testing.T) {
+	const refusal = `{"ok":false,"error":{"code":"session-not-found"}}`
 	for want, url := range map[string]string{
-		"session-not-found": serveDSH(t, map[string]string{"session.prompt": `{"ok":false,"error":{"code":"session-not-found"}}`}, nil),
+		"session-not-found": serveDSH(t, map[string]string{"session.prompt": refusal}, nil),
 		"HTTP 404":          serveDSH(t, nil, nil),
-		"check the address": serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, "<html>") }),
+		"check the address": serve(t, answering(http.StatusOK, "<html>")),
 	} {
-		if err := Notify(t.Context(), &http.Client{}, url, "s1"); err == nil || !strings.Contains(err.Error(), want) {
+		err := Notify(t.Context(), &http.Client{}, url, "s1")
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

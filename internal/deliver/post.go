@@ -1,14 +1,8 @@
-// Package deliver announces a digest to a webhook or to dsh conversations.
-//
-// Each call is one attempt; the caller keeps the retry state. Errors name only
-// the receiver's host and never quote its reply, because the rest of a webhook's
-// URL is its secret and a reply may echo it.
 package deliver
 
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -24,34 +18,48 @@ const (
 	maxReplyBytes  = 16 << 20
 )
 
-// post sends message as JSON and returns the body of a 2xx reply.
-func post(ctx context.Context, client *http.Client, target string, message any) ([]byte, error) {
-	body, err := json.Marshal(message)
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target, bytes.NewReader(body))
-	if err != nil || request.URL.Host == "" || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
+type request struct {
+	address *url.URL
+	header  http.Header
+	body    []byte
+}
+
+type response struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func parseAddress(raw string) (*url.URL, error) {
+	address, err := url.Parse(raw)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return nil, errors.New("the address is not a valid http or https URL")
 	}
-	request.Header.Set("Content-Type", "application/json")
+	return address, nil
+}
+
+// post makes one attempt, and returns the response whatever its status.
+func post(ctx context.Context, client *http.Client, message request) (response, error) {
+	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
+	defer cancel()
+	body := bytes.NewReader(message.body)
+	outgoing, err := http.NewRequestWithContext(ctx, http.MethodPost, message.address.String(), body)
+	if err != nil {
+		return response{}, withoutURL(err)
+	}
+	outgoing.Header = message.header
 
 	// Following a redirect would turn the POST into a GET, whose success delivers nothing.
 	direct := *client
 	direct.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	response, err := direct.Do(request)
+	answer, err := direct.Do(outgoing)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", request.URL.Host, withoutURL(err))
+		return response{}, fmt.Errorf("%s: %w", message.address.Host, withoutURL(err))
 	}
-	defer func() { _ = response.Body.Close() }()
-	if status := response.StatusCode; status/100 != 2 {
-		return nil, fmt.Errorf("%s answered HTTP %d %s", request.URL.Host, status, http.StatusText(status))
-	}
-	// The status is the receipt. A reply cut short matters only to a caller that parses it.
-	reply, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
-	return reply, nil
+	defer answer.Body.Close()
+	// Once the status has come, the message has arrived. A reply cut short must not have it sent again.
+	reply, _ := io.ReadAll(io.LimitReader(answer.Body, maxReplyBytes))
+	return response{status: answer.StatusCode, header: answer.Header, body: reply}, nil
 }
 
 // withoutURL drops the URL that net/http adds, and the messages that quote a garbled reply.

@@ -141,6 +141,17 @@ func endsSentence(text string) bool {
 	return last == '…' || unicode.Is(unicode.Sentence_Terminal, last)
 }
 
+// Join makes one line of sentences or headlines, and closes each that lacks a full stop.
+func Join(sentences ...string) string {
+	line := ""
+	for _, sentence := range sentences {
+		if sentence != "" {
+			line = appendSentence(line, sentence)
+		}
+	}
+	return strings.TrimSpace(appendSentence(line, ""))
+}
+
 // appendSentence adds sentence to text, closing the one before it if need be.
 func appendSentence(text, sentence string) string {
 	last, _ := utf8.DecodeLastRuneInString(text)

@@ -1,0 +1,104 @@
+package deliver
+
+import (
+	"net/url"
+	"strings"
+)
+
+// The values of deliver.format.
+const (
+	Slack      = "slack"
+	Discord    = "discord"
+	Telegram   = "telegram"
+	Ntfy       = "ntfy"
+	GoogleChat = "googlechat"
+	Feishu     = "feishu"
+	DingTalk   = "dingtalk"
+	JSON       = "json"
+)
+
+// Formats lists the values of deliver.format.
+func Formats() []string {
+	return []string{Slack, Discord, Telegram, Ntfy, GoogleChat, Feishu, DingTalk, JSON}
+}
+
+// formatOf recognises the addresses that each service hands out. Any other gets JSON.
+func formatOf(address *url.URL) string {
+	host := strings.ToLower(address.Hostname())
+	within := func(domain string) bool { return host == domain || strings.HasSuffix(host, "."+domain) }
+	switch {
+	case within("hooks.slack.com"), within("hooks.slack-gov.com"):
+		// Slack's workflow triggers take variables that their owner defines, and no markup.
+		if strings.HasPrefix(address.Path, "/triggers/") || strings.HasPrefix(address.Path, "/workflows/") {
+			return JSON
+		}
+		return Slack
+	case within("discord.com"), within("discordapp.com"):
+		return Discord
+	case within("api.telegram.org"):
+		return Telegram
+	case strings.HasPrefix(host, "ntfy."):
+		return Ntfy
+	case within("chat.googleapis.com"):
+		return GoogleChat
+	case within("open.feishu.cn"), within("open.larksuite.com"), within("open.larkoffice.com"):
+		return Feishu
+	case within("oapi.dingtalk.com"), within("oapi.dingtalk.io"):
+		return DingTalk
+	}
+	return JSON
+}
+
+// chatService is what we must know to split a digest for one service.
+type chatService struct {
+	markup   markup
+	maxChars int // of the text with its markup, in UTF-16 units
+	maxBytes int // of the whole request body
+}
+
+// The limits are the documented ones, less some room for a signature.
+func serviceFor(format string) chatService {
+	const noLimit = 1 << 20
+	switch format {
+	case Slack:
+		return chatService{markup: slackMarkup(), maxChars: 4000, maxBytes: noLimit}
+	case Discord:
+		return chatService{markup: discordMarkup(), maxChars: 2000, maxBytes: noLimit}
+	case Telegram:
+		return chatService{markup: telegramMarkup(), maxChars: 4096, maxBytes: noLimit}
+	case GoogleChat:
+		return chatService{markup: googleChatMarkup(), maxChars: 4096, maxBytes: 32000}
+	case Feishu:
+		return chatService{markup: plainMarkup(), maxChars: noLimit, maxBytes: 19000}
+	case DingTalk:
+		return chatService{markup: dingTalkMarkup(), maxChars: 4000, maxBytes: 19000}
+	}
+	return chatService{markup: plainMarkup(), maxChars: noLimit, maxBytes: 4000} // ntfy makes a file of a longer one
+}
+
+type object = map[string]any
+
+// payload returns the JSON body of one message.
+func (r *Receiver) payload(part Part) object {
+	switch r.format {
+	case Slack:
+		return object{"text": part.text, "unfurl_links": false, "unfurl_media": false}
+	case Discord:
+		const suppressEmbeds = 1 << 2
+		return object{"content": part.text, "allowed_mentions": object{"parse": []string{}}, "flags": suppressEmbeds}
+	case Telegram:
+		return object{
+			"chat_id":              r.address.Query().Get("chat_id"),
+			"text":                 part.text,
+			"parse_mode":           "HTML",
+			"link_preview_options": object{"is_disabled": true},
+		}
+	case GoogleChat:
+		return object{"text": part.text} // it refuses any field that it does not know
+	case Feishu:
+		return object{"msg_type": "text", "content": object{"text": part.text}}
+	case DingTalk:
+		return object{"msgtype": "markdown", "markdown": object{"title": part.title, "text": part.text}}
+	}
+	return object{"text": part.text, "date": part.day}
+}
