@@ -1,4 +1,5 @@
-// Package digest lays out the day's briefing. Every text it is given is untrusted, and is escaped here.
+// Package digest chooses the stories of a briefing and lays it out, as Markdown
+// or HTML. Every text it is given is untrusted, and is escaped here.
 package digest
 
 import (
@@ -11,13 +12,25 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
+// Section says why a story is in the digest.
+type Section string
+
+// The sections, in the order in which they are shown.
+const (
+	ForYou     Section = "for_you"     // it matches an interest, a page, or what the owner has kept
+	WidelyTold Section = "widely_told" // several outlets tell it
+	Other      Section = "other"
+)
+
 // Digest is a briefing, ready to be written.
 type Digest struct {
 	Day     string   `json:"day"`
-	Items   int      `json:"item_count"` // stories, shown or not
+	Since   string   `json:"since,omitempty"` // the first day of a digest that covers several
+	Items   int      `json:"item_count"`      // stories, shown or not
 	Sources int      `json:"source_count"`
 	Summary string   `json:"summary"`
-	Stories []Story  `json:"items"`
+	Stories []Story  `json:"items"` // section by section
+	Changes []Change `json:"vault_changes,omitempty"`
 	Methods []string `json:"methods"`
 	Failed  []string `json:"failed_feeds"`
 	File    string   `json:"file,omitempty"`
@@ -27,101 +40,158 @@ type Digest struct {
 type Story struct {
 	ID        string    `json:"id"`
 	Title     string    `json:"title"`
-	Source              // where it was first seen
+	Source              // of the report that stands for the story
 	Published time.Time `json:"published,omitzero"`
 	Sentence  string    `json:"sentence"`
-	AlsoIn    []Source  `json:"also_in"`
+	AlsoIn    []Source  `json:"also_in"`             // one for each other outlet
 	RepeatOf  string    `json:"repeat_of,omitempty"` // the feed that had the story on an earlier day
+	Section   Section   `json:"section"`
+	Interest  string    `json:"interest,omitempty"`
+	Pages     []string  `json:"recorded_in,omitempty"` // the vault pages that cite it
 }
 
-// Source is a feed's copy of a story.
+// Source is an outlet's report of a story.
 type Source struct {
 	Feed string `json:"feed"`
 	Link string `json:"link"`
 }
 
-type labels struct {
-	heading, summary, items, empty, undated, untitled, alsoIn, repeat, method, failed string
-	counts                                                                            func(items, sources int) string
-	rest                                                                              func(int) string
+// Change is what happened to one vault page.
+type Change struct {
+	Page    string `json:"page"`
+	Created bool   `json:"created"`
+	Notes   int    `json:"notes"`
+	Latest  string `json:"latest"` // how things stand, or else the newest note, as plain text
 }
 
-func labelsFor(lang string) labels {
-	if lang == "zh" {
-		return labels{
-			heading: "RSS 每日摘要", summary: "概要", items: "条目", empty: "今天没有新条目。", undated: "无日期", untitled: "（无标题）",
-			alsoIn: "另见：", repeat: "与此前 %s 的报道相同。", method: "摘要方式：%s。", failed: "获取失败的订阅源：%s。",
-			counts: func(items, sources int) string {
-				return fmt.Sprintf("共 %d 条，来自 %d 个来源。", items, sources)
-			},
-			rest: func(n int) string { return fmt.Sprintf("另有 %d 条未列出。", n) },
-		}
-	}
-	return labels{
-		heading: "RSS digest", summary: "Summary", items: "Items", empty: "No new items.", undated: "no date", untitled: "(untitled)",
-		alsoIn: "also in: ", repeat: "The same story was in %s earlier.", method: "Summaries: %s.", failed: "Feeds that failed: %s.",
-		counts: func(items, sources int) string {
-			return prose.Count(items, "item") + " from " + prose.Count(sources, "source") + "."
-		},
-		rest: func(n int) string { return prose.Count(n, "more item") + " not shown." },
-	}
-}
+const (
+	maxChanges     = 10
+	maxOutlets     = 12
+	maxFailedFeeds = 10
+	maxTitleChars  = 200
+	openingChars   = 80 // of a post that has no title
+)
 
-// RemoveLinks leaves no URL in the items, also none that their text spells out.
+// RemoveLinks leaves no URL in the digest, also none that its text spells out.
 func (d *Digest) RemoveLinks() {
 	d.Summary = link.Remove(d.Summary)
 	for i := range d.Stories {
 		story := &d.Stories[i]
-		story.Title, story.Sentence, story.Link = link.Remove(story.Title), link.Remove(story.Sentence), ""
+		story.Title = link.Remove(story.Title)
+		story.Sentence = link.Remove(story.Sentence)
+		story.Link = ""
 		for j := range story.AlsoIn {
 			story.AlsoIn[j].Link = ""
 		}
 	}
+	for i := range d.Changes {
+		d.Changes[i].Latest = link.Remove(d.Changes[i].Latest)
+	}
 }
 
-// Markdown writes the digest with labels in lang ("en" or "zh").
-func (d *Digest) Markdown(lang string) string {
-	text := labelsFor(lang)
-	parts := []string{"# " + text.heading + " — " + d.Day}
-	var footer []string
+// The functions below give plain text, which Markdown and HTML each escape in their own way.
+
+func (d *Digest) title(words *labels) string {
+	if d.Since == "" || d.Since == d.Day {
+		return words.title + titleDash + d.Day
+	}
+	return words.title + titleDash + fmt.Sprintf(words.period, d.Since, d.Day)
+}
+
+func (d *Digest) counts(words *labels) string {
 	if d.Items == 0 {
-		parts = append(parts, text.empty)
-	} else {
-		parts = append(parts, text.counts(d.Items, d.Sources), "## "+text.summary, prose.Escape(d.Summary), "## "+text.items)
-		footer = append(footer, fmt.Sprintf(text.method, prose.Escape(strings.Join(d.Methods, ", "))))
+		return words.empty
 	}
-	for i := range d.Stories {
-		parts = append(parts, d.Stories[i].markdown(i+1, &text))
+	return fmt.Sprintf(words.counts, words.items(d.Items), words.sources(d.Sources))
+}
+
+// headingBefore returns the heading of the section that a story opens, or "".
+func (d *Digest) headingBefore(index int, words *labels) string {
+	section := d.Stories[index].Section
+	switch {
+	case index > 0 && d.Stories[index-1].Section == section:
+		return ""
+	case section == ForYou:
+		return words.forYou
+	case section == WidelyTold:
+		return words.widelyTold
+	case index == 0:
+		return words.onlyItems
 	}
-	if rest := d.Items - len(d.Stories); rest > 0 {
-		parts = append(parts, text.rest(rest))
+	return words.otherItems
+}
+
+func (d *Digest) storiesLeftOut(words *labels) string {
+	if d.Items <= len(d.Stories) {
+		return ""
+	}
+	return words.moreItems(d.Items - len(d.Stories))
+}
+
+func (d *Digest) shownChanges() []Change { return d.Changes[:min(len(d.Changes), maxChanges)] }
+
+func (d *Digest) changesLeftOut(words *labels) string {
+	if len(d.Changes) <= maxChanges {
+		return ""
+	}
+	return words.morePages(len(d.Changes) - maxChanges)
+}
+
+func (d *Digest) footer(words *labels) string {
+	var sentences []string
+	if d.Items > 0 {
+		sentences = append(sentences, fmt.Sprintf(words.method, strings.Join(d.Methods, ", ")))
 	}
 	if len(d.Failed) > 0 {
-		footer = append(footer, fmt.Sprintf(text.failed, prose.Escape(prose.Some(d.Failed, 10))))
+		sentences = append(sentences, fmt.Sprintf(words.failed, prose.Some(d.Failed, maxFailedFeeds)))
 	}
-	if len(footer) > 0 {
-		parts = append(parts, "---", strings.Join(footer, " "))
-	}
-	return strings.Join(parts, "\n\n") + "\n"
+	return strings.Join(sentences, " ")
 }
 
-func (s *Story) markdown(number int, text *labels) string {
-	date := text.undated
+// headline gives a post with no title, as on Mastodon, its opening words.
+func (s *Story) headline(words *labels) string {
+	return cmp.Or(prose.Truncate(s.Title, maxTitleChars), prose.Truncate(s.Sentence, openingChars), words.untitled)
+}
+
+func (s *Story) byline(words *labels) string {
+	date := words.undated
 	if !s.Published.IsZero() {
 		date = s.Published.Format(time.DateOnly)
 	}
-	marker := fmt.Sprintf("%d. ", number)
-	lines := []string{marker + prose.Link(cmp.Or(s.Title, text.untitled), s.Link) + " — " + prose.Escape(s.Feed) + ", " + date}
+	byline := s.Feed + ", " + date
+	if s.Interest != "" {
+		byline += " · " + s.Interest
+	}
+	return byline
+}
+
+// body is the line under the headline, or "" if it would only repeat it.
+func (s *Story) body(words *labels) string {
 	if s.RepeatOf != "" {
-		lines = append(lines, fmt.Sprintf(text.repeat, prose.Escape(s.RepeatOf)))
-	} else if s.Sentence != "" && s.Sentence != s.Title {
-		lines = append(lines, prose.Escape(s.Sentence))
+		return fmt.Sprintf(words.repeat, s.RepeatOf)
 	}
-	if len(lines) > 1 {
-		lines[0] += "  " // a line break, where the digest is rendered
+	if s.Sentence == s.Title || s.Sentence == s.headline(words) {
+		return ""
 	}
-	for _, other := range s.AlsoIn {
-		lines = append(lines, "- "+text.alsoIn+prose.NameAndURL(other.Feed, other.Link))
+	return s.Sentence
+}
+
+// otherOutlets lists the outlets with the given function, and counts those that are too many.
+func (s *Story) otherOutlets(write func(Source) string) string {
+	names := make([]string, len(s.AlsoIn))
+	for i, other := range s.AlsoIn {
+		names[i] = write(other)
 	}
-	return strings.Join(lines, "\n"+strings.Repeat(" ", len(marker)))
+	return prose.Some(names, maxOutlets)
+}
+
+func (c *Change) what(words *labels) string {
+	var facts []string
+	if c.Created {
+		facts = append(facts, words.newPage)
+	}
+	if c.Notes > 0 {
+		facts = append(facts, words.notes(c.Notes))
+	}
+	return cmp.Or(strings.Join(facts, ", "), words.updated)
 }

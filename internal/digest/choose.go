@@ -1,0 +1,86 @@
+package digest
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Candidate is what Choose must know of a story.
+type Candidate struct {
+	Feed     string
+	Outlets  int
+	ForYou   bool
+	Interest string // the interest that it matches, if any
+	Last     bool   // the owner does not want it, or was shown it on an earlier day
+	Kept     bool   // an earlier run showed it, so it is chosen before any other
+}
+
+// Section returns where the story is shown.
+func (c Candidate) Section() Section {
+	switch {
+	case c.Last:
+		return Other
+	case c.ForYou:
+		return ForYou
+	case c.Outlets > 1:
+		return WidelyTold
+	}
+	return Other
+}
+
+// Choose returns the indexes of up to limit candidates, in the order in which
+// they are shown. The candidates come best first.
+//
+// The interests take turns, so that a busy one does not crowd out a quiet one,
+// and so do the feeds. Each section leaves a little room for those after it.
+func Choose(candidates []Candidate, limit int) []int {
+	var forYou, guesses, widelyTold, others, last []int
+	for i, candidate := range candidates {
+		switch {
+		case candidate.Last:
+			last = append(last, i)
+		case candidate.ForYou && candidate.Interest != "":
+			forYou = append(forYou, i)
+		case candidate.ForYou:
+			guesses = append(guesses, i)
+		case candidate.Outlets > 1:
+			widelyTold = append(widelyTold, i)
+		default:
+			others = append(others, i)
+		}
+	}
+	byFeed := func(i int) string { return candidates[i].Feed }
+	forYou = inTurns(inTurns(forYou, byFeed), func(i int) string { return candidates[i].Interest })
+	guesses = inTurns(guesses, byFeed)
+	others = inTurns(others, byFeed)
+	slices.SortStableFunc(widelyTold, func(a, b int) int { return candidates[b].Outlets - candidates[a].Outlets })
+	order := slices.Concat(forYou, guesses, widelyTold, others, last)
+
+	chosen := map[int]bool{}
+	take := func(indexes []int, count int) {
+		for _, i := range indexes[:min(count, len(indexes))] {
+			if len(chosen) < limit {
+				chosen[i] = true
+			}
+		}
+	}
+	take(slices.DeleteFunc(slices.Clone(order), func(i int) bool { return !candidates[i].Kept }), limit)
+	take(forYou, limit-limit/4)
+	take(widelyTold, cmp.Or(limit/4, 1))
+	take(slices.Concat(forYou, guesses), limit-limit/4)
+	take(widelyTold, limit-limit/4)
+	take(others, limit/4)
+	take(order, len(order))
+	return slices.DeleteFunc(order, func(i int) bool { return !chosen[i] })
+}
+
+// inTurns deals indexes out so that each group has its first before any has its second.
+func inTurns(indexes []int, groupOf func(int) string) []int {
+	taken := map[string]int{}
+	turn := map[int]int{}
+	for _, i := range indexes {
+		turn[i] = taken[groupOf(i)]
+		taken[groupOf(i)]++
+	}
+	return slices.SortedStableFunc(slices.Values(indexes), func(a, b int) int { return turn[a] - turn[b] })
+}

@@ -1,0 +1,206 @@
+package digest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/net/html"
+)
+
+func sample() *Digest {
+	return &Digest{
+		Day: "2027-01-02", Since: "2026-12-26", Items: 5, Sources: 4, Summary: "The gist.",
+		Methods: []string{"extractive"}, Failed: []string{"Quay (HTTP 404)"},
+		Stories: []Story{{
+			Title: "Ferry sails", Source: Source{"Gazette", "https://a.test/1"}, Sentence: "The ferry sails again.",
+			Published: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC), Section: ForYou, Interest: "boats",
+			AlsoIn: []Source{{"B", "https://b.test/"}}, Pages: []string{"Ferry"},
+		}, {
+			Title: "Bridge opens", Source: Source{"Post", "https://a.test/2"}, Section: WidelyTold,
+			AlsoIn: []Source{{"B", "https://b.test/"}, {"C", "https://c.test/"}, {"D", ""}},
+		}, {
+			Source: Source{"Toots", "https://a.test/3"}, Sentence: "Fog today.", Section: Other,
+		}},
+		Changes: []Change{{Page: "Ferry", Created: true, Notes: 2, Latest: "It sails."}},
+	}
+}
+
+func TestMarkdown(t *testing.T) {
+	want := `# RSS digest — 2026-12-26 to 2027-01-02
+
+5 items from 4 sources.
+
+## Summary
+
+The gist.
+
+## For you
+
+1. [Ferry sails](https://a.test/1) — Gazette, 2027-01-01 · boats` + "  " + `
+   The ferry sails again.
+   - also in: B (https://b.test/)
+   - recorded in: [[Ferry]]
+
+## Widely told
+
+2. [Bridge opens](https://a.test/2) — Post, no date
+   - also in: [B](https://b.test/), [C](https://c.test/), D
+
+## More from your feeds
+
+3. [Fog today.](https://a.test/3) — Toots, no date
+
+2 more items not shown.
+
+## In your vault
+
+- [[Ferry]] (new page, 2 notes): It sails.
+
+---
+
+Summaries: extractive. Feeds that failed: Quay (HTTP 404).
+`
+	if got := sample().VaultPage("en"); got != want {
+		t.Error(got)
+	}
+	if got := sample().Markdown("en"); got != strings.ReplaceAll(want, "[[Ferry]]", "Ferry") {
+		t.Error(got)
+	}
+	if got := sample().Markdown("zh"); strings.Contains(got, "%!") || !strings.Contains(got, "共 5 条，来自 4 个来源。") {
+		t.Error(got)
+	}
+}
+
+func TestHTMLHasOnlyOurOwnMarkup(t *testing.T) {
+	const hostile = `"><script>x</script><img src=//a.test>`
+	d := sample()
+	d.Summary = hostile
+	d.Failed = []string{hostile}
+	d.Changes = []Change{{Page: hostile, Latest: hostile}}
+	d.Stories[0] = Story{
+		Title: hostile, Source: Source{hostile, "https://a.test/" + hostile}, Sentence: hostile + ".",
+		Interest: hostile, Pages: []string{hostile}, AlsoIn: []Source{{hostile, "javascript:x()"}},
+	}
+	page, err := html.Parse(strings.NewReader(d.HTML("en")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	allowed := strings.Fields("html head meta title style body h1 h2 h3 p article a footer")
+	for node := range page.Descendants() {
+		if node.Type == html.ElementNode && !slices.Contains(allowed, node.Data) {
+			t.Errorf("<%s>", node.Data)
+		}
+		if node.Data == "a" && (len(node.Attr) != 1 || !strings.HasPrefix(node.Attr[0].Val, "https://")) {
+			t.Error(node.Attr)
+		}
+	}
+}
+
+func TestALabelThatNamesAnotherSiteHidesNoAddress(t *testing.T) {
+	for label, want := range map[string]bool{
+		"https://bank.example/login":  true,
+		"Log in at bank.com.":         true,
+		"请访问bank.com登录":               true,
+		"ｂａｎｋ．ｃｏｍ":                    true,
+		"www.bank.example":            true,
+		"News from blog.harbour.org":  false,
+		"Node.js 3.5.0 is out. Go on": false,
+	} {
+		if disguises(label, "https://harbour.org/post") != want {
+			t.Errorf("%q: want %v", label, want)
+		}
+	}
+}
+
+func TestOverview(t *testing.T) {
+	stories := []Story{
+		{Title: "Ferry sails", Sentence: "The old ferry sailed on Monday.", Interest: "boats"},
+		{Title: "A second boat", Interest: "boats"},
+		{Title: "Lock 2.0", Sentence: "It is faster.", Interest: "canals"},
+		{Title: "Fog", Sentence: "The fog will…", AlsoIn: make([]Source, 1)},
+		{Title: "Bridge opens", Sentence: "The bridge opened at noon.", AlsoIn: make([]Source, 10)},
+		{Title: "Lens for sale", Source: Source{Feed: "Ads"}},
+		{Title: "Tide tables", Sentence: "New tide tables are out.", Source: Source{Feed: "Quay"}},
+	}
+	for _, test := range []struct {
+		stories  []Story
+		maxChars int
+		want     string
+	}{
+		{stories, 800, "On boats: The old ferry sailed on Monday. On canals: Lock 2.0. It is faster. " +
+			"From 11 outlets: The bridge opened at noon."},
+		{stories, 60, "On boats: The old ferry sailed on Monday."},
+		{stories, 20, "On boats: The old…"},
+		{stories[3:], 800, "From 11 outlets: The bridge opened at noon. From 2 outlets: Fog. " +
+			"From Quay: New tide tables are out."},
+		{nil, 800, ""},
+	} {
+		if got := Overview(test.stories, test.maxChars, "en"); got != test.want {
+			t.Errorf("got %q, want %q", got, test.want)
+		}
+	}
+}
+
+func TestChoose(t *testing.T) {
+	many := func(count int, candidate Candidate) []Candidate { return slices.Repeat([]Candidate{candidate}, count) }
+	boats := Candidate{Feed: "a", ForYou: true, Interest: "boats"}
+	canals := Candidate{Feed: "a", ForYou: true, Interest: "canals"}
+	guess := Candidate{Feed: "a", ForYou: true}
+	told := Candidate{Feed: "a", Outlets: 3}
+	busy := Candidate{Feed: "busy"}
+	quiet := Candidate{Feed: "quiet"}
+	for name, test := range map[string]struct {
+		candidates []Candidate
+		limit      int
+		want       string
+	}{
+		"interests, outlets, the rest": {[]Candidate{busy, told, {Outlets: 9}, guess, boats}, 9, "[4 3 2 1 0]"},
+		"feeds take turns":             {append(many(5, busy), quiet), 3, "[0 5 1]"},
+		"interests take turns":         {append(many(5, boats), canals), 3, "[0 5 1]"},
+		"room for the widely told":     {append(many(9, boats), told, told), 4, "[0 1 2 9]"},
+		"room for the other feeds":     {append(many(9, told), quiet), 4, "[0 1 2 9]"},
+		"guesses give way":             {append(many(9, guess), told, quiet), 4, "[0 1 2 9]"},
+		"the unwanted come last":       {[]Candidate{{Outlets: 9, Last: true}, busy}, 2, "[1 0]"},
+		"what was shown stays":         {[]Candidate{boats, told, {Kept: true}}, 2, "[0 2]"},
+	} {
+		if got := fmt.Sprint(Choose(test.candidates, test.limit)); got != test.want {
+			t.Errorf("%s: got %s, want %s", name, got, test.want)
+		}
+	}
+}
+
+func TestCheckDestination(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("TMPDIR", filepath.Join(dir, "tmp"))
+	for name, content := range map[string]string{
+		"notes.md": "# Mine\n", "empty.md": "", "profile": "", "tmp/tmp.x1": "", "tmp/.profile": "",
+		"earlier.txt": sample().Markdown("en"), "zh.md": sample().Markdown("zh"), "page.html": sample().HTML("en"),
+		"folder.md/a": "",
+	} {
+		path := filepath.Join(dir, name)
+		if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(content), 0o600) != nil {
+			t.Fatal("cannot write", path)
+		}
+	}
+	for name, target := range map[string]string{"link.md": "profile", "dangling.md": "missing"} {
+		if os.Symlink(target, filepath.Join(dir, name)) != nil {
+			t.Skip("no symbolic links")
+		}
+	}
+	for name, allowed := range map[string]bool{
+		"new.md": true, "a/b/NEW.MD": true, "empty.md": true, "tmp/tmp.x1": true,
+		"earlier.txt": true, "zh.md": true, "page.html": true,
+		"new.sh": false, "new.html": false, "notes.md": false, "profile": false, "tmp/.profile": false,
+		"folder.md": false, "link.md": false, "dangling.md": false, "notes.md/x.md": false,
+	} {
+		err := CheckDestination(filepath.Join(dir, name), ".md")
+		if (err == nil) != allowed {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
