@@ -90,12 +90,8 @@ func (s *space) cosines(interest Interest) []float64 {
 
 // itemsAbout returns the items that hold one of an interest's topics or words, in ascending order.
 func (s *space) itemsAbout(interest Interest) []int {
-	var topics []topic
-	for _, name := range topicsOf(interest.Text) {
-		topics = append(topics, s.newTopic(name))
-	}
-	for _, name := range interest.Words {
-		exact := s.newTopic(name)
+	topics := s.newTopics(topicsOf(interest.Text))
+	for _, exact := range s.newTopics(interest.Words) {
 		exact.needed = len(exact.words)
 		topics = append(topics, exact)
 	}
@@ -111,21 +107,23 @@ func (s *space) itemsAbout(interest Interest) []int {
 	return slices.Compact(found)
 }
 
-var interestSyntax = sync.OnceValue(func() (syntax struct{ clause, list, filler *regexp.Regexp }) {
+var interestSyntax = sync.OnceValue(func() (syntax struct{ clause, list *regexp.Regexp }) {
 	syntax.clause = regexp.MustCompile(`[:;()：；]| [-–—] `)
 	syntax.list = regexp.MustCompile(`[,，、]| (?:and|or|&|/) `)
-	syntax.filler = regexp.MustCompile(`(?i)\b(?:news|updates|stories|articles|posts|anything|everything|things|stuff|` +
-		`latest|related|especially|including|such as|etc)\b`)
 	return syntax
 })
 
 // withoutFiller drops the words with which people frame a topic, as in "news about Mars".
 func withoutFiller(phrase string) string {
-	rest := interestSyntax().filler.ReplaceAllString(phrase, "")
-	if !slices.ContainsFunc(text.Words(rest), isContent) {
+	const filler = " news updates stories articles posts anything everything things stuff latest related " +
+		"especially including etc "
+	words := slices.DeleteFunc(strings.Fields(phrase), func(word string) bool {
+		return strings.Contains(filler, " "+strings.ToLower(word)+" ")
+	})
+	if !slices.ContainsFunc(words, func(word string) bool { return isContent(strings.ToLower(word)) || isAcronym(word) }) {
 		return phrase
 	}
-	return rest
+	return strings.Join(words, " ")
 }
 
 func isContent(word string) bool {
@@ -136,10 +134,10 @@ func isContent(word string) bool {
 // carries over to the bugs, while "Rust and compilers" is two topics.
 func topicsOf(interest string) []string {
 	var topics []string
-	for _, clause := range interestSyntax().clause.Split(withoutFiller(interest), -1) {
+	for _, clause := range interestSyntax().clause.Split(interest, -1) {
 		subject := ""
 		for _, part := range interestSyntax().list.Split(clause, -1) {
-			words := strings.Fields(part)
+			words := strings.Fields(withoutFiller(part))
 			names := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !hasCapital(word) })
 			switch {
 			case len(words) == 0:

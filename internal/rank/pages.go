@@ -76,32 +76,49 @@ func bestPages(mentions [][]mention, items []int) []int {
 func (s *space) mentions(pages []Page) [][]mention {
 	mentions := make([][]mention, s.items)
 	for n, page := range pages {
-		var about tfidf.Vector
+		var names []string
 		for _, name := range page.Names {
-			t := s.newTopic(withoutFiller(name))
-			candidates := s.candidates(t, partialLimit)
-			if len(candidates) == 0 || !isSubject(t) {
-				continue
-			}
-			for _, item := range candidates {
+			names = append(names, withoutFiller(name))
+		}
+		for _, t := range s.newTopics(names) {
+			for _, item := range s.itemsMentioning(t, page.About) {
+				// A name in the title beats one in the lead, and a whole long name beats a short or a partial one.
 				found, inTitle, _ := s.count(item, t)
-				isMention := s.namesPage(item, t)
-				if !isMention && inTitle > 0 && len(t.words) > 1 && page.About != "" {
-					if about == nil {
-						about = s.corpus.Vector(tfidf.Text{Title: name, Lead: page.About}).Unit()
-					}
-					isMention = tfidf.Similarity(about, s.vectors[item]) >= partialSimilarity
-				}
-				if isMention {
-					// A name in the title beats one in the lead, and a whole long name beats a short or a partial one.
-					share := float64(found+1) / float64(len(t.words)+1)
-					strength := share * share * float64(1+found+2*inTitle)
-					mentions[item] = append(mentions[item], mention{n, strength})
-				}
+				share := float64(found+1) / float64(len(t.words)+1)
+				strength := share * share * float64(1+found+2*inTitle)
+				mentions[item] = append(mentions[item], mention{n, strength})
 			}
 		}
 	}
 	return mentions
+}
+
+// itemsMentioning returns the items that name a page, or that have part
+// of its name in their title and otherwise resemble what the page says.
+func (s *space) itemsMentioning(t topic, about string) []int {
+	candidates := s.candidates(t, partialLimit)
+	if len(candidates) == 0 || !isSubject(t) {
+		return nil
+	}
+	var pageVector tfidf.Vector
+	var items []int
+	for _, item := range candidates {
+		if s.namesPage(item, t) {
+			items = append(items, item)
+			continue
+		}
+		_, inTitle, _ := s.count(item, t)
+		if inTitle == 0 || len(t.words) == 1 || about == "" {
+			continue
+		}
+		if pageVector == nil {
+			pageVector = s.corpus.Vector(tfidf.Text{Title: t.name, Lead: about}).Unit()
+		}
+		if tfidf.Similarity(pageVector, s.vectors[item]) >= partialSimilarity {
+			items = append(items, item)
+		}
+	}
+	return items
 }
 
 // namesPage reports whether an item has a page's name, and means it.

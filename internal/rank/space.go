@@ -14,10 +14,11 @@ type space struct {
 	vectors  []tfidf.Vector    // of unit length, one for each text
 	items    int               // how many of the texts are ranked
 	postings [][]tfidf.Posting // of the ranked texts only
+	leadRows []string          // kept by leadInRows
 }
 
 func newSpace(texts []tfidf.Text, items int) *space {
-	s := &space{corpus: tfidf.New(texts), items: items}
+	s := &space{corpus: tfidf.New(texts), items: items, leadRows: make([]string, items)}
 	for _, vector := range s.corpus.Vectors {
 		s.vectors = append(s.vectors, vector.Unit())
 	}

@@ -53,7 +53,7 @@ func isNamedIn(passage, name string, titleCase bool) bool {
 	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || text.IsCJK(r) || strings.ContainsRune("-/—", r) }
 	fields := strings.FieldsFunc(passage, isSeparator)
 	for i, field := range fields {
-		if !hasCapital(field) || !slices.Equal(text.Terms(field), []string{stem}) && !isPluralOf(field, name) {
+		if !hasCapital(field) || !slices.Equal(text.Terms(field), []string{stem}) {
 			continue
 		}
 		opensSentence := i == 0 || strings.ContainsAny(lastRune(fields[i-1]), ".!?:")
@@ -75,9 +75,14 @@ func isNamedIn(passage, name string, titleCase bool) bool {
 	return false
 }
 
-// isPluralOf finds "LLMs" for LLM, which stemming does not.
-func isPluralOf(field, name string) bool {
-	return strings.TrimFunc(field, unicode.IsPunct) == name+"s"
+// withPlural returns a name and, for one such as LLM or GPUs, its other number, which stemming does not find.
+func withPlural(name string) []string {
+	singular := strings.TrimSuffix(name, "s")
+	plural := singular + "s"
+	if !isAcronym(singular) || text.Stem(text.Fold(plural)) == text.Stem(text.Fold(singular)) {
+		return []string{name}
+	}
+	return []string{singular, plural}
 }
 
 func lastRune(word string) string {
@@ -93,8 +98,14 @@ func isCapitalizedWord(field string) bool {
 
 // isTitleCase reports whether a headline gives every word of substance a capital, so that a capital proves nothing.
 func isTitleCase(title string) bool {
-	return !slices.ContainsFunc(strings.Fields(title), func(field string) bool {
+	capitalized := 0
+	for field := range strings.FieldsSeq(title) {
 		first, _ := utf8.DecodeRuneInString(field)
-		return unicode.IsLower(first) && !hasCapital(field) && isContent(field)
-	})
+		if hasCapital(field) {
+			capitalized++
+		} else if unicode.IsLower(first) && isContent(field) {
+			return false
+		}
+	}
+	return capitalized > 2
 }

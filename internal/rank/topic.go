@@ -23,6 +23,17 @@ type topicWord struct {
 	isName  bool // no item can do without it
 }
 
+// newTopics reads names, each in all its forms.
+func (s *space) newTopics(names []string) []topic {
+	var topics []topic
+	for _, name := range names {
+		for _, form := range withPlural(name) {
+			topics = append(topics, s.newTopic(form))
+		}
+	}
+	return topics
+}
+
 // newTopic reads a name. An item must have two thirds of its words, and all the names among them:
 // "Iran ends talks" is about "Iran nuclear talks", and "Korea's nuclear talks" is not.
 func (s *space) newTopic(name string) topic {
@@ -111,17 +122,23 @@ func (s *space) holds(item int, t topic) bool {
 	if found < t.needed || lacksName {
 		return false
 	}
-	return inTitle > 0 || len(t.words) == 1 || hasPhrase(s.corpus.Texts[item].Lead, t.name)
+	if inTitle > 0 || len(t.words) == 1 {
+		return true
+	}
+	return found == len(t.words) && strings.Contains(s.leadInRows(item), inRow(t.name))
 }
 
-// hasPhrase reports whether one sentence of a passage has the words of a phrase in a row, in any of their forms.
-func hasPhrase(passage, phrase string) bool {
-	inRow := func(words string) string { return " " + strings.Join(text.Terms(words), " ") + " " }
-	wanted := inRow(phrase)
-	for sentence := range strings.SplitSeq(passage, ". ") {
-		if strings.Contains(inRow(sentence), wanted) {
-			return true
+// inRow spells the terms of a phrase so that it can be looked for in any of its words' forms.
+func inRow(phrase string) string {
+	return " " + strings.Join(text.Terms(phrase), " ") + " "
+}
+
+// leadInRows returns the inRow of each sentence of an item's lead.
+func (s *space) leadInRows(item int) string {
+	if s.leadRows[item] == "" {
+		for sentence := range strings.SplitSeq(s.corpus.Texts[item].Lead, ". ") {
+			s.leadRows[item] += inRow(sentence)
 		}
 	}
-	return false
+	return s.leadRows[item]
 }

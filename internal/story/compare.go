@@ -109,6 +109,7 @@ func (c *comparer) tiesOf(report, fresh int) (toFresh, toEarlier []tie) {
 		}
 		sameOutlet := a.Feed == b.Feed && a.Site == b.Site
 		switch {
+		case (a.Notice || b.Notice) && !sameOutlet:
 		case other >= fresh && apart <= Memory:
 			toEarlier = append(toEarlier, tie{other, similarity})
 		case other < fresh && apart <= window && !sameOutlet:

@@ -63,7 +63,7 @@ func readEditions(t tfidf.Text) editions {
 func editionsIn(text string) editions {
 	found := editions{}
 	text = withPartsInDigits(text)
-	if !strings.ContainsAny(text, "0123456789") {
+	if !strings.ContainsAny(text, "0123456789") && !strings.Contains(text, "GHSA-") {
 		return found
 	}
 	p := patterns()

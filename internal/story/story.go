@@ -19,6 +19,9 @@ type Report struct {
 	Site string // the host of its link; an aggregator's feed carries many
 	Time time.Time
 
+	// Notice marks a report about its own publisher, such as an outage. Another's, in the same words, is another event.
+	Notice bool
+
 	// Original is shared by reports that are known to be copies of each other. It may be empty.
 	Original string
 }

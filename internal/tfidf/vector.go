@@ -1,7 +1,6 @@
 package tfidf
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -18,11 +17,12 @@ type Vector []Weight
 
 // Find returns the weight of a term, and whether the text has it.
 func (v Vector) Find(term Term) (Weight, bool) {
-	at, found := slices.BinarySearchFunc(v, term, func(w Weight, term Term) int { return cmp.Compare(w.Term, term) })
-	if !found {
-		return Weight{}, false
+	for _, weight := range v {
+		if weight.Term == term {
+			return weight, true
+		}
 	}
-	return v[at], true
+	return Weight{}, false
 }
 
 // Unit returns a copy scaled to a length of about 1, so that the dot product of two is their cosine.
@@ -70,9 +70,11 @@ func (o Overlap) Similarity() float64 {
 func Similarity(a, b Vector) float64 {
 	var overlap Overlap
 	for _, weight := range a {
-		other, shared := b.Find(weight.Term)
-		if shared {
-			overlap.Add(weight, other)
+		for len(b) > 0 && b[0].Term < weight.Term {
+			b = b[1:]
+		}
+		if len(b) > 0 && b[0].Term == weight.Term {
+			overlap.Add(weight, b[0])
 		}
 	}
 	return overlap.Similarity()
