@@ -21,6 +21,7 @@ func TestOPMLInALegacyCharacterSet(t *testing.T) {
 func FuzzOPML(f *testing.F) {
 	f.Add(`<opml><outline text="A &amp; B"><outline title="x|y" xmlUrl="https://a.example/?a&b" isComment="true"/></outline><outline xmlUrl="u">`)
 	f.Add(`<outline text="a" description="<a href="x">b</a>" xmlUrl="https://a.example/"/>`)
+	f.Add(`<outline type="page" xmlUrl="https://a.example/news" selector='main > a[href^="/p"]'/>`)
 	f.Fuzz(func(t *testing.T, text string) {
 		outlines, err := ParseOPML([]byte(text))
 		if err != nil && !errors.Is(err, ErrCutOPML) {
@@ -29,7 +30,8 @@ func FuzzOPML(f *testing.F) {
 		outlines = slices.DeleteFunc(outlines, func(outline Outline) bool { return outline.URL == "" })
 		again, err := ParseOPML([]byte(FormatOPML(outlines)))
 		equal := func(a, b Outline) bool {
-			return a.Name == b.Name && a.URL == b.URL && a.Disabled == b.Disabled && slices.Equal(a.Folder, b.Folder)
+			return a.Name == b.Name && a.URL == b.URL && a.Disabled == b.Disabled && slices.Equal(a.Folder, b.Folder) &&
+				a.Page == b.Page && a.Selector == b.Selector
 		}
 		if err != nil || !slices.EqualFunc(outlines, again, equal) {
 			t.Errorf("%+v came back as %+v, %v", outlines, again, err)
