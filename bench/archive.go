@@ -5,15 +5,11 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
-
-	"github.com/rss-ingest/rss-ingest/state"
 )
 
 const (
@@ -123,24 +119,8 @@ func (w workspace) fill(ctx context.Context, s *site, urls []string) (oldest str
 			return "", 0, err
 		}
 		oldest, archived = cmp.Or(oldest, wordAfter(output, idLabel)), archived+countLines(output, "### ")
-		if err := w.backdate(s.start, age); err != nil {
-			return "", 0, err
-		}
 		s.serveOnlyItem(age)
 	}
 	s.reset()
 	return oldest, archived, nil
-}
-
-// backdate renames the archive files of the last poll as if it had run some days before start.
-func (w workspace) backdate(start time.Time, days int) error {
-	dir := filepath.Join(w.dir, stateDir, "archive")
-	entries, err := os.ReadDir(dir)
-	today, then := state.DayOf(start), state.DayOf(start.UTC().AddDate(0, 0, -days))
-	for _, entry := range entries {
-		if name := entry.Name(); name >= today {
-			err = errors.Join(err, os.Rename(filepath.Join(dir, name), filepath.Join(dir, then+filepath.Ext(name))))
-		}
-	}
-	return err
 }

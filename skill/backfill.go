@@ -1,139 +1,197 @@
 package skill
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/poll"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// backfill prints every item of a window, seen or not, and leaves state.json as it is.
-// Later pages read the archive as it stood for the first, so that none skips or repeats an item.
-func (s *Skill) backfill(ctx context.Context, request FetchRequest, out Output) error {
+// stretchLength is how many items of a window are grouped and dealt out together, oldest first.
+// Going a stretch at a time makes a page cost the same however long the window is.
+const stretchLength = 2000
+
+// Backfilled is a page of the items of a window, seen or not.
+type Backfilled struct {
+	Listing
+	next    FetchRequest
+	current bookmark
+	// following is where the next stretch begins, and lastID the entry that this one ends with.
+	following state.Place
+	lastID    string
+}
+
+// Next returns the request for what follows a printed item.
+func (b *Backfilled) Next(printedID string) FetchRequest {
+	mark := b.current
+	mark.afterID = printedID
+	if printedID == b.lastID {
+		mark.stretch = b.following
+		mark.afterID = ""
+	}
+	next := b.next
+	next.After = mark.String()
+	return next
+}
+
+// bookmark is where a backfill goes on. Later pages read the archive
+// as it stood for the first, so that none skips or repeats an item.
+type bookmark struct {
+	lastNumber int64 // of the items that were archived then
+	stretch    state.Place
+	afterID    string // the last entry of that stretch that was printed, or ""
+}
+
+func (m bookmark) String() string {
+	if m.stretch == (state.Place{}) {
+		return fmt.Sprintf("%x.%s", m.lastNumber, m.afterID)
+	}
+	return fmt.Sprintf("%x.%s.%s.%x.%x", m.lastNumber, m.afterID, m.stretch.Feed, m.stretch.Dated, m.stretch.Number)
+}
+
+func parseBookmark(token string) (bookmark, error) {
+	var mark bookmark
+	// What is missing stays empty. Writing the bookmark again shows whether it was read whole.
+	parts := append(strings.Split(token, "."), "", "", "", "")
+	mark.afterID = parts[1]
+	mark.stretch.Feed = parts[2]
+	_, _ = fmt.Sscanf(parts[0]+" "+parts[3]+" "+parts[4], "%x %x %x",
+		&mark.lastNumber, &mark.stretch.Dated, &mark.stretch.Number)
+	if mark.String() != token {
+		return mark, errBadBookmark
+	}
+	return mark, nil
+}
+
+var errBadBookmark = BadOptionf("after", "continues a backfill; use the whole command from its last line, or start again")
+
+// Backfill returns the items of a window, from the live feeds and the archive. It leaves the queue and state.json alone.
+func (s *Skill) Backfill(ctx context.Context, request FetchRequest) (*Backfilled, error) {
 	if request.Keep {
-		return Usagef("--keep has no meaning for a backfill, which dequeues nothing")
+		return nil, BadOptionf("keep", "has no meaning for a backfill, which dequeues nothing")
 	}
-	moment, lastID, err := s.parseAfter(request)
-	if err != nil {
-		return err
+	if request.Window == (Window{}) {
+		return nil, errBadBookmark
 	}
-	window, err := request.Window.at(moment)
-	if err != nil {
-		return err
-	}
-	in, err := s.scope(s.store().Load, request.Feeds)
-	if err != nil {
-		return err
-	}
-	r, asOf := &round{}, moment
-	if lastID == "" {
-		if r, err = s.archiveLive(ctx, in, window, request); err != nil {
-			return err
-		}
-		asOf = s.Now()
-	}
-	page := &sheet{Items: []*card{}, Errors: s.report(r), empty: "(no items in this window)"}
-	plan, err := s.planWindow(in, func(item *state.Item) bool { return window.holds(item.Published) && !item.Arrived.After(asOf) })
-	switch {
-	case err != nil:
-		return err
-	case len(plan) == 0 && len(in.list.Feeds) == 0:
-		return s.errNoFeeds(in.list)
-	case len(plan) == 0 && len(r.targets) > 0 && !r.reachedAny():
-		return errors.Join(errUnreachable, out.writeIfJSON(page))
-	case lastID != "":
-		last := slices.IndexFunc(plan, func(next *story) bool { return next.ref.ID == lastID })
-		if last < 0 {
-			return Usagef("--after does not belong to this backfill; run it again without")
-		}
-		plan = plan[last+1:]
-	}
-	again := Call{}.With("feed", in.chosen).With("brief", request.Brief).With("end", request.Window.End)
-	if window.start.IsZero() {
-		again = again.With("since", request.Window.Since)
-	} else { // a duration would start later on each page
-		again = again.With("start", window.start.UTC().Format(time.RFC3339Nano))
-	}
-	return s.printWindow(in, plan, page, request.Brief, out, func(lastID string) string {
-		return s.Spell(again.With("after", lastID+"."+strconv.FormatInt(asOf.UnixMilli(), 36)))
-	})
-}
-
-func (s *Skill) parseAfter(request FetchRequest) (moment time.Time, lastID string, err error) {
-	if request.After == "" {
-		return s.Now().Truncate(time.Second), "", nil
-	}
-	lastID, stamp, _ := strings.Cut(request.After, ".")
-	milliseconds, err := strconv.ParseInt(stamp, 36, 64)
-	if err != nil || lastID == "" || request.Window == (Window{}) {
-		return moment, "", Usagef("--after continues a backfill; use the whole command from its last line")
-	}
-	return time.UnixMilli(milliseconds), lastID, nil
-}
-
-func (s *Skill) printWindow(in scope, plan []*story, page *sheet, brief bool, out Output, next func(lastID string) string) error {
-	total := countItems(plan)
-	page.Waiting, page.Next = total, next(state.KeyText(0))
-	shown, err := s.fill(page, in, plan, brief, out)
-	if err != nil {
-		return err
-	}
-	if shown > 0 && len(page.printedIDs()) < countItems(plan[:shown]) {
-		return errBudgetTooSmall(out) // a backfill has no queue to leave a story's copies in
-	}
-	if page.Waiting, page.Next = countItems(plan[shown:]), ""; page.Waiting > 0 {
-		page.Next = next(plan[shown-1].ref.ID)
-	}
-	return out.write(page.render(out.JSON))
-}
-
-// planWindow finds the archived items that wanted accepts, and groups the copies among them.
-func (s *Skill) planWindow(in scope, wanted func(*state.Item) bool) ([]*story, error) {
-	archive := s.store().Archive()
-	defer archive.Close()
-	items, err := archive.All(func(item *state.Item) bool { return in.includes(item.Feed) && wanted(item) })
-	if err == nil {
-		err = s.group(archive, items, 0)
-	}
-	return planStories(in.list, refsByFeed(items), nil), err
-}
-
-// archiveLive adds the window's items that the live feeds list and the archive lacks, so that their ids resolve later.
-func (s *Skill) archiveLive(ctx context.Context, in scope, window span, request FetchRequest) (*round, error) {
-	if request.NoFetch || len(in.pollable()) == 0 {
-		return &round{}, nil
-	}
-	r := s.newRound(in.pollable(), in.known, request.Force)
-	archive := s.store().Archive()
-	defer archive.Close()
-	archived, err := archive.Keys()
+	window, err := request.Window.at(s.Now())
 	if err != nil {
 		return nil, err
 	}
-	intake := s.store().Intake(r.now)
-	defer intake.Close()
-	network, cancel := networkTime(ctx, s.Settings.Deadline)
+	ctx, cancel := withDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
-	err = s.download(network, r, s.webOptions(), func(t *target, document *feed.Feed) error {
-		s.decide(r, t, document)
-		return t.prepare(intake, document, func(i int) state.Status {
-			if archived[state.KeyText(t.decision.Keys[i])] || !window.holds(document.Items[i].Published) {
-				return ""
-			}
-			return state.Backfilled
-		})
+	return inWorkspace(ctx, s, func(w *workspace) (*Backfilled, error) { return w.backfill(ctx, request, window) })
+}
+
+func (w *workspace) backfill(ctx context.Context, request FetchRequest, window state.Window) (*Backfilled, error) {
+	w.warnOfFeedList()
+	selection, err := w.selectFeeds(request.Feeds)
+	if err != nil {
+		return nil, err
+	}
+	window.Feeds = selection.ids
+	page := &Backfilled{next: FetchRequest{Feeds: selection.names, Brief: request.Brief, Window: request.Window}}
+	if !window.Start.IsZero() {
+		// A duration would start later on each page.
+		page.next.Window.Since = ""
+		page.next.Window.Start = window.Start.UTC().Format(time.RFC3339Nano)
+	}
+
+	var outcomes []*poll.Outcome
+	if request.After == "" {
+		outcomes, err = w.archiveWindow(ctx, selection, &window, request)
+		page.current.lastNumber = window.LastNumber
+	} else {
+		page.current, err = parseBookmark(request.After)
+		window.LastNumber = page.current.lastNumber
+	}
+	if err != nil {
+		return nil, err
+	}
+	page.Problems = w.report(outcomes)
+
+	plan, err := w.planStretch(page, window, request.Room)
+	if err != nil {
+		return nil, err
+	}
+	if len(plan) == 0 && len(w.list.Feeds) == 0 {
+		return nil, w.errNoFeeds()
+	}
+	page.Unreachable = len(plan) == 0 && reachedNone(outcomes)
+	page.Items, err = w.listItems(plan, request.Brief, request.Room)
+	return page, err
+}
+
+// planStretch returns what is left of the stretch that the page is in, and sets the page's total and its end.
+func (w *workspace) planStretch(page *Backfilled, window state.Window, room int) ([]*entry, error) {
+	// An output with no limit takes the whole window as one stretch.
+	limit := stretchLength + 1
+	if room == 0 && page.current.afterID == "" {
+		limit = -1
+	}
+	items, err := w.db.ItemsIn(window, page.current.stretch, limit)
+	if err != nil {
+		return nil, err
+	}
+	if len(items) == limit {
+		page.following = items[stretchLength].Place()
+		items = items[:stretchLength]
+		page.Total, err = w.db.CountIn(window, page.following)
+		if err != nil {
+			return nil, err
+		}
+	}
+	plan, err := w.planWindow(items)
+	if err != nil {
+		return nil, err
+	}
+	if len(plan) > 0 && page.Total > 0 {
+		page.lastID = plan[len(plan)-1].item.ID
+	}
+
+	if page.current.afterID != "" {
+		printed := slices.IndexFunc(plan, func(next *entry) bool { return next.item.ID == page.current.afterID })
+		if printed < 0 {
+			return nil, errBadBookmark
+		}
+		plan = plan[printed+1:]
+	}
+	page.Total += countItems(plan)
+	return plan, nil
+}
+
+// planWindow groups the copies among archived items afresh, since backlog was never compared.
+func (w *workspace) planWindow(items []*state.Item) ([]*entry, error) {
+	order := w.feedOrder()
+	slices.SortFunc(items, func(a, b *state.Item) int {
+		return cmp.Or(a.Arrived.Compare(b.Arrived), order(a.Feed, b.Feed), cmp.Compare(a.Number, b.Number))
 	})
-	var items []*state.Item
-	for _, t := range r.targets {
-		items = append(items, t.keyedItems()...)
+	if err := w.findCopies(items, 0); err != nil {
+		return nil, err
 	}
-	if err != nil || len(items) == 0 {
-		return r, err
+	return w.plan(items, nil), nil
+}
+
+// archiveWindow adds the window's items that the live feeds list and the archive lacks, and sets its LastNumber.
+func (w *workspace) archiveWindow(
+	ctx context.Context, selection feedSelection, window *state.Window, request FetchRequest,
+) (outcomes []*poll.Outcome, err error) {
+	if !request.NoFetch {
+		network, cancel := networkTime(ctx)
+		defer cancel()
+		round := w.newRound(w.pollable(selection), request.Force)
+		intake := w.newIntake(round.Now)
+		outcomes, err = round.Run(network, func(documents []poll.Document) error {
+			return intake.Backfill(ctx, documents, *window)
+		})
+		if err != nil {
+			return nil, err
+		}
 	}
-	return r, intake.CommitAlone(ctx, items, s.Now)
+	window.LastNumber, err = w.db.LastItemNumber()
+	return outcomes, err
 }

@@ -15,12 +15,13 @@ import (
 
 	"github.com/mmcdole/gofeed"
 
+	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/feed"
 )
 
 // BenchmarkSearch searches 90 days of 200 items, each about 3 KB of HTML.
 func BenchmarkSearch(b *testing.B) {
-	random, now := rand.New(rand.NewPCG(1, 2)), time.Now().Add(-90*day)
+	random, now := rand.New(rand.NewPCG(1, 2)), time.Now().Add(-90*config.Day)
 	words := rand.NewZipf(random, 1.1, 2, 20000)
 	site := serve(b, &sync.Mutex{}, func(w http.ResponseWriter, _ *http.Request) {
 		items := make([]string, 200)
@@ -41,13 +42,13 @@ func BenchmarkSearch(b *testing.B) {
 	s := newSkill(b, site)
 	s.Now = func() time.Time { return now }
 	for range 90 {
-		now = now.Add(day)
-		fetchJSON(b, s, FetchRequest{Brief: true}, 0)
+		now = now.Add(config.Day)
+		fetchItems(b, s, FetchRequest{Brief: true}, 0)
 	}
 	for _, query := range []string{"word9000", "the word1", "数据库", "café"} {
 		b.Run(query, func(b *testing.B) {
 			for b.Loop() {
-				if err := s.Search(SearchRequest{Words: query}, Output{W: io.Discard}); err != nil {
+				if _, err := s.Search(b.Context(), SearchRequest{Words: query}); err != nil {
 					b.Fatal(err)
 				}
 			}
@@ -84,7 +85,7 @@ func BenchmarkSummarize(b *testing.B) {
 	}
 	b.Run("summarize", func(b *testing.B) {
 		for s := newSkill(b); b.Loop(); {
-			if err := s.Summarize(b.Context(), request, Output{W: io.Discard}); err != nil {
+			if _, err := s.Summarize(b.Context(), request); err != nil {
 				b.Fatal(err)
 			}
 		}

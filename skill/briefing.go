@@ -5,25 +5,28 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/digest"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/internal/summary"
 )
 
-const digestModelTimeout = Seconds(60 * time.Second)
+const digestModelTimeout = config.Seconds(60 * time.Second)
 
 // compose reads the chosen stories and has them summarised.
-func (s *Skill) compose(ctx context.Context, in scope, plan, chosen []*story, problems []Problem, modelName string) (*digest.Digest, error) {
-	briefing := &digest.Digest{Day: s.today(), Items: len(plan), Sources: countFeeds(plan...), Stories: []digest.Story{}, Methods: []string{}, Failed: []string{}}
+func (w *workspace) compose(
+	ctx context.Context, plan, chosen []*entry, problems []Problem, modelName string,
+) (*digest.Digest, error) {
+	ctx, cancel := networkTime(ctx)
+	defer cancel()
+	briefing := &digest.Digest{Day: w.today(), Items: len(plan), Sources: countFeeds(plan...), Stories: []digest.Story{}, Methods: []string{}, Failed: []string{}}
 	for _, problem := range problems {
 		briefing.Failed = append(briefing.Failed, problem.Feed+" ("+prose.Truncate(problem.Error, 80)+")")
 	}
-	archive := s.store().Archive()
-	defer archive.Close()
-	zone, _ := s.Settings.location()
+	zone := w.Settings.Location()
 	var articles []summary.Article
 	for _, next := range chosen {
-		c, html, err := loadCard(in, archive, next, true)
+		c, html, err := w.readEntry(next, true)
 		if err != nil {
 			return nil, err
 		}
@@ -40,9 +43,9 @@ func (s *Skill) compose(ctx context.Context, in scope, plan, chosen []*story, pr
 		briefing.Stories, articles = append(briefing.Stories, told), append(articles, summary.Article{Title: c.Title, HTML: html})
 	}
 	if len(articles) > 0 {
-		s.summarizeDigest(ctx, briefing, articles, modelName)
+		w.summarizeDigest(ctx, briefing, articles, modelName)
 	}
-	if !s.Settings.Digest.Links {
+	if !w.Settings.Digest.Links {
 		briefing.RemoveLinks()
 	}
 	return briefing, nil
@@ -64,31 +67,6 @@ func (s *Skill) summarizeDigest(ctx context.Context, briefing *digest.Digest, ar
 		briefing.Stories[i].Sentence = sentence.Text
 		if settings.Mode == "single" && !slices.Contains(briefing.Methods, sentence.Method) {
 			briefing.Methods = append(briefing.Methods, sentence.Method)
-		}
-	}
-}
-
-func (s *Skill) digestText(briefing *digest.Digest) string {
-	return briefing.Markdown(s.Settings.Digest.Lang)
-}
-
-// printDigest drops stories from the end until the digest fits; they are counted, and the file has them.
-func (s *Skill) printDigest(briefing *digest.Digest, out Output) error {
-	closing := ""
-	for {
-		text := s.digestText(briefing) + closing
-		if out.JSON {
-			text = jsonLine(briefing)
-		}
-		if out.fits(len(text)) {
-			return out.write(text)
-		}
-		shown := len(briefing.Stories)
-		if shown == 0 {
-			return errBudgetTooSmall(out)
-		}
-		if briefing.Stories = briefing.Stories[:min(shown-1, shown*out.MaxBytes/len(text)+1)]; briefing.File != "" {
-			closing = "\nThe whole digest is in " + briefing.File + "\n"
 		}
 	}
 }

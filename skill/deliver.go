@@ -21,16 +21,16 @@ func (s *Skill) deliversToAgents() bool {
 func awaitsDelivery(entry *state.DigestDay) bool { return entry.Due && !entry.Done }
 
 // deliverDue sends each digest to the targets that do not have it yet. A failure is a warning, and is tried again on the next call.
-func (s *Skill) deliverDue(ctx context.Context) error {
-	if log, err := s.store().DigestLog(); err != nil || !s.deliversToAgents() || !slices.ContainsFunc(log.Days, awaitsDelivery) {
+func (w *workspace) deliverDue(ctx context.Context) error {
+	if log, err := w.db.DigestLog(); err != nil || !w.deliversToAgents() || !slices.ContainsFunc(log.Days, awaitsDelivery) {
 		return err
 	}
-	log, unlock, err := s.store().LockDigests(ctx)
+	log, unlock, err := w.db.LockDigests(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	client := s.ownEndpoints()
+	client := w.ownEndpoints()
 	defer client.CloseIdleConnections()
 	for _, entry := range log.Days {
 		if !awaitsDelivery(entry) {
@@ -45,18 +45,18 @@ func (s *Skill) deliverDue(ctx context.Context) error {
 				return err
 			}
 			entry.Delivered = append(entry.Delivered, target)
-			return s.store().SaveDigestLog(log)
+			return w.saveDigestLog(ctx, log)
 		}
-		if err := errors.Join(s.postDigest(ctx, client, entry, once), s.announceDigest(ctx, client, entry, once)); err != nil {
-			s.Warn("the digest of " + entry.Day + " is not delivered yet, and will be tried again: " + err.Error())
+		if err := errors.Join(w.postDigest(ctx, client, entry, once), w.announceDigest(ctx, client, entry, once)); err != nil {
+			w.Warn("the digest of " + entry.Day + " is not delivered yet, and will be tried again: " + err.Error())
 			continue
 		}
 		entry.Done = true
-		if err := s.store().SaveDigestLog(log); err != nil {
+		if err := w.saveDigestLog(ctx, log); err != nil {
 			return err
 		}
-		if s.Settings.Deliver.To == "agents" {
-			s.spareFile(entry)
+		if w.Settings.Deliver.To == "agents" {
+			w.spareFile(entry)
 		}
 	}
 	return nil

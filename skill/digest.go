@@ -8,7 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/digest"
+	"github.com/rss-ingest/rss-ingest/internal/files"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -18,132 +20,138 @@ type DigestRequest struct {
 	Since    string // makes a one-off digest of that window
 	Out      string // a file to write instead of digests/DAY.md
 	Model    string
-	Deadline Seconds
+	Deadline config.Seconds
 	Deliver  bool
 }
 
-// Digest polls, writes the day's briefing and prints it. It leaves the agent's queue alone.
-func (s *Skill) Digest(ctx context.Context, request DigestRequest, out Output) error {
+// Digest polls, writes the day's briefing, delivers it if asked to, and returns it. It leaves the agent's queue alone.
+func (s *Skill) Digest(ctx context.Context, request DigestRequest) (*digest.Digest, error) {
 	if err := s.Settings.Check(); err != nil {
-		return err
+		return nil, Usagef("%w", err)
 	}
-	network, cancel := networkTime(ctx, request.Deadline)
+	// These two make a copy for the caller.
+	request.Deliver = request.Deliver && request.Since == "" && request.Out == ""
+	ctx, cancel := withDeadline(ctx, request.Deadline)
 	defer cancel()
-	in, err := s.scope(s.store().Load, nil)
-	if err != nil {
-		return err
-	}
-	if len(in.list.Feeds) == 0 && len(in.known.Feeds) == 0 {
-		return s.errNoFeeds(in.list)
-	}
-	if request.Deadline > 0 {
-		limited := *s
-		limited.Settings.Deadline = min(cmp.Or(s.Settings.Deadline, request.Deadline), request.Deadline)
-		s = &limited
-	}
-	request.Deliver = request.Deliver && request.Since+request.Out == "" // these make a copy for the caller
-	makeDigest := s.dailyDigest
-	if request.Since != "" {
-		makeDigest = s.windowDigest
-	}
-	briefing, err := makeDigest(ctx, network, in, request)
-	if err != nil {
-		return err
-	}
-	if err := s.printDigest(briefing, out); err != nil || !request.Deliver {
-		return err
-	}
-	return s.deliverDue(network)
+	return inWorkspace(ctx, s, func(w *workspace) (*digest.Digest, error) {
+		w.warnOfFeedList()
+		if len(w.list.Feeds) == 0 && len(w.cursors.Feeds) == 0 {
+			return nil, w.errNoFeeds()
+		}
+		if request.Since != "" {
+			return w.windowDigest(ctx, request)
+		}
+		briefing, err := w.dailyDigest(ctx, request)
+		if err != nil || !request.Deliver {
+			return briefing, err
+		}
+		return briefing, w.deliverDue(ctx)
+	})
 }
 
-func (s *Skill) today() string {
-	zone, _ := s.Settings.location()
-	return s.Now().In(zone).Format(time.DateOnly)
-}
+func (s *Skill) today() string { return s.Now().In(s.Settings.Location()).Format(time.DateOnly) }
 
-func (s *Skill) windowDigest(ctx, network context.Context, in scope, request DigestRequest) (*digest.Digest, error) {
-	window, err := Window{Since: request.Since}.at(s.Now())
+func (w *workspace) windowDigest(ctx context.Context, request DigestRequest) (*digest.Digest, error) {
+	window, err := Window{Since: request.Since}.at(w.Now())
 	if err != nil {
 		return nil, err
 	}
-	r, err := s.archiveLive(ctx, in, window, FetchRequest{NoFetch: request.NoFetch})
+	polling, cancel := withDeadline(ctx, w.Settings.Deadline)
+	defer cancel()
+	outcomes, err := w.archiveWindow(polling, feedSelection{}, &window, FetchRequest{NoFetch: request.NoFetch})
 	if err != nil {
 		return nil, err
 	}
-	plan, err := s.planWindow(in, func(item *state.Item) bool { return item.Status != state.Filtered && window.holds(item.Published) })
+	items, err := w.db.ItemsIn(window, state.Place{}, -1)
 	if err != nil {
 		return nil, err
 	}
-	briefing, err := s.compose(network, in, plan, s.choose(plan, nil), s.report(r), request.Model)
+	items = slices.DeleteFunc(items, func(item *state.Item) bool { return item.Status == state.StatusFiltered })
+	plan, err := w.planWindow(items)
+	if err != nil {
+		return nil, err
+	}
+	briefing, err := w.compose(ctx, plan, w.choose(plan, nil), w.report(outcomes), request.Model)
 	if err == nil && request.Out != "" {
-		err = s.writeDigest(briefing, request.Out)
+		err = w.writeDigest(briefing, request.Out)
 	}
 	return briefing, err
 }
 
-func (s *Skill) dailyDigest(ctx, network context.Context, in scope, request DigestRequest) (*digest.Digest, error) {
-	problems := lastProblems(in)
+func (w *workspace) dailyDigest(ctx context.Context, request DigestRequest) (*digest.Digest, error) {
+	problems := w.lastProblems()
 	if !request.NoFetch {
-		r, tx, err := s.poll(ctx, in, in.pollable(), false)
+		polling, cancel := withDeadline(ctx, w.Settings.Deadline)
+		defer cancel()
+		outcomes, err := w.poll(polling, w.pollable(feedSelection{}), false)
 		if err != nil {
 			return nil, err
 		}
-		tx.Close()
-		in.known, problems = tx.State, s.report(r)
+		problems = w.report(outcomes)
 	}
-	log, unlock, err := s.store().LockDigests(network)
+
+	log, unlock, err := w.db.LockDigests(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	entry, plan, err := s.claimArrivals(in, log, request)
+	today, plan, err := w.claimArrivals(log, request)
 	if err != nil {
 		return nil, err
 	}
-	chosen := s.choose(plan, entry.Shown)
+	chosen := w.choose(plan.entries, today.Shown)
 	for _, next := range chosen {
-		if !slices.Contains(entry.Shown, next.ref.ID) {
-			if entry.Shown = append(entry.Shown, next.ref.ID); next.origin != "" && !next.repeat {
-				entry.Told = append(entry.Told, next.origin)
-			}
+		if slices.Contains(today.Shown, next.item.ID) {
+			continue
+		}
+		today.Shown = append(today.Shown, next.item.ID)
+		if origin := plan.origins[next.item.ID]; origin != "" && next.repeatOf == nil {
+			today.Told = append(today.Told, origin)
 		}
 	}
-	briefing, err := s.compose(network, in, plan, chosen, problems, request.Model)
+
+	briefing, err := w.compose(ctx, plan.entries, chosen, problems, request.Model)
 	if err != nil {
 		return nil, err
 	}
-	if request.Out == "" && len(chosen) < min(len(entry.Shown), len(plan)) {
-		briefing.File = entry.File // a shorter view must not replace the day's digest
+	if request.Out == "" && len(chosen) < min(len(today.Shown), len(plan.entries)) {
+		briefing.File = today.File // a shorter view must not replace the day's digest
 		return briefing, nil
 	}
 	// The file comes before the log: a crash between them repeats items, where the other order would lose them.
-	if err := s.writeDigest(briefing, cmp.Or(request.Out, s.digestPath(entry.Day))); err != nil {
+	if err := w.writeDigest(briefing, cmp.Or(request.Out, w.digestPath(today.Day))); err != nil {
 		return nil, err
 	}
-	entry.File, entry.Due = briefing.File, entry.Due || request.Deliver
-	entry.Done = entry.Done || entry.Due && !s.deliversToAgents()
-	return briefing, s.store().SaveDigestLog(log)
+	today.File = briefing.File
+	today.Due = today.Due || request.Deliver
+	today.Done = today.Done || today.Due && !w.deliversToAgents()
+	return briefing, w.saveDigestLog(ctx, log)
+}
+
+func (w *workspace) saveDigestLog(ctx context.Context, log *state.DigestLog) error {
+	return w.db.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SaveDigestLog(log) })
 }
 
 func (s *Skill) digestPath(day string) string { return s.store().Path("digests", day+".md") }
 
 // lastProblems are the feeds that failed when they were last polled.
-func lastProblems(in scope) []Problem {
+func (w *workspace) lastProblems() []Problem {
 	var problems []Problem
-	for _, entry := range in.pollable() {
-		if cursor := in.known.Feeds[entry.ID]; cursor != nil && cursor.Failure != nil {
-			problems = append(problems, Problem{nameOf(entry, cursor), entry.ID, cursor.Failure.Cause})
+	for _, source := range w.pollable(feedSelection{}) {
+		if failure := source.Cursor.Failure; failure != nil {
+			problems = append(problems, Problem{Feed: source.Heading(), FeedID: source.ID, Error: failure.Cause})
 		}
 	}
 	return problems
 }
 
 func (s *Skill) writeDigest(briefing *digest.Digest, path string) (err error) {
-	if briefing.File, err = filepath.Abs(path); err != nil {
+	briefing.File, err = filepath.Abs(path)
+	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return state.ReplaceFile(path, []byte(s.digestText(briefing)))
+	return files.Replace(path, []byte(briefing.Markdown(s.Settings.Digest.Lang)), files.Private)
 }

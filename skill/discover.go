@@ -9,6 +9,8 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/feed"
 	"github.com/rss-ingest/rss-ingest/internal/link"
+	"github.com/rss-ingest/rss-ingest/internal/poll"
+	"github.com/rss-ingest/rss-ingest/internal/secret"
 	"github.com/rss-ingest/rss-ingest/internal/web"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -16,7 +18,7 @@ import (
 // discover returns the feed at, or belonging to, the first spelling that answers, named from its title.
 // An address that does not answer is returned as it is, with a warning.
 func (s *Skill) discover(ctx context.Context, list *state.FeedList, spellings []state.Subscription) (state.Subscription, error) {
-	ctx, cancel := networkTime(ctx, s.Settings.Deadline)
+	ctx, cancel := networkTime(ctx)
 	defer cancel()
 	options := s.webOptions()
 	options.Retries = 0 // most guesses fail, and an unreachable feed is added anyway
@@ -94,4 +96,9 @@ func tryFeed(ctx context.Context, client *web.Client, home, address string) (sta
 		return state.Subscription{}, err
 	}
 	return state.NewSubscription(document.Title, address)
+}
+
+func parseReply(ctx context.Context, reply *web.Response, address string) (*feed.Feed, error) {
+	document, err := poll.Parse(ctx, &poll.Source{Secrets: secret.In(address, false)}, reply)
+	return document.Feed, err
 }

@@ -1,9 +1,6 @@
 package skill
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"net/http"
@@ -14,6 +11,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/config"
 )
 
 func TestMain(m *testing.M) {
@@ -37,7 +36,7 @@ func serve(t testing.TB, mutex *sync.Mutex, handler http.HandlerFunc) string {
 }
 
 func newSkill(t testing.TB, feeds ...string) *Skill {
-	s := &Skill{Settings: DefaultSettings(), Dir: t.TempDir(), Now: time.Now, Warn: func(string) {}, Spell: func(call Call) string { return call.Name }}
+	s := &Skill{Settings: config.Defaults(), Dir: t.TempDir(), Now: time.Now, Warn: func(string) {}}
 	s.Settings.Retries, s.Settings.Vault = 0, filepath.Join(s.Dir, "vault")
 	subscribe(t, s, feeds...)
 	return s
@@ -58,13 +57,32 @@ func rssFeed(items ...string) string {
 	return "<rss><channel>" + strings.Join(items, "") + "</channel></rss>"
 }
 
-func fetchJSON(t testing.TB, s *Skill, request FetchRequest, maxBytes int) (page sheet) {
-	var printed bytes.Buffer
-	if err := s.Fetch(t.Context(), request, Output{W: &printed, JSON: true, MaxBytes: maxBytes}); err != nil && !errors.Is(err, errUnreachable) {
+// take fetches as an agent does, with room for so many items, or for all if that is 0.
+// It returns the items, and their batch if they are kept. send stands for printing them.
+func take(t testing.TB, s *Skill, request FetchRequest, room int, send func() error) ([]Item, string, error) {
+	fetched, err := s.Fetch(t.Context(), request)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := json.Unmarshal(printed.Bytes(), &page); err != nil {
+	defer fetched.Close()
+	var items []Item
+	for _, listed := range fetched.Items {
+		if room == 0 || len(items) < room {
+			items = append(items, listed.Item)
+		}
+	}
+	batch := fetched.Batch(items)
+	err = fetched.HandOver(t.Context(), batch, send)
+	if !fetched.Keep {
+		return items, "", err
+	}
+	return items, batch.ID, err
+}
+
+func fetchItems(t testing.TB, s *Skill, request FetchRequest, room int) (items []Item, batchID string) {
+	items, batchID, err := take(t, s, request, room, func() error { return nil })
+	if err != nil {
 		t.Fatal(err)
 	}
-	return page
+	return items, batchID
 }

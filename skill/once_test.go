@@ -83,16 +83,12 @@ func (w *world) edit(t *rapid.T) {
 	}
 }
 
-func (w *world) handle(page sheet) {
-	for _, c := range page.Items {
+func (w *world) handle(items []Item, _ string) {
+	for _, c := range items {
 		number, _ := strconv.Atoi(c.Excerpt)
 		w.handled[number]++
 	}
 }
-
-type closedPipe struct{}
-
-func (closedPipe) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
 
 func TestEachItemIsPrintedExactlyOnce(outer *testing.T) {
 	rapid.Check(outer, func(t *rapid.T) {
@@ -100,7 +96,7 @@ func TestEachItemIsPrintedExactlyOnce(outer *testing.T) {
 		site := serve(outer, &w.mutex, w.ServeHTTP)
 		s := newSkill(outer, site+"/0", site+"/1")
 		s.Now = func() time.Time { return now }
-		fetchJSON(outer, s, FetchRequest{}, 0) // past first sight, whose backlog is not printed
+		fetchItems(outer, s, FetchRequest{}, 0) // past first sight, whose backlog is not printed
 		locked := func(action func(*rapid.T)) func(*rapid.T) {
 			return func(t *rapid.T) {
 				w.mutex.Lock()
@@ -117,28 +113,28 @@ func TestEachItemIsPrintedExactlyOnce(outer *testing.T) {
 			}),
 			"wait": func(t *rapid.T) { now = now.Add(time.Duration(rapid.IntRange(1, 100).Draw(t, "hours")) * time.Hour) },
 			"fetch": func(t *rapid.T) {
-				w.handle(fetchJSON(outer, s, FetchRequest{}, rapid.SampledFrom([]int{0, 1000}).Draw(t, "budget")))
+				w.handle(fetchItems(outer, s, FetchRequest{}, rapid.SampledFrom([]int{0, 2}).Draw(t, "budget")))
 			},
 			"keep": func(t *rapid.T) {
-				if page := fetchJSON(outer, s, FetchRequest{Keep: true}, 1000); page.Batch != "" && rapid.Bool().Draw(t, "acknowledged") {
-					w.handle(page)
-					if err := s.Ack(t.Context(), page.Batch, Output{W: io.Discard}); err != nil {
+				if items, batch := fetchItems(outer, s, FetchRequest{Keep: true}, 2); batch != "" && rapid.Bool().Draw(t, "acknowledged") {
+					w.handle(items, batch)
+					if _, err := s.Ack(t.Context(), batch); err != nil {
 						t.Fatal(err)
 					}
 				}
 			},
 			"closed pipe": func(t *rapid.T) {
-				if err := s.Fetch(t.Context(), FetchRequest{}, Output{W: closedPipe{}, JSON: true}); !errors.Is(err, io.ErrClosedPipe) {
+				if _, _, err := take(outer, s, FetchRequest{}, 0, func() error { return io.ErrClosedPipe }); !errors.Is(err, io.ErrClosedPipe) {
 					t.Fatal(err)
 				}
 			},
 			"digest": func(t *rapid.T) {
-				if err := s.Digest(t.Context(), DigestRequest{}, Output{W: io.Discard}); err != nil {
+				if _, err := s.Digest(t.Context(), DigestRequest{}); err != nil {
 					t.Fatal(err)
 				}
 			},
 		})
-		w.handle(fetchJSON(outer, s, FetchRequest{NoFetch: true}, 0))
+		w.handle(fetchItems(outer, s, FetchRequest{NoFetch: true}, 0))
 		for number := range w.count {
 			if want := map[bool]int{true: 1}[w.offered[number]]; w.handled[number] != want {
 				t.Fatalf("item %d was printed %d times, want %d", number, w.handled[number], want)

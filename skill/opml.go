@@ -13,29 +13,36 @@ import (
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
+// Imported counts the feeds of an OPML file.
+type Imported struct {
+	Added   int `json:"added"`
+	Already int `json:"already_subscribed"`
+	Skipped int `json:"skipped"`
+}
+
 // Import subscribes to the feeds of an OPML file, without the network.
-func (s *Skill) Import(ctx context.Context, opml []byte, out Output) error {
+func (s *Skill) Import(ctx context.Context, opml []byte) (Imported, error) {
+	var counts Imported
 	outlines, err := feed.ParseOPML(opml)
 	if errors.Is(err, feed.ErrCutOPML) {
 		s.Warn(err.Error())
 	} else if err != nil {
-		return err
+		return counts, err
 	}
-	var counts struct {
-		Added   int `json:"added"`
-		Already int `json:"already_subscribed"`
-		Skipped int `json:"skipped"`
-	}
+
 	var warnings []string
 	err = s.store().EditFeedList(ctx, func(list *state.FeedList) error {
 		for _, outline := range outlines {
-			entry, err := state.NewSubscription(outline.Name, withScheme(strings.ReplaceAll(outline.URL, " ", "%20")))
-			entry.Folder, entry.Disabled = outline.Folder, outline.Disabled
+			address := withScheme(strings.ReplaceAll(outline.URL, " ", "%20"))
+			subscription, err := state.NewSubscription(outline.Name, address)
+			subscription.Folder = outline.Folder
+			subscription.Disabled = outline.Disabled
 			switch {
 			case err != nil:
 				counts.Skipped++
-				warnings = append(warnings, fmt.Sprintf("skipped %q: %v", prose.Truncate(link.Bare(cmp.Or(outline.URL, outline.Name)), 100), err))
-			case list.Add(entry):
+				shown := prose.Truncate(link.Bare(cmp.Or(outline.URL, outline.Name)), 100)
+				warnings = append(warnings, fmt.Sprintf("skipped %q: %v", shown, err))
+			case list.Add(subscription):
 				counts.Added++
 			default:
 				counts.Already++
@@ -44,21 +51,22 @@ func (s *Skill) Import(ctx context.Context, opml []byte, out Output) error {
 		return nil
 	})
 	if err != nil {
-		return err
+		return counts, err
 	}
 	s.warnOfSome(warnings, "more feed")
-	return out.writeEither(fmt.Sprintf("imported: %d added, %d already subscribed, %d skipped\n", counts.Added, counts.Already, counts.Skipped), counts)
+	return counts, nil
 }
 
-// Export prints the subscriptions as OPML: whole, and with their secrets, or it could not be imported again.
-func (s *Skill) Export(out Output) error {
-	list, err := s.feedList()
-	if err != nil {
-		return err
-	}
-	outlines := make([]feed.Outline, len(list.Feeds))
-	for i, entry := range list.Feeds {
-		outlines[i] = feed.Outline{Name: entry.Name, URL: entry.URL, Folder: entry.Folder, Disabled: entry.Disabled}
-	}
-	return out.writeEither(feed.FormatOPML(outlines), map[string]any{"feeds": outlines})
+// Export returns the subscriptions with their secrets, or they could not be imported again.
+func (s *Skill) Export(ctx context.Context) ([]feed.Outline, error) {
+	return inWorkspace(ctx, s, func(w *workspace) ([]feed.Outline, error) {
+		w.warnOfFeedList()
+		outlines := []feed.Outline{}
+		for _, source := range w.allSources() {
+			outlines = append(outlines, feed.Outline{
+				Name: source.Name, URL: source.URL, Folder: source.Folder, Disabled: source.Disabled,
+			})
+		}
+		return outlines, nil
+	})
 }

@@ -2,138 +2,105 @@ package skill
 
 import (
 	"context"
-	"errors"
-	"slices"
-	"sync"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
-	"github.com/rss-ingest/rss-ingest/internal/filter"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/poll"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// poll downloads feeds with no lock held, then archives and queues what is new.
-// It returns the saved state, still locked; the caller closes it.
-func (s *Skill) poll(ctx context.Context, in scope, feeds []state.Subscription, force bool) (*round, *state.Tx, error) {
-	r := s.newRound(feeds, in.known, force)
-	r.conditional = true
-	rulesFor := s.filterRules(in)
-	intake := s.store().Intake(r.now)
-	defer intake.Close()
-	network, cancel := networkTime(ctx, s.Settings.Deadline)
+// poll reads feeds, stores and queues what is new, and does the upkeep that goes with that.
+// With no sources it uses no network, and only brings the queue up to date. It ends by ctx's deadline.
+func (w *workspace) poll(ctx context.Context, sources []*poll.Source, force bool) ([]*poll.Outcome, error) {
+	network, cancel := networkTime(ctx)
 	defer cancel()
-	if end, limited := network.Deadline(); limited { // bounds the wait for the lock
-		ctx, cancel = context.WithDeadline(ctx, end.Add(closingTime))
-		defer cancel()
+	if err := w.db.Create(ctx); err != nil {
+		return nil, err
 	}
-	err := s.download(network, r, s.webOptions(), func(t *target, document *feed.Feed) error {
-		s.decide(r, t, document)
-		rules := rulesFor(t)
-		return t.prepare(intake, document, func(i int) state.Status {
-			switch fate := t.decision.Fates[i]; {
-			case fate == state.Known:
-				return ""
-			case fate != state.New:
-				return state.Skipped
-			case !filter.Keeps(rules, &document.Items[i]):
-				return state.Filtered
-			}
-			return state.Queued
-		})
+	stored, err := w.db.FeedRecords()
+	if err != nil {
+		return nil, err
+	}
+
+	round := w.newRound(sources, force)
+	round.Stored = stored
+	intake := w.newIntake(round.Now)
+	outcomes, err := round.Run(network, func(documents []poll.Document) error { return intake.Store(ctx, documents) })
+	if err != nil {
+		return nil, err
+	}
+
+	today, err := w.db.TrustedDay(ctx, round.Now)
+	if err != nil {
+		return nil, err
+	}
+	err = w.editCursors(ctx, func(cursors *state.Cursors) {
+		intake.Record(cursors, outcomes)
+		cursors.Tidy(w.list, round.Now, today)
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	tx, err := s.store().Begin(ctx)
-	if err != nil {
-		return nil, nil, err
+	w.warnOfUnusedSettings()
+
+	if err := w.filterQueue(ctx); err != nil {
+		return nil, err
 	}
-	if err := s.commit(tx, in.list, r, intake); err != nil {
-		tx.Close()
-		return nil, nil, err
+	if err := w.linkCopies(ctx); err != nil {
+		return nil, err
 	}
-	return r, tx, nil
+	return outcomes, w.expire(ctx, today)
 }
 
-// filterRules returns the rules that apply to a feed. A rule may name a feed by a title that we learn only in this poll.
-func (s *Skill) filterRules(in scope) func(*target) []filter.Rule {
-	feedIDs := make([]string, len(s.Settings.Filters))
-	titlesPending := slices.ContainsFunc(in.pollable(), func(entry state.Subscription) bool {
-		cursor := in.known.Feeds[entry.ID]
-		return entry.Name == "" && (cursor == nil || cursor.Changed.IsZero() && cursor.Failure == nil)
-	})
-	for i, rule := range s.Settings.Filters {
-		if rule.Feed == "" {
+func (w *workspace) newRound(sources []*poll.Source, force bool) *poll.Round {
+	round := w.newRoundOf(sources)
+	round.Holds = w.cursors.Holds
+	round.Force = force
+	return round
+}
+
+// newRoundOf returns a round that knows of no rate limit, and reads every document.
+func (s *Skill) newRoundOf(sources []*poll.Source) *poll.Round {
+	return &poll.Round{
+		Sources:  sources,
+		Now:      s.Now().UTC().Truncate(time.Second),
+		Web:      s.webOptions(),
+		Progress: s.Progress,
+	}
+}
+
+func (w *workspace) newIntake(now time.Time) *poll.Intake {
+	orphans := map[string]state.Cursor{}
+	for id, cursor := range w.cursors.Feeds {
+		if !w.list.Has(id) {
+			orphans[id] = *cursor
+		}
+	}
+	return &poll.Intake{
+		DB:         w.db,
+		Now:        now,
+		FirstSight: time.Duration(w.Settings.FirstSight),
+		Rules:      w.filterRules(),
+		Orphans:    orphans,
+	}
+}
+
+// warnOfUnusedSettings names the entries of config.yaml that are for no subscribed feed.
+// That is no error, or removing a feed would stop every heartbeat.
+func (w *workspace) warnOfUnusedSettings() {
+	for i, rule := range w.Settings.Filters {
+		if rule.Feed != "" && len(w.sourcesWhere(newFeedName(rule.Feed).covers)) == 0 {
+			_, err := w.findFeed(rule.Feed)
+			w.warnf("config.yaml: filter %d is not used: feed %v", i+1, err)
+		}
+	}
+	for i, entry := range w.Settings.PerFeed {
+		if len(w.sourcesWhere(func(source *poll.Source) bool { return appliesTo(&entry, source) })) > 0 {
 			continue
 		}
-		entry, err := findFeed(in.list, in.known, rule.Feed)
-		// Not an error, or removing a feed would stop every heartbeat.
-		if feedIDs[i] = entry.ID; errors.Is(err, ErrNotFound) && !titlesPending {
-			s.warnf("config.yaml: filter %d is not used: feed %v", i+1, err)
+		if entry.NeedsExactFeed() {
+			w.warnf("config.yaml: per_feed entry %d is not used: with headers or public, feed must be a feed's id or URL", i+1)
+		} else {
+			w.warnf("config.yaml: per_feed entry %d is not used: no feed has that id, URL, name or folder", i+1)
 		}
 	}
-	return func(t *target) (rules []filter.Rule) {
-		for i, rule := range s.Settings.Filters {
-			if rule.Feed == "" || feedIDs[i] == t.ID || prose.Fold(rule.Feed) == prose.Fold(t.name()) {
-				rules = append(rules, rule)
-			}
-		}
-		return rules
-	}
-}
-
-func (s *Skill) decide(r *round, t *target, document *feed.Feed) {
-	t.entries = append([]feed.Item{}, document.Items...)
-	t.decision = state.Decide(t.cursor, state.UnpackMarks(t.cursor.Seen), s.sighting(r, t))
-}
-
-func (s *Skill) sighting(r *round, t *target) state.Sighting {
-	return state.Sighting{FeedID: t.ID, Items: t.entries, Remembered: true, Cut: t.cut, Now: r.now, FirstSight: time.Duration(s.Settings.FirstSight)}
-}
-
-// bodyBatch is how many bytes of bodies are gathered for one write.
-const bodyBatch = 256 << 10
-
-var bodyBuffers = sync.Pool{New: func() any { return new([]byte) }}
-
-// prepare writes the bodies of the items that statusOf gives a status, and keeps their lines for the commit.
-func (t *target) prepare(intake *state.Intake, document *feed.Feed, statusOf func(index int) state.Status) error {
-	buffer := bodyBuffers.Get().(*[]byte)
-	defer bodyBuffers.Put(buffer)
-	bodies, name := (*buffer)[:0], t.name()
-	t.items = make([]*state.Item, len(document.Items))
-	var unwritten []*state.Item
-	for i, fate := range t.decision.Fates {
-		source, status := &document.Items[i], statusOf(i)
-		if fate == state.Repeat || status == "" {
-			continue
-		}
-		start := len(bodies)
-		bodies = source.Body.AppendHTML(bodies)
-		t.items[i] = &state.Item{
-			Status: status, Feed: t.ID, FeedName: name,
-			Title: source.Title, Link: source.Link, Published: source.Published,
-			Author: source.Author, Enclosure: source.Enclosure, Comments: source.Comments,
-			Content: state.Span{int64(start), int64(len(bodies) - start)},
-			TextSum: textSum(bodies[start:], status),
-		}
-		if unwritten = append(unwritten, t.items[i]); len(bodies) > bodyBatch {
-			if err := intake.WriteContent(bodies, unwritten); err != nil {
-				return err
-			}
-			bodies, unwritten = bodies[:0], nil
-		}
-	}
-	*buffer = bodies
-	return intake.WriteContent(bodies, unwritten)
-}
-
-// textSum lets copies of a story be recognised. Backlog is most of a first poll
-// and is rarely compared, so it is not worth converting: its markup must match too.
-func textSum(html []byte, status state.Status) uint64 {
-	if status == state.Skipped {
-		return feed.SumBytes(html)
-	}
-	return feed.Sum(prose.Text(string(html)))
 }

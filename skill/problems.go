@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/link"
+	"github.com/rss-ingest/rss-ingest/internal/poll"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
@@ -15,34 +15,58 @@ type Problem struct {
 	Error  string `json:"error"`
 }
 
-func (r *round) reachedAny() bool {
-	return slices.ContainsFunc(r.targets, func(t *target) bool { return t.err == nil })
+// reachedNone reports whether feeds were to be polled, and none of them was read.
+func reachedNone(outcomes []*poll.Outcome) bool {
+	reached := slices.ContainsFunc(outcomes, func(outcome *poll.Outcome) bool { return outcome.Err == nil })
+	return len(outcomes) > 0 && !reached
 }
 
-// report warns of the round's problems and returns them. Many are summed up by cause.
-func (s *Skill) report(r *round) []Problem {
+// report warns of the problems of a round, and returns them.
+func (s *Skill) report(outcomes []*poll.Outcome) []Problem {
 	problems := []Problem{}
-	for _, t := range r.targets {
-		switch {
-		case t.err != nil:
-			problems = append(problems, Problem{t.name(), t.ID, link.Scrub(t.err.Error())})
-		case t.cut:
-			problems = append(problems, Problem{t.name(), t.ID, "the feed is cut off (truncated); its whole items were read"})
+	for _, outcome := range outcomes {
+		source := *outcome.Source
+		var causes []string
+		if outcome.Err != nil {
+			causes = append(causes, outcome.Cause())
+		}
+		if read := outcome.Read; read != nil {
+			source.Cursor.Title = read.Title
+			causes = append(causes, read.Warnings...)
+			if read.Cut {
+				causes = append(causes, "the feed is cut off (truncated); its whole items were read")
+			}
+		}
+		for _, cause := range causes {
+			problems = append(problems, Problem{Feed: source.Heading(), FeedID: source.ID, Error: cause})
 		}
 	}
-	var causes, warnings []string
+
+	if len(problems) > maxWarnings {
+		s.warnOfSome(sumUpByCause(problems), "more cause")
+		return problems
+	}
+	for _, problem := range problems {
+		s.warnf("%s: %s", prose.Escape(problem.Feed), problem.Error)
+	}
+	return problems
+}
+
+// sumUpByCause returns a line for each cause, the commonest first.
+func sumUpByCause(problems []Problem) []string {
+	var causes []string
 	feeds := map[string][]string{}
 	for _, problem := range problems {
-		if len(problems) <= maxWarnings {
-			s.warnf("%s: %s", prose.Escape(problem.Feed), problem.Error)
-		} else if feeds[problem.Error] = append(feeds[problem.Error], prose.Escape(problem.Feed)); len(feeds[problem.Error]) == 1 {
+		if feeds[problem.Error] == nil {
 			causes = append(causes, problem.Error)
 		}
+		feeds[problem.Error] = append(feeds[problem.Error], prose.Escape(problem.Feed))
 	}
 	slices.SortStableFunc(causes, func(a, b string) int { return len(feeds[b]) - len(feeds[a]) })
-	for _, cause := range causes {
-		warnings = append(warnings, fmt.Sprintf("%s: %s: %s", prose.Count(len(feeds[cause]), "feed"), cause, prose.Some(feeds[cause], 3)))
+
+	lines := make([]string, len(causes))
+	for i, cause := range causes {
+		lines[i] = fmt.Sprintf("%s: %s: %s", prose.Count(len(feeds[cause]), "feed"), cause, prose.Some(feeds[cause], 3))
 	}
-	s.warnOfSome(warnings, "more cause")
-	return problems
+	return lines
 }

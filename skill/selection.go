@@ -1,95 +1,80 @@
 package skill
 
 import (
-	"cmp"
+	"errors"
+	"fmt"
 	"slices"
-	"time"
 
-	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/internal/poll"
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/secret"
 )
 
-// claimArrivals gives today's digest what has arrived since the one before. A later
-// run that day adds newer items only if its readers will see them; else they wait for tomorrow.
-func (s *Skill) claimArrivals(in scope, log *state.DigestLog, request DigestRequest) (*state.DigestDay, []*story, error) {
-	entry := log.Find(s.today())
-	if entry == nil {
-		entry = &state.DigestDay{Day: s.today(), NotBefore: s.Now().Add(-day).UTC()}
-		if previous := log.Latest(); previous != nil {
-			entry.From, entry.NotBefore = previous.To, time.Time{}
-		}
-		log.Days = append(log.Days, entry)
-	}
-	archive := s.store().Archive()
-	defer archive.Close()
-	sent := slices.Contains(entry.Delivered, webhookTarget) || awaitsDelivery(entry) && request.Out != ""
-	if entry == log.Latest() && !sent {
-		extended := *entry
-		var err error
-		if extended.To, err = archive.Position(); err != nil {
-			return nil, nil, err
-		}
-		plan, err := planDigest(in, archive, log, &extended)
-		// A digest that is yet to be delivered on schedule takes everything, as a first one does.
-		if err != nil || len(entry.Shown) == 0 || len(plan) <= s.Settings.Digest.MaxItems || request.Deliver && !entry.Due {
-			*entry = extended
-			return entry, plan, err
-		}
-	}
-	plan, err := planDigest(in, archive, log, entry)
-	return entry, plan, err
+// feedSelection is the feeds that an operation is limited to. The zero value is all feeds.
+type feedSelection struct {
+	ids []string
+	// names choose the same feeds again, and hold no secret: an id for each feed, and each folder's name.
+	names []string
 }
 
-// planDigest gathers the copies of a story that began on an earlier day. It is a repeat only if a digest showed it then.
-func planDigest(in scope, archive *state.Archive, log *state.DigestLog, entry *state.DigestDay) ([]*story, error) {
-	items, err := archive.Arrivals(entry)
-	heads, earlier := map[string]*state.Item{}, map[string]string{}
-	for _, item := range items {
-		if item.First == nil {
-			heads[item.ID] = item
-		} else if head := heads[item.First.ID]; head != nil {
-			item.First = &state.Pointer{ID: head.ID}
-		} else {
-			heads[item.First.ID], earlier[item.ID], item.First = item, item.First.ID, nil
+// selectFeeds resolves what was given as feeds: ids, URLs, names and folders.
+func (w *workspace) selectFeeds(wanted []string) (feedSelection, error) {
+	var selection feedSelection
+	for _, typed := range wanted {
+		source, err := w.findFeed(typed)
+		if err == nil {
+			selection.ids = append(selection.ids, source.ID)
+			selection.names = append(selection.names, source.ID)
+			continue
 		}
+		if !errors.Is(err, ErrNoSuchFeed) {
+			return selection, err
+		}
+		inFolder := w.sourcesWhere(newFeedName(typed).contains)
+		if len(inFolder) == 0 {
+			return selection, Usagef("feed %w", err)
+		}
+		for _, source := range inFolder {
+			selection.ids = append(selection.ids, source.ID)
+		}
+		selection.names = append(selection.names, prose.Clean(typed))
 	}
-	plan := planStories(in.list, refsByFeed(items), nil)
-	for _, next := range plan {
-		next.origin = earlier[next.ref.ID]
-		toldThen := func(other *state.DigestDay) bool {
-			return other.Day != entry.Day && (slices.Contains(other.Shown, next.origin) || slices.Contains(other.Told, next.origin))
-		}
-		if next.origin != "" && slices.ContainsFunc(log.Days, toldThen) {
-			next.repeat, next.ref.Story = true, next.origin
-		}
-	}
-	// Copies past those that a story lists would each be numbered again.
-	return slices.DeleteFunc(plan, func(next *story) bool { return next.repeat && next.origin == "" }), err
+	return selection, nil
 }
 
-// choose takes what the day's digest already showed, then the stories that most
-// feeds carry, then the newest of each feed in turn.
-func (s *Skill) choose(plan []*story, shown []string) []*story {
-	lengths, wasShown := map[int]int{}, map[string]int{}
-	for _, next := range plan {
-		lengths[next.feed]++
-	}
-	for _, id := range shown {
-		wasShown[id] = 1
-	}
-	weight := func(next *story) int {
-		switch {
-		case next.repeat:
-			return 0
-		case len(next.copies) == 0:
-			return 1
+// findFeed returns the one feed that has this id, URL or name, in that order.
+func (w *workspace) findFeed(typed string) (*poll.Source, error) {
+	name := newFeedName(typed)
+	for _, id := range name.ids {
+		if source := w.source(id); source != nil {
+			return source, nil
 		}
-		return countFeeds(next)
 	}
-	merit := func(a, b *story) int {
-		return cmp.Or(weight(b)-weight(a), (lengths[a.feed]-a.turn)-(lengths[b.feed]-b.turn), cmp.Compare(b.ref.Published, a.ref.Published), a.feed-b.feed)
+	named := w.sourcesWhere(name.describes)
+	switch len(named) {
+	case 0:
+		return nil, fmt.Errorf("%w: %s", ErrNoSuchFeed, prose.Clean(secret.In(typed, false).Masked()))
+	case 1:
+		return named[0], nil
 	}
-	chosen := slices.SortedFunc(slices.Values(plan), func(a, b *story) int { return cmp.Or(wasShown[b.ref.ID]-wasShown[a.ref.ID], merit(a, b)) })
-	chosen = chosen[:min(len(chosen), s.Settings.Digest.MaxItems)]
-	slices.SortFunc(chosen, merit)
-	return chosen
+	var choices []string
+	for _, source := range named {
+		choices = append(choices, source.ID+" ("+source.Secrets.Masked()+")")
+	}
+	return nil, Usagef("several feeds have that name; use an id: %s", prose.Some(choices, 10))
+}
+
+func (w *workspace) sourcesWhere(wanted func(*poll.Source) bool) []*poll.Source {
+	return slices.DeleteFunc(w.allSources(), func(source *poll.Source) bool { return !wanted(source) })
+}
+
+func (s feedSelection) includes(feedID string) bool {
+	return len(s.ids) == 0 || slices.Contains(s.ids, feedID)
+}
+
+// pollable returns the selected feeds, without the disabled ones unless they were asked for singly.
+func (w *workspace) pollable(selection feedSelection) []*poll.Source {
+	return w.sourcesWhere(func(source *poll.Source) bool {
+		return selection.includes(source.ID) && (!source.Disabled || slices.Contains(selection.names, source.ID))
+	})
 }

@@ -1,20 +1,33 @@
 package skill
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/link"
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/poll"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/web"
+	"github.com/rss-ingest/rss-ingest/internal/secret"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-const silentAfter = 60 * day
+const silentAfter = 60 * config.Day
 
-// concern is a feed that needs attention.
-type concern struct {
+// Status is the feeds that need attention, the counts, and where the files are.
+type Status struct {
+	Concerns   []Concern // the gravest first
+	Feeds      int
+	Disabled   int
+	Queued     int
+	LastDigest *state.DigestDay // nil when there has been none
+	Files      string
+	Vault      string
+}
+
+// Concern is a feed that needs attention.
+type Concern struct {
 	ID     string    `json:"id"`
 	Feed   string    `json:"feed"`
 	State  string    `json:"state"`
@@ -22,70 +35,73 @@ type concern struct {
 	Since  time.Time `json:"since,omitzero"`
 }
 
-var concernOrder = []string{"gone", "failing", "rate-limited", "moved", "silent"}
+var concernOrder = []string{"gone", "failing", "rate-limited", "waiting", "ended", "moved", "silent"}
 
-func concernOf(entry state.Subscription, known *state.State, now time.Time) concern {
-	cursor := known.Feeds[entry.ID]
-	if cursor == nil {
-		cursor = &state.Cursor{}
-	}
-	c := concern{ID: entry.ID, Feed: nameOf(entry, cursor)}
-	until, failure := known.Holds[web.Host((&target{Subscription: entry, cursor: *cursor}).address())], cursor.Failure
-	if failure != nil {
-		if c.Since = failure.Since; failure.RetryAt.After(until) {
-			until = failure.RetryAt
-		}
-	}
-	switch {
-	case entry.Disabled:
-	case until.After(now):
-		c.State, c.Detail = "rate-limited", "until "+until.Format(time.RFC3339)
-	case failure != nil && failure.Gone:
-		c.State, c.Detail = "gone", "since "+failure.Since.Format(time.DateOnly)+" (HTTP 410); remove it, or fetch with --force"
-	case failure != nil:
-		c.State, c.Detail = "failing", fmt.Sprintf("since %s (%s): %s", failure.Since.Format(time.RFC3339), prose.Count(failure.Count, "poll"), failure.Cause)
-	case cursor.MovedTo != "":
-		c.State, c.Detail = "moved", "to "+prose.URL(link.Bare(cursor.MovedTo))+", which is followed"
-	case !cursor.LastItem.IsZero() && now.Sub(cursor.LastItem) > silentAfter:
-		c.State, c.Detail, c.Since = "silent", "since "+cursor.LastItem.Format(time.DateOnly), cursor.LastItem
-	}
-	return c
+// Status changes nothing, and uses no network.
+func (s *Skill) Status(ctx context.Context) (Status, error) {
+	return inWorkspace(ctx, s, (*workspace).status)
 }
 
-// Status prints the feeds that need attention, then the counts and where the files are.
-func (s *Skill) Status(from int, out Output) error {
-	in, err := s.scope(s.store().Load, nil)
-	if err != nil {
-		return err
-	}
-	log, err := s.store().DigestLog()
-	if err != nil {
-		return err
-	}
-	var concerns []concern
-	for _, entry := range in.list.Feeds {
-		if c := concernOf(entry, in.known, s.Now()); c.State != "" {
-			concerns = append(concerns, c)
+func (w *workspace) status() (Status, error) {
+	w.warnOfFeedList()
+	status := Status{Feeds: len(w.list.Feeds), Files: w.Dir, Vault: w.Settings.Vault}
+	for _, source := range w.allSources() {
+		if source.Disabled {
+			status.Disabled++
+		} else if concern := w.concernOf(source); concern.State != "" {
+			status.Concerns = append(status.Concerns, concern)
 		}
 	}
-	slices.SortStableFunc(concerns, func(a, b concern) int {
+	slices.SortStableFunc(status.Concerns, func(a, b Concern) int {
 		return slices.Index(concernOrder, a.State) - slices.Index(concernOrder, b.State)
 	})
-	lastDigest, digestText := any(nil), "none"
-	if latest := log.Latest(); latest != nil {
-		lastDigest, digestText = latest.Day, latest.Day+" "+latest.File
-		if latest.Due && !latest.Done {
-			digestText += " (not yet delivered)"
-		}
+
+	log, err := w.db.DigestLog()
+	if err != nil {
+		return status, err
 	}
-	total, disabled, queued := len(in.list.Feeds), len(in.list.Feeds)-len(in.pollable()), in.known.Queued()
-	return listing[concern]{
-		key: "attention", rows: concerns, again: &Call{Name: "status"}, from: from, empty: "No feed needs attention.",
-		text: func(c concern) string {
-			return fmt.Sprintf("- %s %s: %s %s\n", c.ID, prose.Escape(c.Feed), c.State, c.Detail)
-		},
-		tail: fmt.Sprintf("\nfeeds: %d (%d disabled)\nqueued: %s\nlast digest: %s\nfiles: %s\nvault: %s\n",
-			total, disabled, prose.Count(queued, "item"), digestText, s.Dir, s.Settings.Vault),
-		extra: map[string]any{"feeds": total, "disabled": disabled, "queued": queued, "last_digest": lastDigest, "files": s.Dir, "vault": s.Settings.Vault},
-	}.print(s, out)
+	status.LastDigest = log.Latest()
+	status.Queued, err = w.db.CountWaiting()
+	return status, err
+}
+
+// concernOf returns a Concern with no State for a feed that is well.
+func (w *workspace) concernOf(source *poll.Source) Concern {
+	cursor, failure := &source.Cursor, source.Cursor.Failure
+	concern := Concern{ID: source.ID, Feed: source.Heading()}
+	if failure != nil {
+		concern.Since = failure.Since
+	}
+	heldUntil := poll.HeldUntil(source, w.cursors.Holds, w.Now())
+	shown := func(address string) string { return prose.URL(source.Secrets.Hide(secret.Scrub(address))) }
+
+	switch {
+	case !heldUntil.IsZero():
+		concern.State = "rate-limited"
+		concern.Detail = "until " + heldUntil.UTC().Format(time.RFC3339)
+	case failure != nil && failure.Gone:
+		concern.State = "gone"
+		concern.Detail = "since " + failure.Since.Format(time.DateOnly) + " (HTTP 410); remove it, or fetch with --force"
+	case failure != nil:
+		concern.State = "failing"
+		concern.Detail = fmt.Sprintf("since %s (%s): %s",
+			failure.Since.Format(time.RFC3339), prose.Count(failure.Count, "poll"), failure.Cause)
+	case cursor.Missed > 0:
+		concern.State = "waiting"
+		concern.Detail = "for its turn, after " + prose.Count(cursor.Missed, "poll") + " that did not reach it"
+	case cursor.Ended:
+		concern.State = "ended"
+		concern.Detail = "by its own word; it will have no more items"
+	case cursor.Announced != "" && !newFeedName(cursor.Announced).identifies(source) && cursor.Announced != cursor.MovedTo:
+		concern.State = "moved"
+		concern.Detail = "to " + shown(cursor.Announced) + ", it says; add that to follow it"
+	case cursor.MovedTo != "":
+		concern.State = "moved"
+		concern.Detail = "to " + shown(cursor.MovedTo) + ", which is followed"
+	case !cursor.LastItem.IsZero() && w.Now().Sub(cursor.LastItem) > silentAfter:
+		concern.State = "silent"
+		concern.Detail = "since " + cursor.LastItem.Format(time.DateOnly)
+		concern.Since = cursor.LastItem
+	}
+	return concern
 }

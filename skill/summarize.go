@@ -3,16 +3,15 @@ package skill
 import (
 	"cmp"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"slices"
-	"sort"
-	"strings"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/feed"
 	"github.com/rss-ingest/rss-ingest/internal/link"
+	"github.com/rss-ingest/rss-ingest/internal/poll"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/internal/summary"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -23,21 +22,23 @@ type SummarizeRequest struct {
 	URLs     []string // nil for the subscriptions
 	Length   string
 	MaxItems int
-	Timeout  Seconds
-	Deadline Seconds
-	Format   string
+	Timeout  config.Seconds
+	Deadline config.Seconds
 	Endpoint summary.Endpoint // named in a job file; it replaces the one in config.yaml
 	Model    string
+	// Fit returns the summaries that there is room to print, so that no model is paid for the others. It may be nil.
+	Fit func([]*Summary) []*Summary
 }
 
 // NewSummarizeRequest returns the defaults.
 func NewSummarizeRequest() SummarizeRequest {
-	return SummarizeRequest{Length: "medium", MaxItems: 10, Timeout: Seconds(30 * time.Second), Format: "json"}
+	return SummarizeRequest{Length: "medium", MaxItems: 10, Timeout: config.Seconds(30 * time.Second)}
 }
 
 var sentencesIn = map[string]int{"short": 1, "medium": 3, "long": 6}
 
-type summaryRecord struct {
+// Summary is one item of a feed, summarised.
+type Summary struct {
 	FeedURL       string `json:"feedUrl"`
 	FeedTitle     string `json:"feedTitle"`
 	Title         string `json:"title"`
@@ -48,12 +49,13 @@ type summaryRecord struct {
 	SummaryMethod string `json:"summaryMethod"`
 	ScrapedAt     string `json:"scrapedAt"`
 
-	html       string
-	feed, turn int // the positions of its feed, and of it in its feed
+	FeedPlace int `json:"-"`
+	Turn      int `json:"-"` // its place in its feed, the newest first
+	html      string
 }
 
 // model returns nil, which only extracts, when no model is set up or wanted.
-func (s *Skill) model(named summary.Endpoint, name string, timeout Seconds) *summary.Model {
+func (s *Skill) model(named summary.Endpoint, name string, timeout config.Seconds) *summary.Model {
 	configured := s.Settings.Model
 	if named.BaseURL+named.Key == "" {
 		named = summary.Endpoint{BaseURL: configured.BaseURL, Key: configured.APIKey, Model: cmp.Or(named.Model, configured.Name)}
@@ -68,142 +70,126 @@ func (s *Skill) model(named summary.Endpoint, name string, timeout Seconds) *sum
 	})
 }
 
-// Summarize prints a record for each of the newest items of some feeds. It changes no state.
-func (s *Skill) Summarize(ctx context.Context, request SummarizeRequest, out Output) error {
+// Summarize returns a summary of each of the newest items of some feeds. It changes no state.
+func (s *Skill) Summarize(ctx context.Context, request SummarizeRequest) ([]*Summary, error) {
 	if sentencesIn[request.Length] == 0 {
-		return Usagef("the length must be short, medium or long, not %q", request.Length)
+		return nil, Usagef("the length must be short, medium or long, not %q", request.Length)
 	}
-	r, err := s.roundToSummarize(request.URLs)
+	round, err := s.roundToSummarize(ctx, request.URLs)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	ctx, cancel := networkTime(ctx, request.Deadline)
+	ctx, cancel := withDeadline(ctx, request.Deadline)
 	defer cancel()
-	request.Timeout = min(max(request.Timeout, Seconds(time.Second)), Seconds(120*time.Second))
-	records, err := s.collectRecords(ctx, r, request)
+	ctx, cancel = networkTime(ctx)
+	defer cancel()
+	request.Timeout = min(max(request.Timeout, config.Seconds(time.Second)), config.Seconds(120*time.Second))
+	summaries, err := s.collectSummaries(ctx, round, request)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if s.report(r); len(records) == 0 {
+	if len(summaries) == 0 {
 		s.Warn("no feed gave any items")
 	}
-	found := len(records)
+
+	found := len(summaries)
 	// Extracts stand in for the model's summaries while fitting, so that no call is paid for and then left out.
 	for _, model := range slices.Compact([]*summary.Model{nil, s.model(request.Endpoint, request.Model, request.Timeout)}) {
-		articles := make([]summary.Article, len(records))
-		for i, record := range records {
+		articles := make([]summary.Article, len(summaries))
+		for i, record := range summaries {
 			articles[i] = summary.Article{Title: record.Title, HTML: record.html}
 		}
 		for i, result := range model.Each(ctx, articles, sentencesIn[request.Length], "") {
-			records[i].Summary, records[i].SummaryMethod = result.Text, result.Method
+			summaries[i].Summary = result.Text
+			summaries[i].SummaryMethod = result.Method
 		}
-		records = fitRecords(records, request.Format, out)
+		if request.Fit != nil {
+			summaries = request.Fit(summaries)
+		}
 	}
-	if len(records) < found {
-		s.warnf("%s left out to stay within %d bytes; ask for fewer feeds or items", prose.Count(found-len(records), "older record"), out.MaxBytes)
+	if len(summaries) < found {
+		s.warnf("%s left out to stay within the output's limit; ask for fewer feeds or items",
+			prose.Count(found-len(summaries), "older record"))
 	}
-	return out.write(formatRecords(records, request.Format))
+	return summaries, nil
 }
 
-// fitRecords keeps as many as fit, taking the newest of each feed in turn.
-func fitRecords(records []*summaryRecord, format string, out Output) []*summaryRecord {
-	if out.MaxBytes == 0 {
-		return records
-	}
-	byTurn := slices.SortedStableFunc(slices.Values(records), func(a, b *summaryRecord) int { return a.turn - b.turn })
-	first := func(count int) []*summaryRecord {
-		kept := append([]*summaryRecord{}, byTurn[:count]...)
-		slices.SortFunc(kept, func(a, b *summaryRecord) int { return cmp.Or(a.feed-b.feed, a.turn-b.turn) })
-		return kept
-	}
-	return first(sort.Search(len(records), func(i int) bool { return !out.fits(len(formatRecords(first(i+1), format))) }))
-}
-
-func (s *Skill) roundToSummarize(urls []string) (*round, error) {
+func (s *Skill) roundToSummarize(ctx context.Context, urls []string) (*poll.Round, error) {
 	if urls == nil {
-		in, err := s.scope(s.store().Load, nil)
-		if err != nil {
-			return nil, err
-		}
-		if len(in.pollable()) == 0 {
-			return nil, s.errNoFeeds(in.list)
-		}
-		return s.newRound(in.pollable(), in.known, false), nil
+		return inWorkspace(ctx, s, func(w *workspace) (*poll.Round, error) {
+			w.warnOfFeedList()
+			sources := w.pollable(feedSelection{})
+			if len(sources) == 0 {
+				return nil, w.errNoFeeds()
+			}
+			return w.newRound(sources, false), nil
+		})
 	}
+
 	list := state.ParseFeedList("")
+	var sources []*poll.Source
 	var warnings []string
 	for _, address := range urls {
-		if entry, err := state.NewSubscription("", address); err == nil {
-			list.Add(entry)
-		} else {
+		subscription, err := state.NewSubscription("", address)
+		if err != nil {
 			warnings = append(warnings, fmt.Sprintf("skipped %q: %v", link.Bare(address), err))
+		} else if list.Add(subscription) {
+			sources = append(sources, s.newSource(subscription, state.Cursor{}))
 		}
 	}
-	if s.warnOfSome(warnings, "more URL"); len(list.Feeds) == 0 {
+	s.warnOfSome(warnings, "more URL")
+	if len(sources) == 0 {
 		return nil, Usagef("no valid http(s) feed URL was given")
 	}
-	return s.newRound(list.Feeds, &state.State{}, true), nil
-}
-
-func (s *Skill) collectRecords(ctx context.Context, r *round, request SummarizeRequest) ([]*summaryRecord, error) {
-	options := s.webOptions()
-	options.Timeout = time.Duration(request.Timeout)
-	positions, byFeed := map[*target]int{}, make([][]*summaryRecord, len(r.targets))
-	for i, t := range r.targets {
-		positions[t] = i
-	}
-	err := s.download(ctx, r, options, func(t *target, document *feed.Feed) error {
-		if len(document.Items) == 0 {
-			t.err = errEmptyFeed
-		}
-		slices.SortStableFunc(document.Items, func(a, b feed.Item) int { return b.Published.Compare(a.Published) })
-		scrapedAt := s.Now().UTC().Format("2006-01-02T15:04:05.000Z")
-		for i := range min(len(document.Items), max(request.MaxItems, 1), 100) {
-			item := &document.Items[i]
-			byFeed[positions[t]] = append(byFeed[positions[t]], &summaryRecord{
-				FeedURL: link.Masked(t.URL), FeedTitle: cmp.Or(document.Title, t.Name), Title: item.Title, Link: item.Link,
-				PubDate: item.RawDate, SummaryLength: request.Length, ScrapedAt: scrapedAt, html: item.Body.HTML(), feed: positions[t], turn: i,
-			})
-		}
-		return nil
-	})
-	return append([]*summaryRecord{}, slices.Concat(byFeed...)...), err
+	return s.newRoundOf(sources), nil
 }
 
 var errEmptyFeed = errors.New("the feed is empty")
 
-func formatRecords(records []*summaryRecord, format string) string {
-	var out strings.Builder
-	switch format {
-	case "jsonl":
-		for _, record := range records {
-			out.WriteString(jsonLine(record))
+func (s *Skill) collectSummaries(ctx context.Context, round *poll.Round, request SummarizeRequest) ([]*Summary, error) {
+	round.Web.Timeout = time.Duration(request.Timeout)
+	byFeed := map[string][]*Summary{}
+	outcomes, err := round.Run(ctx, func(documents []poll.Document) error {
+		for _, document := range documents {
+			byFeed[document.Source.ID] = s.newestOf(document, request)
 		}
-	case "csv":
-		rows := [][]string{{"feedUrl", "feedTitle", "title", "link", "pubDate", "summary", "summaryLength", "summaryMethod", "scrapedAt"}}
-		for _, r := range records {
-			rows = append(rows, asText(r.FeedURL, r.FeedTitle, r.Title, r.Link, r.PubDate, r.Summary, r.SummaryLength, r.SummaryMethod, r.ScrapedAt))
-		}
-		_ = csv.NewWriter(&out).WriteAll(rows) // a Builder never fails
-	case "markdown":
-		for i, r := range records {
-			if i == 0 || r.FeedURL != records[i-1].FeedURL {
-				out.WriteString("## " + prose.Escape(cmp.Or(r.FeedTitle, link.Bare(r.FeedURL))) + "\n\n")
-			}
-			out.WriteString((&card{Title: r.Title, Link: r.Link, Published: optionalTime(feed.ParseDate(r.PubDate)), Excerpt: r.Summary}).markdown())
-		}
-	default:
-		return jsonLine(records)
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	return out.String()
+
+	summaries := []*Summary{}
+	for place, outcome := range outcomes {
+		if outcome.Err == nil && len(byFeed[outcome.ID]) == 0 {
+			outcome.Err = errEmptyFeed
+		}
+		for _, record := range byFeed[outcome.ID] {
+			record.FeedPlace = place
+			summaries = append(summaries, record)
+		}
+	}
+	s.report(outcomes)
+	return summaries, nil
 }
 
-// asText puts an apostrophe before what a spreadsheet would run as a formula.
-func asText(cells ...string) []string {
-	for i, cell := range cells {
-		if strings.IndexAny(cell, "=+-@＝＋－＠") == 0 {
-			cells[i] = "'" + cell
-		}
+func (s *Skill) newestOf(document poll.Document, request SummarizeRequest) []*Summary {
+	const mostItems = 100
+	items := document.Feed.Items
+	slices.SortStableFunc(items, func(a, b feed.Item) int { return b.Published.Compare(a.Published) })
+	var summaries []*Summary
+	for i, item := range items[:min(len(items), max(request.MaxItems, 1), mostItems)] {
+		summaries = append(summaries, &Summary{
+			FeedURL:       document.Source.Secrets.Masked(),
+			FeedTitle:     cmp.Or(document.Feed.Title, document.Source.Name),
+			Title:         item.Title,
+			Link:          item.Link,
+			PubDate:       item.RawDate,
+			SummaryLength: request.Length,
+			ScrapedAt:     s.Now().UTC().Format("2006-01-02T15:04:05.000Z"),
+			Turn:          i,
+			html:          item.Body.HTML(),
+		})
 	}
-	return cells
+	return summaries
 }

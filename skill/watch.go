@@ -7,16 +7,17 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/poll"
 )
 
 // The scheduler looks at the wall clock this often, instead of sleeping until
 // the next job. Sleep, a changed clock and daylight saving then need no special care.
 const watchTick = time.Minute
 
-type watcher struct {
-	*Skill
-	polled map[string]pollTimes
+// scheduler is what Watch remembers from one tick to the next.
+type scheduler struct {
+	polled map[string]pollTimes // by feed id
 	// digestRetry spaces out the attempts at a digest that keeps failing, as each one polls.
 	digestRetry time.Time
 }
@@ -29,15 +30,24 @@ func (s *Skill) Watch(ctx context.Context) error {
 	if !s.Settings.Watch.Poll && !s.Settings.Watch.Digest {
 		return Usagef("polling and the digest are both off, so there is nothing to do")
 	}
-	unattended, warnings := *s, &newWarnings{warn: s.Warn, current: map[string]bool{}}
-	unattended.Warn, unattended.Progress = warnings.add, nil
-	w := &watcher{Skill: &unattended, polled: map[string]pollTimes{}}
+	warnings := &newWarnings{warn: s.Warn, current: map[string]bool{}}
+	unattended := *s
+	unattended.Warn = warnings.add
+	unattended.Progress = nil
+
+	schedule := &scheduler{polled: map[string]pollTimes{}}
+	jobs := []func(context.Context, *workspace) error{
+		schedule.pollDue,
+		schedule.digestDue,
+		func(ctx context.Context, w *workspace) error { return w.deliverDue(ctx) },
+	}
 	ticker := time.NewTicker(watchTick)
 	defer ticker.Stop()
 	for {
-		for _, job := range []func(context.Context) error{w.pollDue, w.digestDue, w.deliverDue} {
-			if err := job(ctx); err != nil && ctx.Err() == nil {
-				w.Warn(err.Error())
+		for _, job := range jobs {
+			_, err := inWorkspace(ctx, &unattended, func(w *workspace) (any, error) { return nil, job(ctx, w) })
+			if err != nil && ctx.Err() == nil {
+				unattended.Warn(err.Error())
 			}
 		}
 		warnings.endCycle()
@@ -50,70 +60,66 @@ func (s *Skill) Watch(ctx context.Context) error {
 }
 
 // wallClock drops the monotonic reading, which stands still while the machine sleeps.
-func (w *watcher) wallClock() time.Time { return w.Now().Round(0) }
+func (s *Skill) wallClock() time.Time { return s.Now().Round(0) }
 
-func (w *watcher) pollDue(ctx context.Context) error {
+func (s *scheduler) pollDue(ctx context.Context, w *workspace) error {
 	if !w.Settings.Watch.Poll {
 		return nil
 	}
-	list, err := w.feedList()
-	if err != nil {
-		return err
-	}
+	w.warnOfFeedList()
 	now := w.wallClock()
-	due := slices.DeleteFunc(scope{list: list}.pollable(), func(entry state.Subscription) bool {
-		times := w.polled[entry.ID]
+	due := slices.DeleteFunc(w.pollable(feedSelection{}), func(source *poll.Source) bool {
+		times := s.polled[source.ID]
 		return !now.Before(times.last) && now.Add(watchTick/2).Before(times.next)
 	})
 	if len(due) == 0 {
 		return nil
 	}
+	// These are set first, so that a poll that fails as a whole is not repeated on every tick.
 	interval := time.Duration(w.Settings.Watch.Interval)
-	for _, entry := range due { // set first, so that a poll that fails as a whole is not repeated every tick
-		w.polled[entry.ID] = pollTimes{now, now.Add(interval)}
+	for _, source := range due {
+		s.polled[source.ID] = pollTimes{last: now, next: now.Add(interval)}
 	}
-	known, err := w.store().Snapshot()
+
+	ctx, cancel := withDeadline(ctx, w.Settings.Deadline)
+	defer cancel()
+	outcomes, err := w.poll(ctx, due, false)
 	if err != nil {
 		return err
 	}
-	r, tx, err := w.poll(ctx, scope{list: list, known: known}, due, false)
-	if err != nil {
-		return err
-	}
-	tx.Close()
-	w.report(r)
-	for _, t := range r.targets {
-		wait := max(interval, min(max(t.reply.MaxAge, tx.Cursor(t.ID).TTL), day))
-		if !t.started && !t.held {
-			wait = 0
+	w.report(outcomes)
+	for _, outcome := range outcomes {
+		asked := max(outcome.Reply.MaxAge, w.cursors.Of(outcome.ID).TTL)
+		next := now.Add(max(interval, min(asked, config.Day)))
+		// A feed that missed its turn is tried as soon as its server allows.
+		if outcome.Turn == poll.Missed {
+			next = poll.HeldUntil(outcome.Source, w.cursors.Holds, now)
 		}
-		w.polled[t.ID] = pollTimes{now, now.Add(wait)}
+		s.polled[outcome.ID] = pollTimes{last: now, next: next}
 	}
 	return nil
 }
 
 // digestDue makes the digest when it is past the time and this date has none.
-func (w *watcher) digestDue(ctx context.Context) error {
-	zone, _ := w.Settings.location()
-	minute, _ := w.Settings.digestMinute()
-	now := w.wallClock().In(zone)
-	if !w.Settings.Watch.Digest || now.Hour()*60+now.Minute() < minute || now.Before(w.digestRetry) {
+func (s *scheduler) digestDue(ctx context.Context, w *workspace) error {
+	minute, _ := w.Settings.Watch.DigestMinute()
+	now := w.wallClock().In(w.Settings.Location())
+	if !w.Settings.Watch.Digest || now.Hour()*60+now.Minute() < minute || now.Before(s.digestRetry) {
 		return nil
 	}
-	log, err := w.store().DigestLog()
+	log, err := w.db.DigestLog()
 	if err != nil {
 		return err
 	}
-	if entry := log.Find(w.today()); entry != nil && entry.Due {
+	if today := log.Find(w.today()); today != nil && today.Due {
 		return nil
 	}
-	w.digestRetry = now.Add(minInterval)
-	in, err := w.scope(w.store().Load, nil)
-	if err != nil || len(in.list.Feeds) == 0 {
-		return err
+	s.digestRetry = now.Add(config.MinInterval)
+	if len(w.list.Feeds) == 0 {
+		return nil
 	}
-	// With polling on, the feeds are as fresh as their intervals allow; with it off, this is the day's one poll.
-	_, err = w.dailyDigest(ctx, ctx, in, DigestRequest{NoFetch: w.Settings.Watch.Poll, Deliver: true})
+	// With polling on, the feeds are as fresh as their intervals allow. With it off, this is the day's one poll.
+	_, err = w.dailyDigest(ctx, DigestRequest{NoFetch: w.Settings.Watch.Poll, Deliver: true})
 	return err
 }
 

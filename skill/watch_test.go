@@ -89,8 +89,9 @@ func TestWatchPollsOnScheduleAndConsumesNothing(t *testing.T) {
 		st.after(time.Minute, func() { expect(t, polls(), 7, 4, 3, 1); st.failing = true })
 		st.after(2*time.Hour, func() { st.failing = false })
 		st.after(time.Hour, func() { expect(t, polls(), 10, 4, 3, 4) })
-		expect(t, []int{len(fetchJSON(t, s, FetchRequest{NoFetch: true}, 0).Items)}, 8+4+2)
-		if log, _ := s.store().DigestLog(); log.Latest() != nil {
+		items, _ := fetchItems(t, s, FetchRequest{NoFetch: true}, 0)
+		expect(t, []int{len(items)}, 8+4+2)
+		if status, _ := s.Status(t.Context()); status.LastDigest != nil {
 			t.Error("a digest was made")
 		}
 	})
@@ -110,7 +111,7 @@ func TestOneDigestADayAcrossDaylightSavingAndRestarts(t *testing.T) {
 		st := newStage(t)
 		synctest.Test(t, func(t *testing.T) {
 			s := digestOnly(t, st, at)
-			zone, _ := s.Settings.location()
+			zone := s.Settings.Location()
 			start, _ := time.ParseInLocation(time.DateOnly, days[0], zone)
 			time.Sleep(time.Until(start))
 			stop := startWatch(t, s)

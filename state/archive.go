@@ -1,271 +1,159 @@
 package state
 
 import (
-	"bufio"
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"iter"
-	"os"
-	"slices"
 	"strings"
-	"sync"
 	"time"
-
-	fastjson "github.com/segmentio/encoding/json"
 )
 
-// Each arrival day has two files: DAY.jsonl with a short line for each item, and
-// DAY.content with their bodies. Most commands need only the lines, which are a tenth of the bytes.
-const (
-	archiveDir       = "archive"
-	linesExtension   = ".jsonl"
-	contentExtension = ".content"
-)
-
-// DayOf names the archive files of an arrival time.
-func DayOf(t time.Time) string { return t.UTC().Format(time.DateOnly) }
-
-// Archive reads the archive, and keeps its files open until closed. It is safe for concurrent use.
-type Archive struct {
-	store *Store
-	mutex sync.Mutex
-	files map[string]*os.File
+// itemsWhere returns the items that meet an SQL condition, which may go on with ORDER BY and LIMIT.
+func (db *DB) itemsWhere(condition string, args ...any) ([]*Item, error) {
+	return collect(db, scanItem, "SELECT "+itemColumns+" FROM items WHERE "+condition, args...)
 }
 
-// Archive returns a reader.
-func (s *Store) Archive() *Archive { return &Archive{store: s, files: map[string]*os.File{}} }
-
-// Close closes the files that were read.
-func (a *Archive) Close() {
-	for _, file := range a.files {
-		_ = file.Close()
-	}
+// Item returns the item with this id, in any letter case, or nil.
+func (db *DB) Item(id string) (*Item, error) {
+	return first(db.itemsWhere("id = ?", strings.ToLower(id)))
 }
 
-func (a *Archive) open(name string) (*os.File, error) {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	if a.files[name] == nil {
-		file, err := os.Open(a.store.Path(archiveDir, name))
+// ItemByKey returns the item with this key, or nil.
+func (db *DB) ItemByKey(key string) (*Item, error) {
+	// An id is a beginning of its key, so the index of ids serves for keys too.
+	return first(db.itemsWhere("id BETWEEN ? AND ? AND key = ?", key[:shortID], key, key))
+}
+
+// LastItemNumber returns the number of the item that was archived last, or 0.
+func (db *DB) LastItemNumber() (int64, error) {
+	return value[int64](db, "SELECT coalesce(max(number), 0) FROM items")
+}
+
+// AddItem archives an item, unless one with its key is there. It returns the
+// archived item, with its number and id, and whether it is the one given.
+//
+// The id is the shortest free beginning of the key, and no shorter than the one that the item comes with.
+// The number is the next one, unless the item comes with one.
+func (tx *Tx) AddItem(item Item, body Compressed) (archived *Item, added bool, err error) {
+	for length := max(shortID, len(item.ID)); length <= len(item.Key); length++ {
+		item.ID = item.Key[:length]
+		added, err := tx.insertItem(&item)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
-		a.files[name] = file
-	}
-	return a.files[name], nil
-}
-
-// Days lists the arrival days, oldest first.
-func (a *Archive) Days() ([]string, error) {
-	entries, err := os.ReadDir(a.store.Path(archiveDir))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	var days []string
-	for _, entry := range entries {
-		if day, isLines := strings.CutSuffix(entry.Name(), linesExtension); isLines {
-			days = append(days, day)
+		if added {
+			return &item, true, tx.insertBody(&item, body)
+		}
+		holder, err := tx.ItemByKey(item.Key)
+		if err != nil || holder != nil {
+			return holder, false, err
 		}
 	}
-	return days, nil
+	return nil, false, fmt.Errorf("%w: no id is free for the key %q", errDamaged, item.Key)
 }
 
-// rawLine is an archive line that is not decoded yet. It is valid until the scan goes on.
-type rawLine struct {
-	Day    string
-	Offset int64
-	text   []byte
-}
-
-// head returns the first fields without decoding, which makes a scan several times faster.
-func (l rawLine) head() (key, id, status []byte) {
-	rest, _ := bytes.CutPrefix(l.text, []byte(`{"key":"`))
-	key, rest, _ = bytes.Cut(rest, []byte(`","id":"`))
-	id, rest, _ = bytes.Cut(rest, []byte(`","status":"`))
-	status, _, _ = bytes.Cut(rest, []byte(`"`))
-	return key, id, status
-}
-
-// End is the offset of the next line.
-func (l rawLine) End() int64 { return l.Offset + int64(len(l.text)) }
-
-// Item decodes the line. It is nil for one that a crash tore.
-func (l rawLine) Item() *Item {
-	item := &Item{Day: l.Day, Offset: l.Offset, end: l.End()}
-	if fastjson.Unmarshal(l.text, item) != nil || item.ID == "" {
-		return nil
-	}
-	return item
-}
-
-// maxLine is well above what the limits on titles and links allow.
-const maxLine = 256 << 10
-
-// lines yields the whole lines of the given days, in order.
-func (a *Archive) lines(days []string) iter.Seq2[rawLine, error] {
-	return func(yield func(rawLine, error) bool) {
-		reader := bufio.NewReaderSize(nil, maxLine)
-		for _, day := range days {
-			file, err := a.open(day + linesExtension)
-			if err == nil {
-				reader.Reset(io.NewSectionReader(file, 0, 1<<62))
-			}
-			for line := (rawLine{Day: day}); err == nil || errors.Is(err, bufio.ErrBufferFull); line.Offset = line.End() {
-				if line.text, err = reader.ReadSlice('\n'); err == nil && !yield(line, nil) {
-					return
-				}
-			}
-			if !errors.Is(err, io.EOF) && !errors.Is(err, fs.ErrNotExist) {
-				yield(rawLine{}, err)
-				return
-			}
-		}
-	}
-}
-
-// Items returns the archived items that wanted accepts, each once, in order of arrival.
-func (a *Archive) Items(days []string, wanted func(*Item) bool) ([]*Item, error) {
-	var items []*Item
-	positions := map[string]int{}
-	for line, err := range a.lines(days) {
-		if err != nil {
-			return nil, err
-		}
-		item := line.Item()
-		if item == nil || !wanted(item) {
-			continue
-		}
-		if i, again := positions[item.Key]; again { // backfilled first, and polled later
-			items[i] = item
-			continue
-		}
-		positions[item.Key], items = len(items), append(items, item)
-	}
-	return items, nil
-}
-
-// LastQueued returns up to limit of the items that were queued last, on or after a day, in order of arrival.
-func (a *Archive) LastQueued(since string, limit int) ([]*Item, error) {
-	days, err := a.Days()
+// insertItem sets the item's number, or reports false when its id is taken.
+func (tx *Tx) insertItem(item *Item) (bool, error) {
+	result, err := tx.result(`
+		INSERT INTO items
+		(number, id, key, feed, feed_name, status, arrived, dated, undated, title, link, text_sum, extras)
+		VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT (id) DO NOTHING`,
+		item.Number, item.ID, item.Key, item.Feed, item.FeedName, string(item.Status), item.Arrived.UnixMilli(),
+		item.When().UnixMilli(), item.Published.IsZero(), item.Title, item.Link, int64(item.TextSum), item.column())
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	var lines []rawLine
-	for line, err := range a.lines(slices.DeleteFunc(days, func(day string) bool { return day < since })) {
-		if err != nil {
-			return nil, err
-		}
-		if _, _, status := line.head(); Status(status) == Queued {
-			line.text = bytes.Clone(line.text)
-			lines = append(lines[max(0, len(lines)-limit+1):], line)
-		}
+	inserted, err := result.RowsAffected()
+	if err != nil || inserted == 0 {
+		return false, err
 	}
-	var items []*Item
-	for _, line := range lines {
-		if item := line.Item(); item != nil {
-			items = append(items, item)
-		}
+	item.Number, err = result.LastInsertId()
+	if err != nil || item.First == nil {
+		return true, err
 	}
-	return items, nil
+	return true, tx.SetFirstCopy(item)
 }
 
-// All is Items over every day.
-func (a *Archive) All(wanted func(*Item) bool) ([]*Item, error) {
-	days, err := a.Days()
-	if err != nil {
-		return nil, err
-	}
-	return a.Items(days, wanted)
+// ReplaceItem saves every field of an archived item that its feed can change, with its status and arrival.
+func (tx *Tx) ReplaceItem(item *Item) error {
+	return tx.exec(`
+		UPDATE items SET status = ?, arrived = ?, dated = ?, undated = ?, title = ?, link = ?, text_sum = ?, extras = ?
+		WHERE number = ?`,
+		string(item.Status), item.Arrived.UnixMilli(), item.When().UnixMilli(), item.Published.IsZero(),
+		item.Title, item.Link, int64(item.TextSum), item.column(), item.Number)
 }
 
-// Keys returns the key of every archived item.
-func (a *Archive) Keys() (map[string]bool, error) {
-	days, err := a.Days()
-	keys := map[string]bool{}
-	for line, err := range a.lines(days) {
-		if err != nil {
-			return nil, err
-		}
-		if key, _, _ := line.head(); bytes.HasSuffix(line.text, []byte("}\n")) {
-			keys[string(key)] = true
-		}
-	}
-	return keys, err
+// SetFirstCopy saves item.First, which is not nil.
+func (tx *Tx) SetFirstCopy(item *Item) error {
+	return tx.exec("UPDATE items SET first_id = ?, first_feed = ?, first_link = ? WHERE number = ?",
+		item.First.ID, item.First.Feed, item.First.Link, item.Number)
 }
 
-// Find returns the items with these ids, in any letter case. An unknown id is left out.
-func (a *Archive) Find(ids []string) (map[string]*Item, error) {
-	found, missing := map[string]*Item{}, map[string]bool{}
-	for _, id := range ids {
-		missing[strings.ToLower(id)] = true
-	}
-	days, err := a.Days()
-	if err != nil || len(ids) == 0 {
-		return found, err
-	}
-	slices.Reverse(days) // agents ask about what they were just shown
-	for line, err := range a.lines(days) {
-		if err != nil {
-			return nil, err
-		}
-		if _, id, _ := line.head(); missing[string(id)] {
-			if item := line.Item(); item != nil {
-				found[item.ID] = item
-				if delete(missing, item.ID); len(missing) == 0 {
-					break
-				}
-			}
-		}
-	}
-	return found, nil
+// Window chooses archived items by when they were published.
+type Window struct {
+	Start, End time.Time // a zero bound is open
+	Feeds      []string  // ids; empty for all feeds
+	LastNumber int64     // leaves out the items that were archived after this one
 }
 
-// ErrMissing is the cause when an archive file was deleted or cut short by something else.
-var ErrMissing = errors.New("missing from the archive")
-
-// Item reads the line that ref points at.
-func (a *Archive) Item(ref Ref) (*Item, error) {
-	file, err := a.open(ref.Day + linesExtension)
-	if err == nil {
-		line := rawLine{Day: ref.Day, Offset: ref.Offset}
-		line.text, err = bufio.NewReaderSize(io.NewSectionReader(file, ref.Offset, maxLine), 1024).ReadBytes('\n')
-		if item := line.Item(); item != nil && item.ID == ref.ID {
-			return item, nil
-		}
+// Holds reports whether a publish time is in the window. An undated item is in no window but the unbounded one.
+func (w Window) Holds(published time.Time) bool {
+	if published.IsZero() {
+		return w.Start.IsZero() && w.End.IsZero()
 	}
-	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	// An editor may have moved the line.
-	found, err := a.Find([]string{ref.ID})
-	if err == nil && found[ref.ID] == nil {
-		err = fmt.Errorf("item %s is %w", ref.ID, ErrMissing)
-	}
-	return found[ref.ID], err
+	return !published.Before(w.Start) && (w.End.IsZero() || !published.After(w.End))
 }
 
-// AppendContent appends an item's HTML to buffer. A body that something else deleted reads as empty.
-func (a *Archive) AppendContent(buffer []byte, item *Item) ([]byte, error) {
-	start, length := len(buffer), item.Content[1]
-	if length <= 0 {
-		return buffer, nil
-	}
-	file, err := a.open(item.Day + contentExtension)
-	if err == nil {
-		buffer = slices.Grow(buffer, int(length))[:start+int(length)]
-		_, err = file.ReadAt(buffer[start:], item.Content[0])
-	}
-	if errors.Is(err, io.EOF) || errors.Is(err, fs.ErrNotExist) {
-		return buffer[:start], nil
-	}
-	return buffer, err
+// Place is a point in the order of a window's items: by date, then feed, then number. The zero Place is the start.
+type Place struct {
+	Dated  int64
+	Feed   string
+	Number int64
 }
 
-// Content returns an item's HTML.
-func (a *Archive) Content(item *Item) (string, error) {
-	content, err := a.AppendContent(nil, item)
-	return string(content), err
+// Place returns where the item stands in any window.
+func (item *Item) Place() Place {
+	return Place{Dated: item.When().UnixMilli(), Feed: item.Feed, Number: item.Number}
+}
+
+// condition returns the SQL that chooses the window's items from a place on.
+func (w Window) condition(from Place) (string, []any) {
+	const never = int64(1) << 62
+	start := -never
+	if !w.Start.IsZero() {
+		start = w.Start.UnixMilli()
+	}
+	if from == (Place{}) {
+		from.Dated = start
+	}
+	end := never
+	if !w.End.IsZero() {
+		end = w.End.UnixMilli()
+	}
+	// Each part is added only when it is needed, since counting a long window tests every row.
+	condition := "dated BETWEEN ? AND ? AND +number <= ?"
+	args := []any{from.Dated, end, w.LastNumber}
+	if from.Number != 0 {
+		condition += " AND (dated > ? OR (feed, +number) >= (?, ?))"
+		args = append(args, from.Dated, from.Feed, from.Number)
+	}
+	if !w.Holds(time.Time{}) {
+		condition += " AND NOT undated"
+	}
+	if len(w.Feeds) > 0 {
+		condition += " AND feed IN (SELECT value FROM json_each(?))"
+		args = append(args, asJSON(w.Feeds))
+	}
+	return condition, args
+}
+
+// ItemsIn returns up to limit of a window's items, from a place on. A limit of -1 is none.
+func (db *DB) ItemsIn(window Window, from Place, limit int) ([]*Item, error) {
+	condition, args := window.condition(from)
+	return db.itemsWhere(condition+" ORDER BY dated, feed, number LIMIT ?", append(args, limit)...)
+}
+
+// CountIn counts a window's items, from a place on.
+func (db *DB) CountIn(window Window, from Place) (int, error) {
+	condition, args := window.condition(from)
+	return value[int](db, "SELECT count(*) FROM items WHERE "+condition, args...)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/files"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
@@ -198,7 +199,7 @@ func (s *Store) FeedListPath() string { return s.Path("feeds.txt") }
 
 // FeedList reads feeds.txt. A missing file is an empty list.
 func (s *Store) FeedList() (*FeedList, error) {
-	data, err := readIfExists(s.FeedListPath())
+	data, err := files.ReadIfExists(s.FeedListPath())
 	if err != nil {
 		return nil, err
 	}
@@ -231,5 +232,5 @@ func (s *Store) EditFeedList(ctx context.Context, edit func(*FeedList) error) er
 	if err := edit(list); err != nil || list.String() == before {
 		return err
 	}
-	return ReplaceFile(s.FeedListPath(), []byte(list.bom+list.String()))
+	return files.Replace(s.FeedListPath(), []byte(list.bom+list.String()), files.Private)
 }

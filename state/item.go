@@ -1,61 +1,51 @@
 package state
 
-import "time"
+import (
+	"database/sql"
+	"time"
+)
 
 // Status says why an item is in the archive.
 type Status string
 
 // Only items that were queued reach a daily digest.
 const (
-	Queued     Status = "new"
-	Skipped    Status = "backlog"
-	Filtered   Status = "filtered"
-	Backfilled Status = "backfill"
+	StatusQueued   Status = "new"
+	StatusBacklog  Status = "backlog"  // its feed's history
+	StatusFiltered Status = "filtered" // dropped by the owner's rules
+	StatusBackfill Status = "backfill" // found by a backfill, and not yet by a poll
 )
 
-// Item is one line of the archive. Key, ID and Status come first, where scans look for them.
+// Item is an archived item, without its text.
 type Item struct {
-	Key       string    `json:"key"`
-	ID        string    `json:"id"`
-	Status    Status    `json:"status"`
-	Arrived   time.Time `json:"arrived"`
-	Feed      string    `json:"feed"`
-	FeedName  string    `json:"feed_name"`
-	Title     string    `json:"title,omitempty"`
-	Link      string    `json:"link,omitempty"`
-	Published time.Time `json:"published,omitzero"`
-	Author    string    `json:"author,omitempty"`
-	Enclosure string    `json:"enclosure,omitempty"`
-	Comments  string    `json:"comments,omitempty"`
-	Content   Span      `json:"content"`
-	TextSum   uint64    `json:"text_sum,omitempty,string"`
-	First     *Pointer  `json:"first,omitempty"` // an earlier copy of the same story
-
-	Day    string `json:"-"`
-	Offset int64  `json:"-"`
-	end    int64
+	Number    int64 // rises with each item that is archived
+	ID        string
+	Key       string // tells the item from all others; ID is its beginning
+	Feed      string
+	FeedName  string // as it was when the item arrived
+	Status    Status
+	Arrived   time.Time
+	Published time.Time // zero for an undated item
+	Title     string
+	Link      string
+	TextSum   uint64
+	Extras
+	First *Copy // an earlier copy of the same report, or nil
 }
 
-// Span is the offset and length of a body in its day's content file.
-type Span [2]int64
+// Extras are the fields that many items lack.
+type Extras struct {
+	Author     string   `json:"author,omitempty"`
+	Enclosure  string   `json:"enclosure,omitempty"`
+	Comments   string   `json:"comments,omitempty"`
+	Categories []string `json:"categories,omitempty"`
+}
 
-// Pointer names another item well enough to be printed without reading it.
-type Pointer struct {
+// Copy names an item well enough to be printed without reading it.
+type Copy struct {
 	ID   string `json:"id"`
-	Feed string `json:"feed"`
+	Feed string `json:"feed"` // its name
 	Link string `json:"link,omitempty"`
-}
-
-// Ref returns the queue's view of the item.
-func (item *Item) Ref() Ref {
-	ref := Ref{ID: item.ID, Day: item.Day, Offset: item.Offset}
-	if !item.Published.IsZero() {
-		ref.Published = item.Published.Unix()
-	}
-	if item.First != nil {
-		ref.Story = item.First.ID
-	}
-	return ref
 }
 
 // When is the publish time, else the time we first saw the item.
@@ -64,4 +54,48 @@ func (item *Item) When() time.Time {
 		return item.Arrived
 	}
 	return item.Published
+}
+
+func (e Extras) column() sql.NullString {
+	if e.Author == "" && e.Enclosure == "" && e.Comments == "" && len(e.Categories) == 0 {
+		return sql.NullString{}
+	}
+	return sql.NullString{String: asJSON(e), Valid: true}
+}
+
+// itemColumns are what scanItem reads.
+const itemColumns = `items.number, items.id, items.key, items.feed, items.feed_name, items.status, items.arrived,
+	items.dated, items.undated, items.title, items.link, items.text_sum, items.extras,
+	items.first_id, items.first_feed, items.first_link`
+
+func scanItem(rows *sql.Rows) (*Item, error) { return scanItemAnd(rows) }
+
+// scanItemAnd reads itemColumns, and the columns that follow them into more.
+func scanItemAnd(rows *sql.Rows, more ...any) (*Item, error) {
+	item := &Item{}
+	var (
+		status                                string
+		arrived, dated, textSum               int64
+		undated                               bool
+		extras, firstID, firstFeed, firstLink sql.NullString
+	)
+	cells := []any{
+		&item.Number, &item.ID, &item.Key, &item.Feed, &item.FeedName, &status, &arrived,
+		&dated, &undated, &item.Title, &item.Link, &textSum, &extras,
+		&firstID, &firstFeed, &firstLink,
+	}
+	if err := rows.Scan(append(cells, more...)...); err != nil {
+		return nil, err
+	}
+
+	item.Status = Status(status)
+	item.Arrived = time.UnixMilli(arrived).UTC()
+	item.TextSum = uint64(textSum)
+	if !undated {
+		item.Published = time.UnixMilli(dated).UTC()
+	}
+	if firstID.Valid {
+		item.First = &Copy{ID: firstID.String, Feed: firstFeed.String, Link: firstLink.String}
+	}
+	return item, fromJSON(extras.String, &item.Extras)
 }

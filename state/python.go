@@ -21,7 +21,7 @@ type Inherited struct {
 	Printed       []string  `json:"printed,omitempty"`
 }
 
-func decodePythonState(data []byte) (*State, error) {
+func decodePythonState(data []byte) (*Cursors, error) {
 	var old map[string]struct {
 		LastPublished string   `json:"last_published"`
 		SeenGUIDs     []string `json:"seen_guids"`
@@ -29,7 +29,7 @@ func decodePythonState(data []byte) (*State, error) {
 	if err := json.Unmarshal(data, &old); err != nil || old == nil {
 		return nil, cmp.Or(err, errors.New("not an object"))
 	}
-	state := newState()
+	state := newCursors()
 	for address, cursor := range old {
 		entry, err := NewSubscription("", address)
 		if err != nil {

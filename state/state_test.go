@@ -12,26 +12,23 @@ var newYear = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
 func TestCollidingIDsGrowLonger(t *testing.T) {
 	store := &Store{Dir: t.TempDir()}
 	var ids []string
-	for _, keys := range []string{"aaaaaaaa11111 aaaaaaaa12222", "aaaaaaaa12333 aaaaaaaa12222"} {
-		var items []*Item
-		for key := range strings.FieldsSeq(keys) {
-			items = append(items, &Item{Key: key, Title: key})
+	var first *Item
+	add := func(tx *Tx) (err error) {
+		for _, key := range []string{"aaaaaaaa11111", "aaaaaaaa12222", "aaaaaaaa12333", "aaaaaaaa12222"} {
+			item, _, err := tx.AddItem(Item{Key: key, Title: key, Arrived: newYear}, Compress(""))
+			if err != nil {
+				return err
+			}
+			ids = append(ids, item.ID)
 		}
-		intake := store.Intake(newYear)
-		if err := intake.WriteContent(nil, items); err != nil {
-			t.Fatal(err)
-		}
-		if err := intake.CommitAlone(t.Context(), slices.Clone(items), time.Now); err != nil {
-			t.Fatal(err)
-		}
-		intake.Close()
-		ids = append(ids, items[0].ID, items[1].ID)
+		first, err = tx.Item("aaaaaaaa")
+		return err
 	}
-	archive := store.Archive()
-	defer archive.Close()
-	found, err := archive.Find(ids)
-	if !slices.Equal(ids, []string{"aaaaaaaa", "aaaaaaaa1", "aaaaaaaa12", "aaaaaaaa1"}) || err != nil || found["aaaaaaaa"].Title != "aaaaaaaa11111" {
-		t.Errorf("%v, %v", ids, err)
+	if err := store.Use(t.Context(), func(db *DB) error { return db.Write(t.Context(), add) }); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(ids, []string{"aaaaaaaa", "aaaaaaaa1", "aaaaaaaa12", "aaaaaaaa1"}) || first.Title != "aaaaaaaa11111" {
+		t.Errorf("%v, %+v", ids, first)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"encoding/base32"
 	"encoding/binary"
 	"errors"
-	"net/url"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/feed"
@@ -42,7 +41,7 @@ func NewSubscription(name, address string) (Subscription, error) {
 	if lower := strings.ToLower(address); strings.HasPrefix(lower, "feed:http") {
 		address = address[len("feed:"):]
 	}
-	u, err := url.Parse(address)
+	u, err := link.Parse(address)
 	if err != nil || u.Hostname() == "" || strings.Contains(address, " ") {
 		return Subscription{}, ErrNotURL
 	}

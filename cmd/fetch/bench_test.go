@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 
@@ -173,7 +175,7 @@ func BenchmarkAYear(b *testing.B) {
 			feeds[i] = s.publish(fmt.Sprint("/", i))
 		}
 		w, now := newWorkspace(b, feeds...), started.AddDate(0, 0, -days)
-		core := &skill.Skill{Settings: skill.DefaultSettings(), Dir: filepath.Join(w.dir, stateFile("")), Now: func() time.Time { return now }, Warn: warn, Spell: new(globals).spell}
+		core := &skill.Skill{Settings: config.Defaults(), Dir: filepath.Join(w.dir, stateFile("")), Now: func() time.Time { return now }, Warn: warn}
 		publish := func() {
 			for _, i := range text.random.Perm(len(feeds))[:35] {
 				listed[i] = append(text.posts(1, 6, now), listed[i][:min(len(listed[i]), 9)]...)
@@ -182,9 +184,12 @@ func BenchmarkAYear(b *testing.B) {
 		}
 		for clear(listed); now.Before(started); now = now.Add(4 * time.Hour) {
 			publish()
-			w.must(core.Fetch(b.Context(), skill.FetchRequest{Brief: true}, skill.Output{W: io.Discard}))
+			fetched, err := core.Fetch(b.Context(), skill.FetchRequest{Brief: true})
+			w.must(err)
+			w.must(render.Printer{W: io.Discard, Voice: voice{&globals{}}}.Fetched(b.Context(), fetched))
+			fetched.Close()
 		}
-		b.Logf("after %d days: state.json has %d KB and the archive %d MB", days, len(w.read(stateFile("state.json")))>>10, len(w.readAll(stateFile("archive")))>>20)
+		b.Logf("after %d days: state.json has %d KB and the archive %d MB", days, len(w.read(stateFile("state.json")))>>10, len(w.read(stateFile("items.db")))>>20)
 		timeCommand(b, w, fmt.Sprint("day ", days, " heartbeat"), publish)
 		timeCommand(b, w, fmt.Sprint("day ", days, " search"), nil, "search", "bake")
 		timeCommand(b, w, fmt.Sprint("day ", days, " backfill"), nil, "--since", "7d")

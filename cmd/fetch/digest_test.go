@@ -94,7 +94,7 @@ func TestLaterCopiesAreOneStoryAndARepeatOnlyIfItWasShown(t *testing.T) {
 	holds(t, digest, "About Counted.\n   - also in: C", "The same story was in A earlier.")
 
 	// A third day, on which the story that only a copy told comes again.
-	w.write(stateFile("digests.json"), strings.ReplaceAll(w.read(stateFile("digests.json")), `"day":"2`, `"day":"1`))
+	w.sql(`UPDATE digests SET record = replace(record, '"day":"2', '"day":"1')`)
 	w.ok("add", s.publish("/d", counted))
 	holds(t, w.ok("digest"), "1. [Counted]", "The same story was in A earlier.")
 }

@@ -6,27 +6,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
-
-type listCommand struct {
-	Items  bool      `help:"List the latest items instead."`
-	Choice itemFlags `embed:"" group:"With --items:"`
-}
-
-func (*listCommand) Help() string { return example("list", "list --items --since 2d") }
-
-func (c *listCommand) Run(g *globals) error {
-	return g.run(func(core *skill.Skill, out skill.Output) error {
-		if c.Items {
-			return core.Recent(c.Choice.request(nil), out)
-		}
-		if len(c.Choice.Feed) > 0 || c.Choice.Since != "" || c.Choice.Limit != 0 {
-			return skill.Usagef("--feed, --since and --limit go with --items")
-		}
-		return core.List(c.Choice.Page.From, out)
-	})
-}
 
 type addCommand struct {
 	URL     string   `arg:"" help:"A feed, or any page of a site."`
@@ -41,11 +24,20 @@ func (*addCommand) Help() string {
 	return example("add go.dev/blog", `add https://example.com/feed.xml "Example news"`)
 }
 
-func (c *addCommand) Run(ctx context.Context, g *globals) error {
-	return g.run(func(core *skill.Skill, out skill.Output) error {
-		return core.Add(ctx, skill.AddRequest{URL: c.URL, Name: strings.Join(c.Name, " "), NoCheck: c.NoCheck}, out)
-	}, c.Network.apply, c.Deadline.apply)
+func (c *addCommand) apply(settings *config.Settings) {
+	c.Network.apply(settings)
+	c.Deadline.apply(settings)
 }
+
+func (c *addCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+	change, err := core.Add(ctx, skill.AddRequest{URL: c.URL, Name: strings.Join(c.Name, " "), NoCheck: c.NoCheck})
+	if err != nil {
+		return err
+	}
+	return out.FeedChange(change)
+}
+
+func (v voice) Add(url string) string { return v.command("add").argument(url).String() }
 
 type feedArgument struct {
 	Feed string `arg:"" help:"Its id, name or URL."`
@@ -55,48 +47,42 @@ type removeCommand struct{ feedArgument }
 
 func (*removeCommand) Help() string { return example("remove 4tq8w1zc") }
 
-func (c *removeCommand) Run(ctx context.Context, g *globals) error {
-	return g.run(func(core *skill.Skill, out skill.Output) error {
-		err := core.Remove(ctx, c.Feed, out)
-		if !errors.Is(err, skill.ErrNotFound) {
-			return err
-		}
+func (c *removeCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+	change, err := core.Remove(ctx, c.Feed)
+	if errors.Is(err, skill.ErrNoSuchFeed) {
 		// Like "already subscribed", this is an answer and not a failure.
-		answer := err.Error()
-		if out.JSON {
-			answer = `{"result":"not found"}`
-		}
-		_, err = fmt.Fprintln(out.W, answer)
+		return out.NoSuchFeed(err)
+	}
+	if err != nil {
 		return err
-	})
+	}
+	return out.FeedChange(change)
 }
 
 type enableCommand struct{ feedArgument }
 
 func (*enableCommand) Help() string { return example("enable 4tq8w1zc") }
 
-func (c *enableCommand) Run(ctx context.Context, g *globals) error { return c.setEnabled(ctx, g, true) }
+func (c *enableCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+	change, err := core.Enable(ctx, c.Feed)
+	if err != nil {
+		return err
+	}
+	return out.FeedChange(change)
+}
+
+func (v voice) Enable(feedID string) string { return v.command("enable").argument(feedID).String() }
 
 type disableCommand struct{ feedArgument }
 
 func (*disableCommand) Help() string { return example("disable 4tq8w1zc") }
 
-func (c *disableCommand) Run(ctx context.Context, g *globals) error {
-	return c.setEnabled(ctx, g, false)
-}
-
-func (a feedArgument) setEnabled(ctx context.Context, g *globals, enabled bool) error {
-	return g.run(func(core *skill.Skill, out skill.Output) error { return core.SetEnabled(ctx, a.Feed, enabled, out) })
-}
-
-type statusCommand struct {
-	Page fromFlag `embed:""`
-}
-
-func (*statusCommand) Help() string { return example("status") }
-
-func (c *statusCommand) Run(g *globals) error {
-	return g.run(func(core *skill.Skill, out skill.Output) error { return core.Status(c.Page.From, out) })
+func (c *disableCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+	change, err := core.Disable(ctx, c.Feed)
+	if err != nil {
+		return err
+	}
+	return out.FeedChange(change)
 }
 
 type importCommand struct {
@@ -105,23 +91,29 @@ type importCommand struct {
 
 func (*importCommand) Help() string { return example("import subscriptions.opml") }
 
-func (c *importCommand) Run(ctx context.Context, g *globals) error {
+func (c *importCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
 	opml, err := readInput(c.File)
 	if err != nil {
 		return err
 	}
-	return g.run(func(core *skill.Skill, out skill.Output) error {
-		if err := core.Import(ctx, opml, out); err != nil {
-			return fmt.Errorf("importing %s: %w", c.File, err)
-		}
-		return nil
-	})
+	counts, err := core.Import(ctx, opml)
+	if err != nil {
+		return fmt.Errorf("importing %s: %w", c.File, err)
+	}
+	return out.Imported(counts)
 }
 
 type exportCommand struct{}
 
 func (*exportCommand) Help() string {
-	return "The file is whole, whatever --max-bytes says, and holds the passwords and tokens of private feeds.\n\n" + example("export > subscriptions.opml")
+	return "The file is whole, whatever --max-bytes says, and holds the passwords and tokens of private feeds.\n\n" +
+		example("export > subscriptions.opml")
 }
 
-func (*exportCommand) Run(g *globals) error { return g.run((*skill.Skill).Export) }
+func (*exportCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+	outlines, err := core.Export(ctx)
+	if err != nil {
+		return err
+	}
+	return out.Exported(outlines)
+}

@@ -91,7 +91,7 @@ func TestALinkedFeedsTxtIsEditedInPlace(t *testing.T) {
 
 func TestACorruptStateIsSetAsideForTheLastGoodCopy(t *testing.T) {
 	t.Parallel()
-	for _, damage := range []string{"", `{"version":1,"feeds":{"a`, "[1]", "null", `{"version":1,"feeds":{"a":null}}`, "\x00\x00\x00"} {
+	for _, damage := range []string{"", `{"version":1,"feeds":{"a`, "[1]", "null", `{"version":2,"feeds":{"a":null}}`, "\x00\x00\x00"} {
 		s := newSite(t)
 		w := newWorkspace(t, s.publish("/feed", fresh("First")))
 		w.prints("First")
@@ -122,31 +122,11 @@ func TestFormat1Opens(t *testing.T) {
 
 func TestANewerStateIsRefusedUntouched(t *testing.T) {
 	w, _ := oneFeed(t, fresh("First"))
-	for _, newer := range []string{`{"version":2,"feeds":{}}`, `{"feeds":["another shape"],"version":99}`} {
+	for _, newer := range []string{`{"version":3,"feeds":{}}`, `{"feeds":["another shape"],"version":99}`} {
 		w.write(stateFile("state.json"), newer)
 		holds(t, w.exits(1).stderr, "newer")
 		equal(t, w.read(stateFile("state.json")), newer)
 	}
-}
-
-func TestATornArchiveLineIsTolerated(t *testing.T) {
-	w, s := oneFeed(t, fresh("First"))
-	first := w.fetch().Items[0]
-	days, _ := fs.Glob(os.DirFS(w.dir), stateFile("archive/*.jsonl"))
-	w.write(days[0], w.read(days[0])+`{"key":"abc","id":"ab`)
-	holds(t, w.ok("show", first.ID), "About First.")
-	s.publish("/feed", fresh("Second"))
-	w.prints("Second")
-	same(t, headings(w.ok("--since", "all")), []string{"First", "Second"})
-}
-
-func TestADeletedArchiveDoesNotBlockTheQueue(t *testing.T) {
-	w, _ := oneFeed(t, fresh("First"))
-	w.ok("--keep")
-	w.must(os.RemoveAll(filepath.Join(w.dir, stateFile("archive"))))
-	holds(t, w.ok(), "Missing from the archive", "--since")
-	w.prints()
-	same(t, headings(w.ok("--since", "1d")), []string{"First"})
 }
 
 func TestConcurrentRunsPrintEachItemOnceAndLoseNoAdd(t *testing.T) {

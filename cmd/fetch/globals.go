@@ -1,7 +1,8 @@
 package main
 
 import (
-	"cmp"
+	"errors"
+	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/render"
 	"github.com/rss-ingest/rss-ingest/internal/summary"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
@@ -24,13 +27,13 @@ type globals struct {
 
 // networkFlags belong to the commands that poll.
 type networkFlags struct {
-	Timeout *skill.Seconds `placeholder:"15s" help:"Time limit for each request."`
-	Retries *int           `placeholder:"2" help:"Further tries after a network error, 408, 429 or 5xx."`
-	PerHost *int           `placeholder:"8" help:"Requests to one host at a time."`
-	MaxSize *skill.Size    `placeholder:"64MiB" help:"Largest reply, after decompression."`
+	Timeout *config.Seconds `placeholder:"15s" help:"Time limit for each request."`
+	Retries *int            `placeholder:"2" help:"Further tries after a network error, 408, 429 or 5xx."`
+	PerHost *int            `placeholder:"8" help:"Requests to one host at a time."`
+	MaxSize *config.Size    `placeholder:"64MiB" help:"Largest reply, after decompression."`
 }
 
-func (f *networkFlags) apply(settings *skill.Settings) {
+func (f *networkFlags) apply(settings *config.Settings) {
 	override(&settings.Timeout, f.Timeout)
 	override(&settings.Retries, f.Retries)
 	override(&settings.PerHost, f.PerHost)
@@ -39,10 +42,10 @@ func (f *networkFlags) apply(settings *skill.Settings) {
 
 // deadlineFlag belongs to the commands that must finish within a host's time limit.
 type deadlineFlag struct {
-	Deadline *skill.Seconds `placeholder:"20s" help:"Time limit for the whole run; 0 for none."`
+	Deadline *config.Seconds `placeholder:"20s" help:"Time limit for the whole run; 0 for none."`
 }
 
-func (f *deadlineFlag) apply(settings *skill.Settings) { override(&settings.Deadline, f.Deadline) }
+func (f *deadlineFlag) apply(settings *config.Settings) { override(&settings.Deadline, f.Deadline) }
 
 // fromFlag belongs to the commands whose output comes in pages.
 type fromFlag struct {
@@ -55,51 +58,80 @@ func override[T any](setting, flag *T) {
 	}
 }
 
-// open builds the skill: flags beat the environment, which beats config.yaml.
-func (g *globals) open(flags ...func(*skill.Settings)) (*skill.Skill, skill.Output, error) {
+// settingFlags is a command, or a part of one, whose flags change settings.
+type settingFlags interface{ apply(*config.Settings) }
+
+// open builds the skill for a command. Flags beat the environment, which beats config.yaml.
+func (g *globals) open(command any) (*skill.Skill, error) {
 	place, err := locate(g.Workspace)
 	if err != nil {
-		return nil, skill.Output{}, err
+		return nil, err
 	}
 	settings, err := loadSettings(place)
 	if err != nil {
-		return nil, skill.Output{}, err
+		return nil, err
 	}
 	if g.Vault != "" {
 		settings.Vault = absolute(g.Vault, "")
 	}
 	override(&settings.MaxBytes, g.MaxBytes)
-	for _, apply := range flags {
-		apply(&settings)
+	if flags, hasFlags := command.(settingFlags); hasFlags {
+		flags.apply(&settings)
 	}
-	core := &skill.Skill{
-		Settings: settings, Dir: place.stateDir, CacheDir: place.cacheDir(), Version: version,
+	if err := settings.Check(); err != nil {
+		return nil, skill.Usagef("%w", err)
+	}
+
+	return &skill.Skill{
+		Settings: settings,
+		Dir:      place.stateDir,
+		CacheDir: place.cacheDir(),
+		Version:  version,
 		Models: summary.Environment{
-			OpenAIKey: os.Getenv("OPENAI_API_KEY"), OpenAIBaseURL: os.Getenv("OPENAI_BASE_URL"),
-			DeepSeekKey: os.Getenv("DEEPSEEK_API_KEY"), DeepSeekBaseURL: os.Getenv("DEEPSEEK_BASE_URL"),
+			OpenAIKey:       os.Getenv("OPENAI_API_KEY"),
+			OpenAIBaseURL:   os.Getenv("OPENAI_BASE_URL"),
+			DeepSeekKey:     os.Getenv("DEEPSEEK_API_KEY"),
+			DeepSeekBaseURL: os.Getenv("DEEPSEEK_BASE_URL"),
 		},
-		Proxy: http.ProxyFromEnvironment, Now: time.Now, Warn: warn, Progress: terminalProgress(), Spell: g.spell,
-	}
-	return core, skill.Output{W: os.Stdout, JSON: g.JSON, MaxBytes: settings.MaxBytes}, settings.Check()
+		Proxy:    http.ProxyFromEnvironment,
+		Now:      time.Now,
+		Warn:     warn,
+		Progress: terminalProgress(),
+	}, nil
 }
 
-// run opens the skill and calls one operation.
-func (g *globals) run(operation func(*skill.Skill, skill.Output) error, flags ...func(*skill.Settings)) error {
-	core, out, err := g.open(flags...)
-	if err != nil {
-		return err
+// loadSettings lays config.yaml and then the environment over the defaults.
+func loadSettings(at place) (config.Settings, error) {
+	settings := config.Defaults()
+	path := filepath.Join(at.stateDir, "config.yaml")
+	data, err := readInput(path)
+	missing := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !missing {
+		return settings, err
 	}
-	return operation(core, out)
+	if misnamed := filepath.Join(at.stateDir, "config.yml"); missing && exists(misnamed) {
+		return settings, skill.Usagef("%s is not read; rename it to config.yaml", misnamed)
+	}
+	if err := settings.ApplyFile(data); err != nil {
+		return settings, skill.Usagef("%s: %w", path, err)
+	}
+
+	// In the file a relative vault is in the workspace. In a variable it is in the current directory.
+	if settings.Vault == "" {
+		settings.Vault = "vault"
+	}
+	settings.Vault = absolute(settings.Vault, at.workspace)
+	if err := settings.ApplyVariables(os.Getenv); err != nil {
+		return settings, skill.Usagef("%w", err)
+	}
+	settings.Vault = absolute(settings.Vault, "")
+	return settings, nil
 }
 
 // forPrograms lifts the budget from output that a program reads, unless --max-bytes was given.
-func (g *globals) forPrograms(out skill.Output) skill.Output {
+func (g *globals) forPrograms(out render.Printer) render.Printer {
 	if g.MaxBytes == nil {
 		out.MaxBytes = 0
 	}
 	return out
-}
-
-func commandName() string {
-	return shellWord(cmp.Or(os.Getenv("RSS_INGEST_COMMAND"), filepath.ToSlash(os.Args[0])))
 }

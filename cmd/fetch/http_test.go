@@ -286,7 +286,7 @@ func TestSecretsStayOutOfEveryOutput(t *testing.T) {
 		got := finish(w.command(args...))
 		lacks(t, got.stdout+got.stderr, "hunter2", "s3cr3t")
 	}
-	lacks(t, w.readAll(stateFile("archive"))+w.readAll(stateFile("digests"))+w.read(stateFile("state.json")), "hunter2", "s3cr3t")
+	lacks(t, w.archiveText()+w.readAll(stateFile("digests"))+w.read(stateFile("state.json")), "hunter2", "s3cr3t")
 	holds(t, w.ok("list"), "reader:***@", "token=***&page=2")
 	_, password, _ := s.lastRequest("/good").BasicAuth()
 	equal(t, password, "hunter2")

@@ -7,14 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"strings"
 	_ "time/tzdata" // hosts' containers often have no zone files
 
 	"github.com/alecthomas/kong"
 
 	"github.com/rss-ingest/rss-ingest/internal/host"
+	"github.com/rss-ingest/rss-ingest/internal/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 
@@ -59,16 +58,7 @@ Example:
   fetch.sh add https://go.dev/blog
   fetch.sh`
 
-func main() {
-	// A run's live heap is a few megabytes, so the collector would run all the time. These
-	// pages are never touched: they cost no memory, and only make it run less often.
-	ballast := make([]byte, 16<<20)
-	// With thousands of feeds it is the other way round: collect sooner, instead of doubling the heap.
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 184<<20))
-	code := run(os.Args[1:])
-	runtime.KeepAlive(ballast)
-	os.Exit(code)
-}
+func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	var cli commands
@@ -82,12 +72,30 @@ func run(args []string) int {
 		fmt.Fprintf(os.Stderr, "error: %s\nhint: %s --help\n", printable(err.Error()), commandName())
 		return exitUsage
 	}
-	if err = invocation.Run(&cli.globals); err == nil {
+
+	err = execute(invocation, &cli.globals)
+	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(os.Stderr, "error:", printable(err.Error()))
+	fmt.Fprintln(os.Stderr, "error:", printable(render.Explain(err, voice{&cli.globals})))
 	if _, isUsage := errors.AsType[skill.UsageError](err); isUsage {
 		return exitUsage
 	}
 	return exitFailure
+}
+
+// execute calls the Run method of the chosen command. That may ask for a
+// context.Context, the *globals, the *skill.Skill and a render.Printer.
+func execute(invocation *kong.Context, g *globals) error {
+	command := invocation.Selected().Target.Addr().Interface()
+	if _, isInstall := command.(*installCommand); isInstall {
+		// It needs no settings, and must work where they are broken.
+		return invocation.Run(g)
+	}
+	core, err := g.open(command)
+	if err != nil {
+		return err
+	}
+	out := render.Printer{W: os.Stdout, JSON: g.JSON, MaxBytes: core.Settings.MaxBytes, Voice: voice{g}}
+	return invocation.Run(g, core, out)
 }

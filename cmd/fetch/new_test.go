@@ -3,8 +3,6 @@ package main
 import (
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -159,27 +157,17 @@ func TestAFeedThatOutlivesTheRetentionRepeatsNothing(t *testing.T) {
 	w, s := oneFeed(t, fresh("First"))
 	w.prints("First")
 	w.backdate("changed", 400*day)
-	w.moveArchiveTo("2001-01-01")
+	w.ageDatabase(9000 * day)
 	w.prints()
-	equal(t, w.readAll(stateFile("archive")), "")
+	equal(t, w.archiveText(), "")
 	s.publish("/feed", fresh("Second"), fresh("First"))
 	w.prints("Second")
-}
-
-// moveArchiveTo makes today's arrivals those of another day.
-func (w *workspace) moveArchiveTo(day string) {
-	w.Helper()
-	files, _ := filepath.Glob(filepath.Join(w.dir, stateFile("archive/*")))
-	for _, file := range files {
-		w.must(os.Rename(file, filepath.Join(filepath.Dir(file), day+filepath.Ext(file))))
-	}
-	w.write(stateFile("state.json"), regexp.MustCompile(`"day":"[^"]*"`).ReplaceAllString(w.read(stateFile("state.json")), `"day":"`+day+`"`))
 }
 
 func TestQueuedItemsOutliveTheRetention(t *testing.T) {
 	w, _ := oneFeed(t, fresh("First"))
 	w.ok("--keep")
-	w.moveArchiveTo("2001-01-01")
+	w.ageDatabase(9000 * day)
 	w.ok("--keep")
 	holds(t, w.prints("First").stdout, "About First.")
 }
@@ -210,5 +198,5 @@ func TestThePythonSkillsStateIsTakenOver(t *testing.T) {
 	equal(t, w.read(stateFile("state.json")), old)
 	w.prints("Same second", "Unread", "Undated and unread")
 	w.prints()
-	holds(t, w.read(stateFile("state.json")), `"version":1`, "other.example")
+	holds(t, w.read(stateFile("state.json")), `"version":2`, "other.example")
 }

@@ -4,30 +4,32 @@ import (
 	"context"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/render"
 	"github.com/rss-ingest/rss-ingest/internal/summary"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 
 type modelFlags struct {
-	Model       string        `placeholder:"NAME" help:"The chat model (default: gpt-4o-mini, or deepseek-flash with a DeepSeek key)."`
-	NoLLM       bool          `name:"no-llm" help:"Extract sentences even if a model is set up."`
-	TokenBudget *int          `placeholder:"200000" help:"Stop calling the model after this many tokens; 0 for no limit."`
-	Deadline    skill.Seconds `placeholder:"20s" help:"Extract whatever the model has not done by then (default: no limit)."`
+	Model       string         `placeholder:"NAME" help:"The chat model (default: gpt-4o-mini, or deepseek-flash with a DeepSeek key)."`
+	NoLLM       bool           `name:"no-llm" help:"Extract sentences even if a model is set up."`
+	TokenBudget *int           `placeholder:"200000" help:"Stop calling the model after this many tokens; 0 for no limit."`
+	Deadline    config.Seconds `placeholder:"20s" help:"Extract whatever the model has not done by then (default: no limit)."`
 }
 
-func (f *modelFlags) apply(settings *skill.Settings) {
+func (f *modelFlags) apply(settings *config.Settings) {
 	settings.Model.Enabled = settings.Model.Enabled && !f.NoLLM
 	override(&settings.Model.TokenBudget, f.TokenBudget)
 }
 
 type summarizeCommand struct {
-	URLs     []string       `arg:"" optional:"" name:"url" help:"Feeds (default: the subscriptions)."`
-	Length   *string        `placeholder:"medium" help:"short, medium or long: 1, 3 or 6 sentences."`
-	MaxItems *int           `placeholder:"10" help:"Newest items of each feed, from 1 to 100."`
-	Timeout  *skill.Seconds `placeholder:"30s" help:"Time limit for each request, from 1s to 120s."`
-	Retries  *int           `placeholder:"2" help:"Further tries for a feed that fails."`
-	Format   string         `enum:"json,jsonl,csv,markdown" default:"json" help:"json, jsonl, csv or markdown."`
-	Input    string         `placeholder:"FILE" help:"The job as JSON, from a file or - for standard input. Flags beat it."`
+	URLs     []string        `arg:"" optional:"" name:"url" help:"Feeds (default: the subscriptions)."`
+	Length   *string         `placeholder:"medium" help:"short, medium or long: 1, 3 or 6 sentences."`
+	MaxItems *int            `placeholder:"10" help:"Newest items of each feed, from 1 to 100."`
+	Timeout  *config.Seconds `placeholder:"30s" help:"Time limit for each request, from 1s to 120s."`
+	Retries  *int            `placeholder:"2" help:"Further tries for a feed that fails."`
+	Format   string          `enum:"json,jsonl,csv,markdown" default:"json" help:"json, jsonl, csv or markdown."`
+	Input    string          `placeholder:"FILE" help:"The job as JSON, from a file or - for standard input. Flags beat it."`
 
 	Models modelFlags `embed:""`
 }
@@ -56,12 +58,17 @@ func readJob(path string, request *skill.SummarizeRequest) error {
 	override(&request.Length, job.SummaryLength)
 	override(&request.MaxItems, job.MaxItemsPerFeed)
 	if job.RequestTimeoutSecs != nil {
-		request.Timeout = skill.Seconds(min(*job.RequestTimeoutSecs, 1e6) * float64(time.Second))
+		request.Timeout = config.Seconds(min(*job.RequestTimeoutSecs, 1e6) * float64(time.Second))
 	}
 	return nil
 }
 
-func (c *summarizeCommand) Run(ctx context.Context, g *globals) error {
+func (c *summarizeCommand) apply(settings *config.Settings) {
+	c.Models.apply(settings)
+	override(&settings.Retries, c.Retries)
+}
+
+func (c *summarizeCommand) Run(ctx context.Context, g *globals, core *skill.Skill, out render.Printer) error {
 	request := skill.NewSummarizeRequest()
 	if c.Input != "" {
 		if err := readJob(c.Input, &request); err != nil {
@@ -74,13 +81,17 @@ func (c *summarizeCommand) Run(ctx context.Context, g *globals) error {
 	override(&request.Length, c.Length)
 	override(&request.MaxItems, c.MaxItems)
 	override(&request.Timeout, c.Timeout)
-	request.Format, request.Model, request.Deadline = c.Format, c.Models.Model, c.Models.Deadline
-	return g.run(func(core *skill.Skill, out skill.Output) error {
-		if c.Format != "markdown" {
-			out = g.forPrograms(out)
-		}
-		return core.Summarize(ctx, request, out)
-	}, c.Models.apply, func(settings *skill.Settings) { override(&settings.Retries, c.Retries) })
+	request.Model = c.Models.Model
+	request.Deadline = c.Models.Deadline
+	if c.Format != "markdown" {
+		out = g.forPrograms(out)
+	}
+	request.Fit = out.FitSummaries(c.Format)
+	summaries, err := core.Summarize(ctx, request)
+	if err != nil {
+		return err
+	}
+	return out.Summaries(summaries, c.Format)
 }
 
 // digestFlags shape a digest, whether it is asked for or scheduled.
@@ -93,7 +104,7 @@ type digestFlags struct {
 	NoLinks   bool    `help:"Write no URLs."`
 }
 
-func (f *digestFlags) apply(settings *skill.Settings) {
+func (f *digestFlags) apply(settings *config.Settings) {
 	override(&settings.Digest.Lang, f.Lang)
 	override(&settings.Digest.Mode, f.Mode)
 	override(&settings.Digest.MaxItems, f.MaxItems)
@@ -116,8 +127,18 @@ func (*digestCommand) Help() string {
 	return example("digest", "digest --since 7d --lang zh --out week.md")
 }
 
-func (c *digestCommand) Run(ctx context.Context, g *globals) error {
-	request := skill.DigestRequest{NoFetch: c.NoFetch, Since: c.Since, Out: c.Out, Model: c.Models.Model, Deadline: c.Models.Deadline, Deliver: true}
-	return g.run(func(core *skill.Skill, out skill.Output) error { return core.Digest(ctx, request, out) },
-		c.Layout.apply, c.Models.apply, c.Network.apply)
+func (c *digestCommand) apply(settings *config.Settings) {
+	c.Layout.apply(settings)
+	c.Models.apply(settings)
+	c.Network.apply(settings)
+}
+
+func (c *digestCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+	briefing, err := core.Digest(ctx, skill.DigestRequest{
+		NoFetch: c.NoFetch, Since: c.Since, Out: c.Out, Model: c.Models.Model, Deadline: c.Models.Deadline, Deliver: true,
+	})
+	if err != nil {
+		return err
+	}
+	return out.Digest(briefing, core.Settings.Digest.Lang)
 }

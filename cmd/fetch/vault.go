@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 
@@ -34,7 +35,7 @@ func (*vaultAddCommand) Help() string {
 	return example(`vault add SQLite k3f9x2ab --note "Version 4 adds replication." --tags databases`)
 }
 
-func (c *vaultAddCommand) Run(ctx context.Context, g *globals) error {
+func (c *vaultAddCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
 	if c.NoteFile != "" {
 		note, err := readText(c.NoteFile)
 		if err != nil {
@@ -43,9 +44,11 @@ func (c *vaultAddCommand) Run(ctx context.Context, g *globals) error {
 		c.Note = string(note)
 	}
 	recording := skill.Recording{Page: c.Page, IDs: c.IDs, Note: c.Note, Tags: c.Tags, Summary: c.Summary, URL: c.URL, Date: c.Date, Title: c.Title}
-	return g.run(func(core *skill.Skill, out skill.Output) error {
-		return core.Record(ctx, []skill.Recording{recording}, c.DryRun, out)
-	})
+	results, err := core.Record(ctx, []skill.Recording{recording}, c.DryRun)
+	if err != nil {
+		return err
+	}
+	return out.Recorded(results, c.DryRun)
 }
 
 const applyShape = `a JSON array such as [{"page": "SQLite", "ids": ["k3f9x2ab"], "note": "…", "tags": ["databases"], "summary": "…"}]`
@@ -59,12 +62,16 @@ func (*vaultApplyCommand) Help() string {
 	return "The file is " + applyShape + ".\n\n" + example("vault apply rss-notes.json")
 }
 
-func (c *vaultApplyCommand) Run(ctx context.Context, g *globals) error {
+func (c *vaultApplyCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
 	var recordings []skill.Recording
 	if err := readJSON(c.File, &recordings, applyShape); err != nil {
 		return err
 	}
-	return g.run(func(core *skill.Skill, out skill.Output) error { return core.Record(ctx, recordings, c.DryRun, out) })
+	results, err := core.Record(ctx, recordings, c.DryRun)
+	if err != nil {
+		return err
+	}
+	return out.Recorded(results, c.DryRun)
 }
 
 type vaultSearchCommand struct {
@@ -74,10 +81,17 @@ type vaultSearchCommand struct {
 
 func (*vaultSearchCommand) Help() string { return example("vault search embedded database") }
 
-func (c *vaultSearchCommand) Run(g *globals) error {
-	return g.run(func(core *skill.Skill, out skill.Output) error {
-		return core.SearchVault(strings.Join(c.Words, " "), c.Page.From, out)
-	})
+func (c *vaultSearchCommand) Run(core *skill.Skill, out render.Printer) error {
+	words := strings.Join(c.Words, " ")
+	hits, err := core.SearchVault(words)
+	if err != nil {
+		return err
+	}
+	return out.VaultHits(hits, words, c.Page.From)
+}
+
+func (v voice) VaultSearch(words string, from int) string {
+	return v.command("vault search").argument(words).number("from", from).String()
 }
 
 type vaultReadCommand struct {
@@ -87,10 +101,16 @@ type vaultReadCommand struct {
 
 func (*vaultReadCommand) Help() string { return example("vault read SQLite") }
 
-func (c *vaultReadCommand) Run(g *globals) error {
-	return g.run(func(core *skill.Skill, out skill.Output) error {
-		return core.ReadVault(strings.Join(c.Page, " "), c.Part.From, out)
-	})
+func (c *vaultReadCommand) Run(core *skill.Skill, out render.Printer) error {
+	page, err := core.ReadVault(strings.Join(c.Page, " "))
+	if err != nil {
+		return err
+	}
+	return out.VaultPage(page, c.Part.From)
+}
+
+func (v voice) VaultRead(page string, from int) string {
+	return v.command("vault read").argument(page).number("from", from).String()
 }
 
 type vaultCheckCommand struct {
@@ -99,6 +119,14 @@ type vaultCheckCommand struct {
 
 func (*vaultCheckCommand) Help() string { return example("vault check") }
 
-func (c *vaultCheckCommand) Run(g *globals) error {
-	return g.run(func(core *skill.Skill, out skill.Output) error { return core.CheckVault(c.Page.From, out) })
+func (c *vaultCheckCommand) Run(core *skill.Skill, out render.Printer) error {
+	findings, err := core.CheckVault()
+	if err != nil {
+		return err
+	}
+	return out.Findings(findings, c.Page.From)
+}
+
+func (v voice) VaultCheck(from int) string {
+	return v.command("vault check").number("from", from).String()
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -65,10 +66,9 @@ func TestAnItemWithNoDateOrLinkCanBeRecorded(t *testing.T) {
 	w, _ := oneFeed(t, post{guid: "1", title: "Undated [[x]]", link: "https://blog.example/1"}, post{guid: "2", title: "Unlinked", text: "Text"})
 	items := w.fetch().Items
 	w.ok("vault", "add", "Page", items[0].ID, strings.ToUpper(items[1].ID))
-	arrival := w.readAll(stateFile("archive"))
-	_, arrival, _ = strings.Cut(arrival, `"arrived":"`)
+	arrival := regexp.MustCompile(`\d{4}-\d\d-\d\d`).FindString(w.archiveText())
 	page := w.read("vault/agent/pages/rss/Page.md")
-	holds(t, page, "date: "+arrival[:10], "Unlinked")
+	holds(t, page, "date: "+arrival, "Unlinked")
 	lacks(t, page, "[[x]]")
 }
 

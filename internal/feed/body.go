@@ -50,11 +50,6 @@ func (b Body) HTML() string {
 	return fragment
 }
 
-// AppendHTML appends the content, as an HTML fragment, to buffer.
-func (b Body) AppendHTML(buffer []byte) []byte {
-	return append(buffer, b.HTML()...)
-}
-
 func (b Body) isText() bool {
 	switch b.format {
 	case textFormat:

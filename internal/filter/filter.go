@@ -11,6 +11,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/feed"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 // Rule is one entry of filters in config.yaml.
@@ -35,7 +36,8 @@ func (r *Rule) Compile() error {
 		r.In = slices.Clone(fields[:2])
 	}
 	for i, field := range r.In {
-		if r.In[i] = strings.ToLower(field); !slices.Contains(fields, r.In[i]) {
+		r.In[i] = strings.ToLower(field)
+		if !slices.Contains(fields, r.In[i]) {
 			return fmt.Errorf("in: %q is not one of %s", field, strings.Join(fields, ", "))
 		}
 	}
@@ -50,12 +52,12 @@ func (r *Rule) Compile() error {
 }
 
 func (r *Rule) matcher(pattern string) (func(string) bool, error) {
-	words := prose.Fold(prose.Clean(pattern))
+	words := text.Fold(prose.Clean(pattern))
 	if words == "" {
 		return nil, errors.New("a pattern is empty")
 	}
 	if !r.Regex {
-		return func(text string) bool { return prose.CountWord(prose.Fold(text), words) > 0 }, nil
+		return func(value string) bool { return text.CountWord(text.Fold(value), words) > 0 }, nil
 	}
 	if _, err := regexp.Compile(pattern); err != nil {
 		return nil, err
@@ -63,29 +65,31 @@ func (r *Rule) matcher(pattern string) (func(string) bool, error) {
 	return regexp.MustCompile("(?i)" + pattern).MatchString, nil
 }
 
-// Keeps reports whether an item passes rules: it matches no exclude rule and, if there are include rules, one of them.
+// Keeps reports whether an item passes rules: it matches no exclude rule and, if there are include rules,
+// one of them.
 func Keeps(rules []Rule, item *feed.Item) bool {
-	text := sync.OnceValue(func() string { return prose.Text(item.Body.HTML()) })
+	body := sync.OnceValue(func() string { return prose.Text(item.Body.HTML()) })
 	restricted, included := false, false
 	for i := range rules {
 		switch rule := &rules[i]; {
 		case len(rule.Include) > 0:
-			restricted, included = true, included || rule.matches(item, text)
-		case rule.matches(item, text):
+			restricted = true
+			included = included || rule.matches(item, body)
+		case rule.matches(item, body):
 			return false
 		}
 	}
 	return included || !restricted
 }
 
-func (r *Rule) matches(item *feed.Item, text func() string) bool {
+func (r *Rule) matches(item *feed.Item, body func() string) bool {
 	var values []string
 	for _, field := range r.In {
 		switch field {
 		case "title":
 			values = append(values, item.Title)
 		case "text":
-			values = append(values, text())
+			values = append(values, body())
 		case "link":
 			values = append(values, item.Link)
 		case "author":
@@ -94,5 +98,10 @@ func (r *Rule) matches(item *feed.Item, text func() string) bool {
 			values = append(values, item.Categories...)
 		}
 	}
-	return slices.ContainsFunc(r.matchers, func(matcher func(string) bool) bool { return slices.ContainsFunc(values, matcher) })
+	for _, matcher := range r.matchers {
+		if slices.ContainsFunc(values, matcher) {
+			return true
+		}
+	}
+	return false
 }

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/render"
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+// queueFlags belong to the commands that poll and then print the queue.
+type queueFlags struct {
+	Feed       []string         `sep:"none" placeholder:"FEED" help:"Only this feed (id, name or URL) or folder. May be repeated."`
+	NoFetch    bool             `help:"Print what is already here, without polling."`
+	Force      bool             `help:"Read every feed afresh, also those that are gone, rate-limited or resting."`
+	MaxPerFeed *int             `placeholder:"N" help:"Print at most this many items of a feed; the rest wait."`
+	FirstSight *config.Duration `placeholder:"24h" help:"How far back a new feed's items are printed."`
+
+	Network  networkFlags `embed:""`
+	Deadline deadlineFlag `embed:""`
+}
+
+func (f *queueFlags) apply(settings *config.Settings) {
+	override(&settings.FirstSight, f.FirstSight)
+	override(&settings.MaxPerFeed, f.MaxPerFeed)
+	f.Network.apply(settings)
+	f.Deadline.apply(settings)
+}
+
+func (f *queueFlags) request() skill.FetchRequest {
+	request := skill.FetchRequest{Feeds: f.Feed, Force: f.Force, NoFetch: f.NoFetch}
+	override(&request.MaxPerFeed, f.MaxPerFeed)
+	return request
+}
+
+type backfillFlags struct {
+	Since *string `placeholder:"7d" help:"Items of the last 90m, 36h, 7d or 2w; \"all\" for every item."`
+	Start *string `placeholder:"DATE" help:"Items from this date (UTC) or RFC 3339 time."`
+	End   *string `placeholder:"DATE" help:"Items up to this date, whole day included, or time."`
+	After string  `placeholder:"TOKEN" help:"Continue a backfill, as its last line says."`
+}
+
+func (f *backfillFlags) window() (skill.Window, error) {
+	var window skill.Window
+	for _, flag := range []*string{f.Since, f.Start, f.End} {
+		// An unset shell variable must not turn a backfill into a fetch that dequeues.
+		if flag != nil && *flag == "" {
+			return window, skill.Usagef("--since, --start and --end need a value")
+		}
+	}
+	override(&window.Since, f.Since)
+	override(&window.Start, f.Start)
+	override(&window.End, f.End)
+	return window, nil
+}
+
+type fetchCommand struct {
+	Keep  bool `help:"Leave the items queued, and end with the ack command that dequeues them."`
+	Brief bool `help:"Leave out the excerpts."`
+
+	Backfill backfillFlags `embed:"" group:"Backfill (prints items seen or not, and takes nothing from the queue):"`
+	Queue    queueFlags    `embed:""`
+}
+
+func (*fetchCommand) Help() string { return example("--keep", "--since 7d --brief") }
+
+func (c *fetchCommand) apply(settings *config.Settings) { c.Queue.apply(settings) }
+
+func (c *fetchCommand) Run(ctx context.Context, g *globals, core *skill.Skill, out render.Printer) (err error) {
+	if out.JSON {
+		out = g.forPrograms(out)
+	}
+	request := c.Queue.request()
+	request.Keep = c.Keep
+	request.Brief = c.Brief
+	request.After = c.Backfill.After
+	request.Room = out.MaxBytes
+	request.Window, err = c.Backfill.window()
+	if err != nil {
+		return err
+	}
+
+	if request.IsBackfill() {
+		backfilled, err := core.Backfill(ctx, request)
+		if err != nil {
+			return err
+		}
+		return out.Backfilled(backfilled)
+	}
+	fetched, err := core.Fetch(ctx, request)
+	if err != nil {
+		return err
+	}
+	defer fetched.Close()
+	return out.Fetched(ctx, fetched)
+}
+
+func (v voice) Fetch(request skill.FetchRequest) string {
+	return v.command("").
+		toggle("no-fetch", request.NoFetch).
+		flag("since", request.Window.Since).
+		flag("feed", request.Feeds...).
+		toggle("brief", request.Brief).
+		number("max-per-feed", request.MaxPerFeed).
+		toggle("keep", request.Keep).
+		flag("end", request.Window.End).
+		flag("start", request.Window.Start).
+		flag("after", request.After).
+		String()
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/mcp"
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+type scheduleFlags struct {
+	Interval   *config.Duration `placeholder:"60m" help:"Time between polls, at least 5m."`
+	DigestTime *string          `placeholder:"08:00" help:"When the day's digest is made."`
+	NoPoll     bool             `help:"Poll only for the digest."`
+	NoDigest   bool             `help:"Make no digest."`
+	Layout     digestFlags      `embed:""`
+	Network    networkFlags     `embed:""`
+}
+
+func (f *scheduleFlags) apply(settings *config.Settings) {
+	override(&settings.Watch.Interval, f.Interval)
+	override(&settings.Watch.DigestTime, f.DigestTime)
+	settings.Watch.Poll = settings.Watch.Poll && !f.NoPoll
+	settings.Watch.Digest = settings.Watch.Digest && !f.NoDigest
+	f.Layout.apply(settings)
+	f.Network.apply(settings)
+}
+
+// serve runs a long-lived command until it ends or a signal asks it to.
+func serve(ctx context.Context, core *skill.Skill, work func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if err := core.SubscribeConfigured(ctx); err != nil {
+		return err
+	}
+	return work(ctx)
+}
+
+type watchCommand struct {
+	Schedule scheduleFlags `embed:""`
+}
+
+func (*watchCommand) Help() string {
+	return "Items are queued, and wait for the next fetch.\n\n" +
+		example("watch --interval 30m --digest-time 07:30 --timezone Europe/Berlin")
+}
+
+func (c *watchCommand) apply(settings *config.Settings) { c.Schedule.apply(settings) }
+
+func (*watchCommand) Run(ctx context.Context, core *skill.Skill) error {
+	return serve(ctx, core, core.Watch)
+}
+
+type mcpCommand struct {
+	Watch    bool          `help:"Run the scheduler inside the server."`
+	Schedule scheduleFlags `embed:""`
+}
+
+func (*mcpCommand) Help() string { return example("mcp --watch --workspace ~/feeds") }
+
+func (c *mcpCommand) apply(settings *config.Settings) { c.Schedule.apply(settings) }
+
+func (c *mcpCommand) Run(ctx context.Context, core *skill.Skill) error {
+	return serve(ctx, core, func(ctx context.Context) error {
+		ctx, cancel := context.WithCancel(ctx)
+		var scheduler sync.WaitGroup
+		defer scheduler.Wait()
+		defer cancel()
+		if c.Watch {
+			scheduler.Go(func() {
+				if err := core.Watch(ctx); err != nil {
+					warn(err.Error())
+				}
+			})
+		}
+		return mcp.Serve(ctx, core, os.Stdin, os.Stdout)
+	})
+}

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"context"
+
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/render"
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+type showCommand struct {
+	IDs  []string `arg:"" name:"id" help:"Item ids."`
+	Full bool     `help:"Fetch the linked article and print its main text."`
+
+	Page     fromFlag     `embed:""`
+	Network  networkFlags `embed:""`
+	Deadline deadlineFlag `embed:""`
+}
+
+func (*showCommand) Help() string { return example("show k3f9x2ab --full") }
+
+func (c *showCommand) apply(settings *config.Settings) {
+	c.Network.apply(settings)
+	c.Deadline.apply(settings)
+}
+
+func (c *showCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+	request := skill.ShowRequest{IDs: c.IDs, Full: c.Full}
+	items, err := core.Show(ctx, request)
+	if err != nil {
+		return err
+	}
+	return out.WholeItems(items, request, c.Page.From)
+}
+
+func (v voice) Show(request skill.ShowRequest, from int) string {
+	return v.command("show").argument(request.IDs...).toggle("full", request.Full).number("from", from).String()
+}

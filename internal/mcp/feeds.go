@@ -1,0 +1,60 @@
+package mcp
+
+import (
+	"context"
+
+	"github.com/rss-ingest/rss-ingest/internal/render"
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+type addInput struct {
+	URL   string `json:"url" jsonschema:"a feed, or any page of a site"`
+	Title string `json:"title,omitempty" jsonschema:"default: the feed's own"`
+}
+
+type removeInput struct {
+	ID string `json:"id" jsonschema:"the feed's id, name or URL"`
+}
+
+func (s *server) addFeedTools() {
+	addTool(s, tool{name: "rss_list", description: "List the subscribed feeds."}, listFeeds)
+	addTool(s, tool{
+		name:        "rss_add",
+		description: "Subscribe to a feed, or to the feed of a site.",
+		writes:      true, repeatable: true, network: true,
+	}, addFeed)
+	addTool(s, tool{
+		name:        "rss_remove",
+		description: "Unsubscribe. Archived items stay.",
+		writes:      true, destroys: true, repeatable: true,
+	}, removeFeed)
+}
+
+func listFeeds(ctx context.Context, core *skill.Skill, in paged, out render.Printer) error {
+	feeds, err := core.List(ctx)
+	if err != nil {
+		return err
+	}
+	return out.Feeds(feeds, in.From)
+}
+
+func addFeed(ctx context.Context, core *skill.Skill, in addInput, out render.Printer) error {
+	change, err := core.Add(ctx, skill.AddRequest{URL: in.URL, Name: in.Title})
+	if err != nil {
+		return err
+	}
+	return out.FeedChange(change)
+}
+
+func removeFeed(ctx context.Context, core *skill.Skill, in removeInput, out render.Printer) error {
+	change, err := core.Remove(ctx, in.ID)
+	if err != nil {
+		return err
+	}
+	return out.FeedChange(change)
+}
+
+func (voice) List(from int) string  { return toolCall("rss_list", paged{From: from}) }
+func (voice) Add(url string) string { return toolCall("rss_add", addInput{URL: url}) }
+func (voice) Status(int) string     { return commandOnly("status") }
+func (voice) Enable(string) string  { return commandOnly("enable") }

@@ -1,0 +1,33 @@
+package mcp
+
+import (
+	"context"
+
+	"github.com/rss-ingest/rss-ingest/internal/render"
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+type searchInput struct {
+	Query string `json:"query"`
+	Since string `json:"since,omitempty" jsonschema:"such as 7d"`
+	oneFeed
+	paged
+}
+
+func (s *server) addSearchTool() {
+	addTool(s, tool{name: "rss_search", description: "Search past feed items, best first."}, search)
+}
+
+func search(ctx context.Context, core *skill.Skill, in searchInput, out render.Printer) error {
+	found, err := core.Search(ctx, skill.SearchRequest{Words: in.Query, Feeds: in.feeds(), Since: in.Since, From: in.From})
+	if err != nil {
+		return err
+	}
+	return out.Found(found)
+}
+
+func (voice) Search(request skill.SearchRequest) string {
+	return toolCall("rss_search", searchInput{
+		Query: request.Words, Since: request.Since, oneFeed: onlyFeed(request.Feeds), paged: paged{From: request.From},
+	})
+}

@@ -1,0 +1,133 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+// fit is the one pager. draw returns the whole output that shows the first so many of count things.
+// fit returns the most that it can show within the budget, which may be 0.
+func (p Printer) fit(count int, draw func(shown int) string) int {
+	if p.MaxBytes == 0 {
+		return count
+	}
+	tooLong := func(shown int) bool { return len(draw(shown)) > p.MaxBytes }
+	// Doubling first keeps the cost in proportion to one page, however many things there are.
+	fitting := 0
+	trial := min(16, count)
+	for trial > fitting && !tooLong(trial) {
+		fitting = trial
+		trial = min(2*trial, count)
+	}
+	return fitting + sort.Search(max(trial-fitting-1, 0), func(i int) bool { return tooLong(fitting + i + 1) })
+}
+
+func (p Printer) errBudgetTooSmall() error {
+	return skill.BadOptionf("max-bytes", "%d is too small for even one entry", p.MaxBytes)
+}
+
+// split cuts a text into parts of which each fits the budget when drawn, between lines or words where it can.
+func (p Printer) split(text string, draw func(part string) string) []string {
+	// With less room than this a text would take thousands of pages, so the budget is exceeded instead.
+	const leastPart = 64
+	var parts []string
+	for p.MaxBytes > 0 {
+		length := p.fit(min(len(text), p.MaxBytes), func(length int) string { return draw(text[:length]) })
+		length = max(length, leastPart)
+		if length >= len(text) {
+			break
+		}
+		length = breakBefore(text, length)
+		parts = append(parts, text[:length])
+		text = text[length:]
+	}
+	return append(parts, text)
+}
+
+// breakBefore returns where to cut a text so that the first part is no longer than limit, and not much shorter.
+func breakBefore(text string, limit int) int {
+	for _, separator := range []string{"\n", " "} {
+		if end := strings.LastIndex(text[:limit], separator) + 1; end > limit/2 {
+			return end
+		}
+	}
+	for limit > 1 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return limit
+}
+
+// list is rows that are printed a page at a time.
+type list[Row any] struct {
+	key   string // of the rows in JSON
+	rows  []Row
+	text  func(Row) string
+	empty string // what is printed for no rows
+	// tail closes the text of each page, and extra joins the rows in JSON.
+	tail  string
+	extra map[string]any
+	// next returns the call that goes on from a row. It is nil for a call that must not be repeated.
+	next  func(from int) string
+	from  int
+	limit int // of rows on a page; 0 for none
+	// uncounted says that there may be more rows than were found.
+	uncounted bool
+}
+
+func (l list[Row]) print(p Printer) error {
+	if l.from < 0 || l.from > 0 && l.from >= len(l.rows) {
+		return skill.BadOptionf("from", "%d is past the end; what is listed may have changed, so start again without it", l.from)
+	}
+	available := len(l.rows) - l.from
+	if l.limit > 0 {
+		available = min(available, l.limit)
+	}
+	draw := func(shown int) string { return l.draw(p, shown) }
+	shown := p.fit(available, draw)
+	if shown == 0 && available > 0 && l.next != nil {
+		return p.errBudgetTooSmall()
+	}
+	return p.write(draw(shown))
+}
+
+func (l list[Row]) draw(p Printer, shown int) string {
+	rows := l.rows[l.from : l.from+shown]
+	more := len(l.rows) - l.from - shown
+	next := ""
+	if more > 0 && l.next != nil {
+		next = l.next(l.from + shown)
+	}
+
+	if p.JSON {
+		object := map[string]any{l.key: append([]Row{}, rows...), "more": more > 0}
+		maps.Copy(object, l.extra)
+		if next != "" {
+			object["next"] = next
+		}
+		return jsonLine(object)
+	}
+
+	var text strings.Builder
+	for _, row := range rows {
+		text.WriteString(l.text(row))
+	}
+	if len(l.rows) == 0 {
+		text.WriteString(l.empty + "\n")
+	}
+	text.WriteString(l.tail)
+	switch {
+	case more == 0:
+	case next == "":
+		fmt.Fprintf(&text, "And %d more.\n", more)
+	case l.uncounted:
+		fmt.Fprintf(&text, "There is more. Next: %s\n", next)
+	default:
+		fmt.Fprintf(&text, "%d more. Next: %s\n", more, next)
+	}
+	return text.String()
+}

@@ -1,0 +1,102 @@
+package skill
+
+import (
+	"context"
+	"slices"
+
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/dedupe"
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// A new item is compared with those queued in this many days, and at most this many of them.
+const (
+	copyMemory    = 14 * config.Day
+	maxRemembered = 3000
+)
+
+// linkCopies points each item that was queued since the last call at an earlier copy of it, if there is one.
+func (w *workspace) linkCopies(ctx context.Context) error {
+	compared, err := w.db.ComparedUpTo()
+	if err != nil {
+		return err
+	}
+	last, err := w.db.LastPosition()
+	if err != nil || last <= compared {
+		return err
+	}
+	earlier, err := w.db.LastNewItems(compared, maxRemembered)
+	if err != nil {
+		return err
+	}
+	oldest := w.Now().Add(-copyMemory)
+	earlier = slices.DeleteFunc(earlier, func(news state.News) bool { return news.Queued.Before(oldest) })
+	fresh, err := w.db.NewItemsBetween(compared, last)
+	if err != nil {
+		return err
+	}
+	// Feeds are stored as they answer. Which copy is the first must not depend on that.
+	order := w.feedOrder()
+	slices.SortStableFunc(fresh, func(a, b state.News) int { return order(a.Item.Feed, b.Item.Feed) })
+
+	items := itemsOf(slices.Concat(earlier, fresh))
+	if err := w.findCopies(items, len(earlier)); err != nil {
+		return err
+	}
+	return w.db.Write(ctx, func(tx *state.Tx) error {
+		for _, item := range items[len(earlier):] {
+			if item.First == nil {
+				continue
+			}
+			if err := tx.SetFirstCopy(item); err != nil {
+				return err
+			}
+		}
+		return tx.SetComparedUpTo(last)
+	})
+}
+
+func itemsOf(news []state.News) []*state.Item {
+	items := make([]*state.Item, len(news))
+	for i := range news {
+		items[i] = news[i].Item
+	}
+	return items
+}
+
+// findCopies sets First, in memory, on the items from index from on.
+func (w *workspace) findCopies(items []*state.Item, from int) error {
+	options := dedupe.Options{
+		Threshold:     w.Settings.Duplicates.Threshold,
+		CompareBodies: w.Settings.Duplicates.CompareBodies,
+	}
+	compared := make([]dedupe.Item, len(items))
+	for i, item := range items {
+		compared[i] = dedupe.Item{
+			Feed: item.Feed, Title: item.Title, Link: item.Link, Published: item.Published, TextSum: item.TextSum,
+		}
+		if !options.CompareBodies {
+			continue
+		}
+		html, err := w.db.HTML(item)
+		if err != nil {
+			return err
+		}
+		compared[i].Text = prose.Text(html)
+	}
+
+	firsts := dedupe.Group(compared, options)
+	for i := from; i < len(items); i++ {
+		item, first := items[i], items[firsts[i]]
+		switch {
+		case item.ID == first.ID:
+			item.First = nil
+		case first.First != nil:
+			item.First = first.First
+		default:
+			item.First = &state.Copy{ID: first.ID, Feed: first.FeedName, Link: first.Link}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package skill
+
+import (
+	"context"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/poll"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// Feed is a subscription as it is shown: never with its secrets.
+type Feed struct {
+	ID       string   `json:"id"`
+	Name     string   `json:"name"`
+	URL      string   `json:"url"`
+	Folder   []string `json:"folder,omitempty"`
+	Disabled bool     `json:"disabled"`
+}
+
+func newFeed(source *poll.Source) Feed {
+	return Feed{
+		ID:       source.ID,
+		Name:     source.GivenName(),
+		URL:      source.Secrets.Masked(),
+		Folder:   source.Folder,
+		Disabled: source.Disabled,
+	}
+}
+
+// FeedChange is the result of an edit to one subscription.
+type FeedChange struct {
+	Feed
+	Result string `json:"result"` // added, already subscribed, removed, enabled or disabled
+	// FoundAt is the page that was given, if the feed was found through it.
+	FoundAt string `json:"-"`
+	// Queued counts the items that are still to be printed, of a feed that is no longer polled.
+	Queued int `json:"-"`
+}
+
+// List returns the subscriptions.
+func (s *Skill) List(ctx context.Context) ([]Feed, error) {
+	return inWorkspace(ctx, s, func(w *workspace) ([]Feed, error) {
+		w.warnOfFeedList()
+		var feeds []Feed
+		for _, source := range w.allSources() {
+			feeds = append(feeds, newFeed(source))
+		}
+		return feeds, nil
+	})
+}
+
+// Remove unsubscribes. The cursor stays a while, so that subscribing again repeats nothing.
+func (s *Skill) Remove(ctx context.Context, wanted string) (FeedChange, error) {
+	return s.editFeed(ctx, wanted, "removed", (*state.FeedList).Remove)
+}
+
+// Disable pauses a feed.
+func (s *Skill) Disable(ctx context.Context, wanted string) (FeedChange, error) {
+	change, err := s.editFeed(ctx, wanted, "disabled", func(list *state.FeedList, subscription state.Subscription) {
+		list.SetDisabled(subscription, true)
+	})
+	change.Disabled = true
+	return change, err
+}
+
+// Enable resumes a feed where it left off.
+func (s *Skill) Enable(ctx context.Context, wanted string) (FeedChange, error) {
+	change, err := s.editFeed(ctx, wanted, "enabled", func(list *state.FeedList, subscription state.Subscription) {
+		list.SetDisabled(subscription, false)
+	})
+	change.Queued = 0
+	return change, err
+}
+
+func (s *Skill) editFeed(
+	ctx context.Context, wanted, result string, edit func(*state.FeedList, state.Subscription),
+) (FeedChange, error) {
+	return inWorkspace(ctx, s, func(w *workspace) (FeedChange, error) {
+		source, err := w.findFeed(wanted)
+		if err != nil {
+			return FeedChange{}, err
+		}
+		change := FeedChange{Feed: newFeed(source), Result: result}
+		change.Disabled = false
+		change.Queued, err = w.db.CountWaiting(source.ID)
+		if err != nil {
+			return change, err
+		}
+		err = w.store().EditFeedList(ctx, func(list *state.FeedList) error {
+			// The file may have changed since it was read, so its lines are looked up again.
+			if subscription, found := list.Find(source.ID); found {
+				edit(list, subscription)
+			}
+			return nil
+		})
+		return change, err
+	})
+}
+
+// SubscribeConfigured adds the feeds that config.yaml lists, without the network.
+func (s *Skill) SubscribeConfigured(ctx context.Context) error {
+	if len(s.Settings.Feeds) == 0 {
+		return nil
+	}
+	configured := state.ParseFeedList(strings.Join(s.Settings.Feeds, "\n"))
+	return s.store().EditFeedList(ctx, func(list *state.FeedList) error {
+		for _, subscription := range configured.Feeds {
+			list.Add(subscription)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,84 @@
+package skill
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/filter"
+	"github.com/rss-ingest/rss-ingest/internal/poll"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// filterRules returns a function that gives the rules for a source. A nil source, no longer subscribed, gets the general ones.
+func (s *Skill) filterRules() func(*poll.Source) []filter.Rule {
+	names := make([]feedName, len(s.Settings.Filters))
+	for i, rule := range s.Settings.Filters {
+		names[i] = newFeedName(rule.Feed)
+	}
+	return func(source *poll.Source) []filter.Rule {
+		var rules []filter.Rule
+		for i, rule := range s.Settings.Filters {
+			if rule.Feed == "" || source != nil && names[i].covers(source) {
+				rules = append(rules, rule)
+			}
+		}
+		return rules
+	}
+}
+
+// filterQueue applies the filters to the items that wait, if the filters have changed since it last did.
+func (w *workspace) filterQueue(ctx context.Context) error {
+	fingerprint := ""
+	if len(w.Settings.Filters) > 0 {
+		rules, _ := json.Marshal(w.Settings.Filters) // plain strings always encode
+		fingerprint = state.KeyText(feed.SumBytes(rules))
+	}
+	applied, err := w.db.FilteredWith()
+	if err != nil || applied == fingerprint {
+		return err
+	}
+	rejected, err := w.rejectedByFilters()
+	if err != nil {
+		return err
+	}
+	return w.db.Write(ctx, func(tx *state.Tx) error {
+		if err := tx.DropUnread(rejected, state.OutcomeFiltered, state.NoticeFiltered, w.Now()); err != nil {
+			return err
+		}
+		for _, news := range rejected {
+			news.Item.Status = state.StatusFiltered
+			if err := tx.ReplaceItem(news.Item); err != nil {
+				return err
+			}
+		}
+		return tx.SetFilteredWith(fingerprint)
+	})
+}
+
+func (w *workspace) rejectedByFilters() ([]state.News, error) {
+	waiting, err := w.db.Waiting(state.KindNew, state.KindUpdate)
+	if err != nil {
+		return nil, err
+	}
+	rulesFor := w.filterRules()
+	var rejected []state.News
+	for _, news := range waiting {
+		item := news.Item
+		rules := rulesFor(w.source(item.Feed))
+		if len(rules) == 0 {
+			continue
+		}
+		html, err := w.db.HTML(item)
+		if err != nil {
+			return nil, err
+		}
+		asListed := &feed.Item{
+			Title: item.Title, Link: item.Link, Author: item.Author, Categories: item.Categories, Body: feed.HTMLBody(html),
+		}
+		if !filter.Keeps(rules, asListed) {
+			rejected = append(rejected, news)
+		}
+	}
+	return rejected, nil
+}

@@ -1,0 +1,95 @@
+package skill
+
+import (
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/vault"
+)
+
+// Listing is the items of a fetch or a backfill, of which any beginning may be printed.
+type Listing struct {
+	// Items are in the order in which they are to get room. There may be fewer than Total.
+	Items []ListedItem
+	// Total counts all that there is to print, copies included.
+	Total    int
+	Problems []Problem
+	// Unreachable says that there are no items, and no feed could be reached.
+	Unreachable bool
+}
+
+// ListedItem is an item with its place in the output, which is grouped by feed.
+type ListedItem struct {
+	Item
+	FeedPlace int `json:"-"`
+}
+
+// listItems reads the entries of a plan until they surely fill room bytes, or all of them if room is 0.
+func (w *workspace) listItems(plan []*entry, brief bool, room int) ([]ListedItem, error) {
+	var listed []ListedItem
+	used := 0
+	for _, next := range plan {
+		if room > 0 && used > room {
+			break
+		}
+		item, _, err := w.readEntry(next, brief)
+		if err != nil {
+			return nil, err
+		}
+		listed = append(listed, ListedItem{Item: item, FeedPlace: next.feed})
+		used += len(item.ID) + len(item.Title) + len(item.Link)
+		if item.DuplicateOf == nil {
+			used += len(item.Excerpt)
+		}
+	}
+	w.addHints(listed)
+	return listed, nil
+}
+
+// readEntry returns an entry as the agent gets it, but for hints, and its HTML.
+func (w *workspace) readEntry(next *entry, brief bool) (Item, string, error) {
+	item := w.newItem(next.item)
+	item.AlsoIn = []state.Copy{}
+	item.Pages = []string{}
+	item.RecordedIn = []string{}
+	item.DuplicateOf = next.repeatOf
+	item.Updated = next.updated
+	for _, other := range next.copies {
+		item.AlsoIn = append(item.AlsoIn, state.Copy{ID: other.ID, Feed: w.feedNameOf(other), Link: other.Link})
+	}
+
+	html, err := w.db.HTML(next.item)
+	if err != nil {
+		return item, "", err
+	}
+	item.Opening = prose.Excerpt(html, excerptLength)
+	switch {
+	case brief:
+	case next.updated:
+		item.Excerpt, err = w.changeIn(next.item, html)
+	default:
+		item.Excerpt = item.Opening
+	}
+	return item, html, err
+}
+
+// addHints names the pages that each item mentions, and those that cite it or a copy of it.
+func (w *workspace) addHints(items []ListedItem) {
+	var mentions []vault.Mention
+	var owners []*ListedItem
+	for i := range items {
+		item := &items[i]
+		mentions = append(mentions, vault.Mention{Title: item.Title, Text: item.Opening, URL: item.Link})
+		owners = append(owners, item)
+		for _, other := range item.AlsoIn {
+			mentions = append(mentions, vault.Mention{URL: other.Link})
+			owners = append(owners, item)
+		}
+	}
+	for i, hint := range w.vault().Hints(mentions) {
+		item := owners[i]
+		item.Pages = append(item.Pages, hint.Pages...)
+		if len(item.RecordedIn) == 0 {
+			item.RecordedIn = append(item.RecordedIn, hint.RecordedIn...)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package skill
+
+import (
+	"context"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/vault"
+)
+
+const (
+	// expiryBatch is how many items are deleted in one transaction, so that other runs never wait long.
+	expiryBatch = 1000
+	// expiryTime is the most that one run spends on retention. The next run goes on with it.
+	expiryTime = 5 * time.Second
+)
+
+// expire applies retention, once for each value of today. An item that a page cites is kept,
+// and one that waits to be printed is kept twice as long as the others.
+func (w *workspace) expire(ctx context.Context, today time.Time) error {
+	retention := time.Duration(w.Settings.Retention)
+	cutoff := today.Add(-retention)
+	finished, err := w.db.ExpiredUpTo()
+	if err != nil || finished.Equal(cutoff) {
+		return err
+	}
+	stop := time.Now().Add(expiryTime)
+	if end, limited := ctx.Deadline(); limited && end.Add(-closingTime/2).Before(stop) {
+		stop = end.Add(-closingTime / 2)
+	}
+	err = w.db.Write(ctx, func(tx *state.Tx) error { return tx.ExpireQueue(cutoff.Add(-retention), w.Now()) })
+	if err != nil {
+		return err
+	}
+
+	var catalog *vault.Catalog
+	for time.Now().Before(stop) {
+		old, err := w.db.ItemsPastRetention(cutoff, expiryBatch)
+		if err != nil {
+			return err
+		}
+		if len(old) == 0 {
+			return w.db.Write(ctx, func(tx *state.Tx) error { return tx.FinishExpiry(cutoff, w.cursors, w.list) })
+		}
+		if catalog == nil {
+			catalog, err = w.vault().Catalog()
+		}
+		if err != nil {
+			w.warnf("old items are kept, because the vault, which may cite them, cannot be read: %v", err)
+			return nil
+		}
+		if err := w.deleteUncited(ctx, old, catalog); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *workspace) deleteUncited(ctx context.Context, items []*state.Item, catalog *vault.Catalog) error {
+	var cited, uncited []*state.Item
+	for _, item := range items {
+		if item.Link != "" && len(catalog.Citing(item.Link)) > 0 {
+			cited = append(cited, item)
+		} else {
+			uncited = append(uncited, item)
+		}
+	}
+	return w.db.Write(ctx, func(tx *state.Tx) error {
+		if err := tx.KeepCited(cited); err != nil {
+			return err
+		}
+		return tx.DeleteItems(uncited)
+	})
+}

@@ -1,0 +1,90 @@
+package state
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// Compressed is HTML as the database holds it.
+type Compressed []byte
+
+// The options of both are valid, so neither constructor can fail.
+var (
+	compressor = sync.OnceValue(func() *zstd.Encoder {
+		encoder, _ := zstd.NewWriter(nil,
+			zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true), zstd.WithWindowSize(1<<18))
+		return encoder
+	})
+	decompressor = sync.OnceValue(func() *zstd.Decoder {
+		decoder, _ := zstd.NewReader(nil)
+		return decoder
+	})
+)
+
+// Compress is safe for concurrent use, so that it can be done before the write lock is taken.
+func Compress(html string) Compressed {
+	return compressor().EncodeAll([]byte(html), make([]byte, 0, len(html)/2))
+}
+
+func (c Compressed) expand() (string, error) {
+	html, err := decompressor().DecodeAll(c, nil)
+	if err != nil {
+		return "", fmt.Errorf("%w: %w", errDamaged, err)
+	}
+	return string(html), nil
+}
+
+// htmlAt runs a query that selects one compressed cell. With no row, the HTML is empty.
+func (db *DB) htmlAt(query string, item *Item) (string, error) {
+	cell, err := value[[]byte](db, query, item.Number)
+	if err != nil {
+		return "", err
+	}
+	return Compressed(cell).expand()
+}
+
+// HTML returns the text that an item's feed gave.
+func (db *DB) HTML(item *Item) (string, error) {
+	return db.htmlAt("SELECT html FROM bodies WHERE item = ?", item)
+}
+
+// PreviousHTML returns what an item said before it last changed materially, or "".
+func (db *DB) PreviousHTML(item *Item) (string, error) {
+	return db.htmlAt("SELECT previous FROM bodies WHERE item = ?", item)
+}
+
+// Article returns the stored main text of the page that an item links to, as HTML, or "".
+func (db *DB) Article(item *Item) (string, error) {
+	return db.htmlAt("SELECT html FROM articles WHERE item = ?", item)
+}
+
+// SaveArticle stores the main text of the page that an item links to.
+func (tx *Tx) SaveArticle(item *Item, html string) error {
+	return tx.exec("INSERT OR REPLACE INTO articles (item, html) SELECT number, ? FROM items WHERE number = ?",
+		[]byte(Compress(html)), item.Number)
+}
+
+func (tx *Tx) insertBody(item *Item, body Compressed) error {
+	return tx.exec("INSERT INTO bodies (item, html) VALUES (?, coalesce(?, x''))", item.Number, []byte(body))
+}
+
+// ReplaceHTML stores an item's new text.
+func (tx *Tx) ReplaceHTML(item *Item, body Compressed) error {
+	return tx.exec("UPDATE bodies SET html = coalesce(?, x'') WHERE item = ?", []byte(body), item.Number)
+}
+
+// KeepAsPrevious is called before a material change to an item. If an earlier change has not been
+// reported yet, the text from before that one stays, so that one report covers both.
+// A stored article is dropped, as it is now out of date.
+func (tx *Tx) KeepAsPrevious(item *Item) error {
+	err := tx.exec(`
+		UPDATE bodies SET previous = html
+		WHERE item = ?1 AND NOT EXISTS (SELECT 1 FROM news WHERE item = ?1 AND kind <> 'new' AND outcome = 'waiting')`,
+		item.Number)
+	if err != nil {
+		return err
+	}
+	return tx.exec("DELETE FROM articles WHERE item = ?", item.Number)
+}

@@ -1,0 +1,143 @@
+package state
+
+import (
+	"database/sql"
+	"slices"
+	"time"
+)
+
+// Kind is what there is to tell of an item.
+type Kind string
+
+// The kinds of news.
+const (
+	KindNew    Kind = "new"
+	KindUpdate Kind = "update" // its text changed materially, and its date moved on
+	// KindEdit is a material change with no later date. It matters only if a page cites the item.
+	KindEdit Kind = "edit"
+)
+
+// Outcome is what became of a piece of news.
+type Outcome string
+
+// The outcomes.
+const (
+	OutcomeWaiting  Outcome = "waiting"
+	OutcomePrinted  Outcome = "printed"  // by a fetch that asks for no acknowledgement
+	OutcomeAcked    Outcome = "acked"    // judged by the agent
+	OutcomeCleared  Outcome = "cleared"  // dropped unread, on request
+	OutcomeFiltered Outcome = "filtered" // dropped by a rule that was added while it waited
+	OutcomeExpired  Outcome = "expired"  // dropped unread, for its age
+)
+
+// News is one thing to tell the agent. While it waits, it is in the queue.
+type News struct {
+	Position int64 // rises with each piece of news
+	Item     *Item
+	Kind     Kind
+	Outcome  Outcome
+	Queued   time.Time
+	Decided  time.Time // when it left the queue
+}
+
+func scanNews(rows *sql.Rows) (News, error) {
+	var (
+		news            News
+		kind, outcome   string
+		queued, decided sql.NullInt64
+		err             error
+	)
+	news.Item, err = scanItemAnd(rows, &news.Position, &kind, &outcome, &queued, &decided)
+	news.Kind = Kind(kind)
+	news.Outcome = Outcome(outcome)
+	news.Queued = fromMillis(queued)
+	news.Decided = fromMillis(decided)
+	return news, err
+}
+
+// newsWhere returns the news that meets an SQL condition, which may go on with ORDER BY and LIMIT.
+func (db *DB) newsWhere(condition string, args ...any) ([]News, error) {
+	return collect(db, scanNews, "SELECT "+itemColumns+", position, kind, outcome, queued, decided "+
+		"FROM news CROSS JOIN items ON items.number = news.item WHERE "+condition, args...)
+}
+
+// Waiting returns the queued news of these kinds, in the order in which it came.
+func (db *DB) Waiting(kinds ...Kind) ([]News, error) {
+	// Sorting here keeps SQLite on the index of waiting rows, however long the history is.
+	waiting, err := db.newsWhere("outcome = 'waiting' AND kind IN (SELECT value FROM json_each(?))", asJSON(kinds))
+	slices.SortFunc(waiting, func(a, b News) int { return int(a.Position - b.Position) })
+	return waiting, err
+}
+
+// CountWaiting counts the items that wait to be printed, in these feeds or, if none is given, in all.
+func (db *DB) CountWaiting(feeds ...string) (int, error) {
+	const waiting = "outcome = 'waiting' AND kind IN ('new', 'update')"
+	if len(feeds) == 0 {
+		return value[int](db, "SELECT count(DISTINCT item) FROM news WHERE "+waiting)
+	}
+	return value[int](db, `
+		SELECT count(DISTINCT item) FROM news CROSS JOIN items ON items.number = news.item
+		WHERE `+waiting+` AND feed IN (SELECT value FROM json_each(?))`, asJSON(feeds))
+}
+
+// LastPosition returns the position of the latest news, or 0.
+func (db *DB) LastPosition() (int64, error) {
+	return value[int64](db, "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'news'")
+}
+
+// NewItemsBetween returns the new items that were queued after one position and up to another, in that order.
+func (db *DB) NewItemsBetween(after, upTo int64) ([]News, error) {
+	return db.newsWhere("position > ? AND position <= ? AND kind = 'new' AND outcome <> 'filtered' ORDER BY position",
+		after, upTo)
+}
+
+// LastNewItems returns up to limit of the new items that were queued last, up to a position, in that order.
+func (db *DB) LastNewItems(upTo int64, limit int) ([]News, error) {
+	latest, err := db.newsWhere("position <= ? AND kind = 'new' AND outcome <> 'filtered' ORDER BY position DESC LIMIT ?",
+		upTo, limit)
+	slices.Reverse(latest)
+	return latest, err
+}
+
+// Enqueue adds news of an archived item. A new item that already waits is not added again.
+func (tx *Tx) Enqueue(item *Item, kind Kind, now time.Time) error {
+	return tx.exec(`
+		INSERT INTO news (item, kind, outcome, queued)
+		SELECT ?1, ?2, 'waiting', ?3
+		WHERE ?2 <> 'new' OR NOT EXISTS (
+			SELECT 1 FROM news INDEXED BY news_by_item WHERE item = ?1 AND kind = 'new' AND outcome = 'waiting')`,
+		item.Number, string(kind), now.UnixMilli())
+}
+
+// Dequeue gives an outcome to the news at these positions, if it still waits. It returns how many items that was.
+func (tx *Tx) Dequeue(positions []int64, outcome Outcome, now time.Time) (int, error) {
+	items, err := column[int64](tx.DB, `
+		UPDATE news SET outcome = ?, decided = ?
+		WHERE position IN (SELECT value FROM json_each(?)) AND +outcome = 'waiting'
+		RETURNING item`,
+		string(outcome), now.UnixMilli(), asJSON(positions))
+	if err != nil {
+		return 0, err
+	}
+	slices.Sort(items)
+	items = slices.Compact(items)
+	return len(items), tx.markServed(items)
+}
+
+// ComparedUpTo returns the position up to which new items have been compared with earlier ones, to find copies.
+func (db *DB) ComparedUpTo() (position int64, err error) {
+	err = db.meta("compared", &position)
+	return position, err
+}
+
+// SetComparedUpTo saves what ComparedUpTo returns.
+func (tx *Tx) SetComparedUpTo(position int64) error { return tx.setMeta("compared", position) }
+
+// FilteredWith returns the fingerprint of the filter rules that the queue was last checked against.
+func (db *DB) FilteredWith() (fingerprint string, err error) {
+	err = db.meta("filters", &fingerprint)
+	return fingerprint, err
+}
+
+// SetFilteredWith saves what FilteredWith returns.
+func (tx *Tx) SetFilteredWith(fingerprint string) error { return tx.setMeta("filters", fingerprint) }
