@@ -16,6 +16,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/poll"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/secret"
 	"github.com/rss-ingest/rss-ingest/internal/summary"
 	"github.com/rss-ingest/rss-ingest/internal/web"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -35,7 +36,12 @@ type Skill struct {
 	Progress func(done, total int) // may be nil
 }
 
-func (s *Skill) store() *state.Store { return &state.Store{Dir: s.Dir, Warn: s.Warn} }
+func (s *Skill) store() *state.Store {
+	secrets := func(subscription state.Subscription) secret.Set {
+		return s.newSource(subscription, state.Cursor{}).Secrets
+	}
+	return &state.Store{Dir: s.Dir, Warn: s.Warn, Secrets: secrets}
+}
 
 func (s *Skill) vault() vault.Vault {
 	return vault.Vault{Dir: s.Settings.Vault, Writable: s.Settings.VaultWritable, StateDir: s.Dir}

@@ -26,6 +26,9 @@ func inWorkspace[Result any](
 ) (result Result, err error) {
 	err = s.store().Use(ctx, func(db *state.DB) error {
 		w := &workspace{Skill: s, db: db}
+		if err := w.continueMigration(ctx); err != nil {
+			return err
+		}
 		if err := w.load(); err != nil {
 			return err
 		}
@@ -36,6 +39,13 @@ func inWorkspace[Result any](
 		return err
 	})
 	return result, err
+}
+
+// continueMigration keeps to the deadline also in an operation that has none of its own.
+func (w *workspace) continueMigration(ctx context.Context) error {
+	ctx, cancel := withDeadline(ctx, w.Settings.Deadline)
+	defer cancel()
+	return w.db.ContinueMigration(ctx)
 }
 
 // load reads feeds.txt and state.json.

@@ -13,13 +13,14 @@ func (db *DB) itemsWhere(condition string, args ...any) ([]*Item, error) {
 
 // Item returns the item with this id, in any letter case, or nil.
 func (db *DB) Item(id string) (*Item, error) {
-	return first(db.itemsWhere("id = ?", strings.ToLower(id)))
+	id = strings.ToLower(id)
+	return db.findItem(id, "id = ?", id)
 }
 
 // ItemByKey returns the item with this key, or nil.
 func (db *DB) ItemByKey(key string) (*Item, error) {
 	// An id is a beginning of its key, so the index of ids serves for keys too.
-	return first(db.itemsWhere("id BETWEEN ? AND ? AND key = ?", key[:shortID], key, key))
+	return db.findItem(key, "id BETWEEN ? AND ? AND key = ?", key[:shortID], key, key)
 }
 
 // LastItemNumber returns the number of the item that was archived last, or 0.

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
@@ -19,18 +20,26 @@ const (
 // wording is an item's title and text as a reader sees them.
 type wording struct {
 	title, text string
+	hasBody     bool // even if it shows no text, as with a lone image or link
+}
+
+func wordingOf(title, html string) *wording {
+	return &wording{title: title, text: prose.Text(html), hasBody: html != ""}
 }
 
 func (e *entry) read() *wording {
 	if e.wording == nil {
-		e.wording = &wording{title: e.item.Title, text: prose.Text(e.item.Body.HTML())}
+		e.wording = wordingOf(e.item.Title, e.item.Body.HTML())
 	}
 	return e.wording
 }
 
 // textSum leaves out the queries of addresses that are written in the text, as they may hold a token.
 func (w *wording) textSum() uint32 {
-	return uint32(feed.Sum(link.Scrub(w.text)))
+	if !w.hasBody {
+		return 0
+	}
+	return uint32(xxhash.Sum64String(link.Scrub(w.text)))
 }
 
 func (w *wording) isLong() bool {
@@ -54,7 +63,7 @@ func (s *storedTexts) wording(key uint64) *wording {
 	var stored *wording
 	title, html, found := s.read(key)
 	if found {
-		stored = &wording{title: title, text: prose.Text(html)}
+		stored = wordingOf(title, html)
 	}
 	if s.known == nil {
 		s.known = map[uint64]*wording{}
@@ -73,10 +82,14 @@ type circumstances struct {
 }
 
 func circumstancesOf(e *entry, mark Mark) circumstances {
+	latest := e.Date
+	if !e.item.Updated.IsZero() {
+		latest = max(latest, uint32(e.item.Updated.Unix()))
+	}
 	return circumstances{
 		hasLink:   e.Link != 0,
 		sameDate:  mark.Date != 0 && e.Date == mark.Date,
-		laterDate: mark.Date != 0 && e.Date > mark.Date,
+		laterDate: mark.Date != 0 && latest > mark.Date,
 	}
 }
 
@@ -84,7 +97,7 @@ func circumstancesOf(e *entry, mark Mark) circumstances {
 func fateOfChange(e *entry, mark Mark, known circumstances, archive *storedTexts) Fate {
 	sameTitle := e.Title == mark.Title
 	sameText := e.Text == mark.Text
-	if known.replaced && (known.laterDate || mark.Date == 0 && !sameText) {
+	if known.replaced && !known.sameDate && (known.laterDate || mark.Date == 0 && !sameText) {
 		return New // such as "All is well" again, after an outage
 	}
 	if sameTitle && sameText {

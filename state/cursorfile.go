@@ -28,6 +28,9 @@ type cursorReading struct {
 
 // Cursors reads state.json without changing anything. corrupt says that the last good copy stands in for it.
 func (db *DB) Cursors() (cursors *Cursors, corrupt bool, err error) {
+	if db.unsavedCursors != nil {
+		return db.unsavedCursors, false, nil
+	}
 	reading, err := db.store.readCursors()
 	return reading.cursors, reading.corrupt, err
 }

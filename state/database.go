@@ -30,7 +30,13 @@ type DB struct {
 	statements map[string]*sql.Stmt
 	// inMemory is set while the store has no database. Reading then finds
 	// nothing, and creates nothing. The first write makes the file.
-	inMemory bool
+	inMemory      bool
+	inTransaction bool
+
+	migration *migration // nil unless files of format 1 remain
+	// A store of format 1 that cannot be written is migrated in memory. These are the cause, and its cursors.
+	unwritable     error
+	unsavedCursors *Cursors
 }
 
 // Tx is the database inside a transaction, with the store's write lock held.
@@ -120,6 +126,9 @@ func (db *DB) connect(address string) (err error) {
 }
 
 func (db *DB) disconnect() {
+	if db.migration != nil {
+		db.migration.archive.Close()
+	}
 	for _, statement := range db.statements {
 		_ = statement.Close()
 	}
@@ -176,6 +185,9 @@ func (db *DB) Write(ctx context.Context, work func(*Tx) error) error {
 
 // locked runs work with the write lock held, and the database in a file.
 func (db *DB) locked(ctx context.Context, work func() error) error {
+	if db.unwritable != nil {
+		return db.unwritable
+	}
 	unlock, err := db.store.lock(ctx, writeLock, lockPatience)
 	if err != nil {
 		return err
@@ -193,7 +205,9 @@ func (db *DB) transaction(work func(*Tx) error) error {
 	if err := db.exec("BEGIN IMMEDIATE"); err != nil {
 		return err
 	}
+	db.inTransaction = true
 	err := work(&Tx{db})
+	db.inTransaction = false
 	if err == nil {
 		err = db.exec("COMMIT")
 	}

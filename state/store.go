@@ -17,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/rss-ingest/rss-ingest/internal/files"
+	"github.com/rss-ingest/rss-ingest/internal/secret"
 )
 
 // Version is the format of the files that this release writes.
@@ -35,6 +36,8 @@ const writeLock = "state"
 type Store struct {
 	Dir  string
 	Warn func(string)
+	// Secrets lets a migration hide what an older release stored. With nil, no feed is taken for public.
+	Secrets func(Subscription) secret.Set
 }
 
 // Path returns the path of a file in the store.
