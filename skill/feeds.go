@@ -93,6 +93,9 @@ func (s *Skill) editFeed(
 			}
 			return nil
 		})
+		if err == nil && result == "removed" {
+			err = w.forgetHeaders(ctx, source.ID)
+		}
 		return change, err
 	})
 }

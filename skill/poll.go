@@ -93,14 +93,5 @@ func (w *workspace) warnOfUnusedSettings() {
 			w.warnf("config.yaml: filter %d is not used: feed %v", i+1, err)
 		}
 	}
-	for i, entry := range w.Settings.PerFeed {
-		if len(w.sourcesWhere(func(source *poll.Source) bool { return appliesTo(&entry, source) })) > 0 {
-			continue
-		}
-		if entry.NeedsExactFeed() {
-			w.warnf("config.yaml: per_feed entry %d is not used: with headers or public, feed must be a feed's id or URL", i+1)
-		} else {
-			w.warnf("config.yaml: per_feed entry %d is not used: no feed has that id, URL, name or folder", i+1)
-		}
-	}
+	w.warnOfUnusedEntries()
 }

@@ -37,8 +37,10 @@ type Skill struct {
 }
 
 func (s *Skill) store() *state.Store {
+	// The first release stored no headers, so config.yaml alone decides what its items must lose.
 	secrets := func(subscription state.Subscription) secret.Set {
-		return s.newSource(subscription, state.Cursor{}).Secrets
+		settings := perFeed{entries: s.perFeedEntries()}
+		return settings.newSource(subscription, state.Cursor{}).Secrets
 	}
 	return &state.Store{Dir: s.Dir, Warn: s.Warn, Secrets: secrets}
 }

@@ -2,14 +2,11 @@ package skill
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/poll"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/secret"
 	"github.com/rss-ingest/rss-ingest/internal/text"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -37,45 +34,6 @@ func (w *workspace) allSources() []*poll.Source {
 		sources[i] = w.source(subscription.ID)
 	}
 	return sources
-}
-
-func (s *Skill) newSource(subscription state.Subscription, cursor state.Cursor) *poll.Source {
-	source := &poll.Source{Subscription: subscription, Cursor: cursor}
-	settings := s.feedSettings(source)
-	source.Secrets = secret.In(subscription.URL, settings.Public)
-	source.UserAgent = settings.UserAgent
-	if len(settings.Headers) > 0 {
-		source.Header = http.Header{}
-	}
-	for name, value := range settings.Headers {
-		source.Header.Set(name, value)
-	}
-	return source
-}
-
-// feedSettings merges the entries of per_feed that apply to a source. A later one beats an earlier one.
-func (s *Skill) feedSettings(source *poll.Source) config.Feed {
-	var merged config.Feed
-	for _, entry := range s.Settings.PerFeed {
-		if !appliesTo(&entry, source) {
-			continue
-		}
-		merged.Public = merged.Public || entry.Public
-		merged.Articles = merged.Articles || entry.Articles
-		merged.UserAgent = cmp.Or(entry.UserAgent, merged.UserAgent)
-		if len(entry.Headers) > 0 {
-			merged.Headers = entry.Headers
-		}
-	}
-	return merged
-}
-
-func appliesTo(entry *config.Feed, source *poll.Source) bool {
-	name := newFeedName(entry.Feed)
-	if entry.NeedsExactFeed() {
-		return name.identifies(source)
-	}
-	return name.covers(source)
 }
 
 // feedName is how someone has named a feed: by id, URL or name, or by its folder.

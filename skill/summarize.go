@@ -127,6 +127,7 @@ func (s *Skill) roundToSummarize(ctx context.Context, urls []string) (*poll.Roun
 	}
 
 	list := state.ParseFeedList("")
+	settings := s.loadPerFeed()
 	var sources []*poll.Source
 	var warnings []string
 	for _, address := range urls {
@@ -134,7 +135,7 @@ func (s *Skill) roundToSummarize(ctx context.Context, urls []string) (*poll.Roun
 		if err != nil {
 			warnings = append(warnings, fmt.Sprintf("skipped %q: %v", link.Bare(address), err))
 		} else if list.Add(subscription) {
-			sources = append(sources, s.newSource(subscription, state.Cursor{}))
+			sources = append(sources, settings.newSource(subscription, state.Cursor{}))
 		}
 	}
 	s.warnOfSome(warnings, "more URL")

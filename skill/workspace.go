@@ -11,6 +11,7 @@ import (
 // workspace is a skill with its files open, for the length of one operation.
 type workspace struct {
 	*Skill
+	perFeed
 	db      *state.DB
 	list    *state.FeedList
 	cursors *state.Cursors
@@ -48,13 +49,14 @@ func (w *workspace) continueMigration(ctx context.Context) error {
 	return w.db.ContinueMigration(ctx)
 }
 
-// load reads feeds.txt and state.json.
+// load reads feeds.txt, the stored headers and state.json.
 func (w *workspace) load() error {
 	list, err := w.store().FeedList()
 	if err != nil {
 		return err
 	}
 	w.list = list
+	w.perFeed = w.loadPerFeed()
 	w.cursors, w.cursorsCorrupt, err = w.db.Cursors()
 	return err
 }

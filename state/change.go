@@ -39,7 +39,7 @@ func (w *wording) textSum() uint32 {
 	if !w.hasBody {
 		return 0
 	}
-	return uint32(xxhash.Sum64String(link.Scrub(w.text)))
+	return uint32(xxhash.Sum64String(link.ReplaceIn(w.text, link.Bare)))
 }
 
 func (w *wording) isLong() bool {

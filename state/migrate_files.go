@@ -12,6 +12,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/files"
 	"github.com/rss-ingest/rss-ingest/internal/format1"
+	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/secret"
 	"github.com/rss-ingest/rss-ingest/internal/web"
 )
@@ -197,7 +198,7 @@ func (s *Store) cursorsFrom(old *format1.State) *Cursors {
 			URL:          secrets.Masked(),
 			Name:         secrets.Hide(secret.Scrub(subscription.Name)),
 			Title:        secrets.Hide(from.Title),
-			MovedTo:      from.MovedTo,
+			MovedTo:      secrets.Restorable(link.WithoutUser(from.MovedTo)),
 			TTL:          from.TTL,
 			Validators:   web.Validators(from.Validators),
 			Revision:     revisionOf(from),

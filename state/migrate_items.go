@@ -98,7 +98,10 @@ func (m *migration) importItem(tx *Tx, line *format1.Item) (item *Item, added bo
 		return nil, false, err
 	}
 	if m.secrets == nil {
-		m.secrets = m.db.store.secretsByFeed()
+		m.secrets, err = m.secretsByFeed()
+		if err != nil {
+			return nil, false, err
+		}
 	}
 	hide := m.secrets[line.Feed].Hide
 	item = &Item{
@@ -121,15 +124,26 @@ func (m *migration) importItem(tx *Tx, line *format1.Item) (item *Item, added bo
 	return tx.AddItem(*item, Compress(hide(html)))
 }
 
-// secretsByFeed returns the secrets of the subscriptions that have some. The first release hid fewer of them.
-func (s *Store) secretsByFeed() map[string]secret.Set {
+// secretsByFeed returns the secrets of the feeds that have some. The first release hid fewer of them.
+func (m *migration) secretsByFeed() (map[string]secret.Set, error) {
+	old, err := m.oldState()
+	if err != nil {
+		return nil, err
+	}
+	subscriptions := m.db.store.subscriptionsByID()
+	// A feed that was removed has left its items, and its cursor still has the path of its address.
+	for id, cursor := range old.Feeds {
+		if _, subscribed := subscriptions[id]; !subscribed {
+			subscriptions[id] = Subscription{ID: id, URL: cursor.URL}
+		}
+	}
 	byFeed := map[string]secret.Set{}
-	for id, subscription := range s.subscriptionsByID() {
-		if secrets := s.secretsOf(subscription); secrets.Any() {
+	for id, subscription := range subscriptions {
+		if secrets := m.db.store.secretsOf(subscription); secrets.Any() {
 			byFeed[id] = secrets
 		}
 	}
-	return byFeed
+	return byFeed, nil
 }
 
 // hideAny is for a text that may come from any feed.

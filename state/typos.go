@@ -17,7 +17,7 @@ func ChangedMaterially(oldText, newText string) bool {
 
 // wordsOf returns the words of a text, without what changes by itself: counters, and tokens in addresses.
 func wordsOf(plain string) []string {
-	words := text.Words(link.Scrub(plain))
+	words := text.Words(link.ReplaceIn(plain, link.Bare))
 	kept := make([]string, 0, len(words))
 	for i, word := range words {
 		if isCounter(word) {

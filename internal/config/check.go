@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/rss-ingest/rss-ingest/internal/link"
 )
 
@@ -33,6 +35,7 @@ func (s *Settings) requirements() []requirement {
 		{s.Retries >= 0 && s.Retries <= 10, "retries", "from 0 to 10"},
 		{s.PerHost > 0, "per_host", "at least 1"},
 		{s.MaxSize > 0, "max_size", "more than 0"},
+		{httpguts.ValidHeaderFieldValue(s.UserAgent), "user_agent", "one line of text"},
 		{s.Retention >= Duration(Day), "retention", "at least 1d"},
 		{s.MaxBytes >= 0, "max_bytes", "0 (no limit) or more"},
 		{s.MaxPerFeed >= 0, "max_per_feed", "0 (no limit) or more"},

@@ -33,12 +33,21 @@ func (s *Settings) ApplyFile(data []byte) error {
 			return s.Check()
 		}
 		if err != nil {
-			return fmt.Errorf("%s\nhint: %s", strings.TrimPrefix(err.Error(), "yaml: "), syntaxHint)
+			return fmt.Errorf("%s\nhint: %s", syntaxProblem(err), syntaxHint)
 		}
 		if err := assign(document.Content[0], reflect.ValueOf(s).Elem(), ""); err != nil {
 			return err
 		}
 	}
+}
+
+// syntaxProblem is the parser's message, but for the one that quotes a value, which may be a secret.
+func syntaxProblem(err error) string {
+	problem := strings.TrimPrefix(err.Error(), "yaml: ")
+	if where, _, found := strings.Cut(problem, "unknown anchor"); found {
+		return where + "a value that begins with * must be in quotes"
+	}
+	return problem
 }
 
 // ApplyVariables gives each single-valued setting a variable: digest.lang is RSS_INGEST_DIGEST_LANG.

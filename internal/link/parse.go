@@ -44,26 +44,35 @@ func escapeStrayPercents(raw string) string {
 	return escaped.String()
 }
 
-// escapeUserInfo keeps the colon before the password, and the escapes that are there already.
-func escapeUserInfo(raw string) string {
-	scheme, rest, found := strings.Cut(raw, "://")
+// cutUserInfo cuts a URL around "user:password@". Without that, before is the whole of it.
+func cutUserInfo(raw string) (before, userInfo, after string) {
+	scheme, rest, _ := strings.Cut(raw, "://")
 	authority := rest
 	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
 		authority = rest[:end]
 	}
 	at := strings.LastIndex(authority, "@")
-	if !found || at < 0 {
+	if at < 0 {
+		return raw, "", ""
+	}
+	return scheme + "://", rest[:at], rest[at+1:]
+}
+
+// escapeUserInfo keeps the colon before the password, and the escapes that are there already.
+func escapeUserInfo(raw string) string {
+	before, userInfo, after := cutUserInfo(raw)
+	if userInfo == "" {
 		return raw
 	}
 	var escaped strings.Builder
-	for _, c := range []byte(rest[:at]) {
+	for _, c := range []byte(userInfo) {
 		if c == ':' || c == '%' || strings.IndexByte(hexDigits, c) >= 0 {
 			escaped.WriteByte(c)
 		} else {
 			fmt.Fprintf(&escaped, "%%%02X", c)
 		}
 	}
-	return scheme + "://" + escaped.String() + rest[at:]
+	return before + escaped.String() + "@" + after
 }
 
 // Domain returns the registrable domain of u, such as "example.co.uk" for

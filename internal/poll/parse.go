@@ -38,7 +38,7 @@ func Parse(ctx context.Context, source *Source, reply *web.Response) (Document, 
 	if err != nil {
 		return Document{}, err
 	}
-	hideSecrets(parsed, source.Secrets)
+	hideSecrets(parsed, source.Secrets.WithRedirect(address))
 	return Document{Source: source, Feed: parsed, size: len(body)}, nil
 }
 
@@ -49,6 +49,9 @@ func hideSecrets(document *feed.Feed, secrets secret.Set) {
 	}
 	document.Title = secrets.Hide(document.Title)
 	document.MovedTo = secrets.Hide(document.MovedTo)
+	for i, warning := range document.Warnings {
+		document.Warnings[i] = secrets.Hide(warning)
+	}
 	for i := range document.Items {
 		item := &document.Items[i]
 		for _, field := range []*string{&item.GUID, &item.Title, &item.Link, &item.Enclosure, &item.Comments, &item.Author} {

@@ -1,11 +1,11 @@
 package poll
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/secret"
 	"github.com/rss-ingest/rss-ingest/internal/web"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -82,9 +82,13 @@ func (in *Intake) recordSuccess(cursor *state.Cursor, outcome *Outcome) {
 	cursor.Failure = nil
 	cursor.Validators = after
 	cursor.Stuck = cursor.Stuck && sameValidators
-	cursor.MovedTo = cmp.Or(outcome.Reply.MovedTo, cursor.MovedTo)
-	if cursor.MovedTo == outcome.URL {
+	switch movedTo := outcome.Reply.MovedTo; movedTo {
+	case "":
+	case link.WithoutUser(outcome.URL):
 		cursor.MovedTo = ""
+	default:
+		// If this gives nothing to remember, the redirect is followed on each poll.
+		cursor.MovedTo = outcome.Secrets.Restorable(movedTo)
 	}
 	if outcome.Verified {
 		cursor.Verified = in.Now

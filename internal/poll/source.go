@@ -4,7 +4,6 @@
 package poll
 
 import (
-	"cmp"
 	"net/http"
 
 	"github.com/rss-ingest/rss-ingest/internal/link"
@@ -26,10 +25,15 @@ type Source struct {
 }
 
 // Address is where the feed is now.
-func (s *Source) Address() string { return cmp.Or(s.Cursor.MovedTo, s.URL) }
+func (s *Source) Address() string {
+	if s.Cursor.MovedTo == "" {
+		return s.URL
+	}
+	return s.Secrets.Restore(s.Cursor.MovedTo)
+}
 
 // HasCredential reports whether the feed is private.
-func (s *Source) HasCredential() bool { return s.Secrets.Any() || len(s.Header) > 0 }
+func (s *Source) HasCredential() bool { return s.Secrets.Any() }
 
 // Request asks for an address on the feed's behalf: the feed itself, or a page that it links to.
 func (s *Source) Request(address string) web.Request {

@@ -2,9 +2,7 @@ package secret
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/link"
 )
@@ -71,7 +69,26 @@ func (s *spelling) isParameter() bool { return strings.HasSuffix(s.label, "=") }
 // "token=redacted" into a link to a server of their own.
 func (s Set) Reveal(address string) string {
 	target, err := link.Parse(address)
-	if err != nil || s.spellings == nil || !s.isOwnSite(target) {
+	if err != nil || !s.isOwnSite(target) {
+		return address
+	}
+	return s.Restore(address)
+}
+
+// Restorable returns an address that a feed has redirected to, without its
+// secrets. It returns "" if Restore could not put them back, as with a new token.
+func (s Set) Restorable(address string) string {
+	hidden := s.WithRedirect(address).Hide(address)
+	if s.Restore(hidden) != address {
+		return ""
+	}
+	return hidden
+}
+
+// Restore undoes Hide on any site. It is only for an address from Restorable, which no stranger wrote.
+func (s Set) Restore(address string) string {
+	target, err := link.Parse(address)
+	if err != nil || s.spellings == nil || !link.IsHTTP(address) {
 		return address
 	}
 	var pairs []string
@@ -103,18 +120,11 @@ func (s Set) isOwnSite(target *url.URL) bool {
 	return strings.EqualFold(target.Hostname(), s.address.Hostname()) || link.Domain(target) == link.Domain(s.address)
 }
 
-var urlInText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b[a-z]+://[^\s"]*[^\s".,:;)]`)
-})
-
 // Scrub is for a message that may quote any URL, such as an error from a
 // library. Each loses its user name, password and query, and what looks secret
 // in its path.
 func Scrub(message string) string {
-	if !strings.Contains(message, "://") {
-		return message
-	}
-	return urlInText().ReplaceAllStringFunc(message, func(address string) string {
+	return link.ReplaceIn(message, func(address string) string {
 		return In(link.Bare(address), false).Masked()
 	})
 }

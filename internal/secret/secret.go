@@ -22,6 +22,7 @@ const mask = "***"
 // for concurrent use.
 type Set struct {
 	address *url.URL
+	public  bool
 	masked  string
 	any     bool
 	secrets []secret
@@ -48,7 +49,7 @@ func In(subscriptionURL string, public bool) Set {
 		masked := maskInvalid(subscriptionURL)
 		return Set{masked: masked, any: masked != subscriptionURL}
 	}
-	set := Set{address: u}
+	set := Set{address: u, public: public}
 	scheme, rest, _ := strings.Cut(link.Bare(subscriptionURL), "://")
 	host, _, _ := strings.Cut(rest, "/")
 	user := set.maskUser(u.User)
@@ -78,6 +79,25 @@ func (s Set) WithHeader(header http.Header) Set {
 		for _, token := range headerTokens(name, strings.Join(header[name], ";")) {
 			s.secrets = append(s.secrets, secret{value: token, inHeader: true})
 		}
+	}
+	return s.prepared()
+}
+
+// WithRedirect returns the set for a document that a private feed has redirected
+// to. Its address may hold a new token, which the document may repeat.
+func (s Set) WithRedirect(address string) Set {
+	if !s.any {
+		return s
+	}
+	known := len(s.secrets)
+	s.secrets = slices.Clone(s.secrets)
+	for _, found := range In(address, s.public).secrets {
+		if !slices.ContainsFunc(s.secrets, func(old secret) bool { return old.value == found.value }) {
+			s.secrets = append(s.secrets, found)
+		}
+	}
+	if len(s.secrets) == known {
+		return s
 	}
 	return s.prepared()
 }

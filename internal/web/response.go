@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/link"
 )
 
 // maxValidator keeps an outsized header from being stored and sent for ever.
@@ -78,9 +80,8 @@ func movedTo(reply *http.Response) string {
 		if code != http.StatusMovedPermanently && code != http.StatusPermanentRedirect {
 			target = ""
 		} else if target == "" {
-			address := *request.URL
-			address.User = nil // it is stored, and hops adds the subscription's password again
-			target = address.String()
+			// It is stored, and hops adds the subscription's password again.
+			target = link.WithoutUser(request.URL.String())
 		}
 	}
 	return target

@@ -1,0 +1,53 @@
+package link
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Bare returns raw without user name, password, query and fragment. Its path may
+// still hold a token, so a subscription's URL is shown through package secret.
+func Bare(raw string) string {
+	if strings.Contains(raw, "@") {
+		// A password may itself hold / ? or #, which makes the URL invalid but no less secret.
+		if _, err := Parse(raw); err != nil {
+			return "***"
+		}
+	}
+	if end := strings.IndexAny(raw, "?#"); end >= 0 {
+		raw = raw[:end]
+	}
+	if !strings.Contains(raw, "://") {
+		return raw[strings.LastIndex(raw, "@")+1:]
+	}
+	return WithoutUser(raw)
+}
+
+// WithoutUser returns an absolute URL without its user name and password.
+func WithoutUser(raw string) string {
+	before, _, after := cutUserInfo(raw)
+	return before + after
+}
+
+var urlInText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b[a-z]+://[^\s"]*[^\s".,:;)]`)
+})
+
+// ReplaceIn returns text with each URL in it replaced by what change makes of it.
+func ReplaceIn(text string, change func(address string) string) string {
+	if !strings.Contains(text, "://") {
+		return text
+	}
+	return urlInText().ReplaceAllStringFunc(text, change)
+}
+
+// An address ends at a space or at CJK text, and leaves the sentence its punctuation.
+var addressInProse = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i) ?[(<]?(?:[a-z][a-z0-9+.-]*://|(?:\b|_)www\.|mailto:)(?:[!-~]*[\w/=#&%-])?[)>]?`)
+})
+
+// Remove deletes every address from a line of prose.
+func Remove(text string) string {
+	return strings.TrimSpace(addressInProse().ReplaceAllString(text, ""))
+}

@@ -1,0 +1,126 @@
+package skill
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/link"
+	"github.com/rss-ingest/rss-ingest/internal/poll"
+	"github.com/rss-ingest/rss-ingest/internal/secret"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// perFeed is what the owner has set for single feeds, in config.yaml and when adding them.
+type perFeed struct {
+	entries []perFeedEntry
+	headers map[string]state.FeedHeaders // by feed id
+}
+
+// perFeedEntry is an entry of per_feed in config.yaml.
+type perFeedEntry struct {
+	config.Feed
+	name feedName
+}
+
+// loadPerFeed warns of stored headers that cannot be read, and goes on: the other feeds do not need them.
+func (s *Skill) loadPerFeed() perFeed {
+	headers, err := s.store().Headers()
+	if err != nil {
+		s.Warn(err.Error())
+	}
+	return perFeed{entries: s.perFeedEntries(), headers: headers}
+}
+
+func (s *Skill) perFeedEntries() []perFeedEntry {
+	var entries []perFeedEntry
+	for _, entry := range s.Settings.PerFeed {
+		entries = append(entries, perFeedEntry{Feed: entry, name: newFeedName(entry.Feed)})
+	}
+	return entries
+}
+
+// newSource returns a subscription with its secrets, headers and user agent.
+func (p *perFeed) newSource(subscription state.Subscription, cursor state.Cursor) *poll.Source {
+	source := &poll.Source{Subscription: subscription, Cursor: cursor}
+	// The secrets come first, since they decide the heading by which other entries may name the feed.
+	public := slices.ContainsFunc(p.entries, func(entry perFeedEntry) bool {
+		return entry.Public && entry.appliesTo(source)
+	})
+	source.Header = p.headerOf(source)
+	source.Secrets = secret.In(subscription.URL, public).WithHeader(source.Header)
+	source.UserAgent = p.feedSettings(source).UserAgent
+	return source
+}
+
+// headerOf returns nil for most feeds. A header in config.yaml beats a stored one of the same name.
+func (p *perFeed) headerOf(source *poll.Source) http.Header {
+	var header http.Header
+	if stored, found := p.headers[source.ID]; found && sameOrigin(stored.Origin, source.URL) {
+		header = stored.Header.Clone()
+	}
+	for _, entry := range p.entries {
+		if len(entry.Headers) == 0 || !entry.appliesTo(source) {
+			continue
+		}
+		if header == nil {
+			header = http.Header{}
+		}
+		maps.Copy(header, entry.Header())
+	}
+	return header
+}
+
+// feedSettings merges the user agents and switches of the entries for a source. A later entry beats an earlier one.
+func (p *perFeed) feedSettings(source *poll.Source) config.Feed {
+	var merged config.Feed
+	for _, entry := range p.entries {
+		if entry.appliesTo(source) {
+			merged.Articles = merged.Articles || entry.Articles
+			merged.UserAgent = cmp.Or(entry.UserAgent, merged.UserAgent)
+		}
+	}
+	return merged
+}
+
+func (e *perFeedEntry) appliesTo(source *poll.Source) bool {
+	if !e.NeedsExactFeed() {
+		return e.name.covers(source)
+	}
+	if !e.name.identifies(source) {
+		return false
+	}
+	// Headers that were meant for an https address must not go out in the clear.
+	return len(e.Headers) == 0 || !link.IsHTTP(e.name.typed) || sameOrigin(e.name.typed, source.URL)
+}
+
+func sameOrigin(home, target string) bool {
+	homeURL, homeErr := link.Parse(home)
+	targetURL, targetErr := link.Parse(target)
+	return homeErr == nil && targetErr == nil && link.SameOrigin(homeURL, targetURL)
+}
+
+// warnOfUnusedEntries names the entries of per_feed that are for no subscribed feed.
+func (w *workspace) warnOfUnusedEntries() {
+	for i, entry := range w.entries {
+		if slices.ContainsFunc(w.allSources(), entry.appliesTo) {
+			continue
+		}
+		why := "no feed has that id, URL, name or folder"
+		if entry.NeedsExactFeed() {
+			why = "with headers or public, feed must be a feed's id or URL"
+		}
+		w.warnf("config.yaml: per_feed entry %d is not used: %s", i+1, why)
+	}
+}
+
+// forgetHeaders deletes the headers that a feed was added with, if there are any.
+func (w *workspace) forgetHeaders(ctx context.Context, feedID string) error {
+	if _, found := w.headers[feedID]; !found {
+		return nil
+	}
+	return w.store().EditHeaders(ctx, func(byFeed map[string]state.FeedHeaders) { delete(byFeed, feedID) })
+}
