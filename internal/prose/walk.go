@@ -71,7 +71,7 @@ func walk(source string, yield func(piece) bool) {
 		case html.ErrorToken:
 			// "a <b" at the very end is a comparison, unless it has an attribute and so is a cut-off tag.
 			if !strings.Contains(raw, `="`) {
-				w.text(raw)
+				w.text(DecodeEntities(raw))
 			}
 			w.closeFrom(1)
 			return
@@ -193,8 +193,8 @@ func (w *walker) tagName() (tag atom.Atom, name string, hasAttributes bool) {
 
 func (w *walker) startTag(raw string, selfClosing bool) {
 	tag, name, hasAttributes := w.tagName()
-	if tag == 0 && !selfClosing && isTypeParameter(raw) {
-		w.text(raw)
+	if isComparison(raw, name) || tag == 0 && !selfClosing && isTypeParameter(raw) {
+		w.falseTag(raw)
 		return
 	}
 	w.attributes = w.attributes[:0]
@@ -217,6 +217,24 @@ func (w *walker) startTag(raw string, selfClosing bool) {
 // isPastDepth reports whether the current element is too deep to track. One that starts hidden text never is.
 func (w *walker) isPastDepth() bool {
 	return len(w.open) > maxDepth && (!w.current().conceals() || w.open[len(w.open)-2].conceals())
+}
+
+// isComparison tells a tag from the "<" of a formula such as "$a<b$", which the next ">" only seems to close.
+func isComparison(raw, name string) bool {
+	const signs = `$\{}^()+`
+	beforeValues, _, _ := strings.Cut(raw, "=")
+	return strings.ContainsAny(name, signs) || strings.ContainsAny(beforeValues, `$\`)
+}
+
+// falseTag passes on text that the tokenizer took for a tag. The ">" that ended it may be that of a real one.
+func (w *walker) falseTag(raw string) {
+	if last := strings.LastIndexByte(raw, '<'); last > 0 {
+		w.offset -= len(raw) - last
+		w.tokens = html.NewTokenizer(strings.NewReader(w.source[w.offset:]))
+		raw = raw[:last]
+	}
+	w.tokens.NextIsNotRawText()
+	w.text(DecodeEntities(raw))
 }
 
 // isTypeParameter tells the <T> of "Vec<T>" and the <me@example.com> of a signature from custom elements.
