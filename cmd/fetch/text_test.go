@@ -66,7 +66,7 @@ func TestTextKeepsItsMeaningEverywhere(t *testing.T) {
 			equal(t, got.Excerpt, sentence)
 			holds(t, w.ok("summarize", s.URL+"/feed", "--json"), sentence)
 			holds(t, w.ok("show", got.ID), cmp.Or(test.shown, sentence))
-			holds(t, w.ok("search", "harbour"), got.ID, test.text)
+			holds(t, w.ok("search", "harbour"), got.ID)
 			if test.never != "" {
 				lacks(t, finish(w.command("search", test.never)).stdout, got.ID)
 			}

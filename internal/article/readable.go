@@ -61,18 +61,10 @@ func extract(page *html.Node, base *url.URL) *html.Node {
 	}
 	// Readability looks for prose. In a post that is mostly code it can settle on one section.
 	post := postAround(found.Node, page)
-	if post != nil && codeBytes(post)-codeBytes(found.Node) > len(textOf(found.Node))/5 {
+	if post != nil && len(outermost(post, is(atom.Pre))) > len(outermost(found.Node, is(atom.Pre))) {
 		return post
 	}
 	return found.Node
-}
-
-func codeBytes(root *html.Node) int {
-	count := 0
-	for _, pre := range outermost(root, is(atom.Pre)) {
-		count += len(textOf(pre))
-	}
-	return count
 }
 
 // postAround returns, without its furniture, the smallest part of page that holds

@@ -37,7 +37,7 @@ func readDate(written string) time.Time {
 	if date := unusualDate(plain); !date.IsZero() {
 		return date
 	}
-	return unusualDate(inEnglish(withNumericZone(written)))
+	return unusualDate(inEnglish(plain))
 }
 
 // dateText returns the date in a date element, where some sites put an HTML time element.

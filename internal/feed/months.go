@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"maps"
 	"regexp"
 	"strings"
 	"sync"
@@ -33,6 +34,8 @@ import (
 	"github.com/go-playground/locales/sv"
 	"github.com/go-playground/locales/tr"
 	"github.com/go-playground/locales/uk"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/unicode/norm"
 )
 
 // monthsByName maps the months' names in many languages, from the Unicode CLDR,
@@ -44,42 +47,51 @@ var monthsByName = sync.OnceValue(func() map[string]time.Month {
 		nb.New(), fi.New(), pl.New(), cs.New(), sk.New(), ru.New(), uk.New(), bg.New(), tr.New(),
 		el.New(), hu.New(), ro.New(), ca.New(), id.New(), ar.New(), he.New(),
 	}
-	months := map[string]time.Month{}
-	add := func(name string, month time.Month) {
-		if other, taken := months[name]; taken && other != month {
-			month = 0
-		}
-		months[name] = month
-	}
+	starts := map[string]time.Month{}
+	names := map[string]time.Month{}
 	for _, language := range languages {
 		for month := time.January; month <= time.December; month++ {
-			add(lettersOf(language.MonthAbbreviated(month)), month)
-			name := []rune(lettersOf(language.MonthWide(month)))
-			for length := min(3, len(name)); length <= len(name); length++ {
-				add(string(name[:length]), month)
+			name := lastWordOf(language.MonthWide(month))
+			addMonth(names, name, month)
+			addMonth(names, lastWordOf(language.MonthAbbreviated(month)), month)
+			letters := []rune(name)
+			for length := 3; length < len(letters); length++ {
+				addMonth(starts, string(letters[:length]), month)
 			}
 		}
 	}
-	delete(months, "")
-	return months
+	maps.Copy(starts, names) // "mar" is March, though a Finnish November starts so too
+	return starts
 })
 
-// lettersOf returns the last word of a name in lower case: "gener" for "de gener", and "janv" for "janv.".
-func lettersOf(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+func addMonth(months map[string]time.Month, name string, month time.Month) {
+	if other, taken := months[name]; taken && other != month {
+		month = 0
+	}
+	months[name] = month
+}
+
+// lastWordOf returns "gener" for "de gener", and "janv" for "janv.".
+func lastWordOf(name string) string {
+	words := wordsOf(name)
 	if len(words) == 0 {
 		return ""
 	}
 	return words[len(words)-1]
 }
 
-type datePatterns struct{ clock, numbered, word, number *regexp.Regexp }
+// wordsOf returns the words of a date in lower case, and without the accents that writers often leave out.
+func wordsOf(written string) []string {
+	withoutAccents := runes.Remove(runes.In(unicode.Mn)).String(norm.NFD.String(written))
+	return strings.FieldsFunc(strings.ToLower(withoutAccents), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+type datePatterns struct{ clock, numbered, number *regexp.Regexp }
 
 var dateParts = sync.OnceValue(func() datePatterns {
 	return datePatterns{
 		clock:    regexp.MustCompile(`(?i)(\d{1,2}) ?[:h時时시] ?(\d\d)(:\d\d)?( ?[ap]m\b)?`),
 		numbered: regexp.MustCompile(`(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2})`),
-		word:     regexp.MustCompile(`\pL+`),
 		number:   regexp.MustCompile(`\d+`),
 	}
 })
@@ -115,7 +127,7 @@ func inEnglish(written string) string {
 // namedMonth takes the last word that names a month, since the weekday comes first and "mar" can be either.
 func namedMonth(written string) time.Month {
 	var found time.Month
-	for _, word := range dateParts().word.FindAllString(strings.ToLower(written), -1) {
+	for _, word := range wordsOf(written) {
 		if month, known := monthsByName()[word]; known {
 			found = month
 		}
