@@ -15,6 +15,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
@@ -40,7 +41,7 @@ func Markdown(fragment, baseURL string) (string, error) {
 
 // baseOf returns the base of a document's relative links: its base element, or else its address.
 func baseOf(document *html.Node, address string) *url.URL {
-	base, err := url.Parse(address)
+	base, err := url.Parse(link.Bare(address)) // a relative link must not inherit a password or token
 	if err != nil {
 		base = &url.URL{}
 	}

@@ -20,7 +20,7 @@ const (
 // the few elements, attributes and nestings that Markdown can express, so that
 // nothing the converter would pass through unchecked ever reaches it.
 type scope struct {
-	base                  *url.URL // nil when unknown
+	base                  *url.URL // empty when unknown
 	indents               int
 	oneLine               bool // in a heading, link or cell
 	bold, italic, linking bool
@@ -129,10 +129,8 @@ func (s scope) resolve(href string) string {
 	if err != nil || href == "" || href[0] == '#' {
 		return ""
 	}
-	if s.base != nil {
-		target = s.base.ResolveReference(target)
-	}
-	target.User = nil // a relative link would inherit the feed's password
+	target = s.base.ResolveReference(target)
+	target.User = nil // private feeds repeat the subscriber's password in their links
 	return prose.URL(target.String())
 }
 

@@ -69,7 +69,8 @@ func Parse(data []byte, charset, address string) (*Feed, error) {
 	if text[0] == '{' {
 		parse = parseJSON
 	}
-	base := baseOfDocument(address)
+	// The base has no password or query, which a link such as "#top" would inherit. It is nil if invalid.
+	base, _ := link.Parse(link.Bare(address))
 	feed, err := parse(text, base)
 	if err != nil {
 		return nil, err

@@ -49,12 +49,3 @@ func within(base, reference *url.URL) *url.URL {
 	}
 	return base.ResolveReference(reference)
 }
-
-// baseOfDocument returns a feed's address without password or query, which a link such as "#top" would inherit.
-func baseOfDocument(address string) *url.URL {
-	base, err := link.Parse(address)
-	if err != nil {
-		return nil
-	}
-	return &url.URL{Scheme: base.Scheme, Host: base.Host, Path: base.Path, RawPath: base.RawPath}
-}

@@ -64,6 +64,7 @@ func (w *walker) readScript() string {
 type mathNode struct {
 	name, text string
 	isTeX      bool // an annotation that holds the author's own TeX
+	hidden     bool
 	children   []*mathNode
 }
 
@@ -99,8 +100,13 @@ func (w *walker) readMathML() *mathNode {
 const maxMathDepth = 40
 
 func newMathNode(name string, attributes []html.Attribute) *mathNode {
-	node := &mathNode{name: name}
+	node := &mathNode{name: name, hidden: name == "mphantom" || neverShown(atom.Lookup([]byte(name)))}
 	for _, attribute := range attributes {
+		if attribute.Key == "style" {
+			var styled element
+			parseStyle(attribute.Val).apply(&styled)
+			node.hidden = node.hidden || styled.conceals()
+		}
 		if attribute.Key == "encoding" && name == "annotation" {
 			node.isTeX = strings.HasSuffix(strings.ToLower(attribute.Val), "tex")
 		}
@@ -115,7 +121,7 @@ func (n *mathNode) formula() string {
 		switch {
 		case child.isTeX:
 			return child.formula()
-		case child.name != "annotation" && child.name != "annotation-xml" && child.name != "mphantom":
+		case !child.hidden && !strings.HasPrefix(child.name, "annotation"):
 			parts = append(parts, child.formula())
 		}
 	}

@@ -52,6 +52,7 @@ func TestAFormulaIsReadOnce(t *testing.T) {
 		check(t, Text, map[string]string{"So " + formula + " holds": "So mc^2 holds"})
 	}
 	check(t, Text, map[string]string{
+		`<math><mi>a</mi><mtext style="display:none">x</mtext></math>`: "a",
 		fraction: "(a+b)/2 x",
 		"<m:math><m:msqrt><m:mn>2</m:mn></m:msqrt></m:math>!": "√(2)!",
 		`<math alttext="x_i"><mi>xi</mi></math>`:              "x_i",

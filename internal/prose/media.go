@@ -5,7 +5,8 @@ import (
 	"html"
 	"path"
 	"strings"
-	"unicode"
+
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 // maxDescription is the most characters kept of what a picture says. The joke of a comic must fit.
@@ -32,17 +33,13 @@ func DescribePicture(alt, title string) string {
 	return "(image: " + Truncate(strings.Join(said, " — "), maxDescription) + ")"
 }
 
-func isDescription(text string) bool {
-	switch strings.ToLower(path.Ext(text)) {
+func isDescription(said string) bool {
+	switch strings.ToLower(path.Ext(said)) {
 	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg":
 		return false
 	}
-	isSentence := strings.HasSuffix(text, ".") || strings.HasSuffix(text, "!") || strings.HasSuffix(text, "?")
-	return isSentence || strings.Contains(text, " ") || strings.ContainsFunc(text, isWrittenWithoutSpaces)
-}
-
-func isWrittenWithoutSpaces(r rune) bool {
-	return r >= 0x0E00 && unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r)
+	isSentence := strings.HasSuffix(said, ".") || strings.HasSuffix(said, "!") || strings.HasSuffix(said, "?")
+	return isSentence || strings.Contains(said, " ") || strings.ContainsFunc(said, text.IsCJK)
 }
 
 func (w *walker) picture(raw string) {
