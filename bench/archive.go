@@ -5,11 +5,15 @@ package main
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
+
+	_ "modernc.org/sqlite" // to backdate the archive
 )
 
 const (
@@ -118,9 +122,32 @@ func (w workspace) fill(ctx context.Context, s *site, urls []string) (oldest str
 		if err != nil {
 			return "", 0, err
 		}
-		oldest, archived = cmp.Or(oldest, wordAfter(output, idLabel)), archived+countLines(output, "### ")
+		oldest = cmp.Or(oldest, wordAfter(output, idLabel))
+		archived += countLines(output, "### ")
+		if err := w.backdate(ctx, s.start, age); err != nil {
+			return "", 0, err
+		}
 		s.serveOnlyItem(age)
 	}
 	s.reset()
 	return oldest, archived, nil
+}
+
+// backdate moves what the last poll stored, which began at start, some days into the past.
+func (w workspace) backdate(ctx context.Context, start time.Time, days int) error {
+	db, err := sql.Open("sqlite", filepath.Join(w.dir, stateDir, "items.db"))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = db.Close() }()
+	shift := (time.Duration(days) * 24 * time.Hour).Milliseconds()
+	for _, statement := range []string{
+		"UPDATE items SET arrived = arrived - ?2, dated = dated - ?2 WHERE cited = 0 AND arrived >= ?1",
+		"UPDATE news SET queued = queued - ?2, decided = decided - ?2 WHERE queued >= ?1",
+	} {
+		if _, err := db.ExecContext(ctx, statement, start.UnixMilli(), shift); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -23,7 +23,7 @@ import (
 )
 
 type options struct {
-	Rows    []string      `default:"poll,latency,scale,archive" enum:"poll,latency,scale,archive" help:"Groups of rows to measure."`
+	Rows    []string      `default:"poll,latency,scale,archive" enum:"poll,latency,scale,archive,growth,huge,relevance" help:"Groups of rows to measure."`
 	Runs    int           `default:"5" help:"Runs of each measurement; the median is reported."`
 	NoPeers bool          `help:"Skip sfeed_update and newsboat; curl stays as the floor."`
 	Jobs    []int         `default:"4,16,64,128" help:"Degrees of parallelism to try for each peer; its fastest is used."`
@@ -31,6 +31,7 @@ type options struct {
 	Seed    uint64        `default:"1" help:"Seed of the generated feeds."`
 	Latency time.Duration `default:"0" help:"With --serve, the delay before each reply."`
 	Serve   string        `type:"path" placeholder:"WORKSPACE" help:"Only serve, and write feeds.txt in this new workspace. SIGUSR1 changes a tenth of the feeds."`
+	Judged  string        `type:"existingdir" help:"For the relevance row: a folder with search-documents.jsonl and search-queries.jsonl."`
 	Script  string        `type:"existingfile" default:"fetch.sh" help:"The launcher to time."`
 }
 

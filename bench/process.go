@@ -4,7 +4,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -19,18 +18,25 @@ import (
 // A sample is the cost of one whole process.
 type sample struct {
 	elapsed time.Duration
-	peakMB  float64 // of the largest process, where a command starts several
+	cpu     time.Duration // user and system
+	peakMB  float64       // of the largest process, where a command starts several
 }
 
-// summarize gives the median time and the highest peak.
+// summarize gives the median times and the highest peak.
 func summarize(samples []sample) sample {
-	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.elapsed, b.elapsed) })
-	n := len(samples)
-	summary := sample{elapsed: (samples[(n-1)/2].elapsed + samples[n/2].elapsed) / 2}
+	var elapsed, cpu []time.Duration
+	peakMB := 0.0
 	for _, s := range samples {
-		summary.peakMB = max(summary.peakMB, s.peakMB)
+		elapsed = append(elapsed, s.elapsed)
+		cpu = append(cpu, s.cpu)
+		peakMB = max(peakMB, s.peakMB)
 	}
-	return summary
+	return sample{elapsed: median(elapsed), cpu: median(cpu), peakMB: peakMB}
+}
+
+func median(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return (times[(len(times)-1)/2] + times[len(times)/2]) / 2
 }
 
 // timed runs a command with dir as its home and workspace, and returns its standard output.
@@ -49,7 +55,7 @@ func timed(ctx context.Context, dir string, command ...string) (sample, string, 
 		return sample{}, "", fmt.Errorf("%s: %w\n%.2000s", command[0], err, &messages)
 	}
 	var s sample
-	if _, err := fmt.Fscan(&report, &s.elapsed, &s.peakMB); err != nil {
+	if _, err := fmt.Fscan(&report, &s.elapsed, &s.cpu, &s.peakMB); err != nil {
 		return sample{}, "", err
 	}
 	output, err := os.ReadFile(filepath.Join(dir, outputFile))
@@ -78,6 +84,7 @@ func stopwatch(command []string) (exitCode int) {
 	}
 	elapsed := time.Since(start)
 	peakKiB := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
-	fmt.Println(elapsed.Nanoseconds(), float64(peakKiB)*1024/1e6)
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	fmt.Println(elapsed.Nanoseconds(), cpu.Nanoseconds(), float64(peakKiB)*1024/1e6)
 	return 0
 }
