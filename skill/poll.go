@@ -23,6 +23,11 @@ func (w *workspace) poll(ctx context.Context, sources []*poll.Source, force bool
 
 	round := w.newRound(sources, force)
 	round.Stored = stored
+	round.Idle = func() bool {
+		// Damage is left for the poll's own work, or for a search, to find.
+		more, _ := w.db.IndexSome(network)
+		return more
+	}
 	intake := w.newIntake(round.Now)
 	outcomes, err := round.Run(network, func(documents []poll.Document) error { return intake.Store(ctx, documents) })
 	if err != nil {

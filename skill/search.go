@@ -3,98 +3,196 @@ package skill
 import (
 	"cmp"
 	"context"
-	"slices"
+	"math"
+	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/internal/text"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// SearchRequest asks for archived items: those that hold all the words or, from Recent, the latest.
+const (
+	// DefaultResults is how many results a page has.
+	DefaultResults = 20
+
+	// These are in characters.
+	maxQueryLength = 1000
+	snippetLength  = 160
+)
+
+// SearchRequest asks for archived items: those that match a query or, from Recent, the latest.
 type SearchRequest struct {
-	Words string
+	Words string // the query
 	Feeds []string
 	Since string
 	Limit int // 0 for the default
 	From  int
 }
 
-// DefaultResults is how many results a page has.
-const DefaultResults = 20
-
-// Found is archived items, from the first up to one past the page that was asked for.
+// Found is the result of a search.
 type Found struct {
-	Items []Item
+	// Items go from the first result up to one past the page that was asked for. Only the page's are filled in.
+	Items []FoundItem
+	// Matching counts the Items that match the whole query. The rest are the closest.
+	Matching int
 	// Request asks for the same again, and holds no secret.
 	Request SearchRequest
 }
 
-// Search returns the archived items that hold all the words, best first.
+// FoundItem is one result.
+type FoundItem struct {
+	Item
+	Snippet string `json:"snippet,omitempty"` // the passage of its text that matched
+	Closest bool   `json:"closest,omitempty"` // it holds only some of the query's words
+}
+
+// Search returns the archived items that match a query, best first.
 func (s *Skill) Search(ctx context.Context, request SearchRequest) (Found, error) {
-	if text.ParseQuery(request.Words).Empty() {
+	query, err := parseQuery(request.Words)
+	if err != nil {
+		return Found{}, err
+	}
+	if query.Empty() {
 		return Found{}, Usagef("give a word to search for")
 	}
-	return s.Recent(ctx, request)
+	ctx, cancel := withDeadline(ctx, s.Settings.Deadline)
+	defer cancel()
+
+	return inWorkspace(ctx, s, func(w *workspace) (Found, error) {
+		among, again, err := w.narrow(request)
+		if err != nil {
+			return Found{}, err
+		}
+		results, err := w.searchArchive(ctx, query, among, request.resultsNeeded())
+		if err != nil {
+			return Found{}, err
+		}
+		found, err := w.readResults(results, query, again)
+		if err != nil {
+			return Found{}, err
+		}
+		w.addRecordedIn(found.Items)
+		return found, nil
+	})
 }
 
 // Recent returns the latest archived items.
 func (s *Skill) Recent(ctx context.Context, request SearchRequest) (Found, error) {
-	if request.Limit < 0 {
-		return Found{}, BadOptionf("limit", "must be 1 or more")
-	}
-	window, err := Window{Since: request.Since}.at(s.Now())
-	if err != nil {
-		return Found{}, err
-	}
-	return inWorkspace(ctx, s, func(w *workspace) (Found, error) { return w.scan(request, window) })
-}
-
-func (w *workspace) scan(request SearchRequest, window state.Window) (Found, error) {
-	selection, err := w.selectFeeds(request.Feeds)
-	if err != nil {
-		return Found{}, err
-	}
-	request.Feeds = selection.names
-	all, err := w.db.ItemsIn(state.Window{Feeds: selection.ids, LastNumber: 1 << 62}, state.Place{}, -1)
-	if err != nil {
-		return Found{}, err
-	}
-	// An undated item counts from when it arrived as news.
-	all = slices.DeleteFunc(all, func(item *state.Item) bool {
-		return !window.Holds(item.Published) && (item.Status != state.StatusQueued || !window.Holds(item.When()))
-	})
-	slices.Reverse(all)
-	slices.SortStableFunc(all, newestFirst)
-
-	query := text.ParseQuery(request.Words)
-	var items []Item
-	var counts []text.Counts
-	for _, archived := range all {
-		html, err := w.db.HTML(archived)
+	return inWorkspace(ctx, s, func(w *workspace) (Found, error) {
+		among, again, err := w.narrow(request)
 		if err != nil {
 			return Found{}, err
 		}
-		body := prose.Text(html)
-		count := query.Count(archived.Title, body)
-		if query.Empty() || query.Matches(count) {
-			item := w.newItem(archived)
-			item.Opening = prose.Truncate(body, excerptLength/2)
-			items = append(items, item)
-			counts = append(counts, count)
+		numbers, err := w.db.Latest(among, request.resultsNeeded())
+		if err != nil {
+			return Found{}, err
 		}
-	}
-	if !query.Empty() {
-		scores, _ := query.Rank(counts)
-		byID := map[string]float64{}
-		for i, item := range items {
-			byID[item.ID] = scores[i]
-		}
-		slices.SortStableFunc(items, func(a, b Item) int { return cmp.Compare(byID[b.ID], byID[a.ID]) })
-	}
-	return Found{Items: items, Request: request}, nil
+		return w.readResults(state.Found{Numbers: numbers, Matching: len(numbers)}, text.Query{}, again)
+	})
 }
 
-// newestFirst does not let a post dated next year stay on top.
-func newestFirst(a, b *state.Item) int {
-	return cmp.Compare(min(b.When().Unix(), b.Arrived.Unix()), min(a.When().Unix(), a.Arrived.Unix()))
+func parseQuery(words string) (text.Query, error) {
+	if prose.Truncate(words, maxQueryLength) != words {
+		return text.Query{}, Usagef("a query may have at most %d characters", maxQueryLength)
+	}
+	return text.ParseQuery(prose.Clean(words)), nil
+}
+
+// PageSize is how many results a page may have.
+func (r SearchRequest) PageSize() int {
+	return cmp.Or(r.Limit, DefaultResults)
+}
+
+// resultsNeeded includes one past the page, which tells whether there are more.
+func (r SearchRequest) resultsNeeded() int {
+	const most = math.MaxInt32 / 2 // so that the sum cannot overflow
+	return min(max(r.From, 0), most) + min(r.PageSize(), most) + 1
+}
+
+// narrow returns the items that a request is limited to, and the request as it may be printed.
+func (w *workspace) narrow(request SearchRequest) (state.Among, SearchRequest, error) {
+	if request.Limit < 0 {
+		return state.Among{}, request, BadOptionf("limit", "must be 1 or more")
+	}
+	window, err := Window{Since: request.Since}.at(w.Now())
+	if err != nil {
+		return state.Among{}, request, err
+	}
+	selection, err := w.selectFeeds(request.Feeds)
+	request.Feeds = selection.names
+	return state.Among{Feeds: selection.ids, Since: window.Start}, request, err
+}
+
+// searchArchive lets the index catch up first, but keeps most of the time for reading what it then still lacks.
+func (w *workspace) searchArchive(
+	ctx context.Context, query text.Query, among state.Among, limit int,
+) (state.Found, error) {
+	indexing, stopIndexing := shareOfTime(ctx, 1.0/3)
+	defer stopIndexing()
+	reading, stopReading := shareOfTime(ctx, 0.85)
+	defer stopReading()
+
+	if err := w.db.CatchUpIndex(indexing); err != nil {
+		return state.Found{}, err
+	}
+	results, err := w.db.Search(reading, query, among, limit)
+	if results.Unread > 0 {
+		w.warnf("the search index is still catching up, and the deadline came before %s could be searched; "+
+			"each search indexes more", prose.Count(results.Unread, "older item"))
+	}
+	return results, err
+}
+
+// shareOfTime returns a context that ends when that share of the time which ctx has left has passed.
+func shareOfTime(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
+	end, limited := ctx.Deadline()
+	if !limited {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, time.Duration(share*float64(time.Until(end))))
+}
+
+// readResults reads the items of the page that was asked for.
+func (w *workspace) readResults(results state.Found, query text.Query, request SearchRequest) (Found, error) {
+	found := Found{Matching: results.Matching, Request: request}
+	for i, number := range results.Numbers {
+		if i < request.From || i-request.From >= request.PageSize() {
+			found.Items = append(found.Items, FoundItem{})
+			continue
+		}
+		archived, err := w.db.ItemByNumber(number)
+		if err != nil {
+			return Found{}, err
+		}
+		if archived == nil {
+			continue // another run has just deleted it
+		}
+		body, err := w.db.SearchedText(archived)
+		if err != nil {
+			return Found{}, err
+		}
+		item := FoundItem{Item: w.newItem(archived), Closest: i >= results.Matching}
+		item.Opening = prose.Truncate(body, excerptLength/2)
+		item.Snippet = query.Snippet(body, snippetLength)
+		found.Items = append(found.Items, item)
+	}
+	return found, nil
+}
+
+// addRecordedIn names the pages that cite each item.
+func (w *workspace) addRecordedIn(items []FoundItem) {
+	if len(items) == 0 {
+		return
+	}
+	catalog, err := w.vault().Catalog()
+	if err != nil {
+		w.warnf("the pages that cite these items are not named, because the vault cannot be read: %v", err)
+		return
+	}
+	for i := range items {
+		items[i].RecordedIn = []string{}
+		if items[i].Link != "" {
+			items[i].RecordedIn = append(items[i].RecordedIn, catalog.Citing(items[i].Link)...)
+		}
+	}
 }

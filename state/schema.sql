@@ -18,9 +18,11 @@ CREATE TABLE items (
     first_id   TEXT,                 -- an earlier copy of the same report
     first_feed TEXT,
     first_link TEXT,
+    indexed    INTEGER NOT NULL DEFAULT 0, -- its present text is in the table search
     cited      INTEGER NOT NULL DEFAULT 0 -- kept past retention, because a page cites it
 );
 CREATE INDEX items_by_date ON items (dated, feed, undated);
+CREATE INDEX items_unindexed ON items (number) WHERE indexed = 0;
 CREATE INDEX items_by_arrival ON items (cited, arrived);
 
 -- An item's HTML, compressed. previous is what it said before its last material change.
@@ -99,3 +101,29 @@ CREATE TABLE meta (
     name  TEXT PRIMARY KEY,
     value TEXT NOT NULL
 ) WITHOUT ROWID;
+
+-- The search index: the terms of each item, by its number. It holds no text. body comes
+-- first because FTS5 spends two more bytes on each term of any later column.
+CREATE VIRTUAL TABLE search USING fts5(
+    body, title, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#.'"
+);
+
+-- An item leaves the index when it changes or is deleted, so the index may lag but is never wrong.
+CREATE TRIGGER title_changed AFTER UPDATE OF title ON items WHEN new.title <> old.title BEGIN
+    UPDATE items SET indexed = 0 WHERE number = new.number;
+END;
+CREATE TRIGGER body_changed AFTER UPDATE OF html ON bodies WHEN new.html <> old.html BEGIN
+    UPDATE items SET indexed = 0 WHERE number = new.item;
+END;
+CREATE TRIGGER article_saved AFTER INSERT ON articles BEGIN
+    UPDATE items SET indexed = 0 WHERE number = new.item;
+END;
+CREATE TRIGGER article_dropped AFTER DELETE ON articles BEGIN
+    UPDATE items SET indexed = 0 WHERE number = old.item;
+END;
+CREATE TRIGGER item_unindexed AFTER UPDATE OF indexed ON items WHEN old.indexed AND NOT new.indexed BEGIN
+    DELETE FROM search WHERE rowid = old.number;
+END;
+CREATE TRIGGER item_deleted AFTER DELETE ON items WHEN old.indexed BEGIN
+    DELETE FROM search WHERE rowid = old.number;
+END;

@@ -16,7 +16,7 @@ func (*listCommand) Help() string { return example("list", "list --items --since
 
 func (c *listCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
 	if c.Items {
-		found, err := core.Recent(ctx, c.Choice.request(nil))
+		found, err := core.Recent(ctx, c.Choice.request(""))
 		if err != nil {
 			return err
 		}

@@ -67,7 +67,7 @@ func run(args []string) int {
 		kong.WithHyphenPrefixedParameters(true), // a note may begin with "- "
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindTo(context.Background(), (*context.Context)(nil)))
-	invocation, err := parser.Parse(args)
+	invocation, err := parse(parser, args)
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "error: %s\nhint: %s --help\n", printable(err.Error()), commandName())
 		return exitUsage

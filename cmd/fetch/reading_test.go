@@ -162,6 +162,6 @@ func TestSearch(t *testing.T) {
 		equal(t, strings.Join(titles, ","), want)
 	}
 	all, count := w.pages(24000, "search", "filler")
-	same(t, []int{strings.Count(all, " Filler "), count}, []int{45, 3})
+	same(t, []int{strings.Count(all, "/filler-"), count}, []int{45, 3})
 	holds(t, w.ok("show", strings.Fields(w.ok("search", "数据库"))[1]), "本周的数据库新闻")
 }

@@ -2,8 +2,8 @@ package main
 
 import (
 	"context"
-	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
@@ -16,21 +16,24 @@ type itemFlags struct {
 	Page  fromFlag `embed:""`
 }
 
-func (f *itemFlags) request(words []string) skill.SearchRequest {
-	return skill.SearchRequest{
-		Words: strings.Join(words, " "), Feeds: f.Feed, Since: f.Since, Limit: f.Limit, From: f.Page.From,
-	}
+func (f *itemFlags) request(query string) skill.SearchRequest {
+	return skill.SearchRequest{Words: query, Feeds: f.Feed, Since: f.Since, Limit: f.Limit, From: f.Page.From}
 }
 
 type searchCommand struct {
-	Words []string  `arg:"" help:"Items must hold all of them."`
-	Items itemFlags `embed:""`
+	Words    []string     `arg:"" help:"Words or a question. \"A phrase\", OR and -word work."`
+	Items    itemFlags    `embed:""`
+	Deadline deadlineFlag `embed:""`
 }
 
-func (*searchCommand) Help() string { return example("search sqlite replication --since 30d") }
+func (c *searchCommand) apply(settings *config.Settings) { c.Deadline.apply(settings) }
+
+func (*searchCommand) Help() string {
+	return example("search sqlite replication --since 30d", `search '"write ahead log" sqlite OR postgres -mysql'`)
+}
 
 func (c *searchCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	found, err := core.Search(ctx, c.Items.request(c.Words))
+	found, err := core.Search(ctx, c.Items.request(joinQuery(c.Words)))
 	if err != nil {
 		return err
 	}
@@ -38,7 +41,7 @@ func (c *searchCommand) Run(ctx context.Context, core *skill.Skill, out render.P
 }
 
 func (v voice) Search(request skill.SearchRequest) string {
-	line := v.command("search").argument(request.Words)
+	line := v.command("search").query(request.Words)
 	if request.Words == "" {
 		line = v.command("list").toggle("items", true)
 	}

@@ -31,6 +31,9 @@ type Round struct {
 	Now      time.Time
 	Web      web.Options
 	Progress func(done, total int) // may be nil
+	// Idle, if not nil, is given the time in which the round only waits for slow servers. It does
+	// a short piece of work on the goroutine that called Run, and reports whether there is more.
+	Idle func() bool
 }
 
 // Run downloads and parses the sources, and hands their documents to use, a batch at a time and on
@@ -47,7 +50,7 @@ func (r *Round) Run(ctx context.Context, use func([]Document) error) ([]*Outcome
 		r.download(ctx, due, batches)
 	}()
 	var failure error
-	for batch := range batches {
+	for batch := range r.whileWaitingFor(batches) {
 		if failure == nil {
 			failure = use(batch)
 		}

@@ -1,8 +1,6 @@
 package render
 
 import (
-	"cmp"
-
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
@@ -24,18 +22,48 @@ func (p Printer) Found(found skill.Found) error {
 		request.From = from
 		return p.Voice.Search(request)
 	}
-	return list[skill.Item]{
+	// Each page says where its closest items begin.
+	firstClosest := max(found.Matching, found.Request.From)
+	text := func(item skill.FoundItem) string {
+		if item.Closest && firstClosest < len(found.Items) && item.ID == found.Items[firstClosest].ID {
+			return closestNotice(found.Matching) + foundLines(item)
+		}
+		return foundLines(item)
+	}
+	return list[skill.FoundItem]{
 		key:       "items",
 		rows:      found.Items,
-		text:      foundLine,
+		text:      text,
 		empty:     "(no items found)",
 		next:      next,
 		from:      found.Request.From,
-		limit:     cmp.Or(found.Request.Limit, skill.DefaultResults),
+		limit:     found.Request.PageSize(),
 		uncounted: true,
 	}.print(p)
 }
 
-func foundLine(item skill.Item) string {
-	return "- " + item.ID + " " + titleOf(item) + " — " + prose.Escape(item.Feed) + ", " + dateAndLink(item) + "\n"
+func closestNotice(matching int) string {
+	if matching == 0 {
+		return "No item matches the whole query. These are the closest:\n"
+	}
+	return "\nNo other item matches the whole query. These are the closest:\n"
+}
+
+func foundLines(item skill.FoundItem) string {
+	const maxPages = 5 // a link that many pages cite must not fill the output
+
+	lines := "- " + item.ID + " " + titleOf(item.Item) + " — " +
+		prose.Escape(item.Feed) + ", " + dateAndLink(item.Item) + "\n"
+	if len(item.RecordedIn) > 0 {
+		var links []string
+		for _, page := range item.RecordedIn {
+			links = append(links, wikiLinks([]string{page}))
+		}
+		lines += "  recorded in: " + prose.Some(links, maxPages) + "\n"
+	}
+	// The quotation comes last, or Markdown would read the line after it as part of it.
+	if item.Snippet != "" {
+		lines += "  > " + prose.Escape(item.Snippet) + "\n"
+	}
+	return lines
 }

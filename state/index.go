@@ -1,0 +1,92 @@
+package state
+
+import (
+	"context"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/text"
+)
+
+const (
+	// indexPatience is how long indexing waits for the write lock. It can always be done later.
+	indexPatience = 50 * time.Millisecond
+	// indexPause, between two slices, lets a run that waits for the write lock take it.
+	indexPause = 8 * time.Millisecond
+)
+
+// CatchUpIndex calls IndexSome until it has no more to do or ctx ends.
+func (db *DB) CatchUpIndex(ctx context.Context) error {
+	for ctx.Err() == nil {
+		more, err := db.IndexSome(ctx)
+		if !more {
+			return err
+		}
+	}
+	return nil
+}
+
+// IndexSome spends about a tenth of a second on the items that the search index lacks, and reports whether
+// it could do more. Indexing an item costs several times as much as storing it, so a poll leaves it for later.
+//
+// No search depends on it. So it just stops when it cannot write, as when another
+// run holds the lock or the disk is full or read-only. Its only error is damage.
+func (db *DB) IndexSome(ctx context.Context) (more bool, err error) {
+	lags, err := db.indexLags()
+	if !lags || db.inMemory {
+		return false, err
+	}
+	err = db.indexSlice(ctx)
+	if isDamage(err) {
+		return false, err
+	}
+	if err != nil {
+		return false, nil //nolint:nilerr // the items stay unindexed
+	}
+
+	more, err = db.indexLags()
+	if more {
+		time.Sleep(indexPause)
+	}
+	return more, err
+}
+
+func (db *DB) indexLags() (bool, error) {
+	return value[bool](db, "SELECT true FROM items WHERE indexed = 0 LIMIT 1")
+}
+
+func (db *DB) indexSlice(ctx context.Context) error {
+	unlock, err := db.store.lock(ctx, writeLock, indexPatience)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return db.transaction(indexOldestItems)
+}
+
+// indexOldestItems takes the items in the order of their numbers, in which FTS5 is far faster than in any other.
+func indexOldestItems(tx *Tx) error {
+	numbers, err := column[int64](tx.DB, "SELECT number FROM items WHERE indexed = 0 ORDER BY number LIMIT ?",
+		maxSliceItems)
+	if err != nil {
+		return err
+	}
+	stored, rest, err := tx.readSlice(numbers)
+	if err != nil {
+		return err
+	}
+	entries, err := convertAll(stored, func(item plainItem) plainItem {
+		return plainItem{number: item.number, title: text.ForIndex(item.title), body: text.ForIndex(item.body)}
+	})
+	if err != nil {
+		return err
+	}
+
+	for _, entry := range entries {
+		err := tx.exec("INSERT INTO search (rowid, body, title) VALUES (?, ?, ?)", entry.number, entry.body, entry.title)
+		if err != nil {
+			return err
+		}
+	}
+	done := numbers[:len(numbers)-len(rest)]
+	return tx.exec("UPDATE items SET indexed = 1 WHERE number IN (SELECT value FROM json_each(?))", asJSON(done))
+}
