@@ -15,7 +15,7 @@ const digestModelTimeout = config.Seconds(60 * time.Second)
 
 // compose reads the chosen stories and has them summarised.
 func (w *workspace) compose(
-	ctx context.Context, plan, chosen []*entry, problems []Problem, modelName string,
+	ctx context.Context, plan, chosen []*entry, problems []Problem,
 ) (*digest.Digest, error) {
 	ctx, cancel := networkTime(ctx)
 	defer cancel()
@@ -40,10 +40,10 @@ func (w *workspace) compose(
 		for _, other := range c.AlsoIn {
 			told.AlsoIn = append(told.AlsoIn, digest.Source{Feed: other.Feed, Link: other.Link})
 		}
-		briefing.Stories, articles = append(briefing.Stories, told), append(articles, summary.Article{Title: c.Title, HTML: html})
+		briefing.Stories, articles = append(briefing.Stories, told), append(articles, summary.Article{Title: c.Title, HTML: html, Private: w.isPrivate(next.item)})
 	}
 	if len(articles) > 0 {
-		w.summarizeDigest(ctx, briefing, articles, modelName)
+		w.summarizeDigest(ctx, briefing, articles)
 	}
 	if !w.Settings.Digest.Links {
 		briefing.RemoveLinks()
@@ -52,9 +52,9 @@ func (w *workspace) compose(
 }
 
 // summarizeDigest has the model write the overview (batch mode) or each item's sentence (single mode). The rest is extracted.
-func (s *Skill) summarizeDigest(ctx context.Context, briefing *digest.Digest, articles []summary.Article, modelName string) {
+func (s *Skill) summarizeDigest(ctx context.Context, briefing *digest.Digest, articles []summary.Article) {
 	settings := s.Settings.Digest
-	model := s.model(summary.Endpoint{}, modelName, digestModelTimeout)
+	model := s.summarizer(time.Duration(digestModelTimeout))
 	forOverview, forItems := model, (*summary.Model)(nil)
 	if settings.Mode == "single" {
 		forOverview, forItems = nil, model

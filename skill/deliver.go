@@ -8,21 +8,36 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/deliver"
+	"github.com/rss-ingest/rss-ingest/internal/digest"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-const webhookTarget = "webhook"
+// The receipts in DigestDay.Delivered. Each message and each conversation also
+// gets one of its own, which is the target's name, a colon and a key.
+const (
+	webhookTarget = "webhook"
+	dshTarget     = "dsh"
+)
 
-func (s *Skill) deliversToAgents() bool {
-	to := s.Settings.Deliver
-	return to.To != "file" && to.Webhook+to.DSH != ""
+var errNoConversation = errors.New("dsh has no live conversation")
+
+func (s *Skill) hasDeliveryTarget() bool {
+	return s.Settings.Deliver.Webhook != "" || s.Settings.Deliver.DSH != ""
 }
 
-func awaitsDelivery(entry *state.DigestDay) bool { return entry.Due && !entry.Done }
+func (s *Skill) delivers() bool { return s.Settings.Deliver.To != "file" && s.hasDeliveryTarget() }
 
-// deliverDue sends each digest to the targets that do not have it yet. A failure is a warning, and is tried again on the next call.
+func (s *Skill) receiver() (*deliver.Receiver, error) {
+	settings := s.Settings.Deliver
+	return deliver.NewReceiver(settings.Webhook, settings.Format, settings.Secret)
+}
+
+// deliverDue sends each digest to the targets that do not have it yet.
+// A failure is a warning, and is tried again on the next call.
 func (w *workspace) deliverDue(ctx context.Context) error {
-	if log, err := w.db.DigestLog(); err != nil || !w.deliversToAgents() || !slices.ContainsFunc(log.Days, awaitsDelivery) {
+	// The scheduler asks every minute, so the lock is taken only when there is work.
+	log, err := w.db.DigestLog()
+	if err != nil || !w.delivers() || !slices.ContainsFunc(log.Days, (*state.DigestDay).AwaitsDelivery) {
 		return err
 	}
 	log, unlock, err := w.db.LockDigests(ctx)
@@ -32,71 +47,179 @@ func (w *workspace) deliverDue(ctx context.Context) error {
 	defer unlock()
 	client := w.ownEndpoints()
 	defer client.CloseIdleConnections()
-	for _, entry := range log.Days {
-		if !awaitsDelivery(entry) {
+	network, cancel := networkTime(ctx)
+	defer cancel()
+
+	for _, day := range log.Days {
+		if !day.AwaitsDelivery() {
 			continue
 		}
-		// once records each success at once, so that a crash cannot repeat it.
-		once := func(target string, send func() error) error {
-			if slices.Contains(entry.Delivered, target) {
-				return nil
-			}
-			if err := send(); err != nil {
-				return err
-			}
-			entry.Delivered = append(entry.Delivered, target)
-			return w.saveDigestLog(ctx, log)
-		}
-		if err := errors.Join(w.postDigest(ctx, client, entry, once), w.announceDigest(ctx, client, entry, once)); err != nil {
-			w.Warn("the digest of " + entry.Day + " is not delivered yet, and will be tried again: " + err.Error())
+		attempt := &delivery{workspace: w, client: client, log: log, day: day}
+		err := errors.Join(attempt.post(network), attempt.announce(network))
+		if err != nil {
+			w.warnf("the digest of %s is not delivered yet, and will be tried again: %v", day.Day, err)
 			continue
 		}
-		entry.Done = true
-		if err := w.saveDigestLog(ctx, log); err != nil {
+		err = attempt.finish(ctx)
+		if err != nil {
 			return err
-		}
-		if w.Settings.Deliver.To == "agents" {
-			w.spareFile(entry)
 		}
 	}
 	return nil
 }
 
-// spareFile removes a digest's file only if a webhook has its whole text.
-func (s *Skill) spareFile(entry *state.DigestDay) {
-	text, err := os.ReadFile(s.digestPath(entry.Day))
-	if err == nil && slices.Contains(entry.Delivered, webhookTarget) && deliver.FitsWebhook(string(text)) {
-		_ = os.Remove(s.digestPath(entry.Day))
-	}
+// delivery is one attempt at sending one day's digest.
+type delivery struct {
+	*workspace
+	client *http.Client
+	log    *state.DigestLog
+	day    *state.DigestDay
 }
 
-func (s *Skill) postDigest(ctx context.Context, client *http.Client, entry *state.DigestDay, once func(string, func() error) error) error {
-	if s.Settings.Deliver.Webhook == "" {
+func (d *delivery) has(receipt string) bool { return slices.Contains(d.day.Delivered, receipt) }
+
+// record saves a receipt at once, so that not even a crash repeats what it stands for.
+func (d *delivery) record(ctx context.Context, receipt string) error {
+	d.day.Delivered = append(d.day.Delivered, receipt)
+	return d.saveDigestLog(ctx, d.log)
+}
+
+func (d *delivery) post(ctx context.Context) error {
+	if d.Settings.Deliver.Webhook == "" || d.has(webhookTarget) {
 		return nil
 	}
-	return once(webhookTarget, func() error {
-		text, err := os.ReadFile(s.digestPath(entry.Day))
+	receiver, err := d.receiver()
+	if err != nil {
+		return err
+	}
+	text, err := d.text()
+	if err != nil {
+		return err
+	}
+	for _, part := range receiver.Split(d.day.Day, text) {
+		receipt := webhookTarget + ":" + part.Key
+		if d.has(receipt) {
+			continue
+		}
+		err := receiver.Post(ctx, d.client, part)
 		if err != nil {
 			return err
 		}
-		return deliver.Webhook(ctx, client, s.Settings.Deliver.Webhook, entry.Day, string(text))
-	})
+		d.day.Posting = text
+		err = d.record(ctx, receipt)
+		if err != nil {
+			return err
+		}
+	}
+	return d.record(ctx, webhookTarget)
 }
 
-// announceDigest tells of today's digest only, because that is the one rss_digest would give.
-func (s *Skill) announceDigest(ctx context.Context, client *http.Client, entry *state.DigestDay, once func(string, func() error) error) error {
-	address := s.Settings.Deliver.DSH
-	if address == "" || entry.Day != s.today() {
+// text is the digest's file or, once a part has arrived, what the file said then.
+// Had it changed since, the rest would not go on from that part.
+func (d *delivery) text() (string, error) {
+	if d.day.Posting != "" {
+		return d.day.Posting, nil
+	}
+	text, err := os.ReadFile(d.digestPath(d.day.Day))
+	return string(text), err
+}
+
+// announce tells of today's digest only, because that is the one rss_digest would give.
+func (d *delivery) announce(ctx context.Context) error {
+	address := d.Settings.Deliver.DSH
+	if address == "" || d.day.Day != d.today() || d.has(dshTarget) {
 		return nil
 	}
-	return once("dsh", func() error {
-		conversations, err := deliver.Conversations(ctx, client, address)
-		if err == nil && len(conversations) == 0 {
-			return errors.New("dsh has no live conversation")
-		}
-		for _, id := range conversations {
-			err = errors.Join(err, once("dsh:"+id, func() error { return deliver.Notify(ctx, client, address, id) }))
-		}
+	conversations, err := deliver.Conversations(ctx, d.client, address)
+	if err != nil {
 		return err
-	})
+	}
+	if len(conversations) == 0 {
+		return errNoConversation
+	}
+	var failures []error
+	for _, id := range conversations {
+		receipt := dshTarget + ":" + id
+		if d.has(receipt) {
+			continue
+		}
+		err := deliver.Notify(ctx, d.client, address, id)
+		if err == nil {
+			err = d.record(ctx, receipt)
+		}
+		if err != nil {
+			failures = append(failures, err)
+		}
+	}
+	if len(failures) > 0 {
+		return errors.Join(failures...)
+	}
+	return d.record(ctx, dshTarget)
+}
+
+func (d *delivery) finish(ctx context.Context) error {
+	posted := d.day.Posting
+	d.day.Posting = ""
+	d.day.Done = true
+	err := d.saveDigestLog(ctx, d.log)
+	if err != nil {
+		return err
+	}
+	if d.Settings.Deliver.To == "agents" && d.webhookHasWholeFile(posted) {
+		_ = os.Remove(d.digestPath(d.day.Day)) // a file that stays does no harm
+	}
+	return nil
+}
+
+func (d *delivery) webhookHasWholeFile(posted string) bool {
+	receiver, err := d.receiver()
+	if err != nil {
+		return false
+	}
+	file, err := os.ReadFile(d.digestPath(d.day.Day))
+	return err == nil && string(file) == posted && !receiver.Split(d.day.Day, posted)[0].Cut
+}
+
+// DeliveryTest is what answered when delivery was tried out.
+type DeliveryTest struct {
+	Webhook       string `json:"webhook,omitempty"` // the host that took a test message, and its format
+	Conversations int    `json:"dsh_conversations,omitempty"`
+}
+
+// TestDelivery posts a short message to the webhook, and asks dsh for its
+// conversations. It sends those no notice, which would start a model's turn.
+func (s *Skill) TestDelivery(ctx context.Context) (DeliveryTest, error) {
+	var result DeliveryTest
+	if !s.hasDeliveryTarget() {
+		return result, Usagef("nowhere to deliver; set deliver.webhook in %s", s.store().Path("config.yaml"))
+	}
+	if !s.delivers() {
+		s.Warn("deliver.to is file, so no digest is sent")
+	}
+	ctx, cancel := withDeadline(ctx, s.Settings.Deadline)
+	defer cancel()
+	client := s.ownEndpoints()
+	defer client.CloseIdleConnections()
+
+	if s.Settings.Deliver.Webhook != "" {
+		receiver, err := s.receiver()
+		if err != nil {
+			return result, Usagef("deliver.webhook: %w", err)
+		}
+		message := digest.TestMessage(s.today(), s.Settings.Digest.Lang)
+		err = receiver.Post(ctx, client, receiver.Split(s.today(), message)[0])
+		if err != nil {
+			return result, err
+		}
+		result.Webhook = receiver.String()
+	}
+	if s.Settings.Deliver.DSH == "" {
+		return result, nil
+	}
+	conversations, err := deliver.Conversations(ctx, client, s.Settings.Deliver.DSH)
+	if err == nil && len(conversations) == 0 {
+		err = errNoConversation
+	}
+	result.Conversations = len(conversations)
+	return result, err
 }

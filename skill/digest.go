@@ -19,7 +19,6 @@ type DigestRequest struct {
 	NoFetch  bool
 	Since    string // makes a one-off digest of that window
 	Out      string // a file to write instead of digests/DAY.md
-	Model    string
 	Deadline config.Seconds
 	Deliver  bool
 }
@@ -71,7 +70,7 @@ func (w *workspace) windowDigest(ctx context.Context, request DigestRequest) (*d
 	if err != nil {
 		return nil, err
 	}
-	briefing, err := w.compose(ctx, plan, w.choose(plan, nil), w.report(outcomes), request.Model)
+	briefing, err := w.compose(ctx, plan, w.choose(plan, nil), w.report(outcomes))
 	if err == nil && request.Out != "" {
 		err = w.writeDigest(briefing, request.Out)
 	}
@@ -110,7 +109,7 @@ func (w *workspace) dailyDigest(ctx context.Context, request DigestRequest) (*di
 		}
 	}
 
-	briefing, err := w.compose(ctx, plan.entries, chosen, problems, request.Model)
+	briefing, err := w.compose(ctx, plan.entries, chosen, problems)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +123,7 @@ func (w *workspace) dailyDigest(ctx context.Context, request DigestRequest) (*di
 	}
 	today.File = briefing.File
 	today.Due = today.Due || request.Deliver
-	today.Done = today.Done || today.Due && !w.deliversToAgents()
+	today.Done = today.Done || today.Due && !w.delivers()
 	return briefing, w.saveDigestLog(ctx, log)
 }
 

@@ -29,7 +29,7 @@ func (w *workspace) claimArrivals(log *state.DigestLog, request DigestRequest) (
 		log.Days = append(log.Days, today)
 	}
 
-	sent := slices.Contains(today.Delivered, webhookTarget) || awaitsDelivery(today) && request.Out != ""
+	sent := today.Posting != "" || slices.Contains(today.Delivered, webhookTarget) || today.AwaitsDelivery() && request.Out != ""
 	if today == log.Latest() && !sent {
 		extended := *today
 		var err error

@@ -17,7 +17,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/poll"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/internal/secret"
-	"github.com/rss-ingest/rss-ingest/internal/summary"
 	"github.com/rss-ingest/rss-ingest/internal/web"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
@@ -29,7 +28,7 @@ type Skill struct {
 	Dir      string // holds feeds.txt
 	CacheDir string // for model replies
 	Version  string
-	Models   summary.Environment
+	Models   Models
 	Proxy    func(*http.Request) (*url.URL, error)
 	Now      func() time.Time
 	Warn     func(string)

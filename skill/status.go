@@ -22,6 +22,7 @@ type Status struct {
 	Disabled   int
 	Queued     int
 	LastDigest *state.DigestDay // nil when there has been none
+	Model      *ModelStatus     // nil when there is none
 	Files      string
 	Vault      string
 }
@@ -44,7 +45,7 @@ func (s *Skill) Status(ctx context.Context) (Status, error) {
 
 func (w *workspace) status() (Status, error) {
 	w.warnOfFeedList()
-	status := Status{Feeds: len(w.list.Feeds), Files: w.Dir, Vault: w.Settings.Vault}
+	status := Status{Feeds: len(w.list.Feeds), Files: w.Dir, Vault: w.Settings.Vault, Model: w.modelStatus()}
 	for _, source := range w.allSources() {
 		if source.Disabled {
 			status.Disabled++

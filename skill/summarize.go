@@ -24,9 +24,8 @@ type SummarizeRequest struct {
 	MaxItems int
 	Timeout  config.Seconds
 	Deadline config.Seconds
-	Endpoint summary.Endpoint // named in a job file; it replaces the one in config.yaml
-	Model    string
-	// Fit returns the summaries that there is room to print, so that no model is paid for the others. It may be nil.
+	// Fit returns the summaries that there is room to print, so that no model is paid for the others.
+	// It may be nil.
 	Fit func([]*Summary) []*Summary
 }
 
@@ -35,7 +34,10 @@ func NewSummarizeRequest() SummarizeRequest {
 	return SummarizeRequest{Length: "medium", MaxItems: 10, Timeout: config.Seconds(30 * time.Second)}
 }
 
-var sentencesIn = map[string]int{"short": 1, "medium": 3, "long": 6}
+// sentencesIn returns 0 for a length that is none.
+func sentencesIn(length string) int {
+	return map[string]int{"short": 1, "medium": 3, "long": 6}[length]
+}
 
 // Summary is one item of a feed, summarised.
 type Summary struct {
@@ -51,28 +53,12 @@ type Summary struct {
 
 	FeedPlace int `json:"-"`
 	Turn      int `json:"-"` // its place in its feed, the newest first
-	html      string
-}
-
-// model returns nil, which only extracts, when no model is set up or wanted.
-func (s *Skill) model(named summary.Endpoint, name string, timeout config.Seconds) *summary.Model {
-	configured := s.Settings.Model
-	if named.BaseURL+named.Key == "" {
-		named = summary.Endpoint{BaseURL: configured.BaseURL, Key: configured.APIKey, Model: cmp.Or(named.Model, configured.Name)}
-	}
-	endpoint, found := summary.Choose(s.Models, named, name)
-	if !found || !configured.Enabled {
-		return nil
-	}
-	return summary.NewModel(summary.Options{
-		Endpoint: endpoint, HTTP: s.ownEndpoints(), CacheDir: s.CacheDir,
-		Timeout: time.Duration(timeout), TokenBudget: configured.TokenBudget, Warn: s.Warn,
-	})
+	article   summary.Article
 }
 
 // Summarize returns a summary of each of the newest items of some feeds. It changes no state.
 func (s *Skill) Summarize(ctx context.Context, request SummarizeRequest) ([]*Summary, error) {
-	if sentencesIn[request.Length] == 0 {
+	if sentencesIn(request.Length) == 0 {
 		return nil, Usagef("the length must be short, medium or long, not %q", request.Length)
 	}
 	round, err := s.roundToSummarize(ctx, request.URLs)
@@ -94,24 +80,32 @@ func (s *Skill) Summarize(ctx context.Context, request SummarizeRequest) ([]*Sum
 
 	found := len(summaries)
 	// Extracts stand in for the model's summaries while fitting, so that no call is paid for and then left out.
-	for _, model := range slices.Compact([]*summary.Model{nil, s.model(request.Endpoint, request.Model, request.Timeout)}) {
-		articles := make([]summary.Article, len(summaries))
-		for i, record := range summaries {
-			articles[i] = summary.Article{Title: record.Title, HTML: record.html}
-		}
-		for i, result := range model.Each(ctx, articles, sentencesIn[request.Length], "") {
-			summaries[i].Summary = result.Text
-			summaries[i].SummaryMethod = result.Method
-		}
-		if request.Fit != nil {
-			summaries = request.Fit(summaries)
-		}
+	summaries = request.summarize(ctx, nil, summaries)
+	model := s.summarizer(time.Duration(request.Timeout))
+	if model != nil {
+		summaries = request.summarize(ctx, model, summaries)
 	}
 	if len(summaries) < found {
 		s.warnf("%s left out to stay within the output's limit; ask for fewer feeds or items",
 			prose.Count(found-len(summaries), "older record"))
 	}
 	return summaries, nil
+}
+
+// summarize fills the summaries in, and returns those that fit.
+func (r SummarizeRequest) summarize(ctx context.Context, model *summary.Model, summaries []*Summary) []*Summary {
+	articles := make([]summary.Article, len(summaries))
+	for i, record := range summaries {
+		articles[i] = record.article
+	}
+	for i, result := range model.Each(ctx, articles, sentencesIn(r.Length), "") {
+		summaries[i].Summary = result.Text
+		summaries[i].SummaryMethod = result.Method
+	}
+	if r.Fit == nil {
+		return summaries
+	}
+	return r.Fit(summaries)
 }
 
 func (s *Skill) roundToSummarize(ctx context.Context, urls []string) (*poll.Round, error) {
@@ -134,8 +128,16 @@ func (s *Skill) roundToSummarize(ctx context.Context, urls []string) (*poll.Roun
 		subscription, err := state.NewSubscription("", address)
 		if err != nil {
 			warnings = append(warnings, fmt.Sprintf("skipped %q: %v", link.Bare(address), err))
-		} else if list.Add(subscription) {
-			sources = append(sources, settings.newSource(subscription, state.Cursor{}))
+			continue
+		}
+		source := settings.newSource(subscription, state.Cursor{})
+		// Anyone can write a job, but only the owner has given us these headers.
+		if len(source.Header) > 0 && s.Models.Job.BaseURL != "" {
+			return nil, Usagef("%s is read with your headers, so it is not sent to a job's server", source.Heading())
+		}
+		isNew := list.Add(subscription)
+		if isNew {
+			sources = append(sources, source)
 		}
 	}
 	s.warnOfSome(warnings, "more URL")
@@ -189,7 +191,9 @@ func (s *Skill) newestOf(document poll.Document, request SummarizeRequest) []*Su
 			SummaryLength: request.Length,
 			ScrapedAt:     s.Now().UTC().Format("2006-01-02T15:04:05.000Z"),
 			Turn:          i,
-			html:          item.Body.HTML(),
+			article: summary.Article{
+				Title: item.Title, HTML: item.Body.HTML(), Private: document.Source.HasCredential(),
+			},
 		})
 	}
 	return summaries

@@ -30,7 +30,12 @@ type DigestDay struct {
 	Due       bool     `json:"due,omitempty"`
 	Delivered []string `json:"delivered,omitempty"`
 	Done      bool     `json:"done,omitempty"`
+	// Posting is the text of which a webhook has had a part, until it is done.
+	Posting string `json:"posting,omitempty"`
 }
+
+// AwaitsDelivery reports whether some target does not have the digest yet.
+func (d *DigestDay) AwaitsDelivery() bool { return d.Due && !d.Done }
 
 // DigestItems returns the items that a day's digest takes, in the order in which they came.
 func (db *DB) DigestItems(digest *DigestDay) ([]*Item, error) {

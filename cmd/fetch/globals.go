@@ -12,7 +12,6 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/render"
-	"github.com/rss-ingest/rss-ingest/internal/summary"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 
@@ -87,12 +86,7 @@ func (g *globals) open(command any) (*skill.Skill, error) {
 		Dir:      place.stateDir,
 		CacheDir: place.cacheDir(),
 		Version:  version,
-		Models: summary.Environment{
-			OpenAIKey:       os.Getenv("OPENAI_API_KEY"),
-			OpenAIBaseURL:   os.Getenv("OPENAI_BASE_URL"),
-			DeepSeekKey:     os.Getenv("DEEPSEEK_API_KEY"),
-			DeepSeekBaseURL: os.Getenv("DEEPSEEK_BASE_URL"),
-		},
+		Models:   modelsInEnvironment(),
 		Proxy:    http.ProxyFromEnvironment,
 		Now:      time.Now,
 		Warn:     warn,

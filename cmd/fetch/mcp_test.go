@@ -59,7 +59,7 @@ func TestEveryToolWorks(t *testing.T) {
 		}
 	}
 	equal(t, len(tools.Tools), 12)
-	sameSet(t, readOnly, []string{"rss_list", "rss_show", "rss_search", "rss_summarize", "vault_search", "vault_read"})
+	sameSet(t, readOnly, []string{"rss_list", "rss_show", "rss_search", "vault_search", "vault_read"})
 	same(t, destructive, []string{"rss_remove"})
 
 	holds(t, client.call("rss_fetch", `{}`, true), "no feeds configured", "rss_add")

@@ -18,6 +18,7 @@ type scheduleFlags struct {
 	NoPoll     bool             `help:"Poll only for the digest."`
 	NoDigest   bool             `help:"Make no digest."`
 	Layout     digestFlags      `embed:""`
+	Models     modelFlags       `embed:""`
 	Network    networkFlags     `embed:""`
 }
 
@@ -27,11 +28,14 @@ func (f *scheduleFlags) apply(settings *config.Settings) {
 	settings.Watch.Poll = settings.Watch.Poll && !f.NoPoll
 	settings.Watch.Digest = settings.Watch.Digest && !f.NoDigest
 	f.Layout.apply(settings)
+	f.Models.apply(settings)
 	f.Network.apply(settings)
 }
 
 // serve runs a long-lived command until it ends or a signal asks it to.
-func serve(ctx context.Context, core *skill.Skill, work func(context.Context) error) error {
+func (f *scheduleFlags) serve(ctx context.Context, core *skill.Skill, work func(context.Context) error) error {
+	core.Models.Flag = f.Models.Model
+	core.Models.Unattended = true
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if err := core.SubscribeConfigured(ctx); err != nil {
@@ -51,8 +55,8 @@ func (*watchCommand) Help() string {
 
 func (c *watchCommand) apply(settings *config.Settings) { c.Schedule.apply(settings) }
 
-func (*watchCommand) Run(ctx context.Context, core *skill.Skill) error {
-	return serve(ctx, core, core.Watch)
+func (c *watchCommand) Run(ctx context.Context, core *skill.Skill) error {
+	return c.Schedule.serve(ctx, core, core.Watch)
 }
 
 type mcpCommand struct {
@@ -65,7 +69,7 @@ func (*mcpCommand) Help() string { return example("mcp --watch --workspace ~/fee
 func (c *mcpCommand) apply(settings *config.Settings) { c.Schedule.apply(settings) }
 
 func (c *mcpCommand) Run(ctx context.Context, core *skill.Skill) error {
-	return serve(ctx, core, func(ctx context.Context) error {
+	return c.Schedule.serve(ctx, core, func(ctx context.Context) error {
 		ctx, cancel := context.WithCancel(ctx)
 		var scheduler sync.WaitGroup
 		defer scheduler.Wait()

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/rss-ingest/rss-ingest/internal/deliver"
 	"github.com/rss-ingest/rss-ingest/internal/link"
 )
 
@@ -29,6 +31,7 @@ func (s *Settings) Check() error {
 func (s *Settings) requirements() []requirement {
 	_, zoneErr := s.loadLocation()
 	_, timeErr := s.Watch.DigestMinute()
+	formats := strings.Join(deliver.Formats(), ", ")
 	hasReceiver := s.Deliver.Webhook != "" || s.Deliver.DSH != ""
 	return []requirement{
 		{s.Timeout > 0, "timeout", "more than 0"},
@@ -56,6 +59,7 @@ func (s *Settings) requirements() []requirement {
 		{isOneOf(s.Deliver.To, "file", "agents", "both"), "deliver.to", "file, agents or both"},
 		{s.Deliver.To != "agents" || hasReceiver, "deliver.to", "file or both when neither webhook nor dsh is set"},
 		{isOptionalURL(s.Deliver.Webhook), "deliver.webhook", "an http(s) URL"},
+		{s.Deliver.Format == "" || deliver.IsFormat(s.Deliver.Format), "deliver.format", "one of " + formats},
 		{isOptionalURL(s.Deliver.DSH), "deliver.dsh", "an http(s) URL"},
 	}
 }

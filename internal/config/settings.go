@@ -62,6 +62,7 @@ type Digest struct {
 	MaxItems  int    `yaml:"max_items"`
 	MaxLength int    `yaml:"max_length"`
 	Links     bool   `yaml:"links"`
+	Vault     bool   `yaml:"vault"`
 }
 
 // Watch is the schedule.
@@ -76,6 +77,8 @@ type Watch struct {
 type Deliver struct {
 	To      string `yaml:"to"`
 	Webhook string `yaml:"webhook"`
+	Format  string `yaml:"format"` // "" to tell from the webhook's address
+	Secret  string `yaml:"secret"` // for a Feishu or DingTalk bot that checks signatures
 	DSH     string `yaml:"dsh"`
 }
 

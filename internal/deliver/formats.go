@@ -2,6 +2,7 @@ package deliver
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -20,6 +21,21 @@ const (
 // Formats lists the values of deliver.format.
 func Formats() []string {
 	return []string{Slack, Discord, Telegram, Ntfy, GoogleChat, Feishu, DingTalk, JSON}
+}
+
+// IsFormat reports whether name stands for one of Formats.
+func IsFormat(name string) bool { return slices.Contains(Formats(), formatNamed(name)) }
+
+// formatNamed reads a service's name as people write it, such as "Google Chat".
+func formatNamed(name string) string {
+	name = strings.NewReplacer(" ", "", "-", "", "_", "").Replace(strings.ToLower(name))
+	switch name {
+	case "gchat":
+		return GoogleChat
+	case "lark":
+		return Feishu
+	}
+	return name
 }
 
 // formatOf recognises the addresses that each service hands out. Any other gets JSON.

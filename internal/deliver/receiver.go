@@ -43,7 +43,7 @@ func NewReceiver(webhook, format, secret string) (*Receiver, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Receiver{address: address, format: cmp.Or(format, formatOf(address)), secret: secret}
+	r := &Receiver{address: address, format: cmp.Or(formatNamed(format), formatOf(address)), secret: secret}
 	switch r.format {
 	case Telegram:
 		if address.Query().Get("chat_id") == "" {

@@ -26,6 +26,7 @@ type summarizeInput struct {
 }
 
 func (s *server) addSummaryTools() {
+	// Both can spend money on a model, so neither is marked as read-only.
 	addTool(s, tool{
 		name:        "rss_digest",
 		description: "Poll, then return and save today's briefing. It takes nothing from the queue.",
@@ -34,7 +35,7 @@ func (s *server) addSummaryTools() {
 	addTool(s, tool{
 		name:        "rss_summarize",
 		description: "Summarise the newest items of any feeds, as JSON. It takes nothing from the queue.",
-		network:     true,
+		writes:      true, repeatable: true, network: true,
 	}, summarize)
 }
 

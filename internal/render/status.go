@@ -15,6 +15,7 @@ func (p Printer) Status(status skill.Status, from int) error {
 		fmt.Sprintf("feeds: %d (%d disabled)", status.Feeds, status.Disabled),
 		"queued: " + prose.Count(status.Queued, "item"),
 		"last digest: " + describeDigest(status.LastDigest),
+		"model: " + describeModel(status.Model),
 		"files: " + status.Files,
 		"vault: " + status.Vault,
 	}
@@ -23,6 +24,7 @@ func (p Printer) Status(status skill.Status, from int) error {
 		"disabled":    status.Disabled,
 		"queued":      status.Queued,
 		"last_digest": nil,
+		"model":       status.Model,
 		"files":       status.Files,
 		"vault":       status.Vault,
 	}
@@ -49,8 +51,19 @@ func describeDigest(digest *state.DigestDay) string {
 	switch {
 	case digest == nil:
 		return "none"
-	case digest.Due && !digest.Done:
+	case digest.AwaitsDelivery():
 		return digest.Day + " " + digest.File + " (not yet delivered)"
 	}
 	return digest.Day + " " + digest.File
+}
+
+func describeModel(model *skill.ModelStatus) string {
+	switch {
+	case model == nil:
+		return "none"
+	case model.Named:
+		return model.Name + " at " + model.Host
+	}
+	return model.Name + " at " + model.Host +
+		" (from the environment, so only for summarize and digest on the command line, and only for public feeds)"
 }

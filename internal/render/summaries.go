@@ -12,13 +12,17 @@ import (
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 
-// FitSummaries returns a function that keeps as many summaries as fit in a format, taking the newest of each feed in turn.
+// FitSummaries returns a function that keeps as many summaries as fit in a format,
+// taking the newest of each feed in turn.
 func (p Printer) FitSummaries(format string) func([]*skill.Summary) []*skill.Summary {
 	return func(summaries []*skill.Summary) []*skill.Summary {
-		byTurn := slices.SortedStableFunc(slices.Values(summaries), func(a, b *skill.Summary) int { return a.Turn - b.Turn })
+		byTurn := slices.Clone(summaries)
+		slices.SortStableFunc(byTurn, func(a, b *skill.Summary) int { return a.Turn - b.Turn })
 		first := func(count int) []*skill.Summary {
 			kept := append([]*skill.Summary{}, byTurn[:count]...)
-			slices.SortFunc(kept, func(a, b *skill.Summary) int { return cmp.Or(a.FeedPlace-b.FeedPlace, a.Turn-b.Turn) })
+			slices.SortFunc(kept, func(a, b *skill.Summary) int {
+				return cmp.Or(a.FeedPlace-b.FeedPlace, a.Turn-b.Turn)
+			})
 			return kept
 		}
 		return first(p.fit(len(summaries), func(shown int) string { return formatSummaries(first(shown), format) }))
@@ -39,12 +43,14 @@ func formatSummaries(summaries []*skill.Summary, format string) string {
 		}
 	case "csv":
 		rows := [][]string{{
-			"feedUrl", "feedTitle", "title", "link", "pubDate", "summary", "summaryLength", "summaryMethod", "scrapedAt",
+			"feedUrl", "feedTitle", "title", "link", "pubDate",
+			"summary", "summaryLength", "summaryMethod", "scrapedAt",
 		}}
 		for _, s := range summaries {
-			rows = append(rows, asText(
-				s.FeedURL, s.FeedTitle, s.Title, s.Link, s.PubDate, s.Summary, s.SummaryLength, s.SummaryMethod, s.ScrapedAt))
+			rows = append(rows, asText(s.FeedURL, s.FeedTitle, s.Title, s.Link, s.PubDate,
+				s.Summary, s.SummaryLength, s.SummaryMethod, s.ScrapedAt))
 		}
+		out.WriteString("\uFEFF")              // without this mark, Excel does not read the file as UTF-8
 		_ = csv.NewWriter(&out).WriteAll(rows) // a Builder never fails
 	case "markdown":
 		for i, summary := range summaries {
