@@ -17,9 +17,13 @@ import (
 // ErrDeadline is the cause with which a round's context must end when its time is up.
 var ErrDeadline = errors.New("not finished by the deadline")
 
-// batchSize is how many bytes of documents are handed on at a time. It bounds
-// both the memory of a round and how long storing keeps other runs waiting.
-const batchSize = 2 << 20
+// Documents are handed on in batches, since each costs a transaction. A batch of minBatch bytes goes as soon as
+// the one before it is stored, and grows meanwhile. At maxBatch parsing waits, which bounds both the memory
+// of a round and how long storing keeps other runs waiting.
+const (
+	minBatch = 512 << 10
+	maxBatch = 4 << 20
+)
 
 // Round is one pass over some feeds.
 type Round struct {
@@ -43,8 +47,7 @@ func (r *Round) Run(ctx context.Context, use func([]Document) error) ([]*Outcome
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 
-	// With one batch waiting, parsing goes on while the one before it is stored.
-	batches := make(chan []Document, 1)
+	batches := make(chan []Document)
 	go func() {
 		defer close(batches)
 		r.download(ctx, due, batches)
@@ -159,17 +162,29 @@ func (d *downloader) read(ctx context.Context, outcome *Outcome, reply *web.Resp
 		return err
 	}
 	outcome.Read = document.contents()
+	d.handOn(document)
+	return nil
+}
 
+func (d *downloader) handOn(document Document) {
 	d.batchLock.Lock()
 	defer d.batchLock.Unlock()
 	d.batch = append(d.batch, document)
 	d.batchSize += document.size
-	if d.batchSize >= batchSize {
+	switch {
+	case d.batchSize < minBatch:
+		return
+	case d.batchSize < maxBatch:
+		select {
+		case d.batches <- d.batch:
+		default:
+			return
+		}
+	default:
 		d.batches <- d.batch
-		d.batch = nil
-		d.batchSize = 0
 	}
-	return nil
+	d.batch = nil
+	d.batchSize = 0
 }
 
 // excuseCrowdedOut finds the sources that failed only because others went before them, so that they go first next time.
