@@ -23,7 +23,7 @@ import (
 )
 
 type options struct {
-	Rows    []string      `default:"poll,latency,scale,archive" enum:"poll,latency,scale,archive,growth,huge,relevance" help:"Groups of rows to measure."`
+	Rows    []string      `default:"poll,latency,https,scale,archive" enum:"poll,latency,https,scale,archive,growth,huge,relevance" help:"Groups of rows to measure."`
 	Runs    int           `default:"5" help:"Runs of each measurement; the median is reported."`
 	NoPeers bool          `help:"Skip sfeed_update and newsboat; curl stays as the floor."`
 	Jobs    []int         `default:"4,16,64,128" help:"Degrees of parallelism to try for each peer; its fastest is used."`

@@ -4,9 +4,11 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"time"
 )
 
@@ -43,18 +45,37 @@ type arena struct {
 	*site
 	urls    []string
 	scratch string
+	trusted []byte // the site's certificate, if it has one
+}
+
+// conditions are how a site is served, and to whom.
+type conditions struct {
+	latency time.Duration
+	https   bool
+	peers   bool
 }
 
 // compare times every program on the site. They take turns, so that a busy spell on the machine hits all alike.
-func (b *bench) compare(ctx context.Context, s *site, latency time.Duration, withPeers bool) (*comparison, error) {
-	urls, stop, err := s.serve(latency)
+func (b *bench) compare(ctx context.Context, s *site, under conditions) (*comparison, error) {
+	a := arena{site: s, scratch: b.scratch}
+	var certificate *tls.Certificate
+	if under.https {
+		made, trusted, err := newCertificate()
+		if err != nil {
+			return nil, err
+		}
+		certificate = &made
+		a.trusted = trusted
+	}
+	urls, stop, err := s.serveWith(under.latency, certificate)
 	if err != nil {
 		return nil, err
 	}
 	defer stop()
-	a := arena{s, urls, b.scratch}
+	a.urls = urls
+
 	programs := []program{ours(b.Script), curl()}
-	if withPeers {
+	if under.peers {
 		for _, peer := range []func(int) program{sfeed, newsboat} {
 			best, err := a.fastest(ctx, peer, b.Jobs)
 			if err != nil {
@@ -65,7 +86,7 @@ func (b *bench) compare(ctx context.Context, s *site, latency time.Duration, wit
 	}
 	trials := make([][][]sample, len(programs))
 	for run := range b.Runs {
-		log.Printf("%d feeds, latency %v: run %d of %d", len(urls), latency, run+1, b.Runs)
+		log.Printf("%d feeds, %+v: run %d of %d", len(urls), under, run+1, b.Runs)
 		for i, p := range programs {
 			samples, err := a.trial(ctx, p, phaseCount)
 			if err != nil {
@@ -122,6 +143,9 @@ func (a arena) trial(ctx context.Context, p program, phases int) ([]sample, erro
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	if err := p.setUp(dir, a.urls); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(dir, trustFile), a.trusted, 0o600); err != nil {
 		return nil, err
 	}
 	a.reset()

@@ -50,6 +50,8 @@ func timed(ctx context.Context, dir string, command ...string) (sample, string, 
 	cmd := exec.CommandContext(ctx, self, append([]string{stopwatchArg}, command...)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &report, &messages
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "HOME=" + dir, "RSS_INGEST_WORKSPACE=" + dir}
+	trusted := filepath.Join(dir, trustFile)
+	cmd.Env = append(cmd.Env, "SSL_CERT_FILE="+trusted, "CURL_CA_BUNDLE="+trusted)
 	cmd.WaitDelay = time.Second
 	if err := cmd.Run(); err != nil {
 		return sample{}, "", fmt.Errorf("%s: %w\n%.2000s", command[0], err, &messages)

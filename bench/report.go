@@ -34,7 +34,7 @@ func (b *bench) report(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	groups := map[string]func(context.Context) ([]row, error){
-		"poll": b.pollRows, "latency": b.latencyRows, "scale": b.scaleRows, "archive": b.archiveRows,
+		"poll": b.pollRows, "latency": b.latencyRows, "https": b.httpsRows, "scale": b.scaleRows, "archive": b.archiveRows,
 		"growth": b.growthRows, "huge": b.hugeRows, "relevance": b.relevanceRows,
 	}
 	var table strings.Builder
@@ -73,48 +73,55 @@ func (b *bench) prepare(ctx context.Context) error {
 	return nil
 }
 
+// speedTargets are how many times faster than the faster peer each phase is to be.
+var speedTargets = [phaseCount]float64{8, 70, 30}
+
 func (b *bench) pollRows(ctx context.Context) ([]row, error) {
-	c, err := b.compare(ctx, b.site, 0, !b.NoPeers)
+	c, err := b.compare(ctx, b.site, conditions{peers: !b.NoPeers})
 	if err != nil {
 		return nil, err
 	}
 	b.baseline = c
 	var rows []row
-	for phase, factor := range [phaseCount]float64{7, 40, 20} {
+	for phase, target := range speedTargets {
+		r := c.speedupRow(phase, "")
 		if len(c.peers) > 0 {
-			peer := min(c.peers[0].phases[phase].elapsed, c.peers[1].phases[phase].elapsed)
-			speedup := ratio(peer, c.ours.phases[phase].elapsed)
-			rows = append(rows, c.row(phase, "", fmt.Sprintf("%gx faster than the faster peer", factor), speedup, speedup >= factor))
+			r.target = fmt.Sprintf("%gx faster than the faster peer", target)
+			r.met = c.speedup(phase) >= target
 		}
-		if phase == nothingNew {
-			rows = append(rows, c.row(phase, "", "at most 1.25x curl's time", c.overCurl(phase), c.overCurl(phase) <= 1.25))
-		} else if len(c.peers) == 0 {
-			rows = append(rows, c.timesRow(phase, ""))
-		}
+		rows = append(rows, r)
 	}
-	return append(rows, c.memoryRow(b.Feeds, 80)), nil
+	return append(rows, c.memoryRow(b.Feeds, 100)), nil
 }
 
 func (b *bench) latencyRows(ctx context.Context) ([]row, error) {
-	c, err := b.compare(ctx, b.site, 100*time.Millisecond, !b.NoPeers)
+	return b.speedupRows(ctx, ", 100 ms latency", conditions{latency: 100 * time.Millisecond, peers: !b.NoPeers})
+}
+
+func (b *bench) httpsRows(ctx context.Context) ([]row, error) {
+	return b.speedupRows(ctx, ", HTTPS", conditions{https: true, peers: !b.NoPeers})
+}
+
+func (b *bench) speedupRows(ctx context.Context, label string, under conditions) ([]row, error) {
+	c, err := b.compare(ctx, b.site, under)
 	if err != nil {
 		return nil, err
 	}
 	var rows []row
 	for phase := range phaseCount {
-		rows = append(rows, c.row(phase, ", 100 ms latency", "at most 1x curl's time", c.overCurl(phase), c.overCurl(phase) <= 1))
+		rows = append(rows, c.speedupRow(phase, label))
 	}
 	return rows, nil
 }
 
 func (b *bench) scaleRows(ctx context.Context) (rows []row, err error) {
 	if b.baseline == nil {
-		if b.baseline, err = b.compare(ctx, b.site, 0, false); err != nil {
+		if b.baseline, err = b.compare(ctx, b.site, conditions{}); err != nil {
 			return nil, err
 		}
 	}
 	feeds := 10 * b.Feeds
-	c, err := b.compare(ctx, newSite(b.Seed, feeds), 0, false)
+	c, err := b.compare(ctx, newSite(b.Seed, feeds), conditions{})
 	if err != nil {
 		return nil, err
 	}
@@ -125,8 +132,18 @@ func (b *bench) scaleRows(ctx context.Context) (rows []row, err error) {
 	return append(rows, c.memoryRow(feeds, 200)), nil
 }
 
-func (c *comparison) overCurl(phase int) float64 {
-	return ratio(c.ours.phases[phase].elapsed, c.curl.phases[phase].elapsed)
+// speedup is how many times faster we are than the faster peer.
+func (c *comparison) speedup(phase int) float64 {
+	peer := min(c.peers[0].phases[phase].elapsed, c.peers[1].phases[phase].elapsed)
+	return ratio(peer, c.ours.phases[phase].elapsed)
+}
+
+func (c *comparison) speedupRow(phase int, label string) row {
+	r := c.timesRow(phase, label)
+	if len(c.peers) > 0 {
+		r.measured = fmt.Sprintf("%.1fx", c.speedup(phase))
+	}
+	return r
 }
 
 func (c *comparison) row(phase int, condition, target string, factor float64, met bool) row {

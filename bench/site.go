@@ -5,9 +5,11 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"crypto/tls"
 	"fmt"
 	"hash/crc32"
 	"io"
+	"log"
 	"net"
 	"net/http"
 	"runtime"
@@ -115,25 +117,38 @@ func (s *site) String() string {
 		len(s.feeds), min(addressCount, len(s.feeds)), items, float64(size)/1e6, float64(gzipped)/1e6)
 }
 
+func siteAddress(i int) string { return fmt.Sprintf("127.0.1.%d", i+1) }
+
 // serve listens on 127.0.1.1 and up, and returns the feeds' URLs.
 func (s *site) serve(latency time.Duration) (urls []string, stop func(), err error) {
-	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return s.serveWith(latency, nil)
+}
+
+// serveWith serves HTTPS if it is given a certificate.
+func (s *site) serveWith(latency time.Duration, certificate *tls.Certificate) (urls []string, stop func(), err error) {
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		time.Sleep(latency)
 		s.reply(w, r)
-	})}
+	})
+	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: handler, ErrorLog: log.New(io.Discard, "", 0)}
 	stop = func() { _ = server.Close() }
-	addresses := make([]net.Addr, min(addressCount, len(s.feeds)))
-	for i := range addresses {
-		listener, err := net.Listen("tcp", fmt.Sprintf("127.0.1.%d:0", i+1))
+
+	origins := make([]string, min(addressCount, len(s.feeds)))
+	for i := range origins {
+		listener, err := net.Listen("tcp", siteAddress(i)+":0")
 		if err != nil {
 			stop()
 			return nil, nil, err
 		}
-		addresses[i] = listener.Addr()
+		origins[i] = "http://" + listener.Addr().String()
+		if certificate != nil {
+			origins[i] = "https://" + listener.Addr().String()
+			listener = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{*certificate}})
+		}
 		go func() { _ = server.Serve(listener) }()
 	}
 	for n := range s.feeds {
-		urls = append(urls, fmt.Sprintf("http://%s/feeds/%d", addresses[n%len(addresses)], n))
+		urls = append(urls, fmt.Sprintf("%s/feeds/%d", origins[n%len(origins)], n))
 	}
 	return urls, stop, nil
 }
