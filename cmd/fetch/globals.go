@@ -26,10 +26,10 @@ type globals struct {
 
 // networkFlags belong to the commands that poll.
 type networkFlags struct {
-	Timeout *config.Seconds `placeholder:"15s" help:"Time limit for each request."`
-	Retries *int            `placeholder:"2" help:"Further tries after a network error, 408, 429 or 5xx."`
-	PerHost *int            `placeholder:"8" help:"Requests to one host at a time."`
-	MaxSize *config.Size    `placeholder:"64MiB" help:"Largest reply, after decompression."`
+	Timeout *config.Seconds `group:"Limits:" placeholder:"15s" help:"Time limit for each request."`
+	Retries *int            `group:"Limits:" placeholder:"2" help:"Further tries after a network error, 408, 429 or 5xx."`
+	PerHost *int            `group:"Limits:" placeholder:"8" help:"Requests to one host at a time."`
+	MaxSize *config.Size    `group:"Limits:" placeholder:"64MiB" help:"Largest reply, after decompression."`
 }
 
 func (f *networkFlags) apply(settings *config.Settings) {
@@ -41,7 +41,7 @@ func (f *networkFlags) apply(settings *config.Settings) {
 
 // deadlineFlag belongs to the commands that must finish within a host's time limit.
 type deadlineFlag struct {
-	Deadline *config.Seconds `placeholder:"20s" help:"Time limit for the whole run; 0 for none."`
+	Deadline *config.Seconds `group:"Limits:" placeholder:"20s" help:"Time limit for the whole run; 0 for none."`
 }
 
 func (f *deadlineFlag) apply(settings *config.Settings) { override(&settings.Deadline, f.Deadline) }

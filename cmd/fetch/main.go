@@ -65,7 +65,7 @@ func run(args []string) int {
 	parser := kong.Must(&cli, kong.Name("fetch.sh"), kong.Description(description),
 		kong.Vars{"version": "rss-ingest " + version, "hosts": strings.Join(host.Names, ", ")},
 		kong.WithHyphenPrefixedParameters(true), // a note may begin with "- "
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Help(printHelp),
 		kong.BindTo(context.Background(), (*context.Context)(nil)))
 	invocation, err := parse(parser, args)
 	if err != nil {

@@ -35,8 +35,3 @@ func terminalProgress() func(done, total int) {
 		}
 	}
 }
-
-// example formats the example of a command's help.
-func example(lines ...string) string {
-	return "Example:\n\n  fetch.sh " + strings.Join(lines, "\n  fetch.sh ")
-}

@@ -31,19 +31,24 @@ func absolute(path, base string) string {
 	return resolved
 }
 
+// locate finds the workspace: the one that a flag or a variable names, else the current directory.
 func locate(flag string) (place, error) {
-	named, nested := cmp.Or(flag, os.Getenv("RSS_INGEST_WORKSPACE")), filepath.Join("data", "decafclaw", "workspace")
-	if host := os.Getenv("DECAFCLAW_WORKSPACE"); named == "" && host != "" {
+	named := cmp.Or(flag, os.Getenv("RSS_INGEST_WORKSPACE"))
+	nested := filepath.Join("data", "decafclaw", "workspace")
+	if fromHost := os.Getenv("DECAFCLAW_WORKSPACE"); named == "" && fromHost != "" {
+		named = fromHost
 		// decafclaw runs commands in the workspace, yet gives its path relative to decafclaw's own folder.
-		if named = host; !filepath.IsAbs(host) && !exists(host, "vault") {
-			named, nested = ".", host
+		if !filepath.IsAbs(fromHost) && !exists(fromHost, "vault") {
+			named = "."
+			nested = fromHost
 		}
 	}
 	if _, err := os.Getwd(); err != nil && !filepath.IsAbs(named) {
 		return place{}, err
 	}
 	workspace := absolute(cmp.Or(named, "."), "")
-	if named == "" && exists("SKILL.md") && exists("fetch.sh") {
+	inOwnFolder := exists("SKILL.md") && exists("fetch.sh")
+	if named == "" && inOwnFolder {
 		workspace = filepath.Join(workspace, "workspace")
 	}
 	return place{workspace: workspace, stateDir: findStateDir(workspace, nested), named: named != ""}, nil

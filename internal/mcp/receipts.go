@@ -9,17 +9,20 @@ import (
 	"time"
 )
 
-// receiptPatience bounds how long a fetch holds the lock for a client that has stopped reading.
+// receiptPatience bounds how long a fetch holds the queue for a client that has stopped reading.
 const receiptPatience = 10 * time.Second
 
 // receipts is the server's output. The SDK writes a reply after its handler has
-// returned and tells no one, so we watch for the token that the reply carries.
+// returned and tells no one, so we watch for a token that the reply carries.
 type receipts struct {
 	io.WriteCloser
-	waiting sync.Map // of *receipt, by token
-	gone    chan struct{}
+	gone chan struct{} // closed when the client has hung up
+
+	mutex   sync.Mutex
+	waiting map[string]*receipt // by token
 }
 
+// receipt tells when one reply has been written.
 type receipt struct {
 	from    *receipts
 	token   string
@@ -27,23 +30,31 @@ type receipt struct {
 }
 
 func newReceipts(out io.WriteCloser) *receipts {
-	return &receipts{WriteCloser: out, gone: make(chan struct{})}
+	return &receipts{WriteCloser: out, gone: make(chan struct{}), waiting: map[string]*receipt{}}
 }
 
 func (r *receipts) open() *receipt {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
 	opened := &receipt{from: r, token: rand.Text(), written: make(chan struct{})}
-	r.waiting.Store(opened.token, opened)
+	r.waiting[opened.token] = opened
 	return opened
 }
 
 func (r *receipts) Write(message []byte) (int, error) {
 	n, err := r.WriteCloser.Write(message)
-	for token, waiting := range r.waiting.Range {
-		if err == nil && bytes.Contains(message, []byte(token.(string))) && r.waiting.CompareAndDelete(token, waiting) {
-			close(waiting.(*receipt).written)
+	if err != nil {
+		return n, err
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for token, waiting := range r.waiting {
+		if bytes.Contains(message, []byte(token)) {
+			delete(r.waiting, token)
+			close(waiting.written)
 		}
 	}
-	return n, err
+	return n, nil
 }
 
 func (r *receipts) hangUp() { close(r.gone) }
@@ -54,6 +65,7 @@ func (r *receipt) wait() error {
 	case <-r.from.gone:
 	case <-time.After(receiptPatience):
 	}
+	// A client may hang up just after it has the reply, and then the select above may have taken either case.
 	select {
 	case <-r.written:
 		return nil
@@ -62,8 +74,12 @@ func (r *receipt) wait() error {
 	}
 }
 
+// close stops watching. It does nothing on a nil receipt.
 func (r *receipt) close() {
-	if r != nil {
-		r.from.waiting.Delete(r.token)
+	if r == nil {
+		return
 	}
+	r.from.mutex.Lock()
+	defer r.from.mutex.Unlock()
+	delete(r.from.waiting, r.token)
 }
