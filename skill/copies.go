@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -71,22 +72,23 @@ func (w *workspace) findCopies(items []*state.Item, from int) error {
 		Threshold:     w.Settings.Duplicates.Threshold,
 		CompareBodies: w.Settings.Duplicates.CompareBodies,
 	}
+	var readErr error
 	compared := make([]dedupe.Item, len(items))
 	for i, item := range items {
 		compared[i] = dedupe.Item{
 			Feed: item.Feed, Title: item.Title, Link: item.Link, Published: item.Published, TextSum: item.TextSum,
 		}
-		if !options.CompareBodies {
-			continue
+		compared[i].Text = func() string {
+			html, err := w.db.HTML(item)
+			readErr = cmp.Or(readErr, err)
+			return prose.Text(html)
 		}
-		html, err := w.db.HTML(item)
-		if err != nil {
-			return err
-		}
-		compared[i].Text = prose.Text(html)
 	}
 
 	firsts := dedupe.Group(compared, options)
+	if readErr != nil {
+		return readErr
+	}
 	for i := from; i < len(items); i++ {
 		item, first := items[i], items[firsts[i]]
 		switch {

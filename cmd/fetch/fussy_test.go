@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -103,4 +104,38 @@ func TestTwoVendorsIncidentsAreTwoItems(t *testing.T) {
 	output := w.ok()
 	equal(t, len(headings(output)), 2)
 	holds(t, output, "queued in Frankfurt", "Card payments are declined")
+}
+
+func TestARedirectorsLinkIsOneStoryWithItsTarget(t *testing.T) {
+	t.Parallel()
+	direct := fresh("Harbour bridge opens")
+	alert := fresh("Your alert for bridges")
+	alert.link = "https://www.google.com/url?rct=j&url=" + url.QueryEscape(direct.link) + "&ct=ga"
+	s := newSite(t)
+	w := newWorkspace(t, "Alerts|"+s.publish("/alerts", alert), "Blog|"+s.publish("/blog", direct))
+	items := w.fetch().Items
+	equal(t, len(items), 1)
+	equal(t, items[0].Link, direct.link)
+}
+
+func TestAPasswordNeedNotBeEscaped(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	w := newWorkspace(t)
+	holds(t, w.ok("add", strings.Replace(s.publish("/feed", fresh("First")), "://", "://me:spaß@", 1)), "me:***@")
+	w.prints("First")
+	for _, request := range s.requestsFor("/feed") {
+		_, password, _ := request.BasicAuth()
+		equal(t, password, "spaß")
+	}
+}
+
+func TestUserAgentsForAllFeedsAndForOne(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	w := newWorkspace(t, s.publish("/plain"), "Fussy|"+s.publish("/fussy"))
+	w.configure("user_agent: Reader/1\nper_feed:\n  - feed: Fussy\n    user_agent: Browser/2\n")
+	equal(t, w.prints().stderr, "")
+	equal(t, s.lastRequest("/plain").UserAgent(), "Reader/1")
+	equal(t, s.lastRequest("/fussy").UserAgent(), "Browser/2")
 }

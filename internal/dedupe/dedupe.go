@@ -12,7 +12,8 @@ type Item struct {
 	Feed, Title, Link string
 	Published         time.Time // zero when unknown
 	TextSum           uint64    // hash of the plain body, 0 when it is empty
-	Text              string    // plain body, read only with CompareBodies
+	// Text returns the plain body. Without CompareBodies it is called only for items whose titles match.
+	Text func() string
 }
 
 // Options tunes near matching.

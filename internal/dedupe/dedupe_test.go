@@ -18,7 +18,7 @@ const (
 )
 
 func item(feed, title, link, body string, hour int) Item {
-	it := Item{Feed: feed, Title: title, Link: link, Text: body}
+	it := Item{Feed: feed, Title: title, Link: link, Text: func() string { return body }}
 	if link != "" && !strings.Contains(link, "://") {
 		it.Link = "https://" + link
 	}
@@ -319,4 +319,15 @@ func TestARedirectorsLinkIsItsTarget(t *testing.T) {
 		item("a", "Ferry", "a.test/1", "ours", 0),
 		item("b", headline, "google.com/url?url=https://a.test/1", "theirs", 1),
 	}, Options{}, 0, 0)
+}
+
+func TestOneTitleOverUnrelatedBodiesIsTwoStories(t *testing.T) {
+	const title = "Town centre closed after overnight flooding"
+	for body, want := range map[string]int{
+		"Shopkeepers on the eastern quay blame late dredging, while fishing crews help the operator clear berths.":   0,
+		"Heavy rain burst a Victorian sewer under Market Street, and schools will stay shut until engineers finish.": 1,
+	} {
+		items := []Item{item("a", title, "a.test/1", report, 0), item("b", title, "b.test/1", body, 1)}
+		expect(t, body, items, Options{}, 0, want)
+	}
 }

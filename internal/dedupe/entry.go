@@ -22,6 +22,8 @@ type entry struct {
 	homePage    bool
 	longTitle   bool
 
+	details map[string]bool // see ownDetails
+
 	sharedPage  bool // the link is relative, or a feed gives it to several stories
 	boilerplate bool // a feed puts this body under several titles
 	series      bool // a feed uses this title on several dates
@@ -47,7 +49,8 @@ func newEntry(item *Item, o Options) entry {
 		e.onForge = strings.Contains(page, "/commit/") || strings.Contains(page, "/releases/tag/")
 	}
 	if o.CompareBodies {
-		if body := newWording(item.Text); len(body.words) >= minBodyWords {
+		body := newWording(item.Text())
+		if len(body.words) >= minBodyWords {
 			e.body = body
 		}
 	}

@@ -8,6 +8,53 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
+// Two bodies of at least minDetails words tell different things if they share less than this of the shorter.
+const (
+	minDetails       = 8
+	minSharedDetails = 0.15
+)
+
+// sameTitleByChance reports whether two items with matching titles are two stories all the same.
+func sameTitleByChance(a, b *entry) bool {
+	if a.page == b.page && a.page != 0 {
+		return false
+	}
+	return IsNotice(a.Title, a.Link) || IsNotice(b.Title, b.Link) || bodiesAreUnrelated(a, b)
+}
+
+func bodiesAreUnrelated(a, b *entry) bool {
+	if !a.hasOwnBody() || !b.hasOwnBody() {
+		return false
+	}
+	ours, theirs := a.ownDetails(), b.ownDetails()
+	shared := 0
+	for stem := range ours {
+		if theirs[stem] {
+			shared++
+		}
+	}
+	shorter := min(len(ours), len(theirs))
+	return shorter >= minDetails && float64(shared) < minSharedDetails*float64(shorter)
+}
+
+// ownDetails returns the stems of the telling words that the body adds to the title.
+func (e *entry) ownDetails() map[string]bool {
+	if e.details != nil {
+		return e.details
+	}
+	e.details = map[string]bool{}
+	body := e.Text()
+	for _, token := range text.Words(body[:min(len(body), maxTextBytes)]) {
+		if !text.IsStopWord(token) {
+			e.details[text.Stem(token)] = true
+		}
+	}
+	for _, stem := range text.Terms(e.Title) {
+		delete(e.details, stem)
+	}
+	return e.details
+}
+
 // noticeWords are what any service says about its own running.
 const noticeWords = `
 	incident outage downtime disruption interruption degraded degradation unavailable unavailability availability

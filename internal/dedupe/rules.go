@@ -61,15 +61,7 @@ func isSyndicated(a, b *entry, threshold float64) bool {
 	if similarBody(a, b, threshold) {
 		return true
 	}
-	return titlesSuffice(a, b) && a.title.resembles(&b.title, threshold) && !areTwoNotices(a, b)
-}
-
-// areTwoNotices reports whether two publishers each speak of themselves, which a shared title does not make one story.
-func areTwoNotices(a, b *entry) bool {
-	if a.page == b.page && a.page != 0 {
-		return false
-	}
-	return IsNotice(a.Title, a.Link) || IsNotice(b.Title, b.Link)
+	return titlesSuffice(a, b) && a.title.resembles(&b.title, threshold) && !sameTitleByChance(a, b)
 }
 
 // titlesSuffice reports whether matching titles need no body to back them.
