@@ -10,6 +10,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/feed"
 	"github.com/rss-ingest/rss-ingest/internal/link"
+	"github.com/rss-ingest/rss-ingest/internal/secret"
 )
 
 // pythonMemory is how many printed ids the Python skill kept for each feed.
@@ -42,7 +43,7 @@ func decodePythonState(data []byte) (*Cursors, error) {
 				inherited.LastPublished = other.Inherited.LastPublished
 			}
 		}
-		state.Feeds[entry.ID] = &Cursor{URL: link.Bare(entry.URL), Inherited: inherited}
+		state.Feeds[entry.ID] = &Cursor{URL: secret.In(entry.URL, false).Masked(), Inherited: inherited}
 	}
 	return state, nil
 }
