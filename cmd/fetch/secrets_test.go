@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 )
 
 const (
@@ -169,12 +170,50 @@ func TestPublicIDsStayWhole(t *testing.T) {
 func TestMarkingAFeedPublicRepeatsNothing(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	first, second := echoing(s, "First", pathUUID), echoing(s, "Second", pathUUID)
-	first.title = "First"
-	show := s.publish("/shows/"+pathUUID, first)
+	posts := variedEchoes(s, pathUUID)
+	show := s.publish("/shows/"+pathUUID, posts...)
 	w := newWorkspace(t, show)
 	leaksNothing(t, w.ok())
 	w.configure("per_feed: [{feed: '" + show + "', public: true}]")
-	s.publish("/shows/"+pathUUID, second, first)
-	holds(t, w.prints(second.title).stdout, second.link)
+	later := echoing(s, "Later", pathUUID)
+	s.publish("/shows/"+pathUUID, append(posts, later)...)
+	holds(t, w.prints(later.title).stdout, later.link)
+}
+
+// variedEchoes returns posts whose guid and link hold a secret, with and without a date and a text.
+func variedEchoes(s *site, secret string) []post {
+	posts := series("Post", 6, nil)
+	for i := range posts {
+		p := &posts[i]
+		p.link = fmt.Sprint(s.URL, "/posts/", secret, "/", i)
+		p.guid = p.link
+		switch i % 3 {
+		case 0:
+			p.text = ""
+		case 1:
+			p.text += ` <a href="` + p.link + `">Listen</a>`
+		case 2:
+			p.text += " Your feed is " + p.link
+		}
+		if i >= 3 {
+			p.date = time.Time{}
+		}
+	}
+	return posts
+}
+
+func TestItemsThatTheFirstReleaseStoredLoseTheirSecretsAndDoNotRepeat(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	posts := variedEchoes(s, pathToken)
+	w := newWorkspace(t, s.publish("/feeds/"+pathToken, posts...), s.publish("/gone/"+pathUUID, echoing(s, "Gone", pathUUID)))
+	holds(t, w.runFirstRelease(0, "--keep").stdout, pathToken)
+	w.runFirstRelease(0, "remove", s.URL+"/gone/"+pathUUID)
+
+	s.publish("/feeds/"+pathToken, append(posts, fresh("New"))...)
+	output := w.ok()
+	t.Log(headings(output))
+	equal(t, len(headings(output)), len(posts)+2)
+	lacks(t, output, "updated")
+	leaksNothing(t, output+w.archiveText()+w.read(stateFile("state.json")))
 }
