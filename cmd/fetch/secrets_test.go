@@ -206,14 +206,15 @@ func TestItemsThatTheFirstReleaseStoredLoseTheirSecretsAndDoNotRepeat(t *testing
 	t.Parallel()
 	s := newSite(t)
 	posts := variedEchoes(s, pathToken)
-	w := newWorkspace(t, s.publish("/feeds/"+pathToken, posts...), s.publish("/gone/"+pathUUID, echoing(s, "Gone", pathUUID)))
+	gone := s.publish("/gone/"+pathUUID, echoing(s, "Gone", pathUUID))
+	w := newWorkspace(t, s.publish("/feeds/"+pathToken, posts...), gone)
 	holds(t, w.runFirstRelease(0, "--keep").stdout, pathToken)
-	w.runFirstRelease(0, "remove", s.URL+"/gone/"+pathUUID)
+	w.runFirstRelease(0, "remove", gone)
 
 	s.publish("/feeds/"+pathToken, append(posts, fresh("New"))...)
 	output := w.ok()
-	t.Log(headings(output))
 	equal(t, len(headings(output)), len(posts)+2)
 	lacks(t, output, "updated")
+	equal(t, len(w.fetch("--since", "all", "--no-fetch").Items), len(posts)+2)
 	leaksNothing(t, output+w.archiveText()+w.read(stateFile("state.json")))
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
 	"github.com/rss-ingest/rss-ingest/internal/filter"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -56,7 +55,7 @@ func (in *Intake) storeDocument(tx *state.Tx, document Document) error {
 	if err != nil {
 		return err
 	}
-	marks, decision, err := in.decide(tx, source, record, document.Feed)
+	marks, decision, err := in.decide(tx, source, record, document)
 	if err != nil {
 		return err
 	}
@@ -106,12 +105,12 @@ func (in *Intake) catchUp(tx *state.Tx, source *Source) (state.FeedRecord, error
 }
 
 func (in *Intake) decide(
-	tx *state.Tx, source *Source, record state.FeedRecord, document *feed.Feed,
+	tx *state.Tx, source *Source, record state.FeedRecord, document Document,
 ) (before []state.Mark, decision state.Decision, err error) {
 	sighting := state.Sighting{
 		FeedID:     source.ID,
-		Items:      document.Items,
-		Cut:        document.Cut,
+		Items:      document.Feed.Items,
+		Cut:        document.Feed.Cut,
 		Now:        in.Now,
 		FirstSight: in.FirstSight,
 		Remembered: record.Revision > 0 || source.Cursor.Revision == 0,
@@ -134,7 +133,7 @@ func (in *Intake) decide(
 		readErr = errors.Join(readErr, err)
 		return title, html, item != nil
 	}
-	decision = state.Decide(source.Cursor, slices.Clone(before), sighting)
+	decision = state.Decide(source.Cursor, document.aliases.update(before), sighting)
 	return before, decision, readErr
 }
 
@@ -157,7 +156,7 @@ func (in *Intake) backfillDocument(tx *state.Tx, document Document, window state
 	if err != nil {
 		return err
 	}
-	_, decision, err := in.decide(tx, source, record, document.Feed)
+	_, decision, err := in.decide(tx, source, record, document)
 	if err != nil {
 		return err
 	}

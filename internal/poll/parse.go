@@ -4,15 +4,15 @@ import (
 	"context"
 
 	"github.com/rss-ingest/rss-ingest/internal/feed"
-	"github.com/rss-ingest/rss-ingest/internal/secret"
 	"github.com/rss-ingest/rss-ingest/internal/web"
 )
 
 // Document is a source's reply, parsed, with the source's secrets hidden.
 type Document struct {
-	Source *Source
-	Feed   *feed.Feed
-	size   int
+	Source  *Source
+	Feed    *feed.Feed
+	size    int
+	aliases aliases
 }
 
 // Parse turns a reply into items. It stops waiting when ctx ends, as a parser cannot be interrupted.
@@ -38,33 +38,10 @@ func Parse(ctx context.Context, source *Source, reply *web.Response) (Document, 
 	if err != nil {
 		return Document{}, err
 	}
-	hideSecrets(parsed, source.Secrets.WithRedirect(address))
-	return Document{Source: source, Feed: parsed, size: len(body)}, nil
-}
-
-// hideSecrets is the one place where a feed's own words lose its secrets, so nothing that is stored or shown has them.
-func hideSecrets(document *feed.Feed, secrets secret.Set) {
-	if !secrets.Any() {
-		return
-	}
-	document.Title = secrets.Hide(document.Title)
-	document.MovedTo = secrets.Hide(document.MovedTo)
-	for i, warning := range document.Warnings {
-		document.Warnings[i] = secrets.Hide(warning)
-	}
-	for i := range document.Items {
-		item := &document.Items[i]
-		for _, field := range []*string{&item.GUID, &item.Title, &item.Link, &item.Enclosure, &item.Comments, &item.Author} {
-			*field = secrets.Hide(*field)
-		}
-		for j, category := range item.Categories {
-			item.Categories[j] = secrets.Hide(category)
-		}
-		html := item.Body.HTML()
-		if hidden := secrets.Hide(html); hidden != html {
-			item.Body = feed.HTMLBody(hidden)
-		}
-	}
+	secrets := source.Secrets.WithRedirect(address)
+	formerly := aliasesOf(parsed.Items, source.URL, secrets)
+	hideSecrets(parsed, secrets)
+	return Document{Source: source, Feed: parsed, size: len(body), aliases: formerly}, nil
 }
 
 // Titled returns the document's source with the title that the document gives it.
