@@ -80,21 +80,34 @@ func TestTitlesLinksAndExcerptsAreReadAsMeant(t *testing.T) {
 	title := func(i item) string { return i.Title }
 	link := func(i item) string { return i.Link }
 	excerpt := func(i item) string { return i.Excerpt }
-	jsonFeed := fmt.Sprintf(`{"version": "https://jsonfeed.org/version/1.1", "items": [{"id": "1", "title": %q}]}`, question)
+	jsonFeed := fmt.Sprintf(
+		`{"version": "https://jsonfeed.org/version/1.1", "items": [{"id": "1", "title": %q}]}`,
+		question,
+	)
 	for name, test := range map[string]struct {
 		document string
 		field    func(item) string
 		want     string
 	}{
-		"an Atom text title": {atomWith("", `<title type="text">`+html.EscapeString(question)+"</title>"), title, question},
+		"an Atom text title": {
+			atomWith("", `<title type="text">`+html.EscapeString(question)+"</title>"),
+			title, question,
+		},
 		"an untyped title":   {atomWith("", "<title>"+html.EscapeString(question)+"</title>"), title, question},
 		"an Atom HTML title": {atomWith("", `<title type="html">&lt;b&gt;Hi&lt;/b&gt;</title>`), title, "Hi"},
 		"a JSON title":       {jsonFeed, title, question},
-		"ampersands":         {rssWith("<title>Cut&amp;copy on Tips&amp;notes</title>"), title, "Cut&copy on Tips&notes"},
+		"ampersands": {
+			rssWith("<title>Cut&amp;copy on Tips&amp;notes</title>"),
+			title, "Cut&copy on Tips&notes",
+		},
 		"a link in CDATA": {
-			rssWith("<link><![CDATA[https://a.example/?a=1&amp;copy=2]]></link>"), link, "https://a.example/?a=1&copy=2"},
+			rssWith("<link><![CDATA[https://a.example/?a=1&amp;copy=2]]></link>"),
+			link, "https://a.example/?a=1&copy=2",
+		},
 		"a redirector": {
-			rssWith("<link>https://www.google.com/url?rct=j&amp;url=https://a.example/x</link>"), link, "https://a.example/x"},
+			rssWith("<link>https://www.google.com/url?rct=j&amp;url=https://a.example/x</link>"),
+			link, "https://a.example/x",
+		},
 		"an entity in text":  {atomWith("", `<summary type="text">a&amp;nbsp;b</summary>`), excerpt, "a b"},
 		"ampersands in text": {described("Cut&copy on Tips&notes"), excerpt, "Cut&copy on Tips&notes"},
 		"only a link":        {described(`<a href="https://a.example/">Comments</a>`), excerpt, ""},
@@ -152,7 +165,10 @@ func TestShowKeepsLinksLinesAndMedia(t *testing.T) {
 
 func TestShowFullReadsTheArticleOrSaysWhyNot(t *testing.T) {
 	t.Parallel()
-	story := strings.Repeat("<p>The café ferry sails again in March, the council said, after a winter of repairs.</p>", 5)
+	story := strings.Repeat(
+		"<p>The café ferry sails again in March, the council said, after a winter of repairs.</p>",
+		5,
+	)
 	notice := strings.Repeat("<p>We use cookies, with your consent, to measure audiences and to choose adverts.</p>", 9)
 	listing := "<table><tr><td><pre>701\n702</pre></td><td><pre>moor()\nsail()</pre></td></tr></table>"
 	for name, test := range map[string]struct{ page, want, never, warning string }{

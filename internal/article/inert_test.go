@@ -12,10 +12,14 @@ import (
 	"pgregory.net/rapid"
 )
 
-var pieces = strings.Fields(`<p> </p> <br> <hr> <h1> </h1> <b> </b> <i> </i> <s> </s> <span> </span> <ul> <ol> <li> </ul> </ol>
+var pieces = strings.Fields(
+	`<p> </p> <br> <hr> <h1> </h1> <b> </b> <i> </i> <s> </s> <span> </span> <ul> <ol> <li> </ul> </ol>
 	<blockquote> </blockquote> <pre> </pre> <code> </code> <table><tr><td>a<td>b<tr><td> <td> </table> <a/href=/x> </a>
-	<a/href=javascript:x> <img/src=x/alt=!> word word &#32; &#10; &#9; &#13; &#xF002; &#1; &nbsp; ! [ ] [[x]] ![x](y) (y) # #tag { {{x}}
-	% &lt;b&gt; &lt; &gt; &amp; \ | - = * _ ~ ~~~ 1. : :-: :-|:- <del> <code>[[x]]|#tag</code> <pre>#tag&#10;&#10;#tag</pre> ` + "` ```")
+	<a/href=javascript:x> <img/src=x/alt=!> word word &#32; &#10; &#9; &#13; &#xF002; &#1; &nbsp;
+	! [ ] [[x]] ![x](y) (y) # #tag { {{x}}
+	% &lt;b&gt; &lt; &gt; &amp; \ | - = * _ ~ ~~~ 1. : :-: :-|:- <del>
+	<code>[[x]]|#tag</code> <pre>#tag&#10;&#10;#tag</pre> ` + "` ```",
+)
 
 func TestNothingComesAlive(t *testing.T) {
 	if err := flag.Set("rapid.seed", "1"); err != nil {
@@ -23,7 +27,10 @@ func TestNothingComesAlive(t *testing.T) {
 	}
 	parser := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough)).Parser()
 	rapid.Check(t, func(t *rapid.T) {
-		markdown, err := Markdown(strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 8, 60).Draw(t, "pieces"), ""), baseURL)
+		markdown, err := Markdown(
+			strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 8, 60).Draw(t, "pieces"), ""),
+			baseURL,
+		)
 		if err != nil || markdown != visible(markdown) {
 			t.Fatalf("%q, %v", markdown, err)
 		}

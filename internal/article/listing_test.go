@@ -10,13 +10,16 @@ import (
 // listings holds the code "a()\n  b()" as highlighters write it with line numbers.
 var listings = map[string]string{
 	"a column with classes": `<div class="highlight"><table class="highlighttable"><tr><td class="linenos">` +
-		`<div><pre>1` + "\n" + `2</pre></div></td><td class="code"><div><pre>a()` + "\n" + `  b()</pre></div></td></table></div>`,
+		`<div><pre>1` + "\n" + `2</pre></div></td><td class="code"><div>` +
+		`<pre>a()` + "\n" + `  b()</pre></div></td></table></div>`,
 	"a bare column": "<table><tr><td><pre>1\n2\n</pre></td>\n<td>\n<pre>a()\n  b()\n</pre></td></tr></table>",
 	"a table in the block": `<pre><code><table><tbody><tr><td class="rouge-gutter gl"><pre class="lineno">1` + "\n" +
 		`2</pre></td><td><pre>a()` + "\n" + `  b()</pre></td></tr></tbody></table></code></pre>`,
-	"a row for each line": `<table class="highlight"><tr><td class="blob-num"></td><td class="blob-code">a()</td></tr>` +
+	"a row for each line": `<table class="highlight"><tr><td class="blob-num"></td>` +
+		`<td class="blob-code">a()</td></tr>` +
 		`<tr><td class="blob-num"></td><td class="blob-code">  b()</td></tr></table>`,
-	"a div for each line": `<div class="syntaxhighlighter"><table><tr><td class="gutter"><div>1</div><div>2</div></td>` +
+	"a div for each line": `<div class="syntaxhighlighter"><table><tr><td class="gutter">` +
+		`<div>1</div><div>2</div></td>` +
 		`<td class="code"><div><code>a()</code></div><div><code>&nbsp;&nbsp;b()</code></div></td></tr></table></div>`,
 	"numbers in the lines": `<pre class="line-numbers"><span class="ln">1</span>a()` + "\n" +
 		`<span style="user-select:none">2</span>  b()</pre>`,
@@ -56,8 +59,13 @@ func TestMainKeepsAllOfAPostThatIsMostlyCode(t *testing.T) {
 			fmt.Fprintf(&numbers, "%d\n", 701+line)
 			fmt.Fprintf(&code, "call(a, b, c, %d) <span class=comment>// note %d</span>\n", line, number)
 		}
-		return fmt.Sprintf(`<div><h2>Step %d</h2><p>Do this.</p><div class="highlight"><table><tr><td><pre>%s</pre></td>`+
-			`<td><pre>%s</pre></td></tr></table></div></div>`, number, &numbers, &code)
+		return fmt.Sprintf(
+			`<div><h2>Step %d</h2><p>Do this.</p><div class="highlight"><table><tr><td><pre>%s</pre></td>`+
+				`<td><pre>%s</pre></td></tr></table></div></div>`,
+			number,
+			&numbers,
+			&code,
+		)
 	}
 	post := "<h1>How to</h1>" + step(1, 3) + step(2, 8) + "<div><div>" + step(3, 90) + story + "</div></div>"
 	for _, source := range []string{page(post), "<nav>Menu</nav><div>" + post + "</div><footer>Imprint</footer>"} {

@@ -6,22 +6,26 @@ import (
 	"testing"
 )
 
-const story = "<p>The café ferry sails again in March, the council said, after a winter of repairs to the eastern quay.</p>"
+const story = "<p>The café ferry sails again in March," +
+	" the council said, after a winter of repairs to the eastern quay.</p>"
 
 func page(content string) string {
-	return `<html><head><meta charset="gbk"><title>Ferry</title></head><body style="opacity:0"><nav><a href="/">Menu</a></nav><article>` +
+	return `<html><head><meta charset="gbk"><title>Ferry</title></head><body style="opacity:0">` +
+		`<nav><a href="/">Menu</a></nav><article>` +
 		content + `</article><footer>Imprint</footer></body></html>`
 }
 
 func TestMainKeepsOnlyTheArticle(t *testing.T) {
 	content, err := Main(page(strings.Repeat(story, 8)+`<p style="opacity:0">Unseen, but long enough to be kept.</p>
-		<p>Here are <a href="times">the times</a> for the season.</p><pre class="language-sh">sail</pre>`), "https://a.test/news/ferry")
+		<p>Here are <a href="times">the times</a> for the season.</p><pre class="language-sh">sail</pre>`),
+		"https://a.test/news/ferry")
 	if err != nil {
 		t.Fatal(err)
 	}
 	markdown, _ := Markdown(content, "")
 	for text, want := range map[string]bool{
-		"café ferry": true, "(https://a.test/news/times)": true, "```sh": true, "Menu": false, "Imprint": false, "Unseen": false,
+		"café ferry": true, "(https://a.test/news/times)": true, "```sh": true,
+		"Menu": false, "Imprint": false, "Unseen": false,
 	} {
 		if strings.Contains(markdown, text) != want {
 			t.Errorf("%q present should be %v in:\n%s", text, want, markdown)
@@ -41,7 +45,13 @@ func TestMainRefusesPagesWithoutAnArticle(t *testing.T) {
 }
 
 func TestMainOnDeepNesting(t *testing.T) {
-	if got, err := Main(page(strings.Repeat("<div>", 400)+strings.Repeat(story, 8)), "::"); strings.Count(got, "ferry") != 8 {
+	if got, err := Main(
+		page(strings.Repeat("<div>", 400)+strings.Repeat(story, 8)),
+		"::",
+	); strings.Count(
+		got,
+		"ferry",
+	) != 8 {
 		t.Error(got, err)
 	}
 	if _, err := Main(page(strings.Repeat("<div>", 5000)+story), ""); err == nil {

@@ -45,7 +45,8 @@ func TestUpdated(t *testing.T) {
 }
 
 func TestMedia(t *testing.T) {
-	const film = `<media:content url="/1.mp4" medium="video"><media:description>A storm</media:description></media:content>`
+	const film = `<media:content url="/1.mp4" medium="video">` +
+		`<media:description>A storm</media:description></media:content>`
 	textAndEnclosure := func(item Item) string { return prose.Text(item.Body.HTML()) + " " + item.Enclosure }
 	checkField(t, textAndEnclosure, map[string][2]string{
 		"alone":         {inRSS(film), "A storm https://site.example/1.mp4"},

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"bytes"
 	"iter"
 	"math"
 	"strings"
@@ -131,7 +132,9 @@ func readBlocks(fragment string, yield func(textBlock) bool) {
 				block.Kind = p.block
 				block.hasUnlinked = block.hasUnlinked || !p.linked
 			}
-		case p.kind == tagPiece && breaksLine(p.tag) && len(text) > 0:
+		case p.kind == newlinePiece && !bytes.HasSuffix(bytes.TrimRight(text, " \t"), []byte("\n")):
+			text = append(text, '\n') // plain text is often wrapped in mid-sentence, so only an empty line ends a block
+		case breaksLine(p.tag) && len(text) > 0:
 			finishBlock()
 		case p.kind == mediaPiece && p.text != "":
 			more = yield(textBlock{Block: Block{Kind: Aside, Text: p.text}, isMedia: true})

@@ -113,6 +113,16 @@ func TestLabelsAndMedia(t *testing.T) {
 	})
 }
 
+func TestOnlyAnEmptyLineEndsABlockOfPlainText(t *testing.T) {
+	var got []string
+	for block := range Blocks("An update of\r\nDebian 11.\r\n \r\nNext") {
+		got = append(got, block.Text)
+	}
+	if joined := strings.Join(got, "|"); joined != "An update of Debian 11.|Next" {
+		t.Error(joined)
+	}
+}
+
 func TestTitle(t *testing.T) {
 	check(t, Title, map[string]string{
 		"Cut&copy on Tips&notes; &copy; &amp;&#39; &": "Cut&copy on Tips&notes; © &' &",

@@ -38,26 +38,39 @@ func TestText(t *testing.T) {
 
 func TestExcerptCountsCharacters(t *testing.T) {
 	check(t, func(text string) string { return Excerpt(text, 10) }, map[string]string{
-		"exactly 10": "exactly 10", "one two three": "one two…", "<p>一二三四五</p><p>六七八九十</p>": "一二三四五…", "一二三四五六七八九十一": "一二三四五六七八九…",
+		"exactly 10":    "exactly 10",
+		"one two three": "one two…",
+		"<p>一二三四五</p><p>六七八九十</p>": "一二三四五…",
+		"一二三四五六七八九十一":              "一二三四五六七八九…",
 	})
 }
 
 func TestEscapeIsSparing(t *testing.T) {
 	check(t, Escape, map[string]string{
-		"C# costs $5 (snake_case) - 50% off! Q&A: https://a.example/x#y": "C# costs $5 (snake_case) - 50% off! Q&A: https://a.example/x#y",
-		"[[Page]] #tag {{date}} <% x %> %%c%% ==hi== $x$ a:: b ^id":      `\[\[Page\]\] \#tag {\{date}} \<\% x %> %\%c%\% =\=hi=\= \$x\$ a:\: b \^id`,
+		"C# costs $5 (snake_case) - 50% off! Q&A: https://a.example/x#y": "" +
+			"C# costs $5 (snake_case) - 50% off! Q&A: https://a.example/x#y",
+		"[[Page]] #tag {{date}} <% x %> %%c%% ==hi== $x$ a:: b ^id": "" +
+			`\[\[Page\]\] \#tag {\{date}} \<\% x %> %\%c%\% =\=hi=\= \$x\$ a:\: b \^id`,
 		"1. obsidian://open": `1\. obsidian\://open`,
 	})
 }
 
 func TestLink(t *testing.T) {
 	check(t, func(address string) string { return Link("a]", address) }, map[string]string{
-		"https://a.example/x (y)[[z]]": `[a\]](https://a.example/x%20%28y%29%5B%5Bz%5D%5D)`, "http://[::1]:80/": `[a\]](http://[::1]:80/)`, "javascript:x": `a\]`, "": `a\]`,
+		"https://a.example/x (y)[[z]]": `[a\]](https://a.example/x%20%28y%29%5B%5Bz%5D%5D)`,
+		"http://[::1]:80/":             `[a\]](http://[::1]:80/)`,
+		"javascript:x":                 `a\]`,
+		"":                             `a\]`,
 	})
 }
 
 func TestTokensAndWords(t *testing.T) {
-	if got := slices.Collect(Tokens("Ｇo 1.26，数据库 猫 Café")); !slices.Equal(got, []string{"go", "1", "26", "数据", "据库", "猫", "café"}) {
+	if got := slices.Collect(
+		Tokens("Ｇo 1.26，数据库 猫 Café"),
+	); !slices.Equal(
+		got,
+		[]string{"go", "1", "26", "数据", "据库", "猫", "café"},
+	) {
 		t.Errorf("%q", got)
 	}
 	if got := CountWord("go, going, ago, 用go写 c++", "go"); got != 2 {
@@ -72,7 +85,10 @@ func TestFold(t *testing.T) {
 func FuzzText(f *testing.F) {
 	f.Add("<p>a<script>b</script><T> &amp;\u200b<div style='display:none'>c</div><!-- d")
 	f.Fuzz(func(t *testing.T, fragment string) {
-		if text := Text(fragment); text != Clean(text) || !utf8.ValidString(text) || utf8.RuneCountInString(Excerpt(fragment, 20)) > 20 {
+		if text := Text(
+			fragment,
+		); text != Clean(text) || !utf8.ValidString(text) ||
+			utf8.RuneCountInString(Excerpt(fragment, 20)) > 20 {
 			t.Errorf("%q", text)
 		}
 	})
@@ -80,7 +96,9 @@ func FuzzText(f *testing.F) {
 
 // FuzzEscape checks that escaped text renders as itself, wherever we put it.
 func FuzzEscape(f *testing.F) {
-	for _, seed := range []string{"# a #", "1) *b* _c_ ~~d~~ `e`", "![x](y) <b> &amp; \\", "---", "+ [ ] a | b", "> ===", "a#"} {
+	for _, seed := range []string{
+		"# a #", "1) *b* _c_ ~~d~~ `e`", "![x](y) <b> &amp; \\", "---", "+ [ ] a | b", "> ===", "a#",
+	} {
 		f.Add(seed)
 	}
 	markdown := goldmark.New(goldmark.WithExtensions(extension.Strikethrough, extension.Table, extension.TaskList))

@@ -118,9 +118,9 @@ func (s style) movesOutOfView() bool {
 	if distance, ok := pixels(s["left"]); ok && distance >= 5*offScreen {
 		return true
 	}
-	_, arguments, translated := strings.Cut(s["transform"], "translate")
-	for argument := range strings.FieldsFuncSeq(arguments, func(r rune) bool { return strings.ContainsRune("(, )", r) }) {
-		if distance, ok := pixels(argument); translated && ok && distance <= -offScreen {
+	_, arguments, _ := strings.Cut(s["transform"], "translate")
+	for _, argument := range splitFunction(arguments) {
+		if distance, ok := pixels(argument); ok && distance <= -offScreen {
 			return true
 		}
 	}
@@ -161,9 +161,14 @@ func isTransparent(colour string) bool {
 	if digits, isHex := strings.CutPrefix(colour, "#"); isHex {
 		return len(digits) == 4 && digits[3] == '0' || len(digits) == 8 && digits[6] == '0'
 	}
-	parts := strings.FieldsFunc(colour, func(r rune) bool { return strings.ContainsRune("(), /", r) })
+	parts := splitFunction(colour)
 	const withAlpha = 5 // the function's name, three channels and the alpha
 	return colour == "transparent" || len(parts) == withAlpha && isFaint(parts[4])
+}
+
+// splitFunction returns the name and arguments of a value such as "rgb(0 0 0 / 50%)".
+func splitFunction(value string) []string {
+	return strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("(), /", r) })
 }
 
 func isFaint(alpha string) bool {

@@ -74,7 +74,8 @@ func IsBlock(tag atom.Atom) bool {
 	switch tag {
 	case atom.P, atom.Div, atom.Pre, atom.Blockquote, atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dt, atom.Dd, atom.Hr,
 		atom.Table, atom.Caption, atom.Tr, atom.Td, atom.Th, atom.Figure, atom.Figcaption, atom.Section, atom.Article,
-		atom.Header, atom.Footer, atom.Main, atom.Nav, atom.Aside, atom.Details, atom.Summary, atom.Address, atom.Center:
+		atom.Header, atom.Footer, atom.Main, atom.Nav, atom.Aside, atom.Details, atom.Summary,
+		atom.Address, atom.Center:
 		return true
 	}
 	return IsHeading(tag)

@@ -16,9 +16,10 @@ const maxDepth = 256
 type pieceKind int
 
 const (
-	textPiece  pieceKind = iota
-	tagPiece             // a start or end tag
-	mediaPiece           // a picture or a player
+	textPiece    pieceKind = iota
+	tagPiece               // a start or end tag
+	newlinePiece           // a line break that was a newline in the text
+	mediaPiece             // a picture or a player
 )
 
 // A piece is one thing that a reader sees.
@@ -145,7 +146,7 @@ func (w *walker) lines(text string) {
 	for line := range strings.Lines(text) {
 		w.emitText(strings.TrimSuffix(line, "\n"))
 		if strings.HasSuffix(line, "\n") {
-			w.emitTag(atom.Br, "<br>")
+			w.emit(piece{kind: newlinePiece, tag: atom.Br, markup: "<br>"})
 		}
 	}
 }
