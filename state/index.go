@@ -2,14 +2,15 @@ package state
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 const (
-	// indexPatience is how long indexing waits for the write lock. It can always be done later.
-	indexPatience = 50 * time.Millisecond
+	// indexPatience is how long indexing waits for a lock. It can always be done later.
+	indexPatience = 100 * time.Millisecond
 	// indexPause, between two slices, lets a run that waits for the write lock take it.
 	indexPause = 8 * time.Millisecond
 )
@@ -60,7 +61,17 @@ func (db *DB) indexSlice(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
+
+	// SQLite has locks of its own, which a long reader or another program may hold.
+	defer func() { _ = db.setPatience(lockPatience) }()
+	if err := db.setPatience(indexPatience); err != nil {
+		return err
+	}
 	return db.transaction(indexOldestItems)
+}
+
+func (db *DB) setPatience(patience time.Duration) error {
+	return db.script(fmt.Sprint("PRAGMA busy_timeout = ", patience.Milliseconds()))
 }
 
 // indexOldestItems takes the items in the order of their numbers, in which FTS5 is far faster than in any other.

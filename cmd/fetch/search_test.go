@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/rss-ingest/rss-ingest/state"
 )
 
 func saying(title, text string) post {
@@ -171,6 +173,30 @@ func TestTheIndexFollowsChangesAndDeletions(t *testing.T) {
 	w.ok()
 	equal(t, w.indexed(), 0)
 	equal(t, w.finds("east"), "")
+}
+
+func TestAStoredArticleIsSearchedWithItsItem(t *testing.T) {
+	w, _ := oneFeed(t, saying("Teaser", "Read on."))
+	w.ok()
+	equal(t, w.finds("quokka"), "")
+	article := state.Compress("<p>The whole story of the quokka.</p>")
+	w.sql(fmt.Sprintf("INSERT INTO articles (item, html) SELECT number, x'%x' FROM items", []byte(article)))
+	holds(t, w.ok("search", "quokka", "read"), "Teaser", "The whole story of the quokka.")
+	w.sql("DELETE FROM articles")
+	equal(t, w.finds("quokka")+w.finds("read"), "Teaser")
+}
+
+func TestAnotherProgramThatWritesToTheDatabaseCostsNoResult(t *testing.T) {
+	w, _ := oneFeed(t, saying("Animals", "A quokka."))
+	w.ok()
+	db, err := sql.Open("sqlite", w.databasePath()+"?_txlock=immediate")
+	w.must(err)
+	defer db.Close()
+	tx, err := db.Begin()
+	w.must(err)
+	equal(t, w.finds("quokka"), "Animals")
+	w.must(tx.Rollback())
+	equal(t, w.indexed(), 0)
 }
 
 func TestRetentionGivesTheSpaceOfTheIndexBack(t *testing.T) {
