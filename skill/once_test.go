@@ -5,140 +5,181 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/config"
 )
 
-type modelItem struct {
-	number            int
-	guid, title, link string
-	date              time.Time
-	edited            bool // since the feed was last read; two edits at once may make another item
+// agent is the other side of a world: it runs commands, and not always well.
+type agent struct {
+	testing.TB
+	world *world
+	skill *Skill
 }
 
-// world is two feeds that publish, edit and fail, and what the agent has been given of them.
-type world struct {
-	mutex   sync.Mutex
-	listed  [2][]*modelItem
-	fault   [2]string
-	offered map[int]bool // was whole in a reply
-	handled map[int]int
-	count   int
+func (a agent) fetch(t *rapid.T) {
+	items, _ := fetchItems(a, a.skill, FetchRequest{}, rapid.SampledFrom([]int{0, 2}).Draw(t, "room"))
+	a.world.receive(t, items)
 }
 
-func (w *world) ServeHTTP(reply http.ResponseWriter, request *http.Request) {
-	which, _ := strconv.Atoi(request.URL.Path[1:])
-	var items []string
-	for _, item := range w.listed[which] {
-		items = append(items, rssItem(item.guid, item.title, item.link, strconv.Itoa(item.number), item.date))
-	}
-	body, whole := rssFeed(items...), w.listed[which]
-	switch w.fault[which] {
-	case "status":
-		reply.WriteHeader(http.StatusInternalServerError)
+func (a agent) fetchInAHurry(t *rapid.T) {
+	hurried := *a.skill
+	hurried.Settings.UserAgent = hurriedAgent
+	deadline := time.Duration(rapid.IntRange(1, 3000).Draw(t, "microseconds")) * time.Microsecond
+	hurried.Settings.Deadline = config.Seconds(deadline)
+	items, _ := fetchItems(a, &hurried, FetchRequest{}, 0)
+	a.world.receive(t, items)
+}
+
+func (a agent) keep(t *rapid.T) {
+	items, batch := fetchItems(a, a.skill, FetchRequest{Keep: true}, 2)
+	if batch == "" || rapid.Bool().Draw(t, "forgotten") {
 		return
-	case "page":
-		body, whole = "<html>Oops</html>", nil
-	case "cut":
-		whole = whole[:len(whole)/2]
-		body = "<rss><channel>" + strings.Join(items[:len(whole)], "") + "<item><title>Ha"
 	}
-	tag := fmt.Sprintf(`"%x"`, feed.Sum(body))
-	if reply.Header().Set("ETag", tag); request.Header.Get("If-None-Match") == tag {
-		reply.WriteHeader(http.StatusNotModified)
-	}
-	for _, item := range whole {
-		w.offered[item.number], item.edited = true, false
-	}
-	_, _ = io.WriteString(reply, body)
-}
-
-func (w *world) publish(t *rapid.T, now time.Time) {
-	which, name := rapid.IntRange(0, 1).Draw(t, "feed"), strconv.Itoa(w.count)
-	age := time.Duration(rapid.IntRange(-9000, 9000).Draw(t, "hours old")) * time.Hour
-	item := &modelItem{number: w.count, guid: name, title: "Post " + name, link: "https://blog.example/" + name, date: now.Add(-age)}
-	w.listed[which] = slices.Insert(w.listed[which], rapid.IntRange(0, len(w.listed[which])).Draw(t, "position"), item)
-	w.listed[which], w.count = w.listed[which][:min(len(w.listed[which]), 6)], w.count+1
-}
-
-func (w *world) edit(t *rapid.T) {
-	field := rapid.SampledFrom([]string{"guid", "title", "link", "date"}).Draw(t, "field")
-	for _, item := range w.listed[rapid.IntRange(0, 1).Draw(t, "feed")] {
-		if item.edited || rapid.Bool().Draw(t, "skip") {
-			continue
-		}
-		if item.edited = true; field == "date" {
-			item.date = item.date.Add(time.Hour)
-		} else {
-			*map[string]*string{"guid": &item.guid, "title": &item.title, "link": &item.link}[field] += "x"
-		}
+	a.world.receive(t, items)
+	if _, err := a.skill.Ack(t.Context(), batch); err != nil {
+		t.Fatal(err)
 	}
 }
 
-func (w *world) handle(items []Item, _ string) {
-	for _, c := range items {
-		number, _ := strconv.Atoi(c.Excerpt)
-		w.handled[number]++
+func (a agent) closePipe(t *rapid.T) {
+	_, _, err := take(a, a.skill, FetchRequest{}, 0, func() error { return io.ErrClosedPipe })
+	if !errors.Is(err, io.ErrClosedPipe) {
+		t.Fatal(err)
 	}
+}
+
+func (a agent) digest(t *rapid.T) {
+	if _, err := a.skill.Digest(t.Context(), DigestRequest{}); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (a agent) wait(t *rapid.T) {
+	a.world.now = a.world.now.Add(time.Duration(rapid.IntRange(1, 100).Draw(t, "hours")) * time.Hour)
+}
+
+// catchUp mends the feeds, waits out every rest and rate limit, and takes all that is left.
+func (a agent) catchUp(t *rapid.T) {
+	a.world.mutex.Lock()
+	for i := range a.world.feeds {
+		a.world.feeds[i].fault = ""
+	}
+	a.world.mutex.Unlock()
+	a.world.now = a.world.now.Add(24 * time.Hour)
+	items, _ := fetchItems(a, a.skill, FetchRequest{}, 0)
+	a.world.receive(t, items)
 }
 
 func TestEachItemIsPrintedExactlyOnce(outer *testing.T) {
 	rapid.Check(outer, func(t *rapid.T) {
-		w, now := &world{offered: map[int]bool{}, handled: map[int]int{}}, time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+		w := &world{now: time.Now()}
 		site := serve(outer, &w.mutex, w.ServeHTTP)
-		s := newSkill(outer, site+"/0", site+"/1")
-		s.Now = func() time.Time { return now }
-		fetchItems(outer, s, FetchRequest{}, 0) // past first sight, whose backlog is not printed
-		locked := func(action func(*rapid.T)) func(*rapid.T) {
-			return func(t *rapid.T) {
-				w.mutex.Lock()
-				defer w.mutex.Unlock()
-				action(t)
+		a := agent{TB: outer, world: w, skill: newSkill(outer, site+"/0", site+"/1")}
+		a.skill.Now = func() time.Time { return w.now }
+		a.skill.Settings.Retention *= 100
+		a.catchUp(t) // past first sight, whose history is not printed
+
+		t.Repeat(map[string]func(*rapid.T){
+			"publish":        w.locked(w.publish),
+			"publish more":   w.locked(w.publish),
+			"reuse a guid":   w.locked(w.reuse),
+			"edit":           w.locked(w.edit),
+			"edit more":      w.locked(w.edit),
+			"fail":           w.locked(w.fail),
+			"wait":           a.wait,
+			"fetch":          a.fetch,
+			"short deadline": a.fetchInAHurry,
+			"keep":           a.keep,
+			"closed pipe":    a.closePipe,
+			"digest":         a.digest,
+		})
+		a.catchUp(t)
+
+		for _, source := range w.feeds {
+			for _, item := range source.listed {
+				if item.offered != item.version {
+					t.Fatalf("the feed of item %d did not get its turn", item.number)
+				}
 			}
 		}
-		t.Repeat(map[string]func(*rapid.T){
-			"publish":      locked(func(t *rapid.T) { w.publish(t, now) }),
-			"publish more": locked(func(t *rapid.T) { w.publish(t, now); w.publish(t, now) }),
-			"edit":         locked(w.edit),
-			"fail": locked(func(t *rapid.T) {
-				w.fault[rapid.IntRange(0, 1).Draw(t, "feed")] = rapid.SampledFrom([]string{"", "", "status", "page", "cut"}).Draw(t, "fault")
-			}),
-			"wait": func(t *rapid.T) { now = now.Add(time.Duration(rapid.IntRange(1, 100).Draw(t, "hours")) * time.Hour) },
-			"fetch": func(t *rapid.T) {
-				w.handle(fetchItems(outer, s, FetchRequest{}, rapid.SampledFrom([]int{0, 2}).Draw(t, "budget")))
-			},
-			"keep": func(t *rapid.T) {
-				if items, batch := fetchItems(outer, s, FetchRequest{Keep: true}, 2); batch != "" && rapid.Bool().Draw(t, "acknowledged") {
-					w.handle(items, batch)
-					if _, err := s.Ack(t.Context(), batch); err != nil {
-						t.Fatal(err)
-					}
-				}
-			},
-			"closed pipe": func(t *rapid.T) {
-				if _, _, err := take(outer, s, FetchRequest{}, 0, func() error { return io.ErrClosedPipe }); !errors.Is(err, io.ErrClosedPipe) {
-					t.Fatal(err)
-				}
-			},
-			"digest": func(t *rapid.T) {
-				if _, err := s.Digest(t.Context(), DigestRequest{}); err != nil {
-					t.Fatal(err)
-				}
-			},
-		})
-		w.handle(fetchItems(outer, s, FetchRequest{NoFetch: true}, 0))
-		for number := range w.count {
-			if want := map[bool]int{true: 1}[w.offered[number]]; w.handled[number] != want {
-				t.Fatalf("item %d was printed %d times, want %d", number, w.handled[number], want)
-			}
+		for _, item := range w.items {
+			checkReceived(t, item)
 		}
 	})
+}
+
+func checkReceived(t *rapid.T, item *modelItem) {
+	if len(item.received) == 0 && item.offered == 0 {
+		return
+	}
+	if item.asNew != 1 {
+		t.Fatalf("%+v was printed as new %d times", item, item.asNew)
+	}
+	if len(slices.Compact(slices.Clone(item.received))) != len(item.received) || !slices.IsSorted(item.received) {
+		t.Fatalf("item %d came in the versions %v", item.number, item.received)
+	}
+	if slices.Max(item.received) < item.offered {
+		t.Fatalf("version %d of item %d was read, but only %v were printed", item.offered, item.number, item.received)
+	}
+}
+
+// A host answers so many requests of each run, and then turns the rest away or lets them run into the deadline.
+func TestEveryFeedGetsItsTurn(t *testing.T) {
+	refusals := map[string]http.HandlerFunc{
+		"rate limit": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTooManyRequests) },
+		"deadline":   func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+	}
+	for name, refuse := range refusals {
+		for _, size := range []struct{ feeds, answered, atOnce int }{{4, 1, 1}, {6, 2, 1}, {9, 2, 4}, {12, 5, 2}} {
+			t.Run(fmt.Sprint(name, size), func(t *testing.T) {
+				t.Parallel()
+				checkTurns(t, size.feeds, size.answered, size.atOnce, refuse)
+			})
+		}
+	}
+}
+
+func checkTurns(t *testing.T, feeds, answered, atOnce int, refuse http.HandlerFunc) {
+	var requests atomic.Int64
+	now := time.Now()
+	posted := now
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if requests.Add(1) > int64(answered) {
+			refuse(w, r)
+			return
+		}
+		_, _ = io.WriteString(w, rssFeed(rssItem("1", r.URL.Path, "https://blog.example"+r.URL.Path, r.URL.Path, posted)))
+	}))
+	defer server.Close()
+	var addresses []string
+	for i := range feeds {
+		addresses = append(addresses, fmt.Sprint(server.URL, "/", i))
+	}
+	s := newSkill(t, addresses...)
+	s.Now = func() time.Time { return now }
+	s.Settings.PerHost = atOnce
+	s.Settings.Deadline = config.Seconds(200 * time.Millisecond)
+
+	printed := map[string]int{}
+	for run := 0; len(printed) < feeds; run++ {
+		if run > 6*feeds {
+			t.Fatalf("after %d runs, only these were read: %v", run, printed)
+		}
+		requests.Store(0)
+		items, _ := fetchItems(t, s, FetchRequest{}, 0)
+		for _, item := range items {
+			printed[item.Title]++
+			if printed[item.Title] > 1 {
+				t.Fatalf("%s was printed again", item.Title)
+			}
+		}
+		now = now.Add(time.Hour)
+	}
 }

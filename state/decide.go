@@ -71,13 +71,7 @@ func Decide(cursor Cursor, marks []Mark, sighting Sighting) Decision {
 		Fates: slices.Repeat([]Fate{Repeat}, len(sighting.Items)),
 		Keys:  make([]uint64, len(sighting.Items)),
 	}
-	next := make([]Mark, len(marks), len(marks)+len(entries))
-	for i, mark := range marks {
-		if mark.isListed() && !sighting.Cut {
-			mark.Unlisted = dayNumber(sighting.Now)
-		}
-		next[i] = mark
-	}
+	next := withNoneListed(marks, entries, sighting)
 	keys := keyMaker{feedID: sighting.FeedID, entries: entries, marks: marks, archive: archive}
 	for _, e := range entries {
 		mark := Mark{Identity: e.Identity}
@@ -97,6 +91,25 @@ func Decide(cursor Cursor, marks []Mark, sighting Sighting) Decision {
 	}
 	decision.Marks = forgetOld(next, activity)
 	return decision
+}
+
+// withNoneListed returns a copy of marks in which the feed has dropped each item. The caller lists again those
+// that the document has. What a cut document lacks may still be listed, unless another item has its guid and link.
+func withNoneListed(marks []Mark, entries []*entry, sighting Sighting) []Mark {
+	inUse := map[address]bool{}
+	if sighting.Cut {
+		for _, e := range entries {
+			inUse[addressOf(e.Identity)] = e.GUID != 0
+		}
+	}
+	next := make([]Mark, len(marks), len(marks)+len(entries))
+	for i, mark := range marks {
+		if mark.isListed() && (!sighting.Cut || inUse[addressOf(mark.Identity)]) {
+			mark.Unlisted = dayNumber(sighting.Now)
+		}
+		next[i] = mark
+	}
+	return next
 }
 
 // distinctEntries leaves out an item that is listed again: exactly or, under its guid, with another date or text.

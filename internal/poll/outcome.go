@@ -26,6 +26,8 @@ type Outcome struct {
 	Verified  bool      // it was asked for without its validators
 	Read      *Contents // nil when no new document was read
 	startedAt time.Time
+	// behindOthers says that it ran into the deadline after its domain had answered feeds that went before it.
+	behindOthers bool
 }
 
 // Reply is what we keep of a server's answer.

@@ -39,7 +39,12 @@ func (in *Intake) Record(cursors *state.Cursors, outcomes []*Outcome) {
 			cursor.Missed++
 			continue
 		}
-		cursor.Missed = 0
+		if outcome.behindOthers {
+			// Some servers stall after so many requests. Going first next time shows whether the feed is at fault.
+			cursor.Missed++
+		} else {
+			cursor.Missed = 0
+		}
 		if outcome.Err != nil {
 			recordFailure(cursor, outcome, in.Now)
 			continue

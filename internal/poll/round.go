@@ -200,6 +200,9 @@ func excuseCrowdedOut(ctx context.Context, due []*Outcome) {
 		if outcome.Err == nil {
 			answered[web.Domain(outcome.Address())] = true
 		}
+		if outcome.Turn == Taken && errors.Is(outcome.Err, ErrDeadline) {
+			outcome.behindOthers = answered[web.Domain(outcome.Address())]
+		}
 	}
 	for _, outcome := range due {
 		startedLate := errors.Is(outcome.Err, ErrDeadline) && outcome.startedAt.Sub(begun) > end.Sub(begun)/10
