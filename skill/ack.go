@@ -2,14 +2,17 @@ package skill
 
 import (
 	"context"
+	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
 // Acked is the result of acknowledging a batch.
 type Acked struct {
-	Items   int // that left the queue
-	Waiting int // in the feeds that the batch was of
+	Items   int  // that left the queue
+	Unread  bool // they were cleared, and not judged
+	Waiting int  // in the feeds that the batch was of
 	// Next asks for those in the way that the batch was asked for.
 	Next FetchRequest
 }
@@ -40,7 +43,68 @@ func (w *workspace) ack(ctx context.Context, batchID string) (Acked, error) {
 	}
 	batch.View.Feeds = selection.names
 	acked.Next = nextFetch(batch.View)
-	acked.Next.Keep = true
+	acked.Next.Keep = !batch.View.Triage
 	acked.Waiting, err = w.db.CountWaiting(selection.ids...)
 	return acked, err
+}
+
+// ClearRequest chooses waiting items to drop unread. Given both, an item must meet both.
+type ClearRequest struct {
+	Feeds     []string
+	OlderThan string // a duration
+}
+
+// Clear takes items out of the queue unread. They stay in the archive, and teach the ranker nothing.
+func (s *Skill) Clear(ctx context.Context, request ClearRequest) (Acked, error) {
+	var age config.Duration
+	if request.OlderThan != "" {
+		err := age.UnmarshalText([]byte(request.OlderThan))
+		if err != nil || age <= 0 {
+			return Acked{}, BadOptionf("older-than", "%q is not a duration such as 36h, 3d or 2w", request.OlderThan)
+		}
+	}
+	if len(request.Feeds) == 0 && age == 0 {
+		return Acked{}, Usagef("give a batch to acknowledge, or a feed or an age to clear unread")
+	}
+	return inWorkspace(ctx, s, func(w *workspace) (Acked, error) { return w.clear(ctx, request.Feeds, time.Duration(age)) })
+}
+
+func (w *workspace) clear(ctx context.Context, feeds []string, age time.Duration) (Acked, error) {
+	acked := Acked{Unread: true, Next: FetchRequest{NoFetch: true, Triage: true}}
+	selection, err := w.selectFeeds(feeds)
+	if err != nil {
+		return acked, err
+	}
+	waiting, err := w.db.Waiting(state.KindNew, state.KindUpdate)
+	if err != nil {
+		return acked, err
+	}
+	cutoff := w.Now().Add(-age)
+	var positions []int64
+	for _, news := range waiting {
+		isOld := age == 0 || news.Item.When().Before(cutoff) || news.Queued.Before(cutoff)
+		if isOld && selection.includes(news.Item.Feed) {
+			positions = append(positions, news.Position)
+		}
+	}
+	err = w.db.Write(ctx, func(tx *state.Tx) (err error) {
+		acked.Items, err = tx.Dequeue(positions, state.OutcomeCleared, w.Now())
+		return err
+	})
+	if err != nil {
+		return acked, err
+	}
+	acked.Waiting, err = w.db.CountWaiting()
+	return acked, err
+}
+
+// Acknowledge is Ack for a batch, and Clear without one.
+func (s *Skill) Acknowledge(ctx context.Context, batchID string, request ClearRequest) (Acked, error) {
+	if batchID == "" {
+		return s.Clear(ctx, request)
+	}
+	if len(request.Feeds) > 0 || request.OlderThan != "" {
+		return Acked{}, Usagef("give either a batch, or a feed or an age to clear unread")
+	}
+	return s.Ack(ctx, batchID)
 }

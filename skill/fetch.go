@@ -13,6 +13,7 @@ import (
 type FetchRequest struct {
 	Feeds      []string
 	Keep       bool
+	Triage     bool // in a next command: ask for stories, and not for items
 	Brief      bool
 	Force      bool
 	NoFetch    bool
@@ -126,7 +127,9 @@ func (f *Fetched) Batch(printed []Item) state.Batch {
 func (f *Fetched) Next() FetchRequest { return nextFetch(f.view) }
 
 func nextFetch(view state.View) FetchRequest {
-	return FetchRequest{NoFetch: true, Feeds: view.Feeds, Brief: view.Brief, MaxPerFeed: view.MaxPerFeed}
+	return FetchRequest{
+		NoFetch: true, Feeds: view.Feeds, Brief: view.Brief, MaxPerFeed: view.MaxPerFeed, Triage: view.Triage,
+	}
 }
 
 // HandOver calls send to give the agent a batch. With Keep, the batch is saved first, so that it can be

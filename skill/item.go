@@ -2,7 +2,6 @@ package skill
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
@@ -73,26 +72,4 @@ func (w *workspace) findItems(ids []string) ([]*state.Item, error) {
 		return nil, fmt.Errorf("%w %s", ErrNoSuchItem, prose.Some(unknown, 10))
 	}
 	return items, nil
-}
-
-// changeLength is in characters.
-const changeLength = 160
-
-// changeIn returns an item's text from about where it differs from what it said before.
-func (w *workspace) changeIn(item *state.Item, html string) (string, error) {
-	previous, err := w.db.PreviousHTML(item)
-	if err != nil {
-		return "", err
-	}
-	before := strings.Fields(prose.Text(previous))
-	after := strings.Fields(prose.Text(html))
-	same := 0
-	for same < len(before) && same < len(after) && before[same] == after[same] {
-		same++
-	}
-	const wordsOfContext = 6
-	if same <= wordsOfContext {
-		return prose.Truncate(strings.Join(after, " "), changeLength), nil
-	}
-	return prose.Truncate("…"+strings.Join(after[same-wordsOfContext:], " "), changeLength), nil
 }

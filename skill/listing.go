@@ -3,7 +3,6 @@ package skill
 import (
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/state"
-	"github.com/rss-ingest/rss-ingest/vault"
 )
 
 // Listing is the items of a fetch or a backfill, of which any beginning may be printed.
@@ -70,26 +69,4 @@ func (w *workspace) readEntry(next *entry, brief bool) (Item, string, error) {
 		item.Excerpt = item.Opening
 	}
 	return item, html, err
-}
-
-// addHints names the pages that each item mentions, and those that cite it or a copy of it.
-func (w *workspace) addHints(items []ListedItem) {
-	var mentions []vault.Mention
-	var owners []*ListedItem
-	for i := range items {
-		item := &items[i]
-		mentions = append(mentions, vault.Mention{Title: item.Title, Text: item.Opening, URL: item.Link})
-		owners = append(owners, item)
-		for _, other := range item.AlsoIn {
-			mentions = append(mentions, vault.Mention{URL: other.Link})
-			owners = append(owners, item)
-		}
-	}
-	for i, hint := range w.vault().Hints(mentions) {
-		item := owners[i]
-		item.Pages = append(item.Pages, hint.Pages...)
-		if len(item.RecordedIn) == 0 {
-			item.RecordedIn = append(item.RecordedIn, hint.RecordedIn...)
-		}
-	}
 }

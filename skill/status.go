@@ -36,7 +36,7 @@ type Concern struct {
 	Since  time.Time `json:"since,omitzero"`
 }
 
-var concernOrder = []string{"gone", "failing", "rate-limited", "waiting", "ended", "moved", "silent"}
+var concernOrder = []string{"gone", "failing", "rate-limited", "waiting", "ended", "moved", "silent", "unused"}
 
 // Status changes nothing, and uses no network.
 func (s *Skill) Status(ctx context.Context) (Status, error) {
@@ -53,6 +53,11 @@ func (w *workspace) status() (Status, error) {
 			status.Concerns = append(status.Concerns, concern)
 		}
 	}
+	unused, err := w.unusedFeeds()
+	if err != nil {
+		return status, err
+	}
+	status.Concerns = append(status.Concerns, unused...)
 	slices.SortStableFunc(status.Concerns, func(a, b Concern) int {
 		return slices.Index(concernOrder, a.State) - slices.Index(concernOrder, b.State)
 	})

@@ -30,6 +30,7 @@ type View struct {
 	Feeds      []string `json:"feeds,omitempty"`
 	Brief      bool     `json:"brief,omitempty"`
 	MaxPerFeed int      `json:"max_per_feed,omitempty"`
+	Triage     bool     `json:"triage,omitempty"`
 }
 
 // NewBatch returns a batch whose id depends on its news alone, so that printing that again gives the same id.

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 // Limits on the interests, so that ranking stays quick and the list stays readable.
@@ -76,7 +77,7 @@ func parseInterest(line string) (Interest, error) {
 }
 
 func isLetterOrDigit(r rune) bool {
-	return prose.IsWordRune(r) || prose.IsCJK(r)
+	return text.IsWordRune(r) || text.IsCJK(r)
 }
 
 // unquote removes the quotation marks that enclose the whole of a value.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 const interestsHeading = `# One interest on each line. Only the topic is needed:
@@ -49,7 +50,7 @@ func (l *InterestList) appendLine(line string) {
 		l.Interests = append(l.Interests, interest)
 	}
 	l.lines = append(l.lines, line)
-	l.topics = append(l.topics, prose.Fold(interest.Text))
+	l.topics = append(l.topics, text.Fold(interest.Text))
 	if err != nil {
 		l.Problems = append(l.Problems, fmt.Sprintf("interests.txt line %d is skipped: %v", len(l.lines), err))
 	}
@@ -101,7 +102,7 @@ func (l *InterestList) Remove(text string) (Interest, bool) {
 // The owner's comment at the end of the line stays.
 func (l *InterestList) replace(old Interest, newLine string) {
 	edited := &InterestList{Interests: []Interest{}, lineEnds: l.lineEnds}
-	topic := prose.Fold(old.Text)
+	topic := text.Fold(old.Text)
 	for i, line := range l.lines {
 		if l.topics[i] != topic {
 			edited.appendLine(line)

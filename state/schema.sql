@@ -46,9 +46,10 @@ CREATE TABLE news (
     outcome  TEXT NOT NULL,    -- waiting, printed, acked, cleared, filtered or expired
     queued   INTEGER NOT NULL,
     decided  INTEGER,
-    story    TEXT
+    story    TEXT              -- once a triage has seen it: the id of the item that first led its story
 );
 CREATE INDEX news_by_item ON news (item);
+CREATE INDEX news_by_story ON news (story) WHERE story IS NOT NULL;
 CREATE INDEX news_waiting ON news (kind, queued) WHERE outcome = 'waiting';
 
 -- Counts of items that were not queued, of which the agent has not yet been told.

@@ -96,7 +96,11 @@ func (c *fetchCommand) Run(ctx context.Context, g *globals, core *skill.Skill, o
 }
 
 func (v voice) Fetch(request skill.FetchRequest) string {
-	return v.command("").
+	name := ""
+	if request.Triage {
+		name = "triage"
+	}
+	return v.command(name).
 		toggle("no-fetch", request.NoFetch).
 		flag("since", request.Window.Since).
 		flag("feed", request.Feeds...).

@@ -8,11 +8,12 @@ import (
 )
 
 type listCommand struct {
-	Items  bool      `help:"List the latest items instead."`
+	Items  bool      `xor:"view" help:"List the latest items instead."`
+	Stats  bool      `xor:"view" help:"Show for each feed its items, those cited, and a bar for each of the last eight weeks."`
 	Choice itemFlags `embed:"" group:"With --items:"`
 }
 
-func (*listCommand) Help() string { return example("list", "list --items --since 2d") }
+func (*listCommand) Help() string { return example("list", "list --stats", "list --items --since 2d") }
 
 func (c *listCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
 	if c.Items {
@@ -25,6 +26,13 @@ func (c *listCommand) Run(ctx context.Context, core *skill.Skill, out render.Pri
 	if len(c.Choice.Feed) > 0 || c.Choice.Since != "" || c.Choice.Limit != 0 {
 		return skill.Usagef("--feed, --since and --limit go with --items")
 	}
+	if c.Stats {
+		stats, err := core.Stats(ctx)
+		if err != nil {
+			return err
+		}
+		return out.Stats(stats, c.Choice.Page.From)
+	}
 	feeds, err := core.List(ctx)
 	if err != nil {
 		return err
@@ -33,6 +41,10 @@ func (c *listCommand) Run(ctx context.Context, core *skill.Skill, out render.Pri
 }
 
 func (v voice) List(from int) string { return v.command("list").number("from", from).String() }
+
+func (v voice) Stats(from int) string {
+	return v.command("list").toggle("stats", true).number("from", from).String()
+}
 
 type statusCommand struct {
 	Page fromFlag `embed:""`

@@ -29,7 +29,8 @@ type commands struct {
 	globals
 
 	Fetch     fetchCommand     `cmd:"" default:"withargs" group:"Reading:" help:"Print the new items. This is the default command."`
-	Ack       ackCommand       `cmd:"" group:"Reading:" help:"Dequeue a batch that was printed with --keep."`
+	Triage    triageCommand    `cmd:"" group:"Reading:" help:"Print what waits as stories, those that matter to the owner first."`
+	Ack       ackCommand       `cmd:"" group:"Reading:" help:"Dequeue a batch that was handled, or clear a backlog unread."`
 	Show      showCommand      `cmd:"" group:"Reading:" help:"Print items whole."`
 	Search    searchCommand    `cmd:"" group:"Reading:" help:"Search the archive."`
 	Digest    digestCommand    `cmd:"" group:"Reading:" help:"Write and print the day's briefing."`
@@ -43,6 +44,8 @@ type commands struct {
 	Status  statusCommand  `cmd:"" group:"Feeds:" help:"Show the feeds that need attention, the queue and the files."`
 	Import  importCommand  `cmd:"" group:"Feeds:" help:"Subscribe to the feeds of an OPML file."`
 	Export  exportCommand  `cmd:"" group:"Feeds:" help:"Print the subscriptions as OPML."`
+
+	Interest interestCommand `cmd:"" group:"Interests:" help:"Say what matters to the owner."`
 
 	Pages vaultCommand `cmd:"" name:"vault" group:"Vault:" help:"Record items on Markdown pages, and read them."`
 

@@ -30,7 +30,10 @@ func (s *server) addFeedTools() {
 	}, removeFeed)
 }
 
-func listFeeds(ctx context.Context, core *skill.Skill, in paged, out render.Printer) error {
+func listFeeds(ctx context.Context, core *skill.Skill, in listInput, out render.Printer) error {
+	if in.Stats {
+		return listStats(ctx, core, in.From, out)
+	}
 	feeds, err := core.List(ctx)
 	if err != nil {
 		return err

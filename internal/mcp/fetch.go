@@ -19,7 +19,9 @@ type fetchInput struct {
 }
 
 type ackInput struct {
-	Batch string `json:"batch"`
+	Batch     string `json:"batch,omitempty"`
+	Feed      string `json:"feed,omitempty"`
+	OlderThan string `json:"olderThan,omitempty" jsonschema:"such as 3d"`
 }
 
 func (s *server) addFetchTools() {
@@ -30,7 +32,7 @@ func (s *server) addFetchTools() {
 	}, fetch)
 	addTool(s, tool{
 		name:        "rss_ack",
-		description: "Mark a batch as handled, so that its items do not come again.",
+		description: "Mark a batch as handled. With feed or olderThan instead, clear those items unread.",
 		writes:      true, repeatable: true,
 	}, ack)
 }
@@ -61,7 +63,7 @@ func fetch(ctx context.Context, core *skill.Skill, in fetchInput, out render.Pri
 }
 
 func ack(ctx context.Context, core *skill.Skill, in ackInput, out render.Printer) error {
-	acked, err := core.Ack(ctx, in.Batch)
+	acked, err := core.Acknowledge(ctx, in.Batch, skill.ClearRequest{Feeds: oneFeed{in.Feed}.feeds(), OlderThan: in.OlderThan})
 	if err != nil {
 		return err
 	}
@@ -69,6 +71,9 @@ func ack(ctx context.Context, core *skill.Skill, in ackInput, out render.Printer
 }
 
 func (voice) Fetch(request skill.FetchRequest) string {
+	if request.Triage {
+		return toolCall("rss_triage", triageInput{onlyFeed(request.Feeds), request.Brief, request.NoFetch})
+	}
 	return toolCall("rss_fetch", fetchInput{
 		oneFeed: onlyFeed(request.Feeds),
 		Keep:    request.Keep,

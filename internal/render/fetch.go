@@ -198,6 +198,7 @@ func (p Printer) unprintedNotes(unprinted skill.Unprinted) []string {
 type ackReport struct {
 	Acked   int    `json:"acked"`
 	Waiting int    `json:"waiting"`
+	Unread  bool   `json:"unread,omitempty"`
 	Next    string `json:"next,omitempty"`
 }
 
@@ -208,7 +209,7 @@ func (p Printer) Acked(acked skill.Acked) error {
 }
 
 func (p Printer) reportAck(acked skill.Acked) ackReport {
-	report := ackReport{Acked: acked.Items, Waiting: acked.Waiting}
+	report := ackReport{Acked: acked.Items, Waiting: acked.Waiting, Unread: acked.Unread}
 	if acked.Waiting > 0 {
 		report.Next = p.Voice.Fetch(acked.Next)
 	}
@@ -216,5 +217,9 @@ func (p Printer) reportAck(acked skill.Acked) ackReport {
 }
 
 func (r ackReport) text() string {
-	return "acked: " + prose.Count(r.Acked, "item") + "\n" + closingLine(r.Waiting, "", r.Next)
+	line := "acked: " + prose.Count(r.Acked, "item")
+	if r.Unread {
+		line += ", unread"
+	}
+	return line + "\n" + closingLine(r.Waiting, "", r.Next)
 }

@@ -19,6 +19,7 @@ type Voice interface {
 	// Option names an option, given as the command line has it but without dashes.
 	Option(name string) string
 	fetchVoice
+	triageVoice
 	feedsVoice
 	showVoice
 	searchVoice
@@ -79,6 +80,8 @@ func hintFor(err error, voice Voice) string {
 		return voice.List(0) + " shows the ids"
 	case errors.Is(err, skill.ErrNoSuchItem):
 		return voice.Search(skill.SearchRequest{Words: "WORDS"}) + " finds ids"
+	case errors.Is(err, skill.ErrNoSuchInterest):
+		return voice.Interests(0) + " shows them"
 	case errors.Is(err, state.ErrNoBatch):
 		return voice.Fetch(skill.FetchRequest{Keep: true}) + " prints what waits, and the command that acknowledges it"
 	}

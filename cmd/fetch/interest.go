@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/render"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+type interestCommand struct {
+	Add    interestAddCommand    `cmd:"" help:"Say what the owner wants to hear about, or does not."`
+	List   interestListCommand   `cmd:"" default:"1" help:"List the interests."`
+	Remove interestRemoveCommand `cmd:"" help:"Forget an interest."`
+}
+
+type interestAddCommand struct {
+	Text  []string `arg:"" help:"The topic, in the owner's words."`
+	Words []string `sep:"none" placeholder:"A,B" help:"Synonyms and names that also mean this topic."`
+	Page  string   `placeholder:"PAGE" help:"The page where its items belong."`
+	Not   bool     `help:"The owner does not want this topic: put it last."`
+}
+
+func (*interestAddCommand) Help() string {
+	return "Adding a topic again gives it more words, or another page.\n\n" +
+		example(`interest add databases --words "PostgreSQL,SQLite,query planner" --page Databases`, "interest add sport --not")
+}
+
+func (c *interestAddCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+	interest := state.Interest{Text: strings.Join(c.Text, " "), Words: c.Words, Page: c.Page, Not: c.Not}
+	change, err := core.AddInterest(ctx, interest)
+	if err != nil {
+		return err
+	}
+	return out.InterestChange(change)
+}
+
+func (v voice) AddInterest(topic string) string {
+	return v.command("interest add").argument(topic).String()
+}
+
+type interestListCommand struct {
+	Page fromFlag `embed:""`
+}
+
+func (*interestListCommand) Help() string { return example("interest list") }
+
+func (c *interestListCommand) Run(core *skill.Skill, out render.Printer) error {
+	interests, err := core.Interests()
+	if err != nil {
+		return err
+	}
+	return out.Interests(interests, c.Page.From)
+}
+
+func (v voice) Interests(from int) string {
+	return v.command("interest list").number("from", from).String()
+}
+
+type interestRemoveCommand struct {
+	Text []string `arg:"" help:"Its topic."`
+}
+
+func (*interestRemoveCommand) Help() string { return example("interest remove sport") }
+
+func (c *interestRemoveCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+	change, err := core.RemoveInterest(ctx, strings.Join(c.Text, " "))
+	if err != nil {
+		return err
+	}
+	return out.InterestChange(change)
+}

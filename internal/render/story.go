@@ -1,0 +1,148 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+// What the agent reads is the cost of a heartbeat, so only the best stories of a page get a card, and the others a line.
+const (
+	maxCards = 10
+	// maxGuessCards is how far down the cards go for stories that hold no interest's words.
+	maxGuessCards = 4
+
+	// These lengths are in characters.
+	cardTitleLength   = 160
+	cardExcerptLength = 240
+	lastNoteLength    = 100
+	lineTitleLength   = 90
+	sunkTitleLength   = 50
+	shortNameLength   = 30
+)
+
+func storySections(stories []skill.TriagedStory) string {
+	var cards, alsoForYou, rest, sunk []string
+	for _, story := range stories {
+		isSure := story.Interest != nil || story.Continues != nil && len(story.Continues.Pages) > 0
+		switch {
+		case story.Sunk:
+			sunk = append(sunk, storyLine(story, sunkTitleLength)+"\n")
+		case story.ForYou && (len(cards) < maxGuessCards || isSure && len(cards) < maxCards):
+			cards = append(cards, storyCard(story))
+		case story.ForYou && isSure:
+			alsoForYou = append(alsoForYou, storyLine(story, lineTitleLength)+lineRemark(story)+"\n")
+		default:
+			rest = append(rest, storyLine(story, lineTitleLength)+lineRemark(story)+"\n")
+		}
+	}
+	return section("For you", cards) + section("Also for you", alsoForYou) +
+		section("The rest", rest) + section("Not wanted", sunk)
+}
+
+// headline is an item's title or, for an untitled post, its opening words.
+func headline(item skill.Item, length int) string {
+	return prose.Escape(prose.Truncate(cmp.Or(item.Title, item.Opening, "(untitled)"), length))
+}
+
+// storyCard ends with a blank line.
+func storyCard(story skill.TriagedStory) string {
+	lead := story.Members[0]
+	source := prose.Escape(prose.Truncate(lead.Feed, 2*shortNameLength))
+	if story.Outlets > 1 {
+		source += ", and " + prose.Count(story.Outlets-1, "more outlet")
+	}
+	if lead.Published != nil {
+		source = lead.Published.Format(time.DateOnly) + " — " + source
+	}
+	why := story.Why
+	if story.Outlets > 1 {
+		why = why[:len(why)-1] // the outlets are counted above
+	}
+
+	lines := []string{
+		"### " + headline(lead, cardTitleLength),
+		"- " + source + " — id: " + lead.ID,
+		"- why: " + prose.Escape(strings.Join(why, "; ")),
+	}
+	if story.Page != nil {
+		lines = append(lines, "- page: "+describePage(story))
+	}
+	if len(story.RecordedIn) > 0 {
+		lines = append(lines, "- recorded in: "+wikiLinks(story.RecordedIn))
+	}
+	if story.Continues != nil {
+		lines = append(lines, "- "+continuation(story.Continues))
+	}
+	if lead.Excerpt != "" {
+		lines = append(lines, "> "+prose.Escape(prose.Truncate(lead.Excerpt, cardExcerptLength)))
+	}
+	return strings.Join(lines, "\n") + "\n\n"
+}
+
+func describePage(story skill.TriagedStory) string {
+	page := story.Page
+	link := wikiLinks([]string{page.Name})
+	switch {
+	case page.Path == "":
+		return link + ", not started yet"
+	case page.LastNoted != "":
+		return link + ", last noted " + page.LastNoted + ": " + prose.Truncate(prose.Clean(page.LastNote), lastNoteLength)
+	}
+	return link
+}
+
+func continuation(earlier *skill.Continuation) string {
+	text := "continues " + earlier.Item.ID
+	switch {
+	case len(earlier.Pages) > 0:
+		return text + ", recorded in " + wikiLinks(earlier.Pages[:1])
+	case earlier.Skipped:
+		return text + ", skipped"
+	}
+	return text
+}
+
+// storyLine is the id and the headline of a story's lead, and the number of its other reports.
+func storyLine(story skill.TriagedStory, length int) string {
+	lead := story.Members[0]
+	line := lead.ID + " "
+	if skill.NeedsFeedName(lead.Title) {
+		line += prose.Escape(prose.Truncate(lead.Feed, shortNameLength)) + ": "
+	}
+	line += headline(lead, length)
+	if len(story.Members) > 1 {
+		line += fmt.Sprintf(" (+%d)", len(story.Members)-1)
+	}
+	return line
+}
+
+// lineRemark is the one thing most worth knowing of a story that gets only a line.
+func lineRemark(story skill.TriagedStory) string {
+	switch {
+	case len(story.RecordedIn) > 0:
+		return " — recorded in " + wikiLinks(story.RecordedIn[:1])
+	case story.Continues != nil:
+		return " — " + continuation(story.Continues)
+	case story.Page != nil:
+		return " — " + wikiLinks([]string{story.Page.Name})
+	case story.Interest != nil:
+		return " — " + prose.Escape(prose.Truncate(story.Interest.Text, shortNameLength))
+	}
+	return ""
+}
+
+// reportLines lists the other reports of an item's story.
+func reportLines(reports []skill.Report) string {
+	var lines strings.Builder
+	for _, report := range reports {
+		title := prose.Truncate(cmp.Or(report.Title, "(untitled)"), lineTitleLength)
+		feed := prose.Truncate(report.Feed, shortNameLength)
+		lines.WriteString("- same story: " + report.ID + " " + prose.Escape(title) + " — " + prose.Escape(feed) + "\n")
+	}
+	return lines.String()
+}

@@ -1,0 +1,64 @@
+package skill
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// ErrNoSuchInterest is the cause for a topic that is not among the interests.
+var ErrNoSuchInterest = errors.New("no such interest")
+
+// InterestChange is the result of an edit to one interest.
+type InterestChange struct {
+	state.Interest
+	Result string `json:"result"` // added, updated or removed
+}
+
+// Interests returns what the owner wants to hear about, and what not.
+func (s *Skill) Interests() ([]state.Interest, error) {
+	list, err := s.store().Interests()
+	if err != nil {
+		return nil, err
+	}
+	s.warnOfSome(list.Problems, "more line")
+	return list.Interests, nil
+}
+
+// AddInterest records an interest. One with the same topic gains its words, and takes its page and its Not.
+func (s *Skill) AddInterest(ctx context.Context, typed state.Interest) (InterestChange, error) {
+	interest, err := state.NewInterest(typed.Text, typed.Words, typed.Page, typed.Not)
+	if err != nil {
+		return InterestChange{}, Usagef("%w", err)
+	}
+	change := InterestChange{Result: "updated"}
+	err = s.store().EditInterests(ctx, func(list *state.InterestList) (err error) {
+		before := len(list.Interests)
+		change.Interest, err = list.Add(interest)
+		if len(list.Interests) > before {
+			change.Result = "added"
+		}
+		return err
+	})
+	if err == nil && interest.Page != "" && s.readPages().named(interest.Page) == nil {
+		s.warnf("%q is the owner's page, which takes no notes; give this interest a page with another name", interest.Page)
+	}
+	return change, err
+}
+
+// RemoveInterest forgets the interest with this topic.
+func (s *Skill) RemoveInterest(ctx context.Context, topic string) (InterestChange, error) {
+	change := InterestChange{Result: "removed"}
+	err := s.store().EditInterests(ctx, func(list *state.InterestList) error {
+		removed, found := list.Remove(topic)
+		if !found {
+			return fmt.Errorf("%w: %s", ErrNoSuchInterest, prose.Truncate(prose.Clean(topic), 80))
+		}
+		change.Interest = removed
+		return nil
+	})
+	return change, err
+}

@@ -1,0 +1,81 @@
+package skill
+
+import (
+	"slices"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/story"
+	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/tfidf"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+const (
+	// maxSameStory is how many other reports are listed with an item.
+	maxSameStory = 20
+	// neighbours is how many items on each side of an untriaged one are searched for its story.
+	neighbours = 150
+)
+
+// Report is another item of an item's story.
+type Report struct {
+	ID        string     `json:"id"`
+	Feed      string     `json:"feed"`
+	Title     string     `json:"title"`
+	Published *time.Time `json:"published"`
+}
+
+// sameStory returns the latest other reports of an item's event, from any heartbeat.
+func (w *workspace) sameStory(item *state.Item) ([]Report, error) {
+	stories, err := w.db.StoriesOf([]*state.Item{item})
+	if err != nil {
+		return nil, err
+	}
+	var members []*state.Item
+	if stories[item.Number] != "" {
+		members, err = w.db.ItemsOfStory(stories[item.Number], maxSameStory+1)
+	} else {
+		members, err = w.findStory(item)
+	}
+	var reports []Report
+	for _, member := range members {
+		if member.ID != item.ID && len(reports) < maxSameStory {
+			reports = append(reports, Report{member.ID, w.feedNameOf(member), member.Title, optionalTime(member.Published)})
+		}
+	}
+	return reports, err
+}
+
+// findStory groups an item that no triage has seen with those published around it.
+func (w *workspace) findStory(item *state.Item) ([]*state.Item, error) {
+	around, err := w.db.ItemsAround(item, neighbours)
+	if err != nil {
+		return nil, err
+	}
+	items := append([]*state.Item{item}, around...)
+	words := slices.DeleteFunc(text.Words(item.Title), text.IsStopWord)
+	for i, word := range words {
+		words[i] = text.Stem(word)
+	}
+	var texts []tfidf.Text
+	var reports []story.Report
+	for _, other := range items {
+		// Reading a text is the dear part, and one whose headline has no word in common will hardly join.
+		opening := ""
+		if slices.ContainsFunc(text.Terms(other.Title), func(term string) bool { return slices.Contains(words, term) }) {
+			opening, err = w.openingOf(other, leadLength)
+		}
+		if err != nil {
+			return nil, err
+		}
+		described := w.forRanking(other, opening)
+		texts = append(texts, described.Text)
+		reports = append(reports, described.Report)
+	}
+
+	var members []*state.Item
+	for _, member := range story.Group(tfidf.New(texts), reports, len(items))[0].Members {
+		members = append(members, items[member])
+	}
+	return members, nil
+}

@@ -1,0 +1,92 @@
+package skill
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+const (
+	statsWeeks = 8
+	// searchedForStats is among how many of the latest items we look for those that were cited by hand.
+	searchedForStats = 30_000
+	// costlyFrom is how many items of a feed must have been judged before we say that it gives nothing.
+	costlyFrom = 50
+)
+
+// FeedStats is what a feed has cost, and what it gave.
+type FeedStats struct {
+	Feed
+	Items int             `json:"items"` // in the archive
+	Cited int             `json:"cited"`
+	Weeks [statsWeeks]int `json:"weeks"` // the items published in each, the oldest first
+}
+
+// Stats returns the figures of each subscription.
+func (s *Skill) Stats(ctx context.Context) ([]FeedStats, error) {
+	return inWorkspace(ctx, s, (*workspace).stats)
+}
+
+func (w *workspace) stats() ([]FeedStats, error) {
+	w.warnOfFeedList()
+	cited, err := w.citedByFeed()
+	if err != nil {
+		return nil, err
+	}
+	var stats []FeedStats
+	places := map[string]int{}
+	for i, source := range w.allSources() {
+		places[source.ID] = i
+		stats = append(stats, FeedStats{Feed: newFeed(source), Cited: cited[source.ID]})
+	}
+	counts, err := w.db.CountByWeek(w.Now(), statsWeeks)
+	for _, count := range counts {
+		place, subscribed := places[count.Feed]
+		if !subscribed {
+			continue
+		}
+		stats[place].Items += count.Items
+		if count.WeeksAgo < statsWeeks {
+			stats[place].Weeks[statsWeeks-1-count.WeeksAgo] = count.Items
+		}
+	}
+	return stats, err
+}
+
+func (w *workspace) citedByFeed() (map[string]int, error) {
+	marked, unmarked, err := w.citedItems(w.readPages(), -1, searchedForStats)
+	cited := map[string]int{}
+	for _, item := range slices.Concat(marked, unmarked) {
+		cited[item.Feed]++
+	}
+	return cited, err
+}
+
+// unusedFeeds returns a concern for each feed of which many items were judged and none is cited, the costliest first.
+func (w *workspace) unusedFeeds() ([]Concern, error) {
+	counts, err := w.db.CountAcked()
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(counts, func(a, b state.FeedCount) int { return b.Items - a.Items })
+	if len(counts) == 0 || counts[0].Items < costlyFrom {
+		return nil, nil
+	}
+	cited, err := w.citedByFeed()
+	var concerns []Concern
+	for _, count := range counts {
+		source := w.source(count.Feed)
+		if count.Items < costlyFrom || cited[count.Feed] > 0 || source == nil || source.Disabled {
+			continue
+		}
+		concerns = append(concerns, Concern{
+			ID:     source.ID,
+			Feed:   source.Heading(),
+			State:  "unused",
+			Detail: fmt.Sprintf("after %d items read and none cited; remove it, or filter it", count.Items),
+		})
+	}
+	return concerns, err
+}

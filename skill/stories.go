@@ -1,0 +1,193 @@
+package skill
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/rank"
+	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/vault"
+)
+
+// Ranking is items grouped into stories, best first.
+type Ranking struct {
+	Interests []state.Interest
+	Stories   []*Story
+
+	pages    knownPages
+	history  *history
+	openings map[string]string // by item id
+}
+
+// Story is the reports of one event, and what it has to do with the owner. Its strings are plain text.
+type Story struct {
+	Items   []*state.Item // the first leads
+	Excerpt string        // of the first
+	Outlets int
+	Score   float64
+
+	ForYou bool // there is some reason to think that the owner wants it
+	Sunk   bool // it is about a topic that the owner does not want
+	Why    []string
+	// Interest is the best of those whose words the story holds, or nil. It is never a guess.
+	Interest *state.Interest
+
+	// Page is where its notes belong, or nil. It may be written. If it does not exist yet, it has no Path.
+	Page       *vault.PageInfo
+	Pages      []string // all that it mentions, best first
+	RecordedIn []string // those that cite one of its items
+	Continues  *Continuation
+}
+
+// Continuation is an earlier report of a story's event.
+type Continuation struct {
+	Item    *state.Item
+	Pages   []string // that cite it
+	Skipped bool
+}
+
+// RankStories groups any items into stories and orders them for the owner. It changes nothing.
+func (s *Skill) RankStories(ctx context.Context, items []*state.Item) (*Ranking, error) {
+	return inWorkspace(ctx, s, func(w *workspace) (*Ranking, error) { return w.rankStories(items) })
+}
+
+func (w *workspace) rankStories(items []*state.Item) (*Ranking, error) {
+	interests, err := w.Interests()
+	if err != nil {
+		// A file that cannot be read must not stop the heartbeat.
+		w.warnf("ranking without the interests: %v", err)
+	}
+	r := &Ranking{Interests: interests, openings: map[string]string{}}
+	if len(items) == 0 {
+		return r, nil
+	}
+	// The vault is read while the archive is.
+	pages := sync.OnceValue(w.readPages)
+	go pages()
+	defer pages()
+
+	ranked := make([]rank.Item, len(items))
+	for i, item := range items {
+		r.openings[item.ID], err = w.openingOf(item, excerptLength)
+		if err != nil {
+			return nil, err
+		}
+		ranked[i] = w.forRanking(item, r.openings[item.ID])
+	}
+	r.history, err = w.readHistory(items, pages)
+	if err != nil {
+		return nil, err
+	}
+	r.pages = pages()
+
+	owner := rank.Owner{Choices: r.history.choices, Pages: r.pages.forRanking()}
+	for _, interest := range interests {
+		owner.Interests = append(owner.Interests, rank.Interest{Text: interest.Text, Words: interest.Words, Not: interest.Not})
+	}
+	for _, found := range rank.Stories(ranked, owner) {
+		r.Stories = append(r.Stories, r.newStory(found, items))
+	}
+	return r, nil
+}
+
+func (r *Ranking) newStory(found rank.Story, items []*state.Item) *Story {
+	story := &Story{
+		Outlets:   found.Outlets,
+		Score:     found.Score,
+		Sunk:      found.Sunk,
+		Pages:     r.pages.namesOf(found.Pages),
+		Continues: r.continuation(found.Earlier),
+	}
+	var links []string
+	for _, member := range found.Members {
+		story.Items = append(story.Items, items[member])
+		links = append(links, items[member].Link)
+	}
+	story.Excerpt = r.openings[story.Items[0].ID]
+	story.RecordedIn = r.pages.citing(links...)
+	if !found.Sunk && len(found.Interests) > 0 {
+		story.Interest = &r.Interests[found.Interests[0]]
+	}
+	story.Page = r.pageFor(story, found)
+	story.Why = r.reasons(story, found)
+	story.ForYou = !found.Sunk && len(story.Why) > 0
+	if story.Outlets > 1 {
+		story.Why = append(story.Why, prose.Count(story.Outlets, "outlet"))
+	}
+	return story
+}
+
+// continuation chooses among the earlier reports of a story: one that was kept, or else the closest.
+func (r *Ranking) continuation(earlier []int) *Continuation {
+	if len(earlier) == 0 {
+		return nil
+	}
+	kept := slices.IndexFunc(earlier, func(choice int) bool { return r.history.choices[choice].Outcome == rank.Kept })
+	chosen := earlier[max(kept, 0)]
+	item := r.history.items[chosen]
+	return &Continuation{
+		Item:    item,
+		Pages:   r.pages.citing(item.Link),
+		Skipped: r.history.choices[chosen].Outcome == rank.Skipped,
+	}
+}
+
+// pageFor prefers the page of an interest, then one that has the story's earlier report, then one that it mentions.
+func (r *Ranking) pageFor(story *Story, found rank.Story) *vault.PageInfo {
+	var names []string
+	for _, interest := range found.Interests {
+		if r.Interests[interest].Page != "" && !found.Sunk {
+			names = append(names, r.Interests[interest].Page)
+		}
+	}
+	if story.Continues != nil {
+		names = append(names, story.Continues.Pages...)
+	}
+	for _, name := range names {
+		page := r.pages.named(name)
+		if page != nil {
+			return page
+		}
+	}
+	for _, mentioned := range found.Pages {
+		page := r.pages.writable(r.pages.all[mentioned])
+		if page != nil {
+			return page
+		}
+	}
+	return nil
+}
+
+// reasons gives the stated interests if a story has any, and otherwise our guesses.
+func (r *Ranking) reasons(story *Story, found rank.Story) []string {
+	const longestTopic = 60
+	why := []string{}
+	for _, interest := range found.Interests[:min(len(found.Interests), 3)] {
+		topic := prose.Truncate(r.Interests[interest].Text, longestTopic)
+		if found.Sunk {
+			topic = "not wanted: " + topic
+		}
+		why = append(why, topic)
+	}
+	if len(why) > 0 {
+		return why
+	}
+	if found.Follows {
+		why = append(why, "continues a story that you recorded")
+	}
+	for _, interest := range found.Near {
+		why = append(why, "close to "+prose.Truncate(r.Interests[interest].Text, longestTopic))
+	}
+	if len(story.Pages) > 0 {
+		why = append(why, "mentions "+story.Pages[0])
+	}
+	if found.LikeKept {
+		why = append(why, "like items that you kept")
+	}
+	if found.GoodFeed {
+		why = append(why, "from a feed that you often cite")
+	}
+	return why
+}
