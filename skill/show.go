@@ -28,9 +28,10 @@ type ShowRequest struct {
 // WholeItem is an item with its text.
 type WholeItem struct {
 	Item
-	Author  string `json:"author,omitempty"`
-	Source  string `json:"source"`  // "feed" or "article"
-	Content string `json:"content"` // Markdown, from a third party
+	Author  string   `json:"author,omitempty"`
+	Story   []Report `json:"story,omitempty"` // the other reports of its event
+	Source  string   `json:"source"`          // "feed" or "article"
+	Content string   `json:"content"`         // Markdown, from a third party
 }
 
 // Show returns items whole.
@@ -56,6 +57,10 @@ func (w *workspace) show(ctx context.Context, request ShowRequest) ([]WholeItem,
 	shown := make([]WholeItem, len(items))
 	for i, item := range items {
 		shown[i] = WholeItem{Item: w.newItem(item), Author: item.Author, Source: "article", Content: articles[i]}
+		shown[i].Story, err = w.sameStory(item)
+		if err != nil {
+			return nil, err
+		}
 		if articles[i] != "" {
 			continue
 		}

@@ -21,6 +21,9 @@ type Ranking struct {
 	openings map[string]string // by item id
 }
 
+// Catalog returns the vault as the ranking saw it. It is nil if there were no items, or the vault could not be read.
+func (r *Ranking) Catalog() *vault.Catalog { return r.pages.catalog }
+
 // Story is the reports of one event, and what it has to do with the owner. Its strings are plain text.
 type Story struct {
 	Items   []*state.Item // the first leads

@@ -132,7 +132,8 @@ func (i Interest) String() string {
 
 // NewInterest tidies what was typed, and refuses what the file could not hold.
 func NewInterest(text string, words []string, page string, not bool) (Interest, error) {
-	interest := Interest{Text: unquote(prose.Clean(text)), Words: []string{}, Page: pageName(prose.Clean(page)), Not: not}
+	tidy := func(value string) string { return strings.Trim(prose.Clean(value), " ;,") }
+	interest := Interest{Text: unquote(tidy(text)), Words: []string{}, Page: pageName(tidy(page)), Not: not}
 	for _, list := range words {
 		interest.Words = appendWords(interest.Words, prose.Clean(list))
 	}

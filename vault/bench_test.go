@@ -44,10 +44,6 @@ func largeVault(b *testing.B, random *rand.Rand) Vault {
 func BenchmarkLargeVault(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
 	v := largeVault(b, random)
-	items := make([]Mention, 100)
-	for i := range items {
-		items[i] = Mention{fmt.Sprint(sentence(random, 8), " Topic ", i), sentence(random, 90), fmt.Sprintf("https://site%d.example/posts/%d-0", i, i)}
-	}
 	add := func(page string) (any, error) {
 		entry := numbered(fmt.Sprint(random.Int()))
 		entry.Page = page
@@ -59,7 +55,7 @@ func BenchmarkLargeVault(b *testing.B) {
 	}{
 		{"add to a page", func() (any, error) { return add(fmt.Sprint("Topic ", random.IntN(10_000))) }},
 		{"add a new page", func() (any, error) { return add(fmt.Sprint("Fresh ", random.Int())) }},
-		{"hints for 100 items", func() (any, error) { return v.Hints(items), nil }},
+		{"catalog", func() (any, error) { return v.Catalog() }},
 		{"search", func() (any, error) { return v.Search("kalomi rusa") }},
 		{"search matching all", func() (any, error) { return v.Search("topic") }},
 		{"list", func() (any, error) { return v.Search("") }},

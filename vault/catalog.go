@@ -86,3 +86,13 @@ func (c *Catalog) Find(name string) (PageInfo, bool) {
 	}
 	return c.Pages[at], true
 }
+
+func isTemplate(page string) bool {
+	for folder := range strings.SplitSeq(page, "/") {
+		folder = strings.TrimLeft(folder, "0123456789_-. ")
+		if strings.EqualFold(folder, "templates") || strings.EqualFold(folder, "template") {
+			return true
+		}
+	}
+	return strings.HasSuffix(stem(page), " Template")
+}

@@ -127,9 +127,8 @@ func FuzzEdit(f *testing.F) {
 		_ = checkEdit(t, page, entry) // refusing is allowed; damage is not
 
 		// Reading takes any page.
-		content, _ := split(page)
+		_, _ = split(page)
 		new(index).danglingLinks("P.md", page, nil)
 		pageProblems("agent/P.md", page)
-		newConcordance([]Mention{{Title: title, Text: note}}).mentions(title, content)
 	})
 }

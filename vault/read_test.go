@@ -42,7 +42,6 @@ func TestSearch(t *testing.T) {
 func TestMissingVault(t *testing.T) {
 	v := Vault{Dir: filepath.Join(t.TempDir(), "none")}
 	equal(t, search(t, v, ""), []string{})
-	equal(t, v.Hints([]Mention{{Title: "Go"}}), []Hint{{[]string{}, []string{}}})
 	_, err := v.Read("Go")
 	wantError(t, err, `no page is named "Go"`)
 	_, err = v.Check()

@@ -50,19 +50,6 @@ type Result struct {
 	Diff   string `json:"diff,omitempty"`   // only in a dry run
 }
 
-// Mention is a text that may name pages, with the URL that pages may cite.
-type Mention struct {
-	Title string
-	Text  string
-	URL   string
-}
-
-// Hint relates one Mention to the vault. Each name resolves to one page inside [[ ]].
-type Hint struct {
-	Pages      []string `json:"pages"`
-	RecordedIn []string `json:"recorded_in"`
-}
-
 // Hit is a page found by Search.
 type Hit struct {
 	Page    string `json:"page"`

@@ -60,7 +60,9 @@ func TestAckRefusesToClearByMistake(t *testing.T) {
 func TestStatsAndStatusShowWhatEachFeedGave(t *testing.T) {
 	w, s := newsroom(t)
 	s.publish("/a", series("Offer", 60, nil)...)
-	s.publish("/b", append(series("Note", 60, nil), aged("Old owls", 15*day))...)
+	s.publish("/b", aged("Old owls", 15*day))
+	w.triage()
+	s.publish("/b", series("Note", 60, nil)...)
 	ranked := w.triage()
 	w.ok("vault", "add", "Birds", ranked.idOf("Old owls"))
 	lacks(t, w.ok("status"), "unused")

@@ -58,7 +58,7 @@ func TestEveryToolWorks(t *testing.T) {
 			destructive = append(destructive, tool.Name)
 		}
 	}
-	equal(t, len(tools.Tools), 12)
+	equal(t, len(tools.Tools), 14)
 	sameSet(t, readOnly, []string{"rss_list", "rss_show", "rss_search", "vault_search", "vault_read"})
 	same(t, destructive, []string{"rss_remove"})
 

@@ -46,12 +46,6 @@ func (t triaged) idOf(title string) string {
 	return "missing"
 }
 
-func saying(title, text string) post {
-	p := fresh(title)
-	p.text = text
-	return p
-}
-
 // newsroom starts a parallel test with a workspace that has polled the empty feeds /a, /b and /c.
 func newsroom(t *testing.T) (*workspace, *site) {
 	t.Parallel()

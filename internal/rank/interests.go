@@ -22,6 +22,8 @@ type Interest struct {
 
 const (
 	interestSpread = 1.5
+	// Among this many texts, being further from the interests than the average one counts half. Among few it is chance.
+	halfTrustTexts = 200
 	// nearFrom is the cosine from which an item that lacks an interest's words is said to be near it.
 	nearFrom = 0.12
 )
@@ -63,8 +65,9 @@ func (s *space) judgeInterests(interests []Interest) []interestVerdict {
 	}
 	wanted = s.spread(wanted, interestSpread)
 	unwanted = s.spread(unwanted, interestSpread)
+	unlikeShare := float64(len(s.vectors)) / float64(len(s.vectors)+halfTrustTexts)
 	for i := range verdicts {
-		verdicts[i].score = math.Asinh(wanted[i]) - math.Asinh(max(unwanted[i], 0))
+		verdicts[i].score = math.Asinh(max(wanted[i], wanted[i]*unlikeShare)) - math.Asinh(max(unwanted[i], 0))
 		slices.SortStableFunc(verdicts[i].wanted, func(a, b int) int { return cmp.Compare(cosines[b][i], cosines[a][i]) })
 	}
 	return verdicts

@@ -34,6 +34,7 @@ func (p Printer) WholeItems(items []skill.WholeItem, request skill.ShowRequest, 
 	alone.from = 0
 	alone.next = func(int) string { return parts.next(longest) }
 	for _, item := range items {
+		item.Story = p.fitReports(item.Story)
 		texts := p.split(item.Content, func(text string) string {
 			part := itemPart{WholeItem: item, Part: longest, Parts: longest}
 			part.Content = text
@@ -44,6 +45,7 @@ func (p Printer) WholeItems(items []skill.WholeItem, request skill.ShowRequest, 
 			part := itemPart{WholeItem: item, Part: i + 1, Parts: len(texts)}
 			part.Content = text
 			parts.rows = append(parts.rows, part)
+			item.Story = nil // the first part has it
 		}
 	}
 	return parts.print(p)
@@ -54,6 +56,7 @@ func partMarkdown(part itemPart) string {
 	if part.Author != "" {
 		head += "- author: " + prose.Escape(part.Author) + "\n"
 	}
+	head += reportLines(part.Story)
 	if part.Content == "" {
 		return head + "\n(no text)\n\n"
 	}

@@ -136,6 +136,12 @@ func lineRemark(story skill.TriagedStory) string {
 	return ""
 }
 
+// fitReports keeps those that take no more than a quarter of the budget.
+func (p Printer) fitReports(reports []skill.Report) []skill.Report {
+	p.MaxBytes = (p.MaxBytes + 3) / 4
+	return reports[:p.fit(len(reports), func(shown int) string { return jsonLine(reports[:shown]) })]
+}
+
 // reportLines lists the other reports of an item's story.
 func reportLines(reports []skill.Report) string {
 	var lines strings.Builder

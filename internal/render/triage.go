@@ -125,6 +125,7 @@ func shrinkTriage(triaged *skill.Triaged) bool {
 	story := &triaged.Stories[0]
 	shrunk := story.ForYou
 	story.ForYou = false
+	story.Interest = nil
 	for i := range story.Members {
 		shrunk = shrunk || story.Members[i].Excerpt != ""
 		story.Members[i].Excerpt = ""

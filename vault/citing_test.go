@@ -1,0 +1,17 @@
+package vault
+
+import "testing"
+
+func TestCitingFindsAURLInAnySpelling(t *testing.T) {
+	v := newVault(t, files{
+		"Stamped.md": postFront + postBlock, "Prose.md": "\xe9 See http://www.example.com/post/.", "Broken.md": "---\nurl: 'https://example.com/post'\n",
+		"Longer.md": "https://example.com/post-2 https://other.example/post", "Wiki.md": "[x](https://w.example/Go_%28game%29)",
+	})
+	catalog, err := v.Catalog()
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, catalog.Citing("https://example.com/post?utm_medium=rss"), []string{"Broken", "Prose", "Stamped"})
+	equal(t, catalog.Citing("https://w.example/Go_(game)"), []string{"Wiki"})
+	equal(t, len(catalog.Citing("")), 0)
+}
