@@ -53,7 +53,12 @@ func (w *workspace) poll(ctx context.Context, sources []*poll.Source, force bool
 	if err := w.linkCopies(ctx); err != nil {
 		return nil, err
 	}
-	return outcomes, w.expire(ctx, today)
+	if err := w.expire(ctx, today); err != nil {
+		return nil, err
+	}
+	indexing, stopIndexing := shareOfTime(ctx, 0.25)
+	defer stopIndexing()
+	return outcomes, w.db.LimitIndexLag(indexing)
 }
 
 func (w *workspace) newRound(sources []*poll.Source, force bool) *poll.Round {

@@ -26,6 +26,30 @@ func (db *DB) CatchUpIndex(ctx context.Context) error {
 	return nil
 }
 
+// maxIndexLag is in bytes of the database. A search can read that much, item by item, well within its deadline.
+const maxIndexLag = 256 << 20
+
+// LimitIndexLag calls IndexSome until the index lacks no more than a search can read, or ctx ends.
+// For all but a very large archive it does nothing.
+func (db *DB) LimitIndexLag(ctx context.Context) error {
+	size, err := value[float64](db, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+	if err != nil || size <= maxIndexLag {
+		return err
+	}
+	for ctx.Err() == nil {
+		share, err := value[float64](db,
+			"SELECT 1.0 * (SELECT count(*) FROM items WHERE indexed = 0) / max((SELECT count(*) FROM items), 1)")
+		if err != nil || share*size <= maxIndexLag {
+			return err
+		}
+		more, err := db.IndexSome(ctx)
+		if !more {
+			return err
+		}
+	}
+	return nil
+}
+
 // IndexSome spends about a tenth of a second on the items that the search index lacks, and reports whether
 // it could do more. Indexing an item costs several times as much as storing it, so a poll leaves it for later.
 //
