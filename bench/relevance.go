@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"net/http"
 	"net/http/httptest"
@@ -92,7 +91,7 @@ func (b *bench) archiveDocuments(ctx context.Context, documents []judgedDocument
 		return workspace{}, err
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, string(feed))
+		_, _ = w.Write(feed)
 	}))
 	defer server.Close()
 

@@ -138,7 +138,8 @@ func (w *workspace) searchArchive(
 	results, err := w.db.Search(reading, query, among, limit)
 	if results.Unread > 0 {
 		w.warnf("the search index is still catching up, and the deadline came before %s could be searched; "+
-			"each run indexes more, and a search with no deadline indexes all", prose.Count(results.Unread, "older item"))
+			"each run indexes more, and a search with no deadline indexes all",
+			prose.Count(results.Unread, "older item"))
 	}
 	return results, err
 }

@@ -117,7 +117,8 @@ func indexOldestItems(tx *Tx) error {
 	}
 
 	for _, entry := range entries {
-		err := tx.exec("INSERT INTO search (rowid, body, title) VALUES (?, ?, ?)", entry.number, entry.body, entry.title)
+		err := tx.exec("INSERT INTO search (rowid, body, title) VALUES (?, ?, ?)",
+			entry.number, entry.body, entry.title)
 		if err != nil {
 			return err
 		}

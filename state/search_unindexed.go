@@ -43,7 +43,7 @@ func (db *DB) countUnindexed(
 			break
 		}
 	}
-	return counted, len(numbers), nil
+	return counted, len(numbers), nil //nolint:nilerr // the end of ctx is reported as unread items
 }
 
 // countSlice counts the query's words in the first of the numbered items, and returns the numbers that are left.

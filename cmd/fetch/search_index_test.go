@@ -11,7 +11,10 @@ import (
 )
 
 func TestIndexedAndUnindexedItemsAreRankedTogether(t *testing.T) {
-	older := []post{saying("Quokka facts", "All about the quokka."), saying("Aside", "A quokka, among many other words.")}
+	older := []post{
+		saying("Quokka facts", "All about the quokka."),
+		saying("Aside", "A quokka, among many other words."),
+	}
 	w, s := oneFeed(t, older...)
 	w.ok()
 	equal(t, w.finds("quokka"), "Quokka facts,Aside")

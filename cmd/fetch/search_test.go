@@ -108,7 +108,7 @@ func TestAQueryMayBeTypedAsSeveralArguments(t *testing.T) {
 	equal(t, w.finds("write ahead", "log"), "Journal")
 	equal(t, w.finds("log", "-write ahead"), "Order")
 	holds(t, w.exits(2, "search", "-log").stderr, "give a word")
-	holds(t, w.exits(2, "search", "log", "--sinse", "1d").stderr, "--sinse")
+	holds(t, w.exits(2, "search", "log", "--newest", "1d").stderr, "--newest")
 	holds(t, w.exits(2, "search", strings.Repeat("word ", 201)).stderr, "at most 1000 characters")
 }
 

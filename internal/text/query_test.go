@@ -159,7 +159,7 @@ func FuzzQuery(f *testing.F) {
 	f.Fuzz(func(t *testing.T, typed, body string) {
 		query := ParseQuery(typed)
 		for _, p := range query.phrases {
-			if slices.ContainsFunc(p, func(term string) bool { return term == "" || strings.ContainsAny(term, "\" \x00") }) {
+			if slices.Contains(p, "") || strings.ContainsAny(strings.Join(p, ""), "\" \x00") {
 				t.Fatalf("the phrase %q would not stay text", p)
 			}
 		}

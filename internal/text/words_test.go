@@ -56,7 +56,8 @@ func TestForIndexLetsEveryCJKCharacterStartATerm(t *testing.T) {
 }
 
 func TestIsStopWord(t *testing.T) {
-	for word, want := range map[string]bool{"the": true, "what": true, "isn": true, "go": false, "c": false, "": false} {
+	cases := map[string]bool{"the": true, "what": true, "isn": true, "go": false, "c": false, "": false}
+	for word, want := range cases {
 		if IsStopWord(word) != want {
 			t.Errorf("IsStopWord(%q) is not %v", word, want)
 		}
