@@ -23,16 +23,17 @@ import (
 )
 
 type options struct {
-	Rows    []string      `default:"poll,latency,https,scale,archive" enum:"poll,latency,https,scale,archive,growth,huge,relevance" help:"Groups of rows to measure."`
-	Runs    int           `default:"5" help:"Runs of each measurement; the median is reported."`
-	NoPeers bool          `help:"Skip sfeed_update and newsboat; curl stays as the floor."`
-	Jobs    []int         `default:"4,16,64,128" help:"Degrees of parallelism to try for each peer; its fastest is used."`
-	Feeds   int           `default:"500" help:"Number of feeds; the scale rows use ten times as many."`
-	Seed    uint64        `default:"1" help:"Seed of the generated feeds."`
-	Latency time.Duration `default:"0" help:"With --serve, the delay before each reply."`
-	Serve   string        `type:"path" placeholder:"WORKSPACE" help:"Only serve, and write feeds.txt in this new workspace. SIGUSR1 changes a tenth of the feeds."`
-	Judged  string        `type:"existingdir" help:"For the relevance row: a folder with search-documents.jsonl and search-queries.jsonl."`
-	Script  string        `type:"existingfile" default:"fetch.sh" help:"The launcher to time."`
+	Rows     []string      `default:"poll,latency,https,scale,archive" enum:"poll,latency,https,scale,archive,growth,huge,relevance,stories,ranking,reading,triage" help:"Groups of rows to measure."`
+	Runs     int           `default:"5" help:"Runs of each measurement; the median is reported."`
+	NoPeers  bool          `help:"Skip sfeed_update and newsboat; curl stays as the floor."`
+	Jobs     []int         `default:"4,16,64,128" help:"Degrees of parallelism to try for each peer; its fastest is used."`
+	Feeds    int           `default:"500" help:"Number of feeds; the scale rows use ten times as many."`
+	Seed     uint64        `default:"1" help:"Seed of the generated feeds."`
+	Latency  time.Duration `default:"0" help:"With --serve, the delay before each reply."`
+	Serve    string        `type:"path" placeholder:"WORKSPACE" help:"Only serve, and write feeds.txt in this new workspace. SIGUSR1 changes a tenth of the feeds."`
+	Judged   string        `type:"existingdir" help:"For the relevance, stories and ranking rows: the folder of labelled .jsonl files."`
+	Captured string        `type:"existingdir" help:"For the reading rows: a folder of real feeds."`
+	Script   string        `type:"existingfile" default:"fetch.sh" help:"The launcher to time."`
 }
 
 func (o *options) Validate() error {

@@ -36,6 +36,7 @@ func (b *bench) report(ctx context.Context, out io.Writer) error {
 	groups := map[string]func(context.Context) ([]row, error){
 		"poll": b.pollRows, "latency": b.latencyRows, "https": b.httpsRows, "scale": b.scaleRows, "archive": b.archiveRows,
 		"growth": b.growthRows, "huge": b.hugeRows, "relevance": b.relevanceRows,
+		"stories": b.storyRows, "ranking": b.rankingRows, "reading": b.readingRows, "triage": b.triageRows,
 	}
 	var table strings.Builder
 	fmt.Fprintf(&table, "%s. Median time and highest peak memory of %d runs, on %d cores.\n\n", b.site, b.Runs, runtime.NumCPU())
