@@ -5,66 +5,121 @@ import (
 	"context"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/discover"
 	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/poll"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/scrape"
+	"github.com/rss-ingest/rss-ingest/internal/secret"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// AddRequest subscribes to a feed, or to the feed of a page.
+// AddRequest subscribes to a feed, to the feed of a page, or to the page itself.
 type AddRequest struct {
 	URL, Name string
 	NoCheck   bool
+	Page      bool   // read the page's own list of items
+	Selector  string // CSS that matches each of them; it implies Page
 }
 
-// Add subscribes. It reads the feed only to name it, so that no item is consumed.
-func (s *Skill) Add(ctx context.Context, request AddRequest) (FeedChange, error) {
-	spellings, err := spellingsOf(request.URL)
+// Added is a subscription, and for a web page what was found on it.
+type Added struct {
+	FeedChange
+	Found int           `json:"found,omitempty"`
+	First []PreviewItem `json:"first,omitempty"`
+}
+
+// Add subscribes. It reads the feed only to check and name it, so that no item is consumed.
+func (s *Skill) Add(ctx context.Context, request AddRequest) (Added, error) {
+	request.Selector = prose.Clean(request.Selector)
+	if request.Selector != "" {
+		request.Page = true
+		err := scrape.CheckSelector(request.Selector)
+		if err != nil {
+			return Added{}, Usagef("%w", err)
+		}
+	}
+	spellings, err := spellingsOf(request)
 	if err != nil {
-		return FeedChange{}, err
+		return Added{}, err
 	}
 	ctx, cancel := withDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
-	return inWorkspace(ctx, s, func(w *workspace) (FeedChange, error) { return w.add(ctx, request, spellings) })
+	return inWorkspace(ctx, s, func(w *workspace) (Added, error) { return w.add(ctx, request, spellings) })
 }
 
-func (w *workspace) add(ctx context.Context, request AddRequest, spellings []state.Subscription) (FeedChange, error) {
-	subscription := spellings[0]
-	check := !w.list.Has(subscription.ID) && !request.NoCheck
+func (w *workspace) add(ctx context.Context, request AddRequest, spellings []state.Subscription) (Added, error) {
+	found := candidate{Subscription: spellings[0]}
+	existing, isSubscribed := w.list.Find(found.ID)
+	// A page is looked at again, since that is how its owner sees what a selector does.
+	check := !request.NoCheck && (!isSubscribed || request.Page)
+	if isSubscribed && request.Page {
+		existing.Page = true
+		existing.Selector = cmp.Or(request.Selector, existing.Selector)
+		found.Subscription = existing
+		spellings = []state.Subscription{existing}
+	}
 	if check {
 		var err error
-		subscription, err = w.discover(ctx, w.list, spellings)
+		found, err = w.discover(ctx, request, spellings)
 		if err != nil {
-			return FeedChange{}, err
+			return Added{}, err
 		}
 	}
-	subscription.Name = cmp.Or(prose.Clean(request.Name), subscription.Name)
+	found.Name = cmp.Or(prose.Clean(request.Name), found.Name)
 
-	result := "added"
-	err := w.store().EditFeedList(ctx, func(list *state.FeedList) error {
-		if !list.Add(subscription) {
-			result = "already subscribed"
-			subscription, _ = list.Find(subscription.ID)
-		}
-		return nil
-	})
+	subscription, result, err := w.subscribe(ctx, found.Subscription)
 	if err != nil {
-		return FeedChange{}, err
+		return Added{}, err
 	}
-
 	source := w.newSource(subscription, state.Cursor{})
-	change := FeedChange{Feed: newFeed(source), Result: result}
-	if pasted, _ := state.NewSubscription("", withScheme(request.URL)); pasted.ID != subscription.ID {
-		change.FoundAt = prose.Clean(link.Bare(request.URL))
+	added := Added{
+		FeedChange: FeedChange{Feed: newFeed(source), Result: result, FoundAt: foundAt(request.URL, subscription)},
+		Found:      len(found.items),
+		First:      preview(found.items),
 	}
-	if check && result == "added" {
+	if check && result != alreadySubscribed {
 		w.noteFirstTry(ctx, source)
 	}
-	return change, nil
+	return added, nil
 }
 
-// noteFirstTry starts the first-sight window now, however late the first fetch comes, and forgets an old 410.
+const alreadySubscribed = "already subscribed"
+
+// subscribe writes a subscription to feeds.txt. It returns it as the file has it, and says what was done.
+func (w *workspace) subscribe(ctx context.Context, wanted state.Subscription) (state.Subscription, string, error) {
+	var subscription state.Subscription
+	result := alreadySubscribed
+	err := w.store().EditFeedList(ctx, func(list *state.FeedList) error {
+		existing, isSubscribed := list.Find(wanted.ID)
+		switch {
+		case !isSubscribed:
+			list.Add(wanted)
+			result = "added"
+		case wanted.Page && (!existing.Page || existing.Selector != wanted.Selector):
+			list.SetPage(existing, wanted.Selector)
+			result = "changed"
+		}
+		subscription, _ = list.Find(wanted.ID)
+		return nil
+	})
+	return subscription, result, err
+}
+
+// foundAt returns the pasted address, without its secrets, if it led to another. Otherwise it returns "".
+func foundAt(pasted string, subscription state.Subscription) string {
+	page, _ := state.NewSubscription("", discover.WithScheme(pasted))
+	if page.ID == subscription.ID {
+		return ""
+	}
+	shown := secret.Scrub(link.Bare(page.URL))
+	if !strings.Contains(pasted, "://") {
+		return strings.TrimPrefix(shown, "https://")
+	}
+	return shown
+}
+
+// noteFirstTry starts the first-sight window now, however late the first fetch comes, and forgets an old failure.
 func (w *workspace) noteFirstTry(ctx context.Context, source *poll.Source) {
 	err := w.editCursors(ctx, func(cursors *state.Cursors) {
 		cursor := cursors.Edit(source.ID)
@@ -76,33 +131,27 @@ func (w *workspace) noteFirstTry(ctx context.Context, source *poll.Source) {
 	}
 }
 
-func withScheme(address string) string {
-	address = strings.Trim(prose.Clean(address), "<>\"'")
-	if user, server, isHandle := strings.Cut(strings.TrimPrefix(address, "@"), "@"); isHandle && address[0] == '@' {
-		return "https://" + server + "/@" + user // Mastodon
-	}
-	host, _, _ := strings.Cut(strings.TrimPrefix(address, "//"), "/")
-	name, port, _ := strings.Cut(host, ":")
-	if strings.HasPrefix(host, "[") || strings.Trim(port, "0123456789") == "" && (name == "localhost" || port != "" || strings.Contains(strings.Trim(name, "."), ".")) {
-		return "https://" + strings.TrimPrefix(address, "//")
-	}
-	if strings.HasPrefix(address, "r/") {
-		return "https://www.reddit.com/" + address
-	}
-	return address
-}
-
-// spellingsOf returns the addresses that a pasted one may mean, likeliest first.
-func spellingsOf(pasted string) ([]state.Subscription, error) {
-	address := withScheme(pasted)
-	entry, err := state.NewSubscription("", cmp.Or(feed.KnownFeed(address), address))
+// spellingsOf returns the subscriptions that a request may mean, likeliest first.
+func spellingsOf(request AddRequest) ([]state.Subscription, error) {
+	pasted, err := state.NewSubscription("", discover.WithScheme(request.URL))
 	if err != nil {
-		return nil, Usagef("%q is %w", link.Bare(pasted), err)
+		return nil, Usagef("%q is %w", link.Bare(request.URL), err)
 	}
-	if strings.Contains(pasted, "://") || entry.URL != address {
-		return []state.Subscription{entry}, nil
+	pasted.Page = request.Page
+	pasted.Selector = request.Selector
+	spellings := []state.Subscription{pasted}
+
+	known, err := state.NewSubscription("", discover.KnownFeed(pasted.URL))
+	if err == nil && !request.Page {
+		return append([]state.Subscription{known}, spellings...), nil
 	}
-	plain := entry
-	plain.URL = "http" + strings.TrimPrefix(entry.URL, "https")
-	return []state.Subscription{entry, plain}, nil
+	if request.NoCheck && !request.Page && discover.PodcastLookup(pasted.URL) != "" {
+		return nil, BadOptionf("no-check", "cannot be used for a show on Apple Podcasts, whose feed must be looked up")
+	}
+	address, isSecure := strings.CutPrefix(pasted.URL, "https")
+	if isSecure && !strings.Contains(request.URL, "://") {
+		pasted.URL = "http" + address
+		spellings = append(spellings, pasted)
+	}
+	return spellings, nil
 }

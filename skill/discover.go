@@ -4,101 +4,221 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"slices"
+	"net/http"
+	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/discover"
 	"github.com/rss-ingest/rss-ingest/internal/feed"
 	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/poll"
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/scrape"
 	"github.com/rss-ingest/rss-ingest/internal/secret"
 	"github.com/rss-ingest/rss-ingest/internal/web"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// discover returns the feed at, or belonging to, the first spelling that answers, named from its title.
+// The causes for an address that is not subscribed to. Each has its own next step.
+var (
+	ErrNoFeedFound = errors.New("no feed found")
+	ErrNoListFound = scrape.ErrNoItems
+)
+
+// HasListError says that a page has no feed, but lists items that can be followed.
+type HasListError struct {
+	Err   error
+	Items int
+	// Instead follows the page. Its URL is "URL" where the real one may not be printed.
+	Instead AddRequest
+}
+
+func (e *HasListError) Error() string { return e.Err.Error() }
+func (e *HasListError) Unwrap() error { return e.Err }
+
+// candidate is a subscription that has been checked.
+type candidate struct {
+	state.Subscription
+	items []feed.Item // of a web page
+}
+
+// PreviewItem is an item of a page, shown so that the owner can tell whether the right list was found.
+type PreviewItem struct {
+	Title     string     `json:"title"`
+	Link      string     `json:"link"`
+	Published *time.Time `json:"published"`
+}
+
+func preview(items []feed.Item) []PreviewItem {
+	const count, titleLength = 5, 120
+	var first []PreviewItem
+	for _, item := range items[:min(len(items), count)] {
+		first = append(first, PreviewItem{
+			Title:     prose.Truncate(item.Title, titleLength),
+			Link:      item.Link,
+			Published: optionalTime(item.Published),
+		})
+	}
+	return first
+}
+
+// probe is the attempt to read one spelling of a pasted address.
+type probe struct {
+	*workspace
+	request AddRequest
+	source  *poll.Source
+	finder  discover.Finder
+}
+
+// unanswered is a failure that may pass: the network's, or a server's that does not say that the address is wrong.
+type unanswered struct{ error }
+
+func (u unanswered) Unwrap() error { return u.error }
+
+// discover returns the feed at, or belonging to, the first spelling that is there, named from its title.
 // An address that does not answer is returned as it is, with a warning.
-func (s *Skill) discover(ctx context.Context, list *state.FeedList, spellings []state.Subscription) (state.Subscription, error) {
+func (w *workspace) discover(ctx context.Context, request AddRequest, spellings []state.Subscription) (candidate, error) {
 	ctx, cancel := networkTime(ctx)
 	defer cancel()
-	options := s.webOptions()
+	options := w.webOptions()
 	options.Retries = 0 // most guesses fail, and an unreachable feed is added anyway
 	client := web.New(options)
 	defer client.Close()
 
-	var entry state.Subscription
-	var reply *web.Response
-	var err error
-	for _, entry = range spellings {
-		reply, err = client.Get(ctx, web.Request{URL: entry.URL, Home: entry.URL})
-		if _, answered := errors.AsType[*web.StatusError](err); err == nil || answered {
-			spellings[0] = entry
+	var tried *probe
+	var failure error
+	for _, spelling := range spellings {
+		p := &probe{workspace: w, request: request, source: w.newSource(spelling, state.Cursor{})}
+		p.finder = discover.Finder{Client: client, Request: p.source.Request(spelling.URL)}
+		found, err := p.run(ctx)
+		if err == nil {
+			return found, nil
+		}
+		isSilent := isUnanswered(err) && statusOf(err) == 0
+		if tried == nil || !isSilent {
+			tried = p
+			failure = err
+		}
+		// Plain http may answer where https does not, and a page where the feed that we know for it is missing.
+		isKnownFeed := spelling.ID != spellings[len(spellings)-1].ID
+		if isKnownFeed && !isMissing(err) || !isKnownFeed && !isSilent {
 			break
 		}
 	}
-	if err == nil {
-		if moved, _ := state.NewSubscription("", reply.MovedTo); list.Has(moved.ID) {
-			return moved, nil
-		}
-		var document *feed.Feed
-		if document, err = parseReply(ctx, reply, entry.URL); err == nil {
-			entry.Name = document.Title
-			return entry, nil
-		}
+	if !isUnanswered(failure) {
+		return candidate{}, failure
 	}
-	if errors.Is(err, feed.ErrNotFeed) {
-		page, _ := reply.Body() // it was just read without fault
-		reply.Close()
-		return feedOfPage(ctx, client, entry.URL, reply.URL, feed.PageText(page, reply.Charset))
-	}
-	if web.IsRefusal(err) {
-		return entry, fmt.Errorf("%s: %w", link.Bare(entry.URL), err)
-	}
-	s.warnf("%s could not be checked: %v", link.Bare(spellings[0].URL), err)
-	return spellings[0], nil
+	w.warnf("%s could not be checked: %v", tried.shownURL(), tried.source.Secrets.Hide(failure.Error()))
+	return candidate{Subscription: tried.source.Subscription}, nil
 }
 
-func feedOfPage(ctx context.Context, client *web.Client, home, page, pageHTML string) (state.Subscription, error) {
-	posts, comments := feed.Advertised(pageHTML, page)
-	// What a page advertises is tried one at a time; the guesses, all at once.
-	stages := append(slices.Collect(slices.Chunk(posts, 1)), feed.UsualPaths(page), comments)
-	why := ""
-	for i, candidates := range stages {
-		found, failures := make([]state.Subscription, len(candidates)), make([]error, len(candidates))
-		client.Each(ctx, candidates, func(i int, _ bool) { found[i], failures[i] = tryFeed(ctx, client, home, candidates[i]) })
-		if first := slices.IndexFunc(found, func(entry state.Subscription) bool { return entry.URL != "" }); first >= 0 {
-			return found[first], nil
-		}
-		if i == 0 && len(posts) > 0 {
-			why = fmt.Sprintf(" (it names %s: %v)", link.Bare(posts[0]), failures[0])
-		}
-	}
-	if ctx.Err() != nil {
-		why = " by the deadline"
-	}
-	return state.Subscription{}, fmt.Errorf("no feed found at %s%s; nothing was added\nhint: give the feed's own URL", link.Bare(home), why)
+func isUnanswered(err error) bool {
+	_, is := errors.AsType[unanswered](err)
+	return is
 }
 
-func tryFeed(ctx context.Context, client *web.Client, home, address string) (state.Subscription, error) {
-	// The password that opened the page opens its feed, on the same site.
-	if pasted, err := url.Parse(home); err == nil && pasted.User != nil {
-		if u, err := url.Parse(address); err == nil && u.Host == pasted.Host && u.Scheme == pasted.Scheme {
-			u.User = pasted.User
-			address = u.String()
+func isMissing(err error) bool {
+	return statusOf(err) == http.StatusNotFound || statusOf(err) == http.StatusGone
+}
+
+// statusOf returns the HTTP status that err stands for, or 0.
+func statusOf(err error) int {
+	status, answered := errors.AsType[*web.StatusError](err)
+	if !answered {
+		return 0
+	}
+	return status.Code
+}
+
+func (p *probe) shownURL() string { return link.Bare(p.source.Secrets.Masked()) }
+
+func (p *probe) refuse(err error) error {
+	return fmt.Errorf("%s: %w; nothing was added", p.shownURL(), err)
+}
+
+// explain sorts the failure of a request into one that refuses the address and one that may pass.
+func (p *probe) explain(err error) error {
+	if isMissing(err) || web.IsRefusal(err) || errors.Is(err, scrape.ErrDisallowed) {
+		return p.refuse(err)
+	}
+	return unanswered{err}
+}
+
+func (p *probe) run(ctx context.Context) (candidate, error) {
+	if p.source.Page {
+		return p.readPage(ctx)
+	}
+	address := p.source.URL
+	lookup := discover.PodcastLookup(address)
+	if lookup != "" {
+		var err error
+		address, err = p.finder.Podcast(ctx, lookup)
+		if err != nil {
+			return candidate{}, p.refuse(err)
 		}
 	}
-	reply, err := client.Get(ctx, web.Request{URL: address, Home: home})
+	document, err := p.finder.Get(ctx, address)
+	if err != nil && lookup != "" {
+		return candidate{}, p.refuse(err) // the directory's own page would be of no use as a subscription
+	}
 	if err != nil {
-		return state.Subscription{}, err
+		return candidate{}, p.explain(err)
+	}
+	moved, err := state.NewSubscription("", document.Reply.MovedTo)
+	if err == nil && p.list.Has(moved.ID) {
+		return candidate{Subscription: moved}, nil
+	}
+	if document.Feed != nil {
+		return p.candidateOf(document)
+	}
+	document, noFeed := p.finder.FeedOf(ctx, document)
+	if noFeed != nil {
+		return candidate{}, p.explainNoFeed(noFeed)
+	}
+	return p.candidateOf(document)
+}
+
+func (p *probe) candidateOf(document *discover.Document) (candidate, error) {
+	subscription, err := state.NewSubscription("", document.Asked)
+	subscription.Name = secret.In(document.Asked, false).Hide(p.source.Secrets.Hide(document.Feed.Title))
+	return candidate{Subscription: subscription}, err
+}
+
+// explainNoFeed also says whether the page could be followed itself.
+func (p *probe) explainNoFeed(noFeed *discover.NoFeed) error {
+	page := noFeed.Page
+	failure := fmt.Errorf("%w at %s%s; nothing was added", ErrNoFeedFound, p.shownURL(), noFeed.Why)
+	list, err := scrape.Parse(page.Content, page.Reply.Charset, page.Reply.URL, "")
+	if errors.Is(err, scrape.ErrNeedsJavaScript) {
+		return fmt.Errorf("%w: %w", failure, err)
+	}
+	if err != nil {
+		return failure
+	}
+	instead := AddRequest{URL: page.Asked, Name: p.request.Name, Page: true}
+	if secret.Scrub(page.Asked) != page.Asked {
+		instead.URL = "URL"
+	}
+	return &HasListError{Err: failure, Items: len(list.Items), Instead: instead}
+}
+
+// readPage reads a web page exactly as a poll will.
+func (p *probe) readPage(ctx context.Context) (candidate, error) {
+	robots := &poll.Robots{Client: p.finder.Client}
+	reply, err := robots.Get(ctx, p.finder.Request)
+	if err != nil {
+		return candidate{}, p.explain(err)
 	}
 	defer reply.Close()
-	document, err := parseReply(ctx, reply, address)
+	document, err := poll.Parse(ctx, p.source, reply)
 	if err != nil {
-		return state.Subscription{}, err
+		return candidate{}, p.refuse(err)
 	}
-	return state.NewSubscription(document.Title, address)
-}
-
-func parseReply(ctx context.Context, reply *web.Response, address string) (*feed.Feed, error) {
-	document, err := poll.Parse(ctx, &poll.Source{Secrets: secret.In(address, false)}, reply)
-	return document.Feed, err
+	found := candidate{Subscription: p.source.Subscription, items: document.Feed.Items}
+	found.Name = document.Feed.Title
+	if document.Layout == "" {
+		p.warnf("%s is a feed, so it is read as one", p.shownURL())
+		found.Page = false
+		found.Selector = ""
+	}
+	return found, nil
 }

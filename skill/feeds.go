@@ -15,6 +15,8 @@ type Feed struct {
 	URL      string   `json:"url"`
 	Folder   []string `json:"folder,omitempty"`
 	Disabled bool     `json:"disabled"`
+	Page     bool     `json:"page,omitempty"`
+	Selector string   `json:"selector,omitempty"`
 }
 
 func newFeed(source *poll.Source) Feed {
@@ -24,13 +26,15 @@ func newFeed(source *poll.Source) Feed {
 		URL:      source.Secrets.Masked(),
 		Folder:   source.Folder,
 		Disabled: source.Disabled,
+		Page:     source.Page,
+		Selector: source.Selector,
 	}
 }
 
 // FeedChange is the result of an edit to one subscription.
 type FeedChange struct {
 	Feed
-	Result string `json:"result"` // added, already subscribed, removed, enabled or disabled
+	Result string `json:"result"` // added, already subscribed, changed, removed, enabled or disabled
 	// FoundAt is the page that was given, if the feed was found through it.
 	FoundAt string `json:"-"`
 	// Queued counts the items that are still to be printed, of a feed that is no longer polled.

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/discover"
 	"github.com/rss-ingest/rss-ingest/internal/feed"
 	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/scrape"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -33,19 +35,17 @@ func (s *Skill) Import(ctx context.Context, opml []byte) (Imported, error) {
 	var warnings []string
 	err = s.store().EditFeedList(ctx, func(list *state.FeedList) error {
 		for _, outline := range outlines {
-			address := withScheme(strings.ReplaceAll(outline.URL, " ", "%20"))
-			subscription, err := state.NewSubscription(outline.Name, address)
-			subscription.Folder = outline.Folder
-			subscription.Disabled = outline.Disabled
+			subscription, err := subscriptionOf(outline)
 			switch {
 			case err != nil:
 				counts.Skipped++
 				shown := prose.Truncate(link.Bare(cmp.Or(outline.URL, outline.Name)), 100)
 				warnings = append(warnings, fmt.Sprintf("skipped %q: %v", shown, err))
-			case list.Add(subscription):
-				counts.Added++
-			default:
+			case list.Has(subscription.ID):
 				counts.Already++
+			default:
+				list.Add(subscription)
+				counts.Added++
 			}
 		}
 		return nil
@@ -57,6 +57,19 @@ func (s *Skill) Import(ctx context.Context, opml []byte) (Imported, error) {
 	return counts, nil
 }
 
+func subscriptionOf(outline feed.Outline) (state.Subscription, error) {
+	address := discover.WithScheme(strings.ReplaceAll(outline.URL, " ", "%20"))
+	subscription, err := state.NewSubscription(outline.Name, address)
+	if err == nil && outline.Selector != "" {
+		err = scrape.CheckSelector(outline.Selector)
+	}
+	subscription.Folder = outline.Folder
+	subscription.Disabled = outline.Disabled
+	subscription.Page = outline.Page
+	subscription.Selector = outline.Selector
+	return subscription, err
+}
+
 // Export returns the subscriptions with their secrets, or they could not be imported again.
 func (s *Skill) Export(ctx context.Context) ([]feed.Outline, error) {
 	return inWorkspace(ctx, s, func(w *workspace) ([]feed.Outline, error) {
@@ -64,7 +77,12 @@ func (s *Skill) Export(ctx context.Context) ([]feed.Outline, error) {
 		outlines := []feed.Outline{}
 		for _, source := range w.allSources() {
 			outlines = append(outlines, feed.Outline{
-				Name: source.Name, URL: source.URL, Folder: source.Folder, Disabled: source.Disabled,
+				Name:     cmp.Or(source.Name, source.Cursor.Title),
+				URL:      source.URL,
+				Folder:   source.Folder,
+				Disabled: source.Disabled,
+				Page:     source.Page,
+				Selector: source.Selector,
 			})
 		}
 		return outlines, nil

@@ -53,6 +53,9 @@ func (w *workspace) poll(ctx context.Context, sources []*poll.Source, force bool
 	if err := w.linkCopies(ctx); err != nil {
 		return nil, err
 	}
+	if err := w.collectArticles(ctx, sources, heartbeatEffort); err != nil {
+		return nil, err
+	}
 	if err := w.expire(ctx, today); err != nil {
 		return nil, err
 	}

@@ -38,6 +38,7 @@ func (s *Skill) Watch(ctx context.Context) error {
 	schedule := &scheduler{polled: map[string]pollTimes{}}
 	jobs := []func(context.Context, *workspace) error{
 		schedule.pollDue,
+		schedule.articlesDue,
 		schedule.digestDue,
 		func(ctx context.Context, w *workspace) error { return w.deliverDue(ctx) },
 	}
@@ -98,6 +99,13 @@ func (s *scheduler) pollDue(ctx context.Context, w *workspace) error {
 		s.polled[outcome.ID] = pollTimes{last: now, next: next}
 	}
 	return nil
+}
+
+func (s *scheduler) articlesDue(ctx context.Context, w *workspace) error {
+	if !w.Settings.Watch.Poll {
+		return nil
+	}
+	return w.collectArticles(ctx, w.pollable(feedSelection{}), schedulerEffort)
 }
 
 // digestDue makes the digest when it is past the time and this date has none.

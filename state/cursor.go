@@ -36,10 +36,19 @@ type Cursor struct {
 	LastItem     time.Time `json:"last_item,omitzero"`
 	Unsubscribed time.Time `json:"unsubscribed,omitzero"`
 
+	Page *PageCursor `json:"page,omitempty"` // of a web page that has been asked for
+
 	Failure *Failure `json:"failure,omitempty"`
 	// Missed counts the polls in a row in which the feed did not get its turn. Higher goes first.
 	Missed    int        `json:"missed,omitempty"`
 	Inherited *Inherited `json:"inherited,omitempty"`
+}
+
+// PageCursor is what we know of a web page beyond what we know of a feed.
+type PageCursor struct {
+	Asked    time.Time `json:"asked"`
+	Selector string    `json:"selector,omitempty"` // that was in force then
+	Layout   string    `json:"layout,omitempty"`   // stands for how its list was built when it last gave items
 }
 
 // Failure is an unbroken run of failed polls.

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,12 +11,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
-// What feeds.txt says beyond "name|url" is in comments, so that any reader of the plain format can read it.
-const (
-	disabledMark = "#disabled "
-	folderMark   = "# folder:"
-	maxFeedList  = 16 << 20
-)
+const maxFeedList = 16 << 20
 
 // FeedList is feeds.txt. Edits change only the lines they concern.
 type FeedList struct {
@@ -53,76 +49,29 @@ func (l *FeedList) appendLine(raw string) {
 	if line == "" || line[0] == '#' {
 		return
 	}
-	entry, err := NewSubscription(splitLine(line))
-	if err != nil {
-		if !disabled { // then it is an ordinary comment
-			l.Problems = append(l.Problems, fmt.Sprintf("feeds.txt line %d is skipped: %v; write `url` or `name|url`", len(l.lines), err))
-		}
-		return
+	entry, err := parseLine(line)
+	if err == nil {
+		entry.Folder = l.folder
+		entry.Disabled = disabled
+		l.note(entry)
+	} else if !disabled { // or it is an ordinary comment
+		problem := fmt.Sprintf("feeds.txt line %d is skipped: %v; write `url` or `name|url`", len(l.lines), err)
+		l.Problems = append(l.Problems, problem)
 	}
-	entry.Folder, entry.Disabled = l.folder, disabled
-	if _, repeated := l.byID[entry.ID]; !repeated {
+}
+
+// note takes in the subscription of the last line. Several lines for one feed are one subscription.
+func (l *FeedList) note(entry Subscription) {
+	if !l.Has(entry.ID) {
 		l.byID[entry.ID] = len(l.Feeds)
 		l.Feeds = append(l.Feeds, entry)
 	}
 	first := &l.Feeds[l.byID[entry.ID]]
 	first.lines = append(first.lines, len(l.lines)-1)
-	first.Disabled = first.Disabled && disabled
-	if first.Name == "" {
-		first.Name = entry.Name
-	}
-}
-
-// splitLine cuts at the first "|" that a URL follows, since both names and URLs may hold one.
-func splitLine(line string) (name, address string) {
-	address = line
-	for i, c := range line {
-		inQuery := c == '|' && startsWithURL(line) && strings.Contains(line[:i], "?") && !strings.Contains(line[:i], " ")
-		if c == '|' && !inQuery && startsWithURL(line[i+1:]) {
-			name, address = line[:i], line[i+1:]
-			break
-		}
-	}
-	address, _, _ = strings.Cut(address, " #")
-	if strings.HasPrefix(name, `\#`) {
-		name = name[1:]
-	}
-	return strings.ReplaceAll(name, "¦", "|"), address
-}
-
-func startsWithURL(text string) bool {
-	text = strings.TrimLeft(text, " <\"'“‘")
-	text = strings.ToLower(text[:min(len(text), len("https://"))])
-	return strings.HasPrefix(text, "http://") || text == "https://" || strings.HasPrefix(text, "feed:")
-}
-
-// formatLine keeps the first "|" the separator, for readers that cut there.
-func formatLine(entry Subscription) string {
-	name := strings.ReplaceAll(entry.Name, "|", "¦")
-	if strings.HasPrefix(name, "#") {
-		name = `\` + name
-	}
-	if startsWithURL(name) && strings.Contains(name, "?") {
-		name += " "
-	}
-	line := entry.URL
-	if name != "" || strings.Contains(line, "|") {
-		line = name + "|" + line
-	}
-	if entry.Disabled {
-		return disabledMark + line
-	}
-	return line
-}
-
-func parseFolder(path string) []string {
-	var folder []string
-	for name := range strings.SplitSeq(path, " / ") {
-		if name = strings.TrimSpace(name); name != "" {
-			folder = append(folder, strings.ReplaceAll(name, `\/`, "/"))
-		}
-	}
-	return folder
+	first.Disabled = first.Disabled && entry.Disabled
+	first.Name = cmp.Or(first.Name, entry.Name)
+	first.Page = first.Page || entry.Page
+	first.Selector = cmp.Or(first.Selector, entry.Selector)
 }
 
 // Find returns the subscription with this id.
@@ -149,16 +98,13 @@ func (l *FeedList) Add(entry Subscription) bool {
 		if strings.HasSuffix(l.lines[0], "\r\n") {
 			newline = "\r\n"
 		}
-		if last := &l.lines[len(l.lines)-1]; strings.TrimRight(*last, "\r\n") == *last {
+		last := &l.lines[len(l.lines)-1]
+		if strings.TrimRight(*last, "\r\n") == *last {
 			*last += newline
 		}
 	}
 	if !slices.Equal(entry.Folder, l.folder) {
-		names := make([]string, len(entry.Folder))
-		for i, name := range entry.Folder {
-			names[i] = strings.ReplaceAll(prose.Clean(name), "/", `\/`)
-		}
-		l.appendLine(strings.TrimSpace(folderMark+" "+strings.Join(names, " / ")) + newline)
+		l.appendLine(formatFolder(entry.Folder) + newline)
 	}
 	l.appendLine(formatLine(entry) + newline)
 	return true
@@ -181,6 +127,11 @@ func (l *FeedList) SetDisabled(entry Subscription, disabled bool) {
 		}
 		return line
 	})
+}
+
+// SetPage marks a subscription's lines as those of a web page, read with a selector or, if that is "", without.
+func (l *FeedList) SetPage(entry Subscription, selector string) {
+	l.rewrite(entry, func(line string) string { return withPageMark(line, selector) })
 }
 
 func (l *FeedList) rewrite(entry Subscription, change func(line string) string) {
@@ -229,7 +180,8 @@ func (s *Store) EditFeedList(ctx context.Context, edit func(*FeedList) error) er
 		return err
 	}
 	before := list.String()
-	if err := edit(list); err != nil || list.String() == before {
+	err = edit(list)
+	if err != nil || list.String() == before {
 		return err
 	}
 	return files.Replace(s.FeedListPath(), []byte(list.bom+list.String()), files.Private)

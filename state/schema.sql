@@ -38,6 +38,12 @@ CREATE TABLE articles (
     html BLOB NOT NULL
 );
 
+-- How often an item's article was asked for in vain.
+CREATE TABLE article_tries (
+    item  INTEGER PRIMARY KEY,
+    tries INTEGER NOT NULL
+);
+
 -- What the agent is to be told, and what became of it. The rows that wait are the queue.
 CREATE TABLE news (
     position INTEGER PRIMARY KEY AUTOINCREMENT,

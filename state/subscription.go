@@ -29,7 +29,9 @@ type Subscription struct {
 	URL      string
 	Folder   []string
 	Disabled bool
-	lines    []int // every line that names it
+	Page     bool   // it is a web page, whose items we find ourselves
+	Selector string // CSS that matches each item of such a page, or ""
+	lines    []int  // every line that names it
 }
 
 // ErrNotURL is the cause for an address that we cannot poll.
@@ -38,7 +40,7 @@ var ErrNotURL = errors.New("not an http(s) URL")
 // NewSubscription checks and tidies an address as people type it.
 func NewSubscription(name, address string) (Subscription, error) {
 	address = strings.Trim(prose.Clean(address), "<>\"'“”‘’")
-	if lower := strings.ToLower(address); strings.HasPrefix(lower, "feed:http") {
+	if strings.HasPrefix(strings.ToLower(address), "feed:http") {
 		address = address[len("feed:"):]
 	}
 	u, err := link.Parse(address)

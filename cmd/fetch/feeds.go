@@ -12,16 +12,19 @@ import (
 )
 
 type addCommand struct {
-	URL     string   `arg:"" help:"A feed, or any page of a site."`
-	Name    []string `arg:"" optional:"" help:"The heading for its items (default: the feed's title)."`
-	NoCheck bool     `help:"Add the URL without using the network."`
+	URL      string   `arg:"" help:"A feed, or any page of a site."`
+	Name     []string `arg:"" optional:"" help:"The heading for its items (default: the feed's title)."`
+	NoCheck  bool     `help:"Add the URL without using the network."`
+	Page     bool     `help:"Follow a page that has no feed: a blog index, a news list or a changelog."`
+	Selector string   `placeholder:"CSS" help:"What each item of that page is, if the guess is wrong. Implies --page."`
 
 	Network  networkFlags `embed:""`
 	Deadline deadlineFlag `embed:""`
 }
 
 func (*addCommand) Help() string {
-	return example("add go.dev/blog", `add https://example.com/feed.xml "Example news"`)
+	return example("add go.dev/blog", `add https://example.com/feed.xml "Example news"`,
+		"add --page example.com/changelog", "add example.com/news --selector 'main li'")
 }
 
 func (c *addCommand) apply(settings *config.Settings) {
@@ -30,14 +33,22 @@ func (c *addCommand) apply(settings *config.Settings) {
 }
 
 func (c *addCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	change, err := core.Add(ctx, skill.AddRequest{URL: c.URL, Name: strings.Join(c.Name, " "), NoCheck: c.NoCheck})
+	added, err := core.Add(ctx, skill.AddRequest{
+		URL:      c.URL,
+		Name:     strings.Join(c.Name, " "),
+		NoCheck:  c.NoCheck,
+		Page:     c.Page,
+		Selector: c.Selector,
+	})
 	if err != nil {
 		return err
 	}
-	return out.FeedChange(change)
+	return out.Added(added)
 }
 
-func (v voice) Add(url string) string { return v.command("add").argument(url).String() }
+func (v voice) Add(request skill.AddRequest) string {
+	return v.command("add").toggle("page", request.Page).argument(request.URL, request.Name).String()
+}
 
 type feedArgument struct {
 	Feed string `arg:"" help:"Its id, name or URL."`

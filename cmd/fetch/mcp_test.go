@@ -64,7 +64,7 @@ func TestEveryToolWorks(t *testing.T) {
 
 	holds(t, client.call("rss_fetch", `{}`, true), "no feeds configured", "rss_add")
 	holds(t, client.use("rss_add", fmt.Sprintf(`{"url": %q, "title": "Blog"}`, s.publish("/feed", fresh("First")))), "added: Blog")
-	holds(t, client.use("rss_add", fmt.Sprintf(`{"url": %q}`, s.URL+"/missing")), "added: ", "warning: ")
+	holds(t, client.use("rss_add", fmt.Sprintf(`{"url": %q}`, s.reply("/down", 503, ""))), "added: ", "warning: ")
 	found := regexp.MustCompile(`(?s)id: (\w+).*rss_ack (\{.*\})`).FindStringSubmatch(client.use("rss_fetch", `{"keep": true, "id": "Blog"}`))
 	holds(t, client.use("rss_show", `{"ids": ["`+found[1]+`"]}`), "> About First.")
 	holds(t, client.use("vault_add", `{"page": "Topic", "ids": ["`+found[1]+`"], "note": "A & B; #1"}`), "created: [[Topic]]")

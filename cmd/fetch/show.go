@@ -10,14 +10,14 @@ import (
 
 type showCommand struct {
 	IDs  []string `arg:"" name:"id" help:"Item ids."`
-	Full bool     `help:"Fetch the linked article and print its main text."`
+	Full bool     `help:"Print the main text of each linked article, which is fetched once and stored."`
 
 	Page     fromFlag     `embed:""`
 	Network  networkFlags `embed:""`
 	Deadline deadlineFlag `embed:""`
 }
 
-func (*showCommand) Help() string { return example("show k3f9x2ab --full") }
+func (*showCommand) Help() string { return example("show k3f9x2ab 7hq2mx4c --full") }
 
 func (c *showCommand) apply(settings *config.Settings) {
 	c.Network.apply(settings)
@@ -25,7 +25,7 @@ func (c *showCommand) apply(settings *config.Settings) {
 }
 
 func (c *showCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	request := skill.ShowRequest{IDs: c.IDs, Full: c.Full}
+	request := skill.ShowRequest{IDs: c.IDs, Full: c.Full, Continued: c.Page.From > 0}
 	items, err := core.Show(ctx, request)
 	if err != nil {
 		return err

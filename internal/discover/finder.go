@@ -30,13 +30,11 @@ type Document struct {
 	Feed    *feed.Feed // nil if it is not a feed
 }
 
-// NoFeedError says that a page answered, and that no feed was found for it.
-type NoFeedError struct {
+// NoFeed says that a page answered, and that no feed was found for it.
+type NoFeed struct {
 	Page *Document // the last page reached
 	Why  string    // what went wrong with the feed that the page names, if it names one
 }
-
-func (e *NoFeedError) Error() string { return "no feed found" + e.Why }
 
 // Get downloads an address, and parses it if it is a feed.
 func (f Finder) Get(ctx context.Context, address string) (*Document, error) {
@@ -67,8 +65,8 @@ func (f Finder) Podcast(ctx context.Context, lookup string) (string, error) {
 	return podcastFeed(document.Content)
 }
 
-// FeedOf returns the feed of a page, or a *NoFeedError.
-func (f Finder) FeedOf(ctx context.Context, page *Document) (*Document, error) {
+// FeedOf returns the feed of a page, or else what was found instead.
+func (f Finder) FeedOf(ctx context.Context, page *Document) (*Document, *NoFeed) {
 	page, found := f.followRefreshes(ctx, page)
 	if page.Feed != nil {
 		return page, nil
@@ -76,7 +74,7 @@ func (f Finder) FeedOf(ctx context.Context, page *Document) (*Document, error) {
 	// What a page advertises is tried one at a time, and the guesses all at once.
 	stages := slices.Collect(slices.Chunk(found.advertised, 1))
 	stages = append(stages, found.linked, usualPaths(page.Reply.URL), found.comments)
-	failure := &NoFeedError{Page: page}
+	failure := &NoFeed{Page: page}
 	for i, candidates := range stages {
 		document, err := f.firstFeed(ctx, candidates)
 		if document != nil {

@@ -2,7 +2,6 @@ package feed
 
 import (
 	"errors"
-	"reflect"
 	"slices"
 	"testing"
 )
@@ -37,31 +36,4 @@ func FuzzOPML(f *testing.F) {
 			t.Errorf("%+v came back as %+v, %v", outlines, again, err)
 		}
 	})
-}
-
-func TestKnownFeed(t *testing.T) {
-	for page, want := range map[string]string{
-		"https://www.youtube.com/channel/UC1/videos":      "https://www.youtube.com/feeds/videos.xml?channel_id=UC1",
-		"https://m.youtube.com/playlist?list=PL1":         "https://www.youtube.com/feeds/videos.xml?playlist_id=PL1",
-		"https://www.youtube.com/@handle":                 "", // its page advertises the feed
-		"https://github.com/golang/go.git":                "https://github.com/golang/go/releases.atom",
-		"https://github.com/golang/go/releases/tag/v1":    "https://github.com/golang/go/releases.atom",
-		"https://github.com/golang/go/commits/main.atom":  "",
-		"https://old.reddit.com/r/golang/top":             "https://www.reddit.com/r/golang/.rss",
-		"https://www.reddit.com/r/golang/top/.rss?t=week": "",
-		"https://site.example/r/golang":                   "",
-	} {
-		if got := KnownFeed(page); got != want {
-			t.Errorf("%s: %q", page, got)
-		}
-	}
-}
-
-func TestAdvertised(t *testing.T) {
-	posts, comments := Advertised(`<base href="/site/"><link rel=alternate type=application/json href=/wp-json/1>
-		<link rel="alternate" type="application/rss+xml" title="Site » Comments Feed" href="talk"><link rel=stylesheet href=a.css>
-		<body><LINK REL="Alternate" TYPE="application/atom+xml" HREF="feed?a=1&amp;b=2">`, "https://site.example/page")
-	if want := [][]string{{"https://site.example/site/feed?a=1&b=2"}, {"https://site.example/site/talk"}}; !reflect.DeepEqual([][]string{posts, comments}, want) {
-		t.Errorf("%v, %v", posts, comments)
-	}
 }

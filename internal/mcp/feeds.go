@@ -8,8 +8,10 @@ import (
 )
 
 type addInput struct {
-	URL   string `json:"url" jsonschema:"a feed, or any page of a site"`
-	Title string `json:"title,omitempty" jsonschema:"default: the feed's own"`
+	URL      string `json:"url" jsonschema:"a feed, or any page of a site"`
+	Title    string `json:"title,omitempty" jsonschema:"default: the feed's own"`
+	Page     bool   `json:"page,omitempty" jsonschema:"follow a page with no feed"`
+	Selector string `json:"selector,omitempty" jsonschema:"CSS for its items"`
 }
 
 type removeInput struct {
@@ -42,11 +44,11 @@ func listFeeds(ctx context.Context, core *skill.Skill, in listInput, out render.
 }
 
 func addFeed(ctx context.Context, core *skill.Skill, in addInput, out render.Printer) error {
-	change, err := core.Add(ctx, skill.AddRequest{URL: in.URL, Name: in.Title})
+	added, err := core.Add(ctx, skill.AddRequest{URL: in.URL, Name: in.Title, Page: in.Page, Selector: in.Selector})
 	if err != nil {
 		return err
 	}
-	return out.FeedChange(change)
+	return out.Added(added)
 }
 
 func removeFeed(ctx context.Context, core *skill.Skill, in removeInput, out render.Printer) error {
@@ -57,7 +59,10 @@ func removeFeed(ctx context.Context, core *skill.Skill, in removeInput, out rend
 	return out.FeedChange(change)
 }
 
-func (voice) List(from int) string  { return toolCall("rss_list", paged{From: from}) }
-func (voice) Add(url string) string { return toolCall("rss_add", addInput{URL: url}) }
-func (voice) Status(int) string     { return commandOnly("status") }
-func (voice) Enable(string) string  { return commandOnly("enable") }
+func (voice) List(from int) string { return toolCall("rss_list", paged{From: from}) }
+func (voice) Status(int) string    { return commandOnly("status") }
+func (voice) Enable(string) string { return commandOnly("enable") }
+
+func (voice) Add(request skill.AddRequest) string {
+	return toolCall("rss_add", addInput{URL: request.URL, Title: request.Name, Page: request.Page})
+}

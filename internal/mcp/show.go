@@ -20,7 +20,7 @@ func (s *server) addShowTool() {
 }
 
 func show(ctx context.Context, core *skill.Skill, in showInput, out render.Printer) error {
-	request := skill.ShowRequest{IDs: append(in.IDs, strings.Fields(in.ID)...), Full: in.Full}
+	request := skill.ShowRequest{IDs: append(in.IDs, strings.Fields(in.ID)...), Full: in.Full, Continued: in.From > 0}
 	items, err := core.Show(ctx, request)
 	if err != nil {
 		return err

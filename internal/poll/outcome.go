@@ -45,4 +45,5 @@ type Contents struct {
 	Announced string
 	Ended     bool
 	Warnings  []string
+	Layout    string
 }

@@ -45,6 +45,7 @@ func (in *Intake) Record(cursors *state.Cursors, outcomes []*Outcome) {
 		} else {
 			cursor.Missed = 0
 		}
+		recordPage(cursor, outcome, in.Now)
 		if outcome.Err != nil {
 			recordFailure(cursor, outcome, in.Now)
 			continue

@@ -73,6 +73,7 @@ func (r *Round) Run(ctx context.Context, use func([]Document) error) ([]*Outcome
 type downloader struct {
 	*Round
 	client *web.Client
+	robots *Robots
 	cores  chan struct{} // one is taken to parse a document
 
 	batchLock sync.Mutex
@@ -92,6 +93,7 @@ func (r *Round) download(ctx context.Context, due []*Outcome, batches chan<- []D
 		batches: batches,
 	}
 	defer d.client.Close()
+	d.robots = &Robots{Client: d.client}
 
 	addresses := make([]string, len(due))
 	for i, outcome := range due {
@@ -123,7 +125,11 @@ func (d *downloader) visit(ctx context.Context, outcome *Outcome, last bool) {
 	request := outcome.Request(outcome.Address())
 	request.Last = last
 	request.Known, outcome.Verified = d.validators(outcome.Source)
-	reply, err := d.client.Get(ctx, request)
+	get := d.client.Get
+	if outcome.Page {
+		get = d.robots.Get
+	}
+	reply, err := get(ctx, request)
 	if err != nil {
 		outcome.Err = withHold(err)
 		return

@@ -78,7 +78,11 @@ func (r *Round) schedule() (outcomes, due []*Outcome) {
 		if !r.Force {
 			outcome.Err = whyLeftAlone(source, r.Holds, r.Now)
 		}
-		if outcome.Err == nil {
+		isResting := !r.Force && source.isResting(r.Now)
+		if isResting && outcome.Err == nil {
+			outcome.Err = source.lastFailure() // so that a page that has stopped yielding is never passed over in silence
+		}
+		if !isResting && outcome.Err == nil {
 			due = append(due, outcome)
 		}
 		outcomes = append(outcomes, outcome)
@@ -86,7 +90,7 @@ func (r *Round) schedule() (outcomes, due []*Outcome) {
 	// When nothing else would be tried, the fault was more likely our own network.
 	if len(due) == 0 {
 		for _, outcome := range outcomes {
-			if errors.Is(outcome.Err, errResting) {
+			if errors.Is(outcome.Err, errResting) && !outcome.isResting(r.Now) {
 				due = append(due, outcome)
 			}
 		}
@@ -112,7 +116,7 @@ const verifyAfter = day
 func (r *Round) validators(source *Source) (known web.Validators, verifying bool) {
 	cursor := &source.Cursor
 	// Validators are of use only while the database has the document that they stand for.
-	if cursor.Revision == 0 || cursor.Revision > r.Stored[source.ID].Revision {
+	if cursor.Revision == 0 || cursor.Revision > r.Stored[source.ID].Revision || !source.readsAsBefore() {
 		return web.Validators{}, false
 	}
 	if r.Force {

@@ -1,7 +1,9 @@
 package render
 
 import (
+	"errors"
 	"fmt"
+	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/feed"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
@@ -11,7 +13,7 @@ import (
 type feedsVoice interface {
 	List(from int) string
 	Status(from int) string
-	Add(url string) string
+	Add(request skill.AddRequest) string
 	Enable(feedID string) string
 }
 
@@ -25,16 +27,20 @@ func nameAndURL(subscription skill.Feed) string {
 // Feeds prints the subscriptions, one line each.
 func (p Printer) Feeds(feeds []skill.Feed, from int) error {
 	line := func(subscription skill.Feed) string {
-		if subscription.Disabled {
-			return subscription.ID + " " + nameAndURL(subscription) + " (disabled)\n"
+		text := subscription.ID + " " + nameAndURL(subscription)
+		if subscription.Page {
+			text += " (page)"
 		}
-		return subscription.ID + " " + nameAndURL(subscription) + "\n"
+		if subscription.Disabled {
+			text += " (disabled)"
+		}
+		return text + "\n"
 	}
 	return list[skill.Feed]{
 		key:   "feeds",
 		rows:  feeds,
 		text:  line,
-		empty: "(no feeds) Add one with: " + p.Voice.Add("URL"),
+		empty: "(no feeds) Add one with: " + p.Voice.Add(skill.AddRequest{URL: "URL"}),
 		next:  p.Voice.List,
 		from:  from,
 	}.print(p)
@@ -42,6 +48,52 @@ func (p Printer) Feeds(feeds []skill.Feed, from int) error {
 
 // FeedChange prints the result of an edit to one subscription.
 func (p Printer) FeedChange(change skill.FeedChange) error {
+	return p.write(p.either(p.changeLine(change), change))
+}
+
+// Added prints a new subscription, and the first items of a web page.
+func (p Printer) Added(added skill.Added) error {
+	draw := func(count int) string {
+		shown := added
+		shown.First = added.First[:count]
+		text := p.changeLine(added.FeedChange)
+		if added.Found > 0 {
+			text += "Found " + prose.Count(added.Found, "item") + ":\n"
+		}
+		for _, item := range shown.First {
+			text += previewLine(item)
+		}
+		if count < added.Found {
+			text += fmt.Sprintf("… and %d more\n", added.Found-count)
+		}
+		return p.either(text, shown)
+	}
+	return p.write(draw(p.fit(len(added.First), draw)))
+}
+
+func previewLine(item skill.PreviewItem) string {
+	line := "- " + prose.Escape(item.Title)
+	if item.Published != nil {
+		line += " — " + item.Published.Format(time.DateOnly)
+	}
+	return line + " — " + prose.URL(item.Link) + "\n"
+}
+
+// hintForAdd returns the next step after an address was not subscribed to, or "".
+func hintForAdd(err error, voice Voice) string {
+	page, hasList := errors.AsType[*skill.HasListError](err)
+	switch {
+	case hasList:
+		return "the page lists " + prose.Count(page.Items, "item") + "; to follow it, run: " + voice.Add(page.Instead)
+	case errors.Is(err, skill.ErrNoFeedFound):
+		return "give the feed's own URL"
+	case errors.Is(err, skill.ErrNoListFound):
+		return "give " + voice.Option("selector") + " some CSS that matches each item, such as 'main h2'"
+	}
+	return ""
+}
+
+func (p Printer) changeLine(change skill.FeedChange) string {
 	line := fmt.Sprintf("%s: %s (id %s)", change.Result, nameAndURL(change.Feed), change.ID)
 	switch {
 	case change.Disabled && change.Result != "disabled":
@@ -51,7 +103,7 @@ func (p Printer) FeedChange(change skill.FeedChange) error {
 	case change.Queued > 0:
 		line += "; the next fetch still prints its " + prose.Count(change.Queued, "queued item")
 	}
-	return p.write(p.either(line+"\n", change))
+	return line + "\n"
 }
 
 // NoSuchFeed prints a feed that was not found as an answer, where that is no failure.
@@ -61,7 +113,8 @@ func (p Printer) NoSuchFeed(err error) error {
 
 // Imported prints the counts of an import.
 func (p Printer) Imported(counts skill.Imported) error {
-	line := fmt.Sprintf("imported: %d added, %d already subscribed, %d skipped\n", counts.Added, counts.Already, counts.Skipped)
+	line := fmt.Sprintf("imported: %d added, %d already subscribed, %d skipped\n",
+		counts.Added, counts.Already, counts.Skipped)
 	return p.write(p.either(line, counts))
 }
 

@@ -73,7 +73,7 @@ func Explain(err error, voice Voice) string {
 func hintFor(err error, voice Voice) string {
 	switch {
 	case errors.Is(err, skill.ErrNoFeeds):
-		return "add one with " + voice.Add("URL")
+		return "add one with " + voice.Add(skill.AddRequest{URL: "URL"})
 	case errors.Is(err, skill.ErrAllDisabled):
 		return voice.Enable("FEED")
 	case errors.Is(err, skill.ErrNoSuchFeed):
@@ -85,5 +85,5 @@ func hintFor(err error, voice Voice) string {
 	case errors.Is(err, state.ErrNoBatch):
 		return voice.Fetch(skill.FetchRequest{Keep: true}) + " prints what waits, and the command that acknowledges it"
 	}
-	return ""
+	return hintForAdd(err, voice)
 }

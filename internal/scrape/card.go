@@ -38,6 +38,7 @@ func (p *page) entryOf(c *card) entry {
 		title = full
 	}
 	return entry{
+		name:      c.key,
 		title:     cmp.Or(title, prose.Clean(c.anchor.attribute("aria-label"))),
 		link:      c.target.String(),
 		published: published(c),

@@ -44,7 +44,7 @@ type list struct {
 
 // entry is an item as the page shows it.
 type entry struct {
-	name      string // tells it from the others when it has no page of its own
+	name      string // tells it from the others, as a guid does
 	title     string
 	link      string
 	published time.Time

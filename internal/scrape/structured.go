@@ -55,6 +55,7 @@ func (p *page) appendPosts(entries []entry, data any) []entry {
 			published: feed.ParseDate(field(object, "datePublished")),
 			body:      html.EscapeString(prose.Title(field(object, "description"))),
 		}
+		e.name = pageKey(e.link)
 		if e.title != "" && e.link != "" {
 			entries = append(entries, e)
 		}
