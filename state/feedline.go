@@ -49,6 +49,11 @@ func startsWithURL(text string) bool {
 // parsePageMark reads the comment that ends a line. A remark may follow the mark, after "# ".
 func parsePageMark(comment string) (isPage bool, selector string) {
 	comment, _, _ = strings.Cut(comment, " # ")
+	// With a space after the "#" it is the mark only where it cannot be the first word of a remark.
+	spaced := strings.ToLower(strings.TrimSpace(comment))
+	if spaced == "# page" || strings.HasPrefix(spaced, "# page:") {
+		comment = "#" + comment[len("# "):]
+	}
 	end := strings.IndexAny(comment+" ", ": ")
 	if !strings.EqualFold(comment[:end], pageMark) {
 		return false, ""
@@ -98,7 +103,8 @@ func withPageMark(raw, selector string) string {
 		comment := rest[at+1:]
 		content = strings.TrimRight(strings.TrimSuffix(content, comment), " \t")
 		remark = strings.TrimSpace(comment[1:])
-		if wasPage, _ := parsePageMark(comment); wasPage {
+		wasPage, _ := parsePageMark(comment)
+		if wasPage {
 			_, remark, _ = strings.Cut(comment, " # ")
 		}
 	}
