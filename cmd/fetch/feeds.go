@@ -46,7 +46,9 @@ func (c *addCommand) Run(ctx context.Context, core *skill.Skill, out render.Prin
 	return out.Added(added)
 }
 
-func (v voice) Add(request skill.AddRequest) string {
+func (v voice) Add(url string) string { return v.command("add").argument(url).String() }
+
+func (v voice) AddPage(request skill.AddRequest) string {
 	return v.command("add").toggle("page", request.Page).argument(request.URL, request.Name).String()
 }
 

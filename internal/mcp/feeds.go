@@ -59,10 +59,11 @@ func removeFeed(ctx context.Context, core *skill.Skill, in removeInput, out rend
 	return out.FeedChange(change)
 }
 
-func (voice) List(from int) string { return toolCall("rss_list", paged{From: from}) }
-func (voice) Status(int) string    { return commandOnly("status") }
-func (voice) Enable(string) string { return commandOnly("enable") }
+func (voice) List(from int) string  { return toolCall("rss_list", paged{From: from}) }
+func (voice) Status(int) string     { return commandOnly("status") }
+func (voice) Enable(string) string  { return commandOnly("enable") }
+func (voice) Add(url string) string { return toolCall("rss_add", addInput{URL: url}) }
 
-func (voice) Add(request skill.AddRequest) string {
+func (voice) AddPage(request skill.AddRequest) string {
 	return toolCall("rss_add", addInput{URL: request.URL, Title: request.Name, Page: request.Page})
 }

@@ -13,7 +13,8 @@ import (
 type feedsVoice interface {
 	List(from int) string
 	Status(from int) string
-	Add(request skill.AddRequest) string
+	Add(url string) string
+	AddPage(request skill.AddRequest) string
 	Enable(feedID string) string
 }
 
@@ -40,7 +41,7 @@ func (p Printer) Feeds(feeds []skill.Feed, from int) error {
 		key:   "feeds",
 		rows:  feeds,
 		text:  line,
-		empty: "(no feeds) Add one with: " + p.Voice.Add(skill.AddRequest{URL: "URL"}),
+		empty: "(no feeds) Add one with: " + p.Voice.Add("URL"),
 		next:  p.Voice.List,
 		from:  from,
 	}.print(p)
@@ -84,7 +85,7 @@ func hintForAdd(err error, voice Voice) string {
 	page, hasList := errors.AsType[*skill.HasListError](err)
 	switch {
 	case hasList:
-		return "the page lists " + prose.Count(page.Items, "item") + "; to follow it, run: " + voice.Add(page.Instead)
+		return "the page lists " + prose.Count(page.Items, "item") + "; to follow it, run: " + voice.AddPage(page.Instead)
 	case errors.Is(err, skill.ErrNoFeedFound):
 		return "give the feed's own URL"
 	case errors.Is(err, skill.ErrNoListFound):

@@ -73,7 +73,7 @@ func Explain(err error, voice Voice) string {
 func hintFor(err error, voice Voice) string {
 	switch {
 	case errors.Is(err, skill.ErrNoFeeds):
-		return "add one with " + voice.Add(skill.AddRequest{URL: "URL"})
+		return "add one with " + voice.Add("URL")
 	case errors.Is(err, skill.ErrAllDisabled):
 		return voice.Enable("FEED")
 	case errors.Is(err, skill.ErrNoSuchFeed):
