@@ -36,13 +36,27 @@ type Sighting struct {
 	// Stored reads an item from the archive. It is asked about an item whose hashes
 	// changed, and about the key of an unseen one. It may be nil if nothing is archived.
 	Stored func(key uint64) (title, html string, found bool)
+
+	identities []feed.Identity // of Items, once they are worked out
+}
+
+func (s *Sighting) identify() []feed.Identity {
+	if s.identities == nil {
+		s.identities = make([]feed.Identity, len(s.Items))
+		for i := range s.Items {
+			s.identities[i] = s.Items[i].Identity()
+		}
+	}
+	return s.identities
 }
 
 // Decision gives each item of a sighting its fate and its lasting key.
 type Decision struct {
 	Fates []Fate
 	Keys  []uint64 // 0 for a Repeat
-	Marks []Mark   // all that is to be remembered from now on
+	Marks []Mark   // the marks that Decide was given, as they are now, and those of the unseen items
+	// Activity is when the feed is known to have changed before this. Marks age by it, and not by the clock alone.
+	Activity time.Time
 }
 
 // entry is one of the distinct items of a document, and what has been decided about it.
@@ -61,7 +75,7 @@ const noMark = -1
 // text whether it changed. Dates sort unseen items into news and history, and updates
 // from edits. Decide does not change its arguments.
 func Decide(cursor Cursor, marks []Mark, sighting Sighting) Decision {
-	entries := distinctEntries(sighting.Items)
+	entries := distinctEntries(sighting.Items, sighting.identify())
 	archive := &storedTexts{read: sighting.Stored}
 	match(entries, marks, archive)
 	activity := lastActivity(cursor, marks, sighting.Now)
@@ -89,7 +103,8 @@ func Decide(cursor Cursor, marks []Mark, sighting Sighting) Decision {
 		decision.Fates[e.position] = e.fate
 		decision.Keys[e.position] = mark.Key
 	}
-	decision.Marks = forgetOld(next, activity)
+	decision.Marks = next
+	decision.Activity = activity
 	return decision
 }
 
@@ -113,11 +128,10 @@ func withNoneListed(marks []Mark, entries []*entry, sighting Sighting) []Mark {
 }
 
 // distinctEntries leaves out an item that is listed again: exactly or, under its guid, with another date or text.
-func distinctEntries(items []feed.Item) []*entry {
+func distinctEntries(items []feed.Item, identities []feed.Identity) []*entry {
 	listed := make(map[feed.Identity]bool, 2*len(items))
 	entries := make([]*entry, 0, len(items))
-	for i := range items {
-		identity := items[i].Identity()
+	for i, identity := range identities {
 		anyDate, anyText := identity, identity
 		if identity.GUID != 0 && identity.Date != 0 {
 			anyDate.Date = 0

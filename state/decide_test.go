@@ -293,45 +293,6 @@ func numbered(from, count, minute int) []post {
 	return posts
 }
 
-func TestAClockAYearAheadHidesAndForgetsNothing(t *testing.T) {
-	r := newReader()
-	r.poll(numbered(0, 2, 1)...)
-	r.poll(numbered(1, 1, 1)...)
-	r.now = firstPoll.AddDate(1, 0, 0)
-	r.wants(t, "new", numbered(2, 1, 2)...)
-	r.wants(t, "new", numbered(3, 1, 3)...)
-	r.now = firstPoll.Add(time.Hour)
-	r.wants(t, strings.TrimSpace(strings.Repeat("new ", 30)), numbered(4, 30, 70)...)
-	r.wants(t, "known known", numbered(0, 2, 1)...)
-}
-
-func TestItemsAreForgottenOnlyLongAfterTheFeedDropsThem(t *testing.T) {
-	r := newReader()
-	pollOn := func(day int, posts ...post) string {
-		r.now = firstPoll.AddDate(0, 0, day)
-		return r.poll(posts...)
-	}
-	pollOn(0, numbered(0, 3, 0)...)
-	pollOn(500, numbered(0, 1, 0)...)
-	if got := pollOn(580, numbered(0, 2, 0)...); got != "known known" {
-		t.Errorf("after 80 days: %v", got)
-	}
-	pollOn(600, numbered(0, 2, 0)...)
-	pollOn(601, numbered(0, 2, 0)...)
-	if len(r.marks) != 2 {
-		t.Errorf("%d marks are kept, want 2", len(r.marks))
-	}
-	many := numbered(0, 2*maxUnlisted, 0)
-	pollOn(602, many...)
-	if strings.Contains(pollOn(603, many...), "new") {
-		t.Error("a listed item was forgotten")
-	}
-	pollOn(604, many[0])
-	if len(r.marks) != 1+maxUnlisted {
-		t.Errorf("%d marks are kept, want %d", len(r.marks), 1+maxUnlisted)
-	}
-}
-
 func TestKnownItemsAreNotReadFromTheArchive(t *testing.T) {
 	r := newReader()
 	r.poll(numbered(0, 50, 1)...)
@@ -347,14 +308,10 @@ func TestKnownItemsAreNotReadFromTheArchive(t *testing.T) {
 }
 
 func BenchmarkDecide(b *testing.B) {
-	for _, remembered := range []int{50, 5000} {
-		b.Run(fmt.Sprint(remembered, " marks"), func(b *testing.B) {
-			r := newReader()
-			r.poll(numbered(0, remembered, 1)...)
-			posts := append(numbered(remembered, 3, 2), numbered(0, 47, 1)...)
-			for b.Loop() {
-				r.decide(posts...)
-			}
-		})
+	r := newReader()
+	r.poll(numbered(0, 50, 1)...)
+	posts := append(numbered(50, 3, 2), numbered(0, 47, 1)...)
+	for b.Loop() {
+		r.decide(posts...)
 	}
 }

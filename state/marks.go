@@ -2,7 +2,6 @@ package state
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/feed"
@@ -50,23 +49,6 @@ func earlier(a, b time.Time) time.Time {
 		return b
 	}
 	return a
-}
-
-// forgetOld drops the marks that have been unlisted too long, or are too many.
-func forgetOld(marks []Mark, asOf time.Time) []Mark {
-	oldestDay := dayNumber(asOf.Add(-forgetAfter))
-	marks = slices.DeleteFunc(marks, func(mark Mark) bool { return !mark.isListed() && mark.Unlisted < oldestDay })
-	listed := 0
-	for _, mark := range marks {
-		if mark.isListed() {
-			listed++
-		}
-	}
-	if len(marks) <= listed+maxUnlisted {
-		return marks
-	}
-	slices.SortStableFunc(marks, latestFirst)
-	return marks[:listed+maxUnlisted]
 }
 
 // latestFirst orders marks by when the feed last listed them, and then by their dates.

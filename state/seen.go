@@ -54,8 +54,30 @@ func (tx *Tx) markServed(items []int64) error {
 		latest+1, asJSON(items))
 }
 
-// Marks returns the memory of what a feed has listed.
-func (db *DB) Marks(feedID string) ([]Mark, error) {
+// MarksFor returns the marks that bear on a document: those that its feed listed last time, and those of dropped
+// items that share a hash with one of its own. A busy feed has thousands more, which would be slow to read.
+// The result is empty only if the feed has no marks at all.
+func (db *DB) MarksFor(sighting *Sighting) ([]Mark, error) {
+	var guids, links, titles, texts []int64
+	for _, identity := range sighting.identify() {
+		guids = append(guids, int64(identity.GUID))
+		links = append(links, int64(identity.Link))
+		titles = append(titles, int64(identity.Title))
+		texts = append(texts, int64(identity.Text))
+	}
+	marks, err := db.marksWhere(`feed = ? AND (unlisted = 0
+		OR guid IN (SELECT value FROM json_each(?) WHERE value <> 0)
+		OR link IN (SELECT value FROM json_each(?) WHERE value <> 0)
+		OR title IN (SELECT value FROM json_each(?) WHERE value <> 0)
+		OR text IN (SELECT value FROM json_each(?) WHERE value <> 0))`,
+		sighting.FeedID, asJSON(guids), asJSON(links), asJSON(titles), asJSON(texts))
+	if err != nil || len(marks) > 0 {
+		return marks, err
+	}
+	return db.marksWhere("feed = ? ORDER BY date DESC LIMIT 1", sighting.FeedID)
+}
+
+func (db *DB) marksWhere(condition string, args ...any) ([]Mark, error) {
 	scan := func(rows *sql.Rows) (Mark, error) {
 		var key, guid, link, title, text, date, unlisted int64
 		err := rows.Scan(&key, &guid, &link, &title, &text, &date, &unlisted)
@@ -67,35 +89,42 @@ func (db *DB) Marks(feedID string) ([]Mark, error) {
 		mark.Date = uint32(date)
 		return mark, err
 	}
-	return collect(db, scan, "SELECT key, guid, link, title, text, date, unlisted FROM seen WHERE feed = ?", feedID)
+	return collect(db, scan, "SELECT key, guid, link, title, text, date, unlisted FROM seen WHERE "+condition, args...)
 }
 
-// SaveMarks changes a feed's marks from those that Marks returned to new ones. It writes only what differs.
+// SaveMarks changes a feed's marks from those that MarksFor returned to new ones. It writes only what differs.
 func (tx *Tx) SaveMarks(feedID string, before, after []Mark) error {
-	dropped := make(map[uint64]Mark, len(before))
+	saved := make(map[Mark]bool, len(before))
 	for _, mark := range before {
-		dropped[mark.Key] = mark
+		saved[mark] = true
 	}
 	for _, mark := range after {
-		old, known := dropped[mark.Key]
-		delete(dropped, mark.Key)
-		if known && old == mark {
+		if saved[mark] {
 			continue
 		}
 		err := tx.exec(`
-			INSERT OR REPLACE INTO seen (feed, key, guid, link, title, text, date, unlisted) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+			INSERT OR REPLACE INTO seen (feed, key, guid, link, title, text, date, unlisted)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 			feedID, int64(mark.Key), int64(mark.GUID), int64(mark.Link),
 			int64(mark.Title), int64(mark.Text), int64(mark.Date), int64(mark.Unlisted))
 		if err != nil {
 			return err
 		}
 	}
-	for key := range dropped {
-		if err := tx.exec("DELETE FROM seen WHERE feed = ? AND key = ?", feedID, int64(key)); err != nil {
-			return err
-		}
-	}
 	return nil
+}
+
+// ForgetMarks deletes the marks that a feed had dropped long before its last activity, and those past the limit.
+func (tx *Tx) ForgetMarks(feedID string, activity time.Time) error {
+	err := tx.exec("DELETE FROM seen WHERE feed = ? AND unlisted > 0 AND unlisted < ?",
+		feedID, int64(dayNumber(activity))-int64(forgetAfter/day))
+	if err != nil {
+		return err
+	}
+	return tx.exec(`
+		DELETE FROM seen WHERE feed = ?1 AND key IN (
+			SELECT key FROM seen WHERE feed = ?1 AND unlisted > 0 ORDER BY unlisted DESC, date DESC LIMIT -1 OFFSET ?2)`,
+		feedID, maxUnlisted)
 }
 
 // InheritFeed gives a subscription the memory and the items of the one that it replaces.

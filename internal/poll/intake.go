@@ -87,8 +87,17 @@ func (in *Intake) storeDocument(tx *state.Tx, document Document) error {
 	}
 	in.receipts[source.ID] = done
 
+	if err := tx.SaveMarks(source.ID, marks, decision.Marks); err != nil {
+		return err
+	}
+	// Forgetting reads all the marks of a feed, so it is done once a day.
+	if record.Revision > 0 && !record.Changed.Truncate(day).Equal(in.Now.Truncate(day)) {
+		if err := tx.ForgetMarks(source.ID, decision.Activity); err != nil {
+			return err
+		}
+	}
 	record = state.FeedRecord{ID: source.ID, Revision: done.revision, Changed: done.changed, Served: record.Served}
-	return errors.Join(writer.leaveNotices(), tx.SaveMarks(source.ID, marks, decision.Marks), tx.SaveFeedRecord(record))
+	return errors.Join(writer.leaveNotices(), tx.SaveFeedRecord(record))
 }
 
 // catchUp brings a source's cursor in line with the database, and returns the feed's record there.
@@ -123,7 +132,7 @@ func (in *Intake) decide(
 		return nil, state.Decide(source.Cursor, nil, sighting), nil
 	}
 
-	before, err = tx.Marks(source.ID)
+	before, err = tx.MarksFor(&sighting)
 	if err != nil {
 		return nil, decision, err
 	}
