@@ -1,0 +1,104 @@
+package main
+
+import (
+	"database/sql"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var writeFormat2 = flag.Bool("write-format2", false, "rewrite testdata/format2, which is right only until it is released")
+
+// The fixture keeps its database as SQL, which can be read in a review: the tables in schema.sql, the rest in rows.sql.
+const format2Dir = "testdata/format2"
+
+// newFormat2Workspace returns the fixture's files but for the database, its feed, and a proxy that is to serve that.
+func newFormat2Workspace(t *testing.T) (w *workspace, document string, proxy *site) {
+	w = newWorkspace(t)
+	proxy = newSite(t)
+	w.env = append(w.env, "HTTP_PROXY="+proxy.URL, "RSS_INGEST_RETENTION=5000w", "RSS_INGEST_FIRST_SIGHT=5000w")
+	w.write(stateFile("feeds.txt"), w.format2File("feeds.txt"))
+	return w, w.format2File("feed.xml"), proxy
+}
+
+func (w *workspace) format2File(name string) string {
+	data, err := os.ReadFile(filepath.Join(format2Dir, name))
+	w.must(err)
+	return string(data)
+}
+
+// TestFormat2Opens reads a workspace as it was written with format 2:
+// two items printed, one kept, a digest made, and all of them indexed.
+func TestFormat2Opens(t *testing.T) {
+	if *writeFormat2 {
+		writeFormat2Fixture(t)
+	}
+	w, document, proxy := newFormat2Workspace(t)
+	w.write(stateFile("state.json"), w.format2File("state.json"))
+	w.sql(w.format2File("schema.sql") + w.format2File("rows.sql"))
+	proxy.reply("/feed", 200, strings.Replace(document, "<item>", "<item><guid>3</guid><title>Third</title></item><item>", 1))
+
+	holds(t, w.ok("search", "already"), "7nj86gzd")
+	holds(t, w.ok("--keep"), "### Kept\n", "> Still queued.", "### Third\n")
+	holds(t, w.ok("ack", strings.TrimSpace(w.format2File("batch.txt"))), "acked: 1 item")
+	w.prints("Third")
+	holds(t, w.ok("show", "7nj86gzd"), "Already read.")
+	digest := w.ok("digest", "--timezone", "UTC")
+	holds(t, digest, "Third")
+	lacks(t, digest, "[Printed]")
+}
+
+func writeFormat2Fixture(t *testing.T) {
+	w, document, proxy := newFormat2Workspace(t)
+	proxy.reply("/feed", 200, regexp.MustCompile(`<item><title>Kept.*?</item>`).ReplaceAllString(document, ""))
+	w.ok()
+	proxy.reply("/feed", 200, document)
+	batch := w.fetch("--keep").Batch
+	w.ok("digest", "--out", "digest.md")
+	w.ok("search", "already")
+	// The digest is made one of a day that is surely over.
+	w.sql(`UPDATE digests SET record = json_set(record, '$.day', '2001-01-01', '$.file', 'digest.md')`)
+
+	for name, content := range map[string]string{
+		"state.json": w.read(stateFile("state.json")),
+		"batch.txt":  batch + "\n",
+		"rows.sql":   w.dumpRows(),
+	} {
+		w.must(os.WriteFile(filepath.Join(format2Dir, name), []byte(content), 0o644))
+	}
+}
+
+// dumpRows returns the statements that fill empty tables with what the database holds.
+func (w *workspace) dumpRows() string {
+	db, err := sql.Open("sqlite", w.databasePath())
+	w.must(err)
+	defer db.Close()
+	texts := func(query string, args ...any) (found []string) {
+		rows, err := db.Query(query, args...)
+		w.must(err)
+		defer rows.Close()
+		for rows.Next() {
+			var text string
+			w.must(rows.Scan(&text))
+			found = append(found, text)
+		}
+		w.must(rows.Err())
+		return found
+	}
+
+	var dump strings.Builder
+	tables := texts(`SELECT name FROM pragma_table_list
+		WHERE type IN ('table', 'shadow') AND name NOT LIKE 'sqlite%' ORDER BY name`)
+	for _, table := range tables {
+		columns := texts("SELECT name FROM pragma_table_info(?)", table)
+		cells := `quote("` + strings.Join(columns, `") || ', ' || quote("`) + `")`
+		for _, row := range texts("SELECT " + cells + " FROM " + table) {
+			fmt.Fprintf(&dump, "REPLACE INTO %s (%s)\n    VALUES (%s);\n", table, strings.Join(columns, ", "), row)
+		}
+	}
+	return dump.String() + "PRAGMA user_version = 2;\n"
+}
