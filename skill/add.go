@@ -18,8 +18,9 @@ import (
 type AddRequest struct {
 	URL, Name string
 	NoCheck   bool
-	Page      bool   // read the page's own list of items
-	Selector  string // CSS that matches each of them; it implies Page
+	Page      bool     // read the page's own list of items
+	Selector  string   // CSS that matches each of them; it implies Page
+	Headers   []string // each as "Name: value"
 }
 
 // Added is a subscription, and for a web page what was found on it.
@@ -27,6 +28,10 @@ type Added struct {
 	FeedChange
 	Found int           `json:"found,omitempty"`
 	First []PreviewItem `json:"first,omitempty"`
+	// Headers names the headers that were stored.
+	Headers []string `json:"headers,omitempty"`
+	// MayBePublic says that a part of the URL is hidden only because it looks like a secret.
+	MayBePublic bool `json:"-"`
 }
 
 // Add subscribes. It reads the feed only to check and name it, so that no item is consumed.
@@ -49,6 +54,12 @@ func (s *Skill) Add(ctx context.Context, request AddRequest) (Added, error) {
 }
 
 func (w *workspace) add(ctx context.Context, request AddRequest, spellings []state.Subscription) (Added, error) {
+	headers, err := headersOf(request)
+	if err != nil {
+		return Added{}, err
+	}
+	w.useHeaders(headers, spellings...)
+
 	found := candidate{Subscription: spellings[0]}
 	existing, isSubscribed := w.list.Find(found.ID)
 	// A page is looked at again, since that is how its owner sees what a selector does.
@@ -60,7 +71,6 @@ func (w *workspace) add(ctx context.Context, request AddRequest, spellings []sta
 		spellings = []state.Subscription{existing}
 	}
 	if check {
-		var err error
 		found, err = w.discover(ctx, request, spellings)
 		if err != nil {
 			return Added{}, err
@@ -68,15 +78,22 @@ func (w *workspace) add(ctx context.Context, request AddRequest, spellings []sta
 	}
 	found.Name = cmp.Or(prose.Clean(request.Name), found.Name)
 
+	// The headers are stored first, so that no poll finds the feed without them.
+	headerNames, err := w.keepHeaders(ctx, headers, found.Subscription)
+	if err != nil {
+		return Added{}, err
+	}
 	subscription, result, err := w.subscribe(ctx, found.Subscription)
 	if err != nil {
 		return Added{}, err
 	}
 	source := w.newSource(subscription, state.Cursor{})
 	added := Added{
-		FeedChange: FeedChange{Feed: newFeed(source), Result: result, FoundAt: foundAt(request.URL, subscription)},
-		Found:      len(found.items),
-		First:      preview(found.items),
+		FeedChange:  FeedChange{Feed: newFeed(source), Result: result, FoundAt: foundAt(request.URL, subscription)},
+		Found:       len(found.items),
+		First:       preview(found.items),
+		Headers:     headerNames,
+		MayBePublic: source.Secrets.Masked() != secret.In(source.URL, true).Masked(),
 	}
 	if check && result != alreadySubscribed {
 		w.noteFirstTry(ctx, source)
@@ -135,7 +152,7 @@ func (w *workspace) noteFirstTry(ctx context.Context, source *poll.Source) {
 func spellingsOf(request AddRequest) ([]state.Subscription, error) {
 	pasted, err := state.NewSubscription("", discover.WithScheme(request.URL))
 	if err != nil {
-		return nil, Usagef("%q is %w", link.Bare(request.URL), err)
+		return nil, Usagef("%q is %w", secret.In(link.Bare(request.URL), false).Masked(), err)
 	}
 	pasted.Page = request.Page
 	pasted.Selector = request.Selector

@@ -194,7 +194,7 @@ func (p *probe) explainNoFeed(noFeed *discover.NoFeed) error {
 	if err != nil {
 		return failure
 	}
-	instead := AddRequest{URL: page.Asked, Name: p.request.Name, Page: true}
+	instead := AddRequest{URL: page.Asked, Name: p.request.Name, Page: true, Headers: p.request.Headers}
 	if secret.Scrub(page.Asked) != page.Asked {
 		instead.URL = "URL"
 	}

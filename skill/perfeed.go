@@ -2,7 +2,6 @@ package skill
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"net/http"
 	"slices"
@@ -115,12 +114,4 @@ func (w *workspace) warnOfUnusedEntries() {
 		}
 		w.warnf("config.yaml: per_feed entry %d is not used: %s", i+1, why)
 	}
-}
-
-// forgetHeaders deletes the headers that a feed was added with, if there are any.
-func (w *workspace) forgetHeaders(ctx context.Context, feedID string) error {
-	if _, found := w.headers[feedID]; !found {
-		return nil
-	}
-	return w.store().EditHeaders(ctx, func(byFeed map[string]state.FeedHeaders) { delete(byFeed, feedID) })
 }

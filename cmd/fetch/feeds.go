@@ -17,6 +17,7 @@ type addCommand struct {
 	NoCheck  bool     `help:"Add the URL without using the network."`
 	Page     bool     `help:"Follow a page that has no feed: a blog index, a news list or a changelog."`
 	Selector string   `placeholder:"CSS" help:"What each item of that page is, if the guess is wrong. Implies --page."`
+	Header   []string `sep:"none" placeholder:"'NAME: VALUE'" help:"Send this header with each request; repeatable."`
 
 	Network  networkFlags `embed:""`
 	Deadline deadlineFlag `embed:""`
@@ -39,6 +40,7 @@ func (c *addCommand) Run(ctx context.Context, core *skill.Skill, out render.Prin
 		NoCheck:  c.NoCheck,
 		Page:     c.Page,
 		Selector: c.Selector,
+		Headers:  c.Header,
 	})
 	if err != nil {
 		return err

@@ -93,6 +93,26 @@ func TestNoCommandShowsOrStoresASecret(t *testing.T) {
 	lacks(t, w.ok("export"), headerToken)
 }
 
+func TestAnAddressThatIsTypedIsNotRepeatedWithItsSecret(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	w := newWorkspace(t, s.publish("/other"))
+	path := "/feeds/" + pathToken
+	s.page(path+"/home", `<link rel="alternate" type="application/rss+xml" href="feed.xml">`)
+	s.page(path+"/empty", `<link rel="alternate" type="application/rss+xml" href="none.xml">`)
+	s.reply(path+"/down", http.StatusBadGateway, "")
+	s.reply(path+"/feed.xml", http.StatusOK, strings.Replace(rss(), "Test feed", "Feed of "+pathToken, 1))
+	for _, address := range []string{
+		s.URL + path + "/home", s.URL + path + "/feed.xml", s.URL + path + "/empty", s.URL + path + "/down",
+		s.URL + path + "/missing", strings.TrimPrefix(s.URL, "http://") + path + "/missing", "htp:/" + path,
+	} {
+		for _, command := range []string{"add", "add --json", "add --page", "disable", "enable", "list", "--feed", "remove"} {
+			got := finish(w.command(append(strings.Fields(command), address)...))
+			leaksNothing(t, got.stdout+got.stderr)
+		}
+	}
+}
+
 func TestNoToolShowsASecret(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
@@ -162,7 +182,9 @@ func TestPublicIDsStayWhole(t *testing.T) {
 	episode.link = "https://audio.example/shows/" + pathUUID + "/1"
 	show := s.publish("/shows/"+pathUUID, episode)
 	w := newWorkspace(t, s.publish("/videos.xml", video)+"?channel_id="+channel, show)
+	holds(t, w.ok("add", show), "public: true")
 	w.configure("per_feed: [{feed: '" + show + "', public: true}]")
+	lacks(t, w.ok("add", show), "public: true")
 	holds(t, w.prints("Video", "Episode").stdout, video.link, episode.link)
 	holds(t, w.ok("list"), "channel_id="+channel, show)
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/feed"
@@ -58,6 +59,13 @@ func (p Printer) Added(added skill.Added) error {
 		shown := added
 		shown.First = added.First[:count]
 		text := p.changeLine(added.FeedChange)
+		if len(added.Headers) > 0 {
+			text += "Headers stored: " + strings.Join(added.Headers, ", ") + "\n"
+		}
+		if added.MayBePublic {
+			text += "What looks secret in its URL is hidden in its items' links too. " +
+				"If the feed is public, set `public: true` for it under per_feed in config.yaml.\n"
+		}
 		if added.Found > 0 {
 			text += "Found " + prose.Count(added.Found, "item") + ":\n"
 		}
@@ -84,6 +92,9 @@ func previewLine(item skill.PreviewItem) string {
 func hintForAdd(err error, voice Voice) string {
 	page, hasList := errors.AsType[*skill.HasListError](err)
 	switch {
+	case hasList && len(page.Instead.Headers) > 0:
+		return "the page lists " + prose.Count(page.Items, "item") + "; to follow it, run the same command with " +
+			voice.Option("page")
 	case hasList:
 		return "the page lists " + prose.Count(page.Items, "item") + "; to follow it, run: " + voice.AddPage(page.Instead)
 	case errors.Is(err, skill.ErrNoFeedFound):

@@ -119,12 +119,3 @@ func (s Set) isOwnSite(target *url.URL) bool {
 	}
 	return strings.EqualFold(target.Hostname(), s.address.Hostname()) || link.Domain(target) == link.Domain(s.address)
 }
-
-// Scrub is for a message that may quote any URL, such as an error from a
-// library. Each loses its user name, password and query, and what looks secret
-// in its path.
-func Scrub(message string) string {
-	return link.ReplaceIn(message, func(address string) string {
-		return In(link.Bare(address), false).Masked()
-	})
-}

@@ -197,9 +197,17 @@ func TestTokensInHeaders(t *testing.T) {
 }
 
 func TestScrub(t *testing.T) {
-	got := Scrub(`Get "https://me:pw@a.example/f?t=1": refused (https://a.example/feeds/` + token + `.xml).`)
-	if got != `Get "https://a.example/f": refused (https://a.example/feeds/***.xml).` {
-		t.Error(got)
+	for message, want := range map[string]string{
+		`Get "https://me:pw@a.example/f?t=1": refused`:    `Get "https://a.example/f": refused`,
+		"(https://a.example/feeds/" + token + ".xml).":    "(https://a.example/feeds/***.xml).",
+		`skipped "a.example/feeds/` + token + `": no URL`: `skipped "a.example/feeds/***": no URL`,
+		"unexpected me:pw@a.example/f?token=abcd":         "unexpected a.example/f",
+		"open /tmp/a.b/" + token + " or ../" + token:      "open /tmp/a.b/" + token + " or ../" + token,
+		"see a.example/f?page=2 and/or CI/CD":             "see a.example/f?page=2 and/or CI/CD",
+	} {
+		if got := Scrub(message); got != want {
+			t.Errorf("got %s", got)
+		}
 	}
 }
 

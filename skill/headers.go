@@ -1,0 +1,70 @@
+package skill
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/discover"
+	"github.com/rss-ingest/rss-ingest/internal/link"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// headersOf returns the headers of a request, bound to the origin of the address that was typed.
+func headersOf(request AddRequest) (state.FeedHeaders, error) {
+	header, err := config.ParseHeaders(request.Headers)
+	if err != nil {
+		return state.FeedHeaders{}, BadOptionf("header", "%w", err)
+	}
+	typed, err := state.NewSubscription("", discover.WithScheme(request.URL))
+	if err != nil {
+		return state.FeedHeaders{}, err
+	}
+	address, err := link.Parse(typed.URL)
+	if err != nil {
+		return state.FeedHeaders{}, err
+	}
+	return state.FeedHeaders{Origin: address.Scheme + "://" + link.Authority(address), Header: header}, nil
+}
+
+// useHeaders gives headers to feeds for the length of this operation.
+func (p *perFeed) useHeaders(given state.FeedHeaders, subscriptions ...state.Subscription) {
+	if len(given.Header) == 0 {
+		return
+	}
+	if p.headers == nil {
+		p.headers = map[string]state.FeedHeaders{}
+	}
+	for _, subscription := range subscriptions {
+		p.headers[subscription.ID] = given
+	}
+}
+
+// keepHeaders stores the headers that a feed is added with, in place of any that it had, and returns their names.
+// A page may name a feed on any server, so it stores none for another origin than the one that was typed.
+func (w *workspace) keepHeaders(
+	ctx context.Context, given state.FeedHeaders, feed state.Subscription,
+) ([]string, error) {
+	if len(given.Header) == 0 {
+		return nil, nil
+	}
+	if existing, isSubscribed := w.list.Find(feed.ID); isSubscribed {
+		feed = existing
+	}
+	if !sameOrigin(given.Origin, feed.URL) {
+		w.warnf("the feed is not at %s, so it is read without the headers; to send them, add its own URL", given.Origin)
+		return nil, nil
+	}
+	w.useHeaders(given, feed)
+	err := w.store().EditHeaders(ctx, func(byFeed map[string]state.FeedHeaders) { byFeed[feed.ID] = given })
+	return slices.Sorted(maps.Keys(given.Header)), err
+}
+
+// forgetHeaders deletes the headers that a feed was added with, if there are any.
+func (w *workspace) forgetHeaders(ctx context.Context, feedID string) error {
+	if _, found := w.headers[feedID]; !found {
+		return nil
+	}
+	return w.store().EditHeaders(ctx, func(byFeed map[string]state.FeedHeaders) { delete(byFeed, feedID) })
+}
