@@ -105,7 +105,7 @@ func (s *space) judgeHabits(items []Item, choices []Choice) []habitVerdict {
 			weights[len(items)+i] = -choice.weight() / overall.skipped
 		}
 	}
-	direct := s.likeness(weights)
+	direct := s.likeness(s.vectors, weights)
 	likeness := s.spread(direct, habitSpread)
 	trust := (overall.kept + 1) / (overall.kept + 1 + halfTrust)
 	feedTrust := max(realShare(feeds, overall), minFeedTrust)

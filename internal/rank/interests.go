@@ -45,6 +45,14 @@ func (s *space) judgeInterests(interests []Interest) []interestVerdict {
 	cosines := make([][]float64, len(interests))
 	for n, interest := range interests {
 		cosines[n] = s.cosines(interest)
+		for _, i := range s.itemsAbout(interest) {
+			cosines[n][i] = max(cosines[n][i], nearFrom)
+			if interest.Not {
+				verdicts[i].unwanted = append(verdicts[i].unwanted, n)
+			} else {
+				verdicts[i].wanted = append(verdicts[i].wanted, n)
+			}
+		}
 		for i, cosine := range cosines[n] {
 			if interest.Not {
 				unwanted[i] = max(unwanted[i], cosine)
@@ -54,13 +62,6 @@ func (s *space) judgeInterests(interests []Interest) []interestVerdict {
 				verdicts[i].near = []int{n}
 			}
 			wanted[i] = max(wanted[i], cosine)
-		}
-		for _, i := range s.itemsAbout(interest) {
-			if interest.Not {
-				verdicts[i].unwanted = append(verdicts[i].unwanted, n)
-			} else {
-				verdicts[i].wanted = append(verdicts[i].wanted, n)
-			}
 		}
 	}
 	wanted = s.spread(wanted, interestSpread)
@@ -73,9 +74,11 @@ func (s *space) judgeInterests(interests []Interest) []interestVerdict {
 	return verdicts
 }
 
-// cosines compares an interest with every text.
+// cosines compares an interest with every text. It cannot tell Go from go, so it leaves out words so short.
 func (s *space) cosines(interest Interest) []float64 {
 	all := withoutFiller(interest.Text) + "; " + strings.Join(interest.Words, "; ")
+	isVeryShort := func(word string) bool { return len(strings.TrimFunc(word, unicode.IsPunct)) <= veryShort }
+	all = strings.Join(slices.DeleteFunc(strings.Fields(all), isVeryShort), " ")
 	query := make([]float64, s.corpus.Size())
 	for _, weight := range s.corpus.Vector(tfidf.Text{Title: all}).Unit() {
 		if weight.Term >= 0 {

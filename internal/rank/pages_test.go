@@ -15,7 +15,7 @@ func TestHintsNameThePagesThatAnItemIsAbout(t *testing.T) {
 		{Names: []string{"Harbour bridge"}, About: "The council will close the crossing for cable repairs in spring."},
 	}
 	const names = "Go,Home,Notes,People,Books,Rust,SQLite,REST,C++,C,Node.js,Databases,Machine learning," +
-		"Out of Control,Postgres news,WHO,2023-09-12,数据库,メモ"
+		"Out of Control,Postgres news,WHO,Parks,2023-09-12,数据库,メモ"
 	for name := range strings.SplitSeq(names, ",") {
 		pages = append(pages, Page{Names: []string{name}})
 	}
@@ -38,6 +38,7 @@ func TestHintsNameThePagesThatAnItemIsAbout(t *testing.T) {
 		{"Postgres mends a data loss bug", "", "Postgres news"},
 		{"The WHO names a new chief", "", "WHO"},
 		{"Bridge to close for cable repairs, council says", "", "Harbour bridge"},
+		{"Flat with Parking in Highland Park", "", ""},
 		{"Bridge players meet in Oslo", "", ""},
 	} {
 		var got []string

@@ -13,7 +13,7 @@ import (
 )
 
 func item(feed, title, lead string) Item {
-	return Item{tfidf.Text{Title: title, Lead: lead}, story.Report{Feed: feed}}
+	return Item{Text: tfidf.Text{Title: title, Lead: lead, Feed: feed}}
 }
 
 func leads(stories []Story) []int {
@@ -41,6 +41,8 @@ func TestWhichItemsHoldAnInterestsWords(t *testing.T) {
 		{Interest{Text: "PostgreSQL releases and bugs"}, "Bugs in the garden", false},
 		{Interest{Text: "PostgreSQL releases and bugs"}, "A bug in PostgreSQL", true},
 		{Interest{Text: "sport: tennis, rowing"}, "Tennis ends early", true},
+		{Interest{Text: "animation"}, "Animals wake", false},
+		{Interest{Text: "batteries"}, "A better battery", true},
 		{Interest{Text: "Go"}, "Where to go next", false},
 		{Interest{Text: "go"}, "Generics in Go", true},
 		{Interest{Text: "LLM"}, "Why LLMs guess", true},
@@ -141,7 +143,8 @@ func randomItems(random *rand.Rand, count int) []Item {
 	for i := range items {
 		items[i] = item(fmt.Sprint(random.IntN(50)), words(8), words(45))
 		if i > 0 && random.IntN(4) == 0 {
-			items[i].Text = items[random.IntN(i)].Text
+			copied := items[random.IntN(i)]
+			items[i] = item(items[i].Feed, copied.Title, copied.Lead)
 		}
 	}
 	return items

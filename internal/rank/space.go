@@ -28,10 +28,10 @@ func newSpace(texts []tfidf.Text, items int) *space {
 
 // likeness tells how much each text resembles the others, each of which counts by its weight.
 // A text's own weight is left out of its result. Common terms count for less, since they link everything.
-func (s *space) likeness(weights []float64) []float64 {
+func (s *space) likeness(vectors []tfidf.Vector, weights []float64) []float64 {
 	const commonnessPower = 0.5
 	profile := make([]float64, s.corpus.Size())
-	for i, vector := range s.vectors {
+	for i, vector := range vectors {
 		for _, weight := range vector {
 			profile[weight.Term] += weights[i] * weight.Value
 		}
@@ -40,8 +40,8 @@ func (s *space) likeness(weights []float64) []float64 {
 	for term := range damping {
 		damping[term] = math.Pow(float64(s.corpus.Frequency(tfidf.Term(term))), -commonnessPower)
 	}
-	scores := make([]float64, len(s.vectors))
-	for i, vector := range s.vectors {
+	scores := make([]float64, len(vectors))
+	for i, vector := range vectors {
 		for _, weight := range vector {
 			fromOthers := profile[weight.Term] - weights[i]*weight.Value
 			scores[i] += weight.Value * fromOthers * damping[weight.Term]
@@ -51,7 +51,8 @@ func (s *space) likeness(weights []float64) []float64 {
 }
 
 // spread lets the texts that score well lift those that resemble them. So "sport" finds a report on
-// a quarterback, by way of the reports that have both words. The result is in standard deviations.
+// a quarterback, by way of the reports that have both words. A feed's boilerplate
+// is left out, or one lucky item would lift all the others of its feed. The result is in standard deviations.
 func (s *space) spread(seeds []float64, strength float64) []float64 {
 	const rounds = 5
 	seeds = standardize(seeds)
@@ -61,7 +62,7 @@ func (s *space) spread(seeds []float64, strength float64) []float64 {
 		for i, score := range scores {
 			weights[i] = math.Sqrt(max(score, 0)) // the root keeps one text from deciding alone
 		}
-		scores = standardize(s.likeness(standardize(weights)))
+		scores = standardize(s.likeness(s.corpus.Distinctive(), standardize(weights)))
 		for i := range scores {
 			scores[i] = seeds[i] + strength*scores[i]
 		}

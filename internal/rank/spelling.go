@@ -28,12 +28,26 @@ func (s *space) isSpelledRight(item int, t topic, short int) bool {
 	length := utf8.RuneCountInString(name)
 	isCased := strings.ToUpper(name) != strings.ToLower(name)
 	isPlain := !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
-	isAmbiguous := length <= veryShort || length <= short && hasCapital(name) && !isCoined(name) || isAcronym(name)
-	if !isCased || !isPlain || !isAmbiguous {
+	if !isCased || !isPlain {
 		return true
 	}
 	written := s.corpus.Texts[item]
+	isAmbiguous := length <= veryShort || length <= short && hasCapital(name) && !isCoined(name) || isAcronym(name)
+	if !isAmbiguous {
+		isEnglish := len(name) == length
+		return !isEnglish || hasNoun(text.Fold(written.Title+" "+written.Lead), text.Fold(name))
+	}
 	return isNamedIn(written.Title, name, isTitleCase(written.Title)) || isNamedIn(written.Lead, name, false)
+}
+
+// hasNoun reports whether a passage has a word in its singular or plural. Both are folded. A stem is too little
+// for a topic of one word, since it makes "animation" of "animals" and "rowing" of "rows".
+func hasNoun(passage, noun string) bool {
+	forms := []string{
+		noun, noun + "s", noun + "es", strings.TrimSuffix(noun, "y") + "ies",
+		strings.TrimSuffix(noun, "s"), strings.TrimSuffix(noun, "es"), strings.TrimSuffix(noun, "ies") + "y",
+	}
+	return slices.ContainsFunc(forms, func(form string) bool { return text.CountWord(passage, form) > 0 })
 }
 
 func isAcronym(word string) bool {
@@ -49,11 +63,11 @@ func isCoined(word string) bool {
 
 // isNamedIn reports whether a passage writes a word as a name.
 func isNamedIn(passage, name string, titleCase bool) bool {
-	stem := text.Stem(text.Fold(name))
+	word := []string{text.Fold(name)}
 	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || text.IsCJK(r) || strings.ContainsRune("-/—", r) }
 	fields := strings.FieldsFunc(passage, isSeparator)
 	for i, field := range fields {
-		if !hasCapital(field) || !slices.Equal(text.Terms(field), []string{stem}) {
+		if !hasCapital(field) || !slices.Equal(text.Words(field), word) {
 			continue
 		}
 		opensSentence := i == 0 || strings.ContainsAny(lastRune(fields[i-1]), ".!?:")

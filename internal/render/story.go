@@ -8,6 +8,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/state"
 )
 
 // What the agent reads is the cost of a heartbeat, so only the best stories of a page get a card, and the others a line.
@@ -26,22 +27,74 @@ const (
 )
 
 func storySections(stories []skill.TriagedStory) string {
-	var cards, alsoForYou, rest, sunk []string
+	var cards, rest, sunk []string
+	var alsoForYou []skill.TriagedStory
+	cardsOf := map[*state.Interest]int{}
+	share := cardsForEach(stories)
 	for _, story := range stories {
-		isSure := story.Interest != nil || story.Continues != nil && len(story.Continues.Pages) > 0
+		limit := maxGuessCards
+		if story.Interest != nil || story.Continues != nil && len(story.Continues.Pages) > 0 {
+			limit = maxCards
+		}
 		switch {
 		case story.Sunk:
 			sunk = append(sunk, storyLine(story, sunkTitleLength)+"\n")
-		case story.ForYou && (len(cards) < maxGuessCards || isSure && len(cards) < maxCards):
+		case story.ForYou && len(cards) < limit && cardsOf[story.Interest] < share:
 			cards = append(cards, storyCard(story))
-		case story.ForYou && isSure:
-			alsoForYou = append(alsoForYou, storyLine(story, lineTitleLength)+lineRemark(story)+"\n")
+			cardsOf[story.Interest]++
+		case story.Interest != nil:
+			alsoForYou = append(alsoForYou, story)
 		default:
-			rest = append(rest, storyLine(story, lineTitleLength)+lineRemark(story)+"\n")
+			rest = append(rest, storyLine(story, lineTitleLength)+lineRemark(story, "")+"\n")
 		}
 	}
-	return section("For you", cards) + section("Also for you", alsoForYou) +
-		section("The rest", rest) + section("Not wanted", sunk)
+	return section("For you", cards) + interestSections(alsoForYou) + section("The rest", rest) + section("Not wanted", sunk)
+}
+
+// cardsForEach returns the most cards that one interest may have, so that a busy one leaves some for the others.
+func cardsForEach(stories []skill.TriagedStory) int {
+	counts := map[*state.Interest]int{}
+	for _, story := range stories {
+		if story.Interest != nil {
+			counts[story.Interest]++
+		}
+	}
+	for share := 1; share < maxCards; share++ {
+		total := 0
+		for _, count := range counts {
+			total += min(count, share)
+		}
+		if total >= maxCards {
+			return share
+		}
+	}
+	return maxCards
+}
+
+// interestSections gives a line to each story, under a heading that names its interest and its page only once.
+func interestSections(stories []skill.TriagedStory) string {
+	var interests []*state.Interest
+	lines := map[*state.Interest][]string{}
+	pages := map[*state.Interest]string{}
+	for _, story := range stories {
+		interest := story.Interest
+		if lines[interest] == nil {
+			interests = append(interests, interest)
+			if interest.Page != "" && story.Page != nil {
+				pages[interest] = story.Page.Name
+			}
+		}
+		lines[interest] = append(lines[interest], storyLine(story, lineTitleLength)+lineRemark(story, pages[interest])+"\n")
+	}
+	var sections strings.Builder
+	for _, interest := range interests {
+		heading := "More on " + prose.Escape(prose.Truncate(interest.Text, 2*shortNameLength))
+		if pages[interest] != "" {
+			heading += ", for " + wikiLinks([]string{pages[interest]})
+		}
+		sections.WriteString(section(heading, lines[interest]))
+	}
+	return sections.String()
 }
 
 // headline is an item's title or, for an untitled post, its opening words.
@@ -78,7 +131,8 @@ func storyCard(story skill.TriagedStory) string {
 	if story.Continues != nil {
 		lines = append(lines, "- "+continuation(story.Continues))
 	}
-	if lead.Excerpt != "" {
+	isAllInHeadline := lead.Excerpt == cmp.Or(lead.Title, prose.Truncate(lead.Opening, cardTitleLength))
+	if lead.Excerpt != "" && !isAllInHeadline {
 		lines = append(lines, "> "+prose.Escape(prose.Truncate(lead.Excerpt, cardExcerptLength)))
 	}
 	return strings.Join(lines, "\n") + "\n\n"
@@ -122,16 +176,15 @@ func storyLine(story skill.TriagedStory, length int) string {
 }
 
 // lineRemark is the one thing most worth knowing of a story that gets only a line.
-func lineRemark(story skill.TriagedStory) string {
+// It leaves out a page that the heading has named.
+func lineRemark(story skill.TriagedStory, namedPage string) string {
 	switch {
 	case len(story.RecordedIn) > 0:
 		return " — recorded in " + wikiLinks(story.RecordedIn[:1])
 	case story.Continues != nil:
 		return " — " + continuation(story.Continues)
-	case story.Page != nil:
+	case story.Page != nil && story.Page.Name != namedPage:
 		return " — " + wikiLinks([]string{story.Page.Name})
-	case story.Interest != nil:
-		return " — " + prose.Escape(prose.Truncate(story.Interest.Text, shortNameLength))
 	}
 	return ""
 }

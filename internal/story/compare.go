@@ -51,7 +51,7 @@ type comparer struct {
 }
 
 func newComparer(corpus *tfidf.Corpus, reports []Report) *comparer {
-	vectors := withoutHabits(corpus, reports)
+	vectors := corpus.Distinctive()
 	return &comparer{
 		reports:  reports,
 		texts:    corpus.Texts,
@@ -60,38 +60,6 @@ func newComparer(corpus *tfidf.Corpus, reports []Report) *comparer {
 		editions: make([]editions, len(reports)),
 		overlaps: make([]tfidf.Overlap, len(reports)),
 	}
-}
-
-// withoutHabits returns unit vectors in which a term counts less the more of its feed's other
-// reports have it. That removes a feed's boilerplate, and the stop words of any language.
-func withoutHabits(corpus *tfidf.Corpus, reports []Report) []tfidf.Vector {
-	byFeed := map[string][]int{}
-	for i, report := range reports {
-		byFeed[report.Feed] = append(byFeed[report.Feed], i)
-	}
-	vectors := make([]tfidf.Vector, len(reports))
-	uses := make([]int, corpus.Size())
-	for _, members := range byFeed {
-		count := func(change int) {
-			for _, member := range members {
-				for _, weight := range corpus.Vectors[member] {
-					uses[weight.Term] += change
-				}
-			}
-		}
-		count(+1)
-		for _, member := range members {
-			vector := slices.Clone(corpus.Vectors[member])
-			for i, weight := range vector {
-				// The two added reports keep a feed that has only reported one event twice from losing its words.
-				unusual := 1 - float64(uses[weight.Term]-1)/float64(len(members)+2)
-				vector[i].Value *= unusual * unusual
-			}
-			vectors[member] = vector.Unit()
-		}
-		count(-1)
-	}
-	return vectors
 }
 
 // tiesOf compares a fresh report with the fresh ones after it, and with the earlier ones.
@@ -104,10 +72,11 @@ func (c *comparer) tiesOf(report, fresh int) (toFresh, toEarlier []tie) {
 		}
 		a, b := &c.reports[report], &c.reports[other]
 		apart := a.Time.Sub(b.Time).Abs()
-		if a.Feed == b.Feed {
+		sameFeed := c.texts[report].Feed == c.texts[other].Feed
+		if sameFeed {
 			similarity *= sameFeedShare
 		}
-		sameOutlet := a.Feed == b.Feed && a.Site == b.Site
+		sameOutlet := sameFeed && a.Site == b.Site
 		switch {
 		case (a.Notice || b.Notice) && !sameOutlet:
 		case other >= fresh && apart <= Memory:

@@ -15,7 +15,6 @@ const Memory = 7 * 24 * time.Hour
 
 // Report is what grouping needs to know of an item, beside its text.
 type Report struct {
-	Feed string
 	Site string // the host of its link; an aggregator's feed carries many
 	Time time.Time
 
@@ -51,7 +50,7 @@ func Group(corpus *tfidf.Corpus, reports []Report, fresh int) []Story {
 		c.sortByTypicality(members)
 		stories = append(stories, Story{
 			Members: members,
-			Outlets: countOutlets(reports, members),
+			Outlets: c.countOutlets(members),
 			Earlier: c.continued(members, earlier, earlierCopies),
 		})
 	}
@@ -122,10 +121,10 @@ func (c *comparer) continued(members []int, earlier [][]tie, earlierCopies map[s
 	return slices.Compact(reports)
 }
 
-func countOutlets(reports []Report, members []int) int {
+func (c *comparer) countOutlets(members []int) int {
 	outlets := map[[2]string]bool{}
 	for _, member := range members {
-		outlets[[2]string{reports[member].Feed, reports[member].Site}] = true
+		outlets[[2]string{c.texts[member].Feed, c.reports[member].Site}] = true
 	}
 	return len(outlets)
 }

@@ -19,8 +19,8 @@ func groupSamples(fresh int, samples ...sample) []Story {
 	var texts []tfidf.Text
 	var reports []Report
 	for _, s := range samples {
-		texts = append(texts, tfidf.Text{Title: s.title, Lead: s.lead})
-		reports = append(reports, Report{Feed: s.feed, Time: time.Unix(int64(s.hour)*3600, 0)})
+		texts = append(texts, tfidf.Text{Title: s.title, Lead: s.lead, Feed: s.feed})
+		reports = append(reports, Report{Time: time.Unix(int64(s.hour)*3600, 0)})
 	}
 	return Group(tfidf.New(texts), reports, fresh)
 }
@@ -124,8 +124,8 @@ func TestAStoryContinuesEarlierReports(t *testing.T) {
 }
 
 func TestKnownCopiesShareAStory(t *testing.T) {
-	corpus := tfidf.New([]tfidf.Text{{Title: "Otters"}, {Title: "A surprise upstream"}, {Title: "They are back"}})
-	stories := Group(corpus, []Report{{Feed: "a", Original: "x"}, {Feed: "b", Original: "x"}, {Original: "x"}}, 2)
+	corpus := tfidf.New([]tfidf.Text{{Title: "Otters", Feed: "a"}, {Title: "A surprise upstream"}, {Title: "They are back"}})
+	stories := Group(corpus, []Report{{Original: "x"}, {Original: "x"}, {Original: "x"}}, 2)
 	if len(stories) != 1 || stories[0].Outlets != 2 || !slices.Equal(stories[0].Earlier, []int{2}) {
 		t.Errorf("got %+v", stories)
 	}

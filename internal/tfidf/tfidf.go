@@ -29,6 +29,8 @@ const (
 // Text is a headline and the opening of what follows it, both as plain text.
 type Text struct {
 	Title, Lead string
+	// Feed names who wrote it. It may be empty.
+	Feed string
 }
 
 // Term numbers a stemmed word within one Corpus.
@@ -44,9 +46,10 @@ type Corpus struct {
 	Texts   []Text
 	Vectors []Vector // one for each text
 
-	byWord    map[string]Term // saves stemming a word twice
-	byStem    map[string]Term
-	frequency []int // for each term, the number of texts that have it
+	distinctive []Vector        // kept by Distinctive
+	byWord      map[string]Term // saves stemming a word twice
+	byStem      map[string]Term
+	frequency   []int // for each term, the number of texts that have it
 }
 
 // New reads the texts.
