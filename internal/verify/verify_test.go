@@ -1,0 +1,86 @@
+package verify
+
+import (
+	"strings"
+	"testing"
+)
+
+func messages(note, source string) string {
+	var found []string
+	for _, miss := range Check(note, []Source{{ID: "k3f9x2ab", Text: source, Date: "2027-01-02"}}) {
+		found = append(found, miss.Message())
+	}
+	return strings.Join(found, "; ")
+}
+
+func TestRespellingIsAllowed(t *testing.T) {
+	for _, c := range [][2]string{
+		{"3.5.0 is out.", "Release v3.5.0"},
+		{"3.5 is out.", "Release 3.5.0"},
+		{"3.5.0 is out.", "Release 3.5."},
+		{"Version 4 is out.", "Release 4.0"},
+		{"It has 1200 users.", "1,200 users"},
+		{"It has 1,200 users.", "1.200 Nutzer"},
+		{"It has 1,200 users.", "1\u202f200 utilisateurs"},
+		{"It has 100 users.", "By week 12 100 had joined"},
+		{"It rose 2.5%.", "um 2,5 Prozent"},
+		{"It rose 40 percent.", "up 40%"},
+		{"It costs $3.5.", "for $3.50"},
+		{"They raised $5M.", "5 million dollars"},
+		{"They raised $1.2 billion.", "$1,234,000,000"},
+		{"They raised 1,200 million.", "1.2bn"},
+		{"It has 30,000 users.", "３万用户"},
+		{"About 1,200 came.", "1,187 came"},
+		{"25 of 12 teams, in the 3rd round.", "Twenty-five of a dozen teams, in the third round"},
+		{"2 million came.", "Two million came"},
+		{"It fixes CVE-2027-1234.", "See CVE‑2027‑1234."},
+		{"On 2027-01-01, and on March 3, 2027.", "On Friday"},
+		{"It is due in 2028.", "due next year"},
+		{"See [[Go 1.26]] and [it](https://a.example/7).\n\n1. Done", "Nothing"},
+		{`She said "we will not give up".`, "“We will *not* give up,” she said."},
+		{`She said “we will … give up [the fight] today”.`, "We will never give up on it today."},
+		{`A so-called "fast path" on a 27" or 32" screen.`, "27 and 32 inches"},
+	} {
+		if got := messages(c[0], c[1]); got != "" {
+			t.Errorf("%q against %q: %s", c[0], c[1], got)
+		}
+	}
+}
+
+func TestWhatIsMissingIsNamedWithTheNearest(t *testing.T) {
+	for _, c := range [][3]string{
+		{"3.4.7 is out, yes 3.4.7.", "3.3.7 fixes 12 bugs in 2.0", "3.4.7 is not in k3f9x2ab, which has 3.3.7"},
+		{"3.1 is out.", "3.10 is out", "3.1 is not in k3f9x2ab, which has 3.10"},
+		{"3.5.2 is out.", "3.5 is out", "3.5.2 is not in k3f9x2ab, which has 3.5"},
+		{"$5 billion", "$5 million", "$5 billion is not in k3f9x2ab, which has $5 million"},
+		{"€40", "$40", "€40 is not in k3f9x2ab, which has $40"},
+		{"200 died.", "1,200 died", "200 is not in k3f9x2ab, which has 1,200"},
+		{"CVE-2027-1243", "CVE-2027-1234, 1243", "CVE-2027-1243 is not in k3f9x2ab, which has CVE-2027-1234"},
+		{"7 died.", "None, says https://a.example/7", "7 is not in k3f9x2ab"},
+		{`"We will give up"`, "So: we will stay up", `"We will give up" is not in k3f9x2ab, which has "we will stay up"`},
+		{"他说「我们不会放弃比赛」", "我们不会放弃希望", `"我们不会放弃比赛" is not in k3f9x2ab, which has "我们不会放弃"`},
+	} {
+		if got := messages(c[0], c[1]); got != c[2] {
+			t.Errorf("%q against %q:\n got %s\nwant %s", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestAnySourceWillDo(t *testing.T) {
+	sources := []Source{{ID: "a", Text: "12 teams"}, {ID: "b", Text: "3.5.0"}}
+	misses := Check(`12 teams use 3.5.0, "or so they say".`, sources)
+	if len(misses) != 1 || misses[0].Message() != `"or so they say" is not in a or b` {
+		t.Errorf("got %+v", misses)
+	}
+}
+
+func FuzzCheck(f *testing.F) {
+	f.Add(`On May 5, "about 1,200 of them" paid $3.50 for v1.2.3 (CVE-2027-1234).`)
+	f.Fuzz(func(t *testing.T, note string) {
+		for _, miss := range Check(note, []Source{{ID: "a", Text: note}}) {
+			if miss.Claim == "" {
+				t.Errorf("an empty claim in %q", note)
+			}
+		}
+	})
+}
