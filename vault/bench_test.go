@@ -44,6 +44,12 @@ func largeVault(b *testing.B, random *rand.Rand) Vault {
 func BenchmarkLargeVault(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
 	v := largeVault(b, random)
+	var long []Entry
+	for i := range 500 {
+		long = append(long, numbered(fmt.Sprint(i)))
+		long[i].Page = "Long"
+	}
+	record(b, v, long...)
 	add := func(page string) (any, error) {
 		entry := numbered(fmt.Sprint(random.Int()))
 		entry.Page = page
@@ -55,12 +61,14 @@ func BenchmarkLargeVault(b *testing.B) {
 	}{
 		{"add to a page", func() (any, error) { return add(fmt.Sprint("Topic ", random.IntN(10_000))) }},
 		{"add a new page", func() (any, error) { return add(fmt.Sprint("Fresh ", random.Int())) }},
+		{"add to a long page", func() (any, error) { return add("Long") }},
 		{"catalog", func() (any, error) { return v.Catalog() }},
+		{"undo", func() (any, error) { return v.Undo(b.Context(), "", true) }},
 		{"search", func() (any, error) { return v.Search("kalomi rusa") }},
 		{"search matching all", func() (any, error) { return v.Search("topic") }},
 		{"list", func() (any, error) { return v.Search("") }},
 		{"read", func() (any, error) { return v.Read("Topic 7") }},
-		{"check", func() (any, error) { return v.Check() }},
+		{"check", func() (any, error) { return v.Check(true) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {

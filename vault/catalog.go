@@ -1,13 +1,13 @@
 package vault
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
-
-const digestFolder = "agent/digests"
 
 // PageInfo describes a page without its text.
 type PageInfo struct {
@@ -23,12 +23,19 @@ type PageInfo struct {
 	LastNote  string // that entry's text, without its citations
 }
 
-// Catalog is what the vault holds at one moment. It leaves out templates and filed digests.
+// Catalog is what the vault holds at one moment. It leaves out templates, filed
+// digests and the stubs of pages that have moved. It is safe for concurrent use.
 type Catalog struct {
 	Pages []PageInfo // in the order of their paths
 
-	ix     *index
-	citing map[string][]string
+	mutex     sync.Mutex // guards ix, which fills itself in as it is asked
+	ix        *index
+	citations func() []citedURL // sorted
+}
+
+type citedURL struct {
+	hash uint64
+	page int // its place in Pages
 }
 
 // Catalog describes the pages of the vault. A missing vault has none.
@@ -37,62 +44,73 @@ func (v Vault) Catalog() (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	type described struct {
-		PageInfo
-		urls []string
-	}
-	pages := eachPage(ix, wholePage, func(page string, content parts) []described {
-		if isTemplate(page) || isUnder(page, digestFolder) {
-			return nil
+	slices.Sort(ix.pages)
+	descriptions := ix.describeAll()
+	companions := ix.companions()
+	catalog := &Catalog{ix: ix, Pages: make([]PageInfo, 0, len(ix.pages))}
+	for _, page := range ix.pages {
+		d := descriptions[page]
+		if !d.isTopicPage() {
+			continue
 		}
-		m := readMeta(content.fields("aliases", "alias", "title", "tags"))
 		info := PageInfo{
-			Name: ix.name(page), Path: page, Title: textOf(&m.Title), Aliases: m.aliases(), Tags: texts(&m.Tags),
-			Summary: summaryOf(content), Writable: isUnder(page, agentFolder) || v.checkWritable(ix, page) == nil,
+			Name: ix.name(page), Path: page, Title: d.Title, Aliases: d.Aliases, Tags: d.Tags, Summary: d.Summary,
+			Writable: ix.isWritable(page), LastNoted: d.LastNoted, LastNote: d.LastNote,
 		}
-		return []described{{info, slices.Collect(urlsIn(content.text))}}
-	})
-	slices.SortFunc(pages, func(a, b described) int { return strings.Compare(a.Path, b.Path) })
-	catalog := &Catalog{ix: ix, citing: map[string][]string{}}
-	for _, page := range pages {
-		catalog.Pages = append(catalog.Pages, page.PageInfo)
-		for _, url := range page.urls {
-			key := urlKey(url)
-			if !slices.Contains(catalog.citing[key], page.Name) {
-				catalog.citing[key] = append(catalog.citing[key], page.Name)
+		if companion := companions[page]; companion != "" {
+			info.Companion = ix.name(companion)
+		}
+		catalog.Pages = append(catalog.Pages, info)
+	}
+	catalog.citations = sync.OnceValue(func() []citedURL {
+		var citations []citedURL
+		for i, page := range catalog.Pages {
+			for _, hash := range descriptions[page.Path].URLs {
+				citations = append(citations, citedURL{hash, i})
 			}
 		}
-	}
+		slices.SortFunc(citations, compareCited)
+		return slices.Compact(citations)
+	})
 	return catalog, nil
+}
+
+func compareCited(a, b citedURL) int {
+	if a.hash != b.hash {
+		return cmp.Compare(a.hash, b.hash)
+	}
+	return a.page - b.page
 }
 
 // Citing returns the names of the pages that hold this URL, in any of its spellings.
 func (c *Catalog) Citing(url string) []string {
-	return c.citing[urlKey(prose.URL(strings.TrimSpace(url)))]
+	url = prose.URL(strings.TrimSpace(url))
+	if url == "" {
+		return nil
+	}
+	hash := urlHash(url)
+	citations := c.citations()
+	first, _ := slices.BinarySearchFunc(citations, citedURL{hash: hash}, compareCited)
+	var names []string
+	for _, citation := range citations[first:] {
+		if citation.hash != hash {
+			break
+		}
+		names = append(names, c.Pages[citation.page].Name)
+	}
+	return names
 }
 
-// Find returns the one page that has this path, file name or alias.
+// Find returns the page that Record would take this name to mean, if it exists.
 func (c *Catalog) Find(name string) (PageInfo, bool) {
-	name = bareName(name)
-	paths := c.ix.lookup(name)[name]
-	if len(paths) != 1 {
-		return PageInfo{}, false
-	}
-	at, found := slices.BinarySearchFunc(c.Pages, paths[0], func(page PageInfo, path string) int {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	path, err := c.ix.find(name)
+	at, found := slices.BinarySearchFunc(c.Pages, path, func(page PageInfo, path string) int {
 		return strings.Compare(page.Path, path)
 	})
-	if !found {
+	if err != nil || !found {
 		return PageInfo{}, false
 	}
 	return c.Pages[at], true
-}
-
-func isTemplate(page string) bool {
-	for folder := range strings.SplitSeq(page, "/") {
-		folder = strings.TrimLeft(folder, "0123456789_-. ")
-		if strings.EqualFold(folder, "templates") || strings.EqualFold(folder, "template") {
-			return true
-		}
-	}
-	return strings.HasSuffix(stem(page), " Template")
 }

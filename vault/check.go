@@ -10,18 +10,19 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
-// suspect is a finding, unless it is about a link whose target turns out to be an alias.
-type suspect struct {
-	Finding
-	target string
+// Finding is a problem that Check found. Line counts from 1, and is 0 for a whole file or folder.
+type Finding struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Problem string `json:"problem"`
+	Twin    string `json:"twin,omitempty"` // the name of the page that this one likely doubles
 }
 
 const danglingLink = "dangling link"
 
-// Check returns the problems of the vault, the most pressing first: pages that
-// Record would refuse, sources lists that disagree, subfolders where pages
-// should lie flat, and dangling links.
-func (v Vault) Check() ([]Finding, error) {
+// Check returns the problems of our pages: those under agent/, and those that have
+// a source of ours. With all, it looks at every page. The most pressing come first.
+func (v Vault) Check(all bool) ([]Finding, error) {
 	ix, err := v.list()
 	if err != nil {
 		return nil, err
@@ -33,20 +34,33 @@ func (v Vault) Check() ([]Finding, error) {
 	for _, file := range ix.attachments {
 		attachments[nameKey(path.Base(file))] = true
 	}
-	suspects := eachFile(ix, wholePage, func(page, text string, err error) (found []suspect) {
+	aliases := ix.nameIndex().byAlias
+	leadsElsewhere := func(target string) bool {
+		return attachments[nameKey(path.Base(target))] || aliases[nameKey(target)] != nil
+	}
+
+	findings := slices.Concat(ix.layoutProblems(), ix.unreadable)
+	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !all && !isUnder(f.Path+"/", agentFolder) })
+	findings = append(findings, ix.twinProblems(all)...)
+	byPage := inParallel(ix.pages, func(page string) []Finding {
+		text, err := readPage(ix.abs(page))
+		if !all && !isUnder(page, agentFolder) && !strings.Contains(text, "added_by: "+addedBy) {
+			return nil
+		}
 		if err != nil {
-			return []suspect{{Finding: findingOf(page, err)}}
+			return []Finding{findingOf(page, err)}
 		}
-		for _, problem := range pageProblems(page, text) {
-			found = append(found, suspect{Finding: findingOf(page, problem)})
+		var found []Finding
+		for _, problem := range append(pageProblems(page, text), ix.danglingLinks(page, text, leadsElsewhere)...) {
+			found = append(found, findingOf(page, problem))
 		}
-		return append(found, ix.danglingLinks(page, text, attachments)...)
+		return found
 	})
-	findings := append([]Finding{}, slices.Concat(ix.confirm(suspects), ix.layoutProblems(), ix.unreadable)...)
+	findings = append(findings, slices.Concat(byPage...)...)
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(a.rank()-b.rank(), strings.Compare(a.Path, b.Path), a.Line-b.Line, strings.Compare(a.Problem, b.Problem))
+		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Problem, b.Problem))
 	})
-	return slices.Compact(findings), nil
+	return append([]Finding{}, slices.Compact(findings)...), nil
 }
 
 // rank puts last what people leave on purpose: links to pages they have yet to write.
@@ -69,13 +83,16 @@ func pageProblems(page, text string) []error {
 	if err != nil {
 		return []error{err}
 	}
-	if valueOf(d.root, sourcesKey) == nil && !isUnder(page, agentFolder) {
+	isFiled := isUnder(page, digestFolder)
+	if valueOf(d.root, sourcesKey) == nil && (!isUnder(page, agentFolder) || isFiled) {
 		return nil // a person's own Sources section owes the frontmatter nothing
 	}
-	stamped, listed := frontCitations(items), d.sectionCitations()
-	return append(
+	stamped := frontCitations(items)
+	listed := d.sectionCitations()
+	return slices.Concat(
 		unmatched(stamped, listed, "is in sources: but not under "+sourcesHeading),
-		unmatched(listed, stamped, "is under "+sourcesHeading+" but not in sources:")...)
+		unmatched(listed, stamped, "is under "+sourcesHeading+" but not in sources:"),
+		d.unverifiedEntries())
 }
 
 func unmatched(citations, others []citation, problem string) []error {
@@ -83,63 +100,82 @@ func unmatched(citations, others []citation, problem string) []error {
 	var problems []error
 	for _, c := range citations {
 		if len(c.urls) > 0 && !slices.ContainsFunc(c.keys(), func(key string) bool { return known[key] }) {
-			problems = append(problems, lineError{c.line, prose.Clean(c.urls[0]) + " " + problem + "; vault add with --url adds the missing half"})
+			const advice = "; vault add with --url adds the missing half"
+			problems = append(problems, lineError{c.line, prose.Clean(c.urls[0]) + " " + problem + advice})
 		}
 	}
 	return problems
 }
 
-func (ix *index) danglingLinks(page, text string, attachments map[string]bool) []suspect {
+func (d *document) unverifiedEntries() []error {
+	var problems []error
+	for _, entry := range d.entries() {
+		if !strings.Contains(d.linesOf(entry), unverifiedMark) {
+			continue
+		}
+		note := readNote(lineFrom(d.body(), entry.start))
+		_, claims, _ := strings.Cut(note.Text, unverifiedMark)
+		problem := fmt.Sprintf("note %s is unverified (%s; replace or retract it", note.ID, claims)
+		problems = append(problems, lineError{lineAt(d.text, d.bodyStart+entry.start), problem})
+	}
+	return problems
+}
+
+// danglingLinks is told which targets that are no page's name are an attachment's or an alias.
+func (ix *index) danglingLinks(page, text string, leadsElsewhere func(target string) bool) []error {
 	if !strings.Contains(text, "[[") && !strings.Contains(text, ".md") {
 		return nil
 	}
 	content, _ := split(text)
-	var found []suspect
-	line, counted := 1, 0
+	var problems []error
+	line := 1
+	counted := 0
 	for _, l := range content.links() {
 		isPlaceholder := strings.Contains(l.target, "{{") || strings.Contains(l.target, "<%")
-		if isPlaceholder || len(ix.linked(page, l.target)) > 0 || attachments[nameKey(path.Base(l.target))] {
+		if isPlaceholder || len(ix.linked(page, l.target)) > 0 || leadsElsewhere(l.target) {
 			continue
 		}
 		at := max(l.offset, counted)
-		line, counted = line+strings.Count(text[counted:at], "\n"), at
-		target := strings.Clone(prose.Clean(l.target))
-		found = append(found, suspect{Finding{page, line, danglingLink + " [[" + target + "]]; create the page or mend the link"}, target})
+		line += strings.Count(text[counted:at], "\n")
+		counted = at
+		problem := danglingLink + " [[" + prose.Clean(l.target) + "]]; create the page or mend the link"
+		problems = append(problems, lineError{line, problem})
 	}
-	return found
-}
-
-// confirm drops the suspects whose link leads to a page by its alias.
-func (ix *index) confirm(suspects []suspect) []Finding {
-	var targets []string
-	for _, s := range suspects {
-		if s.target != "" {
-			targets = append(targets, s.target)
-		}
-	}
-	var owners map[string][]string
-	if targets != nil {
-		owners = ix.aliasOwners(targets)
-	}
-	var findings []Finding
-	for _, s := range suspects {
-		if s.target == "" || owners[nameKey(s.target)] == nil {
-			findings = append(findings, s.Finding)
-		}
-	}
-	return findings
+	return problems
 }
 
 func (ix *index) layoutProblems() []Finding {
 	var findings []Finding
 	for _, file := range slices.Concat(ix.pages, ix.attachments) {
 		if folder := path.Dir(file); isUnder(folder, newPageFolder) {
-			findings = append(findings, Finding{folder, 0, "a subfolder of " + newPageFolder + "/, where pages lie flat; move its files up"})
+			const problem = "a subfolder of " + newPageFolder + "/, where pages lie flat; move its files up"
+			findings = append(findings, Finding{Path: folder, Problem: problem})
 		}
 	}
 	for _, symlink := range ix.symlinks {
 		if _, err := ix.choose(symlink, []string{symlink}); err != nil {
-			findings = append(findings, Finding{symlink, 0, strings.TrimPrefix(err.Error(), symlink+" ")})
+			findings = append(findings, Finding{Path: symlink, Problem: strings.TrimPrefix(err.Error(), symlink+" ")})
+		}
+	}
+	return findings
+}
+
+// twinProblems names each pair of likely twins once.
+func (ix *index) twinProblems(all bool) []Finding {
+	topics := ix.topicIndex()
+	var findings []Finding
+	for page, d := range ix.describeAll() {
+		if !d.isTopicPage() || !ix.isWritable(page) || !all && !isUnder(page, agentFolder) {
+			continue
+		}
+		twins := append(topics.twins(page, d.Topics[0]), ix.nameIndex().variants(stem(page))...)
+		twins = slices.DeleteFunc(twins, func(twin string) bool {
+			isNamedThere := twin > page && len(stem(twin)) == len(stem(page)) || len(stem(twin)) > len(stem(page))
+			return twin == page || isNamedThere || !ix.isWritable(twin) || !ix.descriptions[twin].isTopicPage()
+		})
+		if len(twins) > 0 {
+			twin := ix.name(slices.Min(twins))
+			findings = append(findings, Finding{Path: page, Problem: "likely a twin of [[" + twin + "]]", Twin: twin})
 		}
 	}
 	return findings

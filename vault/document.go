@@ -9,19 +9,27 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/yuin/goldmark/ast"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 
 // document is a page that we understand well enough to edit.
 type document struct {
 	parts
 	root *yaml.Node // always a mapping; it has no keys when the page has no frontmatter
+
+	blocks    ast.Node        // nil until outline needs it
+	newFrames []history.Piece // made by edits, and not yet in the log
 }
 
 // parse refuses every page whose frontmatter two programs could read differently.
-func parse(text string) (document, error) {
+func parse(text string) (document, error) { return reparse(text, &document{}) }
+
+// reparse keeps from an earlier version of the page what was parsed of the half that is the same.
+func reparse(text string, earlier *document) (document, error) {
 	if err := cmp.Or(checkEncoding(text), checkComplexity(text)); err != nil {
 		return document{}, err
 	}
@@ -32,8 +40,14 @@ func parse(text string) (document, error) {
 	if !content.hasFront() && opensWithFrontmatter(strings.TrimLeft(content.body(), " \t\r\n")) {
 		return document{}, lineError{1, "white space comes before the frontmatter; remove it"}
 	}
-	root, err := parseFront(content.front())
-	return document{content, root}, err
+	d := document{parts: content, root: earlier.root}
+	if content.body() == earlier.body() {
+		d.blocks = earlier.blocks
+	}
+	if earlier.root == nil || content.front() != earlier.front() {
+		d.root, err = parseFront(content.front())
+	}
+	return d, err
 }
 
 func checkEncoding(text string) error {
@@ -43,9 +57,13 @@ func checkEncoding(text string) error {
 	if strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
 		return lineError{1, "lines end in a bare CR; save the file with LF or CRLF line endings"}
 	}
+	if isText(text) {
+		return nil
+	}
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; !isText(line) {
+		number++
+		if !isText(line) {
 			return lineError{number, prose.ErrNotUnicode.Error()}
 		}
 	}
@@ -67,14 +85,18 @@ func parseFront(front string) (*yaml.Node, error) {
 	// The blank line stands for the opening fence, so that line numbers are the page's.
 	decoder := yaml.NewDecoder(strings.NewReader("\n" + front))
 	var first, second yaml.Node
-	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
+	err := decoder.Decode(&first)
+	if errors.Is(err, io.EOF) {
 		return empty, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, invalidYAML(err)
 	}
-	if err := decoder.Decode(&second); err == nil {
+	err = decoder.Decode(&second)
+	if err == nil {
 		return nil, lineError{second.Line, "the frontmatter holds a second YAML document; remove its marker"}
-	} else if !errors.Is(err, io.EOF) {
+	}
+	if !errors.Is(err, io.EOF) {
 		return nil, invalidYAML(err)
 	}
 	root := first.Content[0]
@@ -91,7 +113,8 @@ func invalidYAML(err error) error {
 			line, problem = number, rest
 		}
 	}
-	return lineError{line, "invalid YAML in the frontmatter (" + problem + `); mend it, and quote any value that holds ": "`}
+	const advice = `mend it, and quote any value that holds ": "`
+	return lineError{line, "invalid YAML in the frontmatter (" + problem + "); " + advice}
 }
 
 func checkKeys(node *yaml.Node) error {
@@ -99,7 +122,8 @@ func checkKeys(node *yaml.Node) error {
 	for i, child := range node.Content {
 		if node.Kind == yaml.MappingNode && i%2 == 0 && child.Kind == yaml.ScalarNode {
 			if first, repeated := seen[child.Value]; repeated {
-				return lineError{child.Line, fmt.Sprintf("duplicate key %q, first on line %d; merge the two", child.Value, first)}
+				problem := fmt.Sprintf("duplicate key %q, first on line %d; merge the two", child.Value, first)
+				return lineError{child.Line, problem}
 			}
 			seen[child.Value] = child.Line
 		}
@@ -137,34 +161,53 @@ func (d *document) offset(node *yaml.Node) int {
 		}
 		column++
 		if strings.ContainsRune("\n\r\u0085\u2028\u2029", r) && !strings.HasPrefix(front[i:], "\r\n") {
-			line, column = line+1, 1
+			line++
+			column = 1
 		}
 	}
 	return d.frontEnd
 }
 
-// splice inserts text at an offset. Only a written-out null that gives way to a value is ever dropped.
+// splice inserts text at an offset, and may drop a span that ends at or before it.
 type splice struct {
 	at               int
 	text             string
-	dropFrom, dropTo int // not after at
+	dropFrom, dropTo int
 }
 
 func insertion(at int, text string) splice { return splice{at: at, text: text} }
 
+func replacement(from, to int, text string) splice {
+	return splice{at: to, text: text, dropFrom: from, dropTo: to}
+}
+
 // apply makes the first of the splices after which the page parses and is as
 // expected. It is the only way a document changes.
-func (d *document) apply(expected func(document) bool, candidates ...splice) bool {
-	newline := "\n"
-	if strings.HasSuffix(d.text[:lineEnd(d.text, 0)], "\r\n") {
-		newline = "\r\n"
-	}
+func (d *document) apply(expected func(*document) bool, candidates ...splice) bool {
 	for _, s := range candidates {
-		edited, err := parse(d.text[:s.dropFrom] + d.text[s.dropTo:s.at] + strings.ReplaceAll(s.text, "\n", newline) + d.text[s.at:])
-		if err == nil && expected(edited) {
+		inserted := strings.ReplaceAll(s.text, "\n", d.newline())
+		edited, err := reparse(d.text[:s.dropFrom]+d.text[s.dropTo:s.at]+inserted+d.text[s.at:], d)
+		if err == nil && expected(&edited) {
+			edited.newFrames = d.newFrames
 			*d = edited
 			return true
 		}
 	}
 	return false
+}
+
+// newline returns the line break that the page uses.
+func (d *document) newline() string {
+	if strings.HasSuffix(d.text[:lineEnd(d.text, 0)], "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// outline returns the blocks of the body.
+func (d *document) outline() ast.Node {
+	if d.blocks == nil {
+		d.blocks = outline(d.body())
+	}
+	return d.blocks
 }

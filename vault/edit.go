@@ -1,128 +1,251 @@
 package vault
 
 import (
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/verify"
+	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 
-// addition is an Entry that has been checked and made safe to write.
-type addition struct {
-	alias         string // the name asked for, when a new page's file cannot have it
-	remark        string // about the choice of page
-	note, summary string
-	tags          []string
-	sources       []source
+// citedSource is a source with what cites it.
+type citedSource struct {
+	source
+	from origin
 }
 
-func newAddition(entry Entry) (addition, []error) {
-	var problems []error
-	note, err := tidyNote(entry.Note)
-	if err != nil {
-		problems = append(problems, err)
-	}
-	a := addition{note: note, summary: prose.Clean(entry.Summary)}
-	for _, tag := range entry.Tags {
-		if tag = prose.Clean(tag); tagKey(tag) != "" {
-			a.tags = append(a.tags, tag)
-		}
-	}
-	for _, given := range entry.Sources {
-		s, err := newSource(given)
-		if err != nil {
-			problems = append(problems, err)
-		}
-		a.sources = append(a.sources, s)
-	}
-	if problems == nil && a.note == "" && a.summary == "" && a.tags == nil && a.sources == nil {
-		problems = append(problems, errors.New("nothing to record; give an item, a note, tags or a summary"))
-	}
-	return a, problems
-}
-
-// outcome is the text of a page after its additions.
-type outcome struct {
-	text    string
-	added   int
-	remarks []string
-}
-
-// edit returns text with the additions. It touches no file.
-func edit(text string, additions []addition) (outcome, error) {
-	d, err := parse(text)
-	if err != nil {
-		return outcome{}, err
-	}
-	var out outcome
-	var sources []source
+// addAll makes the additions to a page. The past is the logged steps about it.
+func (d *draft) addAll(additions []addition, past []history.Step) error {
+	var sources []citedSource
+	var replaced []origin
 	for _, a := range additions {
-		if a.remark != "" {
-			out.remarks = append(out.remarks, a.remark)
+		from, err := d.add(a)
+		if err != nil {
+			return err
 		}
-		// A page can do without these, so they do not hold up its note and sources.
-		for _, skipped := range []error{d.addAlias(a.alias), d.addTags(a.tags), d.addSummary(a.summary)} {
-			if skipped != nil && !slices.Contains(out.remarks, skipped.Error()) {
-				out.remarks = append(out.remarks, skipped.Error())
+		for i, s := range a.sources {
+			cited := citedSource{s, from}
+			if !a.isEntry() && a.cites[i].Item != "" {
+				cited.from.cites = a.cites[i : i+1]
 			}
+			sources = append(sources, cited)
 		}
-		if err := d.addNote(a.note); err != nil {
-			return outcome{}, err
-		}
-		sources = append(sources, a.sources...)
-	}
-	if out.added, err = d.addSources(sources); err != nil {
-		return outcome{}, err
-	}
-	if out.added < len(sources) {
-		out.remarks = append(out.remarks, d.retitled(sources)...)
-	}
-	if out.text = d.text; len(out.text) > MaxPageSize {
-		return outcome{}, fmt.Errorf("would become %w", errTooLarge)
-	}
-	return out, nil
-}
-
-func (d *document) addAlias(alias string) error {
-	if alias == "" {
-		return nil
-	}
-	return d.appendItems("aliases", yaml.FlowStyle, []*yaml.Node{textNode(alias)})
-}
-
-func (d *document) addTags(tags []string) error {
-	has := map[string]bool{}
-	old := valueOf(d.root, "tags")
-	for _, tag := range texts(old) {
-		has[tagKey(tag)] = true
-	}
-	var items []*yaml.Node
-	for _, tag := range tags {
-		if !has[tagKey(tag)] {
-			has[tagKey(tag)] = true
-			items = append(items, textNode(tag))
+		if a.replaces != "" && from.note == a.replaces {
+			replaced = append(replaced, from)
 		}
 	}
-	if err := d.appendItems("tags", yaml.FlowStyle, items); err != nil {
-		return fmt.Errorf("tags not added: %w", err)
+	if err := d.addSources(sources); err != nil {
+		return err
+	}
+	if len(replaced) > 0 {
+		d.dropReplacedSources(replaced, past)
 	}
 	return nil
 }
 
-func tagKey(tag string) string { return prose.Fold(strings.TrimPrefix(tag, "#")) }
-
-// addSummary never replaces a summary: a person may have written it.
-func (d *document) addSummary(summary string) error {
-	old := valueOf(d.root, "summary")
-	switch {
-	case summary == "" || summary == textOf(old):
-		return nil
-	case old == nil || isEmpty(old):
-		return d.fill("summary", textNode(summary))
+// add writes all of an addition but its sources, and returns what those come with.
+func (d *draft) add(a addition) (from origin, err error) {
+	if a.remark != "" {
+		d.remark(a.remark)
 	}
-	return errors.New("kept the summary that the page has; edit the page to change it")
+	from.cites = a.citedItems()
+	if a.isEntry() {
+		from.note, err = d.idFor(a)
+		if err != nil {
+			return from, err
+		}
+	}
+	d.addProperties(a, from)
+
+	note := d.plan.ix.withValidLinks(d.page, a.note)
+	switch {
+	case a.isEntry():
+		err = d.addNote(a, note, &from)
+	case note != "" && !d.hasParagraphs(a.note):
+		err = d.put(history.Piece{Key: keyOf(prosePiece, checksum(note)), Text: note}, from)
+	}
+	if err != nil || a.now == "" {
+		return from, err
+	}
+
+	// Now sums up earlier notes too, so a figure that the page has needs no other source.
+	if len(a.texts) > 0 {
+		texts := append(slices.Clone(a.texts), verify.Source{ID: "the page", Text: d.text})
+		d.result.Unverified = append(d.result.Unverified, unverified("", verify.Check(a.now, texts))...)
+	}
+	isWritten, err := d.putOrReplace(history.Piece{Key: nowPiece, Text: d.plan.ix.withValidLinks(d.page, a.now)}, from)
+	if !isWritten {
+		d.remark("kept the Now that the page has, as somebody else wrote or edited it")
+	}
+	return from, err
+}
+
+// addProperties only remarks on what it cannot add: a page can do without these,
+// so they do not hold up its note and sources.
+func (d *draft) addProperties(a addition, from origin) {
+	if a.alias != "" {
+		d.remarkOn("alias not added", d.put(textItem(aliasesKey, a.alias), from))
+	} else {
+		d.relyOn(textItem(aliasesKey, a.name).Key, from)
+	}
+	for _, tag := range a.tags {
+		d.remarkOn("tags not added", d.put(textItem(tagsKey, tag), from))
+	}
+	if a.summary == "" {
+		return
+	}
+	isWritten, err := d.putOrReplace(history.Piece{Key: summaryKey, Text: a.summary}, from)
+	d.remarkOn("summary not added", err)
+	if !isWritten {
+		d.remark("kept the summary that the page has; edit the page to change it")
+	}
+}
+
+func (d *draft) remarkOn(outcome string, err error) {
+	if err != nil {
+		d.remark(outcome + ": " + err.Error())
+	}
+}
+
+// idFor returns the id of an addition's entry. A replacement keeps the old id, so that links to it hold.
+func (d *draft) idFor(a addition) (string, error) {
+	if a.replaces != "" {
+		if !d.hasEntry(a.replaces) {
+			return "", fmt.Errorf("no note has the id %s; vault read --brief shows the ids", a.replaces)
+		}
+		old, isOurs := d.ours()[keyOf(entryPiece, a.replaces)]
+		if isOurs && !old.Carried && d.has(old) {
+			return a.replaces, nil
+		}
+		d.remark("note " + a.replaces + " stays, as somebody else wrote or edited it; the new one is added beside it")
+	}
+	// The id follows from what was given, so that the same note is known again even after it was edited.
+	parts := []string{d.page, a.note}
+	for _, s := range a.sources {
+		parts = append(parts, s.key())
+	}
+	slices.Sort(parts[2:])
+	for attempt := 0; ; attempt++ {
+		id := checksum(append(parts, strconv.Itoa(attempt))...)[:NoteIDLength]
+		steps, err := d.plan.log.StepsOfEntry(keyOf(entryPiece, id))
+		isAnothers := len(steps) > 0 && steps[len(steps)-1].Page != d.page && !d.hasEntry(id)
+		if err != nil || !isAnothers {
+			return id, err
+		}
+	}
+}
+
+// addNote writes an entry. If the page says the same already, from is changed to name that entry.
+func (d *draft) addNote(a addition, note string, from *origin) error {
+	piece := history.Piece{Key: keyOf(entryPiece, from.note), Text: formatEntry(from.note, note, a.sources, a.misses)}
+	before := d.text
+	var err error
+	if from.note == a.replaces {
+		_, err = d.putOrReplace(piece, *from)
+	} else if id, isThere := d.findSame(a, piece); isThere {
+		from.note = id
+	} else {
+		err = d.put(piece, *from)
+	}
+	if d.text != before {
+		d.result.Notes = append(d.result.Notes, from.note)
+		d.result.Unverified = append(d.result.Unverified, unverified(from.note, a.misses)...)
+	}
+	return err
+}
+
+// findSame looks for a note that says the same under another id, or as prose beside
+// its sources, which is how notes were written before pages had a Timeline.
+func (d *draft) findSame(a addition, piece history.Piece) (id string, isThere bool) {
+	said := strings.TrimSuffix(lineFrom(piece.Text, 0), entryID(piece.Text)+"\n")
+	body := d.body()
+	for at := range occurrences(body, said) {
+		if id := entryID(lineFrom(body, at)); id != "" {
+			same := history.Piece{Key: piece.Key, Text: withID(piece.Text, id)}
+			if d.has(same) {
+				return id, true
+			}
+		}
+	}
+	return "", d.hasParagraphs(a.note) && len(missing(a.sources, d.sectionCitations())) == 0
+}
+
+// addSources writes whichever half of each source the page lacks. It does so for all
+// at once, as each edit of the frontmatter parses all of it again.
+func (d *draft) addSources(cited []citedSource) error {
+	if len(cited) == 0 {
+		return nil
+	}
+	old, err := d.list(sourcesKey)
+	if err != nil {
+		return err
+	}
+	var sources []source
+	for _, c := range cited {
+		sources = append(sources, c.source)
+	}
+	unstamped := missing(sources, frontCitations(old))
+	listed := d.sectionCitations()
+	unlisted := missing(sources, listed)
+	d.result.Added = len(missing(slices.Concat(unstamped, unlisted), nil))
+
+	fresh := history.Pieces{}
+	var items []*yaml.Node
+	for _, s := range unstamped {
+		item := s.node(listsStrings(old))
+		items = append(items, item)
+		fresh[keyOf(sourcesKey, s.key())] = history.Piece{Text: renderInline(item, true)}
+	}
+	if err := d.appendItems(sourcesKey, 0, items); err != nil {
+		return err
+	}
+	var lines []string
+	for _, s := range unlisted {
+		lines = append(lines, s.line())
+		listed = append(listed, citation{text: s.line(), urls: []string{s.url}})
+		fresh[keyOf(listedPiece, s.key())] = history.Piece{Text: s.line()}
+	}
+	if len(lines) > 0 {
+		spacing, err := d.addSourceLines(lines, nil)
+		if err != nil {
+			return err
+		}
+		fresh[keyOf(listedPiece, unlisted[0].key())] = history.Piece{Text: lines[0], Spacing: spacing}
+	}
+
+	for _, c := range cited {
+		for _, key := range []string{keyOf(sourcesKey, c.key()), keyOf(listedPiece, c.key())} {
+			if piece, isFresh := fresh[key]; isFresh {
+				piece.Key = key
+				d.logPut(piece, c.from, true)
+				delete(fresh, key)
+			} else {
+				d.relyOn(key, c.from)
+			}
+		}
+	}
+	if d.result.Added < len(sources) {
+		for _, remark := range retitled(sources, listed) {
+			d.remark(remark)
+		}
+	}
+	return nil
+}
+
+// dropReplacedSources takes out the sources that only the old texts of replaced notes needed.
+func (d *draft) dropReplacedSources(replaced []origin, past []history.Step) {
+	for _, step := range past {
+		kind := kindOf(step.Key)
+		i := slices.IndexFunc(replaced, func(from origin) bool { return from.note == step.Note })
+		if i >= 0 && step.Action == history.Put && (kind == sourcesKey || kind == listedPiece) {
+			d.plan.retract(step, replaced[i])
+		}
+	}
+	had := maps.Clone(d.ours())
+	d.sync(had, history.Replay(slices.Concat(past, d.plan.steps), d.plan.undone).Of(d.page))
 }

@@ -4,9 +4,12 @@ import (
 	"flag"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 
 // onlyInserts reports whether all bytes of before are in after, in order.
@@ -19,22 +22,38 @@ func onlyInserts(before, after string) bool {
 	return before == ""
 }
 
+// edit returns the text of a page with an entry recorded on it. It touches no file.
+func edit(page string, entry Entry) (string, error) {
+	a, problems := newAddition(entry)
+	if len(problems) > 0 {
+		return "", problems[0]
+	}
+	d := &draft{page: "agent/P.md"}
+	d.plan = &plan{log: emptyLog(), ix: &index{}, state: history.State{}}
+	if err := d.setText(page); err != nil {
+		return "", err
+	}
+	err := d.addAll([]addition{a}, nil)
+	return d.text, err
+}
+
+var emptyLog = sync.OnceValue(func() *history.Log {
+	log, _ := history.Open("")
+	return log
+})
+
 // checkEdit holds an edit to its promises, and returns the error if the page or entry is refused.
 func checkEdit(t rapid.TB, page string, entry Entry) error {
-	a, problems := newAddition(entry)
-	if problems != nil {
-		return problems[0]
-	}
-	once, err := edit(page, []addition{a})
+	once, err := edit(page, entry)
 	if err != nil {
 		return err
 	}
 	withoutNulls := strings.NewReplacer("null", "", "Null", "", "NULL", "", "~", "", `"`, "", "'", "", " ", "")
-	if !onlyInserts(page, once.text) && (!hasWrittenNull(page) || !onlyInserts(withoutNulls.Replace(page), once.text)) {
-		t.Fatalf("not an insertion:\n%q\n%q", page, once.text)
+	if !onlyInserts(page, once) && (!hasWrittenNull(page) || !onlyInserts(withoutNulls.Replace(page), once)) {
+		t.Fatalf("not an insertion:\n%q\n%q", page, once)
 	}
-	if twice, err := edit(once.text, []addition{a}); err != nil || twice.text != once.text || twice.added != 0 {
-		t.Fatalf("not idempotent: %v\n%q\n%q", err, once.text, twice.text)
+	if twice, err := edit(once, entry); err != nil || twice != once {
+		t.Fatalf("not idempotent: %v\n%q\n%q", err, once, twice)
 	}
 	return nil
 }
@@ -78,12 +97,16 @@ func TestGeneratedPagesOnlyGainText(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.String()
-		entry := Entry{Note: "Note\n" + generatedMarkdown(t), Summary: text.Draw(t, "summary"), Tags: []string{text.Draw(t, "tag")}, Sources: []Source{
+		entry := Entry{Note: "Note\n" + generatedMarkdown(t), Now: "Now\n" + generatedMarkdown(t), Summary: text.Draw(t, "summary"), Tags: []string{text.Draw(t, "tag")}, Sources: []Source{
 			{URL: "https://example.com/" + text.Draw(t, "path"), Title: text.Draw(t, "title"), Date: "2027-01-01"},
 			{Title: "No link " + text.Draw(t, "title"), Date: "2027-01-02"},
 		}}
-		if err := checkEdit(t, generatedPage(t), entry); err != nil {
-			t.Fatal(err)
+		if rapid.Bool().Draw(t, "as prose") {
+			entry.Sources = nil
+		}
+		page := generatedPage(t)
+		if err := checkEdit(t, page, entry); err != nil {
+			t.Fatalf("%v\npage %q\nnote %q\nnow %q", err, page, entry.Note, entry.Now)
 		}
 	})
 }
@@ -112,6 +135,10 @@ func TestEveryCorpusNoteTakesASource(t *testing.T) {
 	}
 	record(t, v, entries...)
 	equal(t, contents(t, v), after)
+	undo(t, v, "")
+	for name, text := range contents(t, v) {
+		equal(t, text, before[name])
+	}
 }
 
 func FuzzEdit(f *testing.F) {
@@ -120,15 +147,15 @@ func FuzzEdit(f *testing.F) {
 	f.Add("---\n{sources: [a, ], tags: }\n---\n<!-- [[x|y]]", "Sources\n---\n%%", "1.10", "http://[::1]/")
 	f.Add("---\nsources:\n- |\n  a\n# b\n---\nSources\n---\n* a\n\n***\n", "- a\n  ```", "#", "")
 	f.Fuzz(func(t *testing.T, page, note, title, url string) {
-		entry := Entry{Note: note, Summary: title, Tags: []string{title}, Sources: []Source{{url, title, "2027-01-01"}}}
-		if _, problems := newAddition(Entry{Sources: entry.Sources}); problems == nil {
+		entry := Entry{Note: note, Summary: title, Tags: []string{title}, Sources: []Source{{URL: url, Title: title, Date: "2027-01-01"}}}
+		if _, problems := newAddition(Entry{Sources: entry.Sources}); len(problems) == 0 {
 			must(t, checkEdit(t, "", Entry{Summary: title, Sources: entry.Sources})) // no feed text is grounds for refusal
 		}
 		_ = checkEdit(t, page, entry) // refusing is allowed; damage is not
 
 		// Reading takes any page.
-		_, _ = split(page)
-		new(index).danglingLinks("P.md", page, nil)
+		new(index).danglingLinks("P.md", page, func(string) bool { return false })
 		pageProblems("agent/P.md", page)
+		describe("P news.md", page)
 	})
 }

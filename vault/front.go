@@ -6,28 +6,37 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 
 // ensureFront gives a page without frontmatter an empty block.
 func (d *document) ensureFront() {
-	if !d.hasFront() {
-		block := fence + "\n" + fence + "\n"
-		if trimEnd(d.body()[:lineEnd(d.body(), 0)]) != "" {
-			block += "\n"
-		}
-		d.apply(document.hasFront, insertion(d.bodyStart, block))
+	if d.hasFront() {
+		return
+	}
+	block := fence + "\n" + fence + "\n"
+	frame := history.Piece{Key: frontFrame}
+	if !isBlank(lineFrom(d.body(), 0)) {
+		block += "\n"
+		frame.Spacing.BlankBelow = true
+	}
+	if d.apply((*document).hasFront, insertion(d.bodyStart, block)) {
+		d.newFrames = append(d.newFrames, frame)
 	}
 }
 
 // list returns the items under key, and an error when its value is something that cannot take more.
 func (d *document) list(key string) ([]*yaml.Node, error) {
-	switch value := valueOf(d.root, key); {
+	value := valueOf(d.root, key)
+	switch {
 	case value == nil || isEmpty(value):
 		return nil, nil
 	case value.Kind != yaml.SequenceNode:
 		return nil, lineError{value.Line, fmt.Sprintf(`%s is not a list; write one "- item" a line below it`, key)}
 	case isFlow(value) && len(value.Content) > 0 && value.Content[0].Kind == yaml.SequenceNode:
-		return nil, lineError{value.Line, fmt.Sprintf(`%s is an unquoted wiki-link, which YAML reads as nested lists; write ["[[Page]]"]`, key)}
+		problem := key + ` is an unquoted wiki-link, which YAML reads as nested lists; write ["[[Page]]"]`
+		return nil, lineError{value.Line, problem}
 	default:
 		return value.Content, nil
 	}
@@ -57,18 +66,26 @@ func (d *document) appendItems(key string, style yaml.Style, items []*yaml.Node)
 func (d *document) fill(key string, value *yaml.Node) error {
 	d.ensureFront()
 	indent := strings.Repeat(" ", d.root.Column-1)
-	inline, below := " "+renderInline(value, isFlow(d.root)), ""
+	inline := " " + renderInline(value, isFlow(d.root))
+	below := ""
 	if value.Kind == yaml.SequenceNode && !isFlow(value) && !isFlow(d.root) {
-		inline, below = "", renderBlockItems(value.Content, indent+"  - ")
+		inline = ""
+		below = renderBlockItems(value.Content, indent+"  - ")
 	}
+	frame := history.Piece{Key: fieldFrame + key}
+	candidates := []splice{insertion(d.frontEnd, indent+key+":"+inline+"\n"+below)}
 	if i := valueIndex(d.root, key); i > 0 {
-		return d.set(key, value, d.inPlaceOfEmpty(d.root.Content[i], inline, below))
-	}
-	if isFlow(d.root) {
+		frame.Old = withLF(lineFrom(d.text, lineStart(d.text, d.offset(d.root.Content[i-1]))))
+		candidates = []splice{d.inPlaceOfEmpty(d.root.Content[i], inline, below)}
+	} else if isFlow(d.root) {
 		end := d.frontStart + max(0, strings.LastIndexByte(d.front(), '}'))
-		return d.set(key, value, insertion(end, key+":"+inline), insertion(end, ", "+key+":"+inline))
+		candidates = []splice{insertion(end, key+":"+inline), insertion(end, ", "+key+":"+inline)}
 	}
-	return d.set(key, value, insertion(d.frontEnd, indent+key+":"+inline+"\n"+below))
+	if err := d.set(key, value, candidates...); err != nil {
+		return err
+	}
+	d.newFrames = append(d.newFrames, frame)
+	return nil
 }
 
 // inPlaceOfEmpty puts a value where nothing, null, ~ or "" stands, and keeps a comment on that line.
@@ -101,19 +118,21 @@ func (d *document) span(i int) (start, end int) {
 // positions, and a bracket or comma may belong to a comment, so apply picks one.
 func (d *document) flowListEnds(i int, items []*yaml.Node) []splice {
 	const bracketsTried = 8
-	separators := []string{", ", " "}
+	rendered := renderFlowItems(items)
+	forms := []string{", " + rendered, " " + rendered + ","} // the second is for a list that ends in a comma
 	if len(d.root.Content[i].Content) == 0 {
-		separators = []string{""}
+		forms = []string{rendered}
 	}
 	var candidates []splice
 	start, end := d.span(i)
 	for range bracketsTried {
-		if end = strings.LastIndexByte(d.text[:end], ']'); end < start {
+		end = strings.LastIndexByte(d.text[:end], ']')
+		if end < start {
 			break
 		}
 		for _, at := range []int{len(trimEnd(d.text[:end])), end} {
-			for _, separator := range separators {
-				candidates = append(candidates, insertion(at, separator+renderFlowItems(items)))
+			for _, form := range forms {
+				candidates = append(candidates, insertion(at, form))
 			}
 		}
 	}
@@ -143,15 +162,28 @@ func (d *document) blockListEnds(i int, items []*yaml.Node) []splice {
 
 // set applies the first candidate that gives key this value and changes nothing else.
 func (d *document) set(key string, value *yaml.Node, candidates ...splice) error {
-	want, line := *d.root, 1
-	want.Content = slices.Clone(want.Content)
-	if i := valueIndex(d.root, key); i > 0 {
-		want.Content[i], line = value, want.Content[i-1].Line
-	} else {
-		want.Content = append(want.Content, textNode(key), value)
+	hasValue := func(edited *document) bool {
+		got := valueOf(edited.root, key)
+		return got != nil && sameValue(got, value) && d.differsOnlyIn(key, edited)
 	}
-	if d.apply(func(edited document) bool { return sameValue(edited.root, &want) && edited.body() == d.body() }, candidates...) {
+	if d.apply(hasValue, candidates...) {
 		return nil
 	}
-	return lineError{line, fmt.Sprintf("cannot add to %s without changing other frontmatter; write it without anchors, tags or document markers", key)}
+	line := 1
+	if i := valueIndex(d.root, key); i > 0 {
+		line = d.root.Content[i-1].Line
+	}
+	const advice = "write it without anchors, tags or document markers"
+	return lineError{line, fmt.Sprintf("cannot add to %s without changing other frontmatter; %s", key, advice)}
+}
+
+// differsOnlyIn reports whether edited is the same page but for one key of the frontmatter.
+func (d *document) differsOnlyIn(key string, edited *document) bool {
+	others := func(root *yaml.Node) []*yaml.Node {
+		if i := valueIndex(root, key); i > 0 {
+			return slices.Concat(root.Content[:i-1], root.Content[i+1:])
+		}
+		return root.Content
+	}
+	return edited.body() == d.body() && slices.EqualFunc(others(d.root), others(edited.root), sameValue)
 }

@@ -17,7 +17,7 @@ func TestSourceJoinsTheListInItsOwnStyle(t *testing.T) {
 		"wide bullet":        {"sources:\n-   a\n", "sources:\n-   a\n-   https://example.com/post\n"},
 		"empty flow":         {"sources: []\n", "sources: [" + flow + "]\n"},
 		"flow":               {"sources: [{url: a}] # [x]\n", "sources: [{url: a}, " + flow + "] # [x]\n"},
-		"flow over lines":    {"sources: [\n  {url: a},\n]\n", "sources: [\n  {url: a}, " + flow + "\n]\n"},
+		"flow over lines":    {"sources: [\n  {url: a},\n]\n", "sources: [\n  {url: a}, " + flow + ",\n]\n"},
 		"flow with comment":  {"sources: [{url: a} # c\n  ]\n", "sources: [{url: a} # c\n  , " + flow + "]\n"},
 		"no value":           {"sources:\nz: 1\n", "sources:\n" + postEntry + "z: 1\n"},
 		"no value, comment":  {"sources: # soon\n", "sources: # soon\n" + postEntry},
@@ -80,22 +80,19 @@ func TestDoubtfulPagesAreRefusedWithLineAndCause(t *testing.T) {
 		strings.Repeat("x", MaxPageSize-len("full")): "would become larger than the limit",
 	} {
 		t.Run(problem, func(t *testing.T) {
-			wantRefusal(t, newVault(t, files{"agent/P.md": page}), []Entry{{Page: "P", Sources: post}}, "agent/P.md: "+problem)
+			wantRefusal(t, newVault(t, fileSet{"agent/P.md": page}), []Entry{{Page: "P", Sources: post}}, "agent/P.md: "+problem)
 		})
 	}
 }
 
-func TestSummaryAndTagsReadBackAsTheSameText(t *testing.T) {
+func TestSummaryReadsBackAsTheSameText(t *testing.T) {
 	for _, text := range []string{"Go 1.26: news", "a #b", "C#", "no", "On", "1.10", "12:30", "~", "a, b", "[x]", `"hi" \`, "ends:", "- a", "👩‍💻"} {
 		v := newVault(t, nil)
-		path := record(t, v, Entry{Page: "P", Summary: text, Tags: []string{text}})[0].Path
+		path := record(t, v, Entry{Page: "P", Summary: text})[0].Path
 		content, _ := split(contents(t, v)[path])
 		var got map[string]any
 		must(t, yaml.Unmarshal([]byte(content.front()), &got))
-		equal(t, got, map[string]any{"summary": text, "tags": []any{text}})
-		if !strings.Contains(content.front(), `tags: ["`) {
-			t.Errorf("not quoted: %s", content.front())
-		}
+		equal(t, got, map[string]any{"summary": text})
 	}
 }
 

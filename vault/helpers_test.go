@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-type files = map[string]string
+type fileSet = map[string]string
 
 const (
 	postLine  = "- 2027-01-01 — [Item title](https://example.com/post)\n"
@@ -28,9 +28,9 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func newVault(t testing.TB, content files) Vault {
+func newVault(t testing.TB, content fileSet) Vault {
 	t.Helper()
-	v := Vault{Dir: t.TempDir()}
+	v := Vault{Dir: t.TempDir(), StateDir: t.TempDir()}
 	for name, text := range content {
 		put(t, v, name, text)
 	}
@@ -53,9 +53,9 @@ func symlink(t *testing.T, v Vault, name, target string) {
 }
 
 // contents returns every regular file of the vault, hidden ones too.
-func contents(t testing.TB, v Vault) files {
+func contents(t testing.TB, v Vault) fileSet {
 	t.Helper()
-	found := files{}
+	found := fileSet{}
 	must(t, fs.WalkDir(os.DirFS(v.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() || name == lockFile {
 			return err
@@ -67,22 +67,33 @@ func contents(t testing.TB, v Vault) files {
 	return found
 }
 
-func record(t *testing.T, v Vault, entries ...Entry) []Result {
+func record(t testing.TB, v Vault, entries ...Entry) []Result {
 	t.Helper()
 	results, err := v.Record(t.Context(), entries, false)
 	must(t, err)
 	return results
 }
 
-// wantEdit records entry on a page twice, and expects the same text after both.
+func undo(t testing.TB, v Vault, id string) Report {
+	t.Helper()
+	report, err := v.Undo(t.Context(), id, false)
+	must(t, err)
+	return report
+}
+
+// wantEdit records entry on a page twice, expects the same text after both, and the old one after an undo.
 func wantEdit(t *testing.T, before string, entry Entry, after string) Result {
 	t.Helper()
-	v := newVault(t, files{"agent/P.md": before})
+	v := newVault(t, fileSet{"agent/P.md": before})
 	entry.Page = "P"
 	result := record(t, v, entry)[0]
-	equal(t, contents(t, v), files{"agent/P.md": after})
+	equal(t, contents(t, v), fileSet{"agent/P.md": after})
 	again := record(t, v, entry)[0]
 	equal(t, []any{again.Action, again.Added}, []any{Unchanged, 0})
+	if result.Action != Unchanged {
+		undo(t, v, "")
+		equal(t, contents(t, v), fileSet{"agent/P.md": before})
+	}
 	return result
 }
 

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,9 +22,11 @@ func masked(markdown string) []byte {
 	if !strings.Contains(markdown, "%%") && !strings.Contains(markdown, "$$") {
 		return source
 	}
-	outside, inCode := withoutCodeBlocks(markdown), false
+	outside := withoutCodeBlocks(markdown)
+	inCode := false
 	for at := 0; at+1 < len(outside); at++ {
-		switch c, next := outside[at], outside[at+1]; {
+		c, next := outside[at], outside[at+1]
+		switch {
 		case c == '\n':
 			inCode = false
 		case c == '`' && next != '`':
@@ -35,7 +38,7 @@ func masked(markdown string) []byte {
 			inside, _, closed := strings.Cut(markdown[at+2:], markdown[at:at+2])
 			end := at + 2 + len(inside)
 			opensLine := startsLine(markdown, at)
-			isPrice := c == '$' && !opensLine && !startsLine(markdown, end) && strings.Contains(trimLines(inside), "\n\n")
+			isPrice := c == '$' && !opensLine && !startsLine(markdown, end) && hasBlankLine(inside)
 			if !closed || isPrice {
 				continue
 			}
@@ -48,9 +51,15 @@ func masked(markdown string) []byte {
 	return source
 }
 
+// hasBlankLine leaves out the first line, which starts in the middle.
+func hasBlankLine(text string) bool {
+	return slices.ContainsFunc(slices.Collect(strings.Lines(text[lineEnd(text, 0):])), isBlank)
+}
+
 func withoutCodeBlocks(markdown string) []byte {
 	source := []byte(markdown)
-	_ = ast.Walk(commonMarkParser().Parse(text.NewReader(source)), func(block ast.Node, entering bool) (ast.WalkStatus, error) {
+	blocks := commonMarkParser().Parse(text.NewReader(source))
+	_ = ast.Walk(blocks, func(block ast.Node, entering bool) (ast.WalkStatus, error) {
 		for i := 0; entering && block.IsRaw() && i < block.Lines().Len(); i++ {
 			line := block.Lines().At(i)
 			blank(source[line.Start:max(line.Start, line.Stop-1)]) // keeps the line break

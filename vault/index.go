@@ -10,11 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 // index lists the files of a vault. Paths are relative to it, with forward slashes.
 type index struct {
+	vault       Vault
 	dir         string // absolute, with no symlink in it; "" when the vault does not exist
 	pages       []string
 	symlinks    []string // names for pages that are listed elsewhere, or that lead nowhere
@@ -22,6 +23,14 @@ type index struct {
 	leftovers   []string // temporary files of a writer that was killed
 	unreadable  []Finding
 	byStem      map[string][]string // folded stem to pages and symlinks
+
+	// These are filled in when first needed.
+	descriptions map[string]*description
+	names        *nameIndex
+	topics       topicIndex
+	writable     map[string]bool // by folder
+
+	trusted map[string]*description // made a moment ago, and taken as they are
 }
 
 // list walks the vault, skipping what is hidden. A missing vault is an empty one.
@@ -29,7 +38,7 @@ func (v Vault) list() (*index, error) {
 	if v.Dir == "" {
 		return nil, errors.New("no vault folder is set; name one with --vault")
 	}
-	ix := &index{}
+	ix := &index{vault: v, writable: map[string]bool{}}
 	dir, err := filepath.Abs(v.Dir)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
@@ -43,7 +52,8 @@ func (v Vault) list() (*index, error) {
 	}
 	ix.byStem = make(map[string][]string, len(ix.pages))
 	for _, page := range slices.Concat(ix.pages, ix.symlinks) {
-		ix.register(page)
+		key := text.Fold(stem(page))
+		ix.byStem[key] = append(ix.byStem[key], page)
 	}
 	return ix, nil
 }
@@ -77,9 +87,17 @@ func (ix *index) walk(folder string) error {
 	return err
 }
 
-func (ix *index) register(page string) {
-	key := prose.Fold(stem(page))
-	ix.byStem[key] = append(ix.byStem[key], page)
+// register makes the index know of a page that is about to be made, and its alias if it has one.
+func (ix *index) register(page, alias string) {
+	if !ix.has(page) {
+		key := text.Fold(stem(page))
+		ix.byStem[key] = append(ix.byStem[key], page)
+	}
+	ix.nameIndex().add(page, alias)
+}
+
+func (ix *index) has(page string) bool {
+	return slices.Contains(ix.byStem[text.Fold(stem(page))], page)
 }
 
 func (ix *index) abs(file string) string {
@@ -108,7 +126,7 @@ func (ix *index) follow(file string) (string, error) {
 
 // name returns the shortest sure way to write page inside [[ ]].
 func (ix *index) name(page string) string {
-	if len(ix.byStem[prose.Fold(stem(page))]) == 1 {
+	if len(ix.byStem[text.Fold(stem(page))]) <= 1 {
 		return stem(page)
 	}
 	return trimExtension(page)
@@ -123,18 +141,6 @@ func trimExtension(file string) string {
 	return file
 }
 
-// holds reports whether file is in folder or below. Only the file system knows whether Agent/ is agent/.
-func (ix *index) holds(folder, file string) bool {
-	want, _ := os.Stat(ix.abs(folder))
-	for file != "." {
-		file = path.Dir(file)
-		if info, err := os.Stat(ix.abs(file)); file == folder || err == nil && os.SameFile(info, want) {
-			return true
-		}
-	}
-	return false
-}
-
 func isUnder(file, folder string) bool {
-	return strings.HasPrefix(prose.Fold(file), prose.Fold(folder)+"/")
+	return len(file) > len(folder) && file[len(folder)] == '/' && strings.EqualFold(file[:len(folder)], folder)
 }

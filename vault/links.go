@@ -55,7 +55,8 @@ func (p parts) links() []pageLink {
 		case *wikiLink:
 			links = append(links, pageLink{node.target, p.bodyStart + node.offset})
 		case *ast.Link:
-			if u, err := url.Parse(string(node.Destination)); err == nil && u.Scheme == "" && trimExtension(u.Path) != u.Path && u.Host == "" {
+			u, err := url.Parse(string(node.Destination))
+			if err == nil && u.Scheme == "" && u.Host == "" && trimExtension(u.Path) != u.Path {
 				links = append(links, pageLink{u.Path, p.bodyStart + max(node.Pos(), 0)})
 			}
 		}
@@ -79,7 +80,8 @@ func occurrences(text, mark string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := 0; ; at++ {
 			skipped := strings.Index(text[at:], mark)
-			if at += skipped; skipped < 0 || !yield(at) {
+			at += skipped
+			if skipped < 0 || !yield(at) {
 				return
 			}
 		}
@@ -110,7 +112,8 @@ func urlLength(text string) int {
 		case '(', '[':
 			open++
 		case ')', ']':
-			if open--; open < 0 {
+			open--
+			if open < 0 {
 				return i
 			}
 		case '"', '<', '>', '`':

@@ -6,10 +6,13 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
 // blockParser finds the outline of a page and skips the work on inline text.
@@ -28,7 +31,8 @@ var linkParser = sync.OnceValue(func() parser.Parser {
 
 func blockSyntax() parser.Option {
 	const beforeParagraphs = 950
-	return parser.WithBlockParsers(append(parser.DefaultBlockParsers(), util.Prioritized(commentParser{}, beforeParagraphs))...)
+	comments := util.Prioritized(commentParser{}, beforeParagraphs)
+	return parser.WithBlockParsers(append(parser.DefaultBlockParsers(), comments)...)
 }
 
 // checkComplexity refuses the lines on which goldmark takes quadratic time.
@@ -36,7 +40,8 @@ func checkComplexity(markdown string) error {
 	const maxNesting, maxLinks = 200, 2000
 	number := 0
 	for line := range strings.Lines(markdown) {
-		if number++; len(line) < maxNesting {
+		number++
+		if len(line) < maxNesting {
 			continue
 		}
 		markers := line[:len(line)-len(strings.TrimLeft(line, ">-+*.) \t0123456789"))]
@@ -45,7 +50,8 @@ func checkComplexity(markdown string) error {
 			depth += strings.Count(markers, marker)
 		}
 		if depth > maxNesting || strings.Count(line, "](") > maxLinks {
-			return lineError{number, fmt.Sprintf("over %d levels of nesting or %d links on one line; break it up", maxNesting, maxLinks)}
+			problem := fmt.Sprintf("over %d levels of nesting or %d links on one line", maxNesting, maxLinks)
+			return lineError{number, problem + "; break it up"}
 		}
 	}
 	return nil
@@ -56,12 +62,24 @@ func outline(markdown string) ast.Node { return blockParser().Parse(text.NewRead
 // walkInline visits the nodes of markdown in reading order.
 func walkInline(markdown string, visit func(node ast.Node, source []byte)) {
 	source := masked(markdown)
-	_ = ast.Walk(linkParser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	root := linkParser().Parse(text.NewReader(source))
+	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering {
 			visit(node, source)
 		}
 		return ast.WalkContinue, nil
 	})
+}
+
+// plainText returns a note as one line of what a reader sees of it.
+func plainText(markdown string) string {
+	markdown = rewriteLinks(markdown, func(inside string) string {
+		return "\x00" + inside[strings.LastIndexByte(inside, '|')+1:] + "\x00"
+	})
+	markdown = strings.NewReplacer("[[\x00", "", "\x00]]", "").Replace(markdown)
+	var html strings.Builder
+	_ = goldmark.Convert([]byte(markdown), &html) // a strings.Builder takes every write
+	return prose.Clean(prose.Text(html.String()))
 }
 
 // blockStart returns the offset of the first line of a block.

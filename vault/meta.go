@@ -2,6 +2,8 @@ package vault
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/adrg/frontmatter"
 	"go.yaml.in/yaml/v3"
@@ -9,9 +11,9 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
-var (
-	aliasKeys = []string{"aliases", "alias"}
-	nameKeys  = []string{"aliases", "alias", "title"}
+const (
+	movedToKey      = "moved_to"
+	maxSummaryRunes = 200
 )
 
 // meta is the frontmatter that names and describes a page. The fields are nodes
@@ -22,21 +24,54 @@ type meta struct {
 	Title   yaml.Node `yaml:"title"`
 	Tags    yaml.Node `yaml:"tags"`
 	Summary yaml.Node `yaml:"summary"`
+	MovedTo yaml.Node `yaml:"moved_to"`
+
+	body string
 }
 
-// readMeta decodes what parts.fields cut out. Fields that are broken read as empty.
-func readMeta(fields string) *meta {
-	var m meta
-	if fields != "" {
-		// adrg/frontmatter takes an indented --- for the end of the block, so it gets a fence that YAML text cannot hold.
-		const edge = "\x00"
-		block := strings.NewReader(edge + "\n" + fields + edge)
-		_, _ = frontmatter.Parse(block, &m, frontmatter.NewFormat(edge, edge, yaml.Unmarshal))
+// readMeta reads a whole page. Frontmatter that is broken reads as empty.
+func readMeta(page string) *meta {
+	page = strings.TrimPrefix(page, byteOrderMark)
+	// The library would take an indented --- in a text of several lines for the end of the
+	// frontmatter. An invisible space, which prose.Clean drops again, keeps it from that.
+	page = strings.ReplaceAll(page, " "+fence, " "+fence+"\u200b")
+	m := &meta{body: page}
+	body, err := frontmatter.Parse(strings.NewReader(page), m, frontmatter.NewFormat(fence, fence, decodeMeta))
+	if err == nil {
+		m.body = string(body)
 	}
-	return &m
+	return m
+}
+
+// decodeMeta leaves out the other keys. A long list of sources then costs no time, and
+// a mistake in a key that we do not need does not hide a page's aliases.
+func decodeMeta(front []byte, m any) error {
+	fields, _ := cutFields(string(front), aliasesKey, "alias", "title", tagsKey, summaryKey, movedToKey)
+	if fields != "" {
+		_ = yaml.Unmarshal([]byte(fields), m)
+	}
+	return nil
 }
 
 func (m *meta) aliases() []string { return append(texts(&m.Aliases), texts(&m.Alias)...) }
+
+// summary returns the page's summary, else its first line of prose, else its latest note.
+func (m *meta) summary() string {
+	summary := textOf(&m.Summary)
+	for line := range strings.Lines(m.body) {
+		if summary != "" || strings.HasPrefix(line, "```") || strings.HasPrefix(line, sourcesHeading) {
+			break
+		}
+		first, _ := utf8.DecodeRuneInString(strings.TrimLeft(line, `*_["“`))
+		if unicode.IsLetter(first) || unicode.IsDigit(first) {
+			summary = prose.Clean(line)
+		}
+	}
+	if summary == "" {
+		summary = latestNote(m.body).Text
+	}
+	return strings.Clone(prose.Truncate(summary, maxSummaryRunes)) // or it would keep its whole page in memory
+}
 
 // texts returns a scalar, or the scalars of a list, each as one clean line.
 func texts(node *yaml.Node) []string {

@@ -10,53 +10,56 @@ import (
 	"unicode/utf8"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
-// placeNew finds the file for a name that no page had, and gives a the alias and remark that go with it.
-func (p *plan) placeNew(name string, a *addition) (candidates []string, err error) {
-	if name == "" {
-		return nil, errors.New("no page is named; give the name of a page")
+// place returns the page for an addition, which may be a new one, and gives it the alias and remark that go with that.
+func (ix *index) place(a *addition) (string, error) {
+	if a.name == "" {
+		return "", errors.New("no page is named; give the name of a page")
 	}
-	topic, err := topicOf(name)
+	if candidates := ix.lookupLoosely(a.name); len(candidates) > 0 {
+		return ix.settle(a.name, candidates)
+	}
+	topic, err := topicOf(a.name)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	safe, err := fileStem(topic)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if safe != topic {
-		return []string{p.placeRespelt(topic, safe, a)}, nil
+		return ix.choose(a.name, []string{ix.placeRespelt(topic, safe, a)})
 	}
-	page, byPath := newPageFolder+"/"+safe+".md", strings.Contains(name, "/")
-	if candidates = p.ix.byPathEnd(trimExtension(page)); len(candidates) == 0 && !byPath {
-		candidates = p.ix.byPathEnd(safe)
+
+	page := newPageFolder + "/" + safe + ".md"
+	isPath := strings.Contains(a.name, "/")
+	candidates := ix.byPathEnd(trimExtension(page))
+	if len(candidates) == 0 && !isPath {
+		candidates = ix.byPathEnd(safe)
 	}
 	if len(candidates) > 0 {
-		return candidates, nil
+		return ix.settle(a.name, candidates)
 	}
-	if byPath {
-		if others := p.ix.lookup(safe)[safe]; len(others) > 0 {
-			a.remark = fmt.Sprintf("%q is also the name of %s; give the path to say which page is meant", safe, others[0])
-		}
+	if others := ix.lookup(safe); isPath && len(others) > 0 {
+		a.remark = fmt.Sprintf("%q is also the name of %s; give the path to say which page is meant", safe, others[0])
 	}
-	p.ix.register(page)
-	return []string{page}, nil
+	ix.register(page, "")
+	return ix.choose(a.name, []string{page})
 }
 
 // placeRespelt never joins a page that only has the safe spelling: "int" is not "int[]".
-func (p *plan) placeRespelt(topic, safe string, a *addition) string {
-	if page, placed := p.respelt[nameKey(topic)]; placed {
-		return page
-	}
+func (ix *index) placeRespelt(topic, safe string, a *addition) string {
 	free := safe
-	for n := 2; len(p.ix.lookup(free)[free]) > 0; n++ {
+	for n := 2; len(ix.lookup(free)) > 0; n++ {
 		free = fmt.Sprintf("%s (%d)", safe, n)
-		a.remark = fmt.Sprintf("%q has a page of its own, as %q is another page's name; use that name if the topic is the same", topic, safe)
+		a.remark = fmt.Sprintf("%q has a page of its own, as %q is another page's name; "+
+			"use that name if the topic is the same", topic, safe)
 	}
 	page := newPageFolder + "/" + free + ".md"
-	p.ix.register(page)
-	p.respelt[nameKey(topic)], a.alias = page, topic
+	ix.register(page, topic)
+	a.alias = topic
 	return page
 }
 
@@ -76,24 +79,28 @@ func topicOf(name string) (string, error) {
 	switch {
 	case slices.Contains(strings.Split(strings.ReplaceAll(name, `\`, "/"), "/"), ".."):
 		return "", fmt.Errorf(`the page name %q holds ".."; name a page inside the vault`, name)
-	case slices.Contains([]string{"", "rss/", "pages/rss/", newPageFolder + "/"}, prose.Fold(folder)):
+	case slices.Contains([]string{"", "rss/", "pages/rss/", newPageFolder + "/"}, text.Fold(folder)):
 		name = base
 	case isUnder(name, agentFolder) || path.IsAbs(name):
-		return "", fmt.Errorf("no page is at %q, and new pages go flat under %s/; give a name without a folder", name, newPageFolder)
+		return "", fmt.Errorf("no page is at %q, and new pages go flat under %s/; give a name without a folder",
+			name, newPageFolder)
 	}
 	return prose.Clean(trimExtension(name)), nil
 }
 
 // fileStem spells a topic so that it works inside [[ ]] and on every system a vault is synced to.
 func fileStem(topic string) (string, error) {
-	name := strings.TrimRight(strings.TrimLeft(prose.Clean(strings.Map(fileRune, spellSigns(topic))), ". -"), ". ")
+	name := prose.Clean(strings.Map(fileRune, spellSigns(topic)))
+	name = strings.TrimRight(strings.TrimLeft(name, ". -"), ". ")
 	if device, _, _ := strings.Cut(name, "."); isWindowsDevice(strings.ToUpper(device)) {
 		name = device + "_" + name[len(device):]
 	}
+	isTelling := func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.So) }
 	switch {
 	case len(name) > maxNameBytes:
-		return "", fmt.Errorf("the page name %q is longer than %d bytes; name the page for its topic", prose.Truncate(topic, 40), maxNameBytes)
-	case !strings.ContainsFunc(name, func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.So) }):
+		return "", fmt.Errorf("the page name %q is longer than %d bytes; name the page for its topic",
+			prose.Truncate(topic, 40), maxNameBytes)
+	case !strings.ContainsFunc(name, isTelling):
 		return "", fmt.Errorf("the page name %q has no letter or digit; name the page for its topic", topic)
 	}
 	return name, nil
@@ -120,7 +127,7 @@ func spellSigns(topic string) string {
 
 // isSharp reports whether the # at this offset ends a name of one letter.
 func isSharp(name string, at int) bool {
-	word := name[len(strings.TrimRightFunc(name[:at], prose.IsWordRune)):at]
+	word := name[len(strings.TrimRightFunc(name[:at], text.IsWordRune)):at]
 	next, _ := utf8.DecodeRuneInString(name[at+1:])
 	return len(word) == 1 && next != '^' && !unicode.IsLetter(next) && !unicode.IsDigit(next)
 }

@@ -3,13 +3,17 @@ package vault
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 
-// tidyNote returns a note as whole lines that cannot disturb what follows them:
-// blocks left open are closed, and a Sources heading is moved down a level.
+// tidyNote returns a note as whole lines that cannot disturb what follows them: blocks
+// left open are closed, and a heading that would start one of our sections is moved down a level.
 func tidyNote(note string) (string, error) {
 	if !isText(note) {
 		return "", errors.New("the note is not UTF-8 text; save it as UTF-8")
@@ -17,7 +21,7 @@ func tidyNote(note string) (string, error) {
 	if len(note) > MaxPageSize {
 		return "", fmt.Errorf("the note is %w", errTooLarge)
 	}
-	note = strings.ReplaceAll(strings.TrimLeft(note, byteOrderMark), "\r\n", "\n")
+	note = withLF(strings.TrimLeft(note, byteOrderMark))
 	note = trimEnd(strings.ReplaceAll(note, "\r", "\n"))
 	if note == "" {
 		return "", nil
@@ -25,67 +29,78 @@ func tidyNote(note string) (string, error) {
 	if err := checkComplexity(note); err != nil {
 		return "", fmt.Errorf("in the note, %w", err)
 	}
-	indented := strings.TrimLeft(note, " \t\n")
-	if opensWithFrontmatter(indented) {
-		return "", errors.New("the note starts with frontmatter; give only the prose, and pass tags and summary on their own")
+	unindented := strings.TrimLeft(note, " \t\n")
+	if opensWithFrontmatter(unindented) {
+		return "", errors.New("the note starts with frontmatter; give only the prose, and tags and summary on their own")
 	}
-	note = demoteSources(note[lineStart(note, len(note)-len(indented)):] + "\n")
+	note = note[lineStart(note, len(note)-len(unindented)):] + "\n"
+	note = demoteHeadings(note, func(heading *ast.Heading) bool {
+		return slices.ContainsFunc(sectionOrder(), func(name string) bool { return isHeadingOf(name, note, heading) })
+	})
 	return note + closer(note), nil
 }
 
-func demoteSources(note string) string {
-	for block := outline(note).LastChild(); block != nil; block = block.PreviousSibling() {
-		if isSourcesHeading(note, block) {
-			note = note[:blockStart(note, block)] + "### " + note[block.(*ast.Heading).Lines().At(0).Start:]
-		}
-	}
-	return note
+// tidyNow is tidyNote for the text of the Now section, which a heading of its own must not end.
+func tidyNow(now string) (string, error) {
+	now, err := tidyNote(strings.TrimSpace(now))
+	return demoteHeadings(now, func(heading *ast.Heading) bool { return heading.Level <= withSubsections }), err
 }
 
-// addNote puts a tidy note above the Sources section, unless the page has it already.
-func (d *document) addNote(note string) error {
-	if note == "" || hasParagraphs(d.body(), note) {
-		return nil
+func demoteHeadings(note string, isTooHigh func(*ast.Heading) bool) string {
+	var demoted strings.Builder
+	copied := 0
+	for block := outline(note).FirstChild(); block != nil; block = block.NextSibling() {
+		if heading, isHeading := block.(*ast.Heading); isHeading && isTooHigh(heading) {
+			title := prose.Clean(string(heading.Lines().Value([]byte(note))))
+			demoted.WriteString(note[copied:blockStart(note, block)] + "### " + title + "\n")
+			copied = blockEnd(note, block)
+		}
 	}
+	return demoted.String() + note[copied:]
+}
+
+// addProse puts a tidy note above our sections.
+func (d *document) addProse(note string) (history.Spacing, error) {
 	if content, err := split(note); err != nil || content.hasFront() {
 		d.ensureFront() // or the note's first line could open a block of frontmatter
 	}
-	sources, hadSources := findSources(d.body())
-	at := len(d.body())
-	if hadSources {
-		at = sources.start
-	}
-	below := len(d.body()) - at
-	edit := d.newBlock(at, note)
-	if d.apply(func(edited document) bool {
-		moved, hasSources := findSources(edited.body())
-		return hasSources == hadSources && (!hasSources || len(edited.body())-moved.start == below) &&
-			hasParagraphs(edited.body(), note)
-	}, edit) {
-		return nil
-	}
-	return lineError{lineAt(d.text, edit.at), "the note would change how the text around it reads; remove its indentation"}
+	return d.addBlock(d.startOfFirst(sectionOrder()), note)
 }
 
-// hasParagraphs reports whether note stands in body on its own, and not as part of a longer paragraph.
-func hasParagraphs(body, note string) bool {
-	body, note = "\n"+trimLines(body), "\n"+trimLines(note)
-	standsApart := func(line string) bool { return trimEnd(line) == "" || line[0] == '#' }
-	for at := range occurrences(body, note) {
-		end := at + len(note)
-		if standsApart(body[lineStart(body, at):at]) && standsApart(body[end:lineEnd(body, end)]) {
-			return true
+// addNow fills the Now section, which is missing or empty.
+func (d *document) addNow(now string) (history.Spacing, error) {
+	found, err := d.ensureSection(nowSection)
+	if err != nil {
+		return history.Spacing{}, err
+	}
+	return d.addBlock(found.content, now)
+}
+
+// addBlock inserts paragraphs, and checks that the sections below them still read as sections.
+func (d *document) addBlock(offset int, note string) (history.Spacing, error) {
+	edit, spacing := d.newBlock(offset, note)
+	isSound := func(edited *document) bool {
+		for _, name := range sectionOrder() {
+			_, had := d.section(name, withSubsections)
+			_, has := edited.section(name, withSubsections)
+			if had != has {
+				return false
+			}
 		}
+		return edited.hasParagraphs(note)
 	}
-	return false
+	if !d.apply(isSound, edit) {
+		const problem = "the note would change how the text around it reads; remove its indentation"
+		return spacing, lineError{lineAt(d.text, edit.at), problem}
+	}
+	return spacing, nil
 }
 
-// trimLines undoes what editors do to the ends of lines.
-func trimLines(text string) string {
-	var trimmed strings.Builder
-	for line := range strings.Lines(text) {
-		trimmed.WriteString(trimEnd(line))
-		trimmed.WriteByte('\n')
+// nowContent returns the text of the Now section, if there is any.
+func (d *document) nowContent() (span, bool) {
+	found, ok := d.section(nowSection, withSubsections)
+	if !ok || found.last == found.heading {
+		return span{}, false
 	}
-	return trimmed.String()
+	return span{blockStart(d.body(), found.heading.NextSibling()), found.end}, true
 }

@@ -18,9 +18,9 @@ func (e lineError) Error() string { return fmt.Sprintf("line %d: %s", e.line, e.
 
 func findingOf(file string, err error) Finding {
 	if at, ok := errors.AsType[lineError](err); ok {
-		return Finding{file, at.line, at.problem}
+		return Finding{Path: file, Line: at.line, Problem: at.problem}
 	}
-	return Finding{file, 0, cause(err).Error()}
+	return Finding{Path: file, Problem: cause(err).Error()}
 }
 
 // cause drops the operation and the absolute or temporary path from a file error.

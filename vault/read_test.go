@@ -19,7 +19,7 @@ func search(t *testing.T, v Vault, words string) []string {
 }
 
 func TestSearch(t *testing.T) {
-	v := newVault(t, files{
+	v := newVault(t, fileSet{
 		"SQLite.md":      "---\nsummary: >\n  An embedded\n  database\nbroken: a: b\n---\n",
 		"a/Once.md":      "# Title\n\n![[picture.png]]\nSQLite in a cafe\u0301.\n",
 		"a/Often.md":     "sqlite, SQLITE and SQLite — 数据库",
@@ -35,8 +35,8 @@ func TestSearch(t *testing.T) {
 	}
 	hits, err := v.Search("")
 	must(t, err)
-	equal(t, hits[1], Hit{"SQLite", "SQLite.md", "An embedded database"})
-	equal(t, hits[4], Hit{"Once", "a/Once.md", "SQLite in a cafe\u0301."})
+	equal(t, hits[1], Hit{Page: "SQLite", Path: "SQLite.md", Summary: "An embedded database"})
+	equal(t, hits[4], Hit{Page: "Once", Path: "a/Once.md", Summary: "SQLite in a cafe\u0301."})
 }
 
 func TestMissingVault(t *testing.T) {
@@ -44,13 +44,13 @@ func TestMissingVault(t *testing.T) {
 	equal(t, search(t, v, ""), []string{})
 	_, err := v.Read("Go")
 	wantError(t, err, `no page is named "Go"`)
-	_, err = v.Check()
+	_, err = v.Check(false)
 	wantError(t, err, "does not exist")
 }
 
 func TestReadWithBacklinks(t *testing.T) {
 	const text = "---\naliases: [Golang]\n---\nSee [[Go]].\n"
-	v := newVault(t, files{
+	v := newVault(t, fileSet{
 		"lang/Go.md": text, "games/Go.md": "",
 		"Alias.md": "[[golang]]", "Path.md": "| [[lang/Go\\|it]] |", "lang/Embed.md": "![[Go#History]]",
 		"Front.md": "---\nuses: \"[[lang/go]]\"\n---\n", "games/Relative.md": "[it](../lang/Go.md#top)",
@@ -67,7 +67,7 @@ func TestReadWithBacklinks(t *testing.T) {
 }
 
 func TestCheck(t *testing.T) {
-	v := newVault(t, files{
+	v := newVault(t, fileSet{
 		"Invalid.md": "---\na: b: c\n---\n", "Huge.md": strings.Repeat("x", MaxPageSize+1), "img/a.png": "",
 		"Mine.md":  "---\naliases: [Nick]\ncreated: {{date}}\n---\n## Sources\n- https://mine.example/\n",
 		"Links.md": "[[mine#x]] [[Nick]] ![[a.png]] [[#Top]] `[[Code]]` [[{{date}}]] [[1]](https://a.example/)\n[[Gone|label]]\n[x](Lost%20page.md)\n",
@@ -77,7 +77,7 @@ func TestCheck(t *testing.T) {
 		"agent/Halves.md":            postFront + "## Sources\n\n- a book\n- [b](https://b.example/)\n",
 		"agent/pages/rss/sub/One.md": "", "agent/pages/rss/sub/Two.md": "",
 	})
-	findings, err := v.Check()
+	findings, err := v.Check(true)
 	must(t, err)
 	var got []string
 	for _, f := range findings {

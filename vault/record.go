@@ -4,14 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
+	"sort"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 
 // Record adds the entries to their pages and returns one result a page, in the
@@ -19,172 +15,129 @@ import (
 // returns all problems joined. Repeating a call changes nothing. A dry run
 // returns diffs and creates nothing.
 func (v Vault) Record(ctx context.Context, entries []Entry, dryRun bool) ([]Result, error) {
-	if _, err := os.Stat(v.Dir); dryRun || err != nil {
-		// The lock needs the folder, which only a call that will write may create.
-		p, err := v.plan(entries)
-		if err != nil {
-			return nil, err
-		}
-		if dryRun || len(entries) == 0 {
-			return p.results(dryRun), nil
-		}
-		if err := os.MkdirAll(v.Dir, 0o777); err != nil {
-			return nil, fmt.Errorf("cannot create the vault %s: %w; name another folder with --vault", v.Dir, cause(err))
+	run := v.Run
+	if run.ID == "" {
+		run = NewRun("record")
+	}
+	additions, problems := newAdditions(entries)
+	report, err := v.update(ctx, run, dryRun, func(p *plan) error { return p.record(additions, problems) })
+	for i, result := range report.Pages {
+		if result.Action != Unchanged {
+			report.Pages[i].Change = report.Change
 		}
 	}
-	unlock, err := lock(ctx, v.Dir)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	p, err := v.plan(entries)
-	if err == nil {
-		err = p.commit(ctx)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return p.results(false), nil
+	return report.Pages, err
 }
 
-// plan is the changes of one call, worked out in memory.
-type plan struct {
-	ix      *index
-	changes []*change
-	respelt map[string]string // the new pages, by the key of the name that became their alias
-}
-
-// change is all that one call does to one page.
-type change struct {
-	page      string
-	additions []addition
-	before    snapshot
-	after     outcome
-	temp      string // holds after.text until it takes the page's place
-}
-
-// snapshot is a page as it was read. The info is nil when there was none.
-type snapshot struct {
-	text string
-	info fs.FileInfo
-}
-
-func (v Vault) plan(entries []Entry) (*plan, error) {
-	ix, err := v.list()
-	if err != nil {
-		return nil, err
-	}
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = bareName(entry.Page)
-	}
-	p, known := &plan{ix: ix, respelt: map[string]string{}}, ix.lookup(names...)
+// record is given the problems that each addition has in itself, to report them along with the rest.
+func (p *plan) record(additions []addition, faults [][]error) error {
 	var problems []error
-	for i, entry := range entries {
-		a, faults := newAddition(entry)
-		if err := p.assign(a, names[i], known[names[i]]); err != nil {
-			faults = append(faults, err)
-		}
-		for _, fault := range faults {
-			if len(entries) > 1 {
+	var pages []string
+	byPage := map[string][]addition{}
+	for i, a := range additions {
+		page, err := p.ix.place(&a)
+		for _, fault := range append(slices.Clone(faults[i]), err) {
+			if fault != nil && len(additions) > 1 {
 				fault = fmt.Errorf("entry %d: %w", i+1, fault)
 			}
 			problems = append(problems, fault)
 		}
-	}
-	for _, c := range p.changes {
-		err := v.checkWritable(ix, c.page)
-		if err == nil {
-			err = c.prepare(ix)
+		if err != nil || len(faults[i]) > 0 {
+			continue
 		}
-		problems = append(problems, err)
+		if byPage[page] == nil {
+			pages = append(pages, page)
+		}
+		byPage[page] = append(byPage[page], a)
 	}
-	return p, errors.Join(problems...)
+	for _, page := range pages {
+		problems = append(problems, p.recordOn(page, byPage[page]))
+	}
+	return errors.Join(problems...)
 }
 
-// assign gives an addition to the page that name means, or to a new one.
-func (p *plan) assign(a addition, name string, candidates []string) (err error) {
-	if len(candidates) == 0 {
-		if candidates, err = p.placeNew(name, &a); err != nil {
-			return err
-		}
-	}
-	page, err := p.ix.choose(name, candidates)
+func (p *plan) recordOn(page string, additions []addition) error {
+	d, err := p.open(page)
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(p.changes, func(c *change) bool { return c.page == page })
-	if i < 0 {
-		i, p.changes = len(p.changes), append(p.changes, &change{page: page})
+	stepsBefore := len(p.steps)
+	past, err := d.loadPast(keysNeeded(additions))
+	if err != nil {
+		return err
 	}
-	p.changes[i].additions = append(p.changes[i].additions, a)
+	if !d.exists() {
+		d.newFrames = append(d.newFrames, history.Piece{Key: pageFrame})
+		d.result.Twin = p.ix.twinOf(page)
+	}
+	if err := d.addAll(additions, past); err != nil {
+		return d.explain(err)
+	}
+	if d.action() == Unchanged {
+		p.steps = p.steps[:stepsBefore] // relying on pieces is no change in itself
+	}
 	return nil
 }
 
-func (v Vault) checkWritable(ix *index, page string) error {
-	for _, folder := range append([]string{agentFolder}, v.Writable...) {
-		if inside, err := filepath.Rel(v.Dir, folder); err == nil && filepath.IsAbs(folder) {
-			folder = inside
-		}
-		if folder = strings.Trim(filepath.ToSlash(folder), "/"); !filepath.IsLocal(folder) {
-			continue
-		}
-		if folder, err := ix.follow(path.Clean(folder)); err == nil && ix.holds(folder, page) {
+// keysNeeded returns the keys of the pieces that additions may replace or rely on, or nil for all.
+func keysNeeded(additions []addition) []string {
+	keys := []string{}
+	for _, a := range additions {
+		if a.replaces != "" {
 			return nil
 		}
+		keys = append(keys, textItem(aliasesKey, a.name).Key)
+		if a.now != "" {
+			keys = append(keys, nowPiece)
+		}
+		if a.summary != "" {
+			keys = append(keys, summaryKey)
+		}
+		for _, tag := range a.tags {
+			keys = append(keys, textItem(tagsKey, tag).Key)
+		}
+		for _, s := range a.sources {
+			keys = append(keys, keyOf(sourcesKey, s.key()), keyOf(listedPiece, s.key()))
+		}
 	}
-	return fmt.Errorf("%s is outside %s/; record on a new page such as %q with [[%s]] in its note, or add %q to vault_writable in the config",
-		page, agentFolder, stem(page)+" news", ix.name(page), path.Dir(page))
+	return keys
 }
 
-// prepare reads the page and works out its new text.
-func (c *change) prepare(ix *index) (err error) {
-	if c.before, err = ix.snapshot(c.page); err == nil {
-		c.after, err = edit(c.before.text, c.additions)
+// loadPast finds out which pieces of the page are ours, and returns the steps that say so.
+func (d *draft) loadPast(keys []string) ([]history.Step, error) {
+	p := d.plan
+	ownSteps := len(p.steps)
+	if err := d.recognize(); err != nil {
+		return nil, err
 	}
-	if err == nil && c.action() == Updated && c.before.info.Mode()&0o200 == 0 {
-		err = errors.New("the page is read-only; make it writable or use another page")
-	}
+	past, err := p.log.StepsOn(d.page, keys, slices.Concat(p.moves, p.steps[ownSteps:]))
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.page, cause(err))
+		return nil, err
+	}
+	p.state[d.page] = history.Replay(slices.Concat(past, p.steps[ownSteps:]), p.undone).Of(d.page)
+	return past, nil
+}
+
+// recognize notices, by the id of an entry, that a person has renamed a page of ours to this one.
+func (d *draft) recognize() error {
+	p := d.plan
+	id := latestNote(d.body()).ID
+	if id == "" {
+		return nil
+	}
+	steps, err := p.log.StepsOfEntry(keyOf(entryPiece, id))
+	if err != nil || len(steps) == 0 {
+		return err
+	}
+	last := steps[len(steps)-1]
+	former := history.Follow(last.Page, stepsAfter(p.moves, last.Number), p.undone)
+	if former != d.page && !p.ix.has(former) {
+		p.addStep(history.Step{Action: history.Rename, Page: former, To: d.page})
 	}
 	return nil
 }
 
-func (ix *index) snapshot(page string) (snapshot, error) {
-	info, err := os.Lstat(ix.abs(page))
-	switch {
-	case ix.dir == "" || errors.Is(err, fs.ErrNotExist):
-		return snapshot{}, nil
-	case err != nil:
-		return snapshot{}, err
-	case !info.Mode().IsRegular():
-		return snapshot{}, errors.New("not a regular file; use another page name")
-	}
-	text, err := new(pageReader).read(ix.abs(page), wholePage)
-	return snapshot{text, info}, err
-}
-
-func (c *change) action() string {
-	switch {
-	case c.before.info == nil:
-		return Created
-	case c.before.text == c.after.text:
-		return Unchanged
-	}
-	return Updated
-}
-
-func (p *plan) results(withDiffs bool) []Result {
-	results := make([]Result, len(p.changes))
-	for i, c := range p.changes {
-		results[i] = Result{
-			Page: p.ix.name(c.page), Path: c.page, Action: c.action(),
-			Added: c.after.added, Remark: strings.Join(c.after.remarks, ". "),
-		}
-		if withDiffs {
-			results[i].Diff = udiff.Unified("a/"+c.page, "b/"+c.page, c.before.text, c.after.text)
-		}
-	}
-	return results
+// stepsAfter returns the steps that were made after the one with this number.
+func stepsAfter(steps []history.Step, number int64) []history.Step {
+	return steps[sort.Search(len(steps), func(i int) bool { return steps[i].Number > number }):]
 }

@@ -13,13 +13,16 @@ func TestNewPage(t *testing.T) {
 		Page: "SQLite", Note: "The note, with [[wiki-links]].", Summary: "One line about the page",
 		Tags: []string{"go", "databases"}, Sources: post,
 	})
-	equal(t, results, []Result{{Page: "SQLite", Path: "agent/pages/rss/SQLite.md", Action: Created, Added: 1}})
-	equal(t, contents(t, v), files{"agent/pages/rss/SQLite.md": "---\ntags: [go, databases]\nsummary: One line about the page\nsources:\n" +
-		postEntry + "---\n\nThe note, with [[wiki-links]].\n" + postBlock})
+	equal(t, results, []Result{
+		{Page: "SQLite", Path: "agent/pages/rss/SQLite.md", Action: Created, Added: 1, Notes: []string{"etbh5y"}},
+	})
+	const entry = "- 2027-01-01 — The note, with [[wiki-links]]. ([example.com](https://example.com/post)) ^etbh5y\n"
+	equal(t, contents(t, v)[results[0].Path], "---\ntags: [go, databases]\nsummary: One line about the page\nsources:\n"+
+		postEntry+"---\n\n## Timeline\n\n"+entry+postBlock)
 }
 
 func TestNamesResolve(t *testing.T) {
-	v := newVault(t, files{
+	v := newVault(t, fileSet{
 		"agent/Cafe\u0301.md": "", "agent/a/Twin.md": "", "agent/b/Twin.md": "", "agent/README.md.md": "",
 		"agent/Zelda.md":    "---\nabout: |\n  ---\n" + strings.Repeat("  long\n", 900) + "aliases:\n- BOTW\n- \"\\u30BC\"\n---\n",
 		"agent/Postgres.md": "\uFEFF---\r\nalias: Postgre SQL\r\n---\r\n",
@@ -90,7 +93,7 @@ func TestTopicsThatDifferBySignsKeepTheirOwnPages(t *testing.T) {
 }
 
 func TestNamesakesAreRemarkedOn(t *testing.T) {
-	v := newVault(t, files{"Music/Jazz.md": "---\naliases: [Bebop]\n---\n"})
+	v := newVault(t, fileSet{"Music/Jazz.md": "---\naliases: [Bebop]\n---\n"})
 	for _, c := range [][3]string{
 		{"Jazz?", "Jazz (2)", `"Jazz" is another page's name`},
 		{"agent/pages/rss/Jazz", "agent/pages/rss/Jazz", "also the name of Music/Jazz.md"},
@@ -103,7 +106,7 @@ func TestNamesakesAreRemarkedOn(t *testing.T) {
 }
 
 func TestWritableFolders(t *testing.T) {
-	v := newVault(t, files{"Notes/Go.md": "", "agents/Near.md": "", "Top.md": ""})
+	v := newVault(t, fileSet{"Notes/Go.md": "", "agents/Near.md": "", "Top.md": ""})
 	v.Writable = []string{"", "/", ".."}
 	wantRefusal(t, v, []Entry{{Page: "go", Sources: post}}, "Notes/Go.md is outside agent/", `"Go news" with [[Go]]`, `"Notes" to vault_writable`)
 	for _, folder := range []string{"Notes", "./Notes/", filepath.Join(v.Dir, "Notes")} {
@@ -125,14 +128,15 @@ func TestAllProblemsAreReportedBeforeAnyWrite(t *testing.T) {
 		{Page: "D", Note: "caf\xe9"},
 		{Page: "E", Note: strings.Repeat("x", MaxPageSize+1)},
 	}
-	wantRefusal(t, newVault(t, files{"agent/Broken.md": "---\n"}), entries, "agent/Broken.md: line 1", `entry 3: the date "yesterday"`,
+	wantRefusal(t, newVault(t, fileSet{"agent/Broken.md": "---\n"}), entries, "agent/Broken.md: line 1", `entry 3: the date "yesterday"`,
 		"entry 3: a source has neither", "entry 4: nothing to record", "entry 5: the note starts with frontmatter",
 		"entry 6: the note is not UTF-8", "entry 7: the note is larger than")
 }
 
 func TestEntriesForOnePageGiveOneResult(t *testing.T) {
 	v := newVault(t, nil)
-	results := record(t, v, Entry{Page: "Go", Note: "One.", Sources: post}, Entry{Page: "Zig", Note: "Z."}, Entry{Page: "go", Note: "Two.", Sources: post})
+	results := record(t, v, Entry{Page: "Go", Note: "One."}, Entry{Page: "Zig", Note: "Z."},
+		Entry{Page: "go", Note: "Two."}, Entry{Page: "GO", Sources: post})
 	equal(t, len(results), 2)
 	equal(t, contents(t, v)[results[0].Path], postFront+"\nOne.\n\nTwo.\n"+postBlock)
 }
@@ -149,18 +153,18 @@ func TestDryRunAndRefusalCreateNothing(t *testing.T) {
 }
 
 func TestSymlinkInsideTheVaultIsWrittenThrough(t *testing.T) {
-	v := newVault(t, files{"agent/Real.md": "", "Notes/Mine.md": "", ".git/x.md": ""})
+	v := newVault(t, fileSet{"agent/Real.md": "", "Notes/Mine.md": "", ".git/x.md": ""})
 	symlink(t, v, "agent/Link.md", "Real.md")
 	symlink(t, v, "agent/sub/Real.md", filepath.Join(v.Dir, "agent/Real.md"))
 	symlink(t, v, "agent/Sneak.md", "../Notes/Mine.md")
 	symlink(t, v, "agent/Hidden.md", "../.git/x.md")
 	equal(t, len(record(t, v, Entry{Page: "Link", Sources: post}, Entry{Page: "Real", Sources: post})), 1)
-	equal(t, contents(t, v), files{"agent/Real.md": postFront + postBlock, "Notes/Mine.md": "", ".git/x.md": ""})
+	equal(t, contents(t, v), fileSet{"agent/Real.md": postFront + postBlock, "Notes/Mine.md": "", ".git/x.md": ""})
 	wantRefusal(t, v, []Entry{{Page: "Sneak", Sources: post}, {Page: "Hidden", Sources: post}}, "Notes/Mine.md is outside", "not a page")
 }
 
 func TestSymlinkOutOfTheVaultIsRefused(t *testing.T) {
-	v, outside := newVault(t, nil), newVault(t, files{"Secret.md": "secret"})
+	v, outside := newVault(t, nil), newVault(t, fileSet{"Secret.md": "secret"})
 	symlink(t, v, "agent/Out.md", filepath.Join(outside.Dir, "Secret.md"))
 	symlink(t, v, "agent/Gone.md", filepath.Join(outside.Dir, "Gone.md"))
 	symlink(t, v, "agent/pages", outside.Dir)
@@ -169,12 +173,12 @@ func TestSymlinkOutOfTheVaultIsRefused(t *testing.T) {
 	_, err := v.Read("Out")
 	wantError(t, err, "leaves the vault")
 	equal(t, search(t, v, "secret"), []string{})
-	equal(t, contents(t, outside), files{"Secret.md": "secret"})
+	equal(t, contents(t, outside), fileSet{"Secret.md": "secret"})
 }
 
 func TestVaultMayItselfBeASymlink(t *testing.T) {
 	home, target := newVault(t, nil), newVault(t, nil)
 	symlink(t, home, "vault", target.Dir)
 	record(t, Vault{Dir: filepath.Join(home.Dir, "vault")}, Entry{Page: "Go", Note: "Hi."})
-	equal(t, contents(t, target), files{"agent/pages/rss/Go.md": "Hi.\n"})
+	equal(t, contents(t, target), fileSet{"agent/pages/rss/Go.md": "Hi.\n"})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 const (
@@ -39,17 +40,18 @@ func (ix *index) byName(name string) []string {
 }
 
 func (ix *index) byPathEnd(name string) []string {
-	folded := prose.Fold(name)
+	folded := text.Fold(name)
 	var whole, ending []string
-	for _, page := range ix.byStem[prose.Fold(path.Base(name))] {
-		switch candidate := trimExtension(page); {
+	for _, page := range ix.byStem[text.Fold(path.Base(name))] {
+		candidate := trimExtension(page)
+		switch {
 		case candidate == name: // tells apart two files that differ only in case
 			return []string{page}
 		case !strings.Contains(name, "/") && strings.Contains(page, "/"):
 			ending = append(ending, page)
-		case prose.Fold(candidate) == strings.TrimPrefix(folded, "/"):
+		case text.Fold(candidate) == strings.TrimPrefix(folded, "/"):
 			whole = append(whole, page)
-		case strings.HasSuffix(prose.Fold(candidate), "/"+folded):
+		case strings.HasSuffix(text.Fold(candidate), "/"+folded):
 			ending = append(ending, page)
 		}
 	}
@@ -59,66 +61,67 @@ func (ix *index) byPathEnd(name string) []string {
 	return ending
 }
 
-// lookup returns the pages that each name may mean. It opens pages, for their
-// aliases, only when some name is no file's.
-func (ix *index) lookup(names ...string) map[string][]string {
-	found := map[string][]string{}
-	var unknown []string
-	for _, name := range names {
-		if found[name] = ix.byName(name); len(found[name]) == 0 {
-			unknown = append(unknown, name, aliasFor(name))
-		}
+// lookup returns the pages that have this path, file name or alias. It needs
+// the pages' aliases only when the name is no file's.
+func (ix *index) lookup(name string) []string {
+	if pages := ix.byName(name); len(pages) > 0 {
+		return pages
 	}
-	if len(unknown) > 0 {
-		owners := ix.aliasOwners(slices.Compact(unknown))
-		for _, name := range names {
-			for _, alias := range []string{name, aliasFor(name)} {
-				if len(found[name]) == 0 {
-					found[name] = owners[nameKey(alias)]
-				}
-			}
-		}
+	byAlias := ix.nameIndex().byAlias
+	if pages := byAlias[nameKey(name)]; len(pages) > 0 {
+		return pages
 	}
-	return found
+	return byAlias[nameKey(aliasFor(name))]
 }
 
-func nameKey(name string) string { return prose.Fold(prose.Clean(name)) }
-
-// aliasOwners maps the keys of at least these names to the pages that have them as an alias.
-func (ix *index) aliasOwners(names []string) map[string][]string {
-	type claim struct{ alias, page string }
-	mayHoldName := aliasFilter(names)
-	claims := eachPage(ix, headOnly, func(page string, content parts) (claims []claim) {
-		if field := content.fields(aliasKeys...); field != "" && mayHoldName(field) {
-			for _, alias := range readMeta(field).aliases() {
-				claims = append(claims, claim{nameKey(alias), page})
-			}
-		}
-		return claims
-	})
-	owners := map[string][]string{}
-	for _, c := range claims {
-		owners[c.alias] = append(owners[c.alias], c.page)
+// lookupLoosely is lookup that also allows for other hyphens, spacing or number. Of
+// several such pages it takes the first, preferring one that may be written.
+func (ix *index) lookupLoosely(name string) []string {
+	if pages := ix.lookup(name); len(pages) > 0 {
+		return pages
 	}
-	return owners
+	pages := ix.nameIndex().variants(trimExtension(name))
+	slices.Sort(pages)
+	if i := slices.IndexFunc(pages, ix.isWritable); i >= 0 {
+		return pages[i : i+1]
+	}
+	return pages[:min(1, len(pages))]
 }
 
-// aliasFilter spares the YAML parser the fields that lack some word of every name.
-func aliasFilter(names []string) func(field string) bool {
-	const slowerThanParsing = 200
-	words := make([][]string, len(names))
-	for i, name := range names {
-		words[i] = slices.Collect(prose.Tokens(name))
+func nameKey(name string) string { return text.Fold(prose.Clean(name)) }
+
+// find returns the page that a name means.
+func (ix *index) find(name string) (string, error) {
+	name = bareName(name)
+	candidates := ix.lookupLoosely(name)
+	if len(candidates) == 0 {
+		return "", fmt.Errorf("no page is named %q; look for it with vault search", name)
 	}
-	return func(field string) bool {
-		if len(names) > slowerThanParsing || strings.Contains(field, `\`) { // an escape can spell anything
-			return true
+	return ix.settle(name, candidates)
+}
+
+// settle is choose, which then follows the stubs that merges and renames have left.
+func (ix *index) settle(name string, candidates []string) (string, error) {
+	const maxStubs = 10
+	page, err := ix.choose(name, candidates)
+	for range maxStubs {
+		if err != nil {
+			break
 		}
-		field = prose.Fold(field)
-		return slices.ContainsFunc(words, func(name []string) bool {
-			return !slices.ContainsFunc(name, func(word string) bool { return !strings.Contains(field, word) })
-		})
+		name = ix.movedTo(page)
+		if name == "" || len(ix.lookup(name)) == 0 {
+			break
+		}
+		page, err = ix.choose(name, ix.lookup(name))
 	}
+	return page, err
+}
+
+func (ix *index) movedTo(page string) string {
+	if known := ix.descriptions[page]; known != nil {
+		return known.MovedTo
+	}
+	return bareName(textOf(&readMeta(ix.readLeniently(page).text).MovedTo))
 }
 
 // choose returns the one file behind the candidates for name.
@@ -135,7 +138,8 @@ func (ix *index) choose(name string, candidates []string) (string, error) {
 		pages = append(pages, page)
 	}
 	slices.Sort(pages)
-	if pages = slices.Compact(pages); len(pages) == 1 {
+	pages = slices.Compact(pages)
+	if len(pages) == 1 {
 		return pages[0], nil
 	}
 	const shown = 10

@@ -4,65 +4,56 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
-const maxSummaryRunes = 200
+// Hit is a page found by Search.
+type Hit struct {
+	Page    string `json:"page"`
+	Path    string `json:"path"`
+	Summary string `json:"summary"`
+	// Closest says that no page holds all the words, and this one holds some.
+	Closest bool `json:"closest,omitempty"`
+}
 
-// Search returns the pages that hold all the words, best first. Without words it lists all pages by path.
-func (v Vault) Search(words string) ([]Hit, error) {
+// Search returns the pages that answer a query, best first. With no query it lists all pages by path.
+func (v Vault) Search(typed string) ([]Hit, error) {
 	ix, err := v.list()
 	if err != nil {
 		return nil, err
 	}
-	type scored struct {
-		Hit
-		score float64
+	slices.Sort(ix.pages)
+	descriptions := ix.describeAll()
+	pages := slices.DeleteFunc(slices.Clone(ix.pages), func(page string) bool { return descriptions[page].MovedTo != "" })
+	closest := false
+	if strings.TrimSpace(typed) != "" {
+		pages, closest = ix.rank(pages, text.ParseQuery(typed))
 	}
-	query := prose.ParseQuery(words)
-	if len(query) == 0 && strings.TrimSpace(words) != "" {
-		return []Hit{}, nil // only punctuation
-	}
-	found := eachPage(ix, wholePage, func(page string, content parts) []scored {
-		score := 0.0
-		if len(query) > 0 {
-			if score = query.Score(searchTitle(page, content), prose.Fold(content.text)); score == 0 {
-				return nil
-			}
-		}
-		return []scored{{Hit{ix.name(page), page, summaryOf(content)}, score}}
-	})
-	slices.SortFunc(found, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), strings.Compare(a.Path, b.Path)) })
-	hits := make([]Hit, len(found))
-	for i := range found {
-		hits[i] = found[i].Hit
+	hits := make([]Hit, len(pages))
+	for i, page := range pages {
+		hits[i] = Hit{Page: ix.name(page), Path: page, Summary: descriptions[page].Summary, Closest: closest}
 	}
 	return hits, nil
 }
 
-// searchTitle is the folded names of a page. YAML's punctuation does not hinder a search, so it stays.
-func searchTitle(page string, content parts) string {
-	_, names, _ := strings.Cut(content.fields(nameKeys...), ":")
-	return prose.Fold(stem(page) + names)
-}
-
-// summaryOf returns the page's summary, else its first line of prose.
-func summaryOf(content parts) string {
-	field := content.fields("summary")
-	summary := strings.TrimPrefix(trimEnd(field), "summary: ")
-	if !isPlain(summary, false) { // most summaries are, and need no parser
-		summary = textOf(&readMeta(field).Summary)
+// rank returns those of the described pages that match, best first.
+func (ix *index) rank(pages []string, query text.Query) (matches []string, closest bool) {
+	if query.Empty() {
+		return nil, false
 	}
-	for line := range strings.Lines(content.body()) {
-		if summary != "" || strings.HasPrefix(line, "```") || strings.HasPrefix(line, sourcesHeading) {
-			break
-		}
-		if first, _ := utf8.DecodeRuneInString(strings.TrimLeft(line, `*_["“`)); unicode.IsLetter(first) || unicode.IsDigit(first) {
-			summary = prose.Clean(line)
+	counts := inParallel(pages, func(page string) text.Counts {
+		d := ix.descriptions[page]
+		return query.Count(strings.Join(append(d.names(), d.Title), "\n"), ix.readLeniently(page).text)
+	})
+	scores, closest := query.Rank(counts)
+	scoreOf := map[string]float64{}
+	for i, page := range pages {
+		if scores[i] > 0 {
+			scoreOf[page] = scores[i]
+			matches = append(matches, page)
 		}
 	}
-	return strings.Clone(prose.Truncate(summary, maxSummaryRunes)) // or each hit would keep its whole page in memory
+	slices.SortStableFunc(matches, func(a, b string) int { return cmp.Compare(scoreOf[b], scoreOf[a]) })
+	return matches, closest
 }

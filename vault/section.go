@@ -6,30 +6,45 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"github.com/rss-ingest/rss-ingest/internal/link"
+	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 
-const sourcesHeading = "## Sources"
+// The sections that we write, by their headings.
+const (
+	nowSection      = "Now"
+	timelineSection = "Timeline"
+	sourcesSection  = "Sources"
+	sourcesHeading  = "## " + sourcesSection
+)
 
-// section is the Sources section of a Markdown body.
+// sectionOrder is how the sections follow each other on a page, below its prose.
+func sectionOrder() []string { return []string{nowSection, timelineSection, sourcesSection} }
+
+// section is a part of a page's body under a heading.
 type section struct {
-	start, end int      // from its heading to its last line that is not blank
-	last       ast.Node // its last block, which may be the heading
+	span             // from its heading to its last line that is not blank
+	content int      // where the line after the heading starts
+	heading ast.Node // its first block
+	last    ast.Node // its last block, which may be the heading
 }
 
-// findSources returns the first Sources section outside code, quotes and comments.
-func findSources(body string) (section, bool) { return findSourcesUpTo(body, 2) }
+// A section ends at the next heading of this level or a higher rank.
+const (
+	withSubsections    = 2
+	withoutSubsections = 6
+)
 
-// findSourcesUpTo ends the section at the next heading of this level or a higher rank.
-func findSourcesUpTo(body string, level int) (found section, ok bool) {
-	heading := outline(body).FirstChild()
-	for heading != nil && !isSourcesHeading(body, heading) {
+// section returns the first section of this name outside code, quotes and comments.
+func (d *document) section(name string, level int) (section, bool) {
+	body := d.body()
+	heading := d.outline().FirstChild()
+	for heading != nil && !isHeadingOf(name, body, heading) {
 		heading = heading.NextSibling()
 	}
 	if heading == nil {
 		return section{}, false
 	}
-	found = section{start: blockStart(body, heading), end: len(body), last: heading}
+	found := section{heading: heading, last: heading}
 	for block := heading.NextSibling(); block != nil; block = block.NextSibling() {
 		if next, isHeading := block.(*ast.Heading); isHeading && next.Level <= level {
 			break
@@ -38,128 +53,117 @@ func findSourcesUpTo(body string, level int) (found section, ok bool) {
 			found.last = block
 		}
 	}
-	if next := found.last.NextSibling(); next != nil {
-		found.end = blockStart(body, next)
-	}
-	found.end = lineEnd(body, len(trimEnd(body[:found.end])))
+	found.span = span{blockStart(body, heading), blockEnd(body, found.last)}
+	found.content = blockEnd(body, heading)
 	return found, true
 }
 
-func isSourcesHeading(markdown string, block ast.Node) bool {
+// blockEnd returns the offset after the last line of a block that is not blank.
+func blockEnd(body string, block ast.Node) int {
+	for block != nil && block.NextSibling() == nil {
+		block = block.Parent()
+	}
+	end := len(body)
+	if block != nil {
+		end = blockStart(body, block.NextSibling())
+	}
+	return lineEnd(body, len(trimEnd(body[:end])))
+}
+
+func isHeadingOf(name, markdown string, block ast.Node) bool {
 	heading, ok := block.(*ast.Heading)
 	if !ok || heading.Level != 2 || heading.Lines().Len() != 1 {
 		return false
 	}
 	line := heading.Lines().At(0)
-	return strings.EqualFold(strings.Trim(markdown[line.Start:line.Stop], "*_: \t\r\n"), "sources")
+	return strings.EqualFold(strings.Trim(markdown[line.Start:line.Stop], "*_: \t\r\n"), name)
 }
 
-// citation is one item of the sources list, or one paragraph or item of the Sources section.
-type citation struct {
-	line int
-	text string   // what identifies a source that has no URL
-	urls []string // as written
-}
-
-func (c citation) keys() []string {
-	keys := []string{c.text}
-	for _, url := range c.urls {
-		keys = append(keys, urlKey(url))
-	}
-	return keys
-}
-
-func keysOf(citations []citation) map[string]bool {
-	keys := map[string]bool{}
-	for _, c := range citations {
-		for _, key := range c.keys() {
-			keys[key] = true
+// bullets returns the items of the bulleted lists in a section.
+func (s section) bullets(body string) []span {
+	var items []span
+	for block := s.heading; block != s.last.NextSibling(); block = block.NextSibling() {
+		if list, isList := block.(*ast.List); isList && !list.IsOrdered() {
+			for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+				items = append(items, span{blockStart(body, item), blockEnd(body, item)})
+			}
 		}
 	}
-	delete(keys, "")
-	return keys
+	return items
 }
 
-// sectionCitations returns what the Sources section cites.
-func (p parts) sectionCitations() []citation {
-	sources, ok := findSources(p.body())
+// startOfFirst returns where the first of these sections starts, or the end of the body.
+func (d *document) startOfFirst(names []string) int {
+	start := len(d.body())
+	for _, name := range names {
+		if found, ok := d.section(name, withSubsections); ok {
+			start = min(start, found.start)
+		}
+	}
+	return start
+}
+
+// ensureSection returns a section without its subsections. It adds the heading if the page lacks it.
+func (d *document) ensureSection(name string) (section, error) {
+	if found, ok := d.section(name, withoutSubsections); ok {
+		return found, nil
+	}
+	order := sectionOrder()
+	edit, spacing := d.newBlock(d.startOfFirst(order[slices.Index(order, name):]), "## "+name+"\n")
+	hasSection := func(edited *document) bool {
+		_, ok := edited.section(name, withoutSubsections)
+		return ok
+	}
+	if !d.apply(hasSection, edit) {
+		return section{}, d.unreadableAt(edit, "## "+name)
+	}
+	d.newFrames = append(d.newFrames, history.Piece{Key: sectionFrame + name, Spacing: spacing})
+	return d.ensureSection(name)
+}
+
+func (d *document) unreadableAt(edit splice, what string) error {
+	return lineError{lineAt(d.text, edit.at), what + " would not read as such here; close the code or HTML above"}
+}
+
+// addToList inserts lines into a section, and checks that they start an item of a list.
+// At an offset of -1 they start a list below what the section has.
+func (d *document) addToList(name string, offset int, lines string) (history.Spacing, error) {
+	var edit splice
+	var spacing history.Spacing
+	found, _ := d.section(name, withoutSubsections)
+	if offset < 0 {
+		edit, spacing = d.newBlock(found.end, lines)
+	} else {
+		edit, spacing = d.newLines(offset, lines)
+	}
+	count := len(found.bullets(d.body()))
+	hasMoreItems := func(edited *document) bool {
+		longer, ok := edited.section(name, withoutSubsections)
+		return ok && len(longer.bullets(edited.body())) > count
+	}
+	if !d.apply(hasMoreItems, edit) {
+		return spacing, d.unreadableAt(edit, "a line of ## "+name)
+	}
+	return spacing, nil
+}
+
+// removeHeading takes out a heading that we added, unless it still has something of its kind
+// below it. A person's other text does not keep it: that is only at the end of the page.
+func (d *document) removeHeading(frame history.Piece, nowIsGone bool) bool {
+	name := strings.TrimPrefix(frame.Key, sectionFrame)
+	found, ok := d.section(name, withoutSubsections)
 	if !ok {
-		return nil
-	}
-	markdown := p.body()[sources.start:sources.end]
-	var found []citation
-	line, counted := lineAt(p.text, p.bodyStart+sources.start), 0
-	walkInline(markdown, func(node ast.Node, source []byte) {
-		var url string
-		switch node := node.(type) {
-		case *ast.Paragraph, *ast.TextBlock, *ast.Heading:
-			at := max(node.Pos(), counted)
-			line, counted = line+strings.Count(markdown[counted:at], "\n"), at
-			found = append(found, citation{line: line, text: trimEnd(string(node.Lines().Value(source)))})
-		case *ast.Link:
-			url = string(node.Destination)
-		case *ast.AutoLink:
-			url = string(node.URL(source))
-		}
-		if url != "" && link.IsHTTP(url) {
-			found[len(found)-1].urls = append(found[len(found)-1].urls, url)
-		}
-	})
-	for i, c := range found {
-		if c.urls == nil { // beside a link, a bare URL is more likely part of a title
-			found[i].urls = slices.Collect(urlsIn(c.text))
-		}
-	}
-	return found
-}
-
-// listSources adds a line for each source at the end of the Sources section, which it creates if need be.
-func (d *document) listSources(sources []source) error {
-	if len(sources) == 0 {
-		return nil
+		return true
 	}
 	body := d.body()
-	existing, found := findSourcesUpTo(body, 6) // a list under a subheading is about something else
-	list, _ := existing.last.(*ast.List)
-	continues := list != nil && !list.IsOrdered()
-	bullet := "- "
-	if continues {
-		bullet = string(list.Marker) + " "
+	isInUse := slices.ContainsFunc(found.bullets(body), func(item span) bool {
+		return entryDate(body[item.start:item.end]) != "" || strings.Contains(body[item.start:item.end], "://")
+	})
+	if name == nowSection {
+		isInUse = found.last != found.heading && !nowIsGone
 	}
-	var lines strings.Builder
-	for _, s := range sources {
-		lines.WriteString(bullet + s.line() + "\n")
+	if isInUse || trimEnd(body[found.start:found.content]) != "## "+name {
+		return false
 	}
-	edit := d.newBlock(len(body), sourcesHeading+"\n\n"+lines.String())
-	if continues {
-		at := d.bodyStart + existing.end
-		edit = insertion(at, missingNewline(d.text[:at])+lines.String())
-	} else if found {
-		edit = d.newBlock(existing.end, lines.String())
-	}
-	if d.apply(func(edited document) bool { return len(missing(sources, edited.sectionCitations())) == 0 }, edit) {
-		return nil
-	}
-	return lineError{lineAt(d.text, edit.at), "a source added here would not read as a line of " + sourcesHeading + "; close the code or HTML above"}
-}
-
-// newBlock inserts lines at an offset in the body, with blank lines around them and outside any open block.
-func (d *document) newBlock(offset int, lines string) splice {
-	at := d.bodyStart + offset
-	before := strings.TrimPrefix(d.text[:at], byteOrderMark)
-	lead := missingNewline(before) + closer(d.body()[:offset])
-	if before += lead; before != "" && trimEnd(before[lineStart(before, len(before)-1):]) != "" {
-		lead += "\n"
-	}
-	if trimEnd(d.text[at:lineEnd(d.text, at)]) != "" {
-		lines += "\n"
-	}
-	return insertion(at, lead+lines)
-}
-
-func missingNewline(text string) string {
-	if text == "" || strings.HasSuffix(text, "\n") {
-		return ""
-	}
-	return "\n"
+	return d.removeLines(span{found.start, found.content}, frame.Spacing)
 }

@@ -8,23 +8,25 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yuin/goldmark/ast"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 
 const (
-	sourcesKey    = "sources"
+	addedBy       = "rss-ingest"
 	dateSeparator = " — "
 	maxTitleRunes = 300
 )
 
 // source is a Source that is safe to write. Its url is http(s) or empty.
-type source struct{ url, title, date string }
+type source struct{ url, title, date, outlet string }
 
 func newSource(given Source) (source, error) {
-	s := source{url: prose.URL(strings.TrimSpace(given.URL)), date: given.Date}
+	s := source{url: prose.URL(strings.TrimSpace(given.URL)), date: given.Date, outlet: given.Outlet}
 	if !link.IsHTTP(s.url) || !link.IsHTTP(encodeParentheses(s.url)) {
 		s.url = "" // a host with characters that had to be encoded is no host
 	}
@@ -56,80 +58,63 @@ func (s source) node(asString bool) *yaml.Node {
 	}
 	key, value := "url", s.url
 	if s.url == "" {
-		key, value = "title", prose.Escape(s.title) // note apps follow wiki-links in frontmatter too
+		key = "title"
+		value = prose.Escape(s.title) // note apps follow wiki-links in frontmatter too
 	}
 	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{
 		textNode(key), textNode(value),
 		textNode("date"), {Kind: yaml.ScalarNode, Tag: "!!timestamp", Value: s.date},
-		textNode("added_by"), textNode("rss-ingest"),
+		textNode("added_by"), textNode(addedBy),
 	}}
 }
 
-// frontCitations returns what the items of the sources list cite.
-func frontCitations(items []*yaml.Node) []citation {
-	found := make([]citation, len(items))
-	for i, item := range items {
-		c := citation{line: item.Line, text: item.Value}
-		address := item.Value
-		if item.Kind == yaml.MappingNode {
-			c.text = textOf(valueOf(item, "date")) + dateSeparator + textOf(valueOf(item, "title"))
-			address = cmp.Or(textOf(valueOf(item, "url")), textOf(valueOf(item, "link")))
-		}
-		if c.urls = []string{address}; strings.Contains(address, " ") || !link.IsHTTP(address) {
-			c.urls = slices.Collect(urlsIn(address))
-		}
-		found[i] = c
-	}
-	return found
+// listsStrings reports whether a list of sources is one of plain strings, which a new source then is too.
+func listsStrings(items []*yaml.Node) bool {
+	isMapping := func(item *yaml.Node) bool { return item.Kind == yaml.MappingNode }
+	return len(items) > 0 && !slices.ContainsFunc(items, isMapping)
 }
 
-// missing returns the sources that are not among the citations, each once.
-func missing(sources []source, citations []citation) []source {
-	cited := keysOf(citations)
-	var absent []source
-	for _, s := range sources {
-		if key := s.key(); !cited[key] {
-			cited[key] = true
-			absent = append(absent, s)
-		}
-	}
-	return absent
-}
-
-// addSources writes whichever half of each source the page lacks, and counts the sources that lacked one.
-func (d *document) addSources(sources []source) (int, error) {
-	if len(sources) == 0 {
-		return 0, nil
-	}
-	old, err := d.list(sourcesKey)
+// addSourceLines lists sources, given without their bullets. They go at the end of the
+// Sources section, or above the first line that isNewer. A list under a subheading is about something else.
+func (d *document) addSourceLines(lines []string, isNewer func(line string) bool) (history.Spacing, error) {
+	found, err := d.ensureSection(sourcesSection)
 	if err != nil {
-		return 0, err
+		return history.Spacing{}, err
 	}
-	asStrings := len(old) > 0 && !slices.ContainsFunc(old, func(item *yaml.Node) bool { return item.Kind == yaml.MappingNode })
-	unstamped, unlisted := missing(sources, frontCitations(old)), missing(sources, d.sectionCitations())
-	items := make([]*yaml.Node, len(unstamped))
-	for i, s := range unstamped {
-		items[i] = s.node(asStrings)
+	offset := -1
+	bullet := "- "
+	if list, isList := found.last.(*ast.List); isList && !list.IsOrdered() {
+		offset = found.end
+		bullet = string(list.Marker) + " "
 	}
-	if err := d.appendItems(sourcesKey, 0, items); err != nil {
-		return 0, err
+	for _, item := range found.bullets(d.body()) {
+		if isNewer != nil && isNewer(withoutBullet(d.linesOf(item))) {
+			offset = item.start
+			bullet = d.linesOf(item)[:len(bullet)]
+			break
+		}
 	}
-	return len(missing(slices.Concat(unstamped, unlisted), nil)), d.listSources(unlisted)
+	return d.addToList(sourcesSection, offset, bullet+strings.Join(lines, "\n"+bullet)+"\n")
 }
 
-// retitled remarks on the sources whose URL the page lists under another title. They may be different items.
-func (d *document) retitled(sources []source) (remarks []string) {
-	lines := map[string]string{}
-	for _, c := range d.sectionCitations() {
-		for _, url := range c.urls {
-			lines[urlKey(url)] += c.text
+func withoutBullet(item string) string {
+	item = strings.TrimLeft(withLF(item), " ")
+	return strings.TrimSpace(item[min(1, len(item)):])
+}
+
+// findSourceLine returns where a source is listed, with any bullet.
+func (d *document) findSourceLine(line string) (span, bool) {
+	for _, bullet := range []string{"- ", "* ", "+ "} {
+		if found, ok := d.findListItem(bullet + line + "\n"); ok {
+			return found, true
 		}
 	}
-	for _, s := range sources {
-		if line := lines[s.key()]; strings.Contains(line, "](") && !link.IsHTTP(s.title) &&
-			!strings.Contains(line, "["+prose.Escape(s.title)+"](") && !strings.Contains(line, "["+s.title+"](") {
-			remarks = append(remarks, `"`+prose.Escape(s.title)+`" is not listed, as the page has its URL under another title`)
-		}
-	}
-	return slices.Compact(remarks)
+	return span{}, false
+}
+
+// findListItem returns where these lines stand, unless somebody has indented more below them.
+func (d *document) findListItem(lines string) (span, bool) {
+	found, _, ok := findLines(d.body(), d.wholeBody(), lines)
+	below := lineFrom(d.body(), found.end)
+	return found, ok && (isBlank(below) || !isIndented(below))
 }

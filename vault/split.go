@@ -45,21 +45,23 @@ func split(text string) (parts, error) {
 	return plain, lineError{1, "the frontmatter is not closed; end it with a --- line"}
 }
 
-// fields cuts the lines of some top-level keys out of the frontmatter. Parsing
+// cutFields cuts the lines of some top-level keys out of frontmatter. Parsing
 // only those is several times faster, and works when another key is broken.
-func (p parts) fields(keys ...string) string {
-	var fields strings.Builder
+func cutFields(front string, keys ...string) (fields, rest string) {
+	var cut, left strings.Builder
 	wanted := false
-	for line := range strings.Lines(p.front()) {
+	for line := range strings.Lines(front) {
 		if strings.IndexByte(" \t\r\n-#]", line[0]) < 0 {
 			key, _, _ := strings.Cut(line, ":")
 			wanted = slices.Contains(keys, strings.Trim(key, `"' `))
 		}
-		if wanted {
-			fields.WriteString(line)
+		if wanted && line[0] != '#' {
+			cut.WriteString(line)
+		} else {
+			left.WriteString(line)
 		}
 	}
-	return fields.String()
+	return cut.String(), left.String()
 }
 
 // lineStart returns the offset of the line that holds offset.
@@ -76,3 +78,26 @@ func lineEnd(text string, offset int) int {
 }
 
 func trimEnd(text string) string { return strings.TrimRight(text, " \t\r\n") }
+
+func isBlank(text string) bool { return trimEnd(text) == "" }
+
+func isIndented(line string) bool {
+	return strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t")
+}
+
+// lineFrom returns the rest of the line from offset on, with its line break.
+func lineFrom(text string, offset int) string { return text[offset:lineEnd(text, offset)] }
+
+// lineAbove returns the line that ends at offset, or "" at the top.
+func lineAbove(text string, offset int) string {
+	return text[lineStart(text, max(offset-1, 0)):offset]
+}
+
+func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+
+func missingNewline(text string) string {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return ""
+	}
+	return "\n"
+}

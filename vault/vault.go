@@ -1,9 +1,12 @@
 // Package vault reads and edits a folder of Markdown pages that belongs to a person.
 //
-// A page is never encoded again: each edit inserts text, and is written only
-// when the page then parses as what it was plus the addition. There is no index
-// or cache to go stale; each call scans the folder and parses as little as it can.
+// A page is never encoded again. Each edit splices text in or out, and is written
+// only when the page then parses as expected. What we write is made of pieces, such
+// as a Timeline entry or a tag, and package history remembers each one. A piece is
+// replaced or removed only while the page still has it as we wrote it.
 package vault
+
+import "github.com/rss-ingest/rss-ingest/internal/verify"
 
 // MaxPageSize is the size in bytes of the largest page that is read or written.
 const MaxPageSize = 4 << 20
@@ -11,26 +14,45 @@ const MaxPageSize = 4 << 20
 // Vault is a folder of Markdown pages. The folder need not exist yet.
 type Vault struct {
 	Dir string
-	// Writable lists the folders that Record may change besides agent/; "." is all of them.
+	// Writable lists the folders that may be changed besides agent/; "." is all of them.
 	Writable []string
 	// StateDir is a private folder for the log of changes and the cache. Without it, neither is kept.
 	StateDir string
+	// Run, if set, makes one change of everything that is recorded through this value.
+	Run Run
 }
+
+// Run is a change that spans several calls of Record, so that one Undo takes them all back.
+type Run struct {
+	ID      string
+	Command string // what the log calls it
+}
+
+// NewRun returns a Run with a new id.
+func NewRun(command string) Run { return Run{ID: newChangeID(), Command: command} }
 
 // Source is where a note came from.
 type Source struct {
 	URL   string
 	Title string
 	Date  string // YYYY-MM-DD
+
+	// The rest is known for feed items only.
+	Outlet string // the name that an entry cites it by; without it, the URL's host
+	Item   string // the item's id and
+	Feed   string // its feed's, for Retract
+	Text   string // what the note's figures and quotations are looked up in
 }
 
 // Entry is what to record on one page.
 type Entry struct {
-	Page    string
-	Note    string
-	Summary string
-	Tags    []string
-	Sources []Source
+	Page     string
+	Note     string // with Sources it becomes a Timeline entry, and without them prose
+	Replaces string // the id of the Timeline entry whose place Note takes
+	Now      string // how things stand
+	Summary  string
+	Tags     []string
+	Sources  []Source
 }
 
 // The values of Result.Action.
@@ -38,36 +60,41 @@ const (
 	Created   = "created"
 	Updated   = "updated"
 	Unchanged = "unchanged"
+	Removed   = "removed"
 )
 
-// Result says what Record did to one page.
+// Result says what a call did to one page.
 type Result struct {
-	Page   string `json:"page"` // resolves to this page inside [[ ]]
-	Path   string `json:"path"` // relative to the vault, with forward slashes
-	Action string `json:"action"`
-	Added  int    `json:"added"`            // sources that were not yet recorded in full
-	Remark string `json:"remark,omitempty"` // what was not done as asked, or needs care
-	Diff   string `json:"diff,omitempty"`   // only in a dry run
+	Page       string       `json:"page"` // resolves to this page inside [[ ]]
+	Path       string       `json:"path"` // relative to the vault, with forward slashes
+	Action     string       `json:"action"`
+	Added      int          `json:"added"`           // sources that were not yet recorded in full
+	Notes      []string     `json:"notes,omitempty"` // the ids of the entries that were written or taken out
+	Unverified []Unverified `json:"unverified,omitempty"`
+	Twin       string       `json:"twin,omitempty"`   // a page whose name is much like this new one's
+	Remark     string       `json:"remark,omitempty"` // what was not done as asked, or needs care
+	Change     string       `json:"change,omitempty"` // the id that Undo takes
+	Diff       string       `json:"diff,omitempty"`   // only in a dry run
 }
 
-// Hit is a page found by Search.
-type Hit struct {
-	Page    string `json:"page"`
-	Path    string `json:"path"`
-	Summary string `json:"summary"`
-}
-
-// Page is the text of a page and the names of the pages that link to it.
-type Page struct {
-	Page      string   `json:"page"`
-	Path      string   `json:"path"`
-	Text      string   `json:"text"`
-	Backlinks []string `json:"backlinks"`
-}
-
-// Finding is a problem that Check found. Line counts from 1, and is 0 for a whole file or folder.
-type Finding struct {
-	Path    string `json:"path"`
-	Line    int    `json:"line"`
+// Unverified is a figure or quotation that the cited items do not have.
+type Unverified struct {
+	Note    string `json:"note,omitempty"` // the id of its entry; "" if it is in Now
 	Problem string `json:"problem"`
+}
+
+// Report says what Undo, Retract, Merge or Rename did.
+type Report struct {
+	Change string   `json:"change,omitempty"` // the change that was made or, by Undo, reversed
+	Pages  []Result `json:"pages"`
+	// Cited says, for each item that an Undo or Retract concerned, whether a page of ours still rests on it.
+	Cited map[string]bool `json:"-"`
+}
+
+func unverified(note string, misses []verify.Miss) []Unverified {
+	var found []Unverified
+	for _, miss := range misses {
+		found = append(found, Unverified{Note: note, Problem: miss.Message()})
+	}
+	return found
 }

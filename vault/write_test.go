@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -24,7 +25,7 @@ func numbered(id string) Entry {
 // wantRecorded expects a sound vault of one file, with each numbered entry on it once.
 func wantRecorded(t *testing.T, v Vault, ids []string) {
 	t.Helper()
-	findings, err := v.Check()
+	findings, err := v.Check(true)
 	must(t, err)
 	equal(t, findings, []Finding{})
 	all := contents(t, v)
@@ -37,7 +38,7 @@ func wantRecorded(t *testing.T, v Vault, ids []string) {
 }
 
 func TestConcurrentCallsLoseNothing(t *testing.T) {
-	v := Vault{Dir: filepath.Join(t.TempDir(), "vault")}
+	v := Vault{Dir: filepath.Join(t.TempDir(), "vault"), StateDir: t.TempDir()}
 	var calls errgroup.Group
 	var ids []string
 	for i := range 16 {
@@ -55,7 +56,7 @@ func TestKilledWritersLoseNothing(t *testing.T) {
 	if dir := os.Getenv("VAULT_TEST_WRITER"); dir != "" {
 		for i := 0; ; i++ {
 			id := fmt.Sprint(os.Getpid(), "-", i)
-			record(t, Vault{Dir: dir}, numbered(id))
+			record(t, Vault{Dir: dir, StateDir: os.Getenv("VAULT_TEST_STATE")}, numbered(id))
 			fmt.Println(id)
 		}
 	}
@@ -63,7 +64,7 @@ func TestKilledWritersLoseNothing(t *testing.T) {
 	ids := []string{"last"}
 	for range 10 {
 		writer := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestKilledWritersLoseNothing$")
-		writer.Env = append(os.Environ(), "VAULT_TEST_WRITER="+v.Dir)
+		writer.Env = append(os.Environ(), "VAULT_TEST_WRITER="+v.Dir, "VAULT_TEST_STATE="+v.StateDir)
 		output, err := writer.StdoutPipe()
 		must(t, err)
 		must(t, writer.Start())
@@ -80,29 +81,36 @@ func TestKilledWritersLoseNothing(t *testing.T) {
 	wantRecorded(t, v, ids)
 }
 
+// recordWith records on two pages, and calls meanwhile once the first plan is made.
+func recordWith(t *testing.T, v Vault, meanwhile func()) error {
+	additions, problems := newAdditions([]Entry{{Page: "Old", Sources: post}, {Page: "New", Sources: post}})
+	once := sync.OnceFunc(meanwhile)
+	_, err := v.update(t.Context(), NewRun("record"), false, func(p *plan) error {
+		defer once()
+		return p.record(additions, problems)
+	})
+	return err
+}
+
 func TestPageChangedByAnEditorIsReadAgain(t *testing.T) {
-	v := newVault(t, files{"agent/Old.md": "Before.\n"})
-	p, err := v.plan([]Entry{{Page: "Old", Sources: post}, {Page: "New", Sources: post}})
-	must(t, err)
-	put(t, v, "agent/Old.md", "Edited.\n")
-	put(t, v, "agent/pages/rss/New.md", "Edited.\n")
-	must(t, p.commit(t.Context()))
+	v := newVault(t, fileSet{"agent/Old.md": "Before.\n"})
+	must(t, recordWith(t, v, func() {
+		put(t, v, "agent/Old.md", "Edited.\n")
+		put(t, v, "agent/pages/rss/New.md", "Edited.\n")
+	}))
 	want := postFront + "\nEdited.\n" + postBlock
-	equal(t, contents(t, v), files{"agent/Old.md": want, "agent/pages/rss/New.md": want})
+	equal(t, contents(t, v), fileSet{"agent/Old.md": want, "agent/pages/rss/New.md": want})
 }
 
 func TestFailureToStageOnePageChangesNone(t *testing.T) {
-	v := newVault(t, files{"agent/Old.md": "Before.\n"})
-	p, err := v.plan([]Entry{{Page: "Old", Sources: post}, {Page: "New", Sources: post}})
-	must(t, err)
-	put(t, v, "agent/pages", "a file where the folder should be")
-	before := contents(t, v)
-	wantError(t, p.commit(t.Context()), "cannot write agent/pages/rss/New.md")
-	equal(t, contents(t, v), before)
+	v := newVault(t, fileSet{"agent/Old.md": "Before.\n"})
+	err := recordWith(t, v, func() { put(t, v, "agent/pages", "a file where the folder should be") })
+	wantError(t, err, "cannot write agent/pages/rss/New.md")
+	equal(t, contents(t, v), fileSet{"agent/Old.md": "Before.\n", "agent/pages": "a file where the folder should be"})
 }
 
 func TestModeIsKeptAndReadOnlyIsRefused(t *testing.T) {
-	v := newVault(t, files{"agent/P.md": ""})
+	v := newVault(t, fileSet{"agent/P.md": ""})
 	file := filepath.Join(v.Dir, "agent/P.md")
 	for _, mode := range []fs.FileMode{0o600, 0o666} {
 		must(t, os.Chmod(file, mode))

@@ -58,9 +58,9 @@ func TestEveryToolWorks(t *testing.T) {
 			destructive = append(destructive, tool.Name)
 		}
 	}
-	equal(t, len(tools.Tools), 14)
+	equal(t, len(tools.Tools), 17)
 	sameSet(t, readOnly, []string{"rss_list", "rss_show", "rss_search", "vault_search", "vault_read"})
-	same(t, destructive, []string{"rss_remove"})
+	sameSet(t, destructive, []string{"rss_remove", "vault_undo", "vault_retract", "vault_merge"})
 
 	holds(t, client.call("rss_fetch", `{}`, true), "no feeds configured", "rss_add")
 	holds(t, client.use("rss_add", fmt.Sprintf(`{"url": %q, "title": "Blog"}`, s.publish("/feed", fresh("First")))), "added: Blog")

@@ -9,20 +9,24 @@ import (
 	"time"
 )
 
+func withoutNoteIDs(page string) string {
+	return regexp.MustCompile(`(?m)\^[0-9a-z]{6}$`).ReplaceAllString(page, "^id")
+}
+
 func TestTenItemsAreRecordedInThreeCommands(t *testing.T) {
 	posts := series("Post", 10, nil)
 	w, _ := oneFeed(t, posts...)
 	kept := w.fetch("--keep")
 	var entries []string
 	for i, item := range kept.Items {
-		entries = append(entries, fmt.Sprintf(`{"page": "Topic %d", "ids": [%q], "note": "Note %d.", "tags": ["go", "databases"], "summary": "One line"}`, i%5, item.ID, i))
+		entries = append(entries, fmt.Sprintf(`{"page": "Topic %d", "ids": [%q], "note": "Note on Post %d.", "tags": ["go", "databases"], "summary": "One line"}`, i%5, item.ID, i))
 	}
 	w.write("notes.json", "\uFEFF["+strings.Join(entries, ",\r\n")+"]")
 	equal(t, strings.Count(w.ok("vault", "apply", "notes.json"), "created: [[Topic "), 5)
 	w.ok("ack", kept.Batch)
 	w.prints()
 
-	equal(t, w.read("vault/agent/pages/rss/Topic 0.md"), fmt.Sprintf(`---
+	equal(t, withoutNoteIDs(w.read("vault/agent/pages/rss/Topic 0.md")), fmt.Sprintf(`---
 tags: [go, databases]
 summary: One line
 sources:
@@ -34,9 +38,10 @@ sources:
     added_by: rss-ingest
 ---
 
-Note 0.
+## Timeline
 
-Note 5.
+- %[2]s — Note on Post 5. ([Blog](https://blog.example/post-5)) ^id
+- %[1]s — Note on Post 0. ([Blog](https://blog.example/post-0)) ^id
 
 ## Sources
 
@@ -80,7 +85,7 @@ func TestConcurrentAddsToOnePageLoseNothing(t *testing.T) {
 	}
 	runs.Wait()
 	page := w.read("vault/agent/pages/rss/Shared.md")
-	same(t, []int{strings.Count(page, "added_by"), strings.Count(page, "On Post"), strings.Count(page, "](https")}, []int{8, 8, 8})
+	same(t, []int{strings.Count(page, "added_by"), strings.Count(page, "On Post"), strings.Count(page, "— [Post")}, []int{8, 8, 8})
 }
 
 func TestVaultOutputComesInPages(t *testing.T) {
@@ -94,7 +99,7 @@ func TestVaultOutputComesInPages(t *testing.T) {
 	equal(t, strings.Count(all, "- [["), 201)
 	all, _ = w.pages(2000, "vault", "read", "Long", "--max-bytes", "2000")
 	equal(t, strings.Count(all, "A \"quoted\" 行 of text.\n"), 500)
-	for _, args := range []string{"search", "read Long", "check"} {
+	for _, args := range []string{"search", "read Long", "check --all"} {
 		got := finish(w.command(strings.Fields("vault " + args + " --json --max-bytes 2000")...))
 		if next := decode[struct{ Next string }](t, got.stdout).Next; len(got.stdout) > 2000 || next == "" {
 			t.Errorf("%s: %d bytes, next %q", args, len(got.stdout), next)

@@ -9,7 +9,7 @@ import (
 
 type vaultAddInput struct {
 	skill.Recording
-	DryRun bool `json:"dryRun,omitempty"`
+	dryRun
 }
 
 type vaultSearchInput struct {
@@ -18,8 +18,30 @@ type vaultSearchInput struct {
 }
 
 type vaultReadInput struct {
-	Page string `json:"page" jsonschema:"its name, path or alias"`
+	Page  string `json:"page"`
+	Brief bool   `json:"brief,omitempty" jsonschema:"only summary, Now and latest notes"`
 	paged
+}
+
+type vaultUndoInput struct {
+	Change string `json:"change,omitempty" jsonschema:"default: the latest"`
+	dryRun
+}
+
+type vaultRetractInput struct {
+	ID   string `json:"id,omitempty"`
+	Feed string `json:"feed,omitempty"`
+	dryRun
+}
+
+type vaultMergeInput struct {
+	From string `json:"from"`
+	Into string `json:"into"`
+	dryRun
+}
+
+type dryRun struct {
+	DryRun bool `json:"dryRun,omitempty"`
 }
 
 func (s *server) addVaultTools() {
@@ -30,14 +52,25 @@ func (s *server) addVaultTools() {
 	}, vaultAdd)
 	addTool(s, tool{name: "vault_search", description: "Search the vault's pages, best first."}, vaultSearch)
 	addTool(s, tool{name: "vault_read", description: "Return a vault page and its backlinks."}, vaultRead)
+	addTool(s, tool{
+		name: "vault_undo", description: "Reverse a change to the vault.", writes: true, destroys: true,
+	}, vaultUndo)
+	addTool(s, tool{
+		name:        "vault_retract",
+		description: "Take back a note, or all that rests on an item or feed.",
+		writes:      true, destroys: true, repeatable: true,
+	}, vaultRetract)
+	addTool(s, tool{
+		name: "vault_merge", description: "Merge a page into its twin.", writes: true, destroys: true, repeatable: true,
+	}, vaultMerge)
 }
 
 func vaultAdd(ctx context.Context, core *skill.Skill, in vaultAddInput, out render.Printer) error {
-	results, err := core.Record(ctx, []skill.Recording{in.Recording}, in.DryRun)
+	recorded, err := core.Record(ctx, skill.RecordRequest{Recordings: []skill.Recording{in.Recording}, DryRun: in.DryRun})
 	if err != nil {
 		return err
 	}
-	return out.Recorded(results, in.DryRun)
+	return out.Recorded(recorded)
 }
 
 func vaultSearch(_ context.Context, core *skill.Skill, in vaultSearchInput, out render.Printer) error {
@@ -49,11 +82,42 @@ func vaultSearch(_ context.Context, core *skill.Skill, in vaultSearchInput, out 
 }
 
 func vaultRead(_ context.Context, core *skill.Skill, in vaultReadInput, out render.Printer) error {
+	if in.Brief {
+		brief, err := core.ReadBrief(in.Page)
+		if err != nil {
+			return err
+		}
+		return out.VaultBrief(brief)
+	}
 	page, err := core.ReadVault(in.Page)
 	if err != nil {
 		return err
 	}
 	return out.VaultPage(page, in.From)
+}
+
+func vaultUndo(ctx context.Context, core *skill.Skill, in vaultUndoInput, out render.Printer) error {
+	corrected, err := core.Undo(ctx, in.Change, in.DryRun)
+	if err != nil {
+		return err
+	}
+	return out.Corrected(corrected)
+}
+
+func vaultRetract(ctx context.Context, core *skill.Skill, in vaultRetractInput, out render.Printer) error {
+	corrected, err := core.Retract(ctx, skill.RetractRequest{ID: in.ID, Feed: in.Feed, DryRun: in.DryRun})
+	if err != nil {
+		return err
+	}
+	return out.Corrected(corrected)
+}
+
+func vaultMerge(ctx context.Context, core *skill.Skill, in vaultMergeInput, out render.Printer) error {
+	corrected, err := core.MergePages(ctx, in.From, in.Into, in.DryRun)
+	if err != nil {
+		return err
+	}
+	return out.Corrected(corrected)
 }
 
 func (voice) VaultSearch(words string, from int) string {
@@ -64,4 +128,14 @@ func (voice) VaultRead(page string, from int) string {
 	return toolCall("vault_read", vaultReadInput{Page: page, paged: paged{From: from}})
 }
 
-func (voice) VaultCheck(int) string { return commandOnly("vault check") }
+func (voice) VaultUndo(change string) string {
+	return toolCall("vault_undo", vaultUndoInput{Change: change})
+}
+
+func (voice) VaultMerge(from, into string) string {
+	return toolCall("vault_merge", vaultMergeInput{From: from, Into: into})
+}
+
+func (voice) VaultCheck(bool, int) string { return commandOnly("vault check") }
+
+func (voice) VaultLog(string, int) string { return commandOnly("vault log") }

@@ -12,39 +12,10 @@ import (
 type vaultVoice interface {
 	VaultSearch(words string, from int) string
 	VaultRead(page string, from int) string
-	VaultCheck(from int) string
-}
-
-// Recorded prints what was done to each page.
-func (p Printer) Recorded(results []vault.Result, dryRun bool) error {
-	half := p
-	half.MaxBytes /= 2
-	for i := range results {
-		parts := half.split(results[i].Diff, func(diff string) string { return p.either(diff, diff) })
-		if len(parts) > 1 {
-			results[i].Diff = parts[0] + "… (the diff goes on)\n"
-		}
-	}
-	return list[vault.Result]{
-		key:   "pages",
-		rows:  results,
-		text:  func(result vault.Result) string { return resultLine(result, dryRun) },
-		empty: "(nothing to record)",
-	}.print(p)
-}
-
-func resultLine(result vault.Result, dryRun bool) string {
-	line := fmt.Sprintf("%s: [[%s]] (%s)", result.Action, result.Page, result.Path)
-	if dryRun {
-		line = "would be " + line
-	}
-	if result.Added > 0 {
-		line += ", +" + prose.Count(result.Added, "source")
-	}
-	if result.Remark != "" {
-		line += "; " + result.Remark
-	}
-	return line + "\n" + result.Diff
+	VaultCheck(all bool, from int) string
+	VaultLog(since string, from int) string
+	VaultUndo(change string) string
+	VaultMerge(from, into string) string
 }
 
 // VaultHits prints the pages that a search found or, with no words, all of them.
@@ -54,7 +25,11 @@ func (p Printer) VaultHits(hits []vault.Hit, words string, from int) error {
 		limit = skill.DefaultResults
 	}
 	line := func(hit vault.Hit) string {
-		return strings.TrimSuffix(fmt.Sprintf("- [[%s]] (%s): %s", hit.Page, hit.Path, hit.Summary), ": ") + "\n"
+		line := strings.TrimSuffix(fmt.Sprintf("- [[%s]] (%s): %s", hit.Page, hit.Path, hit.Summary), ": ") + "\n"
+		if hit.Closest && hit == hits[from] {
+			return "No page matches the whole query. These are the closest:\n" + line
+		}
+		return line
 	}
 	return list[vault.Hit]{
 		key:   "pages",
@@ -65,6 +40,21 @@ func (p Printer) VaultHits(hits []vault.Hit, words string, from int) error {
 		from:  from,
 		limit: limit,
 	}.print(p)
+}
+
+// VaultBrief prints the short form of a page, with fewer entries if the budget is very small.
+func (p Printer) VaultBrief(brief vault.Brief) error {
+	draw := func(entries int) string {
+		shorter := brief
+		shorter.Entries = brief.Entries[:entries]
+		shorter.Older += len(brief.Entries) - entries
+		return p.either("page: "+brief.Path+"\n"+shorter.Markdown(), shorter)
+	}
+	text := draw(p.fit(len(brief.Entries), draw))
+	if p.MaxBytes > 0 && len(text) > p.MaxBytes {
+		return p.errBudgetTooSmall()
+	}
+	return p.write(text)
 }
 
 // pagePart is a vault page, or as much of it as fits.
@@ -120,16 +110,20 @@ func (p Printer) drawPagePart(part pagePart) string {
 }
 
 // Findings prints the vault's problems, and returns an error if there are any.
-func (p Printer) Findings(findings []vault.Finding, from int) error {
+func (p Printer) Findings(findings []vault.Finding, all bool, from int) error {
 	line := func(finding vault.Finding) string {
-		return strings.TrimSuffix(fmt.Sprintf("%s:%d", finding.Path, finding.Line), ":0") + ": " + finding.Problem + "\n"
+		line := strings.TrimSuffix(fmt.Sprintf("%s:%d", finding.Path, finding.Line), ":0") + ": " + finding.Problem
+		if finding.Twin != "" {
+			line += "; " + p.mergeAdvice(finding.Path, finding.Twin)
+		}
+		return line + "\n"
 	}
 	err := list[vault.Finding]{
 		key:   "findings",
 		rows:  findings,
 		text:  line,
 		empty: "(no problems found)",
-		next:  p.Voice.VaultCheck,
+		next:  func(from int) string { return p.Voice.VaultCheck(all, from) },
 		from:  from,
 	}.print(p)
 	if err == nil && len(findings) > 0 {

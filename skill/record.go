@@ -1,0 +1,202 @@
+package skill
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/link"
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/vault"
+)
+
+// Recording is what to add to one vault page.
+type Recording struct {
+	Page     string   `json:"page" jsonschema:"name of a page, or a new topic"`
+	IDs      []string `json:"ids,omitempty" jsonschema:"items to cite"`
+	Note     string   `json:"note,omitempty" jsonschema:"what is new, in your words"`
+	Now      string   `json:"now,omitempty" jsonschema:"how things stand; replaces the last"`
+	Replaces string   `json:"replaces,omitempty" jsonschema:"id of a note to correct"`
+	Tags     []string `json:"tags,omitempty"`
+	Summary  string   `json:"summary,omitempty"`
+	URL      string   `json:"url,omitempty" jsonschema:"another source; needs date"`
+	Date     string   `json:"date,omitempty"`
+	Title    string   `json:"title,omitempty"`
+}
+
+// RecordRequest is notes to record, and what to do then.
+type RecordRequest struct {
+	Recordings []Recording
+	DryRun     bool
+	// Ack is a batch to acknowledge once all is recorded.
+	Ack string
+	// Run joins several calls into one change, which one undo takes back.
+	Run vault.Run
+}
+
+// Recorded is the result of recording.
+type Recorded struct {
+	Pages  []vault.Result
+	DryRun bool
+	Acked  *Acked // nil if no batch was acknowledged
+}
+
+// Record adds notes and sources to pages. The sources come from the archive, so the agent
+// cannot misquote them. If anything is wrong, nothing is written and nothing acknowledged.
+func (s *Skill) Record(ctx context.Context, request RecordRequest) (Recorded, error) {
+	recorded := Recorded{DryRun: request.DryRun}
+	entries, err := inWorkspace(ctx, s, func(w *workspace) ([]vault.Entry, error) {
+		if err := w.checkFresh(request); err != nil {
+			return nil, err
+		}
+		return w.entriesOf(request.Recordings)
+	})
+	if err != nil {
+		return recorded, err
+	}
+	pages := s.vault()
+	pages.Run = request.Run
+	recorded.Pages, err = pages.Record(ctx, entries, request.DryRun)
+	if err != nil || request.DryRun {
+		return recorded, err
+	}
+
+	cited := map[string]bool{}
+	for _, entry := range entries {
+		for _, source := range entry.Sources {
+			if source.Item != "" {
+				cited[source.Item] = true
+			}
+		}
+	}
+	if err := s.setCited(ctx, cited); err != nil || request.Ack == "" {
+		return recorded, err
+	}
+	acked, err := s.Ack(ctx, request.Ack)
+	if err != nil {
+		return recorded, fmt.Errorf("the notes are recorded, but the batch still waits: %w", err)
+	}
+	recorded.Acked = &acked
+	return recorded, nil
+}
+
+// checkFresh refuses to acknowledge a batch on the strength of notes that are left over
+// from an earlier one: its items would be dropped though nobody judged them.
+func (w *workspace) checkFresh(request RecordRequest) error {
+	if request.Ack == "" {
+		return nil
+	}
+	if _, err := w.db.Batch(request.Ack); err != nil {
+		return err
+	}
+	var ids []string
+	for _, recording := range request.Recordings {
+		ids = append(ids, recording.IDs...)
+	}
+	items, err := w.findItems(ids)
+	if err != nil || len(items) == 0 {
+		return err
+	}
+	isStale, err := w.db.AllAcked(items)
+	if isStale {
+		return BadOptionf("ack", "is refused, as the notes are stale: all of their items were acknowledged earlier. "+
+			"Write this batch's notes afresh, or apply these without it")
+	}
+	return err
+}
+
+func (w *workspace) entriesOf(recordings []Recording) ([]vault.Entry, error) {
+	recordings = slices.Clone(recordings)
+	var ids []string
+	for i, recording := range recordings {
+		// A correction that names no source keeps those of the note that it replaces.
+		if recording.Replaces != "" && len(recording.IDs) == 0 && recording.URL == "" {
+			former, err := w.vault().ItemsOf(recording.Replaces)
+			if err != nil {
+				return nil, err
+			}
+			recordings[i].IDs = former
+		}
+		ids = append(ids, recordings[i].IDs...)
+	}
+	items, err := w.findItems(ids)
+	if err != nil {
+		return nil, err
+	}
+
+	var entries []vault.Entry
+	for _, r := range recordings {
+		entry := vault.Entry{Page: r.Page, Note: r.Note, Now: r.Now, Replaces: r.Replaces, Summary: r.Summary, Tags: r.Tags}
+		for _, item := range items[:len(r.IDs)] {
+			source, err := w.sourceOf(item)
+			if err != nil {
+				return nil, err
+			}
+			entry.Sources = append(entry.Sources, source)
+		}
+		items = items[len(r.IDs):]
+		own, err := r.ownSource()
+		if err != nil {
+			return nil, err
+		}
+		entry.Sources = append(entry.Sources, own...)
+		entries = append(entries, entry)
+	}
+	return entries, nil
+}
+
+// sourceOf returns an item as a source, with all the text that a note on it can draw on.
+func (w *workspace) sourceOf(item *state.Item) (vault.Source, error) {
+	source := vault.Source{
+		URL: item.Link, Title: item.Title, Date: item.When().Format(time.DateOnly), Item: item.ID, Feed: item.Feed,
+	}
+	if name := w.feedNameOf(item); !link.IsHTTP(name) {
+		source.Outlet = name
+	}
+	body, err := w.db.HTML(item)
+	if err != nil {
+		return source, err
+	}
+	article, err := w.db.Article(item)
+	texts := []string{item.Title, prose.Text(body), prose.Text(article), source.Outlet, item.Author}
+	source.Text = strings.Join(texts, ".\n")
+	if source.Title == "" {
+		source.Title = prose.Excerpt(body, 80) // a post on Mastodon, say
+	}
+	return source, err
+}
+
+func (r Recording) ownSource() ([]vault.Source, error) {
+	if r.URL+r.Date+r.Title == "" {
+		return nil, nil
+	}
+	if !link.IsHTTP(r.URL) {
+		return nil, Usagef("page %q: a source of your own needs an http(s) url and a date", r.Page)
+	}
+	if _, err := time.Parse(time.DateOnly, r.Date); err != nil {
+		return nil, Usagef("page %q: its url needs a date such as 2027-01-31", r.Page)
+	}
+	return []vault.Source{{URL: r.URL, Title: r.Title, Date: r.Date}}, nil
+}
+
+// setCited tells the archive which items pages rest on, by their ids. Retention keeps those.
+func (s *Skill) setCited(ctx context.Context, cited map[string]bool) error {
+	if len(cited) == 0 {
+		return nil
+	}
+	byValue := map[bool][]string{}
+	for id, isCited := range cited {
+		byValue[isCited] = append(byValue[isCited], id)
+	}
+	return s.store().Use(ctx, func(db *state.DB) error {
+		return db.Write(ctx, func(tx *state.Tx) error {
+			if err := tx.SetCited(byValue[true], true); err != nil {
+				return err
+			}
+			return tx.SetCited(byValue[false], false)
+		})
+	})
+}

@@ -1,0 +1,21 @@
+package state
+
+// SetCited exempts the items with these ids from retention, or ends that.
+func (tx *Tx) SetCited(ids []string, cited bool) error {
+	return tx.exec("UPDATE items SET cited = ? WHERE id IN (SELECT value FROM json_each(?))", cited, asJSON(ids))
+}
+
+// AllAcked reports whether every one of the items was acknowledged, and none waits again.
+func (db *DB) AllAcked(items []*Item) (bool, error) {
+	return value[bool](db, `
+		SELECT NOT EXISTS (
+			SELECT 1 FROM json_each(?) AS given
+			WHERE NOT EXISTS (SELECT 1 FROM news INDEXED BY news_by_item WHERE item = given.value AND outcome = 'acked')
+			OR EXISTS (SELECT 1 FROM news INDEXED BY news_by_item WHERE item = given.value AND outcome = 'waiting'))`,
+		numbersOf(items))
+}
+
+// CitedFeedsNamed returns the ids of the feeds that had this name when a cited item of theirs arrived.
+func (db *DB) CitedFeedsNamed(name string) ([]string, error) {
+	return column[string](db, "SELECT DISTINCT feed FROM items WHERE cited = 1 AND feed_name = ? COLLATE NOCASE", name)
+}

@@ -1,0 +1,41 @@
+package vault
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	lockFile = ".rss-ingest.lock"
+	lockWait = 30 * time.Second
+)
+
+// lock keeps other writers out of the vault. It locks the folder itself, and
+// leaves a file behind only where that is impossible: Windows and some NFS mounts.
+func lock(ctx context.Context, dir string) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
+	defer cancel()
+	locks := []*flock.Flock{
+		flock.New(dir, flock.SetFlag(os.O_RDONLY)),
+		flock.New(filepath.Join(dir, lockFile), flock.SetFlag(os.O_CREATE|os.O_RDWR)),
+	}
+	if runtime.GOOS == "windows" {
+		locks = locks[1:]
+	}
+	for _, l := range locks {
+		_, err = l.TryLockContext(ctx, 3*time.Millisecond)
+		if err == nil {
+			return func() { _ = l.Unlock() }, nil
+		}
+	}
+	if ctx.Err() != nil {
+		return nil, fmt.Errorf("gave up waiting for the lock on the vault %s: %w; try again", dir, ctx.Err())
+	}
+	return nil, fmt.Errorf("cannot lock the vault %s: %w; check that the folder is writable", dir, cause(err))
+}

@@ -1,0 +1,216 @@
+package vault
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rss-ingest/rss-ingest/internal/text"
+)
+
+// isNewsWord reports whether a word says what kind of page this is, and not what it is about.
+func isNewsWord(word string) bool {
+	switch word {
+	case "news", "updates", "update", "notes", "releases", "timeline", "log":
+		return true
+	}
+	return false
+}
+
+func isNewsName(name string) bool {
+	words := text.Words(name)
+	return len(words) > 1 && isNewsWord(words[len(words)-1])
+}
+
+// topicWords returns the stems of the words that say what a page is about, sorted.
+func topicWords(name string) []string {
+	words := text.Words(name)
+	if isNewsName(name) {
+		words = words[:len(words)-1]
+	}
+	var stems []string
+	for _, word := range words {
+		isAcronym := strings.Contains(name, strings.ToUpper(word)) && len(word) > 1 // "US" and "IT"
+		if !text.IsStopWord(word) || isAcronym {
+			stems = append(stems, text.Stem(word))
+		}
+	}
+	slices.Sort(stems)
+	return slices.Compact(stems)
+}
+
+// sharedStart is how many bytes two spellings of a word have in common at least.
+const sharedStart = 6
+
+// topicKey is equal for names that may be about one topic. isSameTopic then decides.
+func topicKey(name string) string {
+	words := topicWords(name)
+	for i, word := range words {
+		if !hasDigit(word) {
+			words[i] = word[:min(len(word), sharedStart)]
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
+
+// isSameTopic allows words in another order, and words that differ only at
+// their very end, such as "Postgres" and "PostgreSQL". Their keys are equal.
+func isSameTopic(a, b string) bool {
+	return slices.EqualFunc(topicWords(a), topicWords(b), func(x, y string) bool {
+		shorter := min(len(x), len(y))
+		return x[:shorter-1] == y[:shorter-1]
+	})
+}
+
+// topicIndex finds the pages that may be written by the topics of their names.
+type topicIndex map[string][]namedPage
+
+func (ix *index) topicIndex() topicIndex {
+	topics := topicIndex{}
+	for page, d := range ix.describeAll() {
+		if !d.isTopicPage() || !ix.isWritable(page) {
+			continue
+		}
+		for i, name := range d.names() {
+			if d.Topics[i] != "" {
+				topics[d.Topics[i]] = append(topics[d.Topics[i]], namedPage{name, page})
+			}
+		}
+	}
+	return topics
+}
+
+// isTopicPage leaves out templates, filed digests, and stubs.
+func (d *description) isTopicPage() bool {
+	return d.MovedTo == "" && !isTemplate(d.Path) && !isUnder(d.Path, digestFolder)
+}
+
+func isTemplate(page string) bool {
+	for folder := range strings.SplitSeq(page, "/") {
+		folder = strings.TrimLeft(folder, "0123456789_-. ")
+		if strings.EqualFold(folder, "templates") || strings.EqualFold(folder, "template") {
+			return true
+		}
+	}
+	return strings.HasSuffix(stem(page), " Template")
+}
+
+// same returns the pages whose name is of the same topic as this one, which has this topicKey.
+func (t topicIndex) same(name, key string) []string {
+	var pages []string
+	for _, other := range t[key] {
+		if isSameTopic(name, other.name) {
+			pages = append(pages, other.page)
+		}
+	}
+	return pages
+}
+
+// shorterKeys returns the keys of the shorter names that a name may be a twin of: itself
+// less one word, if two are left, and its initials. A number is never left out.
+func shorterKeys(name, key string) []string {
+	words := strings.Fields(key)
+	if len(words) < 3 {
+		return nil
+	}
+	var keys []string
+	for i, word := range words {
+		rest := slices.Concat(words[:i], words[i+1:])
+		if !hasDigit(word) && !slices.ContainsFunc(rest, hasDigit) {
+			keys = append(keys, strings.Join(rest, " "))
+		}
+	}
+	var initials []rune
+	for _, word := range slices.DeleteFunc(text.Words(name), text.IsStopWord) {
+		initials = append(initials, []rune(word)[0])
+	}
+	return append(keys, topicKey(string(initials)))
+}
+
+// twins returns the other pages whose name is the same as this one's in topic, or a shorter form of it.
+func (t topicIndex) twins(page, key string) []string {
+	pages := t.same(stem(page), key)
+	for _, shorter := range shorterKeys(stem(page), key) {
+		for _, other := range t[shorter] {
+			pages = append(pages, other.page)
+		}
+	}
+	return slices.DeleteFunc(pages, func(other string) bool { return other == page })
+}
+
+// twinOf returns the name of the page that a new one most likely doubles, or "".
+func (ix *index) twinOf(page string) string {
+	if ix.topics == nil {
+		ix.topics = ix.topicIndex()
+	}
+	key := topicKey(stem(page))
+	if key == "" {
+		return ""
+	}
+	twins := ix.topics.twins(page, key)
+	if len(twins) == 0 {
+		twins = ix.topics.longerForms(key)
+	}
+	// A later page of the same call may double this one.
+	ix.topics[key] = append(ix.topics[key], namedPage{stem(page), page})
+	if len(twins) == 0 {
+		return ""
+	}
+	return ix.name(slices.Min(twins))
+}
+
+// longerForms returns the pages that have this key among their shorterKeys.
+func (t topicIndex) longerForms(key string) []string {
+	first, _, hasSeveral := strings.Cut(key, " ")
+	const mostInitials = 5
+	var pages []string
+	for longer, others := range t {
+		couldBe := hasSeveral && strings.Contains(longer, first) ||
+			!hasSeveral && len(key) <= mostInitials && strings.Count(longer, " ")+1 == len(key)
+		for _, other := range others {
+			if couldBe && slices.Contains(shorterKeys(other.name, longer), key) {
+				pages = append(pages, other.page)
+			}
+		}
+	}
+	return pages
+}
+
+// companions maps the owner's pages to the pages that take the notes on their topics: one
+// with a name of the same topic or, failing that, one named like "X news" that links mostly to it.
+func (ix *index) companions() map[string]string {
+	descriptions := ix.describeAll()
+	companions := map[string]string{}
+	isMatched := map[string]bool{}
+	var topics topicIndex
+	var newsPages []string
+	for page, d := range descriptions {
+		if ix.isWritable(page) {
+			if d.About != "" && d.isTopicPage() {
+				newsPages = append(newsPages, page)
+			}
+			continue
+		}
+		if topics == nil {
+			topics = ix.topicIndex()
+		}
+		var same []string
+		for i, name := range d.names() {
+			same = append(same, topics.same(name, d.Topics[i])...)
+		}
+		if len(same) > 0 {
+			companions[page] = slices.Min(same)
+			isMatched[companions[page]] = true
+		}
+	}
+	slices.Sort(newsPages)
+	for _, page := range newsPages {
+		targets := ix.linked(page, descriptions[page].About)
+		if len(targets) == 1 && companions[targets[0]] == "" && !ix.isWritable(targets[0]) && !isMatched[page] {
+			companions[targets[0]] = page
+		}
+	}
+	return companions
+}

@@ -1,0 +1,179 @@
+package vault
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/vault/history"
+)
+
+// Undo reverses a change or, with no id, the latest one that is not undone yet. It takes
+// out what the change wrote and brings back what it replaced. Later edits stay.
+func (v Vault) Undo(ctx context.Context, id string, dryRun bool) (Report, error) {
+	id = BareID(id)
+	report, err := v.update(ctx, Run{}, dryRun, func(p *plan) error { return p.undo(id) })
+	return withoutUntouched(report), err
+}
+
+// withoutUntouched drops the pages that were only looked at.
+func withoutUntouched(report Report) Report {
+	report.Pages = slices.DeleteFunc(report.Pages, func(r Result) bool { return r.Action == Unchanged && r.Remark == "" })
+	return report
+}
+
+func (p *plan) undo(id string) error {
+	change, err := p.findChange(id)
+	if err != nil {
+		return err
+	}
+	if err := p.loadAll(); err != nil {
+		return err
+	}
+	p.undoes = change.ID
+	steps := slices.DeleteFunc(slices.Clone(p.past), func(step history.Step) bool { return step.Change != change.ID })
+	isHere := func(step history.Step) bool { return p.ix.has(p.follow(step)) }
+	if change.Vault != p.ix.dir && !slices.ContainsFunc(steps, isHere) {
+		return fmt.Errorf("change %s was made in the vault %s; name that one with --vault", change.ID, change.Vault)
+	}
+
+	var finish func()
+	for _, step := range steps {
+		switch step.Action {
+		case history.Merge:
+			err = p.reopenMerged(step)
+		case history.Rename:
+			finish, err = p.renameBack(step)
+		}
+		if err != nil {
+			return fmt.Errorf("cannot undo %s: %w", change.ID, err)
+		}
+	}
+	had := p.state
+	p.undone[change.ID] = true
+	p.state = p.replay()
+	for _, step := range steps {
+		// The log may still count as ours an older piece that a person had deleted by then. It must not come back.
+		page := p.follow(step)
+		older, isWanted := p.state[page][step.Key]
+		if step.Action == history.Put && step.Fresh && isWanted && older.Last < step.Number && !isFrame(step.Key) {
+			p.addStep(history.Step{Action: history.Forget, Page: page, Key: step.Key})
+		}
+	}
+	if err := p.syncAll(had); err != nil {
+		return err
+	}
+	if finish != nil {
+		finish()
+	}
+	return nil
+}
+
+func (p *plan) findChange(id string) (history.Change, error) {
+	changes, err := p.log.Changes(time.Time{})
+	if err != nil {
+		return history.Change{}, err
+	}
+	for _, change := range changes {
+		switch {
+		case change.ID == id && change.Undone:
+			return change, fmt.Errorf("change %s is undone already", id)
+		case change.ID == id || id == "" && !change.Undone:
+			return change, nil
+		}
+	}
+	if id == "" {
+		return history.Change{}, errors.New("there is no change to undo")
+	}
+	return history.Change{}, fmt.Errorf("no change has the id %q; vault log lists them", id)
+}
+
+// loadAll reads the whole log, and looks for the pages in it that a person has renamed.
+func (p *plan) loadAll() (err error) {
+	p.past, err = p.log.All()
+	if err != nil {
+		return err
+	}
+	p.state = p.replay()
+	formerPage := map[string]string{} // by the id of an entry
+	for page, pieces := range p.state {
+		for key := range pieces {
+			if kindOf(key) == entryPiece && !p.ix.has(page) {
+				formerPage[nameOf(key)] = page
+			}
+		}
+	}
+	if len(formerPage) == 0 {
+		return nil
+	}
+	renames := eachPage(p.ix, func(page string, content parts) []history.Step {
+		for at := range occurrences(content.text, " ^") {
+			if former := formerPage[entryID(lineFrom(content.text, at))]; former != "" {
+				return []history.Step{{Action: history.Rename, Page: former, To: page}}
+			}
+		}
+		return nil
+	})
+	for _, rename := range renames {
+		p.addStep(rename)
+	}
+	return nil
+}
+
+// replay returns the pieces that are ours by the whole log and the plan's steps.
+func (p *plan) replay() history.State {
+	return history.Replay(slices.Concat(p.past, p.steps), p.undone)
+}
+
+// follow returns where the page of a step is now.
+func (p *plan) follow(step history.Step) string {
+	return history.Follow(step.Page, slices.Concat(stepsAfter(p.moves, step.Number), p.steps), p.undone)
+}
+
+// syncAll edits every page whose pieces are no longer those that it had.
+func (p *plan) syncAll(had history.State) error {
+	p.state = p.replay()
+	pages := slices.Concat(slices.Collect(maps.Keys(had)), slices.Collect(maps.Keys(p.state)))
+	slices.Sort(pages)
+	sameText := func(a, b history.Piece) bool { return a.Text == b.Text }
+	var problems []error
+	for _, page := range slices.Compact(pages) {
+		if maps.EqualFunc(had.Of(page), p.state.Of(page), sameText) {
+			continue
+		}
+		d, err := p.open(page)
+		if err != nil {
+			problems = append(problems, err)
+			continue
+		}
+		d.sync(had[page], p.state[page])
+	}
+
+	p.cited = citedItems(p.state)
+	for item := range citedItems(had) {
+		if p.cited[item] {
+			delete(p.cited, item)
+		} else {
+			p.cited[item] = false
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// citedItems returns the ids of the items that an entry or a source rests on.
+func citedItems(state history.State) map[string]bool {
+	cited := map[string]bool{}
+	for _, pieces := range state {
+		for key, piece := range pieces {
+			if kind := kindOf(key); kind == entryPiece || kind == listedPiece {
+				for _, cite := range piece.Cites {
+					cited[cite.Item] = true
+				}
+			}
+		}
+	}
+	return cited
+}
