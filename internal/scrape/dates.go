@@ -19,7 +19,7 @@ import (
 const maxDateLine = 70
 
 type datePatterns struct {
-	yearFirst, yearLast, dayFirst, monthFirst, vague *regexp.Regexp
+	monthAndYear, yearFirst, yearLast, dayFirst, monthFirst, vague *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() datePatterns {
@@ -30,10 +30,11 @@ var patterns = sync.OnceValue(func() datePatterns {
 		english = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
 	)
 	return datePatterns{
-		yearFirst:  regexp.MustCompile(`(?:^|\D)` + year + ` ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?)(?:\D|$)`),
-		yearLast:   regexp.MustCompile(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?` + year + `\b`),
-		dayFirst:   regexp.MustCompile(`\b` + day + `[ -](?:de |of )?` + month + `,?[ -](?:de )?` + year + `\b`),
-		monthFirst: regexp.MustCompile(month + ` ` + day + `(?:, ?| )` + year + `\b`),
+		monthAndYear: regexp.MustCompile(`\pL\.?,? ` + year),
+		yearFirst:    regexp.MustCompile(`(?:^|\D)` + year + ` ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?)(?:\D|$)`),
+		yearLast:     regexp.MustCompile(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?` + year + `\b`),
+		dayFirst:     regexp.MustCompile(`\b` + day + `[ -](?:de |of )?` + month + `,?[ -](?:de )?` + year + `\b`),
+		monthFirst:   regexp.MustCompile(month + ` ` + day + `(?:, ?| )` + year + `\b`),
 		vague: regexp.MustCompile(`(?i)\b` + english + `\.?,? \d|\d ` + english + `\b|\d ?\pL+ ago\b|` +
 			`^\d\d[-/]\d\d$|\d ?月 ?\d|\d ?年 ?\d|^` + year + `[-/.]\d\d$`),
 	}

@@ -64,22 +64,39 @@ func loneBox(anchor *node) *node {
 
 // extent adds to a box the siblings that follow it, since many lists wrap nothing around an item.
 func (p *page) extent(boxes []*node, i int) span {
-	const mostSiblings = 12
 	box := boxes[i]
 	extent := box.span
 	if box.is(atom.Li, atom.Article) || len(boxes) == 1 {
 		return extent
 	}
-	sibling := p.next(box)
-	for count := 0; sibling != nil && count < mostSiblings; count++ {
-		reachesNext := i+1 < len(boxes) && sibling.to > boxes[i+1].from
-		if reachesNext || sibling.level() > 0 && sibling.level() <= cmp.Or(box.level(), 6) || sibling.margin > box.margin {
+	// Nothing bounds the last item, so it takes in only what is like that which follows the one before it.
+	isLast := i == len(boxes)-1
+	var models []*node
+	end := len(p.nodes)
+	if isLast {
+		models = p.siblingsBefore(boxes[i-1], box.from)
+	} else {
+		end = boxes[i+1].from
+	}
+	for _, sibling := range p.siblingsBefore(box, end) {
+		isHeading := sibling.level() > 0 && sibling.level() <= cmp.Or(box.level(), 6)
+		isLike := func(model *node) bool { return model.kind == sibling.kind }
+		if isHeading || sibling.margin > box.margin || isLast && !slices.ContainsFunc(models, isLike) {
 			break
 		}
 		extent = extent.join(sibling.span)
-		sibling = p.next(sibling)
 	}
 	return extent
+}
+
+// siblingsBefore returns the first few siblings after n that end by an index of page.nodes.
+func (p *page) siblingsBefore(n *node, end int) []*node {
+	const most = 12
+	var siblings []*node
+	for sibling := p.next(n); sibling != nil && sibling.to <= end && len(siblings) < most; sibling = p.next(sibling) {
+		siblings = append(siblings, sibling)
+	}
+	return siblings
 }
 
 // headingOf returns the heading that a link lies in, holds, or stands under as "Read more" does.
@@ -88,6 +105,7 @@ func (p *page) headingOf(c *card) *node {
 		return c.anchor.heading
 	}
 	const mostTried = 3
+	const cardLetters = 1000
 	headings := c.box.within(p.headings)
 	var best *node
 	for _, heading := range headings[:min(len(headings), mostTried)] {
@@ -95,7 +113,20 @@ func (p *page) headingOf(c *card) *node {
 			best = heading
 		}
 	}
-	return best
+	if best != nil || c.sameLabel < 2 || c.box.letters > cardLetters {
+		return best
+	}
+	// A template without headings still sets the title apart.
+	title := titledPart(c.box)
+	if title != nil && givesTitle(title, c) {
+		return title
+	}
+	for _, child := range c.box.children {
+		if child.is(atom.B, atom.Strong) && givesTitle(child, c) {
+			return child
+		}
+	}
+	return nil
 }
 
 func givesTitle(heading *node, c *card) bool {

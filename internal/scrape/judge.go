@@ -70,7 +70,7 @@ func (p *page) evidence(c *card) float64 {
 		total += 0.8
 	}
 	if len(c.dates) > 0 {
-		total += 1.2
+		total += 1.6
 	}
 	if c.anchor.article != nil && c.box.holds(c.anchor.article) {
 		total += 0.6
@@ -91,11 +91,15 @@ func (p *page) evidence(c *card) float64 {
 // titleWeight is lower for the word or two of a menu.
 func titleWeight(c *card) float64 {
 	const fullLength = 20
+	const allowance = 7 // a short title is believable in a heading or beside a date
 	letters := c.anchor.letters
-	if c.heading != nil {
-		letters = c.heading.letters + fullLength/3
-	} else if isOnlyDate(c.anchor.shortText) {
+	switch {
+	case c.heading != nil:
+		letters = c.heading.letters + allowance
+	case isOnlyDate(c.anchor.shortText):
 		letters = 1
+	case len(c.dates) > 0 && letters > 0:
+		letters += allowance
 	}
 	if letters == 0 {
 		return 0
@@ -106,11 +110,11 @@ func titleWeight(c *card) float64 {
 // placeWeight is lower for a link in a margin or a sentence, and for one that leads to another list.
 func placeWeight(c *card) float64 {
 	weight := 1.0
-	switch c.anchor.margin {
-	case inSidebar:
-		weight = 0.35
-	case inNavigation:
+	switch {
+	case c.anchor.margin == inNavigation && len(c.dates) == 0:
 		weight = 0.1
+	case c.anchor.margin != inContent:
+		weight = 0.35
 	}
 	if leadsToList(c) {
 		weight *= 0.15
@@ -143,8 +147,10 @@ func leadsToList(c *card) bool {
 	}
 	for _, segment := range segments[max(0, len(segments)-2):] {
 		switch strings.TrimSuffix(strings.ToLower(segment), ".html") {
-		case "tag", "tags", "category", "categories", "author", "authors", "label", "page":
+		case "tag", "tags", "category", "categories", "author", "authors", "label":
 			return true
+		case "page":
+			return strings.Trim(segments[len(segments)-1], "0123456789") == ""
 		}
 	}
 	return false

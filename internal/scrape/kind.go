@@ -21,6 +21,7 @@ type kind struct {
 	tag      string
 	classes  []string // of the first such element
 	children []*kind
+	count    int  // of its elements
 	inItem   bool // a header or footer here belongs to an item, and not to the page
 }
 
@@ -83,6 +84,7 @@ const (
 // markMargins tells menus, footers and sidebars from the content, by their tags, roles and names.
 func markMargins(nodes []*node) {
 	unlinked := func(n *node) int { return n.letters - n.linkedLetters }
+	const postLetters = 250
 	whole := nodes[0]
 	for _, n := range nodes[1:] {
 		n.margin = n.parent.margin
@@ -90,6 +92,8 @@ func markMargins(nodes []*node) {
 		case n.isText():
 		case n.is(atom.Main) || n.attribute("role") == "main":
 			n.margin = inContent
+		case n.article == n && n.margin == inSidebar && unlinked(n) > postLetters:
+			n.margin = inContent // a post that is set apart, not a link to one
 		case n.is(atom.Html, atom.Body) || n.article == n:
 			// Their classes describe the whole page, or name the post's tags.
 		case 2*unlinked(n) > unlinked(whole) && 2*n.letters > whole.letters && !n.is(atom.Nav, atom.Footer):
@@ -107,11 +111,15 @@ func ownMargin(n *node) margin {
 		return inNavigation
 	case n.is(atom.Aside) || role == "complementary":
 		return inSidebar
-	case n.is(atom.Header, atom.Footer) && n.article == nil && !n.kind.inItem:
+	case n.is(atom.Header, atom.Footer) && n.article == nil && !n.kind.inItem && n.kind.count < 3:
 		return inSidebar
 	}
 	found := inContent
-	for _, word := range words(n.attribute("id") + " " + n.attribute("class")) {
+	names := words(n.attribute("id") + " " + n.attribute("class"))
+	for i, word := range names {
+		if i > 0 && slices.Contains([]string{"has", "with", "no", "without"}, names[i-1]) {
+			continue
+		}
 		switch word {
 		case "nav", "navbar", "navigation", "menu", "submenu", "dropdown", "breadcrumb", "breadcrumbs", "pagination",
 			"pager", "toc", "social", "share", "cookie", "tagcloud", "blogroll":

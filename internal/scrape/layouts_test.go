@@ -95,6 +95,23 @@ var layouts = map[string]string{
 	"a featured post": some(`<div class="hero"><h2><a href="{U}">{T}</a></h2><i>2026-03-{D}</i><p>{X}</p></div>`, 0, 1) +
 		`<div class="grid">` + some(`<div><h4><a href="{U}">{T}</a></h4><i>2026-03-{D}</i><p>{X}</p></div>`, 1, 5) + `</div>`,
 	"a class for each category": each(`<div class="post about-{T}"><a href="{U}">{T}</a><p>{X}</p></div>`),
+	"the latest post in an aside": some(`<aside><article><h1><a href="{U}">{T}</a></h1><i>2026-03-{D}</i><p>{X} {X} {X} {X}</p></article></aside>`, 0, 1) +
+		`<ol>` + some(`<li><article><h1><a href="{U}">{T}</a></h1><i>2026-03-{D}</i><p>{X}</p></article></li>`, 1, 5) + `</ol>`,
+	"a dated list in a menu":  "<nav><ul>" + each(`<li><a href="{U}">{T}</a> 2026-03-{D}</li>`) + "</ul></nav>",
+	"headers with no article": each(`<div><header><a href="{U}">{T}</a></header><p>{X}</p></div>`),
+	"projects above the posts": each(`<div class="work"><h3><a href="/projects/w{N}">Some project {N}</a></h3><p>It is a thing that I once made.</p></div>`) +
+		"<ul>" + each(`<li><a href="{U}">{T}</a> Mar {D}, 2026</li>`) + "</ul>",
+	"a career above the posts": strings.Repeat(each(`<div class="job"><h3>Employer {N}</h3><i>Jan 201{N} to Dec 201{N}</i><p>I worked.</p></div>`), 2) +
+		"<ul>" + each(`<li><a href="{U}">{T}</a> Mar {D}, 2026</li>`) + "</ul>",
+	"a title and a subtitle":        each(`<div><a href="{U}"><h2>{T}</h2><h3>{X}</h3></a><p>Posted by <a href="/me">Ada</a> on March {D}, 2026</p></div><hr>`),
+	"a date as the link":            each(`<div><h2>{T}</h2><p>{X}</p><a href="{U}">March {D}, 2026</a></div>`),
+	"a date in pieces":              each(`<div><div><b>{D}</b><b>Mar</b><b>2026</b></div><div><h4><a href="{U}">{T}</a></h4><p>{X}</p></div></div>`),
+	"a category before each title":  "<ul>" + each(`<li>2026-03-{D} <a href="/categories.html#c{N}">Category {N}</a> <a href="{U}">{T}</a></li>`) + "</ul>",
+	"a category in each heading":    each(`<div><h2><a href="/categories/c{N}/">Category {N}</a> <a href="{U}">{T}</a></h2><p>{X}</p></div>`),
+	"a month in another language":   each(`<div><a href="{U}">{T}</a><div>{D}. März 2026</div></div>`),
+	"dates as list headings":        each(`<h3>2026-03-{D}</h3><ul><li><a href="{U}">{T}</a></li></ul>`),
+	"a title before its link":       "<ul>" + each(`<li>2026-03-{D} <b>{T}</b> <a href="{U}">more</a></li>`) + "</ul>",
+	"a title in a box and a button": each(`<div class="card"><div class="card-title">{T}</div><p>{X}</p><a href="{U}">Read on</a></div>`),
 	"rows of cards": `<div class="row">` + some(`<div class="col"><h4><a href="{U}">{T}</a></h4><p>{X}</p></div>`, 0, 3) +
 		`</div><div class="row">` + some(`<div class="col"><h4><a href="{U}">{T}</a></h4><p>{X}</p></div>`, 3, 5) + `</div>`,
 	"whole posts with their own links": each(`<div class="entry"><h2><a href="{U}">{T}</a></h2><b>2026-03-{D}</b><div><p>{X}</p>

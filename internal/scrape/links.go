@@ -25,7 +25,7 @@ type card struct {
 
 	box     *node // the largest element that holds this link and no other of its group
 	extent  span  // the box, and what follows it up to the next
-	heading *node // that gives the title, if any does
+	heading *node // that gives the title, if any does; it may be a heading only by its looks
 	dates   []*node
 
 	sameLabel int // the links of its group that have its text, itself included
@@ -70,7 +70,7 @@ func (p *page) groups() []*group {
 		if c == nil {
 			continue
 		}
-		key := sort{anchor.kind, anchor.heading == nil && leadsToList(c)}
+		key := sort{anchor.kind, leadsToList(c)}
 		cards := bySort[key]
 		switch {
 		case len(cards) == 0:

@@ -121,6 +121,7 @@ func (p *page) noteRole(n *node) {
 		return
 	}
 	n.kind = n.parent.kind.child(n.source.Data, strings.Fields(n.attribute("class")))
+	n.kind.count++
 	switch {
 	case n.is(atom.A) && n.attribute("href") != "" && len(p.anchors) < maxExamined:
 		n.anchor = n

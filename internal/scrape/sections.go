@@ -106,6 +106,9 @@ func (p *page) changelogEntries(sections []section) ([]section, float64) {
 		if !hasVersion && len(s.dates) == 0 || strings.Contains(strings.ToLower(text), "unreleased") {
 			continue
 		}
+		if !hasVersion && !showsDate(text) && namesPeriod(s.dates[0]) {
+			continue // a job in a career
+		}
 		if s.extent.letters > s.heading.letters && isMostlyLinks(s) && !hasVersion {
 			continue // a month of an archive
 		}
@@ -123,6 +126,11 @@ func (p *page) changelogEntries(sections []section) ([]section, float64) {
 		return nil, 0
 	}
 	return entries, score
+}
+
+// namesPeriod reports whether a date has a year but no day, as "May 2019 to June 2021" has.
+func namesPeriod(date *node) bool {
+	return patterns().monthAndYear.MatchString(date.shortText) && date.date().IsZero()
 }
 
 func isMostlyLinks(s section) bool {
