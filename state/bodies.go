@@ -86,5 +86,9 @@ func (tx *Tx) KeepAsPrevious(item *Item) error {
 	if err != nil {
 		return err
 	}
+	err = tx.exec("DELETE FROM article_tries WHERE item = ?", item.Number)
+	if err != nil {
+		return err
+	}
 	return tx.exec("DELETE FROM articles WHERE item = ?", item.Number)
 }

@@ -244,6 +244,15 @@ func TestABusyPageLosesNothing(t *testing.T) {
 	equal(t, len(w.anHourLater().fetch().Items), 30)
 }
 
+func TestNewPostsMayRepeatOldTitles(t *testing.T) {
+	column := func(slug, title string) post { return post{guid: slug, title: title} }
+	old := append([]post{column("a1", "Morning report"), column("b1", "Evening report")}, headlines("Notice", 4, 0)...)
+	w, s := onePage(t, old...)
+	page := index(cardDesign, append([]post{column("a2", "Morning report"), column("b2", "Evening report")}, old...)...)
+	s.page("/news", strings.Replace(page, "What this post is about", "Another day's weather", 2))
+	w.anHourLater().prints("Evening report", "Morning report")
+}
+
 func TestAPageSurvivesExportAndImport(t *testing.T) {
 	t.Parallel()
 	list := "News|https://a.example/news #page\n#disabled Notes|https://b.example/ #page: main a[href^=\"/n\"] > b, #x\n"

@@ -85,7 +85,7 @@ func holdBackRedesign(document Document, lastRead time.Time, marks []state.Mark,
 	items := document.Feed.Items
 	isFamiliar := familiarity(marks, items, fates)
 	var unseen []int
-	var known []int
+	var known []int // the familiar ones too
 	for i, fate := range fates {
 		switch {
 		case fate == state.New && !isFamiliar[i]:
@@ -95,7 +95,8 @@ func holdBackRedesign(document Document, lastRead time.Time, marks []state.Mark,
 		}
 	}
 	newLayout := document.hasNewLayout()
-	hasMoved := len(isFamiliar) > 1 // one alone may be a post that repeats an old title
+	// While most known items are where they were, a familiar title is a new post that repeats an old one's.
+	hasMoved := len(isFamiliar) > 1 && 2*len(isFamiliar) > len(known)
 	isRebuilt := hasMoved || newLayout && len(unseen) > len(known)
 
 	for i := range fates {
@@ -132,13 +133,13 @@ func isPlacedAsNews(place int, known []int, isRebuilt bool) bool {
 }
 
 // familiarity returns the places of the unseen items that have the link or the title of one seen before.
-// A title counts only if the item's date is no later, since a column may always have the same.
+// A column may always have the same title, so a title counts only if one item had it, and its date is no later.
 func familiarity(marks []state.Mark, items []feed.Item, fates []state.Fate) map[int]bool {
 	links := map[uint64]bool{}
-	dates := map[uint32]uint32{} // the latest, by title
+	byTitle := map[uint32][]state.Mark{}
 	for _, mark := range marks {
 		links[mark.Link] = true
-		dates[mark.Title] = max(dates[mark.Title], mark.Date)
+		byTitle[mark.Title] = append(byTitle[mark.Title], mark)
 	}
 	const secondsInDay = 24 * 60 * 60
 	familiar := map[int]bool{}
@@ -147,8 +148,9 @@ func familiarity(marks []state.Mark, items []feed.Item, fates []state.Fate) map[
 			continue
 		}
 		identity := items[i].Identity()
-		date, hasTitle := dates[identity.Title]
-		if links[identity.Link] || hasTitle && (date == 0 || identity.Date < date+secondsInDay) {
+		namesakes := byTitle[identity.Title]
+		hasTitle := len(namesakes) == 1 && (namesakes[0].Date == 0 || identity.Date < namesakes[0].Date+secondsInDay)
+		if links[identity.Link] || hasTitle {
 			familiar[i] = true
 		}
 	}
