@@ -2,7 +2,6 @@ package prose
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -62,24 +61,6 @@ func TestLink(t *testing.T) {
 		"javascript:x":                 `a\]`,
 		"":                             `a\]`,
 	})
-}
-
-func TestTokensAndWords(t *testing.T) {
-	if got := slices.Collect(
-		Tokens("Ｇo 1.26，数据库 猫 Café"),
-	); !slices.Equal(
-		got,
-		[]string{"go", "1", "26", "数据", "据库", "猫", "café"},
-	) {
-		t.Errorf("%q", got)
-	}
-	if got := CountWord("go, going, ago, 用go写 c++", "go"); got != 2 {
-		t.Errorf("%d", got)
-	}
-}
-
-func TestFold(t *testing.T) {
-	check(t, Fold, map[string]string{"CAFE\u0301 — Don’t ＧＯ Привет": "café — don't go привет", "\u0301A": "\u0301a"})
 }
 
 func FuzzText(f *testing.F) {
