@@ -1,134 +1,153 @@
 package skill
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/digest"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// digestPlan is the entries that a digest may show.
+// maxDigestItems bounds the items that one digest weighs, so that --since all ends in seconds on any archive.
+const maxDigestItems = 20_000
+
+// digestPlan is what a digest is to show.
 type digestPlan struct {
-	entries []*entry
-	// origins gives, by the id of an entry, its first copy if that arrived on an earlier day.
-	origins map[string]string
+	chosen  []chosenStory
+	total   int // stories, chosen or not
+	sources int
+	// isShorter is set when a story that the day's digest has shown is not among the chosen.
+	isShorter bool
+
+	changesSince time.Time // in the vault
+	isNarrowed   bool      // to some feeds
 }
 
-// claimArrivals gives today's digest what has arrived since the one before. A later
-// run that day adds newer items only if its readers will see them; else they wait for tomorrow.
-func (w *workspace) claimArrivals(log *state.DigestLog, request DigestRequest) (*state.DigestDay, digestPlan, error) {
-	today := log.Find(w.today())
-	if today == nil {
-		today = &state.DigestDay{Day: w.today(), NotBefore: w.Now().Add(-config.Day).UTC()}
-		if previous := log.Latest(); previous != nil {
-			today.From = previous.To
-			today.NotBefore = time.Time{}
-		}
-		log.Days = append(log.Days, today)
-	}
-
-	sent := today.Posting != "" || slices.Contains(today.Delivered, webhookTarget) || today.AwaitsDelivery() && request.Out != ""
-	if today == log.Latest() && !sent {
-		extended := *today
-		var err error
-		extended.To, err = w.db.LastPosition()
-		if err != nil {
-			return nil, digestPlan{}, err
-		}
-		plan, err := w.planDigest(log, &extended)
-		allFit := len(plan.entries) <= w.Settings.Digest.MaxItems
-		// A digest that is yet to be delivered on schedule takes everything, as a first one does.
-		if err != nil || len(today.Shown) == 0 || allFit || request.Deliver && !today.Due {
-			*today = extended
-			return today, plan, err
-		}
-	}
-	plan, err := w.planDigest(log, today)
-	return today, plan, err
+type chosenStory struct {
+	*Story
+	section  digest.Section
+	repeatOf *state.Copy // the same report, as an earlier day's digest showed it
 }
 
-// planDigest gathers the copies of a story that began on an earlier day. It is a repeat only if a digest showed it then.
-func (w *workspace) planDigest(log *state.DigestLog, today *state.DigestDay) (digestPlan, error) {
+// digestMemory is the ids of the items that daily digests have shown.
+type digestMemory struct{ today, otherDays map[string]bool }
+
+func (w *workspace) planDay(log *state.DigestLog, today *state.DigestDay, feeds feedSelection) (*digestPlan, error) {
 	items, err := w.db.DigestItems(today)
 	if err != nil {
-		return digestPlan{}, err
+		return nil, err
 	}
-	order := w.feedOrder()
-	slices.SortStableFunc(items, func(a, b *state.Item) int {
-		return cmp.Or(a.Arrived.Compare(b.Arrived), order(a.Feed, b.Feed))
-	})
-	heads := map[string]*state.Item{}
-	for _, item := range items {
-		if item.First == nil {
-			heads[item.ID] = item
-		}
-	}
-	earlier := map[string]*state.Copy{}
-	for _, item := range items {
-		if item.First == nil {
-			continue
-		}
-		if head := heads[item.First.ID]; head != nil {
-			item.First = &state.Copy{ID: head.ID}
-			continue
-		}
-		heads[item.First.ID] = item
-		earlier[item.ID] = item.First
-		item.First = nil
-	}
+	items = slices.DeleteFunc(items, func(item *state.Item) bool { return !feeds.includes(item.Feed) })
 
-	// Copies past those that an entry lists would each be numbered again.
-	entries := slices.DeleteFunc(w.plan(items, nil), func(next *entry) bool { return next.repeatOf != nil })
-	plan := digestPlan{entries: entries, origins: map[string]string{}}
-	for _, next := range entries {
-		origin := earlier[next.item.ID]
-		if origin == nil {
-			continue
-		}
-		plan.origins[next.item.ID] = origin.ID
-		toldThen := func(other *state.DigestDay) bool {
-			return other.Day != today.Day && slices.Contains(slices.Concat(other.Shown, other.Told), origin.ID)
-		}
-		if slices.ContainsFunc(log.Days, toldThen) {
-			next.repeatOf = origin
+	memory := digestMemory{today: map[string]bool{}, otherDays: map[string]bool{}}
+	for _, day := range log.Days {
+		for _, id := range slices.Concat(day.Shown, day.Told) {
+			if day.Day == today.Day {
+				memory.today[id] = true
+			} else {
+				memory.otherDays[id] = true
+			}
 		}
 	}
+	plan, err := w.planDigest(items, memory)
+	if err != nil {
+		return nil, err
+	}
+	plan.changesSince = today.ChangesSince(w.Now())
+	plan.isNarrowed = len(feeds.ids) > 0
 	return plan, nil
 }
 
-// choose takes what the day's digest already showed, then the stories that most
-// feeds carry, then the newest of each feed in turn.
-func (s *Skill) choose(plan []*entry, shown []string) []*entry {
-	lengths := map[int]int{}
-	for _, next := range plan {
-		lengths[next.feed]++
+func (w *workspace) planReview(window state.Window) (*digestPlan, error) {
+	items, err := w.db.ItemsIn(window, state.Place{}, -1)
+	if err != nil {
+		return nil, err
 	}
-	wasShown := map[string]int{}
-	for _, id := range shown {
-		wasShown[id] = 1
+	items = slices.DeleteFunc(items, func(item *state.Item) bool { return item.Status == state.StatusFiltered })
+	// Backlog was never compared, so its copies are found now.
+	err = w.findCopies(items[max(0, len(items)-maxDigestItems):], 0)
+	if err != nil {
+		return nil, err
 	}
-	weight := func(next *entry) int {
-		switch {
-		case next.repeatOf != nil:
-			return 0
-		case len(next.copies) == 0:
-			return 1
+	plan, err := w.planDigest(items, digestMemory{})
+	if err != nil {
+		return nil, err
+	}
+	plan.changesSince = window.Start
+	plan.isNarrowed = len(window.Feeds) > 0
+	return plan, nil
+}
+
+// planDigest groups and ranks items, which come oldest first, and chooses the stories to show.
+func (w *workspace) planDigest(items []*state.Item, memory digestMemory) (*digestPlan, error) {
+	tooMany := max(0, len(items)-maxDigestItems)
+	if tooMany > 0 {
+		w.warnf("a digest weighs the newest %d items, and only counts the other %d", maxDigestItems, tooMany)
+	}
+	ranking, err := w.rankStories(items[tooMany:])
+	if err != nil {
+		return nil, err
+	}
+
+	candidates := make([]digest.Candidate, len(ranking.Stories))
+	for i, story := range ranking.Stories {
+		candidates[i] = digest.Candidate{
+			Feed:     story.Items[0].Feed,
+			Feeds:    countFeeds(story.Items),
+			Outlets:  story.Outlets,
+			ForYou:   story.ForYou,
+			Interest: interestOf(story),
+			Last:     story.Sunk || memory.repeatOf(story) != nil,
+			Kept:     slices.ContainsFunc(story.Items, func(item *state.Item) bool { return memory.today[item.ID] }),
 		}
-		return countFeeds(next)
 	}
-	merit := func(a, b *entry) int {
-		return cmp.Or(
-			weight(b)-weight(a),
-			(lengths[a.feed]-a.turn)-(lengths[b.feed]-b.turn),
-			b.item.Published.Compare(a.item.Published),
-			a.feed-b.feed)
+
+	plan := &digestPlan{total: len(candidates) + tooMany, sources: countFeeds(items)}
+	for _, i := range digest.Choose(candidates, w.Settings.Digest.MaxItems) {
+		story := ranking.Stories[i]
+		plan.chosen = append(plan.chosen, chosenStory{story, candidates[i].Section(), memory.repeatOf(story)})
+		candidates[i].Kept = false // which leaves those that were shown and are now left out
 	}
-	chosen := slices.SortedFunc(slices.Values(plan), func(a, b *entry) int {
-		return cmp.Or(wasShown[b.item.ID]-wasShown[a.item.ID], merit(a, b))
-	})
-	chosen = chosen[:min(len(chosen), s.Settings.Digest.MaxItems)]
-	slices.SortFunc(chosen, merit)
-	return chosen
+	plan.isShorter = slices.ContainsFunc(candidates, func(candidate digest.Candidate) bool { return candidate.Kept })
+	return plan, nil
+}
+
+// repeatOf returns nil unless all of a story's reports are copies of what another day's digest showed.
+func (m digestMemory) repeatOf(story *Story) *state.Copy {
+	for _, item := range story.Items {
+		if item.First == nil || !m.otherDays[item.First.ID] {
+			return nil
+		}
+	}
+	return story.Items[0].First
+}
+
+// markShown records the chosen stories in the day's digest.
+func (p *digestPlan) markShown(day *state.DigestDay) {
+	for _, story := range p.chosen {
+		day.Shown = append(day.Shown, story.Items[0].ID)
+		for _, item := range story.Items {
+			day.Told = append(day.Told, item.ID)
+			if item.First != nil && story.repeatOf == nil {
+				day.Told = append(day.Told, item.First.ID)
+			}
+		}
+	}
+	day.Shown = slices.Compact(slices.Sorted(slices.Values(day.Shown)))
+	day.Told = slices.Compact(slices.Sorted(slices.Values(day.Told)))
+}
+
+func interestOf(story *Story) string {
+	if story.Interest == nil {
+		return ""
+	}
+	return story.Interest.Text
+}
+
+func countFeeds(items []*state.Item) int {
+	feeds := map[string]bool{}
+	for _, item := range items {
+		feeds[item.Feed] = true
+	}
+	return len(feeds)
 }

@@ -81,15 +81,3 @@ func countItems(plan []*entry) int {
 	}
 	return count
 }
-
-// countFeeds counts the feeds that carry any of the entries.
-func countFeeds(plan ...*entry) int {
-	feeds := map[string]bool{}
-	for _, next := range plan {
-		feeds[next.item.Feed] = true
-		for _, item := range next.copies {
-			feeds[item.Feed] = true
-		}
-	}
-	return len(feeds)
-}

@@ -1,13 +1,15 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 )
 
 const (
-	keptDigests = 7
+	keptDigests     = 7
+	firstDigestSpan = 24 * time.Hour
 	// digestPatience allows for another digest that is waiting on a model.
 	digestPatience = 5 * time.Minute
 )
@@ -23,9 +25,13 @@ type DigestDay struct {
 	From      int64     `json:"from"`
 	To        int64     `json:"to"`
 	NotBefore time.Time `json:"not_before,omitzero"` // bounds the first digest, which has no From
-	Shown     []string  `json:"shown"`
-	Told      []string  `json:"told,omitempty"` // earlier items, of which a later copy was shown
-	File      string    `json:"file,omitempty"`
+	// Since and Until are the times of From and To, which the vault's changes go by.
+	Since time.Time `json:"since,omitzero"`
+	Until time.Time `json:"until,omitzero"`
+
+	Shown []string `json:"shown"`          // the item that stood for each story
+	Told  []string `json:"told,omitempty"` // those stories' other reports, and their earlier copies
+	File  string   `json:"file,omitempty"`
 	// Due is set once the file is written and is to be delivered. Delivered lists the targets that have it.
 	Due       bool     `json:"due,omitempty"`
 	Delivered []string `json:"delivered,omitempty"`
@@ -59,6 +65,24 @@ func (l *DigestLog) Find(day string) *DigestDay {
 		return nil
 	}
 	return l.Days[i]
+}
+
+// Begin returns a day's digest. If there is none, it adds one that goes on from the latest.
+func (l *DigestLog) Begin(day string, now time.Time) *DigestDay {
+	if found := l.Find(day); found != nil {
+		return found
+	}
+	begun := &DigestDay{Day: day, NotBefore: now.Add(-firstDigestSpan).UTC()}
+	if previous := l.Latest(); previous != nil {
+		begun = &DigestDay{Day: day, From: previous.To, Since: previous.Until}
+	}
+	l.Days = append(l.Days, begun)
+	return begun
+}
+
+// ChangesSince returns the time from which the digest reports changes in the vault.
+func (d *DigestDay) ChangesSince(now time.Time) time.Time {
+	return cmp.Or(d.Since, d.NotBefore, now.Add(-firstDigestSpan))
 }
 
 // Latest returns the digest that was begun last, or nil.

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"path/filepath"
+	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/render"
@@ -28,9 +30,11 @@ func (f *digestFlags) apply(settings *config.Settings) {
 }
 
 type digestCommand struct {
-	NoFetch bool   `help:"Use what has already arrived, without polling."`
-	Since   string `placeholder:"7d" help:"Make a one-off digest of this window, and mark nothing."`
-	Out     string `placeholder:"FILE" help:"Write here instead of digests/DAY.md."`
+	Since   string   `placeholder:"7d" help:"Make a one-off review of this window, and mark nothing."`
+	Feed    []string `sep:"none" placeholder:"FEED" help:"Make a one-off digest of this feed or folder. May be repeated."`
+	Format  string   `placeholder:"markdown" help:"markdown, or html for one self-contained page."`
+	Out     string   `placeholder:"FILE" help:"Write a new .md or .html file, instead of digests/DAY.md."`
+	NoFetch bool     `help:"Use what has already arrived, without polling."`
 
 	TestDelivery bool `help:"Send a short test message to the webhook, and make no digest."`
 
@@ -41,7 +45,7 @@ type digestCommand struct {
 }
 
 func (*digestCommand) Help() string {
-	return example("digest", "digest --since 7d --lang zh --out week.md")
+	return example("digest", "digest --since 7d --format html --out week.html", "digest --test-delivery")
 }
 
 func (c *digestCommand) apply(settings *config.Settings) {
@@ -50,7 +54,7 @@ func (c *digestCommand) apply(settings *config.Settings) {
 	c.Network.apply(settings)
 }
 
-func (c *digestCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+func (c *digestCommand) Run(ctx context.Context, g *globals, core *skill.Skill, out render.Printer) error {
 	if c.TestDelivery {
 		result, err := core.TestDelivery(ctx)
 		if err != nil {
@@ -58,12 +62,39 @@ func (c *digestCommand) Run(ctx context.Context, core *skill.Skill, out render.P
 		}
 		return out.DeliveryTest(result)
 	}
+	html, err := c.wantsHTML()
+	if err != nil {
+		return err
+	}
 	core.Models.Flag = c.Models.Model
 	briefing, err := core.Digest(ctx, skill.DigestRequest{
-		NoFetch: c.NoFetch, Since: c.Since, Out: c.Out, Deadline: c.Deadline, Deliver: true,
+		NoFetch:  c.NoFetch,
+		Since:    c.Since,
+		Feeds:    c.Feed,
+		Out:      c.Out,
+		HTML:     html,
+		Deadline: c.Deadline,
+		Deliver:  true,
 	})
 	if err != nil {
 		return err
 	}
-	return out.Digest(briefing, core.Settings.Digest.Lang)
+	if !html {
+		return out.Digest(briefing, core.Settings.Digest.Lang)
+	}
+	if c.Out == "" {
+		out = g.forPrograms(out) // the printed page is the only one
+	}
+	return out.DigestPage(briefing, core.Settings.Digest.Lang)
+}
+
+// wantsHTML goes by the name of the file when no format is given.
+func (c *digestCommand) wantsHTML() (bool, error) {
+	switch c.Format {
+	case "":
+		return strings.EqualFold(filepath.Ext(c.Out), ".html"), nil
+	case "markdown", "html":
+		return c.Format == "html", nil
+	}
+	return false, skill.BadOptionf("format", "must be markdown or html, not %q", c.Format)
 }

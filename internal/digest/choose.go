@@ -8,6 +8,7 @@ import (
 // Candidate is what Choose must know of a story.
 type Candidate struct {
 	Feed     string
+	Feeds    int // that carry it, which may all be one outlet's
 	Outlets  int
 	ForYou   bool
 	Interest string // the interest that it matches, if any
@@ -34,7 +35,7 @@ func (c Candidate) Section() Section {
 // The interests take turns, so that a busy one does not crowd out a quiet one,
 // and so do the feeds. Each section leaves a little room for those after it.
 func Choose(candidates []Candidate, limit int) []int {
-	var forYou, guesses, widelyTold, others, last []int
+	var forYou, guesses, widelyTold, shared, others, last []int
 	for i, candidate := range candidates {
 		switch {
 		case candidate.Last:
@@ -45,6 +46,8 @@ func Choose(candidates []Candidate, limit int) []int {
 			guesses = append(guesses, i)
 		case candidate.Outlets > 1:
 			widelyTold = append(widelyTold, i)
+		case candidate.Feeds > 1:
+			shared = append(shared, i)
 		default:
 			others = append(others, i)
 		}
@@ -52,7 +55,7 @@ func Choose(candidates []Candidate, limit int) []int {
 	byFeed := func(i int) string { return candidates[i].Feed }
 	forYou = inTurns(inTurns(forYou, byFeed), func(i int) string { return candidates[i].Interest })
 	guesses = inTurns(guesses, byFeed)
-	others = inTurns(others, byFeed)
+	others = append(shared, inTurns(others, byFeed)...)
 	slices.SortStableFunc(widelyTold, func(a, b int) int { return candidates[b].Outlets - candidates[a].Outlets })
 	order := slices.Concat(forYou, guesses, widelyTold, others, last)
 

@@ -43,8 +43,9 @@ type Story struct {
 	Source              // of the report that stands for the story
 	Published time.Time `json:"published,omitzero"`
 	Sentence  string    `json:"sentence"`
-	AlsoIn    []Source  `json:"also_in"`             // one for each other outlet
+	AlsoIn    []Source  `json:"also_in"`             // one for each other feed or site
 	RepeatOf  string    `json:"repeat_of,omitempty"` // the feed that had the story on an earlier day
+	Outlets   int       `json:"outlets"`
 	Section   Section   `json:"section"`
 	Interest  string    `json:"interest,omitempty"`
 	Pages     []string  `json:"recorded_in,omitempty"` // the vault pages that cite it

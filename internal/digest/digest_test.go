@@ -122,8 +122,8 @@ func TestOverview(t *testing.T) {
 		{Title: "Ferry sails", Sentence: "The old ferry sailed on Monday.", Interest: "boats"},
 		{Title: "A second boat", Interest: "boats"},
 		{Title: "Lock 2.0", Sentence: "It is faster.", Interest: "canals"},
-		{Title: "Fog", Sentence: "The fog will…", AlsoIn: make([]Source, 1)},
-		{Title: "Bridge opens", Sentence: "The bridge opened at noon.", AlsoIn: make([]Source, 10)},
+		{Title: "Fog", Sentence: "The fog will…", Outlets: 2},
+		{Title: "Bridge opens", Sentence: "The bridge opened at noon.", Outlets: 11},
 		{Title: "Lens for sale", Source: Source{Feed: "Ads"}},
 		{Title: "Tide tables", Sentence: "New tide tables are out.", Source: Source{Feed: "Quay"}},
 	}
@@ -165,6 +165,7 @@ func TestChoose(t *testing.T) {
 		"room for the widely told":     {append(many(9, boats), told, told), 4, "[0 1 2 9]"},
 		"room for the other feeds":     {append(many(9, told), quiet), 4, "[0 1 2 9]"},
 		"guesses give way":             {append(many(9, guess), told, quiet), 4, "[0 1 2 9]"},
+		"several feeds of one outlet":  {[]Candidate{busy, quiet, {Feed: "busy", Feeds: 2}}, 2, "[2 0]"},
 		"the unwanted come last":       {[]Candidate{{Outlets: 9, Last: true}, busy}, 2, "[1 0]"},
 		"what was shown stays":         {[]Candidate{boats, told, {Kept: true}}, 2, "[0 2]"},
 	} {

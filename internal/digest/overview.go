@@ -34,14 +34,14 @@ func Overview(stories []Story, maxChars int, lang string) string {
 		return story.Interest != "" || story.RepeatOf != "" || story.gist() == ""
 	})
 	slices.SortStableFunc(rest, func(a, b Story) int {
-		return cmp.Or(len(b.AlsoIn)-len(a.AlsoIn), b.clarity()-a.clarity())
+		return cmp.Or(b.Outlets-a.Outlets, b.clarity()-a.clarity())
 	})
 	for i, story := range rest {
-		isMostTold := i == 0 && len(story.AlsoIn) > 0
+		isMostTold := i == 0 && story.Outlets > 1
 		switch {
 		case len(points) >= minPoints && !isMostTold:
-		case len(story.AlsoIn) > 0:
-			points = append(points, fmt.Sprintf(words.fromOutlets, len(story.AlsoIn)+1, story.gist()))
+		case story.Outlets > 1:
+			points = append(points, fmt.Sprintf(words.fromOutlets, story.Outlets, story.gist()))
 		default:
 			points = append(points, fmt.Sprintf(words.fromFeed, story.Feed, story.gist()))
 		}

@@ -14,6 +14,8 @@ import (
 const modelDeadline = config.Seconds(45 * time.Second)
 
 type digestInput struct {
+	oneFeed
+	Since    string `json:"since,omitempty" jsonschema:"a one-off review, such as 7d"`
 	Language string `json:"language,omitempty" jsonschema:"en or zh"`
 	Mode     string `json:"mode,omitempty" jsonschema:"batch or single"`
 	MaxItems int    `json:"maxItems,omitempty"`
@@ -44,7 +46,7 @@ func digest(ctx context.Context, core *skill.Skill, in digestInput, out render.P
 	layout.Lang = cmp.Or(in.Language, layout.Lang)
 	layout.Mode = cmp.Or(in.Mode, layout.Mode)
 	layout.MaxItems = cmp.Or(in.MaxItems, layout.MaxItems)
-	briefing, err := core.Digest(ctx, skill.DigestRequest{Deadline: modelDeadline})
+	briefing, err := core.Digest(ctx, skill.DigestRequest{Since: in.Since, Feeds: in.feeds(), Deadline: modelDeadline})
 	if err != nil {
 		return err
 	}

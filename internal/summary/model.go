@@ -94,17 +94,13 @@ func (m *Model) one(ctx context.Context, article Article, sentences int, lang st
 }
 
 // Overview summarises all articles, most important first, in one call and in at
-// most maxChars characters. Without a model it names the leading headlines.
+// most maxChars characters. It has no text when there is no model, or the model fails.
 func (m *Model) Overview(ctx context.Context, articles []Article, maxChars int, lang string) Summary {
-	summary := Summary{Method: Extractive}
 	sendable := slices.DeleteFunc(slices.Clone(articles), func(article Article) bool { return !m.maySend(article) })
-	if len(sendable) > 0 {
-		summary = m.ask(ctx, overviewPrompt(sendable, maxChars, lang))
+	if len(sendable) == 0 {
+		return Summary{Method: Extractive}
 	}
-	if summary.Text == "" {
-		summary.Text = headlines(articles, maxChars, lang)
-	}
-	return summary
+	return m.ask(ctx, overviewPrompt(sendable, maxChars, lang))
 }
 
 func (m *Model) maySend(article Article) bool {

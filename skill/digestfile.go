@@ -1,0 +1,77 @@
+package skill
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/rss-ingest/rss-ingest/internal/digest"
+	"github.com/rss-ingest/rss-ingest/internal/files"
+)
+
+func (s *Skill) digestPath(day string) string { return s.store().Path("digests", day+".md") }
+
+// checkOut refuses a file that a digest may not become.
+func (r DigestRequest) checkOut() error {
+	if r.Out == "" {
+		return nil
+	}
+	extension := ".md"
+	if r.HTML {
+		extension = ".html"
+	}
+	path, err := filepath.Abs(r.Out)
+	if err == nil {
+		err = digest.CheckDestination(path, extension)
+	}
+	if err != nil {
+		return BadOptionf("out", "%q: %w", r.Out, err)
+	}
+	return nil
+}
+
+// writeOut writes the file that the request names, if it names one.
+func (s *Skill) writeOut(briefing *digest.Digest, request DigestRequest) error {
+	if request.Out == "" {
+		return nil
+	}
+	// A model can take minutes, and the file may have appeared since the first check.
+	err := request.checkOut()
+	if err != nil {
+		return err
+	}
+	if request.HTML {
+		return writeDigest(briefing, request.Out, briefing.HTML(s.Settings.Digest.Lang))
+	}
+	return writeDigest(briefing, request.Out, briefing.Markdown(s.Settings.Digest.Lang))
+}
+
+func writeDigest(briefing *digest.Digest, path, text string) error {
+	// The path is cleaned as it was for the check, so that "link/../x" means the same file to both.
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	err = os.MkdirAll(filepath.Dir(path), 0o700)
+	if err != nil {
+		return err
+	}
+	briefing.File = path
+	return files.Replace(path, []byte(text), files.Private)
+}
+
+// fileInVault keeps a copy under agent/digests/, if the owner wants one. A failure must not cost the digest itself.
+func (s *Skill) fileInVault(ctx context.Context, briefing *digest.Digest) {
+	if !s.Settings.Digest.Vault || briefing.Items == 0 && len(briefing.Changes) == 0 {
+		return
+	}
+	// A bare date would take the links that are meant for the owner's daily note.
+	name := "Digest " + briefing.Day
+	if briefing.Since != "" {
+		name = "Review " + briefing.Since + " to " + briefing.Day
+	}
+	_, err := s.vault().WriteDigest(context.WithoutCancel(ctx), name, briefing.VaultPage(s.Settings.Digest.Lang))
+	if err != nil {
+		s.warnf("the digest is not filed in the vault: %v", err)
+	}
+}
