@@ -93,6 +93,7 @@ func (w *workspace) planDigest(items []*state.Item, memory digestMemory) (*diges
 	for i, story := range ranking.Stories {
 		candidates[i] = digest.Candidate{
 			Feed:     story.Items[0].Feed,
+			When:     story.Items[0].When(),
 			Feeds:    countFeeds(story.Items),
 			Outlets:  story.Outlets,
 			ForYou:   story.ForYou,

@@ -3,11 +3,13 @@ package digest
 import (
 	"cmp"
 	"slices"
+	"time"
 )
 
 // Candidate is what Choose must know of a story.
 type Candidate struct {
 	Feed     string
+	When     time.Time
 	Feeds    int // that carry it, which may all be one outlet's
 	Outlets  int
 	ForYou   bool
@@ -55,9 +57,9 @@ func Choose(candidates []Candidate, limit int) []int {
 	byFeed := func(i int) string { return candidates[i].Feed }
 	forYou = inTurns(inTurns(forYou, byFeed), func(i int) string { return candidates[i].Interest })
 	guesses = inTurns(guesses, byFeed)
-	others = append(shared, inTurns(others, byFeed)...)
+	others = inTurns(others, byFeed)
 	slices.SortStableFunc(widelyTold, func(a, b int) int { return candidates[b].Outlets - candidates[a].Outlets })
-	order := slices.Concat(forYou, guesses, widelyTold, others, last)
+	order := slices.Concat(forYou, guesses, widelyTold, shared, others, last)
 
 	chosen := map[int]bool{}
 	take := func(indexes []int, count int) {
@@ -72,9 +74,14 @@ func Choose(candidates []Candidate, limit int) []int {
 	take(widelyTold, cmp.Or(limit/4, 1))
 	take(slices.Concat(forYou, guesses), limit-limit/4)
 	take(widelyTold, limit-limit/4)
-	take(others, limit/4)
+	take(slices.Concat(shared, others), limit/4)
 	take(order, len(order))
-	return slices.DeleteFunc(order, func(i int) bool { return !chosen[i] })
+
+	// Little tells the other stories apart, so they are shown newest first.
+	slices.SortStableFunc(others, func(a, b int) int { return candidates[b].When.Compare(candidates[a].When) })
+	isLeftOut := func(i int) bool { return !chosen[i] }
+	others = inTurns(slices.DeleteFunc(others, isLeftOut), byFeed)
+	return slices.DeleteFunc(slices.Concat(forYou, guesses, widelyTold, shared, others, last), isLeftOut)
 }
 
 // inTurns deals indexes out so that each group has its first before any has its second.
