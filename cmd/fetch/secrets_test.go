@@ -72,7 +72,8 @@ func TestNoCommandShowsOrStoresASecret(t *testing.T) {
 	equal(t, len(items), 6)
 
 	commands := [][]string{
-		{"--keep"}, {"--since", "1d"}, {"list"}, {"list", "--items"}, {"status"}, {"digest"}, {"summarize"},
+		{"--keep"}, {"triage"}, {"--since", "1d"}, {"list"}, {"list", "--items"}, {"status"}, {"digest"},
+		{"summarize"},
 		{"search", "news"}, {"summarize", s.URL + "/feeds/" + pathToken + ".xml", "ftp://a.example/" + pathToken},
 	}
 	for _, item := range items {
@@ -102,11 +103,12 @@ func TestAnAddressThatIsTypedIsNotRepeatedWithItsSecret(t *testing.T) {
 	s.page(path+"/empty", `<link rel="alternate" type="application/rss+xml" href="none.xml">`)
 	s.reply(path+"/down", http.StatusBadGateway, "")
 	s.reply(path+"/feed.xml", http.StatusOK, strings.Replace(rss(), "Test feed", "Feed of "+pathToken, 1))
+	commands := []string{"add", "add --json", "add --page", "disable", "enable", "list", "--feed", "remove"}
 	for _, address := range []string{
 		s.URL + path + "/home", s.URL + path + "/feed.xml", s.URL + path + "/empty", s.URL + path + "/down",
 		s.URL + path + "/missing", strings.TrimPrefix(s.URL, "http://") + path + "/missing", "htp:/" + path,
 	} {
-		for _, command := range []string{"add", "add --json", "add --page", "disable", "enable", "list", "--feed", "remove"} {
+		for _, command := range commands {
 			got := finish(w.command(append(strings.Fields(command), address)...))
 			leaksNothing(t, got.stdout+got.stderr)
 		}
@@ -120,10 +122,12 @@ func TestNoToolShowsASecret(t *testing.T) {
 	id := w.fetch("--keep").Items[0].ID
 	client := w.connect()
 	for name, arguments := range map[string]string{
-		"rss_list": `{}`, "rss_fetch": `{}`, "rss_digest": `{}`, "rss_summarize": `{}`, "rss_search": `{"query": "news"}`,
-		"rss_show":  `{"ids": ["` + id + `"], "full": true}`,
-		"vault_add": `{"page": "Topic", "ids": ["` + id + `"]}`,
-		"rss_add":   `{"url": "` + s.URL + "/private/" + pathUUID + `.rss"}`,
+		"rss_list": `{}`, "rss_fetch": `{"keep": true}`, "rss_triage": `{}`, "rss_digest": `{}`,
+		"rss_summarize": `{}`,
+		"rss_search":    `{"query": "news"}`,
+		"rss_show":      `{"ids": ["` + id + `"], "full": true}`,
+		"vault_add":     `{"page": "Topic", "ids": ["` + id + `"]}`,
+		"rss_add":       `{"url": "` + s.URL + "/private/" + pathUUID + `.rss"}`,
 	} {
 		leaksNothing(t, client.use(name, arguments))
 	}

@@ -49,10 +49,8 @@ func match(candidates []*spelling, text string, inWord bool) (length int, replac
 			continue
 		}
 		length = label + value
-		if length < len(text) && len(s.text) < unmistakable {
-			if next, _ := readByte(text[length:]); isWordByte(next) {
-				continue
-			}
+		if !s.mayPrecede(text[length:]) {
+			continue
 		}
 		if s.isParameter() && text[:label] == s.label {
 			return length, s.label + redacted
@@ -60,6 +58,18 @@ func match(candidates []*spelling, text string, inWord bool) (length int, replac
 		return length, text[:label] + s.placeholder
 	}
 	return 0, ""
+}
+
+// mayPrecede reports whether the spelling is the secret when rest follows it, and not the start of something else.
+func (s *spelling) mayPrecede(rest string) bool {
+	var next byte
+	if rest != "" {
+		next, _ = readByte(rest)
+	}
+	if s.commonplace && s.label == userLabel {
+		return next == '@' || next == ':' // "//news.example" is a host
+	}
+	return len(s.text) >= unmistakable || !isWordByte(next)
 }
 
 func (s *spelling) isParameter() bool { return strings.HasSuffix(s.label, "=") }

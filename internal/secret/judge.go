@@ -56,14 +56,26 @@ func isSecretSegment(before, segment string) bool {
 	if namesSubject(before) || isPublicID(segment) {
 		return false
 	}
-	// Where the path itself speaks of a secret, anything but plain words is one.
-	spelled := letters(segment)
-	announced := namesSecret(before) || endsIn(before, "private", "key") ||
-		strings.Contains(spelled, "secret") || strings.Contains(spelled, "token")
-	if announced && !isCommonplace(segment) && !isPlainWords(segment) {
+	// After a segment such as "private", anything but plain words is a secret.
+	announced := namesSecret(before) || endsIn(before, "private", "key")
+	if announced && !isCommonplace(segment) && !isPlainWords(segment) || callsItselfSecret(segment) {
 		return true
 	}
 	return len(segment) >= minPathToken && looksRandom(segment)
+}
+
+// callsItselfSecret spots the tokens that people make up, such as "mysecret42" and "secret-token".
+func callsItselfSecret(segment string) bool {
+	lower := strings.ToLower(segment)
+	if strings.Contains(lower, "secret") && strings.Contains(lower, "token") {
+		return true
+	}
+	for word := range strings.FieldsFuncSeq(lower, isSeparator) {
+		if hasDigit(word) && (strings.Contains(word, "secret") || strings.Contains(word, "token")) {
+			return true
+		}
+	}
+	return false
 }
 
 // isPlainWords reports whether segment is like "members-only" or "Podcast".

@@ -64,6 +64,7 @@ func isRandomPart(part string, seams int) bool {
 // could pronounce.
 func countSeams(part string) int {
 	seams, consonants := 0, 0
+	hasSmallLetters := strings.ContainsAny(part, lowercase)
 	for i, c := range []byte(part) {
 		previous := part[max(i-1, 0)]
 		startsWord := isUpper(c) && i+2 < len(part) && isLower(part[i+1]) && isLower(part[i+2])
@@ -74,6 +75,8 @@ func countSeams(part string) int {
 			consonants = 1
 		case c == 'h' && strings.IndexByte("cgpstwz", previous) >= 0:
 			continue // one sound, as in "sch" or "th"
+		case hasSmallLetters && isUpper(c):
+			consonants = 0 // an abbreviation, as in "PostgreSQL"
 		default:
 			consonants++
 		}

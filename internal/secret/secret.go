@@ -18,6 +18,9 @@ import (
 // mask stands for a secret in an address that is shown but never requested.
 const mask = "***"
 
+// userLabel is what stands before a user name.
+const userLabel = "//"
+
 // Set is the secrets of one subscription. The zero Set has none. A Set is safe
 // for concurrent use.
 type Set struct {
@@ -148,7 +151,7 @@ func (s *Set) maskUser(user *url.Userinfo) string {
 	password, _ := user.Password()
 	if password == "" || looksRandom(name) {
 		// A name with no password is usually a token.
-		s.add("//", name)
+		s.add(userLabel, name)
 		s.add(name+":", password)
 		return mask + "@"
 	}

@@ -68,6 +68,7 @@ func TestPublicAddressesStayWhole(t *testing.T) {
 		"/secrets-of-the-sea/feed", "/tokenization/feed", "/private/members-only.xml", "/dLRotFGk",
 		"/%E6%95%B0%E6%8D%AE%E5%BA%93%E6%96%B0%E9%97%BB/feed", "/rss?q=CVE-2026-12345+x86_64&hl=en-US&ceid=US:en",
 		"/?feed=rss2&author=3&keyword=go&passage=John316&code=600519&xn_auth=no",
+		"/r/PostgreSQL/.rss", "/r/ChatGPTPromptGenius/.rss", "/r/SecretSanta/.rss", "/design-tokens-2027/feed",
 		"/convert?url=https://b.example/feed.xml",
 	} {
 		set := In("https://a.example"+rest, false)
@@ -163,6 +164,32 @@ func TestShortSecretsDamageNothingElse(t *testing.T) {
 	const ordinary = "Viel spaß: news from HarbourDevelopers, /news/abcd12345?token=newsletter&x=0abcd1234"
 	if got := set.Hide(ordinary); got != ordinary {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAUserNameIsNotAHost(t *testing.T) {
+	got := In("https://news@a.example/feed", false).Hide("https://news@a.example/ https://news.example/")
+	if got != "https://redacted1@a.example/ https://news.example/" {
+		t.Error(got)
+	}
+}
+
+func TestARedirectsTokenIsHiddenAndNotRemembered(t *testing.T) {
+	set := In("https://a.example/"+token, false)
+	moved := "https://b.example/feeds/" + token
+	if stored := set.Restorable(moved); strings.Contains(stored, token) || set.Restore(stored) != moved {
+		t.Errorf("stored as %s", stored)
+	}
+	for _, other := range []string{"https://b.example/" + uuid, "https://b.example/redacted1"} {
+		if stored := set.Restorable(other); stored != "" {
+			t.Errorf("%s is stored as %s", other, stored)
+		}
+	}
+	if got := set.WithRedirect("https://b.example/" + uuid).Hide("/" + uuid); got != "/redacted2" {
+		t.Error(got)
+	}
+	if open := "https://b.example/" + uuid; In("https://a.example/feed", false).Restorable(open) != open {
+		t.Error("a public feed's move is not remembered")
 	}
 }
 
