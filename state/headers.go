@@ -29,7 +29,8 @@ func (s *Store) Headers() (map[string]FeedHeaders, error) {
 	}
 	// The decoder's own error could quote a part of a value.
 	if json.Unmarshal(data, &byFeed) != nil || byFeed == nil {
-		return nil, fmt.Errorf("%s is damaged; delete it, and add its feeds again with their headers", s.Path(headersFile))
+		path := s.Path(headersFile)
+		return nil, fmt.Errorf("%s is damaged; delete it, and add its feeds again with their headers", path)
 	}
 	return byFeed, nil
 }

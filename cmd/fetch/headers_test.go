@@ -42,7 +42,8 @@ func TestAHeaderGoesOnlyToItsOwnOrigin(t *testing.T) {
 	w.ok("show", "--full", items[0].ID, items[1].ID)
 	equal(t, s.lastRequest("/article").Header.Get("Authorization"), bearer)
 	equal(t, len(other.requestsFor("/away")), 2)
-	for _, request := range append(other.requestsFor("/away"), other.lastRequest("/article"), s.lastRequest("/neighbour")) {
+	strangers := append(other.requestsFor("/away"), other.lastRequest("/article"), s.lastRequest("/neighbour"))
+	for _, request := range strangers {
 		equal(t, request.Header.Get("Authorization"), "")
 	}
 }

@@ -53,9 +53,9 @@ func withPrivateFeeds(t *testing.T, s *site) *workspace {
 		s.reply("/old/"+pathToken, http.StatusMovedPermanently, "", "Location", "/new/"+pathToken),
 		s.URL+"/feeds/"+pathToken,
 		s.reply("/broken/"+pathToken, http.StatusOK, "<rss><channel><"+pathToken+" <<"),
-		s.reply("/astray/"+pathToken, http.StatusFound, "", "Location", "ftp://"+s.Listener.Addr().String()+"/"+pathToken))
-	w.configure(fmt.Sprintf("deliver: {webhook: %s/hook}\nper_feed:\n- feed: %[1]s/header\n  headers: {X-Api-Key: %s}\n",
-		s.URL, headerToken))
+		s.reply("/astray/"+pathToken, http.StatusFound, "", "Location", "%zz/"+pathToken))
+	w.configure("deliver:\n  webhook: " + s.URL + "/hook\n" +
+		"per_feed:\n- feed: " + s.URL + "/header\n  headers: {X-Api-Key: " + headerToken + "}\n")
 	return w
 }
 
@@ -148,7 +148,8 @@ func TestAnUnnamedPrivateFeedIsCalledByHostAndID(t *testing.T) {
 func TestShowFullPutsTheSecretBack(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	article := "<article><h1>Whole</h1>" + strings.Repeat("<p>The whole article, for members only, at length.</p>", 20) +
+	article := "<article><h1>Whole</h1>" +
+		strings.Repeat("<p>The whole article, for members only, at length.</p>", 20) +
 		`<p>Read <a href="more">more</a> with the key ` + pathToken + ".</p></article>"
 	member := fresh("For members")
 	member.link = s.page("/posts/"+pathToken+"/1", article) + "?sig=" + url.QueryEscape(queryToken)
@@ -165,8 +166,9 @@ func TestAMovedFeedKeepsItsSecrets(t *testing.T) {
 	const newToken = "n9Bv4Xs6Ke1Mq3Tz"
 	kept := s.publish("/new/"+pathToken, fresh("Kept"))
 	changed := s.publish("/new/"+newToken, echoing(s, "Changed", newToken))
+	first := s.reply("/a/"+pathToken, http.StatusMovedPermanently, "", "Location", kept)
 	w := newWorkspace(t,
-		strings.Replace(s.reply("/a/"+pathToken, http.StatusMovedPermanently, "", "Location", kept), "://", "://me:pw@", 1),
+		strings.Replace(first, "://", "://me:pw@", 1),
 		s.reply("/b/"+pathToken, http.StatusMovedPermanently, "", "Location", changed))
 	output := w.ok()
 	equal(t, len(headings(output)), 2)

@@ -258,3 +258,10 @@ func BenchmarkHide(b *testing.B) {
 		set.Hide(page)
 	}
 }
+
+// A poll judges the URL of every feed, also when nothing is new.
+func BenchmarkIn(b *testing.B) {
+	for b.Loop() {
+		In("https://a.example/blog/machine-learning/index.xml?format=rss&page=2", false)
+	}
+}
