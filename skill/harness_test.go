@@ -49,7 +49,8 @@ func subscribe(t testing.TB, s *Skill, feeds ...string) {
 }
 
 func rssItem(guid, title, link, text string, date time.Time) string {
-	return fmt.Sprintf("<item><guid>%s</guid><title>%s</title><link>%s</link><description><![CDATA[%s]]></description><pubDate>%s</pubDate></item>",
+	return fmt.Sprintf("<item><guid>%s</guid><title>%s</title><link>%s</link>"+
+		"<description><![CDATA[%s]]></description><pubDate>%s</pubDate></item>",
 		guid, title, link, text, date.Format(time.RFC1123Z))
 }
 

@@ -155,7 +155,8 @@ func checkTurns(t *testing.T, feeds, answered, atOnce int, refuse http.HandlerFu
 			refuse(w, r)
 			return
 		}
-		_, _ = io.WriteString(w, rssFeed(rssItem("1", r.URL.Path, "https://blog.example"+r.URL.Path, r.URL.Path, posted)))
+		item := rssItem("1", r.URL.Path, "https://blog.example"+r.URL.Path, r.URL.Path, posted)
+		_, _ = io.WriteString(w, rssFeed(item))
 	}))
 	defer server.Close()
 	var addresses []string

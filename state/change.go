@@ -127,7 +127,8 @@ func compareWordings(before, after *wording, known circumstances) Fate {
 	title := compareWords(before.title, after.title)
 	body := compareWords(before.text, after.text)
 	untitled := before.title == "" && after.title == ""
-	textSaysNothing := len(body.before) == 0 || len(body.after) == 0 || !known.hasLink && !body.material && !body.isLong()
+	stockPhrase := !known.hasLink && !body.material && !body.isLong()
+	textSaysNothing := len(body.before) == 0 || len(body.after) == 0 || stockPhrase
 
 	switch {
 	case title.material && textSaysNothing:

@@ -174,7 +174,8 @@ func (m *matcher) apply(rules []matchRule, all hashes) {
 	}
 }
 
-// areRestamped reports whether most of the document has new dates, as when a feed gives each item the time of its build.
+// areRestamped reports whether most of the document has new dates,
+// as when a feed gives each item the time of its build.
 func (m *matcher) areRestamped(pairs []pair) bool {
 	moved := 0
 	for _, p := range pairs {

@@ -163,7 +163,7 @@ func (db *DB) ContinueMigration(ctx context.Context) error {
 		return err
 	}
 	if ctx.Err() != nil {
-		err = nil // another run had the lock, and is doing the same work
+		err = nil // the slice is over, perhaps spent waiting for another run that does the same work
 	}
 	if !m.progress.isDone() || err != nil {
 		db.store.Warn(m.describe(err))
@@ -177,11 +177,11 @@ func (m *migration) workUntilDone(ctx context.Context) error {
 		if err := m.step(ctx, min(migrationStep, time.Until(end))); err != nil {
 			return err
 		}
-		if ctx.Err() != nil {
-			break
+		if err := ctx.Err(); err != nil {
+			return err
 		}
 	}
-	if !m.progress.isDone() || m.db.unwritable != nil {
+	if m.db.unwritable != nil {
 		return nil
 	}
 	return m.db.locked(ctx, func() error { return m.removeOldFiles(ctx) })

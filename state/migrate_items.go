@@ -24,7 +24,8 @@ func (m *migration) numberAt(dayName string, end int64) int64 {
 
 // reserveNumbers begins the work. Items that arrive from now on are numbered after all the old ones.
 func (m *migration) reserveNumbers(tx *Tx) error {
-	base, err := value[int64](tx.DB, "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name IN ('items', 'news')")
+	base, err := value[int64](tx.DB,
+		"SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name IN ('items', 'news')")
 	if err != nil {
 		return err
 	}

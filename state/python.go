@@ -52,18 +52,31 @@ func decodePythonState(data []byte) (*Cursors, error) {
 func (h *Inherited) printedBefore(feedURL string) func(feed.Identity) bool {
 	guids, links := map[uint64]bool{}, map[uint64]bool{}
 	for _, id := range h.Printed {
-		guids[feed.Sum(id)], links[feed.Sum(link.Canonical(id))] = true, true
-		// Its parser resolved a guid such as "id-1" against the feed's address.
-		if base, err := url.Parse(feedURL); err == nil {
-			for _, prefix := range []string{"./", "/"} {
-				root := base.ResolveReference(&url.URL{Path: prefix}).String()
-				if rest, resolved := strings.CutPrefix(id, root); resolved {
-					guids[feed.Sum(strings.TrimPrefix(prefix, "./")+rest)] = true
-				}
-			}
+		links[feed.Sum(link.Canonical(id))] = true
+		for _, guid := range possibleGUIDs(id, feedURL) {
+			guids[feed.Sum(guid)] = true
 		}
 	}
 	return func(item feed.Identity) bool {
 		return item.GUID != 0 && guids[item.GUID] || item.GUID == 0 && item.Link != 0 && links[item.Link]
 	}
+}
+
+// possibleGUIDs returns what a feed may have written for an id of the Python
+// skill, whose parser resolved a guid such as "id-1" against the feed's address.
+func possibleGUIDs(id, feedURL string) []string {
+	guids := []string{id}
+	base, err := url.Parse(feedURL)
+	if err != nil {
+		return guids
+	}
+	folder := base.ResolveReference(&url.URL{Path: "./"}).String()
+	if rest, resolved := strings.CutPrefix(id, folder); resolved {
+		guids = append(guids, rest)
+	}
+	root := base.ResolveReference(&url.URL{Path: "/"}).String()
+	if rest, resolved := strings.CutPrefix(id, root); resolved {
+		guids = append(guids, "/"+rest)
+	}
+	return guids
 }

@@ -123,7 +123,8 @@ func (tx *Tx) ForgetMarks(feedID string, activity time.Time) error {
 	}
 	return tx.exec(`
 		DELETE FROM seen WHERE feed = ?1 AND key IN (
-			SELECT key FROM seen WHERE feed = ?1 AND unlisted > 0 ORDER BY unlisted DESC, date DESC LIMIT -1 OFFSET ?2)`,
+			SELECT key FROM seen WHERE feed = ?1 AND unlisted > 0
+			ORDER BY unlisted DESC, date DESC LIMIT -1 OFFSET ?2)`,
 		feedID, maxUnlisted)
 }
 

@@ -7,8 +7,8 @@ func TestChangedMaterially(t *testing.T) {
 		before, after string
 		want          bool
 	}{
-		{"We recieve teh mail", "We receive the mail", false},
-		{"It is definately wel made", "It is definitely well made.", false},
+		{"We recevie teh mail", "We receive the mail", false},
+		{"It is definotely wel made", "It is definitely well made.", false},
 		{"Our web site", "our website!", false},
 		{"It rose rose in in May", "It rose in May", false},
 		{"Better then ever", "Better than ever", false},

@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-var writeFormat2 = flag.Bool("write-format2", false, "rewrite testdata/format2, which is right only until it is released")
+var writeFormat2 = flag.Bool("write-format2", false, "rewrite testdata/format2; never after its release")
 
 // The fixture keeps its database as SQL, which can be read in a review: the tables in schema.sql, the rest in rows.sql.
 const format2Dir = "testdata/format2"
@@ -40,7 +40,8 @@ func TestFormat2Opens(t *testing.T) {
 	w, document, proxy := newFormat2Workspace(t)
 	w.write(stateFile("state.json"), w.format2File("state.json"))
 	w.sql(w.format2File("schema.sql") + w.format2File("rows.sql"))
-	proxy.reply("/feed", 200, strings.Replace(document, "<item>", "<item><guid>3</guid><title>Third</title></item><item>", 1))
+	third := "<item><guid>3</guid><title>Third</title></item>"
+	proxy.reply("/feed", 200, strings.Replace(document, "<item>", third+"<item>", 1))
 
 	holds(t, w.ok("search", "already"), "7nj86gzd")
 	holds(t, w.ok("--keep"), "### Kept\n", "> Still queued.", "### Third\n")

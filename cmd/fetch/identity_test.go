@@ -45,11 +45,12 @@ func TestAReusedGUIDThatOnlyBackfillsHaveSeen(t *testing.T) {
 }
 
 func TestGUIDsByPositionWithNoLinks(t *testing.T) {
-	w, s := oneFeed(t, post{guid: "1", title: "Pier", text: "It is closed."}, post{guid: "2", title: "Ferry", text: "Late."})
+	at := func(position, title string) post { return post{guid: position, title: title, text: title + " news."} }
+	w, s := oneFeed(t, at("1", "Pier"), at("2", "Ferry"))
 	w.prints("Ferry", "Pier")
-	s.publish("/feed", post{guid: "1", title: "Storm", text: "Stay in."}, post{guid: "2", title: "Pier", text: "It is closed."})
+	s.publish("/feed", at("1", "Storm"), at("2", "Pier"))
 	w.prints("Storm")
-	s.publish("/feed", post{guid: "1", title: "Market", text: "Fresh fish."}, post{guid: "2", title: "Tides", text: "High."})
+	s.publish("/feed", at("1", "Market"), at("2", "Tides"))
 	w.prints("Tides", "Market")
 	w.staysSilent()
 }
@@ -87,7 +88,8 @@ func TestAnUpdateIsOneLineAndATypoFixIsNone(t *testing.T) {
 func TestAnAtomEntryIsUpdatedByItsUpdatedDate(t *testing.T) {
 	w, s := oneFeed(t)
 	publish := func(text string, age time.Duration) {
-		s.reply("/feed", 200, fmt.Sprintf(`<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>1</id><title>Status</title>
+		s.reply("/feed", 200, fmt.Sprintf(`<feed xmlns="http://www.w3.org/2005/Atom">
+			<entry><id>1</id><title>Status</title>
 			<published>%s</published><updated>%s</updated><summary>%s</summary></entry></feed>`,
 			started.Add(-3*time.Hour).Format(time.RFC3339), started.Add(-age).Format(time.RFC3339), text))
 	}
@@ -114,7 +116,8 @@ func TestATokenThatChangesOnEachPollIsSilent(t *testing.T) {
 	for poll := range 3 {
 		address := fmt.Sprint("https://blog.example/paid?t=a9f3", poll)
 		text := fmt.Sprintf(`<a href="%s">Listen</a>`, address)
-		s.publish("/feed", post{guid: address, link: address, title: "Paid", text: text, date: started.Truncate(time.Hour)})
+		paid := post{guid: address, link: address, title: "Paid", text: text, date: started.Truncate(time.Hour)}
+		s.publish("/feed", paid)
 		if poll == 0 {
 			w.prints("Paid")
 		}

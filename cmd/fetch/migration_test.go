@@ -71,7 +71,8 @@ func newOldWorkspace(t *testing.T, count int) *oldWorkspace {
 		{"id": "donebatc", "items": o.ids[count-5 : count-4]},
 		{"id": "openbatc", "items": o.ids[count-4 : count-2], "counts": object{subscription.ID: object{"backlog": 7}}},
 	}
-	o.write(stateFile("state.json"), toJSON(object{"version": 1, "feeds": object{subscription.ID: cursor}, "batches": batches}))
+	whole := object{"version": 1, "feeds": object{subscription.ID: cursor}, "batches": batches}
+	o.write(stateFile("state.json"), toJSON(whole))
 	o.write(stateFile("acks.txt"), "donebatc\n")
 	return o
 }

@@ -21,7 +21,8 @@ func (item *Item) Identity() Identity {
 	}
 	if item.GUID == "" && item.Link == "" {
 		// Here the text alone decides, and a changing tracking pixel must not count.
-		if identity.Text = uint32(Sum(prose.Text(item.Body.HTML()))); identity.Text != 0 {
+		identity.Text = uint32(Sum(prose.Text(item.Body.HTML())))
+		if identity.Text != 0 {
 			return identity
 		}
 	}
