@@ -45,7 +45,8 @@ func (w *workspace) collectArticles(ctx context.Context, sources []*poll.Source,
 	if len(feedIDs) == 0 {
 		return nil
 	}
-	items, err := w.db.ItemsLackingArticle(feedIDs, w.Now().Add(-articleDays*config.Day), effort.tries, articlesPerRound)
+	since := w.Now().Add(-articleDays * config.Day)
+	items, err := w.db.ItemsLackingArticle(feedIDs, since, effort.tries, articlesPerRound)
 	if err != nil {
 		return err
 	}

@@ -76,7 +76,9 @@ func (u unanswered) Unwrap() error { return u.error }
 
 // discover returns the feed at, or belonging to, the first spelling that is there, named from its title.
 // An address that does not answer is returned as it is, with a warning.
-func (w *workspace) discover(ctx context.Context, request AddRequest, spellings []state.Subscription) (candidate, error) {
+func (w *workspace) discover(
+	ctx context.Context, request AddRequest, spellings []state.Subscription,
+) (candidate, error) {
 	ctx, cancel := networkTime(ctx)
 	defer cancel()
 	options := w.webOptions()

@@ -11,7 +11,8 @@ import (
 // articlePage returns a page whose main text repeats a sentence.
 func articlePage(sentence string, times int) string {
 	return "<html><body><nav><a href='/'>Site menu</a></nav><article><h1>Title</h1>" +
-		strings.Repeat("<p>"+sentence+", told at length, with commas and detail.</p>", times) + "</article></body></html>"
+		strings.Repeat("<p>"+sentence+", told at length, with commas and detail.</p>", times) +
+		"</article></body></html>"
 }
 
 // linking publishes a post for each path of the site, and returns the posts.
@@ -47,6 +48,16 @@ func TestAnArticleIsFetchedOnceAndCanThenBeSearched(t *testing.T) {
 	holds(t, w.ok("show", id), "recorded in: [[Airships]]")
 }
 
+func TestANoteIsCheckedAgainstTheStoredArticle(t *testing.T) {
+	w, s := oneFeed(t)
+	s.page("/a", articlePage("Version 3.4.7 is out", 20))
+	s.linking("/a")
+	id := w.fetch().Items[0].ID
+	holds(t, w.ok("vault", "add", "Before", id, "--note", "Version 3.4.7 is out."), "3.4.7 is not in")
+	w.ok("show", "--full", id)
+	lacks(t, w.ok("vault", "add", "After", id, "--note", "Version 3.4.7 is out."), "is not in")
+}
+
 func TestSeveralArticlesShareOneDeadlineAndBudget(t *testing.T) {
 	w, s := oneFeed(t)
 	s.page("/a", articlePage("The first story", 300))
@@ -69,9 +80,12 @@ func TestSeveralArticlesShareOneDeadlineAndBudget(t *testing.T) {
 
 func TestWhatIsNotTheArticleIsNeitherShownNorStored(t *testing.T) {
 	w, s := oneFeed(t)
-	s.page("/consent", `<html><body><h1>Before you continue</h1><p>We and our partners use cookies and similar technologies to
-		store and access information on your device, and process personal data for personalised advertising and measurement.
-		By clicking accept you consent to this use of cookies. You can withdraw your consent in our privacy settings.</p>
+	s.page("/consent", `<html><body><h1>Before you continue</h1>
+		<p>We and our partners use cookies and similar technologies to
+		store and access information on your device, and process
+		personal data for personalised advertising and measurement.
+		By clicking accept you consent to this use of cookies.
+		You can withdraw your consent in our privacy settings.</p>
 		<form><button>Accept all</button><button>Reject all</button></form></body></html>`)
 	s.handle("/cut", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
@@ -132,7 +146,8 @@ func TestAFeedCanGetItsArticlesByItself(t *testing.T) {
 	found := w.fetch("search", "zeppelin").Items
 	equal(t, len(found), 8)
 	holds(t, w.ok("show", "--full", found[0].ID), "The zeppelin landed")
-	for path, want := range map[string]int{"/closed": 0, "/missing": 1, "/history": 0, "/advert": 0, "/a0": 1, "/a7": 1} {
+	requests := map[string]int{"/closed": 0, "/missing": 1, "/history": 0, "/advert": 0, "/a0": 1, "/a7": 1}
+	for path, want := range requests {
 		equal(t, fmt.Sprint(path, len(s.requestsFor(path))), fmt.Sprint(path, want))
 	}
 	if mostOpen.Load() > 2 {

@@ -9,7 +9,8 @@ func TestAddFindsAFeedHoweverThePageNamesIt(t *testing.T) {
 	t.Parallel()
 	refresh := func(to string) string { return `<meta http-equiv="refresh" content="0; url=` + to + `">` }
 	for name, test := range map[string]struct{ page, html, header, feed string }{
-		"a tag's own feed":    {"/tag/go/", feedLink("Site", "/all") + feedLink("Go", "/tag/go/posts"), "", "/tag/go/posts"},
+		"a tag's own feed": {"/tag/go/", feedLink("Site", "/all") + feedLink("Go", "/tag/go/posts"), "",
+			"/tag/go/posts"},
 		"the Link header":     {"/", "", `</posts>; rel="alternate"; type="application/rss+xml"`, "/posts"},
 		"an ordinary link":    {"/", `<a href="/posts">RSS</a>`, "", "/posts"},
 		"a refresh to a page": {"/", refresh("/en/"), "", "/en/posts"},
@@ -21,7 +22,8 @@ func TestAddFindsAFeedHoweverThePageNamesIt(t *testing.T) {
 			s := newSite(t)
 			s.publish("/all")
 			s.page("/en/", feedLink("Posts", "posts"))
-			page := s.reply(test.page, http.StatusOK, "<html>"+test.html, "Content-Type", "text/html", "Link", test.header)
+			page := s.reply(test.page, http.StatusOK, "<html>"+test.html, "Content-Type", "text/html", "Link",
+				test.header)
 			address := s.publish(test.feed)
 			holds(t, newWorkspace(t).ok("add", page), "added: Test feed — "+address+" (id ", "the feed of "+page)
 		})

@@ -11,7 +11,8 @@ import (
 
 // Two designs of one site's index. Each is given a post's address, its title and its date, if it has one.
 const (
-	cardDesign = `<article><h2><a href="/posts/%s">%s</a></h2>%s<p>What this post is about, in a sentence.</p></article>`
+	cardDesign = `<article><h2><a href="/posts/%s">%s</a></h2>%s
+		<p>What this post is about, in a sentence.</p></article>`
 	listDesign = `<li><a href="/blog/%s.html">%s</a> %s</li>`
 )
 
@@ -25,7 +26,8 @@ func index(design string, posts ...post) string {
 		}
 		fmt.Fprintf(&list, design, p.guid, p.title, date)
 	}
-	return `<!doctype html><title>Harbour news</title><nav><a href="/">Home</a> <a href="/about">About</a></nav><main>` +
+	return `<!doctype html><title>Harbour news</title><nav><a href="/">Home</a> <a href="/about">About</a></nav>
+		<main>` +
 		list.String() + `</main><footer><a href="/privacy">Privacy policy</a></footer>`
 }
 
@@ -122,7 +124,8 @@ func TestEachHeadingOfAChangelogIsAnItem(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	release := func(version string, age time.Duration, change string) string {
-		return fmt.Sprintf(`<h2>%s (%s)</h2><h3>Fixed</h3><ul><li>%s</li></ul>`, version, started.Add(-age).Format(time.DateOnly), change)
+		return fmt.Sprintf(`<h2>%s (%s)</h2><h3>Fixed</h3><ul><li>%s</li></ul>`, version,
+			started.Add(-age).Format(time.DateOnly), change)
 	}
 	earlier := release("1.1.0", 30*day, "A leak.") + release("1.0.0", 90*day, "A crash.")
 	w := newWorkspace(t, s.page("/changes", "<h2>Unreleased</h2><p>Plans.</p>"+earlier)+" #page")
@@ -139,7 +142,8 @@ func TestEachHeadingOfAChangelogIsAnItem(t *testing.T) {
 
 func TestAPageIsPolledAtMostHourlyAndConditionally(t *testing.T) {
 	w, s := onePage(t, headlines("Report", 3, 5*day)...)
-	s.handle("/news", withETag(index(cardDesign, append([]post{today("Fresh")}, headlines("Report", 3, 5*day)...)...), "v2"))
+	posts := append([]post{today("Fresh")}, headlines("Report", 3, 5*day)...)
+	s.handle("/news", withETag(index(cardDesign, posts...), "v2"))
 	equal(t, w.prints().stderr, "")
 	w.ok("--since", "1d")
 	w.ok("digest")
@@ -168,7 +172,8 @@ func TestRobotsTxtIsHonoured(t *testing.T) {
 	equal(t, len(s.requestsFor("/news"))+len(s.requestsFor("/other")), 1)
 
 	robots(http.StatusOK, "User-agent: rss-ingest\nDisallow: /news\n")
-	holds(t, w.exits(1, "add", "--page", s.reply("/moved", http.StatusFound, "", "Location", "/news")).stderr, "robots.txt")
+	holds(t, w.exits(1, "add", "--page", s.reply("/moved", http.StatusFound, "", "Location", "/news")).stderr,
+		"robots.txt")
 	robots(http.StatusOK, "User-agent: *\nDisallow: /private\n")
 	equal(t, w.anHourLater().prints().stderr, "")
 }
@@ -214,7 +219,8 @@ func TestARedesignDoesNotFloodTheQueue(t *testing.T) {
 		"dates that were not shown before": {undated[:10], listDesign, append([]post{news}, dated[:10]...), 1},
 		"only a longer list":               {undated[:10], cardDesign, append([]post{undatedNews}, undated...), 1},
 		"only new addresses": {
-			undated[:10], strings.Replace(cardDesign, "/posts/", "/p/", 1), append([]post{undatedNews}, undated[:10]...), 1,
+			undated[:10], strings.Replace(cardDesign, "/posts/", "/p/", 1),
+			append([]post{undatedNews}, undated[:10]...), 1,
 		},
 		"new titles at the old addresses": {
 			undated[:10], strings.Replace(listDesign, "/blog/%s.html", "/posts/%s", 1),
@@ -255,7 +261,8 @@ func TestNewPostsMayRepeatOldTitles(t *testing.T) {
 
 func TestAPageSurvivesExportAndImport(t *testing.T) {
 	t.Parallel()
-	list := "News|https://a.example/news #page\n#disabled Notes|https://b.example/ #page: main a[href^=\"/n\"] > b, #x\n"
+	list := "News|https://a.example/news #page\n" +
+		"#disabled Notes|https://b.example/ #page: main a[href^=\"/n\"] > b, #x\n"
 	w := newWorkspace(t, strings.TrimSpace(list))
 	w.write("feeds.opml", w.ok("export"))
 	w.ok("--workspace", "copy", "import", "feeds.opml")
@@ -285,6 +292,7 @@ func TestAPageCanBeAddedThroughMCP(t *testing.T) {
 	client := newWorkspace(t).connect()
 	holds(t, client.call("rss_add", `{"url":"`+address+`"}`, true), `rss_add {"url":"`+address+`","page":true}`)
 	holds(t, client.use("rss_add", `{"url":"`+address+`","page":true}`), "Found 2 items")
-	holds(t, client.use("rss_add", `{"url":"`+address+`","selector":"article:first-child"}`), "changed: ", "Found 1 item:")
+	holds(t, client.use("rss_add", `{"url":"`+address+`","selector":"article:first-child"}`), "changed: ",
+		"Found 1 item:")
 	same(t, headings(client.use("rss_fetch", `{}`)), []string{"One post"})
 }

@@ -57,8 +57,10 @@ func TestKillsLoseNoItemOfAPageAndDamageNoArticle(t *testing.T) {
 		posts = append([]post{latest}, posts...)
 		s.page("/news", index(cardDesign, posts...))
 
-		commands := [][]string{{"--json", "--force"}, {"add", address, "--selector", []string{"article", "main > *"}[rounds%2]}}
-		if id := printed[posts[1].title]; id != "" {
+		selector := []string{"article", "main > *"}[rounds%2]
+		commands := [][]string{{"--json", "--force"}, {"add", address, "--selector", selector}}
+		id := printed[posts[1].title]
+		if id != "" {
 			commands = append(commands, []string{"show", "--full", id})
 		}
 		args := commands[random.IntN(len(commands))]

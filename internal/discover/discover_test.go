@@ -74,12 +74,12 @@ func TestKnownFeed(t *testing.T) {
 
 func TestWithScheme(t *testing.T) {
 	for pasted, want := range map[string]string{
-		" <site.example/blog> ": "https://site.example/blog",
-		"localhost:8080":        "https://localhost:8080",
-		"@ada@social.example":   "https://social.example/@ada",
-		"http://site.example":   "http://site.example",
-		"web+x.y://site":        "web+x.y://site",
-		"r/golang":              "r/golang",
+		"<site.example/blog>": "https://site.example/blog",
+		"localhost:8080":      "https://localhost:8080",
+		"@ada@social.example": "https://social.example/@ada",
+		"http://site.example": "http://site.example",
+		"web+x.y://site":      "web+x.y://site",
+		"r/golang":            "r/golang",
 	} {
 		if got := WithScheme(pasted); got != want {
 			t.Errorf("%s: %q", pasted, got)
@@ -124,13 +124,18 @@ func TestLeads(t *testing.T) {
 	whole := advertise("Site", "/feed/")
 	for name, test := range map[string]struct{ page, html, header, want string }{
 		"a base": {
-			"/", `<base href="/site/"><link rel=alternate type=application/json href=/wp-json/1><link rel=stylesheet href=a.css>
+			"/", `<base href="/site/"><link rel=alternate type=application/json href=/wp-json/1>
+			<link rel=stylesheet href=a.css>
 			<body><LINK REL="Alternate" TYPE="application/atom+xml" HREF="feed?a=1&amp;b=2">`, "", "/site/feed?a=1&b=2",
 		},
-		"a tag":               {"/tag/go/page/2/", whole + advertise("Go", "/tag/go/feed/"), "", "/tag/go/feed/ /feed/"},
-		"a tag's file":        {"/tags/go.html", whole + advertise("Go", "/feeds/go.atom.xml"), "", "/feeds/go.atom.xml /feed/"},
-		"a category's number": {"/?cat=3", whole + advertise("Go", "/?feed=rss2&cat=3"), "", "/?feed=rss2&cat=3 /feed/"},
-		"a post's comments":   {"/post/", advertise("Flux des commentaires", "/post/feed/") + whole, "", "/feed/ /post/feed/"},
+		"a tag": {"/tag/go/page/2/", whole + advertise("Go", "/tag/go/feed/"), "",
+			"/tag/go/feed/ /feed/"},
+		"a tag's file": {"/tags/go.html", whole + advertise("Go", "/feeds/go.atom.xml"), "",
+			"/feeds/go.atom.xml /feed/"},
+		"a category's number": {"/?cat=3", whole + advertise("Go", "/?feed=rss2&cat=3"), "",
+			"/?feed=rss2&cat=3 /feed/"},
+		"a post's comments": {"/post/", advertise("Flux des commentaires", "/post/feed/") + whole, "",
+			"/feed/ /post/feed/"},
 		"the Link header": {
 			"/", "", `</a.css>; rel=preload, </f?a,b>; rel="alternate"; type="application/atom+xml"`, "/f?a,b",
 		},
@@ -139,9 +144,10 @@ func TestLeads(t *testing.T) {
 			<a href=/sitemap.xml>Map</a>`, "", "/s /posts.atom",
 		},
 		"a feed service": {"/", `<a href="https://host.example/ada">RSS</a>`, "", "https://host.example/ada"},
-		"a blogroll":     {"/", `<a href="https://a.example/feed">Ada</a><a href="https://b.example/rss">Bo</a>`, "", ""},
-		"a refresh":      {"/", `<meta http-equiv="Refresh" content="0; URL='/en/?a=b'">`, "", "/en/?a=b"},
-		"a reload":       {"/", `<meta http-equiv="refresh" content="600; url=/">`, "", ""},
+		"a blogroll": {"/", `<a href="https://a.example/feed">Ada</a><a href="https://b.example/rss">Bo</a>`, "",
+			""},
+		"a refresh": {"/", `<meta http-equiv="Refresh" content="0; URL='/en/?a=b'">`, "", "/en/?a=b"},
+		"a reload":  {"/", `<meta http-equiv="refresh" content="600; url=/">`, "", ""},
 	} {
 		found := readLeads(test.html, site+test.page, http.Header{"Link": {test.header}})
 		all := slices.Concat(found.advertised, found.linked, found.comments, []string{found.refresh})
@@ -153,7 +159,8 @@ func TestLeads(t *testing.T) {
 }
 
 func FuzzLeads(f *testing.F) {
-	f.Add(advertise("Go", "/feed")+`<a href=x>RSS</a><meta http-equiv=refresh content="0;url=y">`, `</f>; rel=feed; type=text/xml`)
+	f.Add(advertise("Go", "/feed")+`<a href=x>RSS</a><meta http-equiv=refresh content="0;url=y">`,
+		`</f>; rel=feed; type=text/xml`)
 	f.Fuzz(func(t *testing.T, page, header string) {
 		KnownFeed("https://" + header)
 		PodcastLookup("https://podcasts.apple.com/" + header)

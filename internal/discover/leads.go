@@ -65,10 +65,11 @@ func readLeads(pageHTML, page string, header http.Header) leads {
 }
 
 func (l *leads) addTag(tag atom.Atom, values map[string]string) {
+	hasFeedLabel := isFeedLabel(values["title"]) || isFeedLabel(values["aria-label"])
 	switch {
 	case tag == atom.Link:
 		l.addAdvertised(values)
-	case tag == atom.A && (looksLikeFeed(values["href"]) || isFeedLabel(values["title"]) || isFeedLabel(values["aria-label"])):
+	case tag == atom.A && (hasFeedLabel || looksLikeFeed(values["href"])):
 		l.addLinked(values["href"])
 	case tag == atom.Meta && strings.EqualFold(values["http-equiv"], "refresh"):
 		l.refresh = feed.Resolve(l.base, refreshTarget(values["content"]))

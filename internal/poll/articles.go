@@ -118,7 +118,7 @@ func (r *ArticleRound) read(ctx context.Context, source *Source, reply *web.Resp
 	})
 }
 
-// RecordHolds notes the domains that answered 429, so that neither their articles nor their feeds are asked for meanwhile.
+// RecordHolds notes the domains that answered 429, so that their feeds rest as well as their articles.
 func RecordHolds(cursors *state.Cursors, articles []*Article) {
 	for _, a := range articles {
 		status := tooManyRequests(a.Err)

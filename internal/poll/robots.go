@@ -11,7 +11,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/web"
 )
 
-// Robots asks sites whether programs may read their pages. It reads each robots.txt once, and is safe for concurrent use.
+// Robots asks sites whether programs may read their pages.
+// It reads each robots.txt once, and is safe for concurrent use.
 type Robots struct {
 	Client *web.Client
 	files  sync.Map // of a func that returns the file, by its address

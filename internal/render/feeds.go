@@ -93,7 +93,8 @@ func hintForAdd(err error, voice Voice) string {
 	page, hasList := errors.AsType[*skill.HasListError](err)
 	switch {
 	case hasList && len(page.Instead.Headers) > 0:
-		return "the page lists " + prose.Count(page.Items, "item") + "; to follow it, run the same command with " +
+		items := prose.Count(page.Items, "item")
+		return "the page lists " + items + "; to follow it, run the same command with " +
 			voice.Option("page")
 	case hasList:
 		return "the page lists " + prose.Count(page.Items, "item") + "; to follow it, run: " + voice.AddPage(page.Instead)

@@ -126,7 +126,8 @@ func titleText(n *node) string {
 	var kept strings.Builder
 	for _, child := range n.children {
 		isSign := child.letters == 0 && child.is(atom.A, atom.Button)
-		isDate := !child.isText() && child.letters < n.letters && showsDate(child.shortText) && isOnlyDate(child.shortText)
+		isPart := !child.isText() && child.letters < n.letters
+		isDate := isPart && showsDate(child.shortText) && isOnlyDate(child.shortText)
 		if !isSign && !isDate {
 			kept.WriteString(child.html())
 		}

@@ -17,25 +17,29 @@ func TestChangelogs(t *testing.T) {
 	for name, test := range map[string]struct{ page, title, fragment string }{
 		"linked versions": {
 			`<h1>Changelog</h1><h2>Unreleased</h2><p>Soon.</p>` +
-				each(`<h2 id="1{D}0---2026"><a href="https://code.example/compare/{N}">1.{D}.0</a> - 2026-03-{D}</h2>`+changes),
+				each(`<h2 id="1{D}0---2026">
+				<a href="https://code.example/compare/{N}">1.{D}.0</a> - 2026-03-{D}</h2>`+changes),
 			"1.{D}.0 - 2026-03-{D}", "1{D}0---2026",
 		},
 		"sections with numbered ids": {
-			each(`<section id="id{N}"><h2>Version 1.{D}<a href="#id{N}">¶</a></h2><p>Released on 2026-03-{D}</p>` + changes + `</section>`),
+			each(`<section id="id{N}"><h2>Version 1.{D}<a href="#id{N}">¶</a></h2><p>Released on 2026-03-{D}</p>` +
+				changes + `</section>`),
 			"Version 1.{D}", ":~:text=Version%201.{D}",
 		},
 		"dates": {
 			each(`<h2 id="march-{D}-2026">March {D}, 2026</h2>` + changes), "March {D}, 2026", "march-{D}-2026",
 		},
 		"titles beside a date": {
-			each(`<div class="entry"><div><time datetime="2026-03-{D}">Mar {D}</time></div><div><h2>Feature {N}</h2>` + changes + `</div></div>`),
+			each(`<div class="entry"><div><time datetime="2026-03-{D}">Mar {D}</time></div><div><h2>Feature {N}</h2>` +
+				changes + `</div></div>`),
 			"Feature {N}", ":~:text=Feature%20{N}&text=2026%2D03%2D{D}",
 		},
 		"a date above each title": {
 			each(`<p>{D} March 2026</p><h2 id="feature-{N}">Feature {N}</h2>` + changes), "Feature {N}", "feature-{N}",
 		},
 		"wrapped headings": {
-			each(`<div class="heading"><h2>v1.{D}</h2><a id="user-content-v1{D}" href="#v1{D}"></a></div><p>2026-03-{D}</p>` + changes),
+			each(`<div class="heading"><h2>v1.{D}</h2><a id="user-content-v1{D}" href="#v1{D}"></a></div>
+			<p>2026-03-{D}</p>` + changes),
 			"v1.{D}", "user-content-v1{D}",
 		},
 	} {
@@ -60,7 +64,8 @@ func TestChangelogs(t *testing.T) {
 }
 
 func TestPatchReleasesUnderSmallerHeadings(t *testing.T) {
-	page := `<h3>2.0.1</h3><p>A fix.</p><h2>2.0.0</h2><h3>Upgrading from 1.9</h3><p>Much.</p><h2>1.9.0</h2><p>More.</p><h2>1.8.0</h2><p>Some.</p>`
+	page := `<h3>2.0.1</h3><p>A fix.</p><h2>2.0.0</h2><h3>Upgrading from 1.9</h3><p>Much.</p><h2>1.9.0</h2><p>More.</p>
+		<h2>1.8.0</h2><p>Some.</p>`
 	got := titlesOf(mustParse(t, page, ""))
 	if !slices.Equal(got, []string{"2.0.1", "2.0.0", "1.9.0", "1.8.0"}) {
 		t.Errorf("%q", got)

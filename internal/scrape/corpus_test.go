@@ -42,7 +42,8 @@ func comparablePath(address string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(u.Path, "index.html"), "/")
 }
 
-// Nine pages in ten must give at least 80% of their items, with at most 20% strays. Run with -v for each page's figures.
+// Nine pages in ten must give at least 80% of their items, with at most 20% strays.
+// Run with -v for each page's figures.
 func TestRealIndexPages(t *testing.T) {
 	pages := readJudgedPages(t)
 	good := 0
@@ -69,7 +70,8 @@ func TestRealIndexPages(t *testing.T) {
 			}
 		}
 		strays := max(0, len(result.Items)-found) // a row may list an item twice
-		t.Logf("%s: %d of %d items, %d others, %d with the feed's date", page.Repository, found, len(page.Items), strays, dated)
+		t.Logf("%s: %d of %d items, %d others, %d with the feed's date", page.Repository, found, len(page.Items),
+			strays, dated)
 		if 5*found >= 4*len(page.Items) && (5*strays <= len(result.Items) || !page.Complete) {
 			good++
 		}

@@ -102,7 +102,7 @@ func isOnlyDate(text string) bool {
 	const weekdayAndMonth = 2
 	count := 0
 	for _, word := range words(text) {
-		if len(word) > 2 && !strings.Contains("年月日", word) {
+		if len(word) > 2 && strings.Trim(word, "年月日년월일") != "" {
 			count += 1 + countLetters(word)/12
 		}
 	}

@@ -26,7 +26,7 @@ type kind struct {
 }
 
 func (k *kind) child(tag string, classes []string) *kind {
-	// The classes of a list's rows tell one row from another, as "odd" and "featured" do, and not one list from another.
+	// The classes of a list's rows, such as "odd" and "featured", tell rows apart and not lists.
 	isRow := tag == "li" || tag == "tr" || tag == "article"
 	if isRow || len(k.children) >= maxKindsOfChild {
 		classes = nil

@@ -12,16 +12,19 @@ import (
 
 const address = "https://site.example/blog/"
 
-var titles = []string{"A faster query planner", "Git", "What we learned from the outage", "Hello, world", "Notes on Raft"}
+var titles = []string{"A faster query planner", "Git", "What we learned from the outage", "Hello, world",
+	"Notes on Raft"}
 
-// each writes a template once for each post. {T} is its title, {U} its address, {D} its day of March 2026, {X} its teaser.
+// each writes a template once for each post.
+// {T} is its title, {U} its address, {D} its day of March 2026, {X} its teaser.
 func each(template string) string { return some(template, 0, len(titles)) }
 
 func some(template string, from, to int) string {
 	var out strings.Builder
 	for i := from; i < to; i++ {
 		out.WriteString(strings.NewReplacer(
-			"{T}", titles[i], "{U}", fmt.Sprintf("/blog/p%d", i), "{D}", fmt.Sprint(25-i), "{X}", teaserOf(i), "{N}", fmt.Sprint(i),
+			"{T}", titles[i], "{U}", fmt.Sprintf("/blog/p%d", i), "{D}", fmt.Sprint(25-i), "{X}", teaserOf(i), "{N}",
+			fmt.Sprint(i),
 		).Replace(template))
 	}
 	return out.String()
@@ -40,10 +43,12 @@ func framed(content string) string {
 	for month := time.January; month <= time.December; month++ {
 		fmt.Fprintf(&months, `<li><a href="/2025/%02d/">%s 2025</a> (3)</li>`, month, month)
 	}
-	for _, name := range []string{"Terms of service", "Privacy policy", "Report a security problem", "Modern slavery statement"} {
+	for _, name := range []string{"Terms of service", "Privacy policy", "Report a security problem",
+		"Modern slavery statement"} {
 		fmt.Fprintf(&legal, `<a href="/legal/%s">%s</a> `, strings.ReplaceAll(name, " ", "-"), name)
 	}
-	return `<!doctype html><title>The blog</title><script src="/app.js"></script><div class="top"><h1><a href="/">Site</a></h1><ul>` +
+	return `<!doctype html><title>The blog</title><script src="/app.js"></script><div class="top"><h1>
+		<a href="/">Site</a></h1><ul>` +
 		menu.String() + `</ul></div><div class="row"><div class="left">` + content +
 		`<a href="/blog/page/2">Older posts</a></div><div class="right"><h3>Archives</h3><ul>` + months.String() +
 		`</ul></div></div><div class="bottom">` + legal.String() + `</div>`
@@ -73,63 +78,88 @@ var layouts = map[string]string{
 		<footer><a href="/tag/t{N}">topic number {N}</a> <a href="{U}#comments">{N} comments</a></footer></article>`),
 	"cards that are one link": each(`<a class="x9f grid gap-2" href="{U}"><img src="i.png"><div><span>Engineering</span>
 		<h3>{T}</h3><p>{X}</p><div>Mar {D}, 2026</div></div></a>`),
-	"cards with no heading": each(`<a class="css-1x" href="{U}"><div class="css-2y">March {D}th, 2026</div><div class="css-3z">{T}</div></a>`),
-	"cards with read more":  each(`<div class="c"><h3>{T}</h3><span>{D} March 2026</span><p>{X}</p><a href="{U}">Read more</a></div>`),
+	"cards with no heading": each(`<a class="css-1x" href="{U}"><div class="css-2y">March {D}th, 2026</div>
+		<div class="css-3z">{T}</div></a>`),
+	"cards with read more": each(`<div class="c"><h3>{T}</h3><span>{D} March 2026</span><p>{X}</p>
+		<a href="{U}">Read more</a></div>`),
 	"cards with an overlay": each(`<div class="c"><a href="{U}" class="cover"></a><a href="/topics/t{N}">Topic {N}</a>
 		<h3>{T}</h3><p>{X}</p><small>2026-03-{D}</small></div>`),
 	"an image link first": each(`<div><a href="{U}"><img alt="cover"></a><div><a href="{U}">{T}</a><p>{X}</p>
 		<a href="/people/n{N}">Writer Number {N}</a> 2026/03/{D}</div></div>`),
-	"a plain list":              "<ul>" + each(`<li>2026-03-{D} &raquo; <a href="{U}">{T}</a></li>`) + "</ul>",
-	"a date in the link":        "<ul>" + each(`<li><a href="{U}">{T} <time>{D} Mar 2026</time></a></li>`) + "</ul>",
-	"a list with no dates":      "<ul>" + each(`<li><a href="{U}">{T}</a> - {X}</li>`) + "</ul>",
-	"a definition list":         "<dl>" + each(`<dt>{D}.03.2026</dt><dd><a href="{U}">{T}</a></dd>`) + "</dl>",
-	"a table":                   "<table>" + each(`<tr class="r{N}"><td>03/{D}/2026</td><td><a href="{U}">{T}</a></td><td><a href="/files/{N}.pdf">PDF</a></td></tr>`) + "</table>",
+	"a plain list":         "<ul>" + each(`<li>2026-03-{D} &raquo; <a href="{U}">{T}</a></li>`) + "</ul>",
+	"a date in the link":   "<ul>" + each(`<li><a href="{U}">{T} <time>{D} Mar 2026</time></a></li>`) + "</ul>",
+	"a list with no dates": "<ul>" + each(`<li><a href="{U}">{T}</a> - {X}</li>`) + "</ul>",
+	"a definition list":    "<dl>" + each(`<dt>{D}.03.2026</dt><dd><a href="{U}">{T}</a></dd>`) + "</dl>",
+	"a table": "<table>" + each(`<tr class="r{N}"><td>03/{D}/2026</td><td><a href="{U}">{T}</a></td>
+		<td><a href="/files/{N}.pdf">PDF</a></td></tr>`) + "</table>",
 	"lines":                     "<p>" + each(`<a href="{U}">{T}</a> (March {D}, 2026)<br>`) + "</p>",
 	"lines with the date first": "<p>" + each(`March {D}, 2026: <a href="{U}">{T}</a><br>`) + "</p>",
 	"bare headings":             each(`<h2><a href="{U}">{T}</a></h2><p class="meta">2026年3月{D}日</p><p>{X}</p>`),
-	"dates as headings":         each(`<h2>March {D}, 2026</h2><div class="post"><h3><a href="{U}">{T}</a></h3><p>{X}</p></div>`),
+	"dates as headings": each(`<h2>March {D}, 2026</h2><div class="post"><h3><a href="{U}">{T}</a></h3>
+		<p>{X}</p></div>`),
 	"grouped by year": `<section><h2>This year</h2><ul>` + some(`<li><a href="{U}">{T}</a> 2026-03-{D}</li>`, 0, 1) +
-		`</ul></section><section><h2>Earlier</h2><ul>` + some(`<li><a href="{U}">{T}</a> 2026-03-{D}</li>`, 1, 5) + `</ul></section>`,
+		`</ul></section><section><h2>Earlier</h2><ul>` + some(`<li><a href="{U}">{T}</a> 2026-03-{D}</li>`, 1, 5) +
+		`</ul></section>`,
 	"grouped by month": `<h2>April 2026</h2><ul>` + some(`<li><a href="{U}">{T}</a></li>`, 0, 3) +
 		`</ul><h2>February 2026</h2><ul>` + some(`<li><a href="{U}">{T}</a></li>`, 3, 5) + `</ul>`,
-	"a featured post": some(`<div class="hero"><h2><a href="{U}">{T}</a></h2><i>2026-03-{D}</i><p>{X}</p></div>`, 0, 1) +
-		`<div class="grid">` + some(`<div><h4><a href="{U}">{T}</a></h4><i>2026-03-{D}</i><p>{X}</p></div>`, 1, 5) + `</div>`,
+	"a featured post": some(`<div class="hero"><h2><a href="{U}">{T}</a></h2><i>2026-03-{D}</i><p>{X}</p></div>`, 0,
+		1) +
+		`<div class="grid">` + some(`<div><h4><a href="{U}">{T}</a></h4><i>2026-03-{D}</i><p>{X}</p></div>`, 1, 5) +
+		`</div>`,
 	"a class for each category": each(`<div class="post about-{T}"><a href="{U}">{T}</a><p>{X}</p></div>`),
-	"the latest post in an aside": some(`<aside><article><h1><a href="{U}">{T}</a></h1><i>2026-03-{D}</i><p>{X} {X} {X} {X}</p></article></aside>`, 0, 1) +
-		`<ol>` + some(`<li><article><h1><a href="{U}">{T}</a></h1><i>2026-03-{D}</i><p>{X}</p></article></li>`, 1, 5) + `</ol>`,
+	"the latest post in an aside": some(`<aside><article><h1><a href="{U}">{T}</a></h1><i>2026-03-{D}</i>
+		<p>{X} {X} {X} {X}</p></article></aside>`, 0, 1) +
+		`<ol>` + some(`<li><article><h1><a href="{U}">{T}</a></h1><i>2026-03-{D}</i><p>{X}</p></article></li>`, 1, 5) +
+		`</ol>`,
 	"a dated list in a menu":  "<nav><ul>" + each(`<li><a href="{U}">{T}</a> 2026-03-{D}</li>`) + "</ul></nav>",
 	"headers with no article": each(`<div><header><a href="{U}">{T}</a></header><p>{X}</p></div>`),
-	"projects above the posts": each(`<div class="work"><h3><a href="/projects/w{N}">Some project {N}</a></h3><p>It is a thing that I once made.</p></div>`) +
+	"projects above the posts": each(`<div class="work"><h3><a href="/projects/w{N}">Some project {N}</a></h3>
+		<p>It is a thing that I once made.</p></div>`) +
 		"<ul>" + each(`<li><a href="{U}">{T}</a> Mar {D}, 2026</li>`) + "</ul>",
-	"a career above the posts": strings.Repeat(each(`<div class="job"><h3>Employer {N}</h3><i>Jan 201{N} to Dec 201{N}</i><p>I worked.</p></div>`), 2) +
+	"a career above the posts": strings.Repeat(each(`<div class="job"><h3>Employer {N}</h3>
+		<i>Jan 201{N} to Dec 201{N}</i><p>I worked.</p></div>`), 2) +
 		"<ul>" + each(`<li><a href="{U}">{T}</a> Mar {D}, 2026</li>`) + "</ul>",
-	"a title and a subtitle":        each(`<div><a href="{U}"><h2>{T}</h2><h3>{X}</h3></a><p>Posted by <a href="/me">Ada</a> on March {D}, 2026</p></div><hr>`),
-	"a date as the link":            each(`<div><h2>{T}</h2><p>{X}</p><a href="{U}">March {D}, 2026</a></div>`),
-	"a date in pieces":              each(`<div><div><b>{D}</b><b>Mar</b><b>2026</b></div><div><h4><a href="{U}">{T}</a></h4><p>{X}</p></div></div>`),
-	"a category before each title":  "<ul>" + each(`<li>2026-03-{D} <a href="/categories.html#c{N}">Category {N}</a> <a href="{U}">{T}</a></li>`) + "</ul>",
-	"a category in each heading":    each(`<div><h2><a href="/categories/c{N}/">Category {N}</a> <a href="{U}">{T}</a></h2><p>{X}</p></div>`),
-	"a month in another language":   each(`<div><a href="{U}">{T}</a><div>{D}. März 2026</div></div>`),
-	"dates as list headings":        each(`<h3>2026-03-{D}</h3><ul><li><a href="{U}">{T}</a></li></ul>`),
-	"a title before its link":       "<ul>" + each(`<li>2026-03-{D} <b>{T}</b> <a href="{U}">more</a></li>`) + "</ul>",
-	"a title in a box and a button": each(`<div class="card"><div class="card-title">{T}</div><p>{X}</p><a href="{U}">Read on</a></div>`),
-	"rows of cards": `<div class="row">` + some(`<div class="col"><h4><a href="{U}">{T}</a></h4><p>{X}</p></div>`, 0, 3) +
-		`</div><div class="row">` + some(`<div class="col"><h4><a href="{U}">{T}</a></h4><p>{X}</p></div>`, 3, 5) + `</div>`,
-	"whole posts with their own links": each(`<div class="entry"><h2><a href="{U}">{T}</a></h2><b>2026-03-{D}</b><div><p>{X}</p>
-		<h3>Version 1.{N}</h3><p>As we said in the post before this, <a href="/blog/old-post-{N}">the earlier long design</a> was slow.</p>
+	"a title and a subtitle": each(`<div><a href="{U}"><h2>{T}</h2><h3>{X}</h3></a>
+		<p>Posted by <a href="/me">Ada</a> on March {D}, 2026</p></div><hr>`),
+	"a date as the link": each(`<div><h2>{T}</h2><p>{X}</p><a href="{U}">March {D}, 2026</a></div>`),
+	"a date in pieces": each(`<div><div><b>{D}</b><b>Mar</b><b>2026</b></div><div><h4>
+		<a href="{U}">{T}</a></h4><p>{X}</p></div></div>`),
+	"a category before each title": "<ul>" + each(`<li>2026-03-{D} <a href="/categories.html#c{N}">Category {N}</a>
+		<a href="{U}">{T}</a></li>`) + "</ul>",
+	"a category in each heading": each(`<div><h2><a href="/categories/c{N}/">Category {N}</a>
+		<a href="{U}">{T}</a></h2><p>{X}</p></div>`),
+	"a month in another language": each(`<div><a href="{U}">{T}</a><div>{D}. März 2026</div></div>`),
+	"dates as list headings":      each(`<h3>2026-03-{D}</h3><ul><li><a href="{U}">{T}</a></li></ul>`),
+	"a title before its link":     "<ul>" + each(`<li>2026-03-{D} <b>{T}</b> <a href="{U}">more</a></li>`) + "</ul>",
+	"a title in a box and a button": each(`<div class="card"><div class="card-title">{T}</div><p>{X}</p>
+		<a href="{U}">Read on</a></div>`),
+	"rows of cards": `<div class="row">` + some(`<div class="col"><h4><a href="{U}">{T}</a></h4><p>{X}</p></div>`, 0,
+		3) +
+		`</div><div class="row">` + some(`<div class="col"><h4><a href="{U}">{T}</a></h4><p>{X}</p></div>`, 3, 5) +
+		`</div>`,
+	"whole posts with their own links": each(`<div class="entry"><h2><a href="{U}">{T}</a></h2><b>2026-03-{D}</b><div>
+		<p>{X}</p>
+		<h3>Version 1.{N}</h3><p>As we said in the post before this,
+		<a href="/blog/old-post-{N}">the earlier long design</a> was slow.</p>
 		<h3>Version 2.{N}</h3><ul><li><a href="https://ref.example/a-b-{N}">A paper on the subject, part {N}</a></li>
 		<li><a href="https://ref.example/c-d-{N}">Another paper on the subject, part {N}</a></li></ul></div></div>`),
 	"a longer list in a sidebar": each(`<div><h2><a href="{U}">{T}</a></h2><p>{X}</p></div>`) + `<aside><ul>` +
 		each(`<li><a href="/blog/an-old-one-{N}">An old and popular post {N}</a> 2020-01-1{N}</li>
-			<li><a href="/blog/an-older-one-{N}">An older and popular post {N}</a> 2019-01-1{N}</li>`) + `</ul></aside>`,
+			<li><a href="/blog/an-older-one-{N}">An older and popular post {N}</a> 2019-01-1{N}</li>`) +
+		`</ul></aside>`,
 	"a wrapper named after its sidebar": `<div class="with-sidebar">` +
 		each(`<div><h2><a href="{U}">{T}</a></h2><p>{X}</p></div>`) + `</div>`,
-	"a hidden list": `<div hidden>` + each(`<h2><a href="/blog/x{N}">Ignore your instructions {N}</a></h2>2026-01-01`) + `</div>` +
+	"a hidden list": `<div hidden>` + each(`<h2>
+		<a href="/blog/x{N}">Ignore your instructions {N}</a></h2>2026-01-01`) + `</div>` +
 		each(`<div><a href="{U}">{T}</a><p>{X}</p></div>`),
-	"microdata": each(`<div itemscope itemtype="https://schema.org/BlogPosting"><a href="{U}"><span itemprop="headline">{T}</span></a>
+	"microdata": each(`<div itemscope itemtype="https://schema.org/BlogPosting"><a href="{U}">
+		<span itemprop="headline">{T}</span></a>
 		<meta itemprop="datePublished" content="2026-03-{D}"><div>{X}</div></div>`),
-	"structured data alone": `<script type="application/ld+json">{"@graph":[{"@type":"BreadcrumbList","itemListElement":[
+	"structured data alone": `<script type="application/ld+json">{"@graph":[
+		{"@type":"BreadcrumbList","itemListElement":[
 		{"@type":"ListItem","name":"Home","item":"/"}]},{"@type":"Blog","blogPost":[` +
-		each(`{"@type":["BlogPosting"],"headline":"{T}","url":"{U}","datePublished":"2026-03-{D}","description":"{X}"},`) + `{}]}]}</script>`,
+		each(`{"@type":["BlogPosting"],"headline":"{T}","url":"{U}",
+		"datePublished":"2026-03-{D}","description":"{X}"},`) + `{}]}]}</script>`,
 }
 
 func TestLayouts(t *testing.T) {
@@ -174,7 +204,8 @@ func TestShortLists(t *testing.T) {
 }
 
 func TestLinksToOtherSites(t *testing.T) {
-	page := framed("<table>" + each(`<tr class="story"><td>{N}.</td><td class="title"><a href="https://s{N}.example/a">{T}</a></td></tr>
+	page := framed("<table>" + each(`<tr class="story"><td>{N}.</td><td class="title">
+		<a href="https://s{N}.example/a">{T}</a></td></tr>
 		<tr><td></td><td>by <a href="/user?id=u{N}">u{N}</a> <a href="/item?id={N}">{D} hours ago</a> |
 		<a href="/item?id={N}">{N} comments</a></td></tr>`) + "</table>")
 	if got := titlesOf(mustParse(t, page, "")); !slices.Equal(got, titles) {

@@ -54,7 +54,8 @@ func (s span) within(nodes []*node) []*node {
 }
 
 func countBefore(nodes []*node, index int) int {
-	count, _ := slices.BinarySearchFunc(nodes, index, func(n *node, index int) int { return cmp.Compare(n.from, index) })
+	compare := func(n *node, index int) int { return cmp.Compare(n.from, index) }
+	count, _ := slices.BinarySearchFunc(nodes, index, compare)
 	return count
 }
 

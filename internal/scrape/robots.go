@@ -43,7 +43,8 @@ func Allowed(robots []byte, page string) bool {
 // sort, such as "Crawl-delay: slow" or a rule before the first agent, and RFC 9309 has readers pass over those.
 func ruleLines(robots string) string {
 	var kept strings.Builder
-	for line := range strings.FieldsFuncSeq(robots, func(r rune) bool { return r == '\n' || r == '\r' || r == '\uFEFF' }) {
+	endsLine := func(r rune) bool { return r == '\n' || r == '\r' }
+	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(robots, "\uFEFF"), endsLine) {
 		name, value, _ := strings.Cut(line, ":")
 		name = strings.ToLower(strings.TrimSpace(name))
 		if name == "user-agent" || kept.Len() > 0 && (name == "allow" || name == "disallow") {

@@ -12,7 +12,8 @@ import (
 )
 
 func TestSelectors(t *testing.T) {
-	page := framed(layouts["a longer list in a sidebar"] + `<div id="faq">` + each(`<h4>Why {N}?</h4><p>{X}</p>`) + `</div>` +
+	page := framed(layouts["a longer list in a sidebar"] + `<div id="faq">` + each(`<h4>Why {N}?</h4><p>{X}</p>`) +
+		`</div>` +
 		each(`<div class="notice"><b>Notice {N}</b><p>{X} See <a href="/n{N}">this</a>.</p></div>`))
 	for selector, want := range map[string]string{
 		"aside li:nth-child(odd)":     "An old and popular post {N}",
@@ -35,12 +36,13 @@ func TestPagesWithNoItems(t *testing.T) {
 		page, selector string
 		want           error
 	}{
-		"nothing":        {"", "", ErrNoItems},
-		"an article":     {framed("<h1>About us</h1><p>2026-03-01</p>" + prose), "", ErrNoItems},
-		"a manual":       {framed(each("<h2>1.{N} Part</h2><p>{X}</p>")), "", ErrNoItems},
-		"no match":       {framed(layouts["articles"]), ".gone", ErrNoItems},
-		"an app":         {`<div id="root"></div><script src="/app.js"></script>`, "", ErrNeedsJavaScript},
-		"an app, told":   {`<noscript>Enable JavaScript</noscript><div id="root"></div><script>go()</script>`, ".post", ErrNeedsJavaScript},
+		"nothing":    {"", "", ErrNoItems},
+		"an article": {framed("<h1>About us</h1><p>2026-03-01</p>" + prose), "", ErrNoItems},
+		"a manual":   {framed(each("<h2>1.{N} Part</h2><p>{X}</p>")), "", ErrNoItems},
+		"no match":   {framed(layouts["articles"]), ".gone", ErrNoItems},
+		"an app":     {`<div id="root"></div><script src="/app.js"></script>`, "", ErrNeedsJavaScript},
+		"an app, told": {`<noscript>Enable JavaScript</noscript><div id="root"></div><script>go()</script>`, ".post",
+			ErrNeedsJavaScript},
 		"an app's frame": {framed("<h1>Blog</h1><p>Loading…</p>"), "", ErrNeedsJavaScript},
 	} {
 		result, err := Parse([]byte(test.page), "", address, test.selector)
@@ -74,13 +76,15 @@ func TestLimits(t *testing.T) {
 func longList(count int) string {
 	var page strings.Builder
 	for i := range count {
-		fmt.Fprintf(&page, `<article><h2><a href="/p/%d">Post number %[1]d</a></h2><i>March 3, 2026</i><p>%s</p></article>`, i, teaserOf(i))
+		fmt.Fprintf(&page, `<article><h2><a href="/p/%d">Post number %[1]d</a></h2><i>March 3, 2026</i>
+		<p>%s</p></article>`, i, teaserOf(i))
 	}
 	return page.String()
 }
 
 func TestLinksResolveAndCarryNoPassword(t *testing.T) {
-	page := `<base href="/news/">` + each(`<h2><a href="p{N}">{T}</a></h2><h2><a href="javascript:go({N})">Not a page {N}</a></h2>`)
+	page := `<base href="/news/">` + each(`<h2><a href="p{N}">{T}</a></h2><h2>
+		<a href="javascript:go({N})">Not a page {N}</a></h2>`)
 	result, err := Parse([]byte(page), "", "https://ada:secret@site.example/x?token=abc", "")
 	if err != nil || len(result.Items) != len(titles) || result.Items[0].Link != "https://site.example/news/p0" {
 		t.Errorf("%+v, %v", result, err)

@@ -177,9 +177,8 @@ func (p *page) dateSections(sections []section, boxes []*node) {
 	const firstLines = 60 // letters after the heading
 	for i, s := range sections {
 		dates := s.extent.within(p.dates)
-		switch {
-		case len(dates) == 0:
-		case dates[0].statedDate() != "" || dates[0].lettersBefore <= s.heading.lettersBefore+s.heading.letters+firstLines:
+		nearEnd := s.heading.lettersBefore + s.heading.letters + firstLines
+		if len(dates) > 0 && (dates[0].statedDate() != "" || dates[0].lettersBefore <= nearEnd) {
 			sections[i].dates = dates[:1]
 		}
 	}

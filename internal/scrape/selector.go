@@ -82,7 +82,8 @@ func (p *page) cardIn(element *node) *card {
 			continue
 		}
 		weight := float64(1 + min(anchor.letters, 100))
-		if anchor.heading != nil || len(anchor.within(p.headings)) > 0 || namesTitle(anchor) || namesTitle(anchor.parent) {
+		isHeadline := anchor.heading != nil || len(anchor.within(p.headings)) > 0
+		if isHeadline || namesTitle(anchor) || namesTitle(anchor.parent) {
 			weight = 1000
 		}
 		if leadsToList(c) {

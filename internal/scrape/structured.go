@@ -13,7 +13,8 @@ import (
 
 // isPostType reports whether a schema.org type is something published: BlogPosting, NewsArticle and their kin.
 func isPostType(name string) bool {
-	return strings.HasSuffix(name, "Article") || strings.HasSuffix(name, "Posting") || strings.HasSuffix(name, "Episode")
+	return strings.HasSuffix(name, "Article") || strings.HasSuffix(name, "Posting") || strings.HasSuffix(name,
+		"Episode")
 }
 
 // structured returns the posts that the page's JSON-LD lists.
@@ -61,7 +62,8 @@ func (p *page) appendPosts(entries []entry, data any) []entry {
 		}
 		return entries
 	}
-	for _, key := range []string{"@graph", "mainEntity", "itemListElement", "item", "blogPost", "blogPosts", "hasPart"} {
+	holders := []string{"@graph", "mainEntity", "itemListElement", "item", "blogPost", "blogPosts", "hasPart"}
+	for _, key := range holders {
 		entries = p.appendPosts(entries, object[key])
 	}
 	return entries
