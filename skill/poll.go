@@ -77,7 +77,7 @@ func (s *Skill) newRoundOf(sources []*poll.Source) *poll.Round {
 		Sources:  sources,
 		Now:      s.Now().UTC().Truncate(time.Second),
 		Web:      s.webOptions(),
-		Progress: s.Progress,
+		Progress: func(done, total int) { s.showProgress("polling feeds", done, total) },
 	}
 }
 

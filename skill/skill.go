@@ -32,7 +32,10 @@ type Skill struct {
 	Proxy    func(*http.Request) (*url.URL, error)
 	Now      func() time.Time
 	Warn     func(string)
-	Progress func(done, total int) // may be nil
+	// Progress may be nil. It is told how far a step has come, and that it is over by done reaching total.
+	Progress func(step string, done, total int)
+	// OnIngest may be nil. It is given the result of each scheduled ingest that judged something.
+	OnIngest func(Ingested) error
 }
 
 func (s *Skill) store() *state.Store {
@@ -46,6 +49,12 @@ func (s *Skill) store() *state.Store {
 
 func (s *Skill) vault() vault.Vault {
 	return vault.Vault{Dir: s.Settings.Vault, Writable: s.Settings.VaultWritable, StateDir: s.Dir}
+}
+
+func (s *Skill) showProgress(step string, done, total int) {
+	if s.Progress != nil {
+		s.Progress(step, done, total)
+	}
 }
 
 func (s *Skill) warnf(format string, args ...any) { s.Warn(fmt.Sprintf(format, args...)) }

@@ -36,6 +36,8 @@ type Story struct {
 	Why    []string
 	// Interest is the best of those whose words the story holds, or nil. It is never a guess.
 	Interest *state.Interest
+	// Interests are all of those, the best first.
+	Interests []state.Interest
 
 	// Page is where its notes belong, or nil. It may be written. If it does not exist yet, it has no Path.
 	Page       *vault.PageInfo
@@ -112,6 +114,9 @@ func (r *Ranking) newStory(found rank.Story, items []*state.Item) *Story {
 	story.RecordedIn = r.pages.citing(links...)
 	if !found.Sunk && len(found.Interests) > 0 {
 		story.Interest = &r.Interests[found.Interests[0]]
+		for _, interest := range found.Interests {
+			story.Interests = append(story.Interests, r.Interests[interest])
+		}
 	}
 	story.Page = r.pageFor(story, found)
 	story.Why = r.reasons(story, found)

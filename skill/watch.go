@@ -20,15 +20,20 @@ type scheduler struct {
 	polled map[string]pollTimes // by feed id
 	// digestRetry spaces out the attempts at a digest that keeps failing, as each one polls.
 	digestRetry time.Time
+	// hasPolled is set by a poll, and cleared by the ingest that follows it.
+	hasPolled bool
 }
 
 type pollTimes struct{ last, next time.Time }
 
-// Watch polls and makes the daily digest until ctx ends. It queues items and
-// never consumes them. Jobs run one after another, so none overlaps itself.
+// Watch polls and makes the daily digest until ctx ends. It queues items, and consumes
+// them only by ingesting, if that is on. Jobs run one after another, so none overlaps itself.
 func (s *Skill) Watch(ctx context.Context) error {
 	if !s.Settings.Watch.Poll && !s.Settings.Watch.Digest {
 		return Usagef("polling and the digest are both off, so there is nothing to do")
+	}
+	if s.Settings.Watch.Ingest && !s.Settings.Watch.Poll {
+		return Usagef("an ingest follows each poll, so it cannot go with polling off")
 	}
 	warnings := &newWarnings{warn: s.Warn, current: map[string]bool{}}
 	unattended := *s
@@ -39,6 +44,7 @@ func (s *Skill) Watch(ctx context.Context) error {
 	jobs := []func(context.Context, *workspace) error{
 		schedule.pollDue,
 		schedule.articlesDue,
+		schedule.ingestDue,
 		schedule.digestDue,
 		func(ctx context.Context, w *workspace) error { return w.deliverDue(ctx) },
 	}
@@ -89,6 +95,7 @@ func (s *scheduler) pollDue(ctx context.Context, w *workspace) error {
 		return err
 	}
 	w.report(outcomes)
+	s.hasPolled = true
 	for _, outcome := range outcomes {
 		asked := max(outcome.Reply.MaxAge, w.cursors.Of(outcome.ID).TTL)
 		next := now.Add(max(interval, min(asked, config.Day)))
@@ -106,6 +113,19 @@ func (s *scheduler) articlesDue(ctx context.Context, w *workspace) error {
 		return nil
 	}
 	return w.collectArticles(ctx, w.pollable(feedSelection{}), schedulerEffort)
+}
+
+// ingestDue runs once after each poll, so a model that fails is not asked again on every tick.
+func (s *scheduler) ingestDue(ctx context.Context, w *workspace) error {
+	if !w.Settings.Watch.Ingest || !s.hasPolled {
+		return nil
+	}
+	s.hasPolled = false
+	ingested, err := w.ingest(ctx, IngestRequest{Fetch: FetchRequest{NoFetch: true}})
+	if err != nil || w.OnIngest == nil || ingested.Recorded+ingested.Skipped == 0 {
+		return err
+	}
+	return w.OnIngest(ingested)
 }
 
 // digestDue makes the digest when it is past the time and this date has none.

@@ -30,6 +30,7 @@ type commands struct {
 
 	Fetch     fetchCommand     `cmd:"" default:"withargs" group:"Reading:" help:"Print the new items. This is the default command."`
 	Triage    triageCommand    `cmd:"" group:"Reading:" help:"Print what waits as stories, those that matter to the owner first."`
+	Ingest    ingestCommand    `cmd:"" group:"Reading:" help:"Do a whole heartbeat with no agent: poll, record what matters, acknowledge."`
 	Ack       ackCommand       `cmd:"" group:"Reading:" help:"Dequeue a batch that was handled, or clear a backlog unread."`
 	Show      showCommand      `cmd:"" group:"Reading:" help:"Print items whole."`
 	Search    searchCommand    `cmd:"" group:"Reading:" help:"Search the archive."`

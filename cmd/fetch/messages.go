@@ -21,17 +21,17 @@ func printable(message string) string {
 }
 
 // terminalProgress returns nil unless a person is watching.
-func terminalProgress() func(done, total int) {
+func terminalProgress() func(step string, done, total int) {
 	if !term.IsTerminal(int(os.Stderr.Fd())) {
 		return nil
 	}
 	var mutex sync.Mutex
-	return func(done, total int) {
+	return func(step string, done, total int) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		fmt.Fprint(os.Stderr, "\r\x1b[K") // clears the line
 		if done < total {
-			fmt.Fprintf(os.Stderr, "polling %d of %d feeds", done, total)
+			fmt.Fprintf(os.Stderr, "%s: %d of %d", step, done, total)
 		}
 	}
 }

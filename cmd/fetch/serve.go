@@ -9,12 +9,14 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/mcp"
+	"github.com/rss-ingest/rss-ingest/internal/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 
 type scheduleFlags struct {
 	Interval   *config.Duration `placeholder:"60m" help:"Time between polls, at least 5m."`
 	DigestTime *string          `placeholder:"08:00" help:"When the day's digest is made."`
+	Ingest     bool             `help:"Run ingest after each poll."`
 	NoPoll     bool             `help:"Poll only for the digest."`
 	NoDigest   bool             `help:"Make no digest."`
 	Layout     digestFlags      `embed:""`
@@ -27,6 +29,7 @@ func (f *scheduleFlags) apply(settings *config.Settings) {
 	override(&settings.Watch.DigestTime, f.DigestTime)
 	settings.Watch.Poll = settings.Watch.Poll && !f.NoPoll
 	settings.Watch.Digest = settings.Watch.Digest && !f.NoDigest
+	settings.Watch.Ingest = settings.Watch.Ingest || f.Ingest
 	f.Layout.apply(settings)
 	f.Models.apply(settings)
 	f.Network.apply(settings)
@@ -49,13 +52,14 @@ type watchCommand struct {
 }
 
 func (*watchCommand) Help() string {
-	return "Items are queued, and wait for the next fetch.\n\n" +
+	return "Items are queued, and wait for the next fetch or, with --ingest, are recorded at once.\n\n" +
 		example("watch --interval 30m --digest-time 07:30 --timezone Europe/Berlin")
 }
 
 func (c *watchCommand) apply(settings *config.Settings) { c.Schedule.apply(settings) }
 
-func (c *watchCommand) Run(ctx context.Context, core *skill.Skill) error {
+func (c *watchCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+	core.OnIngest = out.Ingested
 	return c.Schedule.serve(ctx, core, core.Watch)
 }
 

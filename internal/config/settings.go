@@ -69,6 +69,7 @@ type Digest struct {
 type Watch struct {
 	Poll       bool     `yaml:"poll"`
 	Interval   Duration `yaml:"interval"`
+	Ingest     bool     `yaml:"ingest"`
 	Digest     bool     `yaml:"digest"`
 	DigestTime string   `yaml:"digest_time"`
 }

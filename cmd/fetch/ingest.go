@@ -1,0 +1,38 @@
+package main
+
+import (
+	"context"
+
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/render"
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+type ingestCommand struct {
+	DryRun bool       `help:"Print the diffs, but write no page and acknowledge nothing."`
+	Models modelFlags `embed:""`
+	Queue  queueFlags `embed:""`
+}
+
+func (*ingestCommand) Help() string {
+	return "With no model, each interest that has a page gets the headlines of its stories, and the other items stay " +
+		"queued. With a model named in config.yaml, the model picks the stories and writes the notes. " +
+		"The model has no time limit unless --deadline is given.\n\n" +
+		example("ingest", "ingest --dry-run")
+}
+
+func (c *ingestCommand) apply(settings *config.Settings) {
+	c.Models.apply(settings)
+	c.Queue.apply(settings)
+}
+
+func (c *ingestCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+	core.Models.Flag = c.Models.Model
+	request := skill.IngestRequest{Fetch: c.Queue.request(), DryRun: c.DryRun}
+	override(&request.Deadline, c.Queue.Deadline.Deadline)
+	ingested, err := core.Ingest(ctx, request)
+	if err != nil {
+		return err
+	}
+	return out.Ingested(ingested)
+}

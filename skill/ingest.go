@@ -1,0 +1,232 @@
+package skill
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/llm"
+	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/vault"
+)
+
+// ingestCallTimeout allows for a local model that reads eight articles.
+const ingestCallTimeout = 3 * time.Minute
+
+// IngestRequest asks for a whole heartbeat.
+type IngestRequest struct {
+	Fetch  FetchRequest
+	DryRun bool // poll and ask the model, but write no page and acknowledge nothing
+	// Deadline is for the whole run, or 0. The poll and the reading of articles keep to the setting too.
+	Deadline config.Seconds
+}
+
+// Ingested is what a heartbeat did. Its counts are of items.
+type Ingested struct {
+	Pages    []vault.Result `json:"-"` // one for each page
+	DryRun   bool           `json:"dry_run"`
+	Recorded int            `json:"recorded"`
+	Skipped  int            `json:"skipped"`
+	Waiting  int            `json:"waiting"`
+	// Headlines counts the notes that gave way to a headline, for a figure that their sources lack.
+	Headlines int `json:"headlines"`
+	// Deferred counts the stories that wait for a later run to start their pages.
+	Deferred int `json:"deferred"`
+	// FollowsNothing says that there is neither a model nor an interest with a page.
+	FollowsNothing bool `json:"-"`
+
+	Model    string    `json:"model,omitempty"`
+	Usage    llm.Usage `json:"usage"`
+	Change   string    `json:"change,omitempty"` // what to undo to take the run back
+	Problems []Problem `json:"errors"`
+	// Failure is set when the run could do nothing of what there was to do.
+	Failure error `json:"-"`
+}
+
+// ingestion is one run of Ingest.
+type ingestion struct {
+	*workspace
+	Ingested
+	model   *llm.Client // nil for a run with no model
+	triaged *Triaged
+	pages   knownPages
+	run     vault.Run
+
+	picks         []*state.Pick // those that are not yet recorded
+	pickedEarlier []string      // the ids of the items that earlier runs picked
+	newPages      []string      // that the model has started in this run
+	failures      []error
+}
+
+// Ingest polls, records what matters on vault pages, and acknowledges what it has judged. With a model that
+// the owner has named, the model judges. With none, each interest that has a page gets its stories' headlines.
+func (s *Skill) Ingest(ctx context.Context, request IngestRequest) (Ingested, error) {
+	ctx, cancel := withDeadline(ctx, request.Deadline)
+	defer cancel()
+	return inWorkspace(ctx, s, func(w *workspace) (Ingested, error) { return w.ingest(ctx, request) })
+}
+
+func (w *workspace) ingest(ctx context.Context, request IngestRequest) (Ingested, error) {
+	unlock, err := w.store().LockIngest(ctx)
+	if err != nil {
+		return Ingested{}, err
+	}
+	defer unlock()
+
+	in := &ingestion{workspace: w, run: vault.NewRun("ingest")}
+	in.DryRun = request.DryRun
+	in.model, err = w.modelClient(llm.Use{Vault: true, Private: true}, ingestCallTimeout)
+	if err != nil {
+		w.warnf("%v; ingesting without it", err)
+	}
+	if in.model != nil {
+		// From here on "writable" means under agent/, both for what the model is shown and for what it changes.
+		confined := *w.Skill
+		confined.Settings.VaultWritable = nil
+		w.Skill = &confined
+	}
+	if err := in.begin(ctx, request.Fetch); err != nil {
+		return Ingested{}, err
+	}
+
+	// What an earlier run left is done first, and apart, so that its questions are the ones that the cache has.
+	if err := in.recordPicks(ctx, slices.Clone(in.picks)); err != nil {
+		return Ingested{}, err
+	}
+	earlier := len(in.picks)
+	if in.model == nil {
+		err = in.followInterests(ctx)
+	} else {
+		err = in.pickWithModel(ctx)
+	}
+	if err != nil {
+		return Ingested{}, err
+	}
+	if err := in.recordPicks(ctx, slices.Clone(in.picks[earlier:])); err != nil {
+		return Ingested{}, err
+	}
+	return in.finish(), nil
+}
+
+func (in *ingestion) begin(ctx context.Context, request FetchRequest) (err error) {
+	polling, cancel := withDeadline(ctx, in.Settings.Deadline)
+	defer cancel()
+	in.triaged, err = in.triage(polling, request)
+	if err != nil {
+		return err
+	}
+	if in.triaged.Total > 0 {
+		// Without the pages, none of the owner's could be told from a new one.
+		catalog, err := in.vault().Catalog()
+		if err != nil {
+			return err
+		}
+		in.pages = knownPages{catalog: catalog, all: catalog.Pages}
+	}
+	in.picks, err = in.db.Picks()
+	for _, pick := range in.picks {
+		in.pickedEarlier = append(in.pickedEarlier, pick.IDs...)
+	}
+	return err
+}
+
+func (in *ingestion) finish() Ingested {
+	in.Problems = in.triaged.Problems
+	in.Waiting = max(0, in.triaged.Total-in.Recorded-in.Skipped)
+	if in.model != nil {
+		in.Model = in.model.Endpoint().Model
+		in.Usage = in.model.Usage()
+	}
+
+	var causes []string
+	for _, failure := range in.failures {
+		causes = append(causes, failure.Error()+"; what was not judged stays queued")
+	}
+	slices.Sort(causes)
+	causes = slices.Compact(causes)
+	switch {
+	case in.triaged.Unreachable:
+		in.Failure = ErrUnreachable
+	case len(causes) > 0 && in.Recorded+in.Skipped == 0:
+		in.Failure = ErrNothingJudged
+	}
+	in.warnOfSome(causes, "more failure")
+	return in.Ingested
+}
+
+// save stores the picks, and acknowledges the news that has been dealt with, in one step.
+func (in *ingestion) save(ctx context.Context, done []int64) error {
+	if in.DryRun {
+		return nil
+	}
+	// What has been paid for or written is saved even past the deadline.
+	return in.db.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error {
+		if _, err := tx.Dequeue(done, state.OutcomeAcked, in.Now()); err != nil {
+			return err
+		}
+		return tx.SavePicks(in.picks)
+	})
+}
+
+// isPicked reports whether an earlier run has picked any of these items.
+func (in *ingestion) isPicked(items []Item) bool {
+	return slices.ContainsFunc(items, func(item Item) bool { return slices.Contains(in.pickedEarlier, item.ID) })
+}
+
+func (in *ingestion) newPick(page string, items []Item) *state.Pick {
+	pick := &state.Pick{Page: page, Positions: in.triaged.Batch(items).Positions}
+	for _, item := range items {
+		pick.IDs = append(pick.IDs, item.ID)
+	}
+	return pick
+}
+
+// maxCitedReports keeps a story that sixty outlets tell from taking a page of citations.
+const maxCitedReports = 3
+
+// followInterests picks each story that holds the words of an interest with a page.
+func (in *ingestion) followInterests(ctx context.Context) error {
+	hasPage := func(interest state.Interest) bool { return interest.Page != "" }
+	in.FollowsNothing = !slices.ContainsFunc(in.triaged.Interests, hasPage)
+
+	before := len(in.picks)
+	for _, story := range in.triaged.Stories {
+		at := slices.IndexFunc(story.Interests, hasPage)
+		if at < 0 || in.isPicked(story.Members) {
+			continue
+		}
+		pick := in.newPick(story.Interests[at].Page, story.Members)
+		pick.Note = &state.Note{IDs: pick.IDs[:min(len(pick.IDs), maxCitedReports)]}
+		// A page that cites one of these reports has the story, and gains only the sources.
+		if !slices.Contains(story.RecordedIn, in.pageFor(pick.Page).Name) {
+			pick.Note.Text = headlineOf(story.Members[0].Title, story.Excerpt)
+		}
+		in.picks = append(in.picks, pick)
+	}
+	if len(in.picks) == before {
+		return nil
+	}
+	return in.save(ctx, nil)
+}
+
+// headlineOf returns an item's title, or else its opening words, as a note.
+func headlineOf(title, opening string) string {
+	const longestOpening = 200
+	if title == "" {
+		title = prose.Truncate(opening, longestOpening)
+	}
+	return prose.Escape(withoutAddresses(title))
+}
+
+// pageFor returns the page that takes the notes on a topic. One that does not exist yet has no Path.
+// Notes on a page of the owner's go to its companion, which is started if need be.
+func (in *ingestion) pageFor(topic string) vault.PageInfo {
+	for {
+		if page := in.pages.named(topic); page != nil {
+			return *page
+		}
+		topic += " news"
+	}
+}
