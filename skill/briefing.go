@@ -98,7 +98,7 @@ func (w *workspace) otherOutlets(story *Story) []digest.Source {
 func (s *Skill) summarizeDigest(ctx context.Context, briefing *digest.Digest, articles []summary.Article) {
 	settings := s.Settings.Digest
 	for i, article := range articles {
-		briefing.Stories[i].Sentence = summary.Extract(article.Title, article.HTML, 1)
+		briefing.Stories[i].Sentence = summary.Lead(article.Title, article.HTML)
 	}
 	briefing.Summary = digest.Overview(briefing.Stories, settings.MaxLength, settings.Lang)
 
@@ -112,7 +112,9 @@ func (s *Skill) summarizeDigest(ctx context.Context, briefing *digest.Digest, ar
 		return
 	}
 	for i, sentence := range model.Each(ctx, articles, 1, settings.Lang) {
-		briefing.Stories[i].Sentence = sentence.Text
+		if sentence.ByModel() {
+			briefing.Stories[i].Sentence = sentence.Text
+		}
 		if !slices.Contains(briefing.Methods, sentence.Method) {
 			briefing.Methods = append(briefing.Methods, sentence.Method)
 		}

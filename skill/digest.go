@@ -7,6 +7,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/digest"
+	"github.com/rss-ingest/rss-ingest/internal/poll"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -86,7 +87,7 @@ func (w *workspace) review(ctx context.Context, request DigestRequest, feeds fee
 	if err != nil {
 		return nil, err
 	}
-	briefing, err := w.compose(ctx, plan, w.report(outcomes))
+	briefing, err := w.compose(ctx, plan, w.reportFailures(outcomes))
 	if err != nil {
 		return nil, err
 	}
@@ -179,7 +180,7 @@ func (w *workspace) pollForDigest(ctx context.Context, request DigestRequest, fe
 		if err != nil {
 			return nil, err
 		}
-		return w.report(outcomes), nil
+		return w.reportFailures(outcomes), nil
 	}
 	var problems []Problem
 	for _, source := range sources {
@@ -188,6 +189,15 @@ func (w *workspace) pollForDigest(ctx context.Context, request DigestRequest, fe
 		}
 	}
 	return problems, nil
+}
+
+// reportFailures warns of every problem, and returns only those of the feeds that could not be read.
+func (s *Skill) reportFailures(outcomes []*poll.Outcome) []Problem {
+	wasRead := map[string]bool{}
+	for _, outcome := range outcomes {
+		wasRead[outcome.ID] = outcome.Err == nil
+	}
+	return slices.DeleteFunc(s.report(outcomes), func(problem Problem) bool { return wasRead[problem.FeedID] })
 }
 
 // claimArrivals gives today's digest what has arrived since the one before. A later run

@@ -38,7 +38,8 @@ func newsDay(t *testing.T) (*workspace, *site) {
 		"Tech|"+s.publish("/tech",
 			newsReport("tech", "Our office plants", "We watered them.", time.Hour),
 			newsReport("tech", "Postgres mends index corruption",
-				"Hi everyone! Subscribe to our newsletter. Postgres 18.2 mends a bug that could corrupt an index.", 9*time.Hour)))
+				"Hi everyone! Subscribe to our newsletter. Postgres 18.2 mends a bug that could corrupt an index.",
+				9*time.Hour)))
 	w.ok("interest", "add", "databases", "--words", "postgres,sqlite")
 	return w, s
 }
@@ -67,7 +68,7 @@ func TestTheDigestLeadsWithInterestsThenOutletsThenTheVault(t *testing.T) {
 	w.ok("vault", "add", "Postgres", w.idOfTitle("Postgres mends index corruption"), "--note", "Upgrade **soon**.")
 	digest := w.ok("digest", "--max-items", "2")
 	inOrder(t, digest, "5 items from 4 sources.",
-		"## Summary", "On databases: Postgres 18.2 mends a bug that could corrupt an index. From 3 outlets: ",
+		"## Summary", "On databases: Postgres 18.2 mends a bug that could corrupt an index.\n\nFrom 3 outlets: ",
 		"## For you", "1. [Postgres mends", "· databases", "recorded in: Postgres",
 		"## Widely told", "2. [", "also in: ", "also in: ", "3 more items not shown.",
 		"## In your vault", "- Postgres (new page, 1 note): Upgrade soon.\n")
@@ -155,6 +156,15 @@ func TestOutReplacesOnlyADigestOrAnEmptyFile(t *testing.T) {
 		printed := w.ok("digest", "--out", name)
 		equal(t, w.read(name), printed)
 	}
+}
+
+func TestAFeedThatWasReadWithAWarningHasNotFailed(t *testing.T) {
+	w, s := oneFeed(t)
+	s.reply("/feed", http.StatusOK, strings.TrimSuffix(rss(fresh("First")), "</channel></rss>\n")+"<item><title>Sec")
+	got := w.exits(0, "digest")
+	holds(t, got.stderr, "cut off")
+	same(t, numbered(got.stdout), []string{"First"})
+	lacks(t, got.stdout, "failed")
 }
 
 func TestTheDigestAsAPage(t *testing.T) {

@@ -58,6 +58,8 @@ func Choose(candidates []Candidate, limit int) []int {
 	forYou = inTurns(inTurns(forYou, byFeed), func(i int) string { return candidates[i].Interest })
 	guesses = inTurns(guesses, byFeed)
 	others = inTurns(others, byFeed)
+	widelyTold = inTurns(widelyTold, byFeed)
+	shared = inTurns(shared, byFeed)
 	slices.SortStableFunc(widelyTold, func(a, b int) int { return candidates[b].Outlets - candidates[a].Outlets })
 	order := slices.Concat(forYou, guesses, widelyTold, shared, others, last)
 

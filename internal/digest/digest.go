@@ -28,8 +28,8 @@ type Digest struct {
 	Since   string   `json:"since,omitempty"` // the first day of a digest that covers several
 	Items   int      `json:"item_count"`      // stories, shown or not
 	Sources int      `json:"source_count"`
-	Summary string   `json:"summary"`
-	Stories []Story  `json:"items"` // section by section
+	Summary string   `json:"summary"` // a line for each paragraph
+	Stories []Story  `json:"items"`   // section by section
 	Changes []Change `json:"vault_changes,omitempty"`
 	Methods []string `json:"methods"`
 	Failed  []string `json:"failed_feeds"`
@@ -75,7 +75,11 @@ const (
 
 // RemoveLinks leaves no URL in the digest, also none that its text spells out.
 func (d *Digest) RemoveLinks() {
-	d.Summary = link.Remove(d.Summary)
+	points := strings.Split(d.Summary, "\n")
+	for i, point := range points {
+		points[i] = link.Remove(point)
+	}
+	d.Summary = strings.Join(points, "\n")
 	for i := range d.Stories {
 		story := &d.Stories[i]
 		story.Title = link.Remove(story.Title)

@@ -90,7 +90,7 @@ func TestHTMLHasOnlyOurOwnMarkup(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	allowed := strings.Fields("html head meta title style body h1 h2 h3 p article a footer")
+	allowed := strings.Fields("html head meta title style body h1 h2 h3 p section article a footer")
 	for node := range page.Descendants() {
 		if node.Type == html.ElementNode && !slices.Contains(allowed, node.Data) {
 			t.Errorf("<%s>", node.Data)
@@ -132,11 +132,11 @@ func TestOverview(t *testing.T) {
 		maxChars int
 		want     string
 	}{
-		{stories, 800, "On boats: The old ferry sailed on Monday. On canals: Lock 2.0. It is faster. " +
+		{stories, 800, "On boats: The old ferry sailed on Monday.\nOn canals: Lock 2.0. It is faster.\n" +
 			"From 11 outlets: The bridge opened at noon."},
 		{stories, 60, "On boats: The old ferry sailed on Monday."},
 		{stories, 20, "On boats: The old…"},
-		{stories[3:], 800, "From 11 outlets: The bridge opened at noon. From 2 outlets: Fog. " +
+		{stories[3:], 800, "From 11 outlets: The bridge opened at noon.\nFrom 2 outlets: Fog.\n" +
 			"From Quay: New tide tables are out."},
 		{nil, 800, ""},
 	} {

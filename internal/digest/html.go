@@ -41,7 +41,11 @@ func (d *Digest) HTML(lang string) string {
 	name, period, _ := strings.Cut(d.title(words), titleDash)
 	page.element("h1", "", escape(name))
 	page.element("p", "meta", escape(period+" · "+d.counts(words)))
-	page.element("p", "summary", escape(d.Summary))
+	points := &htmlPage{}
+	for point := range strings.Lines(d.Summary) {
+		points.element("p", "", escape(point))
+	}
+	page.element("section", "summary", points.String())
 	for i := range d.Stories {
 		page.element("h2", "", escape(d.headingBefore(i, words)))
 		page.story(&d.Stories[i])

@@ -10,11 +10,11 @@ const titleDash = " — "
 
 // labels are the digest's own words in one language. Those with a % are formats.
 type labels struct {
-	lang, title, period, counts, empty                      string
-	summary, forYou, widelyTold, otherItems, onlyItems      string
-	undated, untitled, alsoIn, recordedIn, repeat           string
-	vault, newPage, updated, method, failed                 string
-	onInterest, fromOutlets, fromFeed, sentenceGap, testing string
+	lang, title, period, counts, empty                 string
+	summary, forYou, widelyTold, otherItems, onlyItems string
+	undated, untitled, alsoIn, recordedIn, repeat      string
+	vault, newPage, updated, method, failed            string
+	onInterest, fromOutlets, fromFeed, testing         string
 
 	items, sources, notes, moreItems, morePages func(int) string
 }
@@ -51,7 +51,6 @@ func english() *labels {
 		onInterest:  "On %s: %s",
 		fromOutlets: "From %d outlets: %s",
 		fromFeed:    "From %s: %s",
-		sentenceGap: " ",
 		testing:     "This is a test. Your digests will arrive here.",
 		items:       func(n int) string { return prose.Count(n, "item") },
 		sources:     func(n int) string { return prose.Count(n, "source") },

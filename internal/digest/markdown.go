@@ -28,7 +28,10 @@ func TestMessage(day, lang string) string {
 func (d *Digest) markdown(words *labels, writePage func(string) string) string {
 	paragraphs := []string{"# " + d.title(words), d.counts(words)}
 	if d.Summary != "" {
-		paragraphs = append(paragraphs, "## "+words.summary, prose.Escape(d.Summary))
+		paragraphs = append(paragraphs, "## "+words.summary)
+	}
+	for point := range strings.Lines(d.Summary) {
+		paragraphs = append(paragraphs, prose.Escape(point))
 	}
 	for i := range d.Stories {
 		if heading := d.headingBefore(i, words); heading != "" {

@@ -18,7 +18,7 @@ const (
 )
 
 // Overview is the summary that needs no model: what the leading story of each
-// interest says, then what the most outlets say, in at most maxChars characters.
+// interest says, then what the most outlets say. It has a line for each, and at most maxChars characters.
 func Overview(stories []Story, maxChars int, lang string) string {
 	words := labelsFor(lang)
 	var points []string
@@ -47,10 +47,10 @@ func Overview(stories []Story, maxChars int, lang string) string {
 		}
 	}
 
-	for len(points) > 1 && utf8.RuneCountInString(strings.Join(points, words.sentenceGap)) > maxChars {
+	for len(points) > 1 && utf8.RuneCountInString(strings.Join(points, "\n")) > maxChars {
 		points = points[:len(points)-1]
 	}
-	return summary.CutAtSentence(strings.Join(points, words.sentenceGap), maxChars)
+	return summary.CutAtSentence(strings.Join(points, "\n"), maxChars)
 }
 
 // How well a story's sentence tells the story without its title.

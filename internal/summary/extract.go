@@ -41,6 +41,15 @@ func Extract(title, html string, sentences int) string {
 	return cmp.Or(lead.text, labels.text, prose.Truncate(title, maxSentenceChars), lead.chatter, labels.chatter)
 }
 
+// Lead is the first sentence, with the second if the first is too short to say much.
+func Lead(title, html string) string {
+	first := Extract(title, html, 1)
+	if countWords(first) < minProseWords {
+		return Extract(title, html, 2)
+	}
+	return first
+}
+
 // excerpt collects sentences until it is full.
 type excerpt struct {
 	text    string

@@ -137,6 +137,15 @@ func TestExtract(t *testing.T) {
 	}
 }
 
+func TestLeadAddsToAShortFirstSentence(t *testing.T) {
+	const long = "The ferry sails again after a whole year in the dock."
+	for _, want := range []string{long, "Well, at last. " + long} {
+		if got := Lead("Title", want+" Tickets are dear."); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestCutAtSentence(t *testing.T) {
 	const text = "Dr. Ames sailed home. 船到了。It rained."
 	for limit, want := range map[int]string{

@@ -36,6 +36,9 @@ type Article struct {
 // Summary is one line of plain, untrusted text, and how it was made.
 type Summary struct{ Text, Method string }
 
+// ByModel reports whether a model wrote the text.
+func (s Summary) ByModel() bool { return s.Method != Extractive && s.Method != Fallback }
+
 // Model summarises with a chat model for the length of one run, and falls back
 // to extraction on any failure. A nil *Model only extracts.
 type Model struct {
