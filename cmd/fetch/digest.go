@@ -31,7 +31,7 @@ func (f *digestFlags) apply(settings *config.Settings) {
 
 type digestCommand struct {
 	Since   string   `placeholder:"7d" help:"Make a one-off review of this window, and mark nothing."`
-	Feed    []string `sep:"none" placeholder:"FEED" help:"Make a one-off digest of this feed or folder. May be repeated."`
+	Feed    []string `sep:"none" placeholder:"FEED" help:"A one-off digest of this feed or folder. May be repeated."`
 	Format  string   `placeholder:"markdown" help:"markdown, or html for one self-contained page."`
 	Out     string   `placeholder:"FILE" help:"Write a new .md or .html file, instead of digests/DAY.md."`
 	NoFetch bool     `help:"Use what has already arrived, without polling."`

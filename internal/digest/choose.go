@@ -1,10 +1,12 @@
 package digest
 
 import (
-	"cmp"
 	"slices"
 	"time"
 )
+
+// minPerFeed is how many stories on the owner's interests one feed can always have before those that are widely told.
+const minPerFeed = 3
 
 // Candidate is what Choose must know of a story.
 type Candidate struct {
@@ -71,12 +73,13 @@ func Choose(candidates []Candidate, limit int) []int {
 			}
 		}
 	}
+	quarter := limit / 4
 	take(slices.DeleteFunc(slices.Clone(order), func(i int) bool { return !candidates[i].Kept }), limit)
-	take(forYou, limit-limit/4)
-	take(widelyTold, cmp.Or(limit/4, 1))
-	take(slices.Concat(forYou, guesses), limit-limit/4)
-	take(widelyTold, limit-limit/4)
-	take(slices.Concat(shared, others), limit/4)
+	take(firstOfEach(forYou, byFeed, max(quarter, minPerFeed)), limit-quarter)
+	take(widelyTold, max(2*quarter, 1))
+	take(slices.Concat(forYou, guesses), limit-quarter)
+	take(widelyTold, limit-quarter)
+	take(slices.Concat(shared, others), quarter)
 	take(order, len(order))
 
 	// Little tells the other stories apart, so they are shown newest first.
@@ -88,11 +91,23 @@ func Choose(candidates []Candidate, limit int) []int {
 
 // inTurns deals indexes out so that each group has its first before any has its second.
 func inTurns(indexes []int, groupOf func(int) string) []int {
+	turn := turnsOf(indexes, groupOf)
+	return slices.SortedStableFunc(slices.Values(indexes), func(a, b int) int { return turn[a] - turn[b] })
+}
+
+// firstOfEach keeps the first count indexes of each group.
+func firstOfEach(indexes []int, groupOf func(int) string, count int) []int {
+	turn := turnsOf(indexes, groupOf)
+	return slices.DeleteFunc(slices.Clone(indexes), func(i int) bool { return turn[i] >= count })
+}
+
+// turnsOf gives each index its place within its group.
+func turnsOf(indexes []int, groupOf func(int) string) map[int]int {
 	taken := map[string]int{}
 	turn := map[int]int{}
 	for _, i := range indexes {
 		turn[i] = taken[groupOf(i)]
 		taken[groupOf(i)]++
 	}
-	return slices.SortedStableFunc(slices.Values(indexes), func(a, b int) int { return turn[a] - turn[b] })
+	return turn
 }

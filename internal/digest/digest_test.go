@@ -163,6 +163,7 @@ func TestChoose(t *testing.T) {
 		"feeds take turns":             {append(many(5, busy), quiet), 3, "[0 5 1]"},
 		"interests take turns":         {append(many(5, boats), canals), 3, "[0 5 1]"},
 		"room for the widely told":     {append(many(9, boats), told, told), 4, "[0 1 2 9]"},
+		"one feed's flood gives way":   {append(many(9, boats), many(9, told)...), 8, "[0 1 2 3 9 10 11 12]"},
 		"room for the other feeds":     {append(many(9, told), quiet), 4, "[0 1 2 9]"},
 		"guesses give way":             {append(many(9, guess), told, quiet), 4, "[0 1 2 9]"},
 		"several feeds of one outlet":  {[]Candidate{busy, quiet, {Feed: "busy", Feeds: 2}}, 2, "[2 0]"},
