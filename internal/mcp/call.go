@@ -35,6 +35,10 @@ func addTool[Input any](s *server, t tool, handle handler[Input]) {
 		IdempotentHint:  t.repeatable || !t.writes,
 		OpenWorldHint:   &t.network,
 	}}
+	if !t.writes {
+		described.Annotations.DestructiveHint = nil // it has no meaning here, and the list must stay short
+	}
+	described.InputSchema = inputSchema[Input]()
 	sdk.AddTool(s.tools, described,
 		func(ctx context.Context, _ *sdk.CallToolRequest, input Input) (*sdk.CallToolResult, any, error) {
 			run := func(core *skill.Skill, out render.Printer) error { return handle(ctx, core, input, out) }

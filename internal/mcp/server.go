@@ -31,6 +31,7 @@ func Serve(ctx context.Context, core *skill.Skill, in io.ReadCloser, out io.Writ
 		tools:    sdk.NewServer(identity, &sdk.ServerOptions{Instructions: instructions}),
 		receipts: newReceipts(out),
 	}
+	s.tools.AddReceivingMiddleware(dropNullArguments)
 	s.addFeedTools()
 	s.addFetchTools()
 	s.addTriageTools()

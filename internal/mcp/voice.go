@@ -31,12 +31,12 @@ func commandOnly(command string) string { return "the " + command + " command of
 
 // paged is part of the input of the tools whose results come in pages.
 type paged struct {
-	From int `json:"from,omitempty" jsonschema:"continues a long result"`
+	From int `json:"from,omitempty"` // needs no description: the result before gives the whole call
 }
 
 // oneFeed is part of the input of the tools that can be limited to a feed.
 type oneFeed struct {
-	ID string `json:"id,omitempty" jsonschema:"only this feed (id, name or URL) or folder"`
+	ID string `json:"id,omitempty" jsonschema:"only this feed or folder"`
 }
 
 // onlyFeed limits a call to a feed if there is just one. A call for all feeds takes in any other choice.
