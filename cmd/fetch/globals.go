@@ -73,6 +73,10 @@ func (g *globals) open(command any) (*skill.Skill, error) {
 	if g.Vault != "" {
 		settings.Vault = absolute(g.Vault, "")
 	}
+	err = place.settleVault(&settings)
+	if err != nil {
+		return nil, err
+	}
 	override(&settings.MaxBytes, g.MaxBytes)
 	if flags, hasFlags := command.(settingFlags); hasFlags {
 		flags.apply(&settings)
@@ -111,9 +115,6 @@ func loadSettings(at place) (config.Settings, error) {
 	}
 
 	// In the file a relative vault is in the workspace. In a variable it is in the current directory.
-	if settings.Vault == "" {
-		settings.Vault = "vault"
-	}
 	settings.Vault = absolute(settings.Vault, at.workspace)
 	if err := settings.ApplyVariables(os.Getenv); err != nil {
 		return settings, skill.Usagef("%w", err)

@@ -1,16 +1,12 @@
 package main
 
 import (
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 	"testing"
-
-	rssingest "github.com/rss-ingest/rss-ingest"
 )
 
 // withoutGo gives the workspace a PATH that has only the tools fetch.sh may rely on.
@@ -35,8 +31,10 @@ func (w *workspace) runsTheMainJob(program string) {
 func TestAnInstalledSkillNeedsNoGoAndKeepsItsPins(t *testing.T) {
 	t.Parallel()
 	for _, host := range []string{"decafclaw", "claude", "codex", "openclaw", "dsh"} {
-		w, elsewhere := newWorkspace(t), newWorkspace(t)
-		installed := decode[struct{ Dir, Next string }](t, w.ok("install", host, "--workspace", "it's here", "--vault", "notes", "--json"))
+		w := newWorkspace(t)
+		printed := w.ok("install", host, "--workspace", "it's here", "--vault", "notes", "--json")
+		installed := decode[struct{ Dir, Next string }](t, printed)
+		elsewhere := newWorkspace(t)
 		elsewhere.withoutGo()
 		elsewhere.must(os.Symlink(filepath.Join(installed.Dir, "fetch.sh"), filepath.Join(elsewhere.dir, "link")))
 		elsewhere.runsTheMainJob("./link")
@@ -49,27 +47,36 @@ func TestAnInstalledSkillNeedsNoGoAndKeepsItsPins(t *testing.T) {
 	}
 }
 
-func TestEveryCommandInSkillMdRunsAndIsPreApproved(t *testing.T) {
-	w, s := oneFeed(t, fresh("First"))
-	w.ok("install", "claude", "--dir", "skill")
-	w.withoutGo()
-	text, err := fs.ReadFile(rssingest.SkillFiles, "SKILL.md")
-	w.must(err)
-	lacks(t, string(text), "$ARGUMENTS", "$0", "$1")
-	kept := w.fetch("--keep")
-	fill := strings.NewReplacer("$SKILL_DIR", filepath.Join(w.dir, "skill"), " ID", " "+kept.Items[0].ID, `"ID"`, `"`+kept.Items[0].ID+`"`, "BATCH", kept.Batch,
-		"WORDS", "first", "PAGE", "Topic", "URL", s.publish("/other"), "NAME", "Other", "FEED", "Other")
-	w.write("vault/agent/Topic.md", "A page.\n")
-	w.write("rss-notes.json", fill.Replace(regexp.MustCompile("(?s)```json(.*?)```").FindStringSubmatch(string(text))[1]))
-	commands := regexp.MustCompile(`(?m)^ *(\$SKILL_DIR/fetch\.sh.*)$`).FindAllStringSubmatch(string(text), -1)
-	if len(commands) < 10 {
-		t.Fatalf("found only %d commands", len(commands))
+func TestInstallCreatesTheWorkspaceAndOpensCodexToTheVault(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	holds(t, w.ok("install", "codex", "--workspace", "feeds"), "cd "+w.dir+"/feeds && codex exec", "network_access=true")
+	equal(t, exists(w.dir, "feeds"), true)
+	lacks(t, w.ok("install", "codex"), "--add-dir")
+
+	w.write("feeds/"+stateFile("config.yaml"), "vault: ../my notes")
+	holds(t, w.ok("install", "codex"), "--add-dir '"+w.dir+"/my notes'")
+	equal(t, exists(w.dir, "my notes"), true)
+
+	w.write("feeds/"+stateFile("config.yaml"), "vault: [")
+	holds(t, w.ok("install", "codex"), "already up to date")
+}
+
+// The scripts that try the real hosts run the printed commands, so this holds the manual to what was tried.
+func TestTheManualHasEachCommandThatInstallPrints(t *testing.T) {
+	t.Parallel()
+	manual, err := os.ReadFile("../../docs/hosts.md")
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, command := range commands {
-		lacks(t, command[1], "&", ";", "|", "#", "$(", "`", "shutdown", "reboot", "kill ")
-		w.ended(0, w.program("/bin/sh", "-c", fill.Replace(command[1])))
+	for _, name := range []string{"claude", "codex", "openclaw", "dsh"} {
+		w := newWorkspace(t)
+		w.env = []string{"HOME=" + w.dir}
+		printed := w.ok("install", name, "--workspace", "~/feeds", "--vault", "~/notes", "--json")
+		for _, step := range decode[installReport](t, printed).Steps {
+			holds(t, string(manual), strings.ReplaceAll(step.Command, w.dir, "~"))
+		}
 	}
-	holds(t, w.read("vault/agent/pages/rss/SQLite.md"), "https://blog.example/first")
 }
 
 // cloneCheckout commits the working tree to a new repository and clones that by its URL.
@@ -78,7 +85,8 @@ func cloneCheckout(t *testing.T) string {
 	w := newWorkspace(t)
 	w.env = os.Environ()
 	git := func(args ...string) {
-		w.ended(0, w.program("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"}, args...)...))
+		settings := []string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"}
+		w.ended(0, w.program("git", append(settings, args...)...))
 	}
 	git("init", "--bare", "origin")
 	git("--git-dir=origin", "--work-tree="+root, "add", "--all")
@@ -104,16 +112,19 @@ func TestAFreshCloneBuildsItselfAndCanBeReleased(t *testing.T) {
 		return w.ended(0, command)
 	}
 
-	w, second := developer(), make(chan result)
+	w := developer()
+	second := make(chan result)
 	go func() { second <- finish(w.program(script, "--version")) }()
 	equal(t, w.ended(0, w.program(script, "--version")).stdout, "rss-ingest "+version+"\n")
 	equal(t, (<-second).stdout, "rss-ingest "+version+"\n")
 	w.runsTheMainJob(script)
 	equal(t, w.ended(0, w.program(script)).stderr, "")
 	holds(t, w.ended(1, w.program("/bin/sh", "-c", script+" >&-")).stderr, "standard output is closed")
-	w.must(os.WriteFile(filepath.Join(clone, "cmd/fetch/edit.go"), []byte("package main\n\nfunc init() { version = \"edited\" }\n"), 0o644))
+	const edit = "package main\n\nfunc init() { version = \"edited\" }\n"
+	w.must(os.WriteFile(filepath.Join(clone, "cmd/fetch/edit.go"), []byte(edit), 0o644))
 	equal(t, w.ended(0, w.program(script, "--version")).stdout, "rss-ingest edited\n")
-	holds(t, inClone(w, "go", "run", "./examples").stdout, "- also in: Storage Weekly", "added_by: rss-ingest", "(no new items)")
+	example := inClone(w, "go", "run", "./examples").stdout
+	holds(t, example, "- also in: Storage Weekly", "added_by: rss-ingest", "(no new items)")
 
 	w = developer()
 	inClone(w, "go", "install", "./cmd/fetch")

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/rss-ingest/rss-ingest/internal/host"
 )
 
 // voice writes next steps as command lines, with the global flags of this run.
@@ -31,7 +32,7 @@ func (v voice) command(name string) commandLine {
 func (c commandLine) argument(values ...string) commandLine {
 	for _, value := range values {
 		if value != "" {
-			c = append(c, shellWord(value))
+			c = append(c, host.ShellWord(value))
 		}
 	}
 	return c
@@ -41,7 +42,7 @@ func (c commandLine) argument(values ...string) commandLine {
 func (c commandLine) flag(name string, values ...string) commandLine {
 	for _, value := range values {
 		if value != "" {
-			c = append(c, "--"+name, shellWord(value))
+			c = append(c, "--"+name, host.ShellWord(value))
 		}
 	}
 	return c
@@ -65,16 +66,5 @@ func (c commandLine) String() string { return strings.Join(c, " ") }
 
 // commandName is how this program was called, which fetch.sh passes on.
 func commandName() string {
-	return shellWord(cmp.Or(os.Getenv("RSS_INGEST_COMMAND"), filepath.ToSlash(os.Args[0])))
-}
-
-// shellWord quotes only where it must, because hosts pre-approve a command by its raw text.
-func shellWord(word string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:+,=@%", r)
-	}
-	if strings.ContainsFunc(word, special) {
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return word
+	return host.ShellWord(cmp.Or(os.Getenv("RSS_INGEST_COMMAND"), filepath.ToSlash(os.Args[0])))
 }

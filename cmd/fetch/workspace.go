@@ -5,13 +5,17 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/host"
 )
 
 // place is where a run's files are.
 type place struct {
-	workspace string
-	stateDir  string
-	named     bool // by a flag or the environment
+	workspace   string
+	stateDir    string
+	named       bool // by a flag or the environment
+	inDecafclaw bool // decafclaw started this run, and the workspace is its own
 }
 
 func exists(path ...string) bool {
@@ -19,9 +23,20 @@ func exists(path ...string) bool {
 	return err == nil
 }
 
+func sameFolder(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return a == b || errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 // absolute expands a leading ~ and resolves a relative path against base, or the current directory.
+// An empty path stays empty.
 func absolute(path, base string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+	if path == "" {
+		return ""
+	}
+	home, err := os.UserHomeDir()
+	if err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
 		path = home + path[1:]
 	}
 	if !filepath.IsAbs(path) {
@@ -33,17 +48,17 @@ func absolute(path, base string) string {
 
 // locate finds the workspace: the one that a flag or a variable names, else the current directory.
 func locate(flag string) (place, error) {
-	named := cmp.Or(flag, os.Getenv("RSS_INGEST_WORKSPACE"))
+	fromHost := os.Getenv("DECAFCLAW_WORKSPACE")
 	nested := filepath.Join("data", "decafclaw", "workspace")
-	if fromHost := os.Getenv("DECAFCLAW_WORKSPACE"); named == "" && fromHost != "" {
-		named = fromHost
-		// decafclaw runs commands in the workspace, yet gives its path relative to decafclaw's own folder.
-		if !filepath.IsAbs(fromHost) && !exists(fromHost, "vault") {
-			named = "."
-			nested = fromHost
-		}
+	// decafclaw runs commands in the workspace, yet gives its path relative to decafclaw's own folder.
+	if fromHost != "" && !filepath.IsAbs(fromHost) && !exists(fromHost, "vault") {
+		nested = fromHost
+		fromHost = "."
 	}
-	if _, err := os.Getwd(); err != nil && !filepath.IsAbs(named) {
+
+	named := cmp.Or(flag, os.Getenv("RSS_INGEST_WORKSPACE"), fromHost)
+	_, err := os.Getwd()
+	if err != nil && !filepath.IsAbs(named) {
 		return place{}, err
 	}
 	workspace := absolute(cmp.Or(named, "."), "")
@@ -51,7 +66,12 @@ func locate(flag string) (place, error) {
 	if named == "" && inOwnFolder {
 		workspace = filepath.Join(workspace, "workspace")
 	}
-	return place{workspace: workspace, stateDir: findStateDir(workspace, nested), named: named != ""}, nil
+	return place{
+		workspace:   workspace,
+		stateDir:    findStateDir(workspace, nested),
+		named:       named != "",
+		inDecafclaw: fromHost != "" && sameFolder(workspace, absolute(fromHost, "")),
+	}, nil
 }
 
 // findStateDir keeps using the folder that the Python skill nested by taking that relative path literally.
@@ -70,13 +90,35 @@ func findStateDir(workspace, nested string) string {
 	return candidates[0]
 }
 
+// settleVault fills in what our own settings leave open about the vault. In a workspace of
+// decafclaw's it follows decafclaw, so that the skill and its host do not each keep a vault.
+func (p place) settleVault(settings *config.Settings) error {
+	lookUp := os.Getenv
+	if !p.inDecafclaw {
+		// The names of decafclaw's variables are general enough to mean something else here.
+		lookUp = func(string) string { return "" }
+	}
+	theirs, err := host.ReadDecafclawVault(p.workspace, lookUp)
+	if err != nil && p.inDecafclaw {
+		return err
+	}
+	// Outside decafclaw, a config.json that cannot be read is taken to be another program's.
+	settings.Vault = cmp.Or(settings.Vault, theirs.Dir, filepath.Join(p.workspace, "vault"))
+	if sameFolder(settings.Vault, theirs.Dir) {
+		settings.VaultAgentFolder = cmp.Or(settings.VaultAgentFolder, theirs.AgentFolder)
+		settings.VaultWritable = append(settings.VaultWritable, theirs.Writable...)
+	}
+	return nil
+}
+
 // cacheDir avoids making a workspace for a summarize that needs none.
 func (p place) cacheDir() string {
 	if p.named || exists(p.stateDir) {
 		return filepath.Join(p.stateDir, "cache")
 	}
-	if dir, err := os.UserCacheDir(); err == nil {
-		return filepath.Join(dir, "rss-ingest")
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
 	}
-	return ""
+	return filepath.Join(dir, "rss-ingest")
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,6 +35,7 @@ func (s *Settings) requirements() []requirement {
 	formats := strings.Join(deliver.Formats(), ", ")
 	hasReceiver := s.Deliver.Webhook != "" || s.Deliver.DSH != ""
 	return []requirement{
+		{isOptionalSubfolder(s.VaultAgentFolder), "vault_agent_folder", "a folder inside the vault, such as agent"},
 		{s.Timeout > 0, "timeout", "more than 0"},
 		{s.Retries >= 0 && s.Retries <= 10, "retries", "from 0 to 10"},
 		{s.PerHost > 0, "per_host", "at least 1"},
@@ -65,5 +67,9 @@ func (s *Settings) requirements() []requirement {
 }
 
 func isOptionalURL(address string) bool { return address == "" || link.IsHTTP(address) }
+
+func isOptionalSubfolder(path string) bool {
+	return path == "" || filepath.IsLocal(path) && filepath.Clean(path) != "."
+}
 
 func isOneOf(value string, allowed ...string) bool { return slices.Contains(allowed, value) }

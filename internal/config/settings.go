@@ -14,9 +14,10 @@ const MinInterval = 5 * time.Minute
 
 // Settings are the keys of config.yaml.
 type Settings struct {
-	Vault         string   `yaml:"vault"`
-	VaultWritable []string `yaml:"vault_writable"`
-	Feeds         []string `yaml:"feeds"`
+	Vault            string   `yaml:"vault"`
+	VaultWritable    []string `yaml:"vault_writable"`
+	VaultAgentFolder string   `yaml:"vault_agent_folder"` // "" for agent
+	Feeds            []string `yaml:"feeds"`
 
 	Timeout   Seconds `yaml:"timeout"`
 	Retries   int     `yaml:"retries"`

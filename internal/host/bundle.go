@@ -22,6 +22,7 @@ const bundleManifest = `{
 }
 `
 
+// The --model flag is the consent that lets the server use a key from dsh's environment.
 const bundlePatch = `# Written by fetch.sh install dsh, which replaces it at each upgrade.
 - insert:
     - id: rss-ingest
@@ -30,7 +31,7 @@ const bundlePatch = `# Written by fetch.sh install dsh, which replaces it at eac
         serverName: rss
         transport: stdio
         command: %q
-        args: [mcp, --watch]
+        args: [mcp, --watch, --model, default]
         env:
 `
 

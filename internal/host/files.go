@@ -6,18 +6,24 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
-	"strings"
 
-	"github.com/natefinch/atomic"
+	"github.com/rss-ingest/rss-ingest/internal/files"
 )
 
 const (
-	launcherFile = "fetch.sh"
-	binaryFile   = "bin/rss-ingest"
+	launcherFile     = "fetch.sh"
+	binaryFile       = "bin/rss-ingest"
+	scheduleFile     = "SCHEDULE.md"
+	instructionsFile = "SKILL.md"
+
+	// launcherStart is how fetch.sh begins in every release. It marks a folder as ours.
+	launcherStart = "#!/bin/sh\n# Runs rss-ingest. "
 
 	plainMode   fs.FileMode = 0o644
 	programMode fs.FileMode = 0o755
+	folderMode  fs.FileMode = 0o755
 )
 
 type file struct {
@@ -26,83 +32,103 @@ type file struct {
 	mode    fs.FileMode
 }
 
-// plan reads everything before anything is written, since the source may be the
-// installed copy. SKILL.md comes last: a host that sees it finds the rest in place.
-func (r Request) plan(dir string) ([]file, error) {
-	binary, err := os.ReadFile(r.Binary)
+// plan reads everything before anything is written, since the source may be the installed copy.
+// fetch.sh comes first, so that an interrupted install is known to be ours. SKILL.md comes last,
+// so that a host that sees it finds the rest in place.
+func (in *installation) plan() ([]file, error) {
+	launcher, err := fs.ReadFile(in.Files, launcherFile)
+	if err != nil {
+		return nil, err
+	}
+	binary, err := os.ReadFile(in.Binary)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the program to install: %w", err)
 	}
-	var launcher, schedule, instructions file
-	if err := errors.Join(
-		launcher.load(r.Files, launcherFile, programMode),
-		schedule.load(r.Files, "SCHEDULE.md", plainMode),
-		instructions.load(r.Files, "SKILL.md", plainMode),
-	); err != nil {
-		return nil, err
+	planned := []file{{launcherFile, launcher, programMode}, {binaryFile, binary, programMode}}
+	if in.Pins != (Pins{}) {
+		planned = append(planned, in.Pins.file())
 	}
-	pinned, err := r.pinFiles(dir)
-	if err != nil {
-		return nil, err
+	if in.Host == DSH {
+		planned = append(planned, bundleFiles(in.Dir, in.Version)...)
 	}
-	files := append([]file{{binaryFile, binary, programMode}, launcher}, pinned...)
-	if r.Host == "dsh" {
-		files = append(files, bundleFiles(dir, r.Version)...)
+	for _, name := range []string{scheduleFile, instructionsFile} {
+		text, err := fs.ReadFile(in.Files, name)
+		if err != nil {
+			return nil, err
+		}
+		planned = append(planned, file{name, []byte(in.withRealPath(string(text))), plainMode})
 	}
-	return append(files, schedule, instructions), nil
-}
-
-func (f *file) load(from fs.FS, name string, mode fs.FileMode) error {
-	content, err := fs.ReadFile(from, name)
-	*f = file{name, content, mode}
-	return err
+	return planned, nil
 }
 
 func (f file) writeUnder(dir string) (changed bool, err error) {
-	path := filepath.Join(dir, filepath.FromSlash(f.name))
-	if old, err := os.ReadFile(path); err != nil || !bytes.Equal(old, f.content) {
-		if err := os.MkdirAll(filepath.Dir(path), programMode); err != nil {
+	target := filepath.Join(dir, filepath.FromSlash(f.name))
+	old, err := files.ReadIfExists(target)
+	if err != nil {
+		return false, err
+	}
+	if !bytes.Equal(old, f.content) {
+		err = os.MkdirAll(filepath.Dir(target), folderMode)
+		if err != nil {
 			return false, err
 		}
-		if err := atomic.WriteFile(path, bytes.NewReader(f.content)); err != nil {
+		err = files.Replace(target, f.content, f.mode)
+		if err != nil {
 			return false, err
 		}
 		changed = true
 	}
-	info, err := os.Stat(path)
+	info, err := os.Stat(target)
 	if err != nil || info.Mode().Perm() == f.mode {
 		return changed, err
 	}
-	return true, os.Chmod(path, f.mode)
+	return true, os.Chmod(target, f.mode)
 }
 
 // checkOurs accepts a folder that is missing, empty or an earlier install. The
 // skill's name proves nothing, since the Python skill has the same one.
-func checkOurs(dir string) error {
+func checkOurs(dir string, planned []file) error {
+	const advice = "move it away, or name a folder for this skill alone with --dir"
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err != nil {
-		return fmt.Errorf("cannot install in %s: %w", dir, err)
+		return fmt.Errorf("cannot install there: %w: %s", err, advice)
 	}
-	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-		return fmt.Errorf("%s is a source checkout: move it away, or choose another folder with --dir", dir)
+	if exists(filepath.Join(dir, "go.mod")) {
+		return fmt.Errorf("%s is a source checkout: %s", dir, advice)
 	}
-	if launcher, err := os.ReadFile(filepath.Join(dir, launcherFile)); err == nil && bytes.Contains(launcher, []byte(binaryFile)) {
+	if link := firstLink(dir, planned); link != "" {
+		return fmt.Errorf("%s is a symbolic link, and what it leads to may not be ours: %s", link, advice)
+	}
+	if holdsOurLauncher(dir) {
 		return nil
 	}
 	for _, entry := range entries {
-		if !precedesLauncher(entry.Name()) {
-			return fmt.Errorf("%s holds other files, such as %s: move it away, or name a folder for this skill alone with --dir", dir, entry.Name())
+		// The second name is left behind when the very first write is interrupted.
+		if entry.Name() != ".DS_Store" && entry.Name() != "."+launcherFile+".new" {
+			return fmt.Errorf("%s holds other files, such as %s: %s", dir, entry.Name(), advice)
 		}
 	}
 	return nil
 }
 
-// precedesLauncher reports whether an install cut short before fetch.sh was in
-// place can leave this name behind: bin, or the launcher's temporary file.
-func precedesLauncher(name string) bool {
-	random, temporary := strings.CutPrefix(name, launcherFile)
-	return name == "bin" || name == ".DS_Store" || temporary && random != "" && strings.Trim(random, "0123456789") == ""
+func holdsOurLauncher(dir string) bool {
+	launcher, err := os.ReadFile(filepath.Join(dir, launcherFile))
+	return err == nil && bytes.HasPrefix(launcher, []byte(launcherStart))
+}
+
+// firstLink returns a symbolic link under dir that a planned file would be written through, or "".
+func firstLink(dir string, planned []file) string {
+	for _, f := range planned {
+		for name := f.name; name != "."; name = path.Dir(name) {
+			target := filepath.Join(dir, filepath.FromSlash(name))
+			info, err := os.Lstat(target)
+			if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+				return target
+			}
+		}
+	}
+	return ""
 }

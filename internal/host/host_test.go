@@ -20,14 +20,15 @@ import (
 // reporter is installed in place of the binary, to show what the real fetch.sh hands it.
 const reporter = "#!/bin/sh\nprintf '%s|%s' \"${RSS_INGEST_WORKSPACE:-}\" \"${RSS_INGEST_VAULT:-}\"\n"
 
-const awkward = "/it's $(x) `y` \"z\" \\ '\\'' é: #\n[b]"
+const awkward = "/it's $(x) `y` \"z\" \\ '\\'' é: #\n" + `[ -n "${RSS_INGEST_VAULT:-}" ] || export RSS_INGEST_VAULT='b'`
 
 func request(t *testing.T, name string) host.Request {
 	t.Helper()
 	root := t.TempDir()
 	r := host.Request{
-		Host: name, Home: root + "/home", HostWorkspace: root + "/agent",
-		Binary: root + "/program", Version: "1.2.3", Files: rssingest.SkillFiles,
+		Host: name, Home: root + "/home", Workspace: root + "/agent/workspace",
+		VaultOf: func(workspace string) string { return workspace + "/vault" },
+		Binary:  root + "/program", Version: "1.2.3", Files: rssingest.SkillFiles,
 	}
 	write(t, r.Binary, reporter)
 	return r
@@ -64,29 +65,58 @@ func wantOutput(t *testing.T, dir, want string, env ...string) {
 	t.Helper()
 	cmd := exec.Command(dir + "/fetch.sh")
 	cmd.Env = slices.Concat([]string{"PATH=/usr/bin:/bin"}, env)
-	if got, err := cmd.CombinedOutput(); err != nil || string(got) != want {
+	got, err := cmd.CombinedOutput()
+	if err != nil || string(got) != want {
 		t.Errorf("fetch.sh printed %q (%v), want %q", got, err, want)
+	}
+}
+
+func wantRefusal(t *testing.T, r host.Request, want string) {
+	t.Helper()
+	_, err := host.Install(r)
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
 	}
 }
 
 func TestEachHostGetsAReadySkillInItsUsualPlace(t *testing.T) {
 	places := map[string]string{
-		"decafclaw": "/agent/vendor", "claude": "/home/.claude/skills", "dsh": "/home/.dsh/skills",
-		"codex": "/home/.agents/skills", "openclaw": "/home/.agents/skills",
+		"decafclaw": "/.local/bin", "claude": "/.claude/skills", "dsh": "/.dsh/skills",
+		"codex": "/.agents/skills", "openclaw": "/.agents/skills",
 	}
 	for _, name := range host.Names {
 		r := request(t, name)
 		got := install(t, r)
-		if want := filepath.Dir(r.Home) + places[name] + "/rss-ingest"; got.Dir != want || !got.Changed || got.NextStep == "" {
+		if want := r.Home + places[name] + "/rss-ingest"; got.Dir != want || !got.Changed || len(got.Steps) == 0 {
 			t.Errorf("%s: got %+v, want a change in %s", name, got, want)
 		}
-		for _, file := range []string{"SKILL.md", "SCHEDULE.md", "fetch.sh"} {
-			if read(t, got.Dir+"/"+file) != read(t, "../../"+file) {
-				t.Errorf("%s: %s differs from its source", name, file)
+		if read(t, got.Dir+"/fetch.sh") != read(t, "../../fetch.sh") {
+			t.Errorf("%s: fetch.sh differs from its source", name)
+		}
+		for _, file := range []string{"SKILL.md", "SCHEDULE.md"} {
+			text := read(t, got.Dir+"/"+file)
+			if strings.Contains(text, "SKILL_DIR") || !strings.Contains(text, got.Dir+"/fetch.sh ") {
+				t.Errorf("%s: %s lacks the real path:\n%s", name, file, text)
 			}
 		}
 		if install(t, r).Changed {
 			t.Errorf("%s: a second install reports a change", name)
+		}
+	}
+}
+
+func TestAPathCannotAddAnAllowRule(t *testing.T) {
+	source, _, _ := strings.Cut(read(t, "../../SKILL.md"), "\n---\n")
+	for _, name := range []string{"a), Bash(b", "a*", "a: b", "it's"} {
+		r := request(t, "claude")
+		r.Dir = t.TempDir() + "/" + name
+		got := install(t, r)
+		frontmatter, body, _ := strings.Cut(read(t, got.Dir+"/SKILL.md"), "\n---\n")
+		if frontmatter != source || !strings.Contains(body, host.ShellWord(got.Dir+"/fetch.sh")) {
+			t.Errorf("%s: got %s\n%s", name, frontmatter, body)
+		}
+		if !strings.Contains(got.Steps[0].Text, "plainer path") {
+			t.Errorf("%s: the steps are %v", name, got.Steps)
 		}
 	}
 }
@@ -125,42 +155,48 @@ func TestTheInstalledCopyRepairsItself(t *testing.T) {
 }
 
 func TestAnInterruptedInstallIsFinished(t *testing.T) {
-	r := request(t, "codex")
-	r.Dir = t.TempDir()
-	write(t, r.Dir+"/bin/rss-ingest", "old")
-	write(t, r.Dir+"/fetch.sh123456", "#!/bin")
-	wantOutput(t, install(t, r).Dir, "|")
+	for name, content := range map[string]string{".fetch.sh.new": "#!/bin", "fetch.sh": read(t, "../../fetch.sh")} {
+		r := request(t, "codex")
+		r.Dir = t.TempDir()
+		write(t, r.Dir+"/"+name, content)
+		wantOutput(t, install(t, r).Dir, "|")
+	}
 }
 
 func TestPinsSurviveUpgradesAndYieldToTheEnvironment(t *testing.T) {
 	r := request(t, "claude")
-	r.PinWorkspace = awkward
+	workspace := t.TempDir() + awkward
+	vault := t.TempDir() + "/vault'"
+	r.Pins = host.Pins{Workspace: workspace}
 	dir := install(t, r).Dir
-	wantOutput(t, dir, awkward+"|")
+	wantOutput(t, dir, workspace+"|")
+	r.Pins = host.Pins{}
+	install(t, r)
+	wantOutput(t, dir, workspace+"|")
 
-	r.PinWorkspace, r.PinVault = "", "/vault'"
+	r.Pins = host.Pins{Vault: vault}
 	install(t, r)
-	r.PinVault = ""
+	r.Pins = host.Pins{}
 	install(t, r)
-	wantOutput(t, dir, awkward+"|/vault'")
-	wantOutput(t, dir, "/other|/vault'", "RSS_INGEST_WORKSPACE=/other")
+	wantOutput(t, dir, workspace+"|"+vault)
+	wantOutput(t, dir, "/other|"+vault, "RSS_INGEST_WORKSPACE=/other")
 }
 
 func TestDSHKeepsTheWorkspaceOfItsFirstInstall(t *testing.T) {
 	r := request(t, "dsh")
 	r.DSHHome = t.TempDir()
-	first := r.HostWorkspace
+	first := r.Workspace
 	install(t, r)
-	r.HostWorkspace = "/elsewhere"
-	if next := install(t, r).NextStep; !strings.Contains(next, first) {
-		t.Errorf("%q does not name the pinned workspace", next)
+	r.Workspace = t.TempDir()
+	if got := install(t, r).Workspace; got != first {
+		t.Errorf("the workspace is %q, want %q", got, first)
 	}
 	wantOutput(t, r.DSHHome+"/skills/rss-ingest", first+"|")
 }
 
 func TestDSHBundleMountsTheServer(t *testing.T) {
 	r := request(t, "dsh")
-	r.Dir = t.TempDir() + awkward
+	r.Dir = t.TempDir() + `/it's "z" \ é: #[b]`
 	bundle := install(t, r).Dir + "/dsh-bundle/"
 	var manifest struct {
 		DSH struct{ Bundle struct{ Patch string } }
@@ -177,7 +213,7 @@ func TestDSHBundleMountsTheServer(t *testing.T) {
 	}
 	must(t, yaml.Unmarshal([]byte(read(t, bundle+manifest.DSH.Bundle.Patch)), &patch))
 	config := patch[0].Insert[0].Config
-	if config.Command != r.Dir+"/fetch.sh" || !slices.Equal(config.Args, []string{"mcp", "--watch"}) {
+	if config.Command != r.Dir+"/fetch.sh" || strings.Join(config.Args, " ") != "mcp --watch --model default" {
 		t.Errorf("the bundle runs %q %q", config.Command, config.Args)
 	}
 	if key := config.Env["DEEPSEEK_API_KEY"]; key.Tag != "!!js" || key.Value != "process.env.DEEPSEEK_API_KEY ?? ''" {
@@ -186,37 +222,65 @@ func TestDSHBundleMountsTheServer(t *testing.T) {
 }
 
 func TestOtherPeoplesFoldersAreLeftAlone(t *testing.T) {
+	const theirs = "#!/bin/sh\n# name: rss-ingest\nexec ~/.local/bin/rss-ingest/fetch.sh\n"
 	for file, want := range map[string]string{
-		"go.mod": "source checkout", "SKILL.md": "other files", "fetch.sh": "other files", "another/SKILL.md": "other files",
+		"go.mod": "source checkout", "SKILL.md": "other files", "fetch.sh": "other files",
+		"another/SKILL.md": "other files", "bin/rss-ingest": "other files", "pinned.sh": "other files",
 	} {
 		r := request(t, "claude")
 		r.Dir = t.TempDir()
-		write(t, r.Dir+"/"+file, "name: rss-ingest")
-		if _, err := host.Install(r); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %q", file, err, want)
-		}
-		if entries, _ := os.ReadDir(r.Dir); len(entries) != 1 || read(t, r.Dir+"/"+file) != "name: rss-ingest" {
+		write(t, r.Dir+"/"+file, theirs)
+		wantRefusal(t, r, want)
+		entries, err := os.ReadDir(r.Dir)
+		if err != nil || len(entries) != 1 || read(t, r.Dir+"/"+file) != theirs {
 			t.Errorf("%s: the folder changed", file)
 		}
 	}
 }
 
-func TestABadRequestWritesNothing(t *testing.T) {
-	for want, spoil := range map[string]func(*host.Request){
-		"unknown host":     func(r *host.Request) { r.Host = "emacs" },
-		"--dir":            func(r *host.Request) { r.Home = "" },
-		"must be absolute": func(r *host.Request) { r.PinVault = "notes" },
-		"cannot read":      func(r *host.Request) { r.Binary += "-gone" },
-		"workspace to pin": func(r *host.Request) { r.Host, r.HostWorkspace = "dsh", "" },
-	} {
+func TestNothingIsWrittenThroughALink(t *testing.T) {
+	for _, name := range []string{"SKILL.md", "pinned.sh", "bin/rss-ingest", "bin"} {
 		r := request(t, "claude")
-		home := r.Home
-		spoil(&r)
-		if _, err := host.Install(r); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
+		r.Pins.Workspace = r.Workspace
+		dir := install(t, r).Dir
+		theirs := t.TempDir() + "/rss-ingest"
+		write(t, theirs, "theirs")
+		target := theirs
+		if name == "bin" {
+			target = filepath.Dir(theirs)
 		}
-		if _, err := os.Stat(home); err == nil {
-			t.Errorf("%s: files were written", want)
+		must(t, os.RemoveAll(dir+"/"+name))
+		must(t, os.Symlink(target, dir+"/"+name))
+		wantRefusal(t, r, "symbolic link")
+		if read(t, theirs) != "theirs" {
+			t.Errorf("%s: the file was replaced", name)
+		}
+	}
+}
+
+func TestABadRequestWritesNothing(t *testing.T) {
+	for _, bad := range []struct {
+		host, want string
+		spoil      func(*host.Request)
+	}{
+		{"emacs", "unknown host", func(*host.Request) {}},
+		{"claude", "--dir", func(r *host.Request) { r.Home = "" }},
+		{"claude", "must be absolute", func(r *host.Request) { r.Pins.Vault = "notes" }},
+		{"claude", "cannot read", func(r *host.Request) { r.Binary += "-gone" }},
+		{"claude", "backtick", func(r *host.Request) { r.Dir = r.Home + "/!`date`" }},
+		{"claude", "control character", func(r *host.Request) { r.Dir = r.Home + "/a\nb" }},
+		{"claude", "not a directory", func(r *host.Request) { r.Dir = r.Binary }},
+		{"dsh", "workspace to pin", func(r *host.Request) { r.Workspace = "" }},
+		{"decafclaw", "is in the workspace", func(r *host.Request) { r.Dir = r.Workspace + "/vendor/rss-ingest" }},
+		{"decafclaw", "cannot pre-approve", func(r *host.Request) { r.Dir = r.Home + "/my skills" }},
+	} {
+		r := request(t, bad.host)
+		root := filepath.Dir(r.Home)
+		bad.spoil(&r)
+		wantRefusal(t, r, bad.want)
+		entries, err := os.ReadDir(root)
+		if err != nil || len(entries) != 1 {
+			t.Errorf("%s: files were written: %v", bad.want, entries)
 		}
 	}
 }

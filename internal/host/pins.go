@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,39 +16,44 @@ const (
 	vaultVar     = "RSS_INGEST_VAULT"
 )
 
-type pins struct{ workspace, vault string }
-
-func readPins(dir string) (pins, error) {
-	script, err := os.ReadFile(filepath.Join(dir, pinFile))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return pins{}, err
-	}
-	return pins{pinnedValue(string(script), workspaceVar), pinnedValue(string(script), vaultVar)}, nil
+// Pins are the folders that an installed fetch.sh uses from any directory. Each is absolute, or "".
+type Pins struct {
+	Workspace string
+	Vault     string
 }
 
-// pinFiles returns the new pinned.sh, or nothing when the pins stay as they are.
-func (r Request) pinFiles(dir string) ([]file, error) {
-	old, err := readPins(dir)
-	if err != nil {
-		return nil, err
+// settlePins fills the pins that were not given from the earlier install.
+func (in *installation) settlePins() error {
+	var earlier string
+	if path := filepath.Join(in.Dir, pinFile); exists(path) {
+		script, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		earlier = string(script)
 	}
-	next := pins{cmp.Or(r.PinWorkspace, old.workspace), cmp.Or(r.PinVault, old.vault)}
-	if r.Host == "dsh" && next.workspace == "" {
+	in.Pins.Workspace = cmp.Or(in.Pins.Workspace, pinnedValue(earlier, workspaceVar))
+	in.Pins.Vault = cmp.Or(in.Pins.Vault, pinnedValue(earlier, vaultVar))
+
+	if in.Host == DSH {
 		// An MCP server's working directory is wherever dsh happened to start.
-		if next.workspace = r.HostWorkspace; next.workspace == "" {
-			return nil, errors.New("dsh needs a workspace to pin")
+		in.Pins.Workspace = cmp.Or(in.Pins.Workspace, in.Workspace)
+		if in.Pins.Workspace == "" {
+			return errors.New("dsh needs a workspace to pin")
 		}
 	}
-	if next == old {
-		return nil, nil
-	}
-	for _, path := range []string{next.workspace, next.vault} {
+	for _, path := range []string{in.Pins.Workspace, in.Pins.Vault} {
 		if path != "" && !filepath.IsAbs(path) {
-			return nil, fmt.Errorf("cannot pin %q: the path must be absolute", path)
+			return fmt.Errorf("cannot pin %q: the path must be absolute", path)
 		}
 	}
-	content := pinHeader + pinLine(workspaceVar, next.workspace) + pinLine(vaultVar, next.vault)
-	return []file{{pinFile, []byte(content), plainMode}}, nil
+	return nil
+}
+
+// file returns pinned.sh. fetch.sh runs it, so each path stands in single quotes, where nothing has a meaning.
+func (p Pins) file() file {
+	content := pinHeader + pinLine(workspaceVar, p.Workspace) + pinLine(vaultVar, p.Vault)
+	return file{pinFile, []byte(content), plainMode}
 }
 
 func pinPrefix(variable string) string {
@@ -60,20 +64,14 @@ func pinLine(variable, path string) string {
 	if path == "" {
 		return ""
 	}
-	return pinPrefix(variable) + shellQuote(path) + "\n"
-}
-
-// quotedApostrophe closes the quotes, adds an escaped apostrophe and opens them again.
-const quotedApostrophe = `'\''`
-
-func shellQuote(text string) string {
-	return "'" + strings.ReplaceAll(text, "'", quotedApostrophe) + "'"
+	return pinPrefix(variable) + quote(path) + "\n"
 }
 
 // pinnedValue reads back what pinLine wrote, or "".
 func pinnedValue(script, variable string) string {
-	_, quoted, _ := strings.Cut(script, pinPrefix(variable)+"'")
-	// No path holds a NUL, so it can stand in while we look for the closing quote.
-	value, _, _ := strings.Cut(strings.ReplaceAll(quoted, quotedApostrophe, "\x00"), "'")
+	// No path holds a NUL, so it can stand in for a path's own apostrophes while we look for the quotes.
+	script = strings.ReplaceAll(script, quotedApostrophe, "\x00")
+	_, quoted, _ := strings.Cut(script, "\n"+pinPrefix(variable)+"'")
+	value, _, _ := strings.Cut(quoted, "'")
 	return strings.ReplaceAll(value, "\x00", "'")
 }
