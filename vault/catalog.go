@@ -50,7 +50,7 @@ func (v Vault) Catalog() (*Catalog, error) {
 	catalog := &Catalog{ix: ix, Pages: make([]PageInfo, 0, len(ix.pages))}
 	for _, page := range ix.pages {
 		d := descriptions[page]
-		if !d.isTopicPage() {
+		if !ix.isTopicPage(d) {
 			continue
 		}
 		info := PageInfo{

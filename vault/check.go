@@ -40,41 +40,44 @@ func (v Vault) Check(all bool) ([]Finding, error) {
 	}
 
 	findings := slices.Concat(ix.layoutProblems(), ix.unreadable)
-	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !all && !isUnder(f.Path+"/", agentFolder) })
+	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !all && !ix.vault.IsAgentPage(f.Path+"/") })
 	findings = append(findings, ix.twinProblems(all)...)
 	byPage := inParallel(ix.pages, func(page string) []Finding {
 		text, err := readPage(ix.abs(page))
-		if !all && !isUnder(page, agentFolder) && !strings.Contains(text, "added_by: "+addedBy) {
+		if !all && !ix.vault.IsAgentPage(page) && !strings.Contains(text, "added_by: "+addedBy) {
 			return nil
 		}
 		if err != nil {
 			return []Finding{findingOf(page, err)}
 		}
+		problems := append(ix.pageProblems(page, text), ix.danglingLinks(page, text, leadsElsewhere)...)
 		var found []Finding
-		for _, problem := range append(pageProblems(page, text), ix.danglingLinks(page, text, leadsElsewhere)...) {
+		for _, problem := range problems {
 			found = append(found, findingOf(page, problem))
 		}
 		return found
 	})
 	findings = append(findings, slices.Concat(byPage...)...)
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Problem, b.Problem))
+		return cmp.Or(ix.urgency(b)-ix.urgency(a),
+			cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Problem, b.Problem))
 	})
 	return append([]Finding{}, slices.Compact(findings)...), nil
 }
 
-// rank puts last what people leave on purpose: links to pages they have yet to write.
-func (f Finding) rank() (rank int) {
-	if strings.HasPrefix(f.Problem, danglingLink) {
-		rank += 2
+// urgency is lowest for what people leave on purpose: links to pages they have yet to write.
+func (ix *index) urgency(f Finding) int {
+	urgency := 0
+	if !strings.HasPrefix(f.Problem, danglingLink) {
+		urgency += 2
 	}
-	if !isUnder(f.Path, agentFolder) {
-		rank++
+	if ix.vault.IsAgentPage(f.Path) {
+		urgency++
 	}
-	return rank
+	return urgency
 }
 
-func pageProblems(page, text string) []error {
+func (ix *index) pageProblems(page, text string) []error {
 	d, err := parse(text)
 	if err != nil {
 		return []error{err}
@@ -83,8 +86,8 @@ func pageProblems(page, text string) []error {
 	if err != nil {
 		return []error{err}
 	}
-	isFiled := isUnder(page, digestFolder)
-	if valueOf(d.root, sourcesKey) == nil && (!isUnder(page, agentFolder) || isFiled) {
+	isFiled := isUnder(page, ix.vault.digestFolder())
+	if valueOf(d.root, sourcesKey) == nil && (!ix.vault.IsAgentPage(page) || isFiled) {
 		return nil // a person's own Sources section owes the frontmatter nothing
 	}
 	stamped := frontCitations(items)
@@ -147,8 +150,8 @@ func (ix *index) danglingLinks(page, text string, leadsElsewhere func(target str
 func (ix *index) layoutProblems() []Finding {
 	var findings []Finding
 	for _, file := range slices.Concat(ix.pages, ix.attachments) {
-		if folder := path.Dir(file); isUnder(folder, newPageFolder) {
-			const problem = "a subfolder of " + newPageFolder + "/, where pages lie flat; move its files up"
+		if folder := path.Dir(file); isUnder(folder, ix.vault.newPageFolder()) {
+			problem := "a subfolder of " + ix.vault.newPageFolder() + "/, where pages lie flat; move its files up"
 			findings = append(findings, Finding{Path: folder, Problem: problem})
 		}
 	}
@@ -165,13 +168,13 @@ func (ix *index) twinProblems(all bool) []Finding {
 	topics := ix.topicIndex()
 	var findings []Finding
 	for page, d := range ix.describeAll() {
-		if !d.isTopicPage() || !ix.isWritable(page) || !all && !isUnder(page, agentFolder) {
+		if !ix.isTopicPage(d) || !ix.isWritable(page) || !all && !ix.vault.IsAgentPage(page) {
 			continue
 		}
 		twins := append(topics.twins(page, d.Topics[0]), ix.nameIndex().variants(stem(page))...)
 		twins = slices.DeleteFunc(twins, func(twin string) bool {
 			isNamedThere := twin > page && len(stem(twin)) == len(stem(page)) || len(stem(twin)) > len(stem(page))
-			return twin == page || isNamedThere || !ix.isWritable(twin) || !ix.descriptions[twin].isTopicPage()
+			return twin == page || isNamedThere || !ix.isWritable(twin) || !ix.isTopicPage(ix.descriptions[twin])
 		})
 		if len(twins) > 0 {
 			twin := ix.name(slices.Min(twins))

@@ -88,7 +88,7 @@ func (d *draft) withProseBetween(placed []placedPiece) []history.Piece {
 		if between := d.linesOf(span{end, next.start}); !isBlank(between) {
 			text := asBlock(between)
 			text += closer(text)
-			pieces = append(pieces, history.Piece{Key: keyOf(prosePiece, checksum(text)), Text: text})
+			pieces = append(pieces, history.Piece{Key: proseKey(text), Text: text})
 		}
 		end = next.end
 		if kindOf(next.Key) == entryPiece {

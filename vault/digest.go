@@ -9,9 +9,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 
-// digestFolder holds pages that only tell of items. They count as neither citations nor hints.
-const digestFolder = "agent/digests"
-
 // digestPiece is a whole filed digest. The log keeps only its checksum.
 const digestPiece = "digest"
 
@@ -23,12 +20,12 @@ func (v Vault) WriteDigest(ctx context.Context, name, markdown string) (string, 
 		return "", err
 	}
 	report, err := v.update(ctx, Run{}, false, func(p *plan) error {
-		folder, err := p.ix.follow(digestFolder)
+		folder, err := p.ix.follow(v.digestFolder())
 		if err != nil {
 			return err
 		}
-		if !strings.EqualFold(folder, digestFolder) {
-			return fmt.Errorf("%s is behind a symlink; make it a folder", digestFolder)
+		if !strings.EqualFold(folder, v.digestFolder()) {
+			return fmt.Errorf("%s is behind a symlink; make it a folder", v.digestFolder())
 		}
 		page, err := p.placeDigest(folder+"/"+safe, markdown)
 		if err != nil {

@@ -123,12 +123,24 @@ type origin struct {
 	cites []history.Cite
 }
 
-// logPut says that we wrote a piece.
+// logPut says that we wrote a piece. It is fresh if the page had none in its place.
 func (d *draft) logPut(piece history.Piece, from origin, fresh bool) {
+	if _, isOurs := d.ours()[piece.Key]; isOurs && fresh && !d.wasCiting(piece) {
+		d.forget(piece.Key) // a person has deleted the old one, which must not come back when this one goes
+	}
 	d.log(history.Step{
 		Action: history.Put, Key: piece.Key, Text: piece.Text, Old: piece.Old, Spacing: piece.Spacing,
 		Fresh: fresh, Carried: piece.Carried, Note: from.note, Cites: from.cites,
 	})
+}
+
+// wasCiting reports whether a piece is a source whose URL the page had anyway, as in an older note.
+func (d *draft) wasCiting(piece history.Piece) bool {
+	cited := map[string]bool{}
+	for url := range urlsIn(d.before.text) {
+		cited[urlKey(url)] = true
+	}
+	return isSourceOf(cited, piece)
 }
 
 // put writes a piece whose place is free. If its place is taken, it relies on what is there.

@@ -67,7 +67,7 @@ func (d *draft) add(a addition) (from origin, err error) {
 	case a.isEntry():
 		err = d.addNote(a, note, &from)
 	case note != "" && !d.hasParagraphs(a.note):
-		err = d.put(history.Piece{Key: keyOf(prosePiece, checksum(note)), Text: note}, from)
+		err = d.put(history.Piece{Key: proseKey(a.note), Text: note}, from)
 	}
 	if err != nil || a.now == "" {
 		return from, err
@@ -90,8 +90,8 @@ func (d *draft) add(a addition) (from origin, err error) {
 func (d *draft) addProperties(a addition, from origin) {
 	if a.alias != "" {
 		d.remarkOn("alias not added", d.put(textItem(aliasesKey, a.alias), from))
-	} else {
-		d.relyOn(textItem(aliasesKey, a.name).Key, from)
+	} else if safe, err := fileStem(a.name); err == nil && strings.HasPrefix(stem(d.page), safe) {
+		d.relyOn(textItem(aliasesKey, a.name).Key, from) // the page's true name, which its file cannot have
 	}
 	for _, tag := range a.tags {
 		d.remarkOn("tags not added", d.put(textItem(tagsKey, tag), from))
@@ -124,20 +124,24 @@ func (d *draft) idFor(a addition) (string, error) {
 		}
 		d.remark("note " + a.replaces + " stays, as somebody else wrote or edited it; the new one is added beside it")
 	}
-	// The id follows from what was given, so that the same note is known again even after it was edited.
-	parts := []string{d.page, a.note}
-	for _, s := range a.sources {
-		parts = append(parts, s.key())
-	}
-	slices.Sort(parts[2:])
 	for attempt := 0; ; attempt++ {
-		id := checksum(append(parts, strconv.Itoa(attempt))...)[:NoteIDLength]
+		id := d.noteID(a, attempt)
 		steps, err := d.plan.log.StepsOfEntry(keyOf(entryPiece, id))
 		isAnothers := len(steps) > 0 && steps[len(steps)-1].Page != d.page && !d.hasEntry(id)
 		if err != nil || !isAnothers {
 			return id, err
 		}
 	}
+}
+
+// noteID follows from what was given, so that the same note is known again even after it was edited.
+func (d *draft) noteID(a addition, attempt int) string {
+	var keys []string
+	for _, s := range a.sources {
+		keys = append(keys, s.key())
+	}
+	slices.Sort(keys)
+	return checksum(slices.Concat([]string{d.page, a.note}, keys, []string{strconv.Itoa(attempt)})...)[:NoteIDLength]
 }
 
 // addNote writes an entry. If the page says the same already, from is changed to name that entry.
@@ -201,7 +205,7 @@ func (d *draft) addSources(cited []citedSource) error {
 		items = append(items, item)
 		fresh[keyOf(sourcesKey, s.key())] = history.Piece{Text: renderInline(item, true)}
 	}
-	if err := d.appendItems(sourcesKey, 0, items); err != nil {
+	if err := d.appendItems(sourcesKey, items, nil); err != nil {
 		return err
 	}
 	var lines []string

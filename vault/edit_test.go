@@ -155,7 +155,7 @@ func FuzzEdit(f *testing.F) {
 
 		// Reading takes any page.
 		new(index).danglingLinks("P.md", page, func(string) bool { return false })
-		pageProblems("agent/P.md", page)
+		new(index).pageProblems("agent/P.md", page)
 		describe("P news.md", page)
 	})
 }

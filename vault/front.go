@@ -42,8 +42,9 @@ func (d *document) list(key string) ([]*yaml.Node, error) {
 	}
 }
 
-// appendItems adds to the list under key in that list's own style. A list that it has to start gets the given style.
-func (d *document) appendItems(key string, style yaml.Style, items []*yaml.Node) error {
+// appendItems adds to the list under key in that list's own style.
+// A list that it has to start has its items on one line, unless they are sources.
+func (d *document) appendItems(key string, items []*yaml.Node, newer []history.Piece) error {
 	if len(items) == 0 {
 		return nil
 	}
@@ -51,19 +52,22 @@ func (d *document) appendItems(key string, style yaml.Style, items []*yaml.Node)
 	if err != nil {
 		return err
 	}
-	longer := &yaml.Node{Kind: yaml.SequenceNode, Style: style, Content: slices.Concat(old, items)}
+	longer := &yaml.Node{Kind: yaml.SequenceNode, Content: slices.Concat(old, items)}
+	if key != sourcesKey {
+		longer.Style = yaml.FlowStyle
+	}
 	i := valueIndex(d.root, key)
 	switch {
 	case i == 0 || isEmpty(d.root.Content[i]):
-		return d.fill(key, longer)
+		return d.fill(key, longer, newer)
 	case isFlow(d.root.Content[i]):
 		return d.set(key, longer, d.flowListEnds(i, items)...)
 	}
 	return d.set(key, longer, d.blockListEnds(i, items)...)
 }
 
-// fill gives a value to a key that is absent or empty.
-func (d *document) fill(key string, value *yaml.Node) error {
+// fill gives a value to a key that is absent or empty. A key that comes back goes above the newer ones of ours.
+func (d *document) fill(key string, value *yaml.Node, newer []history.Piece) error {
 	d.ensureFront()
 	indent := strings.Repeat(" ", d.root.Column-1)
 	inline := " " + renderInline(value, isFlow(d.root))
@@ -73,7 +77,13 @@ func (d *document) fill(key string, value *yaml.Node) error {
 		below = renderBlockItems(value.Content, indent+"  - ")
 	}
 	frame := history.Piece{Key: fieldFrame + key}
-	candidates := []splice{insertion(d.frontEnd, indent+key+":"+inline+"\n"+below)}
+	at := d.frontEnd
+	for _, other := range newer {
+		if i := valueIndex(d.root, strings.TrimPrefix(other.Key, fieldFrame)); i > 0 && isFrame(other.Key) {
+			at = min(at, lineStart(d.text, d.offset(d.root.Content[i-1])))
+		}
+	}
+	candidates := []splice{insertion(at, indent+key+":"+inline+"\n"+below)}
 	if i := valueIndex(d.root, key); i > 0 {
 		frame.Old = withLF(lineFrom(d.text, lineStart(d.text, d.offset(d.root.Content[i-1]))))
 		candidates = []splice{d.inPlaceOfEmpty(d.root.Content[i], inline, below)}

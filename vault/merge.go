@@ -52,7 +52,7 @@ func (p *plan) merge(fromName, intoName string) error {
 
 	from.last = true
 	_, leftover := cutFields(from.front(), aliasesKey, tagsKey, summaryKey, sourcesKey)
-	stub := p.leaveStub(from, into, withLF(leftover))
+	stub := p.leaveStub(from, into, withLF(leftover), nil)
 	p.steps[mergeStep].Text = stub
 	return nil
 }
@@ -111,7 +111,7 @@ func (m *merger) otherForm(piece history.Piece) (other history.Piece, isNeeded b
 	case kind != nowPiece:
 		return history.Piece{}, false
 	}
-	return history.Piece{Key: keyOf(prosePiece, checksum(text)), Text: text, Carried: true}, true
+	return history.Piece{Key: proseKey(text), Text: text, Carried: true}, true
 }
 
 // reopenMerged puts a merged page back in its place. The log then takes its pieces out of the other page.

@@ -23,7 +23,7 @@ func (ix *index) nameIndex() *nameIndex {
 	}
 	ix.names = &nameIndex{byAlias: map[string][]string{}, bySqueezed: make(map[string][]namedPage, len(ix.pages))}
 	for page, d := range ix.describeAll() {
-		if isUnder(page, digestFolder) {
+		if isUnder(page, ix.vault.digestFolder()) {
 			continue
 		}
 		ix.names.add(page, d.Aliases...)

@@ -21,7 +21,7 @@ func (ix *index) place(a *addition) (string, error) {
 	if candidates := ix.lookupLoosely(a.name); len(candidates) > 0 {
 		return ix.settle(a.name, candidates)
 	}
-	topic, err := topicOf(a.name)
+	topic, err := ix.topicOf(a.name)
 	if err != nil {
 		return "", err
 	}
@@ -33,7 +33,7 @@ func (ix *index) place(a *addition) (string, error) {
 		return ix.choose(a.name, []string{ix.placeRespelt(topic, safe, a)})
 	}
 
-	page := newPageFolder + "/" + safe + ".md"
+	page := ix.vault.newPageFolder() + "/" + safe + ".md"
 	isPath := strings.Contains(a.name, "/")
 	candidates := ix.byPathEnd(trimExtension(page))
 	if len(candidates) == 0 && !isPath {
@@ -57,15 +57,15 @@ func (ix *index) placeRespelt(topic, safe string, a *addition) string {
 		a.remark = fmt.Sprintf("%q has a page of its own, as %q is another page's name; "+
 			"use that name if the topic is the same", topic, safe)
 	}
-	page := newPageFolder + "/" + free + ".md"
+	page := ix.vault.newPageFolder() + "/" + free + ".md"
 	ix.register(page, topic)
 	a.alias = topic
 	return page
 }
 
 // aliasFor returns the alias that a page started under name would get, or else name.
-func aliasFor(name string) string {
-	if topic, err := topicOf(name); err == nil {
+func (ix *index) aliasFor(name string) string {
+	if topic, err := ix.topicOf(name); err == nil {
 		if safe, err := fileStem(topic); err == nil && safe != topic {
 			return topic
 		}
@@ -74,16 +74,17 @@ func aliasFor(name string) string {
 }
 
 // topicOf returns the name for a new page without the folder and extension that all new pages get.
-func topicOf(name string) (string, error) {
+func (ix *index) topicOf(name string) (string, error) {
 	folder, base := path.Split(name)
+	newPageFolders := []string{"", "rss/", "pages/rss/", text.Fold(ix.vault.newPageFolder()) + "/"}
 	switch {
 	case slices.Contains(strings.Split(strings.ReplaceAll(name, `\`, "/"), "/"), ".."):
 		return "", fmt.Errorf(`the page name %q holds ".."; name a page inside the vault`, name)
-	case slices.Contains([]string{"", "rss/", "pages/rss/", newPageFolder + "/"}, text.Fold(folder)):
+	case slices.Contains(newPageFolders, text.Fold(folder)):
 		name = base
-	case isUnder(name, agentFolder) || path.IsAbs(name):
+	case ix.vault.IsAgentPage(name) || path.IsAbs(name):
 		return "", fmt.Errorf("no page is at %q, and new pages go flat under %s/; give a name without a folder",
-			name, newPageFolder)
+			name, ix.vault.newPageFolder())
 	}
 	return prose.Clean(trimExtension(name)), nil
 }

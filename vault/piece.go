@@ -35,6 +35,8 @@ const (
 
 func keyOf(kind, name string) string { return kind + "/" + name }
 
+func proseKey(text string) string { return keyOf(prosePiece, checksum(text)) }
+
 func kindOf(key string) string {
 	kind, _, _ := strings.Cut(key, "/")
 	return kind
@@ -126,7 +128,7 @@ func (d *document) insert(piece history.Piece, newer []history.Piece) (history.S
 			return slices.ContainsFunc(newer, func(other history.Piece) bool { return other.Text == line })
 		})
 	case summaryKey:
-		return history.Spacing{}, d.fill(summaryKey, textNode(piece.Text))
+		return history.Spacing{}, d.fill(summaryKey, textNode(piece.Text), newer)
 	case aliasesKey, tagsKey, sourcesKey:
 		return history.Spacing{}, d.addItem(kind, parseInline(piece.Text), newer)
 	}
@@ -142,11 +144,7 @@ func (d *document) addItem(list string, item *yaml.Node, newer []history.Piece) 
 			return d.insertItem(list, place, item)
 		}
 	}
-	style := yaml.FlowStyle
-	if list == sourcesKey {
-		style = 0
-	}
-	return d.appendItems(list, style, []*yaml.Node{item})
+	return d.appendItems(list, []*yaml.Node{item}, newer)
 }
 
 // remove takes a piece out, if it is as it was written.

@@ -62,7 +62,7 @@ func (p *plan) recordOn(page string, additions []addition) error {
 		return err
 	}
 	stepsBefore := len(p.steps)
-	past, err := d.loadPast(keysNeeded(additions))
+	past, err := d.loadPast(d.keysNeeded(additions))
 	if err != nil {
 		return err
 	}
@@ -80,13 +80,18 @@ func (p *plan) recordOn(page string, additions []addition) error {
 }
 
 // keysNeeded returns the keys of the pieces that additions may replace or rely on, or nil for all.
-func keysNeeded(additions []addition) []string {
+func (d *draft) keysNeeded(additions []addition) []string {
 	keys := []string{}
 	for _, a := range additions {
 		if a.replaces != "" {
 			return nil
 		}
 		keys = append(keys, textItem(aliasesKey, a.name).Key)
+		if a.isEntry() {
+			keys = append(keys, keyOf(entryPiece, d.noteID(a, 0)))
+		} else if a.note != "" {
+			keys = append(keys, proseKey(a.note))
+		}
 		if a.now != "" {
 			keys = append(keys, nowPiece)
 		}

@@ -65,9 +65,11 @@ func (ix *index) linkTarget(name string) string {
 }
 
 // relink points the links that lead to one page at another, on the pages that we may write.
-// It reports whether any link is left, which then needs a stub to lead somewhere.
-func (p *plan) relink(from, to string) (linksRemain bool) {
+// It reports whether any link is left, which then needs a stub to lead somewhere. It passes over
+// the ignored pages.
+func (p *plan) relink(from, to string, ignored []string) (linksRemain bool) {
 	pages := p.ix.linkingTo(from, nil)
+	pages = slices.DeleteFunc(pages, func(page string) bool { return slices.Contains(ignored, page) })
 	slices.Sort(pages)
 	if !slices.Contains(pages, to) {
 		pages = append(pages, to) // it may have got such links from the other page just now
@@ -101,7 +103,7 @@ func (p *plan) relink(from, to string) (linksRemain bool) {
 // agent's own tools, so all of their lines count as ours for this one purpose.
 func (d *draft) relink(rewrite func(inside string) string) {
 	_, isKnownWhole := d.ours()[pageFrame]
-	mendsAll := isUnder(d.page, agentFolder) && !isKnownWhole
+	mendsAll := d.plan.vault.IsAgentPage(d.page) && !isKnownWhole
 	for _, piece := range d.ours().InOrder() {
 		kind := kindOf(piece.Key)
 		if kind != entryPiece && kind != nowPiece && kind != prosePiece || piece.Carried && !mendsAll {

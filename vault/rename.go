@@ -22,7 +22,7 @@ func (p *plan) rename(from, to string) error {
 	if err != nil {
 		return err
 	}
-	topic, err := topicOf(strings.TrimPrefix(to, path.Dir(old.page)+"/"))
+	topic, err := p.ix.topicOf(strings.TrimPrefix(to, path.Dir(old.page)+"/"))
 	if err != nil {
 		return err
 	}
@@ -50,11 +50,11 @@ func (p *plan) rename(from, to string) error {
 	if err := p.moveText(old, renamed); err != nil {
 		return err
 	}
-	old.log(history.Step{Action: history.Rename, To: renamed.page})
+	old.log(history.Step{Action: history.Rename, To: renamed.page, Linked: p.ix.linkingTo(renamed.page, nil)})
 	move := len(p.steps) - 1
 	renamed.addAlias(stem(old.page))
 	renamed.addAlias(topic)
-	stub := p.leaveStub(old, renamed, "")
+	stub := p.leaveStub(old, renamed, "", nil)
 	p.steps[move].Text = stub
 	return nil
 }
@@ -84,10 +84,10 @@ func (d *draft) addAlias(name string) {
 
 // leaveStub mends the links to a page that has moved. If any must stay as it is, or some frontmatter
 // is left over, a stub stays in the page's place: Obsidian follows no link to an alias.
-func (p *plan) leaveStub(from, to *draft, leftover string) (stub string) {
+func (p *plan) leaveStub(from, to *draft, leftover string, ignored []string) (stub string) {
 	linksRemain := false
 	if nameKey(stem(from.page)) != nameKey(stem(to.page)) || path.Dir(from.page) != path.Dir(to.page) {
-		linksRemain = p.relink(from.page, to.page)
+		linksRemain = p.relink(from.page, to.page, ignored)
 	}
 	from.deleted = !linksRemain && isBlank(leftover)
 	if from.deleted {
@@ -160,5 +160,6 @@ func (p *plan) renameBack(rename history.Step) (finish func(), err error) {
 		return nil, err
 	}
 	renamed.log(history.Step{Action: history.Rename, To: old.page})
-	return func() { p.leaveStub(renamed, old, "") }, old.setText(withAdded(old.text, added))
+	finish = func() { p.leaveStub(renamed, old, "", rename.Linked) }
+	return finish, old.setText(withAdded(old.text, added))
 }

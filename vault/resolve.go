@@ -10,11 +10,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
-const (
-	agentFolder   = "agent"
-	newPageFolder = "agent/pages/rss"
-	maxNameBytes  = 200
-)
+const maxNameBytes = 200
 
 // bareName returns the page that a caller means by "Page", "[[Page]]" or "[[Page#Heading|label]]".
 func bareName(name string) string {
@@ -71,7 +67,7 @@ func (ix *index) lookup(name string) []string {
 	if pages := byAlias[nameKey(name)]; len(pages) > 0 {
 		return pages
 	}
-	return byAlias[nameKey(aliasFor(name))]
+	return byAlias[nameKey(ix.aliasFor(name))]
 }
 
 // lookupLoosely is lookup that also allows for other hyphens, spacing or number. Of

@@ -70,7 +70,7 @@ type topicIndex map[string][]namedPage
 func (ix *index) topicIndex() topicIndex {
 	topics := topicIndex{}
 	for page, d := range ix.describeAll() {
-		if !d.isTopicPage() || !ix.isWritable(page) {
+		if !ix.isTopicPage(d) || !ix.isWritable(page) {
 			continue
 		}
 		for i, name := range d.names() {
@@ -83,8 +83,8 @@ func (ix *index) topicIndex() topicIndex {
 }
 
 // isTopicPage leaves out templates, filed digests, and stubs.
-func (d *description) isTopicPage() bool {
-	return d.MovedTo == "" && !isTemplate(d.Path) && !isUnder(d.Path, digestFolder)
+func (ix *index) isTopicPage(d *description) bool {
+	return d.MovedTo == "" && !isTemplate(d.Path) && !isUnder(d.Path, ix.vault.digestFolder())
 }
 
 func isTemplate(page string) bool {
@@ -188,7 +188,7 @@ func (ix *index) companions() map[string]string {
 	var newsPages []string
 	for page, d := range descriptions {
 		if ix.isWritable(page) {
-			if d.About != "" && d.isTopicPage() {
+			if d.About != "" && ix.isTopicPage(d) {
 				newsPages = append(newsPages, page)
 			}
 			continue

@@ -54,15 +54,6 @@ func (p *plan) undo(id string) error {
 	}
 	had := p.state
 	p.undone[change.ID] = true
-	p.state = p.replay()
-	for _, step := range steps {
-		// The log may still count as ours an older piece that a person had deleted by then. It must not come back.
-		page := p.follow(step)
-		older, isWanted := p.state[page][step.Key]
-		if step.Action == history.Put && step.Fresh && isWanted && older.Last < step.Number && !isFrame(step.Key) {
-			p.addStep(history.Step{Action: history.Forget, Page: page, Key: step.Key})
-		}
-	}
 	if err := p.syncAll(had); err != nil {
 		return err
 	}

@@ -6,7 +6,12 @@
 // replaced or removed only while the page still has it as we wrote it.
 package vault
 
-import "github.com/rss-ingest/rss-ingest/internal/verify"
+import (
+	"cmp"
+	"path"
+
+	"github.com/rss-ingest/rss-ingest/internal/verify"
+)
 
 // MaxPageSize is the size in bytes of the largest page that is read or written.
 const MaxPageSize = 4 << 20
@@ -14,6 +19,8 @@ const MaxPageSize = 4 << 20
 // Vault is a folder of Markdown pages. The folder need not exist yet.
 type Vault struct {
 	Dir string
+	// AgentFolder is the folder of our own pages, with forward slashes. It is "agent" if empty, and comments call it so.
+	AgentFolder string
 	// Writable lists the folders that may be changed besides agent/; "." is all of them.
 	Writable []string
 	// StateDir is a private folder for the log of changes and the cache. Without it, neither is kept.
@@ -21,6 +28,16 @@ type Vault struct {
 	// Run, if set, makes one change of everything that is recorded through this value.
 	Run Run
 }
+
+func (v Vault) agentFolder() string { return path.Clean(cmp.Or(v.AgentFolder, "agent")) }
+
+func (v Vault) newPageFolder() string { return v.agentFolder() + "/pages/rss" }
+
+// digestFolder holds pages that only tell of items. They count as neither citations nor hints.
+func (v Vault) digestFolder() string { return v.agentFolder() + "/digests" }
+
+// IsAgentPage reports whether a path in the vault is under the agent's folder.
+func (v Vault) IsAgentPage(page string) bool { return isUnder(page, v.agentFolder()) }
 
 // Run is a change that spans several calls of Record, so that one Undo takes them all back.
 type Run struct {

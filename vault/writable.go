@@ -14,7 +14,7 @@ func (ix *index) isWritable(page string) bool {
 	if isKnown {
 		return writable
 	}
-	for _, folder := range append([]string{agentFolder}, ix.vault.Writable...) {
+	for _, folder := range append([]string{ix.vault.agentFolder()}, ix.vault.Writable...) {
 		if inside, err := filepath.Rel(ix.vault.Dir, folder); err == nil && filepath.IsAbs(folder) {
 			folder = inside
 		}
@@ -49,5 +49,5 @@ func (ix *index) notWritable(page string) error {
 		advice = fmt.Sprintf("record on its companion %q", ix.name(companion))
 	}
 	return fmt.Errorf("%s is outside %s/; %s, or add %q to vault_writable in the config",
-		page, agentFolder, advice, path.Dir(page))
+		page, ix.vault.agentFolder(), advice, path.Dir(page))
 }

@@ -56,6 +56,8 @@ type Step struct {
 
 	Target int64  `json:"target,omitempty"`
 	To     string `json:"to,omitempty"`
+	// Linked is the pages that linked to To before a Rename gave a page that name.
+	Linked []string `json:"linked,omitempty"`
 	// Pieces is what was ours in the Old text of a merged page.
 	Pieces []Piece `json:"pieces,omitempty"`
 }
