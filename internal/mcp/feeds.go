@@ -8,21 +8,21 @@ import (
 )
 
 type addInput struct {
-	URL      string `json:"url" jsonschema:"a feed, or any page of a site"`
-	Title    string `json:"title,omitempty" jsonschema:"default: the feed's own"`
-	Page     bool   `json:"page,omitempty" jsonschema:"follow a page with no feed"`
-	Selector string `json:"selector,omitempty" jsonschema:"CSS for its items"`
+	URL      string `json:"url"`
+	Title    string `json:"title,omitempty"`
+	Page     bool   `json:"page,omitempty"`
+	Selector string `json:"selector,omitempty" jsonschema:"CSS"`
 }
 
 type removeInput struct {
-	ID string `json:"id" jsonschema:"the feed's id, name or URL"`
+	ID string `json:"id" jsonschema:"id, name or URL"`
 }
 
 func (s *server) addFeedTools() {
-	addTool(s, tool{name: "rss_list", description: "List the subscribed feeds."}, listFeeds)
+	addTool(s, tool{name: "rss_list", description: "List feeds."}, listFeeds)
 	addTool(s, tool{
 		name:        "rss_add",
-		description: "Subscribe to a feed, or to the feed of a site.",
+		description: "Subscribe to a feed or site. page: follow one with no feed.",
 		writes:      true, repeatable: true, network: true,
 	}, addFeed)
 	addTool(s, tool{

@@ -10,8 +10,8 @@ import (
 
 type showInput struct {
 	IDs  []string `json:"ids,omitempty"`
-	ID   string   `json:"id,omitempty" jsonschema:"one item id, instead of ids"`
-	Full bool     `json:"full,omitempty" jsonschema:"the linked article's main text"`
+	ID   string   `json:"id,omitempty"`
+	Full bool     `json:"full,omitempty" jsonschema:"the linked article"`
 	paged
 }
 
