@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -17,8 +18,7 @@ func ParseRecordings(text []byte) ([]Recording, error) {
 	text = withoutFence(text)
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	var recordings []Recording
-	values := 0
-	for ; ; values++ {
+	for values := 0; ; values++ {
 		var value json.RawMessage
 		err := decoder.Decode(&value)
 		if errors.Is(err, io.EOF) && values > 0 {
@@ -56,8 +56,9 @@ func withoutFence(text []byte) []byte {
 
 // objectsIn returns the items of an array, also of one that is wrapped as in {"notes": [...]}, or else the value itself.
 func objectsIn(value json.RawMessage) []json.RawMessage {
+	wrappers := []string{"notes", "entries", "pages"}
 	fields, err := fieldsOf(value)
-	if err == nil && len(fields) == 1 && fields[0].value[0] == '[' {
+	if err == nil && len(fields) == 1 && slices.Contains(wrappers, fields[0].key) {
 		value = fields[0].value
 	}
 	var objects []json.RawMessage

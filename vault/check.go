@@ -165,7 +165,7 @@ func (ix *index) layoutProblems() []Finding {
 
 // twinProblems names each pair of likely twins once.
 func (ix *index) twinProblems(all bool) []Finding {
-	topics := ix.topicIndex()
+	topics := ix.topicIndex(func(string) bool { return true })
 	var findings []Finding
 	for page, d := range ix.describeAll() {
 		if !ix.isTopicPage(d) || !ix.isWritable(page) || !all && !ix.vault.IsAgentPage(page) {

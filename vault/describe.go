@@ -20,8 +20,9 @@ const cacheFile = "vault.cache"
 
 // description is what is known of a page without reading it again.
 type description struct {
-	Path  string
-	Stamp stamp
+	Path       string
+	Stamp      stamp
+	IsTemplate bool
 
 	Title, Summary      string
 	Aliases, Tags       []string
@@ -59,14 +60,15 @@ func describe(page, text string) *description {
 	m := readMeta(text)
 	note := latestNote(m.body)
 	d := &description{
-		Path:      page,
-		Title:     textOf(&m.Title),
-		Summary:   m.summary(),
-		Aliases:   m.aliases(),
-		Tags:      texts(&m.Tags),
-		LastNoted: strings.Clone(note.Date),
-		LastNote:  strings.Clone(prose.Truncate(note.Text, maxSummaryRunes)),
-		MovedTo:   bareName(textOf(&m.MovedTo)),
+		Path:       page,
+		IsTemplate: isTemplate(page),
+		Title:      textOf(&m.Title),
+		Summary:    m.summary(),
+		Aliases:    m.aliases(),
+		Tags:       texts(&m.Tags),
+		LastNoted:  strings.Clone(note.Date),
+		LastNote:   strings.Clone(prose.Truncate(note.Text, maxSummaryRunes)),
+		MovedTo:    bareName(textOf(&m.MovedTo)),
 	}
 	for _, name := range d.names() {
 		d.Topics = append(d.Topics, topicKey(name))
@@ -163,10 +165,10 @@ func (ix *index) loadCache() map[string]*description {
 	return byPath
 }
 
-// saveCache ignores failure, and creates no folder: without the cache, calls are only slower.
+// saveCache ignores failure: without the cache, calls are only slower.
 // Two writers at once can at worst leave a file that ends early, which does not decode.
 func (ix *index) saveCache() {
-	if ix.vault.StateDir == "" {
+	if err := os.MkdirAll(ix.vault.StateDir, 0o700); err != nil {
 		return
 	}
 	content := ix.newCache()

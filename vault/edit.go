@@ -141,7 +141,7 @@ func (d *draft) noteID(a addition, attempt int) string {
 		keys = append(keys, s.key())
 	}
 	slices.Sort(keys)
-	return checksum(slices.Concat([]string{d.page, a.note}, keys, []string{strconv.Itoa(attempt)})...)[:NoteIDLength]
+	return checksum(d.page, a.note, strings.Join(slices.Compact(keys), "\x00"), strconv.Itoa(attempt))[:NoteIDLength]
 }
 
 // addNote writes an entry. If the page says the same already, from is changed to name that entry.

@@ -27,7 +27,6 @@ type index struct {
 	// These are filled in when first needed.
 	descriptions map[string]*description
 	names        *nameIndex
-	topics       topicIndex
 	writable     map[string]bool // by folder
 
 	trusted map[string]*description // made a moment ago, and taken as they are

@@ -68,7 +68,7 @@ func (p *plan) recordOn(page string, additions []addition) error {
 	}
 	if !d.exists() {
 		d.newFrames = append(d.newFrames, history.Piece{Key: pageFrame})
-		d.result.Twin = p.ix.twinOf(page)
+		d.result.Twin = p.ix.twinOf(page, p.newPages())
 	}
 	if err := d.addAll(additions, past); err != nil {
 		return d.explain(err)
@@ -77,6 +77,17 @@ func (p *plan) recordOn(page string, additions []addition) error {
 		p.steps = p.steps[:stepsBefore] // relying on pieces is no change in itself
 	}
 	return nil
+}
+
+// newPages returns the pages that the plan makes.
+func (p *plan) newPages() []string {
+	var pages []string
+	for _, d := range p.drafts {
+		if d.action() == Created {
+			pages = append(pages, d.page)
+		}
+	}
+	return pages
 }
 
 // keysNeeded returns the keys of the pieces that additions may replace or rely on, or nil for all.

@@ -67,10 +67,11 @@ func isSameTopic(a, b string) bool {
 // topicIndex finds the pages that may be written by the topics of their names.
 type topicIndex map[string][]namedPage
 
-func (ix *index) topicIndex() topicIndex {
+// topicIndex returns an index of the pages that have a key which is wanted.
+func (ix *index) topicIndex(isWanted func(key string) bool) topicIndex {
 	topics := topicIndex{}
 	for page, d := range ix.describeAll() {
-		if !ix.isTopicPage(d) || !ix.isWritable(page) {
+		if !slices.ContainsFunc(d.Topics, isWanted) || !ix.isTopicPage(d) || !ix.isWritable(page) {
 			continue
 		}
 		for i, name := range d.names() {
@@ -84,7 +85,7 @@ func (ix *index) topicIndex() topicIndex {
 
 // isTopicPage leaves out templates, filed digests, and stubs.
 func (ix *index) isTopicPage(d *description) bool {
-	return d.MovedTo == "" && !isTemplate(d.Path) && !isUnder(d.Path, ix.vault.digestFolder())
+	return d.MovedTo == "" && !d.IsTemplate && !isUnder(d.Path, ix.vault.digestFolder())
 }
 
 func isTemplate(page string) bool {
@@ -141,61 +142,61 @@ func (t topicIndex) twins(page, key string) []string {
 }
 
 // twinOf returns the name of the page that a new one most likely doubles, or "".
-func (ix *index) twinOf(page string) string {
-	if ix.topics == nil {
-		ix.topics = ix.topicIndex()
-	}
+// The others are the new pages that came before it in the same call.
+func (ix *index) twinOf(page string, others []string) string {
 	key := topicKey(stem(page))
 	if key == "" {
 		return ""
 	}
-	twins := ix.topics.twins(page, key)
-	if len(twins) == 0 {
-		twins = ix.topics.longerForms(key)
+	shorter := shorterKeys(stem(page), key)
+	topics := ix.topicIndex(func(other string) bool { return slices.Contains(shorter, other) || mayShortenTo(other, key) })
+	for _, other := range others {
+		otherKey := topicKey(stem(other))
+		topics[otherKey] = append(topics[otherKey], namedPage{stem(other), other})
 	}
-	// A later page of the same call may double this one.
-	ix.topics[key] = append(ix.topics[key], namedPage{stem(page), page})
+	twins := topics.twins(page, key)
+	for longer, pages := range topics {
+		for _, other := range pages {
+			if slices.Contains(shorterKeys(other.name, longer), key) {
+				twins = append(twins, other.page)
+			}
+		}
+	}
 	if len(twins) == 0 {
 		return ""
 	}
 	return ix.name(slices.Min(twins))
 }
 
-// longerForms returns the pages that have this key among their shorterKeys.
-func (t topicIndex) longerForms(key string) []string {
-	first, _, hasSeveral := strings.Cut(key, " ")
-	const mostInitials = 5
-	var pages []string
-	for longer, others := range t {
-		couldBe := hasSeveral && strings.Contains(longer, first) ||
-			!hasSeveral && len(key) <= mostInitials && strings.Count(longer, " ")+1 == len(key)
-		for _, other := range others {
-			if couldBe && slices.Contains(shorterKeys(other.name, longer), key) {
-				pages = append(pages, other.page)
-			}
-		}
-	}
-	return pages
+// mayShortenTo is a quick test that passes a key itself, and all that have it among their shorterKeys.
+func mayShortenTo(longer, key string) bool {
+	first, _, _ := strings.Cut(key, " ")
+	hasInitials := strings.Count(longer, " ")+1 == len(key) && !hasDigit(longer)
+	return hasInitials || strings.Contains(longer, first)
 }
 
 // companions maps the owner's pages to the pages that take the notes on their topics: one
 // with a name of the same topic or, failing that, one named like "X news" that links mostly to it.
 func (ix *index) companions() map[string]string {
 	descriptions := ix.describeAll()
+	var ownersPages, newsPages []string
+	ownersTopics := map[string]bool{}
+	for page, d := range descriptions {
+		if !ix.isWritable(page) {
+			ownersPages = append(ownersPages, page)
+			for _, key := range d.Topics {
+				ownersTopics[key] = true
+			}
+		} else if d.About != "" && ix.isTopicPage(d) {
+			newsPages = append(newsPages, page)
+		}
+	}
+
+	topics := ix.topicIndex(func(key string) bool { return ownersTopics[key] })
 	companions := map[string]string{}
 	isMatched := map[string]bool{}
-	var topics topicIndex
-	var newsPages []string
-	for page, d := range descriptions {
-		if ix.isWritable(page) {
-			if d.About != "" && ix.isTopicPage(d) {
-				newsPages = append(newsPages, page)
-			}
-			continue
-		}
-		if topics == nil {
-			topics = ix.topicIndex()
-		}
+	for _, page := range ownersPages {
+		d := descriptions[page]
 		var same []string
 		for i, name := range d.names() {
 			same = append(same, topics.same(name, d.Topics[i])...)

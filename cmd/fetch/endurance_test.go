@@ -76,13 +76,13 @@ func TestKillingARunAtAnyMomentLosesNothing(t *testing.T) {
 	c, random := newChurn(t), rand.New(rand.NewPCG(9, 2027))
 	c.grow(false)
 	first := c.take(c.ok("--json")).Items[0]
-	recorded := []string{"Note 0."}
+	recorded := []string{"First note."}
 	c.ok("vault", "add", "Log", first.ID, "--note", recorded[0])
 	lifetimes := map[string]time.Duration{} // of each command, so that the kills are spread over it
 	polled := true
 	for round, killed := 1, 0; killed < *killRounds; round++ {
 		c.grow(polled)
-		note := fmt.Sprintf("Note %d.", round)
+		note := "Note " + strings.Repeat("I", round) + "."
 		args := [][]string{{"--json"}, {"--keep", "--json"}, {"digest"}, {"ack"}, {"vault", "add", "Log", first.ID, "--note", note}}[random.IntN(5)]
 		if args[0] == "ack" {
 			args = append(args, c.take(c.ok("--keep", "--json")).Batch)

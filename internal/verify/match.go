@@ -40,7 +40,10 @@ func (f figure) lookUp(known []figure) (nearest figure, found bool) {
 	if len(rivals) > 0 {
 		return f.nearest(rivals), false
 	}
-	return f.nearest(known), found
+	if found {
+		return figure{}, true
+	}
+	return f.nearest(known), false
 }
 
 // isBorneOutBy reports whether known is the same figure, perhaps respelt or less rounded.

@@ -84,3 +84,11 @@ func FuzzCheck(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkCheckAgainstALongArticle(b *testing.B) {
+	const sentence = "The committee, which has 12 members, said that it would look at the matter again in the spring. "
+	sources := []Source{{ID: "a", Text: strings.Repeat(sentence, 200)}}
+	for b.Loop() {
+		Check(`Its 13 members will "look at the matter again".`, sources)
+	}
+}

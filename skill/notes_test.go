@@ -1,0 +1,22 @@
+package skill
+
+import (
+	"encoding/json"
+	"testing"
+)
+
+func FuzzParseRecordings(f *testing.F) {
+	f.Add("```json\n[{\"page\": \"P\", \"id\": \"a, b\", \"tags\": [1, \"x\"], \"now\": null}]\n```")
+	f.Add(`{"notes": [{"page": "P", "note": "A"}]} {"page": "Q"}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		recordings, err := ParseRecordings([]byte(text))
+		if err != nil || len(recordings) == 0 {
+			return
+		}
+		clean, _ := json.Marshal(recordings)
+		again, err := ParseRecordings(clean)
+		if encoded, _ := json.Marshal(again); err != nil || string(encoded) != string(clean) {
+			t.Errorf("%s reads back as %s, %v", clean, encoded, err)
+		}
+	})
+}
