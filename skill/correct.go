@@ -1,11 +1,13 @@
 package skill
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/secret"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -72,8 +74,9 @@ func (s *Skill) Retract(ctx context.Context, request RetractRequest) (Corrected,
 	if item != nil && (err != nil || !request.DryRun) {
 		s.warnIfStillCited(item)
 	}
-	if errors.Is(err, vault.ErrNothingToRetract) && request.ID != "" {
-		err = fmt.Errorf("%s: %w", prose.Truncate(prose.Clean(request.ID), 40), err)
+	if errors.Is(err, vault.ErrNothingToRetract) {
+		named := cmp.Or(request.ID, "feed "+secret.In(request.Feed, false).Masked())
+		err = fmt.Errorf("%s: %w", prose.Truncate(prose.Clean(named), 80), err)
 	}
 	if err == nil && !request.DryRun {
 		err = s.setCited(ctx, report.Cited)

@@ -6,12 +6,14 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/mmcdole/gofeed"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 // corpusTexts returns the title and text of each item of the real feeds.
@@ -39,7 +41,7 @@ func corpusTexts(t *testing.T) []string {
 
 // respell writes figures as a model might, without changing them.
 func respell(sentence string) string {
-	sentence = regexp.MustCompile(`\b(\d{1,3}),(\d{3})\b([^,.])`).ReplaceAllString(sentence, "$1$2$3")
+	sentence = regexp.MustCompile(`(^|[^\d,])(\d{1,3}),(\d{3})\b([^,.])`).ReplaceAllString(sentence, "$1$2$3$4")
 	sentence = regexp.MustCompile(`\bv(\d)`).ReplaceAllString(sentence, "version $1")
 	sentence = regexp.MustCompile(`(\d) million\b`).ReplaceAllString(sentence, "${1}M")
 	return strings.NewReplacer("%", " percent", "“", `"`, "”", `"`, "’", "'").Replace(sentence)
@@ -81,5 +83,27 @@ func TestRatesOnRealSentences(t *testing.T) {
 	t.Logf("of %d sentences, %d true ones flagged and %d altered ones caught", tried, flagged, caught)
 	if flagged*100 >= tried*3 || caught*100 < tried*95 {
 		t.Error("want under 3% flagged and at least 95% caught")
+	}
+}
+
+// A headline words its figures otherwise than its text does, as a note would.
+func TestRateOnRealHeadlines(t *testing.T) {
+	var tried, flagged int
+	for _, item := range corpusTexts(t) {
+		headline, body, _ := strings.Cut(item, ".\n")
+		claims := claimsIn(withoutLinks(headline))
+		isAbsent := func(claim figure) bool { return text.CountWord(withoutLinks(body), claim.written) == 0 }
+		if len(claims) == 0 || slices.ContainsFunc(claims, isAbsent) {
+			continue
+		}
+		tried++
+		if misses := missingFigures(withoutLinks(headline), []Source{{ID: "item", Text: body}}); len(misses) > 0 {
+			flagged++
+			t.Logf("flagged %q: %s", headline, misses[0].Message())
+		}
+	}
+	t.Logf("of %d headlines whose figures are in their texts, %d flagged", tried, flagged)
+	if flagged*100 >= tried*3 {
+		t.Error("want under 3% flagged")
 	}
 }

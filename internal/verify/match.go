@@ -22,7 +22,7 @@ func neighbours(passage string, start, end int) (before, after string) {
 // lookUp reports whether the sources have the figure and, if not, returns the nearest that they have.
 //
 // A long text has most small numbers somewhere. So where a source has another
-// figure between the very same words, a match in an unrelated place does not count.
+// figure as long between the very same words, a match in an unrelated place does not count.
 func (f figure) lookUp(known []figure) (nearest figure, found bool) {
 	var rivals []figure
 	for _, other := range known {
@@ -33,7 +33,7 @@ func (f figure) lookUp(known []figure) (nearest figure, found bool) {
 			if sameBefore || sameAfter {
 				return figure{}, true
 			}
-		} else if sameBefore && sameAfter && f.before+f.after != "" {
+		} else if sameBefore && sameAfter && f.before+f.after != "" && len(other.written) == len(f.written) {
 			rivals = append(rivals, other)
 		}
 	}
@@ -82,6 +82,10 @@ func (f figure) nearest(known []figure) figure {
 		}
 		if len(f.values) > 0 && len(other.values) > 0 {
 			score += min(f.values[0], other.values[0]) / max(f.values[0], other.values[0], 1)
+		}
+		if len(f.version) == len(other.version) && f.version != "" {
+			last := len(f.version) - 1
+			score -= math.Abs(float64(f.version[last])-float64(other.version[last])) / 100
 		}
 		if score > best {
 			best = score

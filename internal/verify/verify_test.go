@@ -32,6 +32,7 @@ func TestRespellingIsAllowed(t *testing.T) {
 		{"It has 30,000 users.", "３万用户"},
 		{"About 1,200 came.", "1,187 came"},
 		{"25 of 12 teams, in the 3rd round.", "Twenty-five of a dozen teams, in the third round"},
+		{"The 10.5 iPad.", "The 2017 iPad has a 10.5-inch screen"},
 		{"2 million came.", "Two million came"},
 		{"It fixes CVE-2027-1234.", "See CVE‑2027‑1234."},
 		{"On 2027-01-01, and on March 3, 2027.", "On Friday"},
@@ -50,6 +51,8 @@ func TestRespellingIsAllowed(t *testing.T) {
 func TestWhatIsMissingIsNamedWithTheNearest(t *testing.T) {
 	for _, c := range [][3]string{
 		{"3.4.7 is out, yes 3.4.7.", "3.3.7 fixes 12 bugs in 2.0", "3.4.7 is not in k3f9x2ab, which has 3.3.7"},
+		{"3.3.7", "3.3.5 and 3.3.6", "3.3.7 is not in k3f9x2ab, which has 3.3.6"},
+		{"It took 4 days.", "It took 9 days, for 4 people", "4 is not in k3f9x2ab, which has 9"},
 		{"3.1 is out.", "3.10 is out", "3.1 is not in k3f9x2ab, which has 3.10"},
 		{"3.5.2 is out.", "3.5 is out", "3.5.2 is not in k3f9x2ab, which has 3.5"},
 		{"$5 billion", "$5 million", "$5 billion is not in k3f9x2ab, which has $5 million"},
