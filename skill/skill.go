@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path/filepath"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
@@ -48,7 +49,12 @@ func (s *Skill) store() *state.Store {
 }
 
 func (s *Skill) vault() vault.Vault {
-	return vault.Vault{Dir: s.Settings.Vault, Writable: s.Settings.VaultWritable, StateDir: s.Dir}
+	return vault.Vault{
+		Dir:         s.Settings.Vault,
+		AgentFolder: filepath.ToSlash(s.Settings.VaultAgentFolder),
+		Writable:    s.Settings.VaultWritable,
+		StateDir:    s.Dir,
+	}
 }
 
 func (s *Skill) showProgress(step string, done, total int) {

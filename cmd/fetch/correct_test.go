@@ -166,3 +166,10 @@ func TestKilledCorrectionsLoseNothingAndCanBeUndone(t *testing.T) {
 		equal(t, w.readAll("vault"), before)
 	}
 }
+
+func TestTheAgentsFolderIsASetting(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	w.configure("vault_agent_folder: ai/bot/\n")
+	holds(t, w.ok("vault", "add", "Topic", "--note", "Noted."), "(ai/bot/pages/rss/Topic.md)")
+}

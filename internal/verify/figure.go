@@ -54,11 +54,11 @@ func claimsIn(note string) []figure {
 func figuresIn(source string) []figure {
 	source = normalize(source)
 	figures := append(writtenInDigits(source), writtenInWords(source)...)
-	// "in 2020 100 people" and "1,2,3" may be several numbers and not one.
+	// "in 2020 100 people" and "1,2,3" may be several numbers and not one. So is the date "18.06.2024".
 	for _, found := range figures {
 		isList := strings.Contains(found.written, ",") && !groupedPattern().MatchString(found.written)
-		if isList || spacedPattern().MatchString(found.written) {
-			apart := strings.NewReplacer(" ", ";", ",", ";").Replace(found.written)
+		if isList || partsPattern().MatchString(found.written) {
+			apart := strings.NewReplacer(" ", ";", ",", ";", ".", ";").Replace(found.written)
 			figures = append(figures, writtenInDigits(apart)...)
 		}
 	}
@@ -66,7 +66,7 @@ func figuresIn(source string) []figure {
 }
 
 var (
-	spacedPattern  = pattern(`\d \d`)
+	partsPattern   = pattern(`\d \d|^\d\d?\.\d\d?\.\d{4}$`)
 	groupedPattern = pattern(`^\D*\d+(,\d{1,2}|(,\d{3})+)($|[^\d,])`)
 )
 

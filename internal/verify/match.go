@@ -22,7 +22,7 @@ func neighbours(passage string, start, end int) (before, after string) {
 // lookUp reports whether the sources have the figure and, if not, returns the nearest that they have.
 //
 // A long text has most small numbers somewhere. So where a source has another
-// figure as long between the very same words, a match in an unrelated place does not count.
+// figure of that shape between the very same words, a match in an unrelated place does not count.
 func (f figure) lookUp(known []figure) (nearest figure, found bool) {
 	var rivals []figure
 	for _, other := range known {
@@ -33,7 +33,7 @@ func (f figure) lookUp(known []figure) (nearest figure, found bool) {
 			if sameBefore || sameAfter {
 				return figure{}, true
 			}
-		} else if sameBefore && sameAfter && f.before+f.after != "" && len(other.written) == len(f.written) {
+		} else if sameBefore && sameAfter && f.before+f.after != "" && f.hasShapeOf(other) {
 			rivals = append(rivals, other)
 		}
 	}
@@ -44,6 +44,10 @@ func (f figure) lookUp(known []figure) (nearest figure, found bool) {
 		return figure{}, true
 	}
 	return f.nearest(known), false
+}
+
+func (f figure) hasShapeOf(other figure) bool {
+	return len(f.written) == len(other.written) && strings.Count(f.written, ".") == strings.Count(other.written, ".")
 }
 
 // isBorneOutBy reports whether known is the same figure, perhaps respelt or less rounded.
