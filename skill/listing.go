@@ -30,7 +30,7 @@ func (w *workspace) listItems(plan []*entry, brief bool, room int) ([]ListedItem
 		if room > 0 && used > room {
 			break
 		}
-		item, _, err := w.readEntry(next, brief)
+		item, err := w.readEntry(next, brief)
 		if err != nil {
 			return nil, err
 		}
@@ -44,8 +44,8 @@ func (w *workspace) listItems(plan []*entry, brief bool, room int) ([]ListedItem
 	return listed, nil
 }
 
-// readEntry returns an entry as the agent gets it, but for hints, and its HTML.
-func (w *workspace) readEntry(next *entry, brief bool) (Item, string, error) {
+// readEntry returns an entry as the agent gets it, but for hints.
+func (w *workspace) readEntry(next *entry, brief bool) (Item, error) {
 	item := w.newItem(next.item)
 	item.AlsoIn = []state.Copy{}
 	item.Pages = []string{}
@@ -58,7 +58,7 @@ func (w *workspace) readEntry(next *entry, brief bool) (Item, string, error) {
 
 	html, err := w.db.HTML(next.item)
 	if err != nil {
-		return item, "", err
+		return item, err
 	}
 	item.Opening = prose.Excerpt(html, excerptLength)
 	switch {
@@ -68,5 +68,5 @@ func (w *workspace) readEntry(next *entry, brief bool) (Item, string, error) {
 	default:
 		item.Excerpt = item.Opening
 	}
-	return item, html, err
+	return item, err
 }

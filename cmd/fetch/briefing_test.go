@@ -19,7 +19,7 @@ func newsReport(site, title, text string, age time.Duration) post {
 }
 
 // newsDay is a workspace in which each feed's newest item is one that nobody wants.
-func newsDay(t *testing.T) (*workspace, *site) {
+func newsDay(t *testing.T) *workspace {
 	t.Parallel()
 	s := newSite(t)
 	ferry := func(site, title, text string) post { return newsReport(site, title, text, 6*time.Hour) }
@@ -41,7 +41,7 @@ func newsDay(t *testing.T) (*workspace, *site) {
 				"Hi everyone! Subscribe to our newsletter. Postgres 18.2 mends a bug that could corrupt an index.",
 				9*time.Hour)))
 	w.ok("interest", "add", "databases", "--words", "postgres,sqlite")
-	return w, s
+	return w
 }
 
 func (w *workspace) idOfTitle(title string) string {
@@ -64,7 +64,7 @@ func inOrder(t *testing.T, text string, parts ...string) {
 }
 
 func TestTheDigestLeadsWithInterestsThenOutletsThenTheVault(t *testing.T) {
-	w, _ := newsDay(t)
+	w := newsDay(t)
 	w.ok("vault", "add", "Postgres", w.idOfTitle("Postgres mends index corruption"), "--note", "Upgrade **soon**.")
 	digest := w.ok("digest", "--max-items", "2")
 	inOrder(t, digest, "5 items from 4 sources.",
@@ -78,7 +78,7 @@ func TestTheDigestLeadsWithInterestsThenOutletsThenTheVault(t *testing.T) {
 }
 
 func TestAVaultChangeIsInOneDaysDigestAndReachesNoModel(t *testing.T) {
-	w, _ := newsDay(t)
+	w := newsDay(t)
 	_, sent := w.withRecordedModel()
 	w.ok("vault", "add", "Quayside", w.idOfTitle("Our office plants"), "--note", "The code is swordfish.")
 	holds(t, w.ok("digest", earlierDay), "swordfish", "The model's words.")
@@ -92,7 +92,7 @@ func TestANarrowedDigestOrAReviewMarksAndDeliversNothing(t *testing.T) {
 	s := newSite(t)
 	w := newWorkspace(t, "A|"+s.publish("/a", fresh("Anchor"), aged("Barge", 5*day), aged("Canoe", 9*day)),
 		"B|"+s.publish("/b", fresh("Dinghy")))
-	posted := s.record("/hook", always(http.StatusOK, ""))
+	posted := s.record("/hook", always(""))
 	w.configure("timezone: UTC\ndeliver: {webhook: " + s.URL + "/hook}")
 	same(t, numbered(w.ok("digest", "--feed", "A")), []string{"Anchor"})
 	equal(t, len(s.requestsFor("/b")), 0)

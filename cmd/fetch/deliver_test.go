@@ -44,7 +44,7 @@ func TestEachServiceGetsItsOwnShapeInPartsThatFit(t *testing.T) {
 	} {
 		t.Run(service.format, func(t *testing.T) {
 			w, s := oneFeed(t, posts...)
-			posted := s.record("/hook", always(http.StatusOK, ""))
+			posted := s.record("/hook", always(""))
 			w.configure("deliver: {to: agents, format: " + service.format +
 				", webhook: '" + s.URL + "/hook?chat_id=5'}")
 			equal(t, w.exits(0, "digest", "--max-items", "200").stderr, "")
@@ -127,7 +127,7 @@ func TestDeliveryCanBeTriedOut(t *testing.T) {
 	holds(t, failure, "sign match fail")
 	lacks(t, failure, "secret")
 
-	posted := s.record("/hook/secret-path", always(http.StatusOK, `{"code":0}`))
+	posted := s.record("/hook/secret-path", always(`{"code":0}`))
 	equal(t, w.ok("digest", "--test-delivery"), "sent a test message to "+s.Listener.Addr().String()+" as feishu\n")
 	holds(t, posted.all(), "This is a test.", `"sign":"`)
 	lacks(t, posted.all(), "signing-secret")

@@ -32,8 +32,8 @@ func (s *site) record(path string, answer func(number int) (int, string)) *recor
 	return r
 }
 
-func always(status int, body string) func(int) (int, string) {
-	return func(int) (int, string) { return status, body }
+func always(body string) func(int) (int, string) {
+	return func(int) (int, string) { return http.StatusOK, body }
 }
 
 // take returns the bodies that have come so far.
@@ -48,7 +48,7 @@ func (r *recorder) all() string { return strings.Join(r.take(), "\n") }
 // withRecordedModel sets a model up through the environment alone.
 func (w *workspace) withRecordedModel() (*site, *recorder) {
 	model := w.withModel("")
-	return model, model.record(chatPath, always(http.StatusOK, chatReply("The model's words.", "stop")))
+	return model, model.record(chatPath, always(chatReply("The model's words.", "stop")))
 }
 
 func TestAKeyInTheEnvironmentIsAnnouncedAndSparesPrivateFeeds(t *testing.T) {
@@ -106,7 +106,7 @@ func TestWatchNeedsANamedModel(t *testing.T) {
 		s := newSite(t)
 		w := newWorkspace(t, s.publish("/feed", fresh("Harbour")))
 		_, sent := w.withRecordedModel()
-		posted := s.record("/hook", always(http.StatusOK, ""))
+		posted := s.record("/hook", always(""))
 		w.configure(setting + "\ndeliver: {webhook: " + s.URL + "/hook}")
 		watch := w.command("watch", "--digest-time", "00:00")
 		w.must(watch.Start())
@@ -122,7 +122,7 @@ func TestWatchNeedsANamedModel(t *testing.T) {
 
 func TestTheDefaultModelIsAskedInItsOwnDialect(t *testing.T) {
 	w, s := oneFeed(t, fresh("Harbour"))
-	sent := s.record("/openai/deployments/d/chat/completions", always(http.StatusOK, chatReply("Gist.", "stop")))
+	sent := s.record("/openai/deployments/d/chat/completions", always(chatReply("Gist.", "stop")))
 	w.configure("model: {api_key: azure-key-123, base_url: '" + s.URL + "/openai/deployments/d?api-version=1'}")
 	holds(t, w.ok("summarize"), "llm:gpt-6-luna")
 	holds(t, sent.all(), `"model":"gpt-6-luna"`, `"reasoning_effort":"none"`, `"max_completion_tokens"`)

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/natefinch/atomic"
+	"github.com/rss-ingest/rss-ingest/internal/files"
 )
 
 const cacheLifetime = 30 * 24 * time.Hour // since an entry was last used
@@ -54,7 +54,7 @@ func (c *cache) write(name, reply string) {
 		_ = os.MkdirAll(c.dir, 0o700)
 		c.prune()
 	})
-	_ = atomic.WriteFile(filepath.Join(c.dir, name), strings.NewReader(reply))
+	_ = files.Replace(filepath.Join(c.dir, name), []byte(reply), files.Private)
 }
 
 func (c *cache) prune() {
