@@ -1,6 +1,7 @@
-// The loopback servers that both checks use.
+// The loopback servers that the checks share.
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export const headline = "Harbour ferry returns to service";
 
@@ -11,20 +12,33 @@ export async function serve(handler) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-// serveFeed returns the URL of a feed with one fresh item and one that is three days old.
-export async function serveFeed() {
+// serveFeed returns the URL of a feed with two fresh items and one that is three days old.
+// Each reply takes the given number of seconds.
+export async function serveFeed(seconds = 0) {
+  const started = Date.now();
   const item = (slug, title, hoursOld, text) => `<item><title>${title}</title><guid>${slug}</guid>
     <link>${base}/${slug}</link><pubDate>${new Date(started - hoursOld * 3600e3).toUTCString()}</pubDate>
     <description>${text}</description></item>`;
-  const started = Date.now();
-  const base = await serve((request, response) => {
+  const base = await serve(async (request, response) => {
     if (request.url !== "/feed.xml") return response.writeHead(404).end();
+    await sleep(seconds * 1000);
     response.writeHead(200, { "Content-Type": "application/rss+xml" }).end(
       `<rss version="2.0"><channel><title>Harbour News</title>
-      ${item("ferry", headline, 1, "The ferry sails again after a month in dry dock. It has a new electric motor.")}
+      ${item("sale", "Deckchairs at half price", 1, "All stock must go by the end of the month.")}
+      ${item("ferry", headline, 2, "The ferry sails again after a month in dry dock. It has a new electric motor.")}
       ${item("lighthouse", "Lighthouse gets a new lamp", 72, "The old lamp goes to the town museum.")}
       </channel></rss>`,
     );
   });
   return `${base}/feed.xml`;
+}
+
+// sendEvents answers with a stream of server-sent events. An object's type is also its event's name.
+export function sendEvents(response, events) {
+  response.writeHead(200, { "Content-Type": "text/event-stream" });
+  for (const event of events) {
+    if (event.type) response.write(`event: ${event.type}\n`);
+    response.write(`data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
+  }
+  response.end();
 }

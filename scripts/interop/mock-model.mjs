@@ -1,37 +1,115 @@
-// A stand-in for DeepSeek's chat completions, for both dsh's agent and the digest's summaries.
+// A scripted model, behind each of the three APIs that the hosts speak.
+//
+// A script is a generator. It is given the text of the first request that offers tools, yields
+// each tool call as { name, input }, gets back that call's result, and returns its final reply.
+// The result is { output, request }: what the tool printed, and the text of the whole request.
 import { json } from "node:stream/consumers";
-import { serve } from "./loopback.mjs";
+import { sendEvents, serve } from "./loopback.mjs";
 
-export const textOf = ({ content }) => (Array.isArray(content) ? content.map((part) => part.text).join("") : (content ?? ""));
-
-// decide calls the tool that a user's message asks for with "Call the X tool", once.
-function decide({ messages, tools = [] }) {
-  const sinceLastReply = messages.slice(messages.findLastIndex((m) => m.role === "assistant") + 1);
-  const asked = sinceLastReply.filter((m) => m.role === "user").map(textOf).join("\n").match(/Call the (\w+) tool/)?.[1];
-  const name = tools.map((tool) => tool.function.name).find((offered) => offered === `mcp__rss__${asked}`);
-  if (!name) return { message: { role: "assistant", content: "The ferry is back." }, finish_reason: "stop" };
-  const call = { index: 0, id: `call_${asked}`, type: "function", function: { name, arguments: "{}" } };
-  return { message: { role: "assistant", content: "", tool_calls: [call] }, finish_reason: "tool_calls" };
+// textIn joins all the strings in a JSON value, however an API nests them.
+export function textIn(value) {
+  if (typeof value === "string") return value;
+  return Object.values(value ?? {}).map(textIn).join("\n");
 }
 
-// serveModel returns its URL and the list that each request is added to.
-export async function serveModel() {
-  const requests = [];
-  const url = await serve(async (request, response) => {
-    if (!request.url.endsWith("/chat/completions")) return response.writeHead(404).end();
-    const body = await json(request);
-    requests.push({ ...body, authorization: request.headers.authorization });
-    const { message, finish_reason } = decide(body);
+export function textOf(content) {
+  return Array.isArray(content) ? content.map((part) => part.text).join("\n") : (content ?? "");
+}
+
+const chatCompletions = {
+  outputOf: (body, id) => body.messages.find((message) => message.tool_call_id === id)?.content,
+  reply(body, response, { text, call }) {
+    const message = { role: "assistant", content: text ?? "" };
+    if (call) {
+      const invocation = { name: call.name, arguments: JSON.stringify(call.input) };
+      message.tool_calls = [{ index: 0, id: call.id, type: "function", function: invocation }];
+    }
+    const finish_reason = call ? "tool_calls" : "stop";
     const usage = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 };
     if (!body.stream) {
       response.writeHead(200, { "Content-Type": "application/json" });
       return response.end(JSON.stringify({ choices: [{ index: 0, message, finish_reason }], usage }));
     }
-    response.writeHead(200, { "Content-Type": "text/event-stream" });
-    for (const chunk of [{ choices: [{ index: 0, delta: message }] }, { choices: [{ index: 0, delta: {}, finish_reason }], usage }]) {
-      response.write(`data: ${JSON.stringify(chunk)}\n\n`);
+    sendEvents(response, [
+      { choices: [{ index: 0, delta: message }] },
+      { choices: [{ index: 0, delta: {}, finish_reason }], usage },
+      "[DONE]",
+    ]);
+  },
+};
+
+const anthropicMessages = {
+  outputOf(body, id) {
+    const blocks = body.messages.flatMap((message) => message.content);
+    return blocks.find((block) => block.tool_use_id === id)?.content;
+  },
+  reply(body, response, { text, call }) {
+    const usage = { input_tokens: 10, output_tokens: 5 };
+    const message = { id: `msg_${call?.id}`, type: "message", role: "assistant", model: body.model, content: [], usage };
+    const block = call ? { type: "tool_use", id: call.id, name: call.name, input: {} } : { type: "text", text: "" };
+    const delta = call
+      ? { type: "input_json_delta", partial_json: JSON.stringify(call.input) }
+      : { type: "text_delta", text };
+    sendEvents(response, [
+      { type: "message_start", message },
+      { type: "content_block_start", index: 0, content_block: block },
+      { type: "content_block_delta", index: 0, delta },
+      { type: "content_block_stop", index: 0 },
+      { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage },
+      { type: "message_stop" },
+    ]);
+  },
+};
+
+const openAIResponses = {
+  outputOf: (body, id) => body.input.find((item) => item.call_id === id && "output" in item)?.output,
+  reply(body, response, { text, call }) {
+    const item = call
+      ? { type: "function_call", call_id: call.id, name: call.name, arguments: JSON.stringify(call.input) }
+      : { type: "message", role: "assistant", content: [{ type: "output_text", text }] };
+    const usage = { input_tokens: 10, output_tokens: 5, total_tokens: 15 };
+    sendEvents(response, [
+      { type: "response.created", response: { id: "response" } },
+      { type: "response.output_item.done", item },
+      { type: "response.completed", response: { id: "response", usage } },
+    ]);
+  },
+};
+
+const apis = { completions: chatCompletions, messages: anthropicMessages, responses: openAIResponses };
+
+// serveModel returns the model's url and the requests that it has had. Its play(script) promises that
+// script's final reply. A request that is not the script's next turn gets a fixed sentence.
+export async function serveModel() {
+  const requests = [];
+  let playing = null;
+
+  function answer(api, body) {
+    const output = playing?.callID && api.outputOf(body, playing.callID);
+    const isItsTurn = playing && body.tools?.length && (!playing.callID || output !== undefined);
+    if (!isItsTurn) return { text: "The ferry is back." };
+
+    const request = textIn(body);
+    playing.turns ??= playing.script(request);
+    const { value, done } = playing.turns.next({ output: textOf(output), request });
+    if (done) {
+      playing.resolve(value);
+      playing = null;
+      return { text: value };
     }
-    response.end("data: [DONE]\n\n");
+    playing.callID = `call${requests.length}`;
+    console.log(`model: ${value.name} ${JSON.stringify(value.input)}`);
+    return { call: { id: playing.callID, ...value } };
+  }
+
+  // A failed assertion in a script is not caught, and so ends the check.
+  const url = await serve(async (request, response) => {
+    const api = apis[request.url.split("?")[0].split("/").at(-1)];
+    if (!api || request.method !== "POST") return response.writeHead(404).end();
+    const body = await json(request);
+    requests.push({ ...body, authorization: request.headers.authorization });
+    api.reply(body, response, answer(api, body));
   });
-  return { url, requests };
+  const play = (script) => new Promise((resolve) => (playing = { script, resolve }));
+  return { url, requests, play };
 }
