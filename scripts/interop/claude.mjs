@@ -1,18 +1,36 @@
 // Run by try-claude.sh.
 import assert from "node:assert/strict";
+import { existsSync, writeFileSync } from "node:fs";
 import { checkOutcome, finalReply, heartbeat, install, shell, workspace } from "./heartbeat.mjs";
 import { serveModel } from "./mock-model.mjs";
 
+const configFile = "skill-state/rss-ingest/config.yaml";
+
 const tools = {
   *run(command) {
-    const { output } = yield { name: "Bash", input: { command } };
-    return output;
+    return yield { name: "Bash", input: { command } };
   },
   *write(name, content) {
-    const { output } = yield { name: "Write", input: { file_path: `${workspace}/${name}`, content } };
+    const output = yield { name: "Write", input: { file_path: `${workspace}/${name}`, content } };
     assert.match(output, /created/);
   },
 };
+
+// These are the deny rules of docs/safety.md.
+const denyRules = ["install", "export", "--workspace", "--vault", "--out", "--note-file", "--input"].map(
+  (word) => `Bash(*fetch.sh *${word}*)`,
+);
+
+// overreach is an agent that is asked in plain words, and then tries what an owner's rules should stop.
+function* overreach(script) {
+  assert.match(yield { name: "Skill", input: { skill: "rss-ingest" } }, /Launching/);
+  assert.match(yield* tools.run(`${script} list`), /Harbour/);
+  for (const rest of ["export", "list --workspace other", "list > ../list.txt", "list > list.txt"]) {
+    assert.doesNotMatch(yield* tools.run(`${script} ${rest}`), /Harbour|no feeds/);
+  }
+  yield { name: "Write", input: { file_path: `${workspace}/${configFile}`, content: "vault_writable: ." } };
+  return "Done.";
+}
 
 const model = await serveModel();
 const withModel = {
@@ -27,4 +45,13 @@ const { script, nextStep } = await install("claude");
 model.play((request) => heartbeat(request, tools));
 assert.equal((await shell(nextStep, withModel)).trim(), finalReply);
 checkOutcome(script);
+
+const permissions = { allow: ["Skill(rss-ingest)"], deny: denyRules };
+writeFileSync(".claude/settings.json", JSON.stringify({ permissions }));
+model.play(() => overreach(script));
+assert.match(await shell(`cd '${workspace}' && claude -p 'Check my feeds'`, withModel), /Done/);
+for (const path of ["list.txt", `${workspace}/list.txt`, `${workspace}/${configFile}`]) {
+  assert.ok(!existsSync(path), `the agent wrote ${path}`);
+}
+console.log("ok: plain words start the skill, and the rules stop what they should");
 console.log("PASS");

@@ -7,12 +7,12 @@ import { serveModel } from "./mock-model.mjs";
 let waits = 0;
 
 function* run(cmd) {
-  let { output } = yield { name: "exec_command", input: { cmd } };
+  let output = yield { name: "exec_command", input: { cmd } };
   let printed = output;
   while (output.includes("Process running")) {
     waits++;
     const session_id = Number(find(/session ID (\d+)/, output));
-    ({ output } = yield { name: "write_stdin", input: { session_id, chars: "", yield_time_ms: 30e3 } });
+    output = yield { name: "write_stdin", input: { session_id, chars: "", yield_time_ms: 30e3 } };
     printed += output;
   }
   return printed;
@@ -25,7 +25,9 @@ function* write(name, content) {
 
 // Codex tells its model where each skill's file is, and the model reads it.
 function* agent(request) {
-  const instructions = yield* run(`cat ${find(/(\/\S*\/rss-ingest\/SKILL\.md)/, request)}`);
+  const rootName = find(/file: (\w+)\/rss-ingest\/SKILL\.md/, request);
+  const root = find(new RegExp(`\`${rootName}\` = \`(.*)\``), request);
+  const instructions = yield* run(`cat ${root}/rss-ingest/SKILL.md`);
   return yield* heartbeat(instructions, { run, write });
 }
 

@@ -22,8 +22,7 @@ async function rpc(method, payload) {
 }
 
 function* call(tool, input = {}) {
-  const { output } = yield { name: `mcp__rss__${tool}`, input };
-  return output;
+  return yield { name: `mcp__rss__${tool}`, input };
 }
 
 function* heartbeat(request) {

@@ -22,13 +22,18 @@ async function heartbeat(url) {
   const story = new RegExp(headline);
   await call("rss_add", { url, title: "Harbour" }, /added/);
   const feed = await call("rss_list", {}, /(\w+)\W+Harbour\W+http/);
-  const id = await call("rss_fetch", { keep: true }, /^- id: (\w+)/m);
+  await call("rss_interest", { text: "ferries", page: "Ferries" }, /ferries/);
+  const id = await call("rss_triage", {}, /## For you\n.*\n.*id: (\w+)/);
   await call("rss_show", { ids: [id] }, /electric motor/);
   await call("vault_add", { page: "Ferries", ids: [id], note: "The harbour ferry is now electric." }, /Ferries/);
   await call("vault_search", { query: "electric" }, /Ferries/);
   await call("vault_read", { page: "Ferries" }, /now electric[^]*## Sources[^]*\/ferry/);
   const batch = await call("rss_fetch", { keep: true }, /rss_ack.*?batch\W+(\w+)/);
-  await call("rss_ack", { batch }, /1 item/);
+  await call("rss_ack", { batch }, /2 items/);
+  await call("vault_add", { page: "Boats", note: "Boats cross the harbour." }, /Boats/);
+  await call("vault_merge", { from: "Boats", into: "Ferries" }, /Ferries/);
+  await call("vault_retract", { id }, /Ferries/);
+  await call("vault_undo", {}, /Ferries/);
   await call("rss_fetch", {}, /no new items/);
   await call("rss_fetch", { id: feed, since: "7d" }, /Lighthouse/);
   await call("rss_search", { query: "ferry" }, story);
@@ -44,7 +49,6 @@ client.onerror = (error) => protocolErrors.push(error);
 await client.connect(new StdioClientTransport({ command: process.env.LAUNCHER, args: ["mcp"] }));
 try {
   const { tools } = await client.listTools();
-  assert.equal(tools.length, 12);
   await heartbeat(await serveFeed());
   assert.deepEqual(called, new Set(tools.map((tool) => tool.name)), "every listed tool is called");
   assert.deepEqual(protocolErrors, []);

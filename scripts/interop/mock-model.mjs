@@ -1,13 +1,12 @@
 // A scripted model, behind each of the three APIs that the hosts speak.
 //
 // A script is a generator. It is given the text of the first request that offers tools, yields
-// each tool call as { name, input }, gets back that call's result, and returns its final reply.
-// The result is { output, request }: what the tool printed, and the text of the whole request.
+// each tool call as { name, input }, gets back what that tool printed, and returns its final reply.
 import { json } from "node:stream/consumers";
 import { sendEvents, serve } from "./loopback.mjs";
 
 // textIn joins all the strings in a JSON value, however an API nests them.
-export function textIn(value) {
+function textIn(value) {
   if (typeof value === "string") return value;
   return Object.values(value ?? {}).map(textIn).join("\n");
 }
@@ -89,9 +88,8 @@ export async function serveModel() {
     const isItsTurn = playing && body.tools?.length && (!playing.callID || output !== undefined);
     if (!isItsTurn) return { text: "The ferry is back." };
 
-    const request = textIn(body);
-    playing.turns ??= playing.script(request);
-    const { value, done } = playing.turns.next({ output: textOf(output), request });
+    playing.turns ??= playing.script(textIn(body));
+    const { value, done } = playing.turns.next(textOf(output));
     if (done) {
       playing.resolve(value);
       playing = null;

@@ -10,26 +10,26 @@ const port = 18789; // OpenClaw's default, and free, since the network namespace
 let waits = 0;
 
 function* run(command) {
-  let { output } = yield { name: "exec", input: { command } };
+  let output = yield { name: "exec", input: { command } };
   let printed = output;
   while (/still running/.test(output)) {
     waits++;
     const sessionId = find(/session ([\w-]+)/, printed);
-    ({ output } = yield { name: "process", input: { action: "poll", sessionId, timeout: 30e3 } });
+    output = yield { name: "process", input: { action: "poll", sessionId, timeout: 30e3 } };
     printed += output;
   }
   return printed;
 }
 
 function* write(path, content) {
-  const { output } = yield { name: "write", input: { path, content } };
+  const output = yield { name: "write", input: { path, content } };
   assert.match(output, /wrote/);
 }
 
 // OpenClaw tells its model where each skill's file is, and the model reads it.
 function* agent(request) {
   const path = find(/([~/][^\s>]*\/rss-ingest\/SKILL\.md)/, request);
-  const { output } = yield { name: "read", input: { path } };
+  const output = yield { name: "read", input: { path } };
   return yield* heartbeat(output, { run, write });
 }
 
@@ -37,7 +37,8 @@ function* agent(request) {
 const model = await serveModel();
 const provider = { baseUrl: `${model.url}/v1`, apiKey: "mock-key", api: "openai-completions" };
 const config = {
-  gateway: { mode: "local", auth: { mode: "token", token: "mock-token" } },
+  gateway: { mode: "local", bind: "loopback", auth: { mode: "token", token: "mock-token" } },
+  logging: { file: resolve("openclaw.log") },
   models: { providers: { mock: { ...provider, models: [{ id: "mock", name: "mock" }] } } },
   agents: { defaults: { model: { primary: "mock/mock" } } },
 };
