@@ -18,7 +18,8 @@ type Page struct {
 }
 
 const (
-	maxPages = 5 // for one item or story
+	maxPages   = 5 // for one item or story
+	titleBonus = 2 // for a name that is wholly in the title, beside 1 for any mention
 
 	// An item that has only part of a page's name is looked at if at most partialLimit items have that word,
 	// and mentions the page if it is this similar to what the page says.
@@ -85,7 +86,8 @@ func (s *space) mentions(pages []Page) [][]mention {
 				// A name in the title beats one in the lead, and a whole long name beats a short or a partial one.
 				found, inTitle, _ := s.count(item, t)
 				share := float64(found+1) / float64(len(t.words)+1)
-				strength := share * share * float64(1+found+2*inTitle)
+				place := 1 + titleBonus*float64(inTitle)/float64(len(t.words))
+				strength := share * share * (place + 0.1*float64(found))
 				mentions[item] = append(mentions[item], mention{n, strength})
 			}
 		}

@@ -68,7 +68,7 @@ const (
 	followBonus   = 2.0
 	repeatPenalty = 0.5 // an earlier report was skipped
 	pageBonus     = 1.0
-	outletsBonus  = 0.5 // for each doubling of the outlets
+	outletsBonus  = 0.1 // for each doubling of the outlets; it decides while little else is known
 )
 
 // Stories groups the items and returns their stories, best first. Each item is in exactly one.
