@@ -12,12 +12,19 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 )
 
 //go:embed *.xml *.atom
 var samples embed.FS
+
+// notes is what the agent writes, once it has read the triage.
+const notes = `[{"page": "Tidepool", "ids": [%q],
+  "note": "Version 2.0 makes backups incremental: 40 GB take three minutes, not an hour.",
+  "now": "2.0 is the current release.", "summary": "A database", "tags": ["databases"]}]
+`
 
 func main() {
 	if err := heartbeat(); err != nil {
@@ -29,46 +36,68 @@ func main() {
 func heartbeat() error {
 	site := httptest.NewServer(http.FileServerFS(samples))
 	defer site.Close()
+	script, err := filepath.Abs("fetch.sh")
+	if err != nil {
+		return err
+	}
 	workspace, err := os.MkdirTemp("", "rss-ingest-example")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(workspace) }()
+	agent := &agent{workspace: workspace}
+	agent.err = os.Symlink(script, filepath.Join(workspace, "fetch.sh"))
 
-	// run does nothing after a failure, and returns what the command printed.
-	run := func(args ...string) string {
-		if err != nil {
-			return ""
-		}
-		fmt.Println(strings.TrimSpace("$ ./fetch.sh " + shown(args)))
-		var output bytes.Buffer
-		command := exec.Command("./fetch.sh", args...)
-		// The samples have fixed dates, so a new feed's usual 24 hours would show none of them.
-		command.Env = append(os.Environ(), "RSS_INGEST_WORKSPACE="+workspace, "RSS_INGEST_VAULT="+workspace+"/vault", "RSS_INGEST_FIRST_SIGHT=5000w")
-		command.Stdout, command.Stderr = io.MultiWriter(os.Stdout, &output), os.Stderr
-		err = command.Run()
-		fmt.Println()
-		return output.String()
+	for _, name := range []string{"harbour-notes.xml", "storage-weekly.atom", "coast-tech.xml"} {
+		agent.run("add", site.URL+"/"+name)
 	}
-	run("add", site.URL+"/harbour-notes.xml")
-	run("add", site.URL+"/storage-weekly.atom")
-	found := regexp.MustCompile(`(?s)### Tidepool.*?id: (\w+).* ack (\w+)`).FindStringSubmatch(run("--keep"))
+	agent.run("interest", "add", "backups", "--words", "Tidepool", "--page", "Tidepool")
+
+	triage := agent.run("triage")
+	found := regexp.MustCompile(`(?s)id: (\w+).* ack (\w+)`).FindStringSubmatch(triage)
 	if found == nil {
-		return errors.Join(err, errors.New("the sample items were not printed; run this from the top of the checkout"))
+		return errors.Join(agent.err, errors.New("no sample item was printed; run this from the top of the checkout"))
 	}
-	run("vault", "add", "Tidepool", found[1], "--note", "Version 2.0 (2026-12-30) made backups incremental.", "--tags", "databases")
-	run("ack", found[2])
-	run()
-	run("vault", "read", "Tidepool")
-	return err
+	itemID, batch := found[1], found[2]
+	agent.write("rss-notes.json", fmt.Sprintf(notes, itemID))
+	agent.run("vault", "apply", "rss-notes.json", "--ack", batch)
+
+	agent.run("triage")
+	agent.run("vault", "read", "Tidepool")
+	return agent.err
 }
 
-func shown(args []string) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		if words[i] = arg; strings.Contains(arg, " ") {
-			words[i] = `"` + arg + `"`
-		}
+// agent shows each step as it takes it. After a failure it takes no more.
+type agent struct {
+	workspace string
+	err       error
+}
+
+// run returns what the command printed.
+func (a *agent) run(args ...string) string {
+	if a.err != nil {
+		return ""
 	}
-	return strings.Join(words, " ")
+	fmt.Println("$ ./fetch.sh " + strings.Join(args, " "))
+	var output bytes.Buffer
+	command := exec.Command("./fetch.sh", args...)
+	command.Dir = a.workspace
+	command.Env = append(os.Environ(),
+		"RSS_INGEST_WORKSPACE="+a.workspace,
+		"RSS_INGEST_VAULT="+filepath.Join(a.workspace, "vault"),
+		// The samples have fixed dates, so a new feed's usual 24 hours would show none of them.
+		"RSS_INGEST_FIRST_SIGHT=5000w")
+	command.Stdout = io.MultiWriter(os.Stdout, &output)
+	command.Stderr = os.Stderr
+	a.err = command.Run()
+	fmt.Println()
+	return output.String()
+}
+
+func (a *agent) write(name, content string) {
+	if a.err != nil {
+		return
+	}
+	fmt.Println("$ cat " + name + "\n" + content)
+	a.err = os.WriteFile(filepath.Join(a.workspace, name), []byte(content), 0o600)
 }
