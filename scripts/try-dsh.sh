@@ -11,6 +11,7 @@ get_package pnpm@10
 if [ ! -x "$tools/dsh/node_modules/.bin/dsh" ]; then
 	mkdir -p "$tools/dsh"
 	cp "$root/scripts/interop/dsh-package.json" "$tools/dsh/package.json"
-	"$tools/node_modules/.bin/pnpm" install --dir "$tools/dsh" --config.node-linker=hoisted --ignore-scripts --loglevel error
+	"$tools/node_modules/.bin/pnpm" install --dir "$tools/dsh" \
+		--config.node-linker=hoisted --ignore-scripts --loglevel error
 fi
 run_check dsh.mjs

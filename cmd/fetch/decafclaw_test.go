@@ -26,7 +26,10 @@ func TestDecafclawsVaultSettingsAreFollowed(t *testing.T) {
 		{config: moved, want: "../notes/agent"},
 		{config: fmt.Sprintf(`{"vault": {"vault_path": %q}}`, elsewhere), want: elsewhere + "/agent"},
 		{config: moved, variable: "VAULT_VAULT_PATH=other", want: "../other/agent"},
-		{config: moved, ours: "vault: mine", want: "mine/agent"},
+		{config: `{"vault": {"agent_folder": "ai/bot/"}}`, want: "vault/ai/bot"},
+		{config: moved, variable: "VAULT_AGENT_FOLDER=bot/", want: "../notes/bot"},
+		{config: `{"vault": {"agent_folder": "bot"}}`, ours: "vault: mine", want: "mine/agent"},
+		{config: `{"vault": {"agent_folder": "bot"}}`, ours: "vault_agent_folder: rss", want: "vault/rss"},
 	} {
 		w := decafclawAgent(t, test.config)
 		if test.variable != "" {

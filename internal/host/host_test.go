@@ -20,7 +20,8 @@ import (
 // reporter is installed in place of the binary, to show what the real fetch.sh hands it.
 const reporter = "#!/bin/sh\nprintf '%s|%s' \"${RSS_INGEST_WORKSPACE:-}\" \"${RSS_INGEST_VAULT:-}\"\n"
 
-const awkward = "/it's $(x) `y` \"z\" \\ '\\'' é: #\n" + `[ -n "${RSS_INGEST_VAULT:-}" ] || export RSS_INGEST_VAULT='b'`
+const awkward = "/it's $(x) `y` \"z\" \\ '\\'' é: #\n" +
+	`[ -n "${RSS_INGEST_VAULT:-}" ] || export RSS_INGEST_VAULT='b'`
 
 func request(t *testing.T, name string) host.Request {
 	t.Helper()

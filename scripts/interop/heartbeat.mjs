@@ -22,7 +22,8 @@ setTimeout(() => assert.fail("the check timed out"), 600e3).unref();
 // shell runs a command as the owner would, and returns what it printed.
 export async function shell(command, variables = {}) {
   console.log(`owner: ${command}`);
-  const child = spawn("sh", ["-c", command], { env: { ...process.env, ...variables }, stdio: ["ignore", "pipe", "inherit"] });
+  const env = { ...process.env, ...variables };
+  const child = spawn("sh", ["-c", command], { env, stdio: ["ignore", "pipe", "inherit"] });
   const [output, [status]] = await Promise.all([text(child.stdout), once(child, "exit")]);
   assert.equal(status, 0, output);
   return output;

@@ -44,7 +44,8 @@ const anthropicMessages = {
   },
   reply(body, response, { text, call }) {
     const usage = { input_tokens: 10, output_tokens: 5 };
-    const message = { id: `msg_${call?.id}`, type: "message", role: "assistant", model: body.model, content: [], usage };
+    const id = `msg_${call?.id ?? "last"}`;
+    const message = { id, type: "message", role: "assistant", model: body.model, content: [], usage };
     const block = call ? { type: "tool_use", id: call.id, name: call.name, input: {} } : { type: "text", text: "" };
     const delta = call
       ? { type: "input_json_delta", partial_json: JSON.stringify(call.input) }

@@ -46,7 +46,8 @@ run_check() (
 	need unshare ip
 	cd "$scratch" || exit
 	mkdir tmp
-	path=$tools/node_modules/.bin:$tools/dsh/node_modules/.bin:$(dirname "$(command -v node)"):/usr/bin:/bin:/usr/sbin:/sbin
+	node_dir=$(dirname "$(command -v node)")
+	path=$tools/node_modules/.bin:$tools/dsh/node_modules/.bin:$node_dir:/usr/bin:/bin:/usr/sbin:/sbin
 	env -i PATH="$path" HOME="$scratch" TMPDIR="$scratch/tmp" LAUNCHER="$root/fetch.sh" \
 		unshare --map-root-user --net --pid --mount-proc --kill-child \
 		sh -c 'ip link set lo up && node "$@"' sh "$tools/$1"
