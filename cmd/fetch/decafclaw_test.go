@@ -103,5 +103,6 @@ func TestDecafclawIsNotGivenTheCurrentFolderAsItsWorkspace(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	w.env = []string{"HOME=" + w.dir}
-	holds(t, w.ok("install", "decafclaw"), "workspace: the host's own", "data/decafclaw/config.json")
+	holds(t, w.ok("install", "decafclaw"), "workspace: the host's own", "In data/decafclaw/config.json")
+	holds(t, w.ok("install", "decafclaw", "--workspace", "feeds"), "In data/decafclaw/config.json")
 }

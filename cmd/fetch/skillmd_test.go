@@ -125,6 +125,7 @@ func TestEveryCommandInSkillMdRunsAndIsPreApproved(t *testing.T) {
 			if strings.HasPrefix(command, "vault apply") {
 				holds(t, w.read("vault/agent/pages/rss/SQLite.md"), "## Now", "https://blog.example/first")
 				lacks(t, got.stdout, "unverified")
+				lacks(t, finish(w.command("vault", "check")).stdout, "SQLite.md")
 				holds(t, w.ok("triage"), "(no new items)")
 			}
 		})

@@ -13,12 +13,13 @@ import (
 // decafclaw keeps each agent in a folder that holds config.json, schedules/, skills/ and workspace/.
 const (
 	decafclawConfigFile = "config.json"
+	workspaceFolder     = "workspace"
 	usualAgentDir       = "data/decafclaw" // relative to where decafclaw runs
 )
 
 // IsDecafclawWorkspace reports whether a folder lies where decafclaw keeps an agent's workspace.
 func IsDecafclawWorkspace(dir string) bool {
-	return filepath.Base(dir) == "workspace" && exists(filepath.Join(filepath.Dir(dir), decafclawConfigFile))
+	return filepath.Base(dir) == workspaceFolder && exists(filepath.Join(filepath.Dir(dir), decafclawConfigFile))
 }
 
 // DecafclawVault is what decafclaw has been told about its vault. An empty field means its default.
@@ -107,11 +108,13 @@ func (in *installation) checkForDecafclaw() error {
 func (in *installation) decafclawSteps() []Step {
 	agentDir := usualAgentDir
 	from := "From the folder where decafclaw runs, schedule"
-	if in.Workspace != "" {
+	var steps []Step
+	// A workspace of another name is not decafclaw's own, and says nothing of where its files are.
+	if filepath.Base(in.Workspace) == workspaceFolder {
 		agentDir = filepath.Dir(in.Workspace)
 		from = "Schedule"
+		steps = in.otherCopies(agentDir)
 	}
-	steps := in.otherCopies(agentDir)
 	schedules := filepath.Join(agentDir, "schedules")
 	return append(steps,
 		Step{Text: fmt.Sprintf(`In %s, put %q first in "extra_skill_paths", and take out any other %s.`,
@@ -127,9 +130,6 @@ func (in *installation) decafclawSteps() []Step {
 
 // otherCopies names the skills called rss-ingest that decafclaw would load instead of this one.
 func (in *installation) otherCopies(agentDir string) []Step {
-	if in.Workspace == "" {
-		return nil
-	}
 	var steps []Step
 	for _, parent := range []string{
 		filepath.Join(agentDir, "skills"),
