@@ -143,7 +143,8 @@ func (b *bench) rankingRows(ctx context.Context) ([]row, error) {
 			}
 			total += share
 		}
-		r := scoreRow("wanted items in the first fifth, "+kind.name, total/float64(len(kind.trials)), kind.floor, kind.aim)
+		r := scoreRow("wanted items in the first fifth, "+kind.name, total/float64(len(kind.trials)),
+			kind.floor, kind.aim)
 		r.ours = fmt.Sprintf("the mean of %d trials", len(kind.trials))
 		rows = append(rows, r)
 	}
@@ -202,7 +203,8 @@ func readerTrials(random *rand.Rand, items []judgedItem) []trial {
 	for range count {
 		items = shuffled(random, items)
 		wanted, others := divide(items[len(items)/2:], wants)
-		trials = append(trials, trial{past: items[:len(items)/2], ranked: draw(random, wanted, others, mostWanted), wants: wants})
+		ranked := draw(random, wanted, others, mostWanted)
+		trials = append(trials, trial{past: items[:len(items)/2], ranked: ranked, wants: wants})
 	}
 	return trials
 }

@@ -55,7 +55,8 @@ func (b *bench) newNewsroom() (*newsroom, error) {
 func (n *newsroom) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	_ = json.NewEncoder(w).Encode(map[string]any{"version": "https://jsonfeed.org/version/1.1", "items": n.feeds[r.URL.Path]})
+	feed := map[string]any{"version": "https://jsonfeed.org/version/1.1", "items": n.feeds[r.URL.Path]}
+	_ = json.NewEncoder(w).Encode(feed)
 }
 
 func linkOf(index int) string { return fmt.Sprint("https://news.example/", index) }
@@ -64,7 +65,8 @@ func linkOf(index int) string { return fmt.Sprint("https://news.example/", index
 func (n *newsroom) publish(items []judgedItem) error {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	latest := slices.MaxFunc(items, func(a, b judgedItem) int { return a.published().Compare(b.published()) }).published()
+	byDate := func(a, b judgedItem) int { return a.published().Compare(b.published()) }
+	latest := slices.MaxFunc(items, byDate).published()
 	now := time.Now()
 	n.feeds = map[string][]map[string]string{}
 	var urls []string

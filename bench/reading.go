@@ -141,7 +141,8 @@ func (b *bench) triageRows(ctx context.Context) ([]row, error) {
 		}
 		s := summarize(samples)
 		rows = append(rows, row{
-			run:      fmt.Sprintf("`triage` of %d new items, with %d pages and %d archived", burst.items, pages, archived),
+			run: fmt.Sprintf("`triage` of %d new items, with %d pages and %d archived",
+				burst.items, pages, archived),
 			ours:     fmt.Sprintf("%s; %s of CPU", s, showTime(s.cpu)),
 			target:   "under " + showTime(burst.allowed),
 			measured: showTime(s.elapsed),
@@ -169,7 +170,8 @@ func (w workspace) writeOwner(seed uint64, pages int) error {
 	author := writer{rand.New(rand.NewPCG(seed, 1))}
 	var interests []string
 	for range 10 {
-		interests = append(interests, fmt.Sprintf("%s | words: %s, %s", author.phrase(3), author.phrase(2), author.phrase(2)))
+		interests = append(interests,
+			fmt.Sprintf("%s | words: %s, %s", author.phrase(3), author.phrase(2), author.phrase(2)))
 	}
 	err := writeLines(filepath.Join(w.dir, stateDir, "interests.txt"), interests...)
 	for n := 0; n < pages && err == nil; {

@@ -66,7 +66,9 @@ func (s *Skill) Clear(ctx context.Context, request ClearRequest) (Acked, error) 
 	if len(request.Feeds) == 0 && age == 0 {
 		return Acked{}, Usagef("give a batch to acknowledge, or a feed or an age to clear unread")
 	}
-	return inWorkspace(ctx, s, func(w *workspace) (Acked, error) { return w.clear(ctx, request.Feeds, time.Duration(age)) })
+	return inWorkspace(ctx, s, func(w *workspace) (Acked, error) {
+		return w.clear(ctx, request.Feeds, time.Duration(age))
+	})
 }
 
 func (w *workspace) clear(ctx context.Context, feeds []string, age time.Duration) (Acked, error) {

@@ -21,7 +21,9 @@ type Change struct {
 
 // readChanges returns the updates that wait and the edits of cited items, the cited first.
 // The edits join q, so that a batch can hold them. Those of items that no page cites are dropped.
-func (w *workspace) readChanges(ctx context.Context, q *queue, selection feedSelection, pages knownPages) ([]Change, error) {
+func (w *workspace) readChanges(
+	ctx context.Context, q *queue, selection feedSelection, pages knownPages,
+) ([]Change, error) {
 	changed := slices.DeleteFunc(slices.Clone(q.items), func(item *state.Item) bool { return !q.isUpdate(item.ID) })
 	edits, err := w.db.Waiting(state.KindEdit)
 	if err != nil || len(changed)+len(edits) == 0 {

@@ -40,7 +40,9 @@ func (w *workspace) citedItems(pages knownPages, limit, searched int) (marked, u
 	if err != nil {
 		return nil, nil, err
 	}
-	marked = slices.DeleteFunc(marked, func(item *state.Item) bool { return item.Link != "" && !pages.cites(item.Link) })
+	marked = slices.DeleteFunc(marked, func(item *state.Item) bool {
+		return item.Link != "" && !pages.cites(item.Link)
+	})
 	unmarked, err = w.db.UnmarkedWithLink(searched, pages.cites)
 	return marked, unmarked, err
 }
@@ -68,7 +70,11 @@ func (w *workspace) readHistory(ranked []*state.Item, pages func() knownPages) (
 		opening, err := w.openingOf(item, leadLength)
 		places[item.Number] = len(h.items)
 		h.items = append(h.items, item)
-		h.choices = append(h.choices, rank.Choice{Item: w.forRanking(item, opening), Outcome: outcome, Age: w.Now().Sub(item.Arrived)})
+		h.choices = append(h.choices, rank.Choice{
+			Item:    w.forRanking(item, opening),
+			Outcome: outcome,
+			Age:     w.Now().Sub(item.Arrived),
+		})
 		return err
 	}
 

@@ -31,8 +31,9 @@ func (s *Skill) readPages() knownPages {
 func (p knownPages) forRanking() []rank.Page {
 	pages := make([]rank.Page, len(p.all))
 	for i, page := range p.all {
-		pages[i].Names = append([]string{strings.TrimSuffix(path.Base(page.Path), path.Ext(page.Path))}, page.Aliases...)
-		if page.Title != "" && page.Title != pages[i].Names[0] {
+		fileName := strings.TrimSuffix(path.Base(page.Path), path.Ext(page.Path))
+		pages[i].Names = append([]string{fileName}, page.Aliases...)
+		if page.Title != "" && page.Title != fileName {
 			pages[i].Names = append(pages[i].Names, page.Title)
 		}
 		pages[i].About = strings.TrimSpace(page.Summary + " " + page.LastNote)

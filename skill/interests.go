@@ -44,7 +44,8 @@ func (s *Skill) AddInterest(ctx context.Context, typed state.Interest) (Interest
 		return err
 	})
 	if err == nil && interest.Page != "" && s.readPages().named(interest.Page) == nil {
-		s.warnf("%q is the owner's page, which takes no notes; give this interest a page with another name", interest.Page)
+		s.warnf("%q is the owner's page, which takes no notes; give this interest a page with another name",
+			interest.Page)
 	}
 	return change, err
 }

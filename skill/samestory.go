@@ -40,7 +40,12 @@ func (w *workspace) sameStory(item *state.Item) ([]Report, error) {
 	var reports []Report
 	for _, member := range members {
 		if member.ID != item.ID && len(reports) < maxSameStory {
-			reports = append(reports, Report{member.ID, w.feedNameOf(member), member.Title, optionalTime(member.Published)})
+			reports = append(reports, Report{
+				ID:        member.ID,
+				Feed:      w.feedNameOf(member),
+				Title:     member.Title,
+				Published: optionalTime(member.Published),
+			})
 		}
 	}
 	return reports, err
@@ -57,12 +62,13 @@ func (w *workspace) findStory(item *state.Item) ([]*state.Item, error) {
 	for i, word := range words {
 		words[i] = text.Stem(word)
 	}
+	isShared := func(term string) bool { return slices.Contains(words, term) }
 	var texts []tfidf.Text
 	var reports []story.Report
 	for _, other := range items {
 		// Reading a text is the dear part, and one whose headline has no word in common will hardly join.
 		opening := ""
-		if slices.ContainsFunc(text.Terms(other.Title), func(term string) bool { return slices.Contains(words, term) }) {
+		if slices.ContainsFunc(text.Terms(other.Title), isShared) {
 			opening, err = w.openingOf(other, leadLength)
 		}
 		if err != nil {

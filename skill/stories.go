@@ -89,7 +89,8 @@ func (w *workspace) rankStories(items []*state.Item) (*Ranking, error) {
 
 	owner := rank.Owner{Choices: r.history.choices, Pages: r.pages.forRanking()}
 	for _, interest := range interests {
-		owner.Interests = append(owner.Interests, rank.Interest{Text: interest.Text, Words: interest.Words, Not: interest.Not})
+		owner.Interests = append(owner.Interests,
+			rank.Interest{Text: interest.Text, Words: interest.Words, Not: interest.Not})
 	}
 	for _, found := range rank.Stories(ranked, owner) {
 		r.Stories = append(r.Stories, r.newStory(found, items))

@@ -53,7 +53,9 @@ func (w *workspace) triage(ctx context.Context, request FetchRequest) (*Triaged,
 		return nil, err
 	}
 
-	fresh := slices.DeleteFunc(slices.Clone(t.queue.items), func(item *state.Item) bool { return t.queue.isUpdate(item.ID) })
+	fresh := slices.DeleteFunc(slices.Clone(t.queue.items), func(item *state.Item) bool {
+		return t.queue.isUpdate(item.ID)
+	})
 	ranking, err := w.rankStories(fresh[max(0, len(fresh)-maxRanked):])
 	if err != nil {
 		return nil, err

@@ -12,7 +12,8 @@ const isRecentNews = "position > (SELECT coalesce(max(position), 0) FROM news) -
 
 // HandledNews returns up to limit of the new items that the agent was given last, the latest first.
 func (db *DB) HandledNews(limit int) ([]News, error) {
-	return db.newsWhere(isRecentNews+" AND kind = 'new' AND outcome IN ('acked', 'printed') ORDER BY position DESC LIMIT ?",
+	return db.newsWhere(
+		isRecentNews+" AND kind = 'new' AND outcome IN ('acked', 'printed') ORDER BY position DESC LIMIT ?",
 		searchedNews, limit)
 }
 
@@ -53,7 +54,8 @@ func (db *DB) StoriesOf(items []*Item) (map[int64]string, error) {
 		return none, err
 	}
 	_, err := collect(db, scan,
-		"SELECT item, story FROM news WHERE item IN (SELECT value FROM json_each(?)) AND +story IS NOT NULL", numbersOf(items))
+		"SELECT item, story FROM news WHERE item IN (SELECT value FROM json_each(?)) AND +story IS NOT NULL",
+		numbersOf(items))
 	return stories, err
 }
 
@@ -98,7 +100,8 @@ func scanFeedCount(rows *sql.Rows) (FeedCount, error) {
 // they were published. Those of the given number of weeks ago, or more, are counted together.
 func (db *DB) CountByWeek(now time.Time, weeks int) ([]FeedCount, error) {
 	const week = 7 * 24 * time.Hour
-	return collect(db, scanFeedCount, "SELECT feed, min(max(? - dated, 0) / ?, ?) AS ago, count(*) FROM items GROUP BY feed, ago",
+	return collect(db, scanFeedCount,
+		"SELECT feed, min(max(? - dated, 0) / ?, ?) AS ago, count(*) FROM items GROUP BY feed, ago",
 		now.UnixMilli(), week.Milliseconds(), weeks)
 }
 

@@ -24,7 +24,8 @@ type interestAddCommand struct {
 
 func (*interestAddCommand) Help() string {
 	return "Adding a topic again gives it more words, or another page.\n\n" +
-		example(`interest add databases --words "PostgreSQL,SQLite,query planner" --page Databases`, "interest add sport --not")
+		example(`interest add databases --words "PostgreSQL,SQLite,query planner" --page Databases`,
+			"interest add sport --not")
 }
 
 func (c *interestAddCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {

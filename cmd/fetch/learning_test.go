@@ -3,21 +3,25 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 var (
 	tidePosts  = []post{fresh("Tide tables change"), fresh("A tide gauge fails"), fresh("Spring tide floods a road")}
 	chessPosts = []post{fresh("Chess club opens"), fresh("A chess prodigy wins"), fresh("Chess clocks compared")}
 	// With nothing learnt these are ranked as they stand, the newest first.
-	laterPosts = []post{aged("Chess by post", 1e9), aged("Otters return", 2e9), aged("The tide turns", 3e9)}
+	laterPosts = []post{
+		aged("Chess by post", time.Second), aged("Otters return", 2*time.Second), aged("The tide turns", 3*time.Second),
+	}
 )
 
 func TestTheRankerLearnsFromWhatPagesCite(t *testing.T) {
 	w, s := newsroom(t)
-	s.publish("/a", append(tidePosts[:3:3], chessPosts...)...)
+	s.publish("/a", slices.Concat(tidePosts, chessPosts)...)
 	w.ok("ack", w.triage().Batch)
 	// The owner cites them by hand, after they were acknowledged.
 	w.write("vault/Reading.md", tidePosts[0].link+"\n"+tidePosts[1].link+"\n"+tidePosts[2].link+"\n")
@@ -116,4 +120,19 @@ func TestInterestsAddedAtOnceAreAllKept(t *testing.T) {
 	}
 	adding.Wait()
 	sameSet(t, strings.Fields(w.ok("interest", "list")), topics)
+}
+
+func TestARetractedItemIsNoLongerWanted(t *testing.T) {
+	w, s := newsroom(t)
+	s.publish("/a", slices.Concat(tidePosts, chessPosts)...)
+	first := w.triage()
+	for _, wanted := range tidePosts {
+		w.ok("vault", "add", "Log", first.idOf(wanted.title), "--note", "Kept: "+wanted.guid)
+	}
+	w.ok("ack", first.Batch)
+	s.publish("/a", laterPosts...)
+	equal(t, w.triage().leads()[0], "The tide turns")
+
+	w.ok("vault", "retract", "--feed", "Alpha")
+	equal(t, w.triage().leads()[0], "Otters return")
 }

@@ -9,7 +9,7 @@ import (
 
 type listCommand struct {
 	Items  bool      `xor:"view" help:"List the latest items instead."`
-	Stats  bool      `xor:"view" help:"Show for each feed its items, those cited, and a bar for each of the last eight weeks."`
+	Stats  bool      `xor:"view" help:"Show each feed's items, those cited, and a bar of the last eight weeks."`
 	Choice itemFlags `embed:"" group:"With --items:"`
 }
 

@@ -151,7 +151,8 @@ func TestTriageTakesTheFlagsOfAFetch(t *testing.T) {
 
 func TestALaterReportContinuesItsStory(t *testing.T) {
 	w, s := newsroom(t)
-	budget := saying("Council agrees a budget for libraries", "Six branch libraries stay open under the council budget.")
+	budget := saying("Council agrees a budget for libraries",
+		"Six branch libraries stay open under the council budget.")
 	s.publish("/a", ferryAground, budget)
 	first := w.triage()
 	w.ok("vault", "add", "Island transport", first.idOf(ferryAground.title), "--note", "A boat is stuck.")

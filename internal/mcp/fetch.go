@@ -63,7 +63,8 @@ func fetch(ctx context.Context, core *skill.Skill, in fetchInput, out render.Pri
 }
 
 func ack(ctx context.Context, core *skill.Skill, in ackInput, out render.Printer) error {
-	acked, err := core.Acknowledge(ctx, in.Batch, skill.ClearRequest{Feeds: oneFeed{in.Feed}.feeds(), OlderThan: in.OlderThan})
+	request := skill.ClearRequest{Feeds: oneFeed{in.Feed}.feeds(), OlderThan: in.OlderThan}
+	acked, err := core.Acknowledge(ctx, in.Batch, request)
 	if err != nil {
 		return err
 	}

@@ -60,7 +60,8 @@ func interest(ctx context.Context, core *skill.Skill, in interestInput, out rend
 	case in.Remove:
 		change, err = core.RemoveInterest(ctx, in.Text)
 	default:
-		change, err = core.AddInterest(ctx, state.Interest{Text: in.Text, Words: []string{in.Words}, Page: in.Page, Not: in.Not})
+		typed := state.Interest{Text: in.Text, Words: []string{in.Words}, Page: in.Page, Not: in.Not}
+		change, err = core.AddInterest(ctx, typed)
 	}
 	if err != nil {
 		return err

@@ -69,7 +69,9 @@ func (s *space) judgeInterests(interests []Interest) []interestVerdict {
 	unlikeShare := float64(len(s.vectors)) / float64(len(s.vectors)+halfTrustTexts)
 	for i := range verdicts {
 		verdicts[i].score = math.Asinh(max(wanted[i], wanted[i]*unlikeShare)) - math.Asinh(max(unwanted[i], 0))
-		slices.SortStableFunc(verdicts[i].wanted, func(a, b int) int { return cmp.Compare(cosines[b][i], cosines[a][i]) })
+		slices.SortStableFunc(verdicts[i].wanted, func(a, b int) int {
+			return cmp.Compare(cosines[b][i], cosines[a][i])
+		})
 	}
 	return verdicts
 }
@@ -126,7 +128,8 @@ func withoutFiller(phrase string) string {
 	words := slices.DeleteFunc(strings.Fields(phrase), func(word string) bool {
 		return strings.Contains(filler, " "+strings.ToLower(word)+" ")
 	})
-	if !slices.ContainsFunc(words, func(word string) bool { return isContent(strings.ToLower(word)) || isAcronym(word) }) {
+	hasMeaning := func(word string) bool { return isContent(strings.ToLower(word)) || isAcronym(word) }
+	if !slices.ContainsFunc(words, hasMeaning) {
 		return phrase
 	}
 	return strings.Join(words, " ")

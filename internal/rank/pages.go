@@ -138,7 +138,8 @@ func (s *space) namesPage(item int, t topic) bool {
 		return text.CountWord(written.Title+"\n"+written.Lead, t.name) > 0
 	}
 	_, inTitle, _ := s.count(item, t)
-	isOrdinary := strings.ContainsFunc(name, unicode.IsLower) && !isCoined(name) && !strings.ContainsAny(name, "0123456789")
+	isOrdinary := strings.ContainsFunc(name, unicode.IsLower) && !isCoined(name) &&
+		!strings.ContainsAny(name, "0123456789")
 	if inTitle == 0 && isOrdinary {
 		return isNamedIn(written.Lead, name, false)
 	}

@@ -15,6 +15,7 @@ type space struct {
 	items    int               // how many of the texts are ranked
 	postings [][]tfidf.Posting // of the ranked texts only
 	leadRows []string          // kept by leadInRows
+	subjects []tfidf.Vector    // kept by subjectVectors
 }
 
 func newSpace(texts []tfidf.Text, items int) *space {
@@ -62,13 +63,30 @@ func (s *space) spread(seeds []float64, strength float64) []float64 {
 		for i, score := range scores {
 			weights[i] = math.Sqrt(max(score, 0)) // the root keeps one text from deciding alone
 		}
-		scores = standardize(s.likeness(s.corpus.Distinctive(), standardize(weights)))
+		scores = standardize(s.likeness(s.subjectVectors(), standardize(weights)))
 		for i := range scores {
 			scores[i] = seeds[i] + strength*scores[i]
 		}
 		scores = standardize(scores)
 	}
 	return scores
+}
+
+// subjectVectors even out the weights of each text's distinctive terms. An event is
+// told by a few strong words, but any word of a text may tell its broad subject.
+func (s *space) subjectVectors() []tfidf.Vector {
+	if s.subjects != nil {
+		return s.subjects
+	}
+	const scale = 10 // so that Unit does not take the result for a text of very few words
+	for _, distinctive := range s.corpus.Distinctive() {
+		vector := slices.Clone(distinctive)
+		for i, weight := range vector {
+			vector[i].Value = scale * math.Sqrt(weight.Value)
+		}
+		s.subjects = append(s.subjects, vector.Unit())
+	}
+	return s.subjects
 }
 
 // standardize returns each value's distance from the mean, in standard deviations.

@@ -11,7 +11,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// What the agent reads is the cost of a heartbeat, so only the best stories of a page get a card, and the others a line.
+// What the agent reads is the cost of a heartbeat. So only the best stories
+// of a page get a card, which has several lines, and the others get one line.
 const (
 	maxCards = 10
 	// maxGuessCards is how far down the cards go for stories that hold no interest's words.
@@ -48,7 +49,8 @@ func storySections(stories []skill.TriagedStory) string {
 			rest = append(rest, storyLine(story, lineTitleLength)+lineRemark(story, "")+"\n")
 		}
 	}
-	return section("For you", cards) + interestSections(alsoForYou) + section("The rest", rest) + section("Not wanted", sunk)
+	return section("For you", cards) + interestSections(alsoForYou) +
+		section("The rest", rest) + section("Not wanted", sunk)
 }
 
 // cardsForEach returns the most cards that one interest may have, so that a busy one leaves some for the others.
@@ -84,7 +86,8 @@ func interestSections(stories []skill.TriagedStory) string {
 				pages[interest] = story.Page.Name
 			}
 		}
-		lines[interest] = append(lines[interest], storyLine(story, lineTitleLength)+lineRemark(story, pages[interest])+"\n")
+		line := storyLine(story, lineTitleLength) + lineRemark(story, pages[interest])
+		lines[interest] = append(lines[interest], line+"\n")
 	}
 	var sections strings.Builder
 	for _, interest := range interests {
@@ -145,7 +148,8 @@ func describePage(story skill.TriagedStory) string {
 	case page.Path == "":
 		return link + ", not started yet"
 	case page.LastNoted != "":
-		return link + ", last noted " + page.LastNoted + ": " + prose.Truncate(prose.Clean(page.LastNote), lastNoteLength)
+		note := prose.Truncate(prose.Clean(page.LastNote), lastNoteLength)
+		return link + ", last noted " + page.LastNoted + ": " + note
 	}
 	return link
 }

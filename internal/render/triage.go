@@ -165,7 +165,8 @@ func changeLine(change skill.Change) string {
 	if change.Was == "" {
 		return updateLine(change.Item)
 	}
-	return strings.TrimSuffix(updateLine(change.Item), "\n") + " — it no longer says: " + prose.Escape(change.Was) + "\n"
+	return strings.TrimSuffix(updateLine(change.Item), "\n") +
+		" — it no longer says: " + prose.Escape(change.Was) + "\n"
 }
 
 // section is empty when it has no entries, and otherwise ends with a blank line.

@@ -39,12 +39,15 @@ type editionPatterns struct{ advisory, episode, number, amount *regexp.Regexp }
 var patterns = sync.OnceValue(func() editionPatterns {
 	return editionPatterns{
 		// CVE-2026-1234, DSA-5801-1, RHSA-2026:1234, GHSA-abcd-efgh-ijkl
-		advisory: regexp.MustCompile(`\b(?:GHSA(?:-\w{4}){3}|[A-Z]{2,}(?:-[A-Z]+)*-\d{2,}(?:[-:]\d+)+|[A-Z]{3,}-\d{4,})`),
-		episode:  regexp.MustCompile(`(?i)\bS\d+ ?E\d+\b`),
+		advisory: regexp.MustCompile(`\b(?:GHSA(?:-\w{4}){3}|` +
+			`[A-Z]{2,}(?:-[A-Z]+)*-\d{2,}(?:[-:]\d+)+|[A-Z]{3,}-\d{4,})`),
+		episode: regexp.MustCompile(`(?i)\bS\d+ ?E\d+\b`),
 		// A number, with the word before it and any mark of a pre-release after it.
-		number: regexp.MustCompile(`([#第$€£]|[A-Za-z]+)?\.?[ -]?v?(\d+(?:[.,]\d+)*)((?i:[ -]?(?:alpha|beta|rc)[ .]?\d*\b))?`),
+		number: regexp.MustCompile(`([#第$€£]|[A-Za-z]+)?\.?[ -]?v?(\d+(?:[.,]\d+)*)` +
+			`((?i:[ -]?(?:alpha|beta|rc)[ .]?\d*\b))?`),
 		// What follows a number that measures something.
-		amount: regexp.MustCompile(`^(?:[%％万亿萬億倍级]|[ -]?(?i:percent|per cent|[mb]illion|trillion|magnitude|bn|[mbk])\b)`),
+		amount: regexp.MustCompile(`^(?:[%％万亿萬億倍级]|` +
+			`[ -]?(?i:percent|per cent|[mb]illion|trillion|magnitude|bn|[mbk])\b)`),
 	}
 })
 

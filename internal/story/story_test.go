@@ -47,7 +47,7 @@ func (s sample) from(feed string, hour int) sample {
 }
 
 func TestReportsOfOneEventFormAStory(t *testing.T) {
-	const footer = "This post first appeared in our newsletter; subscribe today to support independent local journalism."
+	const footer = "This post first appeared in our newsletter; subscribe to support local journalism."
 	for name, c := range map[string]struct {
 		samples []sample
 		want    string
@@ -124,7 +124,7 @@ func TestAStoryContinuesEarlierReports(t *testing.T) {
 }
 
 func TestKnownCopiesShareAStory(t *testing.T) {
-	corpus := tfidf.New([]tfidf.Text{{Title: "Otters", Feed: "a"}, {Title: "A surprise upstream"}, {Title: "They are back"}})
+	corpus := tfidf.New([]tfidf.Text{{Title: "Otters", Feed: "a"}, {Title: "A surprise"}, {Title: "Back again"}})
 	stories := Group(corpus, []Report{{Original: "x"}, {Original: "x"}, {Original: "x"}}, 2)
 	if len(stories) != 1 || stories[0].Outlets != 2 || !slices.Equal(stories[0].Earlier, []int{2}) {
 		t.Errorf("got %+v", stories)

@@ -54,7 +54,12 @@ type Corpus struct {
 
 // New reads the texts.
 func New(texts []Text) *Corpus {
-	c := &Corpus{Texts: texts, Vectors: make([]Vector, len(texts)), byWord: map[string]Term{}, byStem: map[string]Term{}}
+	c := &Corpus{
+		Texts:   texts,
+		Vectors: make([]Vector, len(texts)),
+		byWord:  map[string]Term{},
+		byStem:  map[string]Term{},
+	}
 	for i, t := range texts {
 		c.Vectors[i] = countTerms(t, c.learn)
 		for _, weight := range c.Vectors[i] {
