@@ -211,10 +211,10 @@ func readerTrials(random *rand.Rand, items []judgedItem) []trial {
 
 func (b *bench) runTrial(ctx context.Context, t trial) (share float64, err error) {
 	n, err := b.newNewsroom()
-	defer n.Close()
 	if err != nil {
 		return 0, err
 	}
+	defer n.Close()
 	if t.interest != "" {
 		_, _, err = n.run(ctx, "added", "interest", "add", t.interest)
 	} else {

@@ -47,9 +47,12 @@ type newsroom struct {
 
 func (b *bench) newNewsroom() (*newsroom, error) {
 	dir, err := os.MkdirTemp(b.scratch, "")
+	if err != nil {
+		return nil, err
+	}
 	n := &newsroom{workspace: workspace{dir, b.Script}}
 	n.Server = httptest.NewServer(n)
-	return n, err
+	return n, nil
 }
 
 func (n *newsroom) ServeHTTP(w http.ResponseWriter, r *http.Request) {

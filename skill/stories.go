@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -73,6 +74,11 @@ func (w *workspace) rankStories(items []*state.Item) (*Ranking, error) {
 	go pages()
 	defer pages()
 
+	// Feeds are stored as they answer. The ranking must not depend on that.
+	order := w.feedOrder()
+	items = slices.SortedStableFunc(slices.Values(items), func(a, b *state.Item) int {
+		return cmp.Or(a.Arrived.Compare(b.Arrived), order(a.Feed, b.Feed))
+	})
 	ranked := make([]rank.Item, len(items))
 	for i, item := range items {
 		r.openings[item.ID], err = w.openingOf(item, excerptLength)

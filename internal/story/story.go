@@ -91,6 +91,14 @@ func (c *comparer) sortByTypicality(members []int) {
 	for i, typical := range strongest(typicality, len(members)) {
 		members[i] = typical.report
 	}
+
+	// Among copies of that report, the one that came first leads.
+	original := c.reports[members[0]].Original
+	for i, member := range members {
+		if original != "" && c.reports[member].Original == original && member < members[0] {
+			members[0], members[i] = member, members[0]
+		}
+	}
 }
 
 // continued returns the earlier reports that are copies of a member or, on average, close to the members.
