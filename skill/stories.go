@@ -42,8 +42,9 @@ type Story struct {
 
 	// Page is where its notes belong, or nil. It may be written. If it does not exist yet, it has no Path.
 	Page       *vault.PageInfo
-	Pages      []string // all that it mentions, best first
-	RecordedIn []string // those that cite one of its items
+	OtherPage  *vault.PageInfo // the next best, which may be the closer topic; or nil
+	Pages      []string        // all that it mentions, best first
+	RecordedIn []string        // those that cite one of its items
 	Continues  *Continuation
 }
 
@@ -125,7 +126,13 @@ func (r *Ranking) newStory(found rank.Story, items []*state.Item) *Story {
 			story.Interests = append(story.Interests, r.Interests[interest])
 		}
 	}
-	story.Page = r.pageFor(story, found)
+	pages := r.pagesFor(story, found)
+	if len(pages) > 0 {
+		story.Page = pages[0]
+	}
+	if len(pages) > 1 {
+		story.OtherPage = pages[1]
+	}
 	story.Why = r.reasons(story, found)
 	story.ForYou = !found.Sunk && len(story.Why) > 0
 	if story.Outlets > 1 {
@@ -149,30 +156,30 @@ func (r *Ranking) continuation(earlier []int) *Continuation {
 	}
 }
 
-// pageFor prefers the page of an interest, then one that has the story's earlier report, then one that it mentions.
-func (r *Ranking) pageFor(story *Story, found rank.Story) *vault.PageInfo {
-	var names []string
+// pagesFor returns the writable pages for a story: those of its interests, then
+// those that have its earlier report, then those that it mentions.
+func (r *Ranking) pagesFor(story *Story, found rank.Story) []*vault.PageInfo {
+	var pages []*vault.PageInfo
+	add := func(page *vault.PageInfo) {
+		isSame := func(other *vault.PageInfo) bool { return other.Name == page.Name }
+		if page != nil && !slices.ContainsFunc(pages, isSame) {
+			pages = append(pages, page)
+		}
+	}
 	for _, interest := range found.Interests {
 		if r.Interests[interest].Page != "" && !found.Sunk {
-			names = append(names, r.Interests[interest].Page)
+			add(r.pages.named(r.Interests[interest].Page))
 		}
 	}
 	if story.Continues != nil {
-		names = append(names, story.Continues.Pages...)
-	}
-	for _, name := range names {
-		page := r.pages.named(name)
-		if page != nil {
-			return page
+		for _, name := range story.Continues.Pages {
+			add(r.pages.named(name))
 		}
 	}
 	for _, mentioned := range found.Pages {
-		page := r.pages.writable(r.pages.all[mentioned])
-		if page != nil {
-			return page
-		}
+		add(r.pages.writable(r.pages.all[mentioned]))
 	}
-	return nil
+	return pages
 }
 
 // reasons gives the stated interests if a story has any, and otherwise our guesses.

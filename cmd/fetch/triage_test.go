@@ -199,6 +199,9 @@ func TestAHintLeadsToAPageThatMayBeWritten(t *testing.T) {
 	equal(t, w.triage().Stories[0].Page, "Tarn news")
 	holds(t, w.exits(0, "interest", "add", "storage", "--words", "Tarn", "--page", "Tarn").stdout, "added")
 	equal(t, w.triage().Stories[0].Page, "Tarn news")
+
+	w.ok("interest", "add", "storage", "--page", "Storage")
+	holds(t, w.ok("triage"), "- page: [[Storage]], not started yet\n- or page: [[Tarn news]]\n")
 }
 
 func TestTriageShowsHowACitedItemChanged(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/vault"
 )
 
 // What the agent reads is the cost of a heartbeat. So only the best stories
@@ -126,7 +127,10 @@ func storyCard(story skill.TriagedStory) string {
 		"- why: " + prose.Escape(strings.Join(why, "; ")),
 	}
 	if story.Page != nil {
-		lines = append(lines, "- page: "+describePage(story))
+		lines = append(lines, "- page: "+describePage(story.Page))
+	}
+	if story.OtherPage != nil {
+		lines = append(lines, "- or page: "+describePage(story.OtherPage))
 	}
 	if len(story.RecordedIn) > 0 {
 		lines = append(lines, "- recorded in: "+wikiLinks(story.RecordedIn))
@@ -141,8 +145,7 @@ func storyCard(story skill.TriagedStory) string {
 	return strings.Join(lines, "\n") + "\n\n"
 }
 
-func describePage(story skill.TriagedStory) string {
-	page := story.Page
+func describePage(page *vault.PageInfo) string {
 	link := wikiLinks([]string{page.Name})
 	switch {
 	case page.Path == "":
@@ -189,6 +192,8 @@ func lineRemark(story skill.TriagedStory, namedPage string) string {
 		return " — " + continuation(story.Continues)
 	case story.Page != nil && story.Page.Name != namedPage:
 		return " — " + wikiLinks([]string{story.Page.Name})
+	case story.OtherPage != nil:
+		return " — " + wikiLinks([]string{story.OtherPage.Name})
 	}
 	return ""
 }

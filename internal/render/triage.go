@@ -31,6 +31,7 @@ type storyObject struct {
 	Outlets   int              `json:"outlets"`
 	Interest  string           `json:"interest,omitempty"`
 	Page      string           `json:"page,omitempty"`
+	OtherPage string           `json:"other_page,omitempty"`
 	Continues *continuedObject `json:"continues,omitempty"`
 	Items     []skill.Item     `json:"items"`
 }
@@ -105,6 +106,9 @@ func newStoryObject(story skill.TriagedStory) storyObject {
 	}
 	if story.Page != nil {
 		object.Page = story.Page.Name
+	}
+	if story.OtherPage != nil {
+		object.OtherPage = story.OtherPage.Name
 	}
 	if earlier := story.Continues; earlier != nil {
 		object.Continues = &continuedObject{earlier.Item.ID, earlier.Item.Title, earlier.Pages, earlier.Skipped}

@@ -61,6 +61,12 @@ func TestReportsOfOneEventFormAStory(t *testing.T) {
 		"only boilerplate in common": {
 			[]sample{{"a", "Otters return", footer, 0}, {"b", "Library reopens", footer, 0}}, "[0] [1]",
 		},
+		"only the small words of another language in common": {
+			[]sample{
+				{"a", "Il conto di una cena e la coda al museo", "La coda e il conto di un turista.", 0},
+				{"b", "Il gol di un difensore e la festa al porto", "La festa e il gol di una squadra.", 0},
+			}, "[0] [1]",
+		},
 		"Chinese": {
 			[]sample{{"a", "渡轮在舟山搁浅，乘客全部获救", "", 0}, {"b", "舟山一渡轮搁浅 140名乘客获救", "", 0}, {"c", "图书馆重新开放", "", 0}},
 			"[0 1] [2]",

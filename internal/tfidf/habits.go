@@ -3,7 +3,7 @@ package tfidf
 import "slices"
 
 // Distinctive returns unit vectors in which a term counts less the more of its feed's other
-// texts have it. That removes a feed's boilerplate, and the stop words of any language.
+// texts have it, and if it is very short. That removes a feed's boilerplate, and the stop words of any language.
 func (c *Corpus) Distinctive() []Vector {
 	if c.distinctive != nil {
 		return c.distinctive
@@ -21,7 +21,7 @@ func (c *Corpus) Distinctive() []Vector {
 			for i, weight := range vector {
 				// The two added texts keep a feed that has only reported one event twice from losing its words.
 				unusual := 1 - float64(uses[weight.Term]-1)/float64(len(members)+2)
-				vector[i].Value *= unusual * unusual
+				vector[i].Value *= unusual * unusual * c.substance[weight.Term]
 			}
 			c.distinctive[member] = vector.Unit()
 		}

@@ -7,6 +7,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/rss-ingest/rss-ingest/internal/text"
 )
@@ -49,7 +52,8 @@ type Corpus struct {
 	distinctive []Vector        // kept by Distinctive
 	byWord      map[string]Term // saves stemming a word twice
 	byStem      map[string]Term
-	frequency   []int // for each term, the number of texts that have it
+	substance   []float64 // for each term; see substanceOf
+	frequency   []int     // for each term, the number of texts that have it
 }
 
 // New reads the texts.
@@ -127,6 +131,20 @@ func (c *Corpus) rarity(term Term) float64 {
 	return math.Pow(math.Log1p(size/frequency)/math.Log1p(size/2), rarityPower)
 }
 
+// substanceOf is less than 1 for a short word. We know only the stop words of English, and a few
+// texts in another language cannot show which are theirs. But in every language they are short.
+func substanceOf(word string) float64 {
+	isSpelled := !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) || text.IsCJK(r) })
+	length := utf8.RuneCountInString(word)
+	switch {
+	case isSpelled && length <= 2:
+		return 0.25
+	case isSpelled && length == 3:
+		return 0.7
+	}
+	return 1
+}
+
 // learn returns the term of a word, and numbers it if it is new.
 func (c *Corpus) learn(word string) Term {
 	term, known := c.byWord[word]
@@ -141,6 +159,7 @@ func (c *Corpus) learn(word string) Term {
 		term = Term(len(c.frequency))
 		c.byStem[text.Stem(word)] = term
 		c.frequency = append(c.frequency, 0)
+		c.substance = append(c.substance, substanceOf(word))
 	}
 	c.byWord[word] = term
 	return term
