@@ -33,7 +33,7 @@ build() (
 	built=bin/building.$$
 	trap 'rm -f "$built" "$built.start"' EXIT
 	: >"$built.start"
-	echo "building rss-ingest; the first time takes a minute or two (give agents a copy made by install)" >&2
+	echo "building rss-ingest; the first time takes about a minute (give agents a copy made by install)" >&2
 	CGO_ENABLED=0 GOOS='' GOARCH='' go build -buildvcs=false -o "$built" ./cmd/fetch >&2 </dev/null
 	touch -r "$built.start" "$built" # an edit made during the build is then still newer
 	mv -f "$built" bin/rss-ingest
