@@ -67,7 +67,9 @@ func TestADamagedDatabaseIsSetAsideAndHistoryIsNotNew(t *testing.T) {
 			damaged := string(damage([]byte(w.read(stateFile("items.db")))))
 			w.must(os.WriteFile(w.databasePath(), []byte(damaged), 0o600))
 
-			s.publish("/feed", append([]post{aged("Later", -time.Minute)}, posts...)...)
+			later := fresh("Later")
+			later.date = time.Now().UTC().Add(time.Minute)
+			s.publish("/feed", append([]post{later}, posts...)...)
 			holds(t, w.prints("Later").stderr, "items.db is damaged and was moved to items.db.corrupt-")
 			aside, _ := fs.Glob(os.DirFS(w.dir), stateFile("items.db.corrupt-*Z"))
 			equal(t, w.read(aside[0]), damaged)
