@@ -54,7 +54,8 @@ func withoutFence(text []byte) []byte {
 	return append(bytes.Clone(before), rest...)
 }
 
-// objectsIn returns the items of an array, also of one that is wrapped as in {"notes": [...]}, or else the value itself.
+// objectsIn returns the items of an array, also of one that is wrapped as in {"notes": [...]}.
+// Any other value is its own only item.
 func objectsIn(value json.RawMessage) []json.RawMessage {
 	wrappers := []string{"notes", "entries", "pages"}
 	fields, err := fieldsOf(value)
@@ -149,7 +150,8 @@ func listOf(value json.RawMessage, separators string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		items = append(items, strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })...)
+		isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }
+		items = append(items, strings.FieldsFunc(text, isSeparator)...)
 	}
 	return items, nil
 }

@@ -129,7 +129,9 @@ func (w *workspace) entriesOf(recordings []Recording) ([]vault.Entry, error) {
 
 	var entries []vault.Entry
 	for _, r := range recordings {
-		entry := vault.Entry{Page: r.Page, Note: r.Note, Now: r.Now, Replaces: r.Replaces, Summary: r.Summary, Tags: r.Tags}
+		entry := vault.Entry{
+			Page: r.Page, Note: r.Note, Now: r.Now, Replaces: r.Replaces, Summary: r.Summary, Tags: r.Tags,
+		}
 		for _, item := range items[:len(r.IDs)] {
 			source, err := w.sourceOf(item)
 			if err != nil {

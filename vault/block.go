@@ -81,8 +81,9 @@ func (d *document) newLines(offset int, lines string) (splice, history.Spacing) 
 
 // replaceLines swaps a span of the body for other lines.
 func (d *document) replaceLines(old span, lines string) bool {
+	// The last line break stays as it is.
 	lines = strings.TrimSuffix(lines, "\n")
-	old.end = len(strings.TrimSuffix(strings.TrimSuffix(d.body()[:old.end], "\n"), "\r")) // the line break stays as it is
+	old.end = len(strings.TrimSuffix(strings.TrimSuffix(d.body()[:old.end], "\n"), "\r"))
 	return d.apply(d.hasSameFront, replacement(d.bodyStart+old.start, d.bodyStart+old.end, lines))
 }
 

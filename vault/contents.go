@@ -132,5 +132,6 @@ func isPlainSourceLine(line string) bool {
 func isPlainStamp(text string) bool {
 	const keysAndValues = 6
 	item := parseInline(text)
-	return item.Kind == yaml.ScalarNode || textOf(valueOf(item, "added_by")) == addedBy && len(item.Content) == keysAndValues
+	isOurs := textOf(valueOf(item, "added_by")) == addedBy && len(item.Content) == keysAndValues
+	return isOurs || item.Kind == yaml.ScalarNode
 }

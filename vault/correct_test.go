@@ -35,7 +35,7 @@ func TestOneUndoTakesBackARunAndKeepsLaterEdits(t *testing.T) {
 	record(t, run, cited(1, "First."))
 	record(t, v, cited(1, "By hand."))
 	record(t, run, on("Q", cited(2, "Second.")))
-	ownerReplaces(t, v, pathOfP, "## Timeline", "Mine.\n\n## Timeline")
+	ownerReplaces(t, v, "## Timeline", "Mine.\n\n## Timeline")
 
 	changes, err := v.Log(time.Time{})
 	must(t, err)
@@ -82,7 +82,7 @@ func TestRetraction(t *testing.T) {
 	undo(t, v, "")
 	equal(t, textOfP(t, v), before)
 
-	ownerReplaces(t, v, pathOfP, "Good.", "Very good.")
+	ownerReplaces(t, v, "Good.", "Very good.")
 	wantHolds(t, retract(t, v, Retraction{Feeds: []string{"feed"}}).Pages[0].Remark, "was edited since, and stays")
 	wantHolds(t, textOfP(t, v), "url: https://a.example/1", "Very good.", "[Title](https://a.example/1)")
 }
@@ -179,7 +179,7 @@ func TestTheNextWriterFinishesAKilledMerge(t *testing.T) {
 				equal(t, contents(t, v), before)
 				continue
 			}
-			ownerReplaces(t, v, pathOfP, "## Timeline", "Mine.\n\n## Timeline")
+			ownerReplaces(t, v, "## Timeline", "Mine.\n\n## Timeline")
 			_, err := v.Merge(t.Context(), "P", "Q", false)
 			must(t, err)
 			after := contents(t, v)
@@ -208,4 +208,13 @@ func TestADamagedLogIsNamedAndChangesNothing(t *testing.T) {
 	v := newVault(t, nil)
 	must(t, os.WriteFile(filepath.Join(v.StateDir, "vault.db"), []byte(strings.Repeat("not a database ", 99)), 0o600))
 	wantRefusal(t, v, []Entry{cited(1, "Noted.")}, "vault.db", "move a damaged log away")
+}
+
+func TestUndoLeavesAPageThatTheOwnerHasTakenOver(t *testing.T) {
+	v := newVault(t, nil)
+	record(t, v, cited(1, "Noted."), on("Q", cited(2, "Other.")))
+	text := textOfP(t, v)
+	moveFile(t, v, pathOfP, "Notes/P.md", text)
+	wantHolds(t, undo(t, v, "").Pages[1].Remark, "the owner's now")
+	equal(t, contents(t, v), fileSet{"Notes/P.md": text})
 }

@@ -101,7 +101,8 @@ func parseFront(front string) (*yaml.Node, error) {
 	}
 	root := first.Content[0]
 	if root.Kind != yaml.MappingNode {
-		return nil, lineError{root.Line, `the frontmatter is not "key: value" lines; mend it, or remove the --- above it`}
+		const problem = `the frontmatter is not "key: value" lines; mend it, or remove the --- above it`
+		return nil, lineError{root.Line, problem}
 	}
 	return root, checkKeys(root)
 }

@@ -31,7 +31,7 @@ func tidyNote(note string) (string, error) {
 	}
 	unindented := strings.TrimLeft(note, " \t\n")
 	if opensWithFrontmatter(unindented) {
-		return "", errors.New("the note starts with frontmatter; give only the prose, and tags and summary on their own")
+		return "", errors.New("the note starts with frontmatter; give its tags and summary on their own")
 	}
 	note = note[lineStart(note, len(note)-len(unindented)):] + "\n"
 	note = demoteHeadings(note, func(heading *ast.Heading) bool {

@@ -99,7 +99,8 @@ func (d *document) isTaken(piece history.Piece) bool {
 		items, _ := d.list(sourcesKey)
 		return d.has(piece) || keysOf(frontCitations(items))[name]
 	case aliasesKey, tagsKey:
-		return slices.ContainsFunc(texts(valueOf(d.root, kind)), func(item string) bool { return itemName(item) == name })
+		isSame := func(item string) bool { return itemName(item) == name }
+		return slices.ContainsFunc(texts(valueOf(d.root, kind)), isSame)
 	}
 	return true
 }
@@ -180,7 +181,8 @@ func (d *document) replace(piece history.Piece, text string, newer []history.Pie
 			return false
 		}
 		// A list that was empty for a moment keeps the frame that it had.
-		edited.newFrames = slices.DeleteFunc(edited.newFrames, func(frame history.Piece) bool { return frame.Old != "" })
+		wasRefilled := func(frame history.Piece) bool { return frame.Old != "" }
+		edited.newFrames = slices.DeleteFunc(edited.newFrames, wasRefilled)
 		*d = edited
 		return true
 	}

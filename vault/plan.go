@@ -34,6 +34,7 @@ type plan struct {
 	steps  []history.Step
 	state  history.State // as much of the log as the call needs, with its own steps applied
 	drafts []*draft
+	passed []Result // pages that were left alone, each with the reason
 	cited  map[string]bool
 }
 
@@ -53,7 +54,8 @@ func (v Vault) update(ctx context.Context, run Run, dryRun bool, operation func(
 		return p.report(false), nil
 	}
 	if err := os.MkdirAll(v.Dir, 0o777); err != nil {
-		return Report{}, fmt.Errorf("cannot create the vault %s: %w; name another folder with --vault", v.Dir, cause(err))
+		return Report{}, fmt.Errorf("cannot create the vault %s: %w; name another folder with --vault",
+			v.Dir, cause(err))
 	}
 	unlock, lockErr := lock(ctx, v.Dir)
 	if lockErr != nil {
@@ -157,11 +159,13 @@ func (p *plan) checkDrafts() error {
 		case len(d.text) > MaxPageSize:
 			problems = append(problems, d.explain(fmt.Errorf("would become %w", errTooLarge)))
 		case d.exists() && d.action() != Unchanged && isReadOnly(d.before):
-			problems = append(problems, d.explain(errors.New("the page is read-only; make it writable or use another page")))
+			problems = append(problems, d.explain(errReadOnly))
 		}
 	}
 	return errors.Join(problems...)
 }
+
+var errReadOnly = errors.New("the page is read-only; make it writable or use another page")
 
 func isReadOnly(page snapshot) bool { return page.info.Mode()&0o200 == 0 }
 
@@ -184,5 +188,6 @@ func (p *plan) report(isDryRun bool) Report {
 		}
 		report.Pages = append(report.Pages, result)
 	}
+	report.Pages = append(report.Pages, p.passed...)
 	return report
 }

@@ -58,7 +58,8 @@ func (ix *index) linkingTo(page string, aliases []string) []string {
 			return slices.Contains(pages, page) || len(pages) == 0 && isAlias[nameKey(l.target)]
 		}
 		// Few pages have even the look of such a link, and only those are worth parsing.
-		isLikely := strings.Contains(content.text, ".md") || slices.ContainsFunc(bracketedLinks(content.text), leadsHere)
+		isLikely := strings.Contains(content.text, ".md") ||
+			slices.ContainsFunc(bracketedLinks(content.text), leadsHere)
 		if from != page && isLikely && slices.ContainsFunc(content.links(), leadsHere) {
 			return []string{from}
 		}

@@ -75,6 +75,10 @@ func (p *plan) relink(from, to string, ignored []string) (linksRemain bool) {
 		pages = append(pages, to) // it may have got such links from the other page just now
 	}
 	for _, page := range pages {
+		if !p.ix.isWritable(page) {
+			linksRemain = true
+			continue
+		}
 		isOpen := slices.ContainsFunc(p.drafts, func(d *draft) bool { return d.page == page })
 		d, err := p.open(page)
 		if err != nil || !isOpen && (isReadOnly(d.before) || p.ix.movedTo(page) != "") {

@@ -145,7 +145,7 @@ func (p *plan) renameBack(rename history.Step) (finish func(), err error) {
 		}
 		page = history.Follow(page, []history.Step{move}, p.undone)
 	}
-	if !p.ix.has(page) || page == rename.Page {
+	if !p.ix.has(page) || !p.ix.isWritable(page) || page == rename.Page {
 		return nil, nil
 	}
 	renamed, err := p.open(page)

@@ -2,7 +2,7 @@ package vault
 
 import (
 	"bytes"
-	"fmt"
+	"errors"
 	"io"
 	"os"
 	"runtime"
@@ -14,7 +14,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
-var errTooLarge = fmt.Errorf("larger than the limit of %d MiB for a page; split it or use another page", MaxPageSize>>20)
+var errTooLarge = errors.New("larger than the limit of 4 MiB for a page; split it or use another page")
 
 func readPage(file string) (string, error) {
 	const usualSize = 4096

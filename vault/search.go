@@ -25,7 +25,8 @@ func (v Vault) Search(typed string) ([]Hit, error) {
 	}
 	slices.Sort(ix.pages)
 	descriptions := ix.describeAll()
-	pages := slices.DeleteFunc(slices.Clone(ix.pages), func(page string) bool { return descriptions[page].MovedTo != "" })
+	hasMoved := func(page string) bool { return descriptions[page].MovedTo != "" }
+	pages := slices.DeleteFunc(slices.Clone(ix.pages), hasMoved)
 	closest := false
 	if strings.TrimSpace(typed) != "" {
 		pages, closest = ix.rank(pages, text.ParseQuery(typed))

@@ -19,12 +19,12 @@ const pathOfP = "agent/pages/rss/P.md"
 
 func textOfP(t *testing.T, v Vault) string { return contents(t, v)[pathOfP] }
 
-// ownerReplaces edits a page as a person would.
-func ownerReplaces(t *testing.T, v Vault, page, old, text string) {
+// ownerReplaces edits page P as a person would.
+func ownerReplaces(t *testing.T, v Vault, old, text string) {
 	t.Helper()
-	before := contents(t, v)[page]
+	before := textOfP(t, v)
 	wantHolds(t, before, old)
-	put(t, v, page, strings.Replace(before, old, text, 1))
+	put(t, v, pathOfP, strings.Replace(before, old, text, 1))
 }
 
 // wantHolds expects the parts in this order.
@@ -128,7 +128,7 @@ func TestReplacingANote(t *testing.T) {
 	undo(t, v, "")
 	equal(t, textOfP(t, v), before)
 
-	ownerReplaces(t, v, pathOfP, "Wrong.", "Wrong, says I.")
+	ownerReplaces(t, v, "Wrong.", "Wrong, says I.")
 	wantHolds(t, record(t, v, better)[0].Remark, "note "+id+" stays")
 	wantHolds(t, textOfP(t, v), "Right.", "Wrong, says I.")
 	better.Replaces = "zzzzzz"

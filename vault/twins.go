@@ -149,7 +149,9 @@ func (ix *index) twinOf(page string, others []string) string {
 		return ""
 	}
 	shorter := shorterKeys(stem(page), key)
-	topics := ix.topicIndex(func(other string) bool { return slices.Contains(shorter, other) || mayShortenTo(other, key) })
+	topics := ix.topicIndex(func(other string) bool {
+		return slices.Contains(shorter, other) || mayShortenTo(other, key)
+	})
 	for _, other := range others {
 		otherKey := topicKey(stem(other))
 		topics[otherKey] = append(topics[otherKey], namedPage{stem(other), other})

@@ -21,7 +21,8 @@ func (v Vault) Undo(ctx context.Context, id string, dryRun bool) (Report, error)
 
 // withoutUntouched drops the pages that were only looked at.
 func withoutUntouched(report Report) Report {
-	report.Pages = slices.DeleteFunc(report.Pages, func(r Result) bool { return r.Action == Unchanged && r.Remark == "" })
+	isUntouched := func(r Result) bool { return r.Action == Unchanged && r.Remark == "" }
+	report.Pages = slices.DeleteFunc(report.Pages, isUntouched)
 	return report
 }
 
@@ -133,6 +134,11 @@ func (p *plan) syncAll(had history.State) error {
 	var problems []error
 	for _, page := range slices.Compact(pages) {
 		if maps.EqualFunc(had.Of(page), p.state.Of(page), sameText) {
+			continue
+		}
+		if !p.ix.isWritable(page) {
+			const remark = "the page is the owner's now, and keeps what it has"
+			p.passed = append(p.passed, Result{Page: p.ix.name(page), Path: page, Action: Unchanged, Remark: remark})
 			continue
 		}
 		d, err := p.open(page)

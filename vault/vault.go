@@ -19,7 +19,7 @@ const MaxPageSize = 4 << 20
 // Vault is a folder of Markdown pages. The folder need not exist yet.
 type Vault struct {
 	Dir string
-	// AgentFolder is the folder of our own pages, with forward slashes. It is "agent" if empty, and comments call it so.
+	// AgentFolder is the folder of our own pages, with forward slashes. It is "agent" if empty.
 	AgentFolder string
 	// Writable lists the folders that may be changed besides agent/; "." is all of them.
 	Writable []string

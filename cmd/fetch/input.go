@@ -19,7 +19,8 @@ func readInput(path string) ([]byte, error) {
 	file := os.Stdin
 	if path != "-" {
 		var err error
-		if file, err = os.Open(path); err != nil {
+		file, err = os.Open(path)
+		if err != nil {
 			return nil, err
 		}
 		defer func() { _ = file.Close() }()
@@ -36,7 +37,8 @@ func readText(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if data, err = prose.DecodeFile(data); err != nil {
+	data, err = prose.DecodeFile(data)
+	if err != nil {
 		return nil, skill.Usagef("%s: %w", path, err)
 	}
 	return data, nil
@@ -50,13 +52,16 @@ func readJSON(path string, value any, shape string) error {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
-	if err = decoder.Decode(value); err == nil && len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
+	err = decoder.Decode(value)
+	if err == nil && len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
 		err = errors.New("there is more after the first JSON value")
 	}
+	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		err = fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+		err = fmt.Errorf("line %d: %w", lineAt(syntax.Offset), err)
 	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("line %d: a JSON %s does not belong at %q", 1+bytes.Count(text[:mismatch.Offset], []byte("\n")), mismatch.Value, "."+mismatch.Field)
+		err = fmt.Errorf("line %d: a JSON %s does not belong at %q",
+			lineAt(mismatch.Offset), mismatch.Value, "."+mismatch.Field)
 	} else if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("the file is empty or ends early")
 	}

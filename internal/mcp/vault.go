@@ -66,7 +66,8 @@ func (s *server) addVaultTools() {
 }
 
 func vaultAdd(ctx context.Context, core *skill.Skill, in vaultAddInput, out render.Printer) error {
-	recorded, err := core.Record(ctx, skill.RecordRequest{Recordings: []skill.Recording{in.Recording}, DryRun: in.DryRun})
+	request := skill.RecordRequest{Recordings: []skill.Recording{in.Recording}, DryRun: in.DryRun}
+	recorded, err := core.Record(ctx, request)
 	if err != nil {
 		return err
 	}

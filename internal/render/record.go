@@ -86,7 +86,7 @@ func (p Printer) resultLines(result vault.Result, dryRun bool) string {
 		text.WriteString("- unverified in " + where + ": " + unverified.Problem + "\n")
 	}
 	if result.Twin != "" {
-		text.WriteString("- likely a twin of [[" + result.Twin + "]]; " + p.mergeAdvice(result.Page, result.Twin) + "\n")
+		fmt.Fprintf(&text, "- likely a twin of [[%s]]; %s\n", result.Twin, p.mergeAdvice(result.Page, result.Twin))
 	}
 	return text.String() + result.Diff
 }

@@ -26,11 +26,13 @@ type figure struct {
 
 const (
 	advisorySyntax = `(?P<advisory>\b(?:GHSA(?:-\w{4}){3}|[A-Z]{2,}[- ]\d{4}[-:]\d{3,}|[A-Z]{3,}-\d{4,}(?:-\d+)?)\b)`
-	hedgeSyntax    = `(?P<hedge>(?i:\b(?:about|around|roughly|nearly|almost|over|under|some|than|approximately) |~|约))?`
-	signSyntax     = `(?P<sign>[$€£¥])?`
-	digitsSyntax   = `(?P<digits>\d{1,3}(?:[ '’]\d{3})+\b(?:[.,]\d+)?|\d+(?:[.,]\d+)*)`
-	scaleSyntax    = `(?P<scale>(?i:[ -]?(?:thousand|million|billion|trillion|bn|mn|tn|mln)s?\b|[kmbt]\b)|万亿|[万萬亿億])?`
-	unitSyntax     = `(?P<unit> ?(?:[%€£]|(?i:per ?cent|dollars?|euros?)\b))?`
+	hedgeSyntax    = `(?P<hedge>(?i:\b(?:about|around|roughly|nearly|almost|over|under|some|than|` +
+		`approximately) |~|约))?`
+	signSyntax   = `(?P<sign>[$€£¥])?`
+	digitsSyntax = `(?P<digits>\d{1,3}(?:[ '’]\d{3})+\b(?:[.,]\d+)?|\d+(?:[.,]\d+)*)`
+	scaleSyntax  = `(?P<scale>(?i:[ -]?(?:thousand|million|billion|trillion|bn|mn|tn|mln)s?\b|` +
+		`[kmbt]\b)|万亿|[万萬亿億])?`
+	unitSyntax = `(?P<unit> ?(?:[%€£]|(?i:per ?cent|dollars?|euros?)\b))?`
 
 	monthSyntax = `(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|` +
 		`Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)`

@@ -16,7 +16,8 @@ const (
 
 var (
 	// A straight quote opens only before a word and not after one, so 27" is a size.
-	quotationPattern = pattern(`\B"([^"\s][^"\n]*)"|“([^“”]+)”|„([^“”]+)[“”]|«([^«»]+)»|「([^「」]+)」|‘([^‘]+?)’\B`)
+	quotationPattern = pattern(`\B"([^"\s][^"\n]*)"|“([^“”]+)”|„([^“”]+)[“”]|` +
+		`«([^«»]+)»|「([^「」]+)」|‘([^‘]+?)’\B`)
 	// An ellipsis or brackets mark where the writer left out or changed words.
 	omissionPattern = pattern(`…|\.\.\.|\[[^\]]*\]`)
 )
