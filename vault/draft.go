@@ -125,8 +125,8 @@ type origin struct {
 
 // logPut says that we wrote a piece. It is fresh if the page had none in its place.
 func (d *draft) logPut(piece history.Piece, from origin, fresh bool) {
-	if _, isOurs := d.ours()[piece.Key]; isOurs && fresh && !d.wasCiting(piece) {
-		d.forget(piece.Key) // a person has deleted the old one, which must not come back when this one goes
+	if fresh {
+		d.forgetDeleted(piece)
 	}
 	d.log(history.Step{
 		Action: history.Put, Key: piece.Key, Text: piece.Text, Old: piece.Old, Spacing: piece.Spacing,
@@ -134,13 +134,19 @@ func (d *draft) logPut(piece history.Piece, from origin, fresh bool) {
 	})
 }
 
-// wasCiting reports whether a piece is a source whose URL the page had anyway, as in an older note.
-func (d *draft) wasCiting(piece history.Piece) bool {
+// forgetDeleted is called for a piece that the page lacks. If the log counts an older one as ours, a person
+// has deleted that, and it must not come back when this one goes. A source that older notes cite may.
+func (d *draft) forgetDeleted(piece history.Piece) {
+	if _, isOurs := d.ours()[piece.Key]; !isOurs {
+		return
+	}
 	cited := map[string]bool{}
 	for url := range urlsIn(d.before.text) {
 		cited[urlKey(url)] = true
 	}
-	return isSourceOf(cited, piece)
+	if !isSourceOf(cited, piece) {
+		d.forget(piece.Key)
+	}
 }
 
 // put writes a piece whose place is free. If its place is taken, it relies on what is there.

@@ -83,9 +83,7 @@ func (m *merger) carry(piece history.Piece) error {
 		return m.into.put(piece, origin{})
 	}
 
-	if _, isStale := m.into.ours()[piece.Key]; isStale {
-		m.into.forget(piece.Key)
-	}
+	m.into.forgetDeleted(piece)
 	spacing, err := m.into.insert(piece, nil)
 	m.moved[piece.Key] = true
 	m.arrivals = append(m.arrivals, history.Step{
