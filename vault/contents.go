@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 
@@ -121,17 +119,4 @@ func (c citation) key() string {
 		return urlKey(c.urls[0])
 	}
 	return c.text
-}
-
-// isPlainSourceLine reports whether a line of Sources has no more than we would write.
-func isPlainSourceLine(line string) bool {
-	return entryDate("- "+line) != "" && strings.Count(line, "](") == 1 && strings.HasSuffix(line, ")")
-}
-
-// isPlainStamp reports whether an item of the sources list has no more than we would write.
-func isPlainStamp(text string) bool {
-	const keysAndValues = 6
-	item := parseInline(text)
-	isOurs := textOf(valueOf(item, "added_by")) == addedBy && len(item.Content) == keysAndValues
-	return isOurs || item.Kind == yaml.ScalarNode
 }

@@ -218,3 +218,36 @@ func TestUndoLeavesAPageThatTheOwnerHasTakenOver(t *testing.T) {
 	wantHolds(t, undo(t, v, "").Pages[1].Remark, "the owner's now")
 	equal(t, contents(t, v), fileSet{"Notes/P.md": text})
 }
+
+func TestUndoingARenameOntoAStubLeavesTheStubAgain(t *testing.T) {
+	v := newVault(t, fileSet{"Mine.md": "[[P]]\n", pathOfP: "Text\n"})
+	_, err := v.Rename(t.Context(), "P", "Q", false)
+	must(t, err)
+	before := contents(t, v)
+	_, err = v.Rename(t.Context(), "Q", "P", false)
+	must(t, err)
+	undo(t, v, "")
+	equal(t, contents(t, v), before)
+}
+
+func TestAMergeComesUndoneAfterItsNameWasReused(t *testing.T) {
+	v := newVault(t, nil)
+	record(t, v, cited(1, "From."), on("Q", cited(2, "Into.")))
+	before := contents(t, v)
+	_, err := v.Merge(t.Context(), "P", "Q", false)
+	must(t, err)
+	_, err = v.Rename(t.Context(), "Q", "P", false)
+	must(t, err)
+	undo(t, v, "")
+	undo(t, v, "")
+	equal(t, contents(t, v), before)
+}
+
+func TestMergeKeepsASourceLineThatTheOwnerEdited(t *testing.T) {
+	v := newVault(t, nil)
+	record(t, v, cited(1, "From."), on("Q", cited(1, "Into.")))
+	ownerReplaces(t, v, "[Title]", "[My title]")
+	_, err := v.Merge(t.Context(), "P", "Q", false)
+	must(t, err)
+	wantHolds(t, contents(t, v)["agent/pages/rss/Q.md"], "[Title]", "[My title]")
+}

@@ -104,7 +104,7 @@ func (m *merger) otherForm(piece history.Piece) (other history.Piece, isNeeded b
 		return history.Piece{Key: keyOf(entryPiece, id), Text: entry}, true
 	case kind == summaryKey && piece.Carried:
 		text = prose.Escape(text) + "\n"
-	case kind == entryPiece, kind == listedPiece && !isPlainSourceLine(text), kind == sourcesKey && !isPlainStamp(text):
+	case kind == entryPiece, piece.Carried && (kind == listedPiece || kind == sourcesKey):
 		return history.Piece{Key: keyOf(kind, checksum(text)), Text: text, Carried: true}, true
 	case kind != nowPiece:
 		return history.Piece{}, false
@@ -121,10 +121,7 @@ func (p *plan) reopenMerged(merge history.Step) error {
 	p.ix.register(d.page, "")
 	for _, piece := range merge.Pieces {
 		d.ours()[piece.Key] = piece
-		if isFrame(piece.Key) {
-			d.newFrames = append(d.newFrames, piece)
-		}
 	}
-	d.logFrames()
+	p.addStep(history.Step{Action: history.Rename, Page: merge.Aside(), To: d.page})
 	return d.setText(withAdded(merge.Old, added))
 }

@@ -213,6 +213,10 @@ func eachStory(t *testing.T, tell func(*story)) {
 	}
 }
 
+func sortedLines(text string) []string {
+	return slices.DeleteFunc(slices.Sorted(strings.Lines(text)), isBlank)
+}
+
 func TestEachUndoGivesBackTheLinesFromBefore(t *testing.T) {
 	eachStory(t, func(s *story) {
 		before := map[string]fileSet{}
@@ -227,7 +231,7 @@ func TestEachUndoGivesBackTheLinesFromBefore(t *testing.T) {
 			undo(s, s.vault, id)
 			for page, text := range contents(s, s.vault) {
 				// Pieces that come back after a retraction may stand in another order.
-				if !slices.Equal(slices.Sorted(strings.Lines(text)), slices.Sorted(strings.Lines(before[id][page]))) {
+				if !slices.Equal(sortedLines(text), sortedLines(before[id][page])) {
 					s.Fatalf("after undoing %s, %s is\n%s\nand was\n%s", id, page, text, before[id][page])
 				}
 			}

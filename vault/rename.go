@@ -50,7 +50,11 @@ func (p *plan) rename(from, to string) error {
 	if err := p.moveText(old, renamed); err != nil {
 		return err
 	}
-	old.log(history.Step{Action: history.Rename, To: renamed.page, Linked: p.ix.linkingTo(renamed.page, nil)})
+	rename := history.Step{Action: history.Rename, To: renamed.page}
+	if !renamed.exists() {
+		rename.Linked = p.ix.linkingTo(renamed.page, nil)
+	}
+	old.log(rename)
 	move := len(p.steps) - 1
 	renamed.addAlias(stem(old.page))
 	renamed.addAlias(topic)

@@ -103,7 +103,7 @@ func (d *draft) restore(piece history.Piece, newer []history.Piece) {
 		d.forget(piece.Key)
 		return
 	}
-	if !d.exists() && d.text == "" {
+	if d.deleted || !d.exists() && d.text == "" {
 		d.newFrames = append(d.newFrames, history.Piece{Key: pageFrame})
 	}
 	d.deleted = false

@@ -43,6 +43,9 @@ func Replay(steps []Step, undone map[string]bool) State {
 		if step.Fresh {
 			spacing[slot{step.Page, step.Key}] = step.Spacing
 		}
+		if step.Action == Merge && undone[step.Change] {
+			step = Step{Action: Rename, Page: step.Page, To: step.Aside()}
+		}
 		alwaysHolds := step.Action == Rename || isFrame(step.Key)
 		if !alwaysHolds && (undone[step.Change] || retracted[step.Number]) {
 			continue
@@ -115,15 +118,14 @@ func (p Pieces) put(step Step) {
 	p[step.Key] = piece
 }
 
-// move hands the pieces of a page to another, whose own come first. The frames of a
-// merged page stay behind, for the day that the merge is undone.
+// move hands the pieces of a page to another, whose own come first. The frames of a merged page go with its file.
 func (s State) move(step Step) {
 	from, to := s.Of(step.Page), s.Of(step.To)
 	for key, piece := range from {
+		delete(from, key)
 		if step.Action == Merge && isFrame(key) {
 			continue
 		}
-		delete(from, key)
 		kept, isTaken := to[key]
 		if isTaken && !isFrame(key) {
 			kept.Cites = append(kept.Cites, piece.Cites...)
@@ -138,8 +140,11 @@ func isFrame(key string) bool { return strings.HasPrefix(key, FramePrefix) }
 // Follow returns where the page of a step is after the later steps.
 func Follow(page string, later []Step, undone map[string]bool) string {
 	for _, step := range later {
-		moves := step.Action == Rename || step.Action == Merge && !undone[step.Change]
-		if moves && step.Page == page {
+		switch {
+		case step.Page != page:
+		case step.Action == Merge && undone[step.Change]:
+			page = step.Aside()
+		case step.Action == Merge || step.Action == Rename:
 			page = step.To
 		}
 	}

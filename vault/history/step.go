@@ -6,7 +6,10 @@
 // is ever put back from a copy over later edits.
 package history
 
-import "time"
+import (
+	"strconv"
+	"time"
+)
 
 // Change is the steps of one command, which are undone together.
 type Change struct {
@@ -56,11 +59,15 @@ type Step struct {
 
 	Target int64  `json:"target,omitempty"`
 	To     string `json:"to,omitempty"`
-	// Linked is the pages that linked to To before a Rename gave a page that name.
+	// Linked is the pages whose links to To led nowhere before a Rename gave a page that name.
 	Linked []string `json:"linked,omitempty"`
 	// Pieces is what was ours in the Old text of a merged page.
 	Pieces []Piece `json:"pieces,omitempty"`
 }
+
+// Aside names no real page. It is where the pieces of a merge that was later undone wait until
+// the undo renames them back, since another page may have had their page's name meanwhile.
+func (s Step) Aside() string { return "/aside/" + strconv.FormatInt(s.Number, 10) }
 
 // Spacing is what was inserted around a piece to set it apart, and goes when it goes.
 type Spacing struct {
