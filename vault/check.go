@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 
 // Finding is a problem that Check found. Line counts from 1, and is 0 for a whole file or folder.
@@ -20,8 +21,8 @@ type Finding struct {
 
 const danglingLink = "dangling link"
 
-// Check returns the problems of our pages: those under agent/, and those that have
-// a source of ours. With all, it looks at every page. The most pressing come first.
+// Check returns the problems of our pages: those under agent/, and those that we
+// have written on. With all, it looks at every page. The most pressing come first.
 func (v Vault) Check(all bool) ([]Finding, error) {
 	ix, err := v.list()
 	if err != nil {
@@ -29,6 +30,10 @@ func (v Vault) Check(all bool) ([]Finding, error) {
 	}
 	if ix.dir == "" {
 		return nil, fmt.Errorf("the vault %s does not exist; name its folder with --vault", v.Dir)
+	}
+	written, err := v.writtenPages()
+	if err != nil {
+		return nil, err
 	}
 	attachments := map[string]bool{}
 	for _, file := range ix.attachments {
@@ -44,7 +49,8 @@ func (v Vault) Check(all bool) ([]Finding, error) {
 	findings = append(findings, ix.twinProblems(all)...)
 	byPage := inParallel(ix.pages, func(page string) []Finding {
 		text, err := readPage(ix.abs(page))
-		if !all && !ix.vault.IsAgentPage(page) && !strings.Contains(text, "added_by: "+addedBy) {
+		isOurs := v.IsAgentPage(page) || written[page] || strings.Contains(text, "added_by: "+addedBy)
+		if !all && !isOurs {
 			return nil
 		}
 		if err != nil {
@@ -63,6 +69,15 @@ func (v Vault) Check(all bool) ([]Finding, error) {
 			cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Problem, b.Problem))
 	})
 	return append([]Finding{}, slices.Compact(findings)...), nil
+}
+
+func (v Vault) writtenPages() (map[string]bool, error) {
+	log, err := history.Open(v.StateDir)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	return log.Pages()
 }
 
 // urgency is lowest for what people leave on purpose: links to pages they have yet to write.
@@ -163,6 +178,19 @@ func (ix *index) layoutProblems() []Finding {
 	return findings
 }
 
+// citedTitles returns the lines of a page's Sources section as plain text.
+func (ix *index) citedTitles(page string) []string {
+	d, err := parse(ix.readLeniently(page).text)
+	if err != nil {
+		return nil
+	}
+	var titles []string
+	for _, cited := range d.sectionCitations() {
+		titles = append(titles, plainText(cited.text))
+	}
+	return titles
+}
+
 // twinProblems names each pair of likely twins once.
 func (ix *index) twinProblems(all bool) []Finding {
 	topics := ix.topicIndex(func(string) bool { return true })
@@ -172,6 +200,7 @@ func (ix *index) twinProblems(all bool) []Finding {
 			continue
 		}
 		twins := append(topics.twins(page, d.Topics[0]), ix.nameIndex().variants(stem(page))...)
+		twins = append(twins, topics.extended(stem(page), func() []string { return ix.citedTitles(page) })...)
 		twins = slices.DeleteFunc(twins, func(twin string) bool {
 			isNamedThere := twin > page && len(stem(twin)) == len(stem(page)) || len(stem(twin)) > len(stem(page))
 			return twin == page || isNamedThere || !ix.isWritable(twin) || !ix.isTopicPage(ix.descriptions[twin])

@@ -35,6 +35,17 @@ func TestOtherSpellingsFindThePageAndSimilarNamesAreNamed(t *testing.T) {
 	}
 }
 
+func TestALongerNameIsATwinIfItsSourcesDoNotUseIt(t *testing.T) {
+	v := newVault(t, fileSet{"agent/Ardour.md": "", "agent/Apple.md": ""})
+	for _, c := range [][3]string{{"Ardour DAW", "Ardour 8.12 released", "Ardour"}, {"Apple Watch", "Apple's new watch", ""}} {
+		source := Source{URL: "https://a.example/daw", Title: c[1], Date: "2026-01-01"}
+		equal(t, record(t, v, Entry{Page: c[0], Sources: []Source{source}})[0].Twin, c[2])
+	}
+	findings, err := v.Check(false)
+	must(t, err)
+	equal(t, []any{len(findings), findings[0].Twin}, []any{1, "Ardour"})
+}
+
 func TestCheckKeepsToOurPagesAndNamesTwins(t *testing.T) {
 	v := newVault(t, fileSet{
 		"Mine.md": "[[Later]]", "Stamped.md": postFront, "agent/Postgres.md": "", "agent/PostgreSQL.md": "",

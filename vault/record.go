@@ -68,7 +68,7 @@ func (p *plan) recordOn(page string, additions []addition) error {
 	}
 	if !d.exists() {
 		d.newFrames = append(d.newFrames, history.Piece{Key: pageFrame})
-		d.result.Twin = p.ix.twinOf(page, p.newPages())
+		d.result.Twin = p.ix.twinOf(page, titlesOf(additions), p.newPages())
 	}
 	if err := d.addAll(additions, past); err != nil {
 		return d.explain(err)
@@ -77,6 +77,16 @@ func (p *plan) recordOn(page string, additions []addition) error {
 		p.steps = p.steps[:stepsBefore] // relying on pieces is no change in itself
 	}
 	return nil
+}
+
+func titlesOf(additions []addition) []string {
+	var titles []string
+	for _, a := range additions {
+		for _, s := range a.sources {
+			titles = append(titles, s.title)
+		}
+	}
+	return titles
 }
 
 // newPages returns the pages that the plan makes.

@@ -141,22 +141,48 @@ func (t topicIndex) twins(page, key string) []string {
 	return slices.DeleteFunc(pages, func(other string) bool { return other == page })
 }
 
+// extended returns the pages whose name is this one less a word or two at either end, if the titles that it
+// cites have that name and never those words. So "Ardour DAW" doubles "Ardour", but "Apple Watch" not "Apple".
+func (t topicIndex) extended(name string, titles func() []string) []string {
+	const mostAdded = 2
+	words := text.Words(name)
+	var pages, said []string
+	for added := 1; added <= mostAdded && added < len(words); added++ {
+		for _, rest := range [][]string{words[added:], words[:len(words)-added]} {
+			shorter := strings.Join(rest, " ")
+			same := t.same(shorter, topicKey(shorter))
+			if len(same) > 0 && said == nil {
+				said = text.Terms(strings.Join(titles(), "\n"))
+			}
+			isSaid := func(word string) bool { return slices.Contains(said, word) }
+			if len(same) > 0 && slices.Equal(keep(topicWords(name), isSaid), topicWords(shorter)) {
+				pages = append(pages, same...)
+			}
+		}
+	}
+	return pages
+}
+
+func keep(words []string, isKept func(string) bool) []string {
+	return slices.DeleteFunc(words, func(word string) bool { return !isKept(word) })
+}
+
 // twinOf returns the name of the page that a new one most likely doubles, or "".
-// The others are the new pages that came before it in the same call.
-func (ix *index) twinOf(page string, others []string) string {
+// The titles are those that it cites, and the others the new pages that came before it in the same call.
+func (ix *index) twinOf(page string, titles, others []string) string {
 	key := topicKey(stem(page))
 	if key == "" {
 		return ""
 	}
 	shorter := shorterKeys(stem(page), key)
 	topics := ix.topicIndex(func(other string) bool {
-		return slices.Contains(shorter, other) || mayShortenTo(other, key)
+		return slices.Contains(shorter, other) || strings.Contains(key, other) || mayShortenTo(other, key)
 	})
 	for _, other := range others {
 		otherKey := topicKey(stem(other))
 		topics[otherKey] = append(topics[otherKey], namedPage{stem(other), other})
 	}
-	twins := topics.twins(page, key)
+	twins := append(topics.twins(page, key), topics.extended(stem(page), func() []string { return titles })...)
 	for longer, pages := range topics {
 		for _, other := range pages {
 			if slices.Contains(shorterKeys(other.name, longer), key) {

@@ -66,13 +66,18 @@ func (l *Log) StepsOfEntry(key string) ([]Step, error) {
 
 // Undone returns the ids of the changes that were undone.
 func (l *Log) Undone() (map[string]bool, error) {
-	var list []byte
-	undone := map[string]bool{}
-	err := l.db.QueryRow(`SELECT json_group_object(id, json('true')) FROM changes WHERE undone`).Scan(&list)
+	return l.set(`SELECT id AS name FROM changes WHERE undone`)
+}
+
+// set runs a query that selects one column, called name.
+func (l *Log) set(query string) (map[string]bool, error) {
+	var object []byte
+	names := map[string]bool{}
+	err := l.db.QueryRow(`SELECT json_group_object(name, json('true')) FROM (` + query + `)`).Scan(&object)
 	if err == nil {
-		err = json.Unmarshal(list, &undone)
+		err = json.Unmarshal(object, &names)
 	}
-	return undone, l.explain(err)
+	return names, l.explain(err)
 }
 
 // NextNumber returns the number for the next step.
@@ -80,4 +85,9 @@ func (l *Log) NextNumber() (int64, error) {
 	var number int64
 	err := l.db.QueryRow(`SELECT coalesce(max(number), 0) + 1 FROM steps`).Scan(&number)
 	return number, l.explain(err)
+}
+
+// Pages returns the paths of the pages that a step is about.
+func (l *Log) Pages() (map[string]bool, error) {
+	return l.set(`SELECT DISTINCT page AS name FROM steps`)
 }
