@@ -99,7 +99,8 @@ func (m *merger) otherForm(piece history.Piece) (other history.Piece, isNeeded b
 	case kind == nowPiece && !piece.Carried:
 		// As an entry it has a date, and so stays true.
 		id := checksum(m.from.page, text)[:NoteIDLength]
-		entry := "- " + time.Now().Format(time.DateOnly) + dateSeparator + "As " + prose.Escape(stem(m.from.page)) +
+		day := m.from.plan.change.Time.Format(time.DateOnly)
+		entry := "- " + day + dateSeparator + "As " + prose.Escape(stem(m.from.page)) +
 			" had it: " + closeSpans(prose.Clean(text)) + " ^" + id + "\n"
 		return history.Piece{Key: keyOf(entryPiece, id), Text: entry}, true
 	case kind == summaryKey && piece.Carried:

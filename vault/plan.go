@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -102,7 +101,7 @@ func (v Vault) newPlan(run Run, earlier *plan, operation func(*plan) error) (*pl
 	if earlier != nil && len(earlier.moves) == len(p.moves) && !earlier.wasBusy {
 		p.ix.trusted = earlier.ix.descriptions
 	}
-	p.change = history.Change{ID: run.ID, Command: run.Command, Time: time.Now(), Vault: p.ix.dir}
+	p.change = history.Change{ID: run.ID, Command: run.Command, Time: v.now(), Vault: p.ix.dir}
 	if p.undone[run.ID] {
 		p.change.ID = newChangeID() // the run goes on after somebody took its first part back
 	}

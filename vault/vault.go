@@ -9,6 +9,7 @@ package vault
 import (
 	"cmp"
 	"path"
+	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/verify"
 )
@@ -27,6 +28,15 @@ type Vault struct {
 	StateDir string
 	// Run, if set, makes one change of everything that is recorded through this value.
 	Run Run
+	// Now, if set, is the clock that dates the changes.
+	Now func() time.Time
+}
+
+func (v Vault) now() time.Time {
+	if v.Now == nil {
+		return time.Now()
+	}
+	return v.Now()
 }
 
 func (v Vault) agentFolder() string { return path.Clean(cmp.Or(v.AgentFolder, "agent")) }
