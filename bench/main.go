@@ -23,11 +23,12 @@ import (
 )
 
 type options struct {
-	Rows     []string      `default:"poll,latency,https,scale,archive" enum:"poll,latency,https,scale,archive,growth,huge,relevance,stories,ranking,reading,triage" help:"Groups of rows to measure."`
+	Rows     []string      `default:"poll,latency,https,scale,archive" enum:"poll,latency,https,scale,archive,growth,huge,relevance,stories,ranking,reading,triage,quarter" help:"Groups of rows to measure."`
 	Runs     int           `default:"5" help:"Runs of each measurement; the median is reported."`
 	NoPeers  bool          `help:"Skip sfeed_update and newsboat; curl stays as the floor."`
 	Jobs     []int         `default:"4,16,64,128" help:"Degrees of parallelism to try for each peer; its fastest is used."`
 	Feeds    int           `default:"500" help:"Number of feeds; the scale rows use ten times as many."`
+	Days     int           `default:"90" help:"For the quarter rows: the days to replay."`
 	Seed     uint64        `default:"1" help:"Seed of the generated feeds."`
 	Latency  time.Duration `default:"0" help:"With --serve, the delay before each reply."`
 	Serve    string        `type:"path" placeholder:"WORKSPACE" help:"Only serve, and write feeds.txt in this new workspace. SIGUSR1 changes a tenth of the feeds."`
@@ -39,6 +40,9 @@ type options struct {
 func (o *options) Validate() error {
 	if o.Runs < 1 || o.Feeds < 10 || len(o.Jobs) == 0 || slices.Min(o.Jobs) < 1 {
 		return errors.New("--runs and --jobs must be at least 1, and --feeds at least 10")
+	}
+	if o.Days < 14 {
+		return errors.New("--days must be at least 14")
 	}
 	return nil
 }

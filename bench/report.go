@@ -37,6 +37,7 @@ func (b *bench) report(ctx context.Context, out io.Writer) error {
 		"poll": b.pollRows, "latency": b.latencyRows, "https": b.httpsRows, "scale": b.scaleRows, "archive": b.archiveRows,
 		"growth": b.growthRows, "huge": b.hugeRows, "relevance": b.relevanceRows,
 		"stories": b.storyRows, "ranking": b.rankingRows, "reading": b.readingRows, "triage": b.triageRows,
+		"quarter": b.quarterRows,
 	}
 	var table strings.Builder
 	fmt.Fprintf(&table, "%s. Median time and highest peak memory of %d runs, on %d cores.\n\n", b.site, b.Runs, runtime.NumCPU())

@@ -1,0 +1,253 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// The agent makes each kind of mistake once in so many notes.
+const (
+	wrongFigureEvery = 14
+	wrongPageEvery   = 42
+	twinEvery        = 14 // of those on a product's own page
+)
+
+// What the agent looks for in the outputs.
+var (
+	cardPattern       = regexp.MustCompile(`(?m)^### (\w+) (\w+): .*\n- .* id: (\w+)\n`)
+	linePattern       = regexp.MustCompile(`(?m)^(\w{8}) (\w+) (\w+): `)
+	changePattern     = regexp.MustCompile(`\(id (\w+)\); recorded in \[\[(.+?)\]\].* now says: (\w+ now has \d+ users\.)`)
+	factPattern       = regexp.MustCompile(`(\w+) now has \d+ users\.`)
+	batchPattern      = regexp.MustCompile(`fetch\.sh ack (\w+)\n$`)
+	unverifiedPattern = regexp.MustCompile(`unverified in note (\w+): \S+ is not in (\w+)`)
+	twinPattern       = regexp.MustCompile(`if so: fetch\.sh vault merge '?(\w+)`)
+)
+
+// An agent follows SKILL.md. It knows only what the commands print, and remembers nothing between heartbeats.
+type agent struct {
+	*terminal
+	notes, productNotes int
+	corrections         map[string]int // by the command that made them
+}
+
+// note is an entry of rss-notes.json.
+type note struct {
+	Page     string   `json:"page"`
+	IDs      []string `json:"ids"`
+	Note     string   `json:"note"`
+	Now      string   `json:"now,omitempty"`
+	Replaces string   `json:"replaces,omitempty"`
+	Tags     []string `json:"tags,omitempty"`
+}
+
+// pick is a story that the agent wants, and then what it has read of it.
+type pick struct {
+	id, product, field, page string
+	fact                     string
+	isAdvert                 bool
+}
+
+func (a *agent) learnInterests(ctx context.Context) error {
+	commands := [][]string{{"sport", "--words", "football,tennis", "--not"}}
+	for _, field := range fields {
+		commands = append(commands, []string{field.word + "s", "--page=" + field.page})
+	}
+	for _, args := range commands {
+		_, err := a.run(ctx, append([]string{"interest", "add"}, args...)...)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *agent) heartbeat(ctx context.Context) error {
+	triage, err := a.run(ctx, "triage")
+	if err != nil {
+		return err
+	}
+	batch := batchPattern.FindStringSubmatch(triage)
+	picks := picksIn(triage)
+	if batch == nil || len(picks) == 0 {
+		return fmt.Errorf("the triage lacks a batch or the wanted stories:\n%s", triage)
+	}
+	if err := a.read(ctx, picks); err != nil {
+		return err
+	}
+	notes, err := a.notesOnChanges(ctx, triage)
+	if err != nil {
+		return err
+	}
+	for _, p := range picks {
+		notes = append(notes, a.noteOn(p))
+	}
+	result, err := a.apply(ctx, notes, "--ack", batch[1])
+	if err != nil {
+		return err
+	}
+	if strings.Contains(result, "fetch.sh triage") {
+		return fmt.Errorf("one triage did not hold a heartbeat's items:\n%s", result)
+	}
+	return a.mend(ctx, result, picks, notes)
+}
+
+// picksIn returns the stories whose headlines name a product of a field that the owner follows.
+func picksIn(triage string) []*pick {
+	var stories, picks []*pick
+	for _, card := range cardPattern.FindAllStringSubmatch(triage, -1) {
+		stories = append(stories, &pick{id: card[3], product: card[1], field: card[2]})
+	}
+	for _, line := range linePattern.FindAllStringSubmatch(triage, -1) {
+		stories = append(stories, &pick{id: line[1], product: line[2], field: line[3]})
+	}
+	for _, story := range stories {
+		for _, field := range fields {
+			if story.field != field.word {
+				continue
+			}
+			story.page = field.page
+			if story.page == "" {
+				story.page = story.product
+			}
+			picks = append(picks, story)
+		}
+	}
+	return picks
+}
+
+// read shows the picked items, and looks at what their pages say.
+func (a *agent) read(ctx context.Context, picks []*pick) error {
+	args := []string{"show"}
+	var pages []string
+	for _, p := range picks {
+		args = append(args, p.id)
+		if !slices.Contains(pages, p.page) {
+			pages = append(pages, p.page)
+		}
+	}
+	shown, err := a.run(ctx, args...)
+	if err != nil {
+		return err
+	}
+	for _, p := range picks {
+		_, text, _ := strings.Cut(shown, idLabel+p.id)
+		text, _, _ = strings.Cut(text, idLabel)
+		p.fact = factPattern.FindString(text)
+		p.isAdvert = strings.Contains(text, advertMark)
+		if p.fact == "" {
+			return fmt.Errorf("the text of %s is not shown:\n%s", p.id, shown)
+		}
+	}
+	for _, page := range pages {
+		output, err := a.run(ctx, "vault", "read", page, "--brief")
+		if strings.Contains(output, "no page is named") {
+			_, err = a.run(ctx, "vault", "search", page)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// notesOnChanges replaces the notes whose items now say something else.
+func (a *agent) notesOnChanges(ctx context.Context, triage string) ([]note, error) {
+	var notes []note
+	for _, change := range changePattern.FindAllStringSubmatch(triage, -1) {
+		corrected := note{Page: change[2], IDs: []string{change[1]}, Note: change[3], Now: change[3]}
+		brief, err := a.run(ctx, "vault", "read", corrected.Page, "--brief")
+		if err != nil {
+			return nil, err
+		}
+		// The item was recorded last time, so its entry is the one with the figure that Now has.
+		entry := regexp.MustCompile(`— ` + regexp.QuoteMeta(factPattern.FindString(brief)) + `.*\^(\w+)`)
+		if found := entry.FindStringSubmatch(brief); found != nil && !strings.Contains(found[0], ownerMark) {
+			corrected.Replaces = found[1]
+			a.corrections["replaces"]++
+		}
+		notes = append(notes, corrected)
+	}
+	return notes, nil
+}
+
+const (
+	wrongPage  = "Miscellany" // where the agent sometimes puts a note by mistake
+	twinEnding = " updates"   // makes a second name for a product's page
+)
+
+// noteOn is where the agent makes its mistakes.
+func (a *agent) noteOn(p *pick) note {
+	written := note{Page: p.page, IDs: []string{p.id}, Note: p.fact, Now: p.fact, Tags: []string{p.field}}
+	a.notes++
+	switch {
+	case a.notes%wrongPageEvery == 1:
+		written.Page = wrongPage
+	case a.notes%wrongFigureEvery == 0:
+		written.Note = strings.Replace(p.fact, " users", "7 users", 1)
+	case p.page == p.product:
+		a.productNotes++
+		if a.productNotes%twinEvery == 0 {
+			written.Page += twinEnding
+		}
+	}
+	return written
+}
+
+func (a *agent) apply(ctx context.Context, notes []note, flags ...string) (string, error) {
+	err := writeJSON(filepath.Join(a.dir, "rss-notes.json"), notes)
+	if err != nil {
+		return "", err
+	}
+	return a.run(ctx, append([]string{"vault", "apply", "rss-notes.json"}, flags...)...)
+}
+
+// mend corrects the mistakes that the result of recording shows, and takes back the advertisements.
+func (a *agent) mend(ctx context.Context, result string, picks []*pick, notes []note) error {
+	pickOf := func(id string) *pick {
+		return picks[slices.IndexFunc(picks, func(p *pick) bool { return p.id == id })]
+	}
+	if misplaced := slices.IndexFunc(notes, func(n note) bool { return n.Page == wrongPage }); misplaced >= 0 {
+		err := a.correct(ctx, "undo", "undo")
+		if err != nil {
+			return err
+		}
+		notes[misplaced].Page = pickOf(notes[misplaced].IDs[0]).page
+		result, err = a.apply(ctx, notes)
+		if err != nil {
+			return err
+		}
+	}
+
+	var commands [][]string
+	for _, miss := range unverifiedPattern.FindAllStringSubmatch(result, -1) {
+		p := pickOf(miss[2])
+		commands = append(commands, []string{"replaces", "add", p.page, "--replaces", miss[1], "--note", p.fact})
+	}
+	for _, twin := range twinPattern.FindAllStringSubmatch(result, -1) {
+		commands = append(commands, []string{"merge", "merge", twin[1] + twinEnding, twin[1]})
+	}
+	for _, p := range picks {
+		if p.isAdvert {
+			commands = append(commands, []string{"retract", "retract", p.id})
+		}
+	}
+	for _, command := range commands {
+		if err := a.correct(ctx, command[0], command[1:]...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// correct runs a vault command, and counts it as a correction of this kind.
+func (a *agent) correct(ctx context.Context, kind string, args ...string) error {
+	a.corrections[kind]++
+	_, err := a.run(ctx, append([]string{"vault"}, args...)...)
+	return err
+}

@@ -1,0 +1,102 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	ownersPages = 300
+	// ownerMark begins each remark that the owner writes on one of the agent's pages.
+	ownerMark = "My remark"
+)
+
+// An owner keeps pages of their own, and writes on the agent's too.
+type owner struct {
+	vault   string
+	author  writer
+	pages   map[string]string // their own, by path, as they last saved them
+	remarks []string          // on the agent's pages
+}
+
+func newOwner(seed uint64, vault string) (*owner, error) {
+	o := &owner{vault: vault, author: writer{rand.New(rand.NewPCG(seed, 91))}, pages: map[string]string{}}
+	for len(o.pages) < ownersPages {
+		if err := o.writeOwnPage("Notes/" + o.author.phrase(5)); err != nil {
+			return nil, err
+		}
+	}
+	return o, nil
+}
+
+func (o *owner) writeOwnPage(name string) error {
+	path := filepath.Join(o.vault, name+".md")
+	text := o.pages[path] + o.author.sentence() + " " + o.author.sentence()
+	o.pages[path] = text + "\n"
+	return writeLines(path, text)
+}
+
+// edit is a day's writing: a page of the journal, and a remark on one of the agent's pages.
+func (o *owner) edit(date string) error {
+	if err := o.writeOwnPage("Journal/" + date); err != nil {
+		return err
+	}
+	pages, err := filepath.Glob(filepath.Join(o.vault, "agent/pages/rss/*.md"))
+	if err != nil {
+		return err
+	}
+	page := pages[o.author.IntN(len(pages))]
+	if len(o.remarks)%2 == 0 {
+		page = filepath.Join(filepath.Dir(page), fields[0].page+".md") // the busiest
+	}
+	text, err := os.ReadFile(page)
+	if err != nil {
+		return err
+	}
+	remark := fmt.Sprintf("%s of %s: %s", ownerMark, date, o.author.sentence())
+	edited := withRemark(string(text), remark, len(o.remarks))
+	o.remarks = append(o.remarks, remark)
+	return os.WriteFile(page, []byte(edited), 0o600)
+}
+
+// withRemark puts a remark in each of the places where people do, by turns.
+func withRemark(page, remark string, turn int) string {
+	places := []struct{ before, after string }{
+		{"\n---\n", "\n---\n\n" + remark + "\n"},                 // above all sections
+		{" users. (", " users. " + remark + " ("},                // inside the latest entry
+		{"\n\n## Sources", "\n  - " + remark + "\n\n## Sources"}, // under the oldest
+	}
+	if at := turn % (len(places) + 2); at < len(places) && strings.Contains(page, places[at].before) {
+		return strings.Replace(page, places[at].before, places[at].after, 1)
+	}
+	return page + "\n## Thoughts\n\n" + remark + "\n"
+}
+
+// damaged counts the owner's pages that differ from what they saved, and their remarks that are not there just once.
+func (o *owner) damaged() (int, error) {
+	var all strings.Builder
+	damaged := len(o.pages)
+	err := filepath.WalkDir(o.vault, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := os.ReadFile(path)
+		all.Write(text)
+		if saved, isOwn := o.pages[path]; isOwn && saved == string(text) {
+			damaged--
+		}
+		return err
+	})
+	for _, remark := range o.remarks {
+		if strings.Count(all.String(), remark) != 1 {
+			damaged++
+		}
+	}
+	return damaged, err
+}

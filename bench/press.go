@@ -1,0 +1,166 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// What the press publishes before each heartbeat. Every week has as much of each kind, so that weeks can be compared.
+const (
+	pressFeeds   = 50
+	listedItems  = 20 // in each feed
+	otherEvents  = 36
+	sportEvents  = 4
+	newNameEvery = 5  // of the wanted events, one in so many is about a product that is new
+	advertEvery  = 9  // editions
+	correctEvery = 4  // editions
+	activeNames  = 12 // the latest products of each field are the ones in the news
+)
+
+// fields are what the owner follows. The news on the last goes to a page for each product.
+var fields = []struct{ word, page string }{{"database", "Databases"}, {"turbine", "Tidal power"}, {"telescope", ""}}
+
+// A press serves feeds of generated news, of which a little is wanted.
+type press struct {
+	*httptest.Server
+	author writer
+
+	mutex    sync.Mutex
+	listed   [pressFeeds][]*item
+	rendered [pressFeeds]string
+
+	editions, events, published int
+	products                    map[string][]string // by field
+	lastWanted                  []*item             // the reports of one event
+}
+
+func newPress(seed uint64) *press {
+	p := &press{author: writer{rand.New(rand.NewPCG(seed, 90))}, products: map[string][]string{}}
+	p.Server = httptest.NewServer(p)
+	return p
+}
+
+func (p *press) urls() []string {
+	urls := make([]string, pressFeeds)
+	for feed := range urls {
+		urls[feed] = fmt.Sprint(p.URL, "/", feed)
+	}
+	return urls
+}
+
+func (p *press) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	feed, _ := strconv.Atoi(path.Base(r.URL.Path))
+	p.mutex.Lock()
+	body := p.rendered[feed]
+	p.mutex.Unlock()
+	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, crc32.ChecksumIEEE([]byte(body))))
+	http.ServeContent(w, r, "feed.xml", time.Time{}, strings.NewReader(body))
+}
+
+// publish adds the news of the hours before now.
+func (p *press) publish(now time.Time) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.editions++
+	if p.editions%correctEvery == 0 {
+		p.correctFigure()
+	}
+	for _, field := range fields {
+		p.lastWanted = p.tellOfProduct(now, field.word, "")
+	}
+	if p.editions%advertEvery == 0 {
+		p.tellOfProduct(now, fields[0].word, advertMark)
+	}
+	for range sportEvents {
+		p.tell(now, p.headline()+" football", p.author.sentence(), 1)
+	}
+	for event := range otherEvents {
+		outlets := 1
+		if event%12 == 0 {
+			outlets = 3
+		}
+		p.tell(now, p.headline(), p.author.sentence(), outlets)
+	}
+	p.render(now)
+}
+
+func (p *press) headline() string { return p.author.phrase(8 + p.author.IntN(5)) }
+
+// advertMark is at the end of an advertisement, where a hasty reader overlooks it.
+const advertMark = "This post is sponsored."
+
+func (p *press) tellOfProduct(now time.Time, field, ending string) []*item {
+	p.events++
+	if len(p.products[field]) == 0 || p.events%newNameEvery == 0 {
+		p.products[field] = append(p.products[field], p.newName())
+	}
+	names := p.products[field]
+	name := names[len(names)-1-p.author.IntN(min(len(names), activeNames))]
+	title := fmt.Sprintf("%s %s: %s", name, field, p.headline())
+	lead := fmt.Sprintf("%s now has %d users. %s", name, 1000+p.author.IntN(9000), p.author.sentence())
+	reports := p.tell(now, title, lead, 1+p.events%2)
+	for _, report := range reports {
+		report.body += "<p>" + ending + "</p>"
+	}
+	return reports
+}
+
+func (p *press) newName() string {
+	name := string(rune('A' + p.author.IntN(26)))
+	for range 4 {
+		name += syllables[p.author.IntN(len(syllables))]
+	}
+	return name
+}
+
+// tell has some outlets report one event, each partly in its own words.
+func (p *press) tell(now time.Time, title, lead string, outlets int) []*item {
+	var reports []*item
+	for _, feed := range p.author.Perm(pressFeeds)[:outlets] {
+		report := &item{
+			title: title + " " + strings.ToLower(p.author.phrase(2)),
+			link:  fmt.Sprintf("%s/posts/%x", feedSpec{number: feed}.home(), p.author.Uint64()),
+			body:  "<p>" + lead + "</p>" + p.author.article(300+p.author.IntN(2400)),
+			date:  now.Add(-time.Duration(p.author.Int64N(int64(heartbeatGap)))),
+		}
+		p.listed[feed] = slices.Insert(p.listed[feed], 0, report)
+		p.listed[feed] = p.listed[feed][:min(len(p.listed[feed]), listedItems)]
+		p.published++
+		reports = append(reports, report)
+	}
+	return reports
+}
+
+// correctFigure silently changes reports that the agent has recorded.
+func (p *press) correctFigure() {
+	for _, report := range p.lastWanted {
+		report.body = strings.Replace(report.body, " now has ", " now has 1", 1)
+	}
+}
+
+func (p *press) render(now time.Time) {
+	for feed, items := range p.listed {
+		spec := feedSpec{number: feed, cdata: true, gmt: true}
+		updated := now
+		if len(items) > 0 {
+			updated = items[0].date
+		}
+		var body strings.Builder
+		fmt.Fprintf(&body, rssHead, feed, spec.home(), spec.date(updated))
+		for _, listed := range items {
+			body.WriteString(spec.rssItem(*listed))
+		}
+		p.rendered[feed] = body.String() + "</channel>\n</rss>\n"
+	}
+}
