@@ -7,7 +7,6 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/llm"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -54,9 +53,9 @@ type ingestion struct {
 	pages   knownPages
 	run     vault.Run
 
-	picks         []*state.Pick // those that are not yet recorded
-	pickedEarlier []string      // the ids of the items that earlier runs picked
-	newPages      []string      // that the model has started in this run
+	picks         []*state.Pick   // those that are not yet recorded
+	pickedEarlier map[string]bool // the ids of the items that earlier runs picked
+	newPages      []string        // that the model has started in this run
 	failures      []error
 }
 
@@ -92,7 +91,7 @@ func (w *workspace) ingest(ctx context.Context, request IngestRequest) (Ingested
 	}
 
 	// What an earlier run left is done first, and apart, so that its questions are the ones that the cache has.
-	if err := in.recordPicks(ctx, slices.Clone(in.picks)); err != nil {
+	if err := in.recordPicks(ctx, in.selectedPicks()); err != nil {
 		return Ingested{}, err
 	}
 	earlier := len(in.picks)
@@ -126,10 +125,21 @@ func (in *ingestion) begin(ctx context.Context, request FetchRequest) (err error
 		in.pages = knownPages{catalog: catalog, all: catalog.Pages}
 	}
 	in.picks, err = in.db.Picks()
+	in.pickedEarlier = map[string]bool{}
 	for _, pick := range in.picks {
-		in.pickedEarlier = append(in.pickedEarlier, pick.IDs...)
+		for _, id := range pick.IDs {
+			in.pickedEarlier[id] = true
+		}
 	}
 	return err
+}
+
+// selectedPicks returns the picks that have an item in the feeds that this run is for.
+func (in *ingestion) selectedPicks() []*state.Pick {
+	isSelected := func(id string) bool { return len(in.triaged.queue.news[id]) > 0 }
+	return slices.DeleteFunc(slices.Clone(in.picks), func(pick *state.Pick) bool {
+		return !slices.ContainsFunc(pick.IDs, isSelected)
+	})
 }
 
 func (in *ingestion) finish() Ingested {
@@ -172,7 +182,7 @@ func (in *ingestion) save(ctx context.Context, done []int64) error {
 
 // isPicked reports whether an earlier run has picked any of these items.
 func (in *ingestion) isPicked(items []Item) bool {
-	return slices.ContainsFunc(items, func(item Item) bool { return slices.Contains(in.pickedEarlier, item.ID) })
+	return slices.ContainsFunc(items, func(item Item) bool { return in.pickedEarlier[item.ID] })
 }
 
 func (in *ingestion) newPick(page string, items []Item) *state.Pick {
@@ -183,42 +193,8 @@ func (in *ingestion) newPick(page string, items []Item) *state.Pick {
 	return pick
 }
 
-// maxCitedReports keeps a story that sixty outlets tell from taking a page of citations.
-const maxCitedReports = 3
-
-// followInterests picks each story that holds the words of an interest with a page.
-func (in *ingestion) followInterests(ctx context.Context) error {
-	hasPage := func(interest state.Interest) bool { return interest.Page != "" }
-	in.FollowsNothing = !slices.ContainsFunc(in.triaged.Interests, hasPage)
-
-	before := len(in.picks)
-	for _, story := range in.triaged.Stories {
-		at := slices.IndexFunc(story.Interests, hasPage)
-		if at < 0 || in.isPicked(story.Members) {
-			continue
-		}
-		pick := in.newPick(story.Interests[at].Page, story.Members)
-		pick.Note = &state.Note{IDs: pick.IDs[:min(len(pick.IDs), maxCitedReports)]}
-		// A page that cites one of these reports has the story, and gains only the sources.
-		if !slices.Contains(story.RecordedIn, in.pageFor(pick.Page).Name) {
-			pick.Note.Text = headlineOf(story.Members[0].Title, story.Excerpt)
-		}
-		in.picks = append(in.picks, pick)
-	}
-	if len(in.picks) == before {
-		return nil
-	}
-	return in.save(ctx, nil)
-}
-
-// headlineOf returns an item's title, or else its opening words, as a note.
-func headlineOf(title, opening string) string {
-	const longestOpening = 200
-	if title == "" {
-		title = prose.Truncate(opening, longestOpening)
-	}
-	return prose.Escape(withoutAddresses(title))
-}
+// companionSuffix ends the name of the page that takes the notes on a page of the owner's.
+const companionSuffix = " news"
 
 // pageFor returns the page that takes the notes on a topic. One that does not exist yet has no Path.
 // Notes on a page of the owner's go to its companion, which is started if need be.
@@ -227,6 +203,6 @@ func (in *ingestion) pageFor(topic string) vault.PageInfo {
 		if page := in.pages.named(topic); page != nil {
 			return *page
 		}
-		topic += " news"
+		topic += companionSuffix
 	}
 }

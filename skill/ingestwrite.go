@@ -46,30 +46,50 @@ func hasNote(pick *state.Pick) bool { return pick.Note != nil }
 
 // admit reports whether a pick's page exists or may be started now.
 func (in *ingestion) admit(ctx context.Context, pick *state.Pick) bool {
-	page := in.pageFor(pick.Page)
-	name := text.Fold(page.Name)
-	if page.Path != "" || slices.Contains(in.newPages, name) {
+	if in.isAdmitted(pick.Page) {
 		return true
 	}
 	isInterests := slices.ContainsFunc(in.triaged.Interests, func(interest state.Interest) bool {
-		return interest.Page != "" && text.Fold(in.pageFor(interest.Page).Name) == name
+		return interest.Page != "" && in.pageKey(interest.Page) == in.pageKey(pick.Page)
 	})
 	if !isInterests && len(in.newPages) >= maxNewPages {
 		in.Deferred++
 		return false
 	}
 
-	// The vault may refuse the name. Then the story is picked afresh next time, before any note is paid for.
-	trial := RecordRequest{Recordings: []Recording{{Page: page.Name, IDs: pick.IDs[:1]}}, DryRun: true}
-	if _, err := in.Record(ctx, trial); err != nil {
-		in.failures = append(in.failures, fmt.Errorf("the model chose a page that cannot be written: %w", err))
-		in.forget(pick)
-		return false
+	// The vault may refuse the name, as when several of the owner's pages have it. Its companion's may still do.
+	err := in.tryPage(ctx, pick)
+	if err != nil {
+		pick.Page += companionSuffix
+		if in.isAdmitted(pick.Page) {
+			return true
+		}
+		if in.tryPage(ctx, pick) != nil {
+			// The story is picked afresh next time, and no note has been paid for.
+			in.failures = append(in.failures, fmt.Errorf("the model chose a page that cannot be written: %w", err))
+			in.forget(pick)
+			return false
+		}
 	}
 	if !isInterests {
-		in.newPages = append(in.newPages, name)
+		in.newPages = append(in.newPages, in.pageKey(pick.Page))
 	}
 	return true
+}
+
+// isAdmitted reports whether a topic's page exists, or this run has decided to start it.
+func (in *ingestion) isAdmitted(topic string) bool {
+	return in.pageFor(topic).Path != "" || slices.Contains(in.newPages, in.pageKey(topic))
+}
+
+// pageKey is equal for the topics that share a page.
+func (in *ingestion) pageKey(topic string) string { return text.Fold(in.pageFor(topic).Name) }
+
+// tryPage returns the reason why the vault would not start a pick's page.
+func (in *ingestion) tryPage(ctx context.Context, pick *state.Pick) error {
+	trial := Recording{Page: in.pageFor(pick.Page).Name, IDs: pick.IDs[:1]}
+	_, err := in.Record(context.WithoutCancel(ctx), RecordRequest{Recordings: []Recording{trial}, DryRun: true})
+	return err
 }
 
 func (in *ingestion) forget(pick *state.Pick) {
@@ -78,7 +98,8 @@ func (in *ingestion) forget(pick *state.Pick) {
 
 // writeNotes gives each pick the model's note, and acknowledges those of which the model has nothing to note.
 func (in *ingestion) writeNotes(ctx context.Context, picks []*state.Pick) error {
-	if err := in.model.Stopped(); err != nil {
+	// No article is asked for that the model would not get to read.
+	if err := cmp.Or(in.model.Stopped(), context.Cause(ctx)); err != nil {
 		in.failures = append(in.failures, fmt.Errorf("writing notes: %w", err))
 		return in.save(ctx, nil)
 	}
@@ -103,7 +124,9 @@ func (in *ingestion) writeNotes(ctx context.Context, picks []*state.Pick) error 
 			in.Skipped += len(pick.IDs)
 			in.forget(pick)
 		case ingest.Noted:
-			pick.Note = &state.Note{IDs: note.IDs, Text: prose.Escape(note.Text), Now: prose.Escape(note.Now), Summary: note.Summary}
+			pick.Note = &state.Note{
+				IDs: note.IDs, Text: prose.Escape(note.Text), Now: prose.Escape(note.Now), Summary: note.Summary,
+			}
 		case ingest.Unverified:
 			pick.Note = &state.Note{IDs: []string{lead.ID}, Text: headlineOf(lead.Title, lead.Body)}
 			in.Headlines++
@@ -195,6 +218,13 @@ func (w *workspace) fullestText(item *state.Item) (string, error) {
 // is killed between the two, the next one records the same notes again, which changes nothing.
 func (in *ingestion) recordNotes(ctx context.Context, picks []*state.Pick) error {
 	picks = slices.DeleteFunc(slices.Clone(picks), func(pick *state.Pick) bool { return !hasNote(pick) })
+	failed := in.putOnPages(ctx, picks)
+	picks = slices.DeleteFunc(picks, func(pick *state.Pick) bool { return slices.Contains(failed, pick) })
+	return in.acknowledge(ctx, picks)
+}
+
+// putOnPages writes the notes of picks, and returns those that the vault refused.
+func (in *ingestion) putOnPages(ctx context.Context, picks []*state.Pick) (failed []*state.Pick) {
 	if len(picks) == 0 {
 		return nil
 	}
@@ -208,25 +238,34 @@ func (in *ingestion) recordNotes(ctx context.Context, picks []*state.Pick) error
 	recorded, err := in.Record(context.WithoutCancel(ctx), request)
 	if err != nil && len(picks) == 1 {
 		in.failures = append(in.failures, err)
-		return nil
+		return slices.Clone(picks)
 	}
 	if err != nil {
 		// One page that cannot be written must not hold up the others.
 		half := len(picks) / 2
-		return errors.Join(in.recordNotes(ctx, picks[:half]), in.recordNotes(ctx, picks[half:]))
+		failed = in.putOnPages(ctx, picks[:half])
+		return append(failed, in.putOnPages(ctx, picks[half:])...)
 	}
 
 	for _, result := range recorded.Pages {
 		in.addResult(result)
+	}
+	if slices.ContainsFunc(recorded.Pages, func(result vault.Result) bool { return result.Action == vault.Created }) {
+		in.pages = in.readPages()
+	}
+	return nil
+}
+
+// acknowledge takes the items of recorded picks out of the queue.
+func (in *ingestion) acknowledge(ctx context.Context, picks []*state.Pick) error {
+	if len(picks) == 0 {
+		return nil
 	}
 	var done []int64
 	for _, pick := range picks {
 		done = append(done, pick.Positions...)
 		in.Recorded += len(pick.IDs)
 		in.forget(pick)
-	}
-	if slices.ContainsFunc(recorded.Pages, func(result vault.Result) bool { return result.Action == vault.Created }) {
-		in.pages = in.readPages()
 	}
 	return in.save(ctx, done)
 }

@@ -89,7 +89,8 @@ func (w *workspace) checkFresh(request RecordRequest) error {
 	if request.Ack == "" {
 		return nil
 	}
-	if _, err := w.db.Batch(request.Ack); err != nil {
+	batch, err := w.db.Batch(request.Ack)
+	if err != nil {
 		return err
 	}
 	var ids []string
@@ -100,7 +101,7 @@ func (w *workspace) checkFresh(request RecordRequest) error {
 	if err != nil || len(items) == 0 {
 		return err
 	}
-	isStale, err := w.db.AllAcked(items)
+	isStale, err := w.db.AllAckedApartFrom(batch, items)
 	if isStale {
 		return BadOptionf("ack", "is refused, as the notes are stale: all of their items were acknowledged earlier. "+
 			"Write this batch's notes afresh, or apply these without it")

@@ -167,5 +167,5 @@ func (w *workspace) articlesOf(ctx context.Context, items []*state.Item, untried
 }
 
 func noArticleWarning(item *state.Item, cause string) string {
-	return fmt.Sprintf("%s: showing the stored text, as the article could not be read: %s", item.ID, cause)
+	return fmt.Sprintf("%s: using the stored text, as the article could not be read: %s", item.ID, cause)
 }

@@ -37,7 +37,12 @@ func (s *Skill) Watch(ctx context.Context) error {
 	}
 	warnings := &newWarnings{warn: s.Warn, current: map[string]bool{}}
 	unattended := *s
-	unattended.Warn = warnings.add
+	unattended.Warn = func(warning string) {
+		// What fails because we were asked to stop is no news.
+		if ctx.Err() == nil {
+			warnings.add(warning)
+		}
+	}
 	unattended.Progress = nil
 
 	schedule := &scheduler{polled: map[string]pollTimes{}}
@@ -53,7 +58,7 @@ func (s *Skill) Watch(ctx context.Context) error {
 	for {
 		for _, job := range jobs {
 			_, err := inWorkspace(ctx, &unattended, func(w *workspace) (any, error) { return nil, job(ctx, w) })
-			if err != nil && ctx.Err() == nil {
+			if err != nil {
 				unattended.Warn(err.Error())
 			}
 		}

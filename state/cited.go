@@ -5,14 +5,17 @@ func (tx *Tx) SetCited(ids []string, cited bool) error {
 	return tx.exec("UPDATE items SET cited = ? WHERE id IN (SELECT value FROM json_each(?))", cited, asJSON(ids))
 }
 
-// AllAcked reports whether every one of the items was acknowledged, and none waits again.
-func (db *DB) AllAcked(items []*Item) (bool, error) {
+// AllAckedApartFrom reports whether every one of the items was acknowledged, and none waits again or is in
+// the batch. Another run, such as an ingest, may have acknowledged an item while its batch was being read.
+func (db *DB) AllAckedApartFrom(batch Batch, items []*Item) (bool, error) {
 	return value[bool](db, `
 		SELECT NOT EXISTS (
 			SELECT 1 FROM json_each(?) AS given
 			WHERE NOT EXISTS (SELECT 1 FROM news INDEXED BY news_by_item WHERE item = given.value AND outcome = 'acked')
-			OR EXISTS (SELECT 1 FROM news INDEXED BY news_by_item WHERE item = given.value AND outcome = 'waiting'))`,
-		numbersOf(items))
+			OR EXISTS (
+				SELECT 1 FROM news INDEXED BY news_by_item
+				WHERE item = given.value AND (outcome = 'waiting' OR position IN (SELECT value FROM json_each(?)))))`,
+		numbersOf(items), asJSON(batch.Positions))
 }
 
 // CitedFeedsNamed returns the ids of the feeds that had this name when a cited item of theirs arrived.

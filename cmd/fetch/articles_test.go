@@ -67,7 +67,7 @@ func TestSeveralArticlesShareOneDeadlineAndBudget(t *testing.T) {
 	args := append([]string{"show", "--full", "--deadline", "3"}, idsOfItems(w.fetch().Items)...)
 
 	first := w.exits(0, args...)
-	holds(t, first.stderr, "showing the stored text", "deadline")
+	holds(t, first.stderr, "using the stored text", "deadline")
 	s.page("/slow", articlePage("The late story", 300))
 	rest, _ := w.pages(24000, nextArgs(first.stdout)...)
 	all := first.stdout + rest

@@ -81,7 +81,7 @@ func run(args []string) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(os.Stderr, "error:", printable(render.Explain(err, voice{&cli.globals})))
+	fmt.Fprintln(os.Stderr, clearLine()+"error:", printable(render.Explain(err, voice{&cli.globals})))
 	if _, isUsage := errors.AsType[skill.UsageError](err); isUsage {
 		return exitUsage
 	}

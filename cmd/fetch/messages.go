@@ -12,7 +12,17 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/secret"
 )
 
-func warn(message string) { fmt.Fprintln(os.Stderr, "warning:", printable(prose.Clean(message))) }
+func warn(message string) {
+	fmt.Fprintln(os.Stderr, clearLine()+"warning:", printable(prose.Clean(message)))
+}
+
+// clearLine returns what removes a line of progress, or "" if standard error is no terminal and so has none.
+func clearLine() string {
+	if !term.IsTerminal(int(os.Stderr.Fd())) {
+		return ""
+	}
+	return "\r\x1b[K"
+}
 
 // printable keeps a message valid UTF-8, free of the secrets in any URL that it quotes,
 // and short, since it counts against the hosts' limits.
@@ -22,14 +32,14 @@ func printable(message string) string {
 
 // terminalProgress returns nil unless a person is watching.
 func terminalProgress() func(step string, done, total int) {
-	if !term.IsTerminal(int(os.Stderr.Fd())) {
+	if clearLine() == "" {
 		return nil
 	}
 	var mutex sync.Mutex
 	return func(step string, done, total int) {
 		mutex.Lock()
 		defer mutex.Unlock()
-		fmt.Fprint(os.Stderr, "\r\x1b[K") // clears the line
+		fmt.Fprint(os.Stderr, clearLine())
 		if done < total {
 			fmt.Fprintf(os.Stderr, "%s: %d of %d", step, done, total)
 		}

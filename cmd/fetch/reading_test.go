@@ -134,7 +134,7 @@ func TestShowFullReadsTheArticleUnderTheGuard(t *testing.T) {
 	got := w.exits(0, "show", "--full", items[0].ID, items[1].ID, items[2].ID)
 	holds(t, got.stdout, "from the article", "> The whole story", "> About Post 1.", "> About Post 2.")
 	lacks(t, got.stdout, "Site menu", "About Post 0")
-	holds(t, got.stderr, items[1].ID+": showing the stored text", "HTTP 404", "private address")
+	holds(t, got.stderr, items[1].ID+": using the stored text", "HTTP 404", "private address")
 	equal(t, len(other.requestsFor("/internal")), 0)
 }
 
