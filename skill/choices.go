@@ -8,6 +8,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/internal/rank"
+	"github.com/rss-ingest/rss-ingest/internal/tfidf"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -17,9 +18,14 @@ const (
 	maxKept    = 400  // the latest that a page cites
 	// searchedForCitations is among how many of the latest items we look for those that were cited by hand.
 	searchedForCitations = 5000
+	// enoughTexts is how many items it takes to show which words go together.
+	enoughTexts = 1500
 	// leadLength is how many characters of an item's text are compared.
 	leadLength = 320
 )
+
+// beingRanked stands for the place of an item that is not in the history.
+const beingRanked = -1
 
 // history is the earlier items that a ranking learns from, with what became of each, in the same order.
 type history struct {
@@ -28,6 +34,8 @@ type history struct {
 	stories map[int64]string // by item number
 	// unmarked are cited, but the archive does not know yet.
 	unmarked []*state.Item
+	// isCited has the numbers of those cited items that are being ranked, and so are no part of the history.
+	isCited map[int64]bool
 }
 
 // citedItems returns up to limit items that are noted as cited and still are, and then those among the
@@ -53,18 +61,18 @@ func (w *workspace) readHistory(ranked []*state.Item, pages func() knownPages) (
 	if err != nil {
 		return nil, err
 	}
-	h := &history{}
+	h := &history{isCited: map[int64]bool{}}
 	places := map[int64]int{}
 	for _, item := range ranked {
-		places[item.Number] = -1
+		places[item.Number] = beingRanked
 	}
 	// add gives an item its outcome, and reads it if it is new to the history.
 	add := func(item *state.Item, outcome rank.Outcome) error {
 		place, known := places[item.Number]
+		if known && outcome == rank.Kept {
+			h.markKept(item, place)
+		}
 		if known {
-			if place >= 0 && outcome == rank.Kept {
-				h.choices[place].Outcome = outcome
-			}
 			return nil
 		}
 		opening, err := w.openingOf(item, leadLength)
@@ -100,6 +108,38 @@ func (w *workspace) readHistory(ranked []*state.Item, pages func() knownPages) (
 	h.stories, err = w.db.StoriesOf(slices.Concat(h.items, ranked))
 	h.excuseSkipped(pages())
 	return h, err
+}
+
+func (h *history) markKept(item *state.Item, place int) {
+	if place == beingRanked {
+		h.isCited[item.Number] = true
+	} else {
+		h.choices[place].Outcome = rank.Kept
+	}
+}
+
+// readUnseen makes up for a short history with the feeds' older items, which were archived and never queued.
+// On the first day they are all that can show which words go together.
+func (w *workspace) readUnseen(known []*state.Item) ([]tfidf.Text, error) {
+	if len(known) >= enoughTexts {
+		return nil, nil
+	}
+	items, err := w.db.LatestBacklog(enoughTexts - len(known))
+	if err != nil {
+		return nil, err
+	}
+	var texts []tfidf.Text
+	for _, item := range items {
+		if slices.ContainsFunc(known, func(other *state.Item) bool { return other.Number == item.Number }) {
+			continue
+		}
+		opening, err := w.openingOf(item, leadLength)
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, w.forRanking(item, opening).Text)
+	}
+	return texts, nil
 }
 
 // excuseSkipped withdraws the verdict on items that were not unwanted after all: the other reports of a story
@@ -150,6 +190,12 @@ func (w *workspace) forRanking(item *state.Item, opening string) rank.Item {
 	address, err := link.Parse(item.Link)
 	if err == nil {
 		described.Site = address.Hostname()
+	}
+	// Google News links only to itself, and ends each headline with the outlet's name.
+	dash := strings.LastIndex(described.Title, " - ")
+	if described.Site == "news.google.com" && dash > 0 {
+		described.Site = described.Title[dash:]
+		described.Title = described.Title[:dash]
 	}
 	described.Notice = dedupe.IsNotice(item.Title, item.Link)
 	described.Original = item.ID

@@ -93,8 +93,15 @@ func (w *workspace) rankStories(items []*state.Item) (*Ranking, error) {
 		return nil, err
 	}
 	r.pages = pages()
+	for i, item := range items {
+		ranked[i].Cited = r.history.isCited[item.Number]
+	}
 
 	owner := rank.Owner{Choices: r.history.choices, Pages: r.pages.forRanking()}
+	owner.Unseen, err = w.readUnseen(slices.Concat(items, r.history.items))
+	if err != nil {
+		return nil, err
+	}
 	for _, interest := range interests {
 		owner.Interests = append(owner.Interests,
 			rank.Interest{Text: interest.Text, Words: interest.Words, Not: interest.Not})

@@ -17,6 +17,13 @@ func (db *DB) HandledNews(limit int) ([]News, error) {
 		searchedNews, limit)
 }
 
+// LatestBacklog returns up to limit of the recent items that were archived without being queued.
+func (db *DB) LatestBacklog(limit int) ([]*Item, error) {
+	return db.itemsWhere(
+		"number > (SELECT max(number) FROM items) - ? AND status = 'backlog' ORDER BY number DESC LIMIT ?",
+		searchedNews, limit)
+}
+
 // MarkedCited returns up to limit of the items that were noted as cited, the latest first. A limit of -1 is none.
 func (db *DB) MarkedCited(limit int) ([]*Item, error) {
 	return db.itemsWhere("cited = 1 ORDER BY arrived DESC LIMIT ?", limit)

@@ -17,8 +17,11 @@ const (
 	minFeedTrust   = 0.1
 
 	// With this many items kept, their words are trusted half as much as those of very many.
-	halfTrust   = 3
-	habitSpread = 0.8
+	halfTrust = 3
+
+	// How much of a skip an item is that was neither kept nor skipped: in its feed's record, and for its words.
+	unjudgedShare   = 0.75
+	backgroundShare = 0.1
 
 	// An item stands out from this many standard deviations, and a feed from these log odds.
 	likeKeptFrom = 2.0
@@ -36,16 +39,11 @@ type record struct {
 	kept, skipped float64
 }
 
-func (r record) with(choice Choice) record {
-	switch choice.Outcome {
-	case Kept:
-		r.kept += choice.weight()
-	case Skipped:
-		r.skipped += choice.weight()
-	}
-	return r
+func (r record) plus(other record) record {
+	return record{r.kept + other.kept, r.skipped + other.skipped}
 }
 
+// weight is 1 for a choice of today, and falls with its age.
 func (c Choice) weight() float64 {
 	const oldest = 20 // half-lives; it keeps a sum of weights above zero
 	return math.Exp2(-min(oldest, float64(max(c.Age, 0))/float64(halfLife)))
@@ -65,11 +63,10 @@ func (r record) advantage(overall record) float64 {
 
 // realShare is how much of the difference between the feeds' records chance does not explain, from 0 to 1.
 // Without it, feeds that are all as good would be ordered by their luck.
-func realShare(feeds map[string]record, overall record) float64 {
-	usual := overall.rate()
+func realShare(feeds []record) float64 {
+	usual := total(feeds).rate()
 	chiSquared := 0.0
-	for _, feed := range slices.Sorted(maps.Keys(feeds)) {
-		r := feeds[feed]
+	for _, r := range feeds {
 		expected := usual * (r.kept + r.skipped)
 		chiSquared += (r.kept - expected) * (r.kept - expected) / (expected * (1 - usual))
 	}
@@ -80,35 +77,77 @@ func realShare(feeds map[string]record, overall record) float64 {
 	return 1 - byChance/chiSquared
 }
 
+// readLessons returns the record of each text of the space by itself, and that of each feed.
+func (s *space) readLessons(items []Item, choices []Choice) (lessons []record, feeds map[string]record) {
+	lessons = make([]record, len(s.vectors))
+	feeds = map[string]record{}
+	for i, item := range items {
+		if item.Cited {
+			lessons[i].kept = 1
+			feeds[item.Feed] = feeds[item.Feed].plus(lessons[i])
+		}
+	}
+	for i, choice := range choices {
+		lesson := &lessons[len(items)+i]
+		switch choice.Outcome {
+		case Kept:
+			lesson.kept = choice.weight()
+		case Skipped:
+			lesson.skipped = choice.weight()
+		case Unjudged:
+			feeds[choice.Feed] = feeds[choice.Feed].plus(record{skipped: unjudgedShare * choice.weight()})
+		}
+		feeds[choice.Feed] = feeds[choice.Feed].plus(*lesson)
+	}
+	return lessons, feeds
+}
+
+func total(records []record) record {
+	var sum record
+	for _, r := range records {
+		sum = sum.plus(r)
+	}
+	return sum
+}
+
+// contrast weighs the texts so that the kept ones sum to 1 and the others to -1. Most items are not wanted, so those
+// with no verdict stand in for skipped ones. Without them, an owner who skips nothing would seem to like common words.
+func contrast(lessons []record) []float64 {
+	counted := slices.Clone(lessons)
+	if total(lessons).kept > 0 {
+		for i, lesson := range lessons {
+			if lesson == (record{}) {
+				counted[i].skipped = backgroundShare
+			}
+		}
+	}
+	sum := total(counted)
+	weights := make([]float64, len(counted))
+	for i, lesson := range counted {
+		weights[i] = lesson.kept/max(sum.kept, negligible) - lesson.skipped/max(sum.skipped, negligible)
+	}
+	return weights
+}
+
 // judgeHabits scores each item by its feed's record, and by how much more it resembles the items
 // kept than those skipped. A new topic resembles neither, and so comes before what is always skipped.
 func (s *space) judgeHabits(items []Item, choices []Choice) []habitVerdict {
-	var overall record
-	feeds := map[string]record{}
-	for _, choice := range choices {
-		if choice.Outcome != Unjudged {
-			overall = overall.with(choice)
-			feeds[choice.Feed] = feeds[choice.Feed].with(choice)
-		}
-	}
 	verdicts := make([]habitVerdict, len(items))
-	if overall == (record{}) {
+	lessons, feeds := s.readLessons(items, choices)
+	judged := total(lessons)
+	if judged == (record{}) {
 		return verdicts
 	}
+	direct := s.subjects().likeness(contrast(lessons))
+	likeness := s.subjects().spread(direct, lessons)
+	trust := (judged.kept + 1) / (judged.kept + 1 + halfTrust)
 
-	weights := make([]float64, len(s.vectors))
-	for i, choice := range choices {
-		switch choice.Outcome {
-		case Kept:
-			weights[len(items)+i] = choice.weight() / overall.kept
-		case Skipped:
-			weights[len(items)+i] = -choice.weight() / overall.skipped
-		}
+	var records []record
+	for _, feed := range slices.Sorted(maps.Keys(feeds)) {
+		records = append(records, feeds[feed])
 	}
-	direct := s.likeness(s.vectors, weights)
-	likeness := s.spread(direct, habitSpread)
-	trust := (overall.kept + 1) / (overall.kept + 1 + halfTrust)
-	feedTrust := max(realShare(feeds, overall), minFeedTrust)
+	overall := total(records)
+	feedTrust := max(realShare(records), minFeedTrust)
 	for i, item := range items {
 		advantage := feedTrust * feeds[item.Feed].advantage(overall)
 		verdicts[i] = habitVerdict{

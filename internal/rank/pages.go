@@ -150,6 +150,6 @@ func (s *space) namesPage(item int, t topic) bool {
 func isSubject(t topic) bool {
 	return slices.ContainsFunc(t.words, func(word topicWord) bool {
 		isWord := utf8.RuneCountInString(word.written) > 1 && strings.ContainsFunc(word.written, unicode.IsLetter)
-		return isWord && !strings.Contains(filingWords, " "+text.Fold(word.written)+" ")
+		return isWord && !isAmong(filingWords, text.Fold(word.written))
 	})
 }

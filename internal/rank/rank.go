@@ -17,12 +17,14 @@ import (
 type Item struct {
 	tfidf.Text
 	story.Report
+	// Cited is for an item that is ranked although a page cites it already. It teaches as a kept one does.
+	Cited bool
 }
 
 // Outcome is what became of an earlier item.
 type Outcome int
 
-// An Unjudged item teaches nothing, but a story can still continue it.
+// An Unjudged item counts only in its feed's record, and a story can continue it.
 const (
 	Unjudged Outcome = iota
 	Kept
@@ -41,6 +43,8 @@ type Owner struct {
 	Interests []Interest
 	Choices   []Choice
 	Pages     []Page
+	// Unseen are texts that the owner was never shown. They only tell which words go together.
+	Unseen []tfidf.Text
 }
 
 // Story is one event and the reasons for its place. Its numbers are indexes into what Stories was given.
@@ -86,7 +90,7 @@ func Stories(items []Item, owner Owner) []Story {
 		texts = append(texts, choice.Text)
 		reports = append(reports, choice.Report)
 	}
-	space := newSpace(texts, len(items))
+	space := newSpace(append(texts, owner.Unseen...), len(items))
 	evidence := evidence{
 		choices:   owner.Choices,
 		interests: space.judgeInterests(owner.Interests),

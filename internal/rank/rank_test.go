@@ -13,7 +13,7 @@ import (
 )
 
 func item(feed, title, lead string) Item {
-	return Item{Text: tfidf.Text{Title: title, Lead: lead, Feed: feed}}
+	return Item{Text: tfidf.Text{Title: title, Lead: lead, Outlet: tfidf.Outlet{Feed: feed}}}
 }
 
 func leads(stories []Story) []int {

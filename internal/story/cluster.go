@@ -11,17 +11,23 @@ import (
 // neighbour, as among news agencies, a weak likeness is more likely real than among blogs,
 // where nearly every report stands alone. The threshold moves between these two accordingly.
 const (
-	crowdedThreshold = 0.085
+	crowdedThreshold = 0.09
 	loneThreshold    = 0.15
 )
 
 // linkage is the average strength of the ties between two groups, given their sum. It is raised for
 // groups of unequal size: the more outlets tell a story, the more angles they take, and the lower the average.
+// It is lowered where both groups are stories already, as those are often two events of one running affair.
 func linkage(sum float64, sizeA, sizeB int) float64 {
-	const sizePower = 0.15
+	const (
+		unequalPower = 0.22
+		formedPower  = 0.3
+		formedSize   = 3
+	)
 	larger := float64(max(sizeA, sizeB))
 	smaller := float64(min(sizeA, sizeB))
-	return sum / (larger * smaller) * math.Pow(larger/smaller, sizePower)
+	average := sum / (larger * smaller)
+	return average * math.Pow(larger/smaller, unequalPower) / math.Pow(min(smaller, formedSize), formedPower)
 }
 
 func thresholdFor(ties [][]tie) float64 {

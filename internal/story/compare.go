@@ -16,8 +16,8 @@ const (
 	fadeHours = 18
 	lateShare = 0.3
 
-	// sameFeedShare applies where one feed's reports are compared. They share its style and its subject.
-	sameFeedShare = 0.5
+	// sameOutletShare applies where one outlet's reports are compared. They share its style and its subject.
+	sameOutletShare = 0.5
 
 	// These keep the work in proportion to the number of reports.
 	maxFrequency = 500  // a term that more reports have is not looked up
@@ -51,7 +51,7 @@ type comparer struct {
 }
 
 func newComparer(corpus *tfidf.Corpus, reports []Report) *comparer {
-	vectors := corpus.Distinctive()
+	vectors := corpus.Distinctive()[:len(reports)]
 	return &comparer{
 		reports:  reports,
 		texts:    corpus.Texts,
@@ -72,11 +72,10 @@ func (c *comparer) tiesOf(report, fresh int) (toFresh, toEarlier []tie) {
 		}
 		a, b := &c.reports[report], &c.reports[other]
 		apart := a.Time.Sub(b.Time).Abs()
-		sameFeed := c.texts[report].Feed == c.texts[other].Feed
-		if sameFeed {
-			similarity *= sameFeedShare
+		sameOutlet := c.texts[report].Outlet == c.texts[other].Outlet
+		if sameOutlet {
+			similarity *= sameOutletShare
 		}
-		sameOutlet := sameFeed && a.Site == b.Site
 		switch {
 		case (a.Notice || b.Notice) && !sameOutlet:
 		case other >= fresh && apart <= Memory:

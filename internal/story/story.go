@@ -15,7 +15,6 @@ const Memory = 7 * 24 * time.Hour
 
 // Report is what grouping needs to know of an item, beside its text.
 type Report struct {
-	Site string // the host of its link; an aggregator's feed carries many
 	Time time.Time
 
 	// Notice marks a report about its own publisher, such as an outage. Another's, in the same words, is another event.
@@ -33,8 +32,8 @@ type Story struct {
 }
 
 // Group forms stories of the first fresh reports, each of which is in exactly one. The other
-// reports are earlier ones, which a story may continue. The corpus has the texts of all, in the same order.
-// Stories come in the order of their first reports.
+// reports are earlier ones, which a story may continue. The corpus begins with their texts, in the
+// same order. Stories come in the order of their first reports.
 func Group(corpus *tfidf.Corpus, reports []Report, fresh int) []Story {
 	c := newComparer(corpus, reports)
 	ties := make([][]tie, fresh)
@@ -130,9 +129,9 @@ func (c *comparer) continued(members []int, earlier [][]tie, earlierCopies map[s
 }
 
 func (c *comparer) countOutlets(members []int) int {
-	outlets := map[[2]string]bool{}
+	outlets := map[tfidf.Outlet]bool{}
 	for _, member := range members {
-		outlets[[2]string{c.texts[member].Feed, c.reports[member].Site}] = true
+		outlets[c.texts[member].Outlet] = true
 	}
 	return len(outlets)
 }

@@ -19,7 +19,7 @@ func groupSamples(fresh int, samples ...sample) []Story {
 	var texts []tfidf.Text
 	var reports []Report
 	for _, s := range samples {
-		texts = append(texts, tfidf.Text{Title: s.title, Lead: s.lead, Feed: s.feed})
+		texts = append(texts, tfidf.Text{Title: s.title, Lead: s.lead, Outlet: tfidf.Outlet{Feed: s.feed}})
 		reports = append(reports, Report{Time: time.Unix(int64(s.hour)*3600, 0)})
 	}
 	return Group(tfidf.New(texts), reports, fresh)
@@ -130,7 +130,9 @@ func TestAStoryContinuesEarlierReports(t *testing.T) {
 }
 
 func TestKnownCopiesShareAStory(t *testing.T) {
-	corpus := tfidf.New([]tfidf.Text{{Title: "Otters", Feed: "a"}, {Title: "A surprise"}, {Title: "Back again"}})
+	texts := []tfidf.Text{{Title: "Otters"}, {Title: "A surprise"}, {Title: "Back again"}}
+	texts[0].Feed = "a"
+	corpus := tfidf.New(texts)
 	stories := Group(corpus, []Report{{Original: "x"}, {Original: "x"}, {Original: "x"}}, 2)
 	if len(stories) != 1 || stories[0].Outlets != 2 || !slices.Equal(stories[0].Earlier, []int{2}) {
 		t.Errorf("got %+v", stories)

@@ -2,32 +2,59 @@ package tfidf
 
 import "slices"
 
-// Distinctive returns unit vectors in which a term counts less the more of its feed's other
-// texts have it, and if it is very short. That removes a feed's boilerplate, and the stop words of any language.
-func (c *Corpus) Distinctive() []Vector {
-	if c.distinctive != nil {
-		return c.distinctive
+// Unusual returns, for each weight of each of Vectors, the share of its outlet's other texts that
+// do not have the term. It is near 0 for boilerplate, and for the stop words of any language.
+func (c *Corpus) Unusual() [][]float64 {
+	if c.unusual != nil {
+		return c.unusual
 	}
-	byFeed := map[string][]int{}
+	c.unusual = c.usualShares(func(t Text) Outlet { return t.Outlet })
+	inFeed := c.usualShares(func(t Text) Outlet { return Outlet{Feed: t.Feed} })
+	for n, shares := range c.unusual {
+		for i, share := range shares {
+			// Many of an aggregator's items may tell one event. Its own words are those under nearly every headline.
+			if !c.Vectors[n][i].InTitle {
+				share = max(share, inFeed[n][i]*inFeed[n][i]*inFeed[n][i])
+			}
+			shares[i] = 1 - share
+		}
+	}
+	return c.unusual
+}
+
+// usualShares returns, for each weight of each of Vectors, the share of the other texts of its group that have the term.
+func (c *Corpus) usualShares(groupOf func(Text) Outlet) [][]float64 {
+	groups := map[Outlet][]int{}
 	for i, t := range c.Texts {
-		byFeed[t.Feed] = append(byFeed[t.Feed], i)
+		groups[groupOf(t)] = append(groups[groupOf(t)], i)
 	}
-	c.distinctive = make([]Vector, len(c.Texts))
+	shares := make([][]float64, len(c.Texts))
 	uses := make([]int, c.Size())
-	for _, members := range byFeed {
+	for _, members := range groups {
 		c.countUses(uses, members, +1)
 		for _, member := range members {
-			vector := slices.Clone(c.Vectors[member])
-			for i, weight := range vector {
-				// The two added texts keep a feed that has only reported one event twice from losing its words.
-				unusual := 1 - float64(uses[weight.Term]-1)/float64(len(members)+2)
-				vector[i].Value *= unusual * unusual * c.substance[weight.Term]
+			shares[member] = make([]float64, len(c.Vectors[member]))
+			for i, weight := range c.Vectors[member] {
+				// The two added texts keep an outlet that has only reported one event twice from losing its words.
+				shares[member][i] = float64(uses[weight.Term]-1) / float64(len(members)+2)
 			}
-			c.distinctive[member] = vector.Unit()
 		}
 		c.countUses(uses, members, -1)
 	}
-	return c.distinctive
+	return shares
+}
+
+// Distinctive returns unit vectors in which a term counts less if it is usual in its feed, or very short.
+func (c *Corpus) Distinctive() []Vector {
+	distinctive := make([]Vector, len(c.Texts))
+	for n, unusual := range c.Unusual() {
+		vector := slices.Clone(c.Vectors[n])
+		for i, weight := range vector {
+			vector[i].Value *= unusual[i] * unusual[i] * c.substance[weight.Term]
+		}
+		distinctive[n] = vector.Unit()
+	}
+	return distinctive
 }
 
 // countUses adds change to the count of each term of these texts.

@@ -32,8 +32,13 @@ const (
 // Text is a headline and the opening of what follows it, both as plain text.
 type Text struct {
 	Title, Lead string
-	// Feed names who wrote it. It may be empty.
+	Outlet
+}
+
+// Outlet is who wrote a text. Either name may be empty.
+type Outlet struct {
 	Feed string
+	Site string // an aggregator's feed carries many
 }
 
 // Term numbers a stemmed word within one Corpus.
@@ -49,11 +54,12 @@ type Corpus struct {
 	Texts   []Text
 	Vectors []Vector // one for each text
 
-	distinctive []Vector        // kept by Distinctive
-	byWord      map[string]Term // saves stemming a word twice
-	byStem      map[string]Term
-	substance   []float64 // for each term; see substanceOf
-	frequency   []int     // for each term, the number of texts that have it
+	unusual   [][]float64     // kept by Unusual
+	byWord    map[string]Term // saves stemming a word twice
+	byStem    map[string]Term
+	stems     []string  // for each term
+	substance []float64 // for each term; see substanceOf
+	frequency []int     // for each term, the number of texts that have it
 }
 
 // New reads the texts.
@@ -93,6 +99,11 @@ func (c *Corpus) Frequency(term Term) int {
 		return 0
 	}
 	return c.frequency[term]
+}
+
+// Stem is how a term is spelled.
+func (c *Corpus) Stem(term Term) string {
+	return c.stems[term]
 }
 
 // Term returns the term of a folded word, or Unknown.
@@ -157,7 +168,9 @@ func (c *Corpus) learn(word string) Term {
 	}
 	if term == Unknown {
 		term = Term(len(c.frequency))
-		c.byStem[text.Stem(word)] = term
+		stem := text.Stem(word)
+		c.byStem[stem] = term
+		c.stems = append(c.stems, stem)
 		c.frequency = append(c.frequency, 0)
 		c.substance = append(c.substance, substanceOf(word))
 	}

@@ -1,0 +1,132 @@
+package rank
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/rss-ingest/rss-ingest/internal/text"
+)
+
+// These words say how an owner feels about a topic, and nothing of which topic it is.
+const (
+	// fillerWords are dropped wherever they stand, as in "news about Mars".
+	fillerWords = " news updates stories articles posts anything everything things stuff latest related " +
+		"especially particularly mainly mostly including etc "
+	// framingWords are dropped only from the opening of a phrase, since "skin care" needs its "care".
+	framingWords = " interested curious care cares like likes love loves enjoy enjoys want wants need needs " +
+		"follow follows following keep keeps stay track know learn hear read reading see tell show send give " +
+		"informed posted date happening happens going coverage developments reports items topics " +
+		"please really always lot m d "
+	ownerWords = " i me my we owner user he she they "
+)
+
+func isAmong(list, word string) bool {
+	return strings.Contains(list, " "+word+" ")
+}
+
+type wordingPatterns struct{ exception, sentenceEnd, clause, list *regexp.Regexp }
+
+var wording = sync.OnceValue(func() wordingPatterns {
+	return wordingPatterns{
+		exception:   regexp.MustCompile(`(?:[,;(] ?not|\bbut (?:not|no|nothing)|\bexcept|\bexcluding) [^;).]*`),
+		sentenceEnd: regexp.MustCompile(`(\p{Ll}{3})[.!?](?: |$)`),
+		clause:      regexp.MustCompile(`[:;()：；。]| [-–—] `),
+		list:        regexp.MustCompile(`[,，、]| (?:and|or|&|/|such as) `),
+	}
+})
+
+// topicsOf splits an interest that lists several topics. In "PostgreSQL releases and bugs" the name
+// carries over to the bugs, while "Rust and compilers" is two topics. What it makes an exception of is left out.
+func topicsOf(interest string) []string {
+	interest = wording().exception.ReplaceAllString(interest, ";")
+	interest = wording().sentenceEnd.ReplaceAllString(interest, "$1;")
+	var topics []string
+	for _, clause := range wording().clause.Split(interest, -1) {
+		subject := ""
+		for _, part := range wording().list.Split(clause, -1) {
+			words := strings.Fields(withoutFiller(withoutFraming(part)))
+			names := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !hasCapital(word) })
+			switch {
+			case len(words) == 0:
+				continue
+			case len(names) == 0:
+				words = append([]string{subject}, words...)
+			case len(names) < len(words):
+				subject = strings.Join(names, " ")
+			default:
+				subject = ""
+			}
+			topics = append(topics, strings.TrimSpace(strings.Join(words, " ")))
+		}
+	}
+	return topics
+}
+
+// withoutFraming drops an opening such as "I want to keep up with" or "coverage of".
+func withoutFraming(phrase string) string {
+	fields := strings.Fields(phrase)
+	start := 0
+	isPersonal := false
+	for i, field := range fields {
+		words := text.Words(field)
+		isName := isAcronym(field) || i > 0 && hasCapital(field) && !slices.Contains(words, "i")
+		if isName || slices.ContainsFunc(words, namesTopic) {
+			break
+		}
+		isPersonal = isPersonal || slices.ContainsFunc(words, func(word string) bool { return isAmong(ownerWords, word) })
+		if isPersonal || !slices.ContainsFunc(words, isContent) && i+1 < len(fields) {
+			start = i + 1
+		}
+	}
+	return strings.Join(fields[start:], " ")
+}
+
+func namesTopic(word string) bool {
+	return isContent(word) && !isAmong(fillerWords+framingWords+ownerWords, word)
+}
+
+// withoutFiller keeps a phrase that has nothing but filler.
+func withoutFiller(phrase string) string {
+	words := slices.DeleteFunc(strings.Fields(phrase), func(word string) bool {
+		return isAmong(fillerWords, strings.ToLower(word))
+	})
+	hasMeaning := func(word string) bool { return isContent(strings.ToLower(word)) || isAcronym(word) }
+	if !slices.ContainsFunc(words, hasMeaning) {
+		return phrase
+	}
+	return strings.Join(words, " ")
+}
+
+// withoutOpeningCapital lowers the first word of "Climate change and pollution", so that it is
+// not taken for a name. It can tell because the texts mostly write that word in lower case.
+func (s *space) withoutOpeningCapital(interest string) string {
+	first, rest, isPhrase := strings.Cut(interest, " ")
+	lower := strings.ToLower(first)
+	if !isPhrase || first == lower || isCoined(first) || len(first) <= veryShort {
+		return interest
+	}
+	term := s.corpus.Term(text.Fold(first))
+	balance := 0
+	for i, written := range s.corpus.Texts {
+		_, has := s.vectors[i].Find(term)
+		if has {
+			balance += text.CountWord(written.Title+" "+written.Lead, lower)
+			balance -= strings.Count(written.Lead, " "+first)
+		}
+	}
+	if balance <= 0 {
+		return interest
+	}
+	return lower + " " + rest
+}
+
+func isContent(word string) bool {
+	return !text.IsStopWord(word)
+}
+
+func hasCapital(word string) bool {
+	return strings.ContainsFunc(word, unicode.IsUpper)
+}
