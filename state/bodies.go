@@ -28,12 +28,13 @@ func Compress(html string) Compressed {
 	return compressor().EncodeAll([]byte(html), make([]byte, 0, len(html)/2))
 }
 
-func (c Compressed) expand() (string, error) {
-	html, err := decompressor().DecodeAll(c, nil)
+// expand returns no text, and false, if the bytes are damaged. That costs one item its text, and harms no other.
+func (c Compressed) expand() (html string, intact bool) {
+	expanded, err := decompressor().DecodeAll(c, nil)
 	if err != nil {
-		return "", fmt.Errorf("%w: %w", errDamaged, err)
+		return "", false
 	}
-	return string(html), nil
+	return string(expanded), true
 }
 
 // htmlAt runs a query that selects one compressed cell. With no row, the HTML is empty.
@@ -42,7 +43,13 @@ func (db *DB) htmlAt(query string, item *Item) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return Compressed(cell).expand()
+	html, intact := Compressed(cell).expand()
+	if !intact && !db.metDamagedText {
+		db.metDamagedText = true
+		db.store.Warn(fmt.Sprintf("the text of item %s is damaged in %s, and is left out, as is any other such text",
+			item.ID, databaseFile))
+	}
+	return html, nil
 }
 
 // HTML returns the text that an item's feed gave.

@@ -32,7 +32,10 @@ func (db *DB) Cursors() (cursors *Cursors, corrupt bool, err error) {
 		return db.unsavedCursors, false, nil
 	}
 	reading, err := db.store.readCursors()
-	return reading.cursors, reading.corrupt, err
+	if err != nil {
+		return nil, false, err
+	}
+	return reading.cursors, reading.corrupt, db.noticeLoss(reading.cursors)
 }
 
 // EditCursors changes state.json under the write lock, and returns it as saved. A corrupt file is set aside first.

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
+	"slices"
 
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
@@ -38,9 +40,9 @@ func (db *DB) explain(err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-// setDatabaseAside renames a damaged database, and queues again what can still be read of its queue.
+// setDatabaseAside renames a damaged database, and puts in its place one that has what could still be read.
 // damaged is the file that the caller found; another run may have replaced it since.
-func (s *Store) setDatabaseAside(ctx context.Context, damaged fs.FileInfo) error {
+func (s *Store) setDatabaseAside(ctx context.Context, damaged fs.FileInfo, withRecords bool) error {
 	unlock, err := s.lock(ctx, writeLock, lockPatience)
 	if err != nil {
 		return err
@@ -52,58 +54,35 @@ func (s *Store) setDatabaseAside(ctx context.Context, damaged fs.FileInfo) error
 	if err != nil || damaged == nil || !os.SameFile(current, damaged) {
 		return nil //nolint:nilerr // another run has set it aside
 	}
-	rescued := s.readQueueOf(path)
+	saved, err := s.rescueDatabase(ctx, withRecords)
+	if err != nil {
+		_ = os.Remove(s.Path(rescueFile))
+		return fmt.Errorf("%s is damaged, and a new one could not be made: %w", databaseFile, err)
+	}
 	name := timestamped(databaseFile)
 	// A journal that stayed behind would be played into the new database.
 	_ = os.Rename(path+"-journal", s.Path(name+"-journal"))
 	if err := os.Rename(path, s.Path(name)); err != nil {
 		return err
 	}
-	s.Warn(fmt.Sprintf("%s is damaged and was moved to %s; %s could be rescued from its queue, "+
-		"and a backfill finds what the feeds still list", databaseFile, name, prose.Count(len(rescued), "item")))
-
-	db := &DB{store: s}
-	defer db.disconnect()
-	if err := db.createFile(); err != nil {
-		return err
-	}
-	return db.transaction(func(tx *Tx) error { return tx.requeue(rescued) })
+	s.Warn(fmt.Sprintf("%s is damaged and was moved to %s; %s could be rescued, %d of them queued, %s",
+		databaseFile, name, prose.Count(saved.items, "item"), saved.waiting, backfillAdvice))
+	return os.Rename(s.Path(rescueFile), path)
 }
 
-// rescuedItem is a queued item with whatever is left of its text.
-type rescuedItem struct {
-	News
-	html string
-}
+const backfillAdvice = "and a backfill finds any others that the feeds still list"
 
-// readQueueOf reads a damaged database, so it ignores errors and returns what it got.
-func (s *Store) readQueueOf(path string) []rescuedItem {
-	db := &DB{store: s}
-	defer db.disconnect()
-	if _, err := db.connectToFile(path); err != nil {
+// noticeLoss warns if feeds have been stored, and yet there is no database.
+func (db *DB) noticeLoss(cursors *Cursors) error {
+	wasStored := func(cursor *Cursor) bool { return cursor.Revision > 0 }
+	if !db.inMemory || db.migration != nil || !slices.ContainsFunc(slices.Collect(maps.Values(cursors.Feeds)), wasStored) {
 		return nil
 	}
-	positions, _ := column[int64](db, "SELECT position FROM news WHERE outcome = 'waiting' AND kind <> 'edit'")
-	var rescued []rescuedItem
-	for _, position := range positions {
-		found, _ := db.newsWhere("position = ?", position)
-		for _, news := range found {
-			html, _ := db.HTML(news.Item)
-			rescued = append(rescued, rescuedItem{news, html})
-		}
+	// Another run may have made both files since this one began.
+	if err := db.open(); err != nil || !db.inMemory {
+		return err
 	}
-	return rescued
-}
-
-func (tx *Tx) requeue(rescued []rescuedItem) error {
-	for _, old := range rescued {
-		item, _, err := tx.AddItem(*old.Item, Compress(old.html))
-		if err != nil {
-			return err
-		}
-		if err := tx.Enqueue(item, old.Kind, old.Queued); err != nil {
-			return err
-		}
-	}
+	db.store.Warn(databaseFile + " is missing or empty, so the archive and the queue are lost unless you restore it; " +
+		"only items dated since the last poll count as new, " + backfillAdvice)
 	return nil
 }

@@ -32,6 +32,8 @@ type DB struct {
 	// nothing, and creates nothing. The first write makes the file.
 	inMemory      bool
 	inTransaction bool
+	// metDamagedText keeps the warning of it to one.
+	metDamagedText bool
 
 	migration *migration // nil unless files of format 1 remain
 	// A store of format 1 that cannot be written is migrated in memory. These are the cause, and its cursors.
@@ -43,15 +45,18 @@ type DB struct {
 type Tx struct{ *DB }
 
 // Use opens the database for the length of work. If it proves damaged, it is
-// set aside and work runs once more, on a new one.
+// set aside and work runs again, on what could be rescued.
 func (s *Store) Use(ctx context.Context, work func(*DB) error) error {
-	found, _ := os.Stat(s.Path(databaseFile))
-	err := s.useOnce(ctx, work)
-	if !isDamage(err) {
-		return err
-	}
-	if err := s.setDatabaseAside(ctx, found); err != nil {
-		return err
+	// Damage inside a JSON record is copied by the first rescue, so a second one leaves the records out.
+	for _, withRecords := range []bool{true, false} {
+		found, _ := os.Stat(s.Path(databaseFile))
+		err := s.useOnce(ctx, work)
+		if !isDamage(err) {
+			return err
+		}
+		if err := s.setDatabaseAside(ctx, found, withRecords); err != nil {
+			return err
+		}
 	}
 	return s.useOnce(ctx, work)
 }
@@ -100,9 +105,7 @@ func (db *DB) connectToFile(path string) (hasTables bool, err error) {
 		"temp_store(memory)",
 		"cache_size(-8000)",
 	}}
-	address := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()}
-	address.RawQuery = options.Encode()
-	if err := db.connect(address.String()); err != nil {
+	if err := db.connect(fileAddress(path, options.Encode())); err != nil {
 		return false, err
 	}
 	db.inMemory = false
@@ -112,6 +115,12 @@ func (db *DB) connectToFile(path string) (hasTables bool, err error) {
 		return false, fmt.Errorf("%s was %w", path, ErrNewerFormat)
 	}
 	return version > 0, err
+}
+
+// fileAddress returns a path as the URI that SQLite takes.
+func fileAddress(path, options string) string {
+	escaped := (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
+	return "file:" + escaped + "?" + options
 }
 
 func (db *DB) connect(address string) (err error) {
@@ -142,8 +151,7 @@ func (db *DB) disconnect() {
 }
 
 // createFile moves from memory to a file, which another run may have made meanwhile. The caller holds the write lock.
-func (db *DB) createFile() error {
-	path := db.store.Path(databaseFile)
+func (db *DB) createFile(path string) error {
 	// SQLite would make the file readable by all. It gives its journal the mode of the file.
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, files.Private)
 	if err == nil {
@@ -194,7 +202,7 @@ func (db *DB) locked(ctx context.Context, work func() error) error {
 	}
 	defer unlock()
 	if db.inMemory {
-		if err := db.createFile(); err != nil {
+		if err := db.createFile(db.store.Path(databaseFile)); err != nil {
 			return err
 		}
 	}

@@ -109,12 +109,9 @@ func indexOldestItems(tx *Tx) error {
 	if err != nil {
 		return err
 	}
-	entries, err := convertAll(stored, func(item plainItem) plainItem {
+	entries := convertAll(stored, func(item plainItem) plainItem {
 		return plainItem{number: item.number, title: text.ForIndex(item.title), body: text.ForIndex(item.body)}
 	})
-	if err != nil {
-		return err
-	}
 
 	for _, entry := range entries {
 		err := tx.exec("INSERT INTO search (rowid, body, title) VALUES (?, ?, ?)",

@@ -3,8 +3,7 @@ package state
 import (
 	"database/sql"
 	"runtime"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
@@ -55,40 +54,30 @@ func scanStoredItem(rows *sql.Rows) (storedItem, error) {
 	return item, err
 }
 
-func (item storedItem) plain() (plainItem, error) {
-	body, err := item.body.expand()
-	if err != nil {
-		return plainItem{}, err
-	}
-	article, err := item.article.expand()
-	if err != nil {
-		return plainItem{}, err
-	}
+func (item storedItem) plain() plainItem {
+	body, _ := item.body.expand()
+	article, _ := item.article.expand()
 	plain := plainItem{number: item.number, title: item.title, body: prose.Text(body)}
 	if article != "" {
 		plain.body += " " + prose.Text(article)
 	}
-	return plain, nil
+	return plain
 }
 
 // convertAll returns what convert makes of each item's plain text. It uses every core.
-func convertAll[Result any](stored []storedItem, convert func(plainItem) Result) ([]Result, error) {
+func convertAll[Result any](stored []storedItem, convert func(plainItem) Result) []Result {
 	results := make([]Result, len(stored))
 	workerCount := runtime.GOMAXPROCS(0)
-	var workers errgroup.Group
+	var workers sync.WaitGroup
 	for worker := range workerCount {
-		workers.Go(func() error {
+		workers.Go(func() {
 			for i := worker; i < len(stored); i += workerCount {
-				plain, err := stored[i].plain()
-				if err != nil {
-					return err
-				}
-				results[i] = convert(plain)
+				results[i] = convert(stored[i].plain())
 			}
-			return nil
 		})
 	}
-	return results, workers.Wait()
+	workers.Wait()
+	return results
 }
 
 // SearchedText returns the plain text in which a search looks, apart from the title.
@@ -97,6 +86,5 @@ func (db *DB) SearchedText(item *Item) (string, error) {
 	if err != nil || len(stored) == 0 {
 		return "", err
 	}
-	plain, err := stored[0].plain()
-	return plain.body, err
+	return stored[0].plain().body, nil
 }

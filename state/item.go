@@ -97,5 +97,7 @@ func scanItemAnd(rows *sql.Rows, more ...any) (*Item, error) {
 	if firstID.Valid {
 		item.First = &Copy{ID: firstID.String, Feed: firstFeed.String, Link: firstLink.String}
 	}
-	return item, fromJSON(extras.String, &item.Extras)
+	// An item whose extras are damaged does without them.
+	_ = fromJSON(extras.String, &item.Extras)
+	return item, nil
 }

@@ -52,10 +52,10 @@ func (db *DB) countSlice(query text.Query, numbers []int64) (counted []countedIt
 	if err != nil {
 		return nil, nil, err
 	}
-	counted, err = convertAll(stored, func(item plainItem) countedItem {
+	counted = convertAll(stored, func(item plainItem) countedItem {
 		return countedItem{item.number, query.Count(item.title, item.body)}
 	})
-	return counted, rest, err
+	return counted, rest, nil
 }
 
 // rankedAfresh is how many of the index's results are at least ranked together with

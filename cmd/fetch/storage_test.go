@@ -79,21 +79,13 @@ func TestADamagedDatabaseIsSetAsideAndHistoryIsNotNew(t *testing.T) {
 	}
 }
 
-func TestTheQueueIsRescuedFromADamagedDatabase(t *testing.T) {
-	w, s := oneFeed(t, fresh("First"), fresh("Second"))
-	w.ok("--keep")
-	s.publish("/feed")
-	w.sql(`UPDATE bodies SET html = x'0bad0bad0bad' WHERE item = (SELECT number FROM items WHERE title = 'Second')`)
-	got := w.prints("Second", "First")
-	holds(t, got.stdout+got.stderr, "About First.", "2 items could be rescued")
-}
-
 func TestADeletedDatabaseDoesNotHideTheFeed(t *testing.T) {
 	w, s := oneFeed(t)
 	s.handle("/feed", withETag(rss(fresh("First")), "1"))
 	w.prints("First")
 	w.must(os.Remove(w.databasePath()))
-	w.prints()
+	holds(t, w.prints().stderr, "items.db is missing or empty", "backfill")
+	equal(t, w.prints().stderr, "")
 	same(t, headings(w.ok("--since", "1d", "--no-fetch")), []string{"First"})
 }
 
