@@ -93,7 +93,7 @@ func (w *workspace) add(ctx context.Context, request AddRequest, spellings []sta
 		Found:       len(found.items),
 		First:       preview(found.items),
 		Headers:     headerNames,
-		MayBePublic: source.Secrets.Masked() != secret.In(source.URL, true).Masked(),
+		MayBePublic: source.Secrets.MayBePublic(),
 	}
 	if check && result != alreadySubscribed {
 		w.noteFirstTry(ctx, source)

@@ -12,6 +12,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/internal/scrape"
+	"github.com/rss-ingest/rss-ingest/internal/secret"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -32,7 +33,7 @@ func (s *Skill) Import(ctx context.Context, opml []byte) (Imported, error) {
 		return counts, err
 	}
 
-	var warnings []string
+	var warnings, mayBePublic []string
 	err = s.store().EditFeedList(ctx, func(list *state.FeedList) error {
 		for _, outline := range outlines {
 			subscription, err := subscriptionOf(outline)
@@ -46,6 +47,9 @@ func (s *Skill) Import(ctx context.Context, opml []byte) (Imported, error) {
 			default:
 				list.Add(subscription)
 				counts.Added++
+				if secret.In(subscription.URL, false).MayBePublic() {
+					mayBePublic = append(mayBePublic, subscription.ID)
+				}
 			}
 		}
 		return nil
@@ -54,6 +58,12 @@ func (s *Skill) Import(ctx context.Context, opml []byte) (Imported, error) {
 		return counts, err
 	}
 	s.warnOfSome(warnings, "more feed")
+	if len(mayBePublic) > 0 {
+		const mostNamed = 20
+		s.Warn(fmt.Sprintf("what looks secret in the URL of %s is hidden in their items' links too: %s. "+
+			"Before the next fetch, set `public: true` under per_feed in config.yaml for those that are public",
+			prose.Count(len(mayBePublic), "feed"), prose.Some(mayBePublic, mostNamed)))
+	}
 	return counts, nil
 }
 

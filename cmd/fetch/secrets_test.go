@@ -73,7 +73,7 @@ func TestNoCommandShowsOrStoresASecret(t *testing.T) {
 
 	commands := [][]string{
 		{"--keep"}, {"triage"}, {"--since", "1d"}, {"list"}, {"list", "--items"}, {"status"}, {"digest"},
-		{"summarize"},
+		{"summarize"}, {"list", "--stats"},
 		{"search", "news"}, {"summarize", s.URL + "/feeds/" + pathToken + ".xml", "ftp://a.example/" + pathToken},
 	}
 	for _, item := range items {
@@ -245,4 +245,26 @@ func TestItemsThatTheFirstReleaseStoredLoseTheirSecretsAndDoNotRepeat(t *testing
 	lacks(t, output, "updated")
 	equal(t, len(w.fetch("--since", "all", "--no-fetch").Items), len(posts)+2)
 	leaksNothing(t, output+w.archiveText()+w.read(stateFile("state.json")))
+}
+
+func TestIngestTellsTheModelNoSecret(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	w := newWorkspace(t, s.publish("/feed-"+pathToken+".xml", echoing(s, "Keep Tides", pathToken)))
+	model := w.withScript(diligent)
+	got := w.exits(0, "ingest")
+	_, asked, _ := model.take()
+	holds(t, asked, "Keep Tides")
+	leaksNothing(t, asked+got.stdout+got.stderr+w.readAll("vault")+w.ok("vault", "log"))
+}
+
+func TestImportNamesTheFeedsThatMayBePublic(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	w := newWorkspace(t)
+	w.write("feeds.opml", fmt.Sprintf(`<opml><body><outline xmlUrl="%s/shows/%s"/>`+
+		`<outline xmlUrl="%[1]s/paid?token=%[3]s"/></body></opml>`, s.URL, pathUUID, pathToken))
+	warning := w.exits(0, "import", "feeds.opml").stderr
+	holds(t, warning, "1 feed", w.ok("list")[:8], "public: true")
+	leaksNothing(t, warning)
 }

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 )
@@ -90,8 +91,8 @@ func isPlainWords(segment string) bool {
 
 // namesSecret reports whether a parameter's name leaves no doubt.
 func namesSecret(name string) bool {
-	return endsIn(name, "token", "secret", "password", "passwd", "pwd", "pass", "passkey", "passphrase", "jwt",
-		"auth", "authorization", "credential", "credentials",
+	return endsIn(name, "token", "secret", "password", "passwd", "pwd", "pw", "pass", "passkey", "passphrase",
+		"jwt", "auth", "authorization", "credential", "credentials",
 		"apikey", "authkey", "accesskey", "secretkey", "privatekey")
 }
 
@@ -113,6 +114,47 @@ func isPublicID(value string) bool {
 	return len(value) == 24 && strings.HasPrefix(value, "UC") ||
 		len(value) == 34 && strings.HasPrefix(value, "PL") ||
 		strings.HasPrefix(value, "did:")
+}
+
+// firstPrivateSegment returns the index of the first segment of a path that may be a secret. On some large hosts the
+// start of the path names a show or a blog by an id that is the same for every reader, and stands in every link.
+func firstPrivateSegment(address *url.URL) int {
+	if address == nil {
+		return 0
+	}
+	location := strings.TrimPrefix(strings.ToLower(address.Host), "www.") + address.Path
+	for _, host := range []struct {
+		start string
+		ids   int
+	}{
+		{"feeds.acast.com/public/shows/", 1},
+		{"omnycontent.com/d/playlist/", 2}, // the publisher and the show, but not the playlist, which may be unlisted
+		{"anchor.fm/s/", 1},
+		{"blogger.com/feeds/", 1},
+	} {
+		if strings.HasPrefix(location, host.start) {
+			return strings.Count(host.start, "/") + host.ids
+		}
+	}
+	return 0
+}
+
+// tokenWithin returns a value without the words and small numbers around its token, as in "feed-TOKEN",
+// "secret:TOKEN" and "12_TOKEN". A feed may repeat the token alone.
+func tokenWithin(value string) string {
+	if isHexadecimal(strings.ReplaceAll(value, "-", "")) {
+		return value // the parts of a UUID may look like either
+	}
+	parts := slices.DeleteFunc(strings.FieldsFunc(value, isSeparator), isCommonplace)
+	if len(parts) == 0 {
+		return value
+	}
+	last := parts[len(parts)-1]
+	end := strings.LastIndex(value, last) + len(last)
+	if strings.Trim(value[end:], "=") == "" {
+		end = len(value) // the padding of base64 is part of the token
+	}
+	return value[strings.Index(value, parts[0]):end]
 }
 
 func endsIn(name string, endings ...string) bool {

@@ -132,6 +132,11 @@ func (s Set) prepared() Set {
 // Any reports whether the feed has a credential.
 func (s Set) Any() bool { return s.any }
 
+// MayBePublic reports whether a part of the URL is hidden only because it looks like a secret.
+func (s Set) MayBePublic() bool {
+	return s.address != nil && strings.Count(s.masked, mask) > strings.Count(In(s.address.String(), true).masked, mask)
+}
+
 // Masked returns the URL with *** for each secret. The rest stays, so that a
 // person can tell two feeds of one site apart.
 func (s Set) Masked() string { return s.masked }
@@ -140,6 +145,9 @@ func (s *Set) add(label, value string) {
 	s.any = true
 	if value != "" {
 		s.secrets = append(s.secrets, secret{value: value, label: label, commonplace: isCommonplace(value)})
+	}
+	if token := tokenWithin(value); token != value && len(token) >= minPathToken && looksRandom(token) {
+		s.secrets = append(s.secrets, secret{value: token})
 	}
 }
 
@@ -165,10 +173,15 @@ func (s *Set) maskPath(rawPath string, public bool) string {
 	}
 	segments := strings.Split(rawPath, "/")
 	before := ""
+	followsSecret := false
 	for i, segment := range segments {
 		stem := strings.TrimSuffix(segment, extension(segment))
 		value := unescape(stem)
-		if isSecretSegment(before, value) {
+		// The id of a show is often followed by a short one for the listener.
+		isSecret := isSecretSegment(before, value) || followsSecret && looksRandom(value)
+		isSecret = isSecret && i >= firstPrivateSegment(s.address)
+		followsSecret = isSecret
+		if isSecret {
 			s.add("/", value)
 			segments[i] = mask + segment[len(stem):]
 		}

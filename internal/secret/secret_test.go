@@ -265,3 +265,38 @@ func BenchmarkIn(b *testing.B) {
 		In("https://a.example/blog/machine-learning/index.xml?format=rss&page=2", false)
 	}
 }
+
+func TestATokenIsHiddenWithoutTheWordsAroundIt(t *testing.T) {
+	for rest, bare := range map[string]string{
+		"/feed-" + token + ".xml":       token,
+		"/rss/secret:" + token + "/all": token,
+		"/rss/token=" + token:           token,
+		"/12_" + token + "_full":        token,
+		"/podcast-" + uuid + ".rss":     uuid,
+		"/f?auth=12|" + token:           token,
+	} {
+		set := In("https://a.example"+rest, false)
+		original := "https://a.example/posts/" + bare + "/1"
+		hidden := set.Hide(original)
+		if strings.Contains(hidden, bare) || set.Reveal(hidden) != original {
+			t.Errorf("%s: hidden as %s, revealed as %s", rest, hidden, set.Reveal(hidden))
+		}
+	}
+}
+
+func TestOnlyTheShowsIDIsPublicOnALargeHost(t *testing.T) {
+	const show = "https://feeds.acast.com/public/shows/" + uuid
+	const playlist = "https://www.omnycontent.com/d/playlist/" + uuid + "/" + uuid
+	for address, want := range map[string]string{
+		show:                                      show,
+		show + "/" + token:                        show + "/***",
+		show + "?token=" + token:                  show + "?token=***",
+		playlist + "/" + token + "/podcast.rss":   playlist + "/***/podcast.rss",
+		"https://a.example/public/shows/" + uuid:  "https://a.example/public/shows/***",
+		"https://a.example/" + uuid + "/Ab3dEf9h": "https://a.example/***/***",
+	} {
+		if got := In(address, false).Masked(); got != want {
+			t.Errorf("%s: got %s", address, got)
+		}
+	}
+}
