@@ -78,6 +78,7 @@ type circumstances struct {
 	sameDate  bool // both have a date, and it is the same
 	laterDate bool
 	restamped bool // most items of the feed have new dates
+	rebuilt   bool // and they are too many for each to have been updated
 	replaced  bool // another item has since had the earlier version's guid and link
 }
 
@@ -148,10 +149,21 @@ func compareWordings(before, after *wording, known circumstances) Fate {
 			return New
 		}
 	}
-	if known.laterDate && (body.material || title.replacesFigures()) {
+	if known.laterDate && saysSomethingNew(title, body, known) {
 		return Updated
 	}
 	return Edited
+}
+
+// saysSomethingNew reports whether the changes to one item are worth a line.
+func saysSomethingNew(title, body difference, known circumstances) bool {
+	// With little text the title is the news: "Service is up", and then "Service is down".
+	if title.replacesFigures() || title.replacesWords() && !body.isLong() {
+		return true
+	}
+	// Where each build dates every item anew, a few words that give way to others are an advert or a teaser.
+	rotates := known.rebuilt && body.isLong() && body.replacesWords() && body.sharedOfLonger() >= lightEditShare
+	return body.material && !rotates
 }
 
 // difference is how two texts compare, word by word.
@@ -162,7 +174,7 @@ type difference struct {
 
 func compareWords(before, after string) difference {
 	d := difference{before: wordsOf(before), after: wordsOf(after)}
-	d.material = !sameButForTypos(d.before, d.after)
+	d.material = signsOf(before) != signsOf(after) || !sameButForTypos(spellingOf(before), spellingOf(after))
 	return d
 }
 
@@ -174,6 +186,11 @@ func (d difference) isLong() bool {
 func (d difference) replacesFigures() bool {
 	before, after := digitsOf(d.before), digitsOf(d.after)
 	return before != "" && after != "" && before != after
+}
+
+// replacesWords reports whether each text has words that the other lacks, so that neither only adds to the other.
+func (d difference) replacesWords() bool {
+	return d.material && len(d.before) > 0 && len(d.after) > 0 && d.sharedOfShorter() < 1
 }
 
 func digitsOf(words []string) string {

@@ -144,6 +144,9 @@ func cluesOf(identity feed.Identity) [2]feed.Identity {
 	return [2]feed.Identity{byDate.of(identity), title}
 }
 
+// minRebuilt is the fewest items whose dates, by moving together, show that a program set them.
+const minRebuilt = 4
+
 type pair struct{ entry, mark int }
 
 func (m *matcher) apply(rules []matchRule, all hashes) {
@@ -162,6 +165,7 @@ func (m *matcher) apply(rules []matchRule, all hashes) {
 			known := circumstancesOf(e, mark)
 			known.replaced = !mark.isListed() && inUse[addressOf(mark.Identity)]
 			known.restamped = restamped
+			known.rebuilt = restamped && len(pairs) >= minRebuilt
 			fate := fateOfChange(e, mark, known, m.archive)
 			if fate == New {
 				continue

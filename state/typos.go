@@ -4,8 +4,11 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
-	"github.com/rss-ingest/rss-ingest/internal/link"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
@@ -15,43 +18,22 @@ func ChangedMaterially(oldText, newText string) bool {
 	return oldText != newText && compareWords(oldText, newText).material
 }
 
-// wordsOf returns the words of a text, without what changes by itself: counters, and tokens in addresses.
-func wordsOf(plain string) []string {
-	words := text.Words(link.ReplaceIn(plain, link.Bare))
-	kept := make([]string, 0, len(words))
-	for i, word := range words {
-		if isCounter(word) {
-			continue
-		}
-		besideCounter := i > 0 && isCounter(words[i-1]) || i+1 < len(words) && isCounter(words[i+1])
-		if !besideCounter || !hasDigit(word) {
-			kept = append(kept, word)
-		}
-	}
-	return kept
-}
-
-func isCounter(word string) bool {
-	switch word {
-	case "comment", "comments", "view", "views", "likes", "upvotes", "reply", "replies":
-		return true
-	}
-	return false
-}
-
-func hasDigit(word string) bool {
-	return strings.ContainsFunc(word, unicode.IsDigit)
-}
-
 // sameButForTypos reads two texts side by side, and stops at the first difference that is no slip of the pen.
 func sameButForTypos(a, b []string) bool {
+	// In a few characters each one counts: 服务正常, 服务异常.
+	const leastCharacters = 15
+	forgivesCharacters := min(len(a), len(b)) >= leastCharacters
 	previous := ""
 	for len(a) > 0 || len(b) > 0 {
 		fromA, fromB := sameOpening(a, b)
+		if fromA == 0 && forgivesCharacters {
+			fromA, fromB = slippedCharacter(a, b)
+		}
 		switch {
-		case fromA > 0:
-			previous = a[fromA-1]
-			a, b = a[fromA:], b[fromB:]
+		case fromA+fromB > 0:
+			previous = strings.Join(a[:fromA], "")
+			a = a[fromA:]
+			b = b[fromB:]
 		case len(a) > 0 && isDispensable(a[0], previous):
 			a = a[1:]
 		case len(b) > 0 && isDispensable(b[0], previous):
@@ -70,7 +52,7 @@ func sameOpening(a, b []string) (fromA, fromB int) {
 		return 0, 0
 	case a[0] == b[0]:
 		return 1, 1
-	case hasDigit(a[0]) || hasDigit(b[0]):
+	case hasDigit(a[0]) || hasDigit(b[0]) || strings.ContainsFunc(a[0]+b[0], text.IsCJK):
 		return 0, 0
 	case len(a) > 1 && a[0]+a[1] == b[0]:
 		return 2, 1
@@ -82,10 +64,40 @@ func sameOpening(a, b []string) (fromA, fromB int) {
 	return 0, 0
 }
 
+// slippedCharacter is sameOpening for one Chinese, Japanese or Korean character that is
+// mistyped, added or left out, or two that are swapped. The texts must agree again after it.
+func slippedCharacter(a, b []string) (fromA, fromB int) {
+	const agreeing = 2
+	for _, slip := range [][2]int{{1, 1}, {1, 0}, {0, 1}, {2, 2}} {
+		fromA, fromB = slip[0], slip[1]
+		if fromA > len(a) || fromB > len(b) || fromA == 2 && (a[0] != b[1] || a[1] != b[0]) {
+			continue
+		}
+		afterA := a[fromA:min(len(a), fromA+agreeing)]
+		afterB := b[fromB:min(len(b), fromB+agreeing)]
+		if slices.Equal(afterA, afterB) && !slices.ContainsFunc(slices.Concat(a[:fromA], b[:fromB]), isNoSlip) {
+			return fromA, fromB
+		}
+	}
+	return 0, 0
+}
+
+// isNoSlip reports whether a word is other than one character, or a character that can turn a sentence by itself.
+func isNoSlip(word string) bool {
+	const (
+		figures   = "〇零一二两兩三四五六七八九十百千万萬亿億兆半年月日周週时時分秒일이삼사오육칠팔구십백천만억"
+		negations = "不没沒未无無非否别別勿已ずぬ안못않없미불"
+		opposites = "上下左右前后後东東西南北内外高低大小多少增増减減升降涨漲跌买買卖賣开開关關閉停胜勝败敗负負赢输正异異男女生死早晚新旧春夏秋冬"
+	)
+	r, _ := utf8.DecodeRuneInString(word)
+	return !text.IsCJK(r) || strings.ContainsRune(figures+negations+opposites, r)
+}
+
 // isDispensable reports whether a word can come or go without changing what is said.
 func isDispensable(word, previous string) bool {
 	switch word {
-	case "a", "an", "the", "of", "to", "that", "is", "are", "it", "its", "it's", "their", "there", "then", "than":
+	case "a", "an", "the", "of", "to", "at", "in", "and", "that", "is", "are", "it", "its",
+		"their", "there", "theyre", "then", "than":
 		return true
 	}
 	return word == previous && !hasDigit(word)
@@ -96,6 +108,9 @@ func isDispensable(word, previous string) bool {
 func isTypo(first, second string) bool {
 	if isNegation(first) != isNegation(second) {
 		return false
+	}
+	if len(first) > 3 && slices.Equal(skeleton(first), skeleton(second)) {
+		return true
 	}
 	short, long := []rune(first), []rune(second)
 	if len(short) > len(long) {
@@ -118,10 +133,11 @@ func isTypo(first, second string) bool {
 	return at > 0 && slices.Equal(short[at+1:], long[at+1:])
 }
 
+// skeleton returns a word without what people most often get wrong: its accents and its doubled letters.
+func skeleton(word string) []rune {
+	return slices.Compact([]rune(runes.Remove(runes.In(unicode.Mn)).String(norm.NFD.String(word))))
+}
+
 func isNegation(word string) bool {
-	switch word {
-	case "no", "not", "nor", "none", "never", "cannot", "cant", "dont", "wont", "isnt", "doesnt", "didnt":
-		return true
-	}
-	return strings.HasSuffix(word, "n't")
+	return slices.Contains([]string{"no", "not", "nor", "none", "never", "cannot", "cant", "dont", "wont"}, word)
 }
