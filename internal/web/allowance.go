@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime"
 )
 
 const (
@@ -48,6 +49,9 @@ func (l *loan) readAll(ctx context.Context, source io.Reader, limit int64) ([]by
 		parts = append(parts, part.Bytes())
 		size += length
 		if size > limit {
+			// The collector would let the heap double first, and the next reply may be as large.
+			clear(parts)
+			runtime.GC()
 			return nil, tooLarge(limit)
 		}
 		if err != nil || length < partSize {
