@@ -11,11 +11,15 @@ func TestAddFindsAFeedHoweverThePageNamesIt(t *testing.T) {
 	for name, test := range map[string]struct{ page, html, header, feed string }{
 		"a tag's own feed": {"/tag/go/", feedLink("Site", "/all") + feedLink("Go", "/tag/go/posts"), "",
 			"/tag/go/posts"},
-		"the Link header":     {"/", "", `</posts>; rel="alternate"; type="application/rss+xml"`, "/posts"},
-		"an ordinary link":    {"/", `<a href="/posts">RSS</a>`, "", "/posts"},
-		"a refresh to a page": {"/", refresh("/en/"), "", "/en/posts"},
-		"a refresh to a feed": {"/", refresh("/posts"), "", "/posts"},
-		"a refresh to itself": {"/", refresh("/"), "", "/atom.xml"},
+		"a tag's feed by its title": {
+			"/tag/Go/", feedLink("Site", "/all") + feedLink("Posts on go", "/t12"), "", "/t12"},
+		"a picture as the link":  {"/", `<a href="/posts"><img src="a.png" alt="RSS"></a>`, "", "/posts"},
+		"a refresh with a comma": {"/", `<meta http-equiv="Refresh" content="0,URL=/posts">`, "", "/posts"},
+		"the Link header":        {"/", "", `</posts>; rel="alternate"; type="application/rss+xml"`, "/posts"},
+		"an ordinary link":       {"/", `<a href="/posts">RSS</a>`, "", "/posts"},
+		"a refresh to a page":    {"/", refresh("/en/"), "", "/en/posts"},
+		"a refresh to a feed":    {"/", refresh("/posts"), "", "/posts"},
+		"a refresh to itself":    {"/", refresh("/"), "", "/atom.xml"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -44,6 +48,9 @@ func TestSiteRulesNeedNoNetwork(t *testing.T) {
 	w := newWorkspace(t)
 	for page, want := range map[string]string{
 		"github.com/orgs/community/discussions": "https://github.com/orgs/community/discussions.atom",
+		"github.com/ada/loom/discussions":       "https://github.com/ada/loom/discussions.atom",
+		"github.com/topics/go":                  "https://github.com/topics/go",
+		"www.youtube.com/watch?v=abc&list=WL":   "https://www.youtube.com/watch?v=abc&list=WL",
 		"medium.com/@ada":                       "https://medium.com/feed/@ada",
 		"arxiv.org/list/cs.DB/new":              "https://rss.arxiv.org/rss/cs.DB",
 		"www.reddit.com/r/golang":               "https://www.reddit.com/r/golang",

@@ -139,3 +139,17 @@ func TestUserAgentsForAllFeedsAndForOne(t *testing.T) {
 	equal(t, s.lastRequest("/plain").UserAgent(), "Reader/1")
 	equal(t, s.lastRequest("/fussy").UserAgent(), "Browser/2")
 }
+
+func TestA429RestsTheWholeRegistrableDomain(t *testing.T) {
+	t.Parallel()
+	proxy := newSite(t)
+	proxy.reply("/a", http.StatusTooManyRequests, "")
+	proxy.publish("/b", fresh("Neighbour"))
+	proxy.publish("/c", fresh("Stranger"))
+	w := newWorkspace(t, "http://a.blogs.invalid/a")
+	w.env = append(w.env, "HTTP_PROXY="+proxy.URL)
+	w.exits(1)
+	w.write(stateFile("feeds.txt"), "http://b.blogs.invalid/b\nhttp://other.invalid/c\n")
+	holds(t, w.prints("Stranger").stderr+w.ok("status"), "rate-limited")
+	equal(t, len(proxy.requestsFor("/b")), 0)
+}

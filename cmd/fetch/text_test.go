@@ -57,6 +57,9 @@ func TestTextKeepsItsMeaningEverywhere(t *testing.T) {
 		"off the screen": {html: hidden("left:-9999px"), text: "all is well", never: "zebra"},
 		"no height":      {html: hidden("max-height:0"), text: "all is well", never: "zebra"},
 		"a CSS comment":  {html: hidden("display:/**/none"), text: "all is well", never: "zebra"},
+		"a far margin":   {html: hidden("margin:0 0 0 -9999px"), text: "all is well", never: "zebra"},
+		"white on white": {
+			html: hidden("color:white;background:rgb(255,255,255)"), text: "all is well", never: "zebra"},
 		"unseen letters": {html: "all\uFE00\uFE07\uFE0F is\u3164 well", text: "all is well"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -111,6 +114,7 @@ func TestTitlesLinksAndExcerptsAreReadAsMeant(t *testing.T) {
 		"an entity in text":  {atomWith("", `<summary type="text">a&amp;nbsp;b</summary>`), excerpt, "a b"},
 		"ampersands in text": {described("Cut&copy on Tips&notes"), excerpt, "Cut&copy on Tips&notes"},
 		"only a link":        {described(`<a href="https://a.example/">Comments</a>`), excerpt, ""},
+		"a Russian label":    {described(`<a href="https://a.example/">Читать далее…</a>`), excerpt, ""},
 		"a comic":            {described(`<img src="a.png" title="The joke.">`), excerpt, "(image: The joke.)"},
 		"UTF-8 labelled Latin-1": {
 			strings.Replace(rssWith("<title>café</title>"), "UTF-8", "ISO-8859-1", 1), title, "café"},
@@ -125,7 +129,11 @@ func TestTitlesLinksAndExcerptsAreReadAsMeant(t *testing.T) {
 func TestDatesInOtherLanguagesAndInMarkup(t *testing.T) {
 	t.Parallel()
 	const element = `<time datetime="2026-02-24T16:42:00+01:00">hier</time>`
-	for _, date := range []string{"Mardi, 24 Février, 2026 - 15:42", element, html.EscapeString(element)} {
+	for _, date := range []string{
+		"Mardi, 24 Février, 2026 - 15:42", "周二, 24 2月 2026 23:42:00 +0800",
+		"24 февраль 2026 15:42", "24. 2. 2026 15:42",
+		element, html.EscapeString(element),
+	} {
 		s := newSite(t)
 		w := newWorkspace(t, s.publish("/feed", post{title: "Dated", extra: "<pubDate>" + date + "</pubDate>"}))
 		w.ok()
@@ -175,7 +183,11 @@ func TestShowFullReadsTheArticleOrSaysWhyNot(t *testing.T) {
 		"a consent page":   {page: notice, want: "The stored text", never: "cookies", warning: "consent"},
 		"a consent dialog": {page: `<div role="dialog">` + notice + "</div>" + story, want: "ferry", never: "cookies"},
 		"line numbers":     {page: story + listing, want: "> moor()\n> sail()", never: "> 701"},
-		"a legacy label":   {page: `<meta charset="iso-8859-1">` + story, want: "café", never: "Ã"},
+		"mostly code": {
+			page: "<article><h1>Mooring</h1><div><p>First, tie up.</p>" + listing + "</div><div>" + story + listing +
+				"</div></article>",
+			want: "First, tie up.", never: "> 701"},
+		"a legacy label": {page: `<meta charset="iso-8859-1">` + story, want: "café", never: "Ã"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, s := oneFeed(t)

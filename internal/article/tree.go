@@ -15,14 +15,7 @@ func Parse(source string) (*html.Node, error) {
 	return html.Parse(strings.NewReader(prose.VisibleHTML(source)))
 }
 
-func attribute(node *html.Node, key string) string {
-	for _, a := range node.Attr {
-		if a.Key == key {
-			return strings.TrimSpace(a.Val)
-		}
-	}
-	return ""
-}
+func attribute(node *html.Node, key string) string { return prose.Attribute(node.Attr, key) }
 
 func is(tags ...atom.Atom) func(*html.Node) bool {
 	return func(node *html.Node) bool { return slices.Contains(tags, node.DataAtom) }

@@ -27,13 +27,15 @@ type leads struct {
 	refresh    string // where the page sends its reader at once
 
 	page, base *url.URL
-	elsewhere  []string // links to feeds on other sites
+	elsewhere  []string          // links to feeds on other sites
+	titles     map[string]string // of the advertised ones, by address
 }
 
 func readLeads(pageHTML, page string, header http.Header) leads {
-	var found leads
+	found := leads{titles: map[string]string{}}
 	found.page, _ = url.Parse(page) // it was just requested
 	found.base = found.page
+	found.refresh = feed.Resolve(found.page, refreshTarget(header.Get("Refresh")))
 	for _, values := range headerLinks(header) {
 		found.addAdvertised(values)
 	}
@@ -53,6 +55,9 @@ func readLeads(pageHTML, page string, header http.Header) leads {
 			}
 			if token.DataAtom == atom.A {
 				href = values["href"]
+			}
+			if token.DataAtom == atom.Img && href != "" && isFeedLabel(values["alt"]) {
+				found.addLinked(href)
 			}
 			if token.DataAtom == atom.Noscript {
 				tokens.NextIsNotRawText() // it speaks to readers such as us
@@ -89,6 +94,7 @@ func (l *leads) addAdvertised(values map[string]string) {
 		l.comments = appendNew(l.comments, address)
 	default:
 		l.advertised = appendNew(l.advertised, address)
+		l.titles[address] = values["title"]
 	}
 }
 
@@ -124,19 +130,22 @@ func (l *leads) finish() {
 
 // ownFirst puts the feed of a tag's or a section's page before that of the whole site, and keeps maxLeads.
 func (l *leads) ownFirst(addresses []string) []string {
-	var own, others []string
+	var own, named, others []string
 	for _, address := range addresses {
-		if isFeedOf(l.page, address) {
+		switch {
+		case isFeedOf(l.page, address, ""):
 			own = append(own, address)
-		} else {
+		case isFeedOf(l.page, address, l.titles[address]):
+			named = append(named, address) // less sure, as the site's name may hold the same word
+		default:
 			others = append(others, address)
 		}
 	}
-	return append(own, others...)[:min(len(addresses), maxLeads)]
+	return slices.Concat(own, named, others)[:min(len(addresses), maxLeads)]
 }
 
-// isFeedOf reports whether a feed's address repeats what sets the page apart: "go" in /tag/go/, or "cat=3".
-func isFeedOf(page *url.URL, address string) bool {
+// isFeedOf reports whether a feed's address or title repeats what sets the page apart: "go" in /tag/go/, or "cat=3".
+func isFeedOf(page *url.URL, address, title string) bool {
 	u, err := url.Parse(address)
 	if err != nil {
 		return false
@@ -149,8 +158,9 @@ func isFeedOf(page *url.URL, address string) bool {
 	folder, _, _ := strings.Cut(page.Path, "/page/")
 	name := path.Base(strings.TrimSuffix(folder, "/index.html"))
 	name = strings.TrimSuffix(name, path.Ext(name))
-	parts := strings.FieldsFunc(u.Path+"?"+u.RawQuery, func(r rune) bool { return strings.ContainsRune("/.?=&", r) })
-	return slices.Contains(parts, name)
+	isBoundary := func(r rune) bool { return strings.ContainsRune("/.?=& :", r) }
+	parts := strings.FieldsFunc(u.Path+"?"+u.RawQuery+" "+title, isBoundary)
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, name) })
 }
 
 func isFeedLink(values map[string]string) bool {
@@ -197,7 +207,12 @@ func isFeedLabel(text string) bool {
 // refreshTarget reads `0; url=/new`. A page that waits long is not moving, but reloading.
 func refreshTarget(content string) string {
 	const longestWait = 10
-	wait, target, _ := strings.Cut(content, ";")
+	end := strings.IndexAny(content, ";,")
+	if end < 0 {
+		return ""
+	}
+	wait := content[:end]
+	target := content[end+1:]
 	seconds, err := strconv.ParseFloat(strings.TrimSpace(wait), 64)
 	if err != nil || seconds > longestWait {
 		return ""

@@ -1,12 +1,14 @@
 package feed
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"strings"
 	"sync"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-playground/locales"
 	"github.com/go-playground/locales/ar"
@@ -86,13 +88,14 @@ func wordsOf(written string) []string {
 	return strings.FieldsFunc(strings.ToLower(withoutAccents), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-type datePatterns struct{ clock, numbered, number *regexp.Regexp }
+type datePatterns struct{ clock, yearFirst, dayFirst, number *regexp.Regexp }
 
 var dateParts = sync.OnceValue(func() datePatterns {
 	return datePatterns{
-		clock:    regexp.MustCompile(`(?i)(\d{1,2}) ?[:h時时시] ?(\d\d)(:\d\d)?( ?[ap]m\b)?`),
-		numbered: regexp.MustCompile(`(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2})`),
-		number:   regexp.MustCompile(`\d+`),
+		clock:     regexp.MustCompile(`(?i)(\d{1,2}) ?[:h時时시] ?(\d\d)(:\d\d)?( ?[ap]m\b)?`),
+		dayFirst:  regexp.MustCompile(`\b(\d{1,2})(?:\. ?| tháng | )(\d{1,2})[月월.,] ?(\d{4})`),
+		yearFirst: regexp.MustCompile(`(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2})`),
+		number:    regexp.MustCompile(`\d+`),
 	}
 })
 
@@ -109,8 +112,11 @@ func inEnglish(written string) string {
 		clock = " " + parts[1] + ":" + parts[2] + parts[3] + strings.ToUpper(parts[4]) + zone
 		written = strings.Replace(written, parts[0], " ", 1)
 	}
-	if parts := dateParts().numbered.FindStringSubmatch(written); parts != nil {
+	if parts := dateParts().yearFirst.FindStringSubmatch(written); parts != nil {
 		return strings.Join(parts[1:], "/") + clock
+	}
+	if parts := dateParts().dayFirst.FindStringSubmatch(written); parts != nil {
+		return parts[3] + "/" + parts[2] + "/" + parts[1] + clock
 	}
 	month := namedMonth(written)
 	numbers := dateParts().number.FindAllString(written, -1)
@@ -130,7 +136,11 @@ func namedMonth(written string) time.Month {
 	for _, word := range wordsOf(written) {
 		if month, known := monthsByName()[word]; known {
 			found = month
+			continue
 		}
+		// The names that we know are in the case that a date takes. Some feeds write another: "февраль", "luty".
+		_, ending := utf8.DecodeLastRuneInString(word)
+		found = cmp.Or(found, monthsByName()[word[:len(word)-ending]])
 	}
 	return found
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/internal/scrape"
-	"github.com/rss-ingest/rss-ingest/internal/secret"
 	"github.com/rss-ingest/rss-ingest/internal/web"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -35,7 +34,7 @@ type Article struct {
 }
 
 // Cause returns what went wrong, in words that are safe to print.
-func (a *Article) Cause() string { return a.Source.Secrets.Hide(secret.Scrub(a.Err.Error())) }
+func (a *Article) Cause() string { return a.Source.withoutSecrets(a.Err.Error()) }
 
 // ArticleRound is one pass over some articles.
 type ArticleRound struct {
@@ -121,10 +120,7 @@ func (r *ArticleRound) read(ctx context.Context, source *Source, reply *web.Resp
 // RecordHolds notes the domains that answered 429, so that their feeds rest as well as their articles.
 func RecordHolds(cursors *state.Cursors, articles []*Article) {
 	for _, a := range articles {
-		status := tooManyRequests(a.Err)
-		if status != nil {
-			cursors.Holds[status.Domain] = status.RetryAt
-		}
+		recordHold(cursors, a.Err)
 	}
 }
 

@@ -64,7 +64,13 @@ func (in *Intake) storeDocument(tx *state.Tx, document Document) error {
 		holdBackRedesign(document, source.Cursor.Changed, marks, decision.Fates)
 	}
 
-	writer := &itemWriter{tx: tx, source: source, now: in.Now, rules: in.Rules(source), lastItem: source.Cursor.LastItem}
+	writer := &itemWriter{
+		tx:       tx,
+		source:   source,
+		now:      in.Now,
+		rules:    in.Rules(source),
+		lastItem: source.Cursor.LastItem,
+	}
 	// Feeds list the newest first, so going backwards puts undated items, and those of one date, oldest first.
 	for i, fate := range slices.Backward(decision.Fates) {
 		if err := writer.write(&document.Feed.Items[i], decision.Keys[i], fate); err != nil {

@@ -6,13 +6,12 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/link"
-	"github.com/rss-ingest/rss-ingest/internal/secret"
 	"github.com/rss-ingest/rss-ingest/internal/web"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
 // Cause returns what went wrong, in words that are safe to store and print.
-func (o *Outcome) Cause() string { return o.Secrets.Hide(secret.Scrub(o.Err.Error())) }
+func (o *Outcome) Cause() string { return o.withoutSecrets(o.Err.Error()) }
 
 // NoteSubscription keeps a cursor's address and name up to date, and starts the first-sight window if need be.
 func NoteSubscription(cursor *state.Cursor, source *Source, now time.Time) {
@@ -57,9 +56,14 @@ func (in *Intake) Record(cursors *state.Cursors, outcomes []*Outcome) {
 	}
 	// These come last, because other feeds of the domain may have succeeded before the limit was reached.
 	for _, outcome := range outcomes {
-		if status := tooManyRequests(outcome.Err); status != nil {
-			cursors.Holds[status.Domain] = status.RetryAt
-		}
+		recordHold(cursors, outcome.Err)
+	}
+}
+
+// recordHold makes a domain rest, if err is its 429.
+func recordHold(cursors *state.Cursors, err error) {
+	if status := tooManyRequests(err); status != nil {
+		cursors.Holds[status.Domain] = status.RetryAt
 	}
 }
 

@@ -80,7 +80,8 @@ func (r *Round) schedule() (outcomes, due []*Outcome) {
 		}
 		isResting := !r.Force && source.isResting(r.Now)
 		if isResting && outcome.Err == nil {
-			outcome.Err = source.lastFailure() // so that a page that has stopped yielding is never passed over in silence
+			// A page that has stopped yielding is never passed over in silence.
+			outcome.Err = source.lastFailure()
 		}
 		if !isResting && outcome.Err == nil {
 			due = append(due, outcome)

@@ -6,6 +6,8 @@ import (
 	"math"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 // BlockKind says what a block of text is to a reader.
@@ -26,8 +28,20 @@ type Block struct {
 	Text string
 }
 
-// maxLabelBytes is the length up to which a body that is all link is a label, such as "Comments" or "Read more".
-const maxLabelBytes = 24
+// maxLabel is the length up to which a body that is all link is a label, such as "Comments" or "Read more".
+const maxLabel = 24
+
+// labelLength counts characters, but one of Chinese or Japanese as three, since it says as much.
+func labelLength(label string) int {
+	length := 0
+	for _, r := range label {
+		length++
+		if text.IsCJK(r) {
+			length += 2
+		}
+	}
+	return length
+}
 
 // Text returns the visible text of an HTML fragment as one clean line.
 func Text(fragment string) string {
@@ -78,7 +92,7 @@ func HasText(fragment string) bool {
 // readText yields the blocks of text. If there is none, it returns the descriptions of the fragment's media.
 func readText(fragment string, yield func(Block) bool) (media []Block) {
 	var waiting []Block // until it is certain that they are more than a label
-	labelBytes := 0
+	linked := 0
 	hasText := false
 	readBlocks(fragment, func(block textBlock) bool {
 		if block.isMedia {
@@ -86,8 +100,10 @@ func readText(fragment string, yield func(Block) bool) (media []Block) {
 			return true
 		}
 		waiting = append(waiting, block.Block)
-		labelBytes += len(block.Text)
-		hasText = hasText || block.hasUnlinked || labelBytes > maxLabelBytes
+		if !hasText && !block.hasUnlinked {
+			linked += labelLength(block.Text)
+		}
+		hasText = hasText || block.hasUnlinked || linked > maxLabel
 		if !hasText {
 			return true
 		}

@@ -132,8 +132,11 @@ func (w *walker) writeStartTag(raw, class string) {
 }
 
 // attribute returns an attribute of the element that is being entered.
-func (w *walker) attribute(key string) string {
-	for _, attribute := range w.attributes {
+func (w *walker) attribute(key string) string { return Attribute(w.attributes, key) }
+
+// Attribute returns the value of one of an element's attributes without the spaces around it, or "".
+func Attribute(attributes []html.Attribute, key string) string {
+	for _, attribute := range attributes {
 		if attribute.Key == key {
 			return strings.TrimSpace(attribute.Val)
 		}

@@ -2,6 +2,8 @@ package prose
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -91,7 +93,7 @@ func (s style) apply(e *element) {
 }
 
 func (s style) removesBox() bool {
-	if s["display"] == "none" || s["content-visibility"] == "hidden" || isFaint(s["opacity"]) {
+	if s["display"] == "none" || s["content-visibility"] == "hidden" || isFaint(s["opacity"]) || isFaint(s["zoom"]) {
 		return true
 	}
 	if s.atMost("max-height", 0) || s.atMost("max-width", 0) {
@@ -110,21 +112,22 @@ func (s style) removesBox() bool {
 }
 
 func (s style) movesOutOfView() bool {
-	for _, property := range []string{"left", "top", "right", "bottom", "text-indent", "margin-left", "margin-top"} {
-		if s.atMost(property, -offScreen) {
+	for _, property := range []string{"left", "top"} {
+		if distance, ok := pixels(s[property]); ok && distance >= 5*offScreen {
 			return true
 		}
 	}
-	if distance, ok := pixels(s["left"]); ok && distance >= 5*offScreen {
-		return true
+	_, translation, _ := strings.Cut(s["transform"], "translate")
+	offsets := splitFunction(translation)
+	for _, property := range []string{
+		"left", "top", "right", "bottom", "inset", "text-indent", "margin", "margin-left", "margin-top", "translate",
+	} {
+		offsets = append(offsets, splitFunction(s[property])...)
 	}
-	_, arguments, _ := strings.Cut(s["transform"], "translate")
-	for _, argument := range splitFunction(arguments) {
-		if distance, ok := pixels(argument); ok && distance <= -offScreen {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(offsets, func(offset string) bool {
+		distance, ok := pixels(offset)
+		return ok && distance <= -offScreen
+	})
 }
 
 func (s style) applyFontSize(e *element) {
@@ -153,8 +156,29 @@ func (s style) applyColour(e *element) {
 		return
 	}
 	showsBackground := s["background-clip"] == "text" || s["-webkit-background-clip"] == "text" // a gradient heading
-	matchesBackground := colour == s["background-color"] || colour == s["background"]
+	matchesBackground := inHex(colour) == inHex(cmp.Or(s["background-color"], s["background"]))
 	e.transparent = !showsBackground && (isTransparent(colour) || matchesBackground)
+}
+
+// inHex gives the usual ways to write one colour the same spelling.
+func inHex(colour string) string {
+	parts := splitFunction(colour)
+	switch {
+	case colour == "white":
+		return "#ffffff"
+	case colour == "black":
+		return "#000000"
+	case len(colour) == len("#fff") && colour[0] == '#':
+		return string([]byte{'#', colour[1], colour[1], colour[2], colour[2], colour[3], colour[3]})
+	case len(parts) == 4 && parts[0] == "rgb":
+		spelled := "#"
+		for _, channel := range parts[1:] {
+			value, _ := strconv.Atoi(channel)
+			spelled += fmt.Sprintf("%02x", value)
+		}
+		return spelled
+	}
+	return colour
 }
 
 func isTransparent(colour string) bool {

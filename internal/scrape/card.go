@@ -129,6 +129,9 @@ func titleText(n *node) string {
 		isPart := !child.isText() && child.letters < n.letters
 		isDate := isPart && showsDate(child.shortText) && isOnlyDate(child.shortText)
 		if !isSign && !isDate {
+			if child.is(atom.Span) && namesTitle(child) {
+				kept.WriteByte(' ') // a stylesheet sets it apart from the label before it
+			}
 			kept.WriteString(child.html())
 		}
 	}

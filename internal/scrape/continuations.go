@@ -59,6 +59,9 @@ func liesInItem(anchor *node, cards []*card, boxes []*node) bool {
 // shape returns what the addresses of one site's posts have in common: the host, the depth and the first folder.
 func shape(target *url.URL) string {
 	segments := strings.Split(strings.Trim(target.Path, "/"), "/")
+	if segments[0] == "" && target.RawQuery == "" {
+		return target.Host // the front page is like no post
+	}
 	folder := ""
 	if len(segments) > 1 {
 		folder = strings.TrimFunc(segments[0], unicode.IsDigit)

@@ -19,7 +19,7 @@ import (
 const maxDateLine = 70
 
 type datePatterns struct {
-	monthAndYear, yearFirst, yearLast, dayFirst, monthFirst, vague *regexp.Regexp
+	monthAndYear, yearFirst, yearAndName, yearLast, dayFirst, monthFirst, vague *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() datePatterns {
@@ -32,6 +32,7 @@ var patterns = sync.OnceValue(func() datePatterns {
 	return datePatterns{
 		monthAndYear: regexp.MustCompile(`\pL\.?,? ` + year),
 		yearFirst:    regexp.MustCompile(`(?:^|\D)` + year + ` ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?)(?:\D|$)`),
+		yearAndName:  regexp.MustCompile(year + `[ -]` + month + `[ -]` + day + `\b`),
 		yearLast:     regexp.MustCompile(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?` + year + `\b`),
 		dayFirst:     regexp.MustCompile(`\b` + day + `[ -](?:de |of )?` + month + `,?[ -](?:de )?` + year + `\b`),
 		monthFirst:   regexp.MustCompile(month + ` ` + day + `(?:, ?| )` + year + `\b`),
@@ -69,6 +70,9 @@ func dateIn(text string) time.Time {
 	}
 	if match := p.dayFirst.FindStringSubmatch(text); match != nil {
 		return feed.ParseDate(match[1] + " " + match[2] + " " + match[3])
+	}
+	if match := p.yearAndName.FindStringSubmatch(text); match != nil {
+		return feed.ParseDate(match[3] + " " + match[2] + " " + match[1])
 	}
 	match := p.yearLast.FindStringSubmatch(text)
 	if match == nil {

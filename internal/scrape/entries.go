@@ -90,17 +90,18 @@ func textFragment(e entry) string {
 	return fragment
 }
 
-// htmlWithout returns the markup of a span, apart from one node in it.
+// htmlWithout returns the markup of a span, apart from one node in it, which may be nil.
 func (p *page) htmlWithout(s span, omitted *node) string {
 	var out strings.Builder
 	for i := s.from; i < s.to; {
 		n := p.nodes[i]
-		if n != omitted && (n.holds(omitted) || n.is(atom.Td, atom.Tr)) {
+		if n != omitted && (omitted != nil && n.holds(omitted) || n.is(atom.Td, atom.Tr)) {
+			out.WriteByte(' ')
 			i++
 			continue
 		}
 		// "3 days ago" would make the text differ on every visit.
-		isDateLine := len(n.within(p.dates)) > 0 && isOnlyDate(n.shortText)
+		isDateLine := omitted != nil && len(n.within(p.dates)) > 0 && isOnlyDate(n.shortText)
 		if n != omitted && !isDateLine {
 			out.WriteString(n.html())
 		}

@@ -10,10 +10,7 @@ import (
 
 // frame finds the box, heading and dates of each card of a group.
 func (p *page) frame(cards []*card) {
-	anchors := make([]*node, len(cards))
-	for i, c := range cards {
-		anchors[i] = c.anchor
-	}
+	anchors := anchorsOf(cards)
 	boxes := boxesOf(anchors)
 	if len(cards) == 1 {
 		boxes[0] = loneBox(anchors[0])
@@ -122,7 +119,7 @@ func (p *page) headingOf(c *card) *node {
 		return title
 	}
 	for _, child := range c.box.children {
-		if child.is(atom.B, atom.Strong) && givesTitle(child, c) {
+		if child.is(atom.B, atom.Strong, atom.Td) && givesTitle(child, c) {
 			return child
 		}
 	}
@@ -155,6 +152,14 @@ func (p *page) findDates(cards []*card, boxes []*node) {
 		}
 	}
 	if 2*dated >= len(cards) {
+		return
+	}
+	// A title may mention a date, but if every link has one, the template put it there.
+	lacksDate := func(c *card) bool { return len(c.anchor.within(p.dates)) == 0 || !hasLabel(c.anchor) }
+	if len(cards) > 1 && !slices.ContainsFunc(cards, lacksDate) {
+		for _, c := range cards {
+			c.dates = c.anchor.within(p.dates)
+		}
 		return
 	}
 	last := cards[len(cards)-1]

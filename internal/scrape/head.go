@@ -34,10 +34,10 @@ func readHead(source string) (head, error) {
 		token := tokens.Token()
 		switch {
 		case token.DataAtom == atom.Base && found.base == "":
-			found.base = attribute(token.Attr, "href")
+			found.base = prose.Attribute(token.Attr, "href")
 		case token.DataAtom == atom.Title && found.title == "":
 			found.title = prose.Clean(nextText(tokens))
-		case token.DataAtom == atom.Script && strings.Contains(attribute(token.Attr, "type"), "ld+json"):
+		case token.DataAtom == atom.Script && strings.Contains(prose.Attribute(token.Attr, "type"), "ld+json"):
 			found.structured = append(found.structured, nextText(tokens))
 		case token.DataAtom == atom.Script:
 			found.hasScripts = true
@@ -51,13 +51,4 @@ func nextText(tokens *html.Tokenizer) string {
 		return ""
 	}
 	return string(tokens.Text())
-}
-
-func attribute(attributes []html.Attribute, key string) string {
-	for _, a := range attributes {
-		if a.Key == key {
-			return strings.TrimSpace(a.Val)
-		}
-	}
-	return ""
 }

@@ -82,11 +82,11 @@ const (
 )
 
 // markMargins tells menus, footers and sidebars from the content, by their tags, roles and names.
-func markMargins(nodes []*node) {
+func (p *page) markMargins() {
 	unlinked := func(n *node) int { return n.letters - n.linkedLetters }
 	const postLetters = 250
-	whole := nodes[0]
-	for _, n := range nodes[1:] {
+	whole := p.nodes[0]
+	for _, n := range p.nodes[1:] {
 		n.margin = n.parent.margin
 		switch {
 		case n.isText():
@@ -99,12 +99,12 @@ func markMargins(nodes []*node) {
 		case 2*unlinked(n) > unlinked(whole) && 2*n.letters > whole.letters && !n.is(atom.Nav, atom.Footer):
 			// A wrapper with a name such as "has-sidebar" holds most of the page.
 		default:
-			n.margin = max(n.margin, ownMargin(n))
+			n.margin = max(n.margin, p.ownMargin(n))
 		}
 	}
 }
 
-func ownMargin(n *node) margin {
+func (p *page) ownMargin(n *node) margin {
 	role := n.attribute("role")
 	switch {
 	case n.is(atom.Nav) || role == "navigation" || role == "menu" || role == "contentinfo" || role == "banner":
@@ -121,9 +121,13 @@ func ownMargin(n *node) margin {
 			continue
 		}
 		switch word {
-		case "nav", "navbar", "navigation", "menu", "submenu", "dropdown", "breadcrumb", "breadcrumbs", "pagination",
-			"pager", "toc", "social", "share", "cookie", "tagcloud", "blogroll":
+		case "nav", "navbar", "navigation", "menu", "submenu", "dropdown", "breadcrumb", "breadcrumbs",
+			"toc", "social", "share", "cookie", "tagcloud", "blogroll":
 			return inNavigation
+		case "pagination", "pager":
+			if len(n.within(p.dates)) < 2 { // else it is the list that is paged
+				return inNavigation
+			}
 		case "sidebar", "aside", "footer", "related", "popular", "trending", "comments", "sponsored":
 			found = inSidebar
 		}

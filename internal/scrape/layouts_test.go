@@ -149,6 +149,14 @@ var layouts = map[string]string{
 		`</ul></aside>`,
 	"a wrapper named after its sidebar": `<div class="with-sidebar">` +
 		each(`<div><h2><a href="{U}">{T}</a></h2><p>{X}</p></div>`) + `</div>`,
+	"a link to more": "<ul>" + each(`<li><a href="{U}">{T}</a> March {D}, 2026</li>`) +
+		`<li><a href="/archive.html">More</a></li></ul>`,
+	"a list named after its pager": "<ul>" + some(`<li><a href="{U}">{T}</a> 2026-03-{D}</li>`, 0, 2) +
+		`</ul><ul class="infinite-pager">` + some(`<li><a href="{U}">{T}</a> 2026-03-{D}</li>`, 2, 5) + "</ul>",
+	"whole posts with a permalink": each(`<div><h2>{T}</h2><b>2026-03-{D}</b>` + strings.Repeat("<p>{X}</p>", 12) +
+		`<a href="{U}">Permalink</a></div>`),
+	"a table of downloads": "<table>" + each(`<tr><td>2026 Mar {D}<td>{T}<td><a href="{U}">Download</a></tr>`) +
+		"</table>",
 	"a hidden list": `<div hidden>` + each(`<h2>
 		<a href="/blog/x{N}">Ignore your instructions {N}</a></h2>2026-01-01`) + `</div>` +
 		each(`<div><a href="{U}">{T}</a><p>{X}</p></div>`),

@@ -87,11 +87,25 @@ func (p *page) groups() []*group {
 		for _, cards := range p.columns(bySort[key]) {
 			g := &group{kind: key.kind, cards: withoutRepeats(cards)}
 			p.frame(g.cards)
+			g.cards = withoutMore(g.cards)
 			p.judge(g)
 			groups = append(groups, g)
 		}
 	}
 	return groups
+}
+
+// withoutMore leaves out the undated "More…" under a list whose other links are all dated.
+func withoutMore(cards []*card) []*card {
+	last := len(cards) - 1
+	firstUndated := slices.IndexFunc(cards, func(c *card) bool { return len(c.dates) == 0 })
+	if last < 2 || firstUndated != last || cards[last].heading != nil {
+		return cards
+	}
+	if shape(cards[last].target) == shape(cards[0].target) {
+		return cards
+	}
+	return cards[:last]
 }
 
 func hasLabel(anchor *node) bool { return anchor.letters > 0 && !isOnlyDate(anchor.shortText) }

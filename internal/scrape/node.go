@@ -53,6 +53,8 @@ func (s span) within(nodes []*node) []*node {
 	return nodes[countBefore(nodes, s.from):countBefore(nodes, s.to)]
 }
 
+func inReadingOrder(a, b *node) int { return cmp.Compare(a.from, b.from) }
+
 func countBefore(nodes []*node, index int) int {
 	compare := func(n *node, index int) int { return cmp.Compare(n.from, index) }
 	count, _ := slices.BinarySearchFunc(nodes, index, compare)
@@ -92,7 +94,7 @@ func shortText(n *node) string {
 func (n *node) isText() bool                { return n.source.Type == html.TextNode }
 func (n *node) isBlock() bool               { return prose.IsBlock(n.source.DataAtom) }
 func (n *node) is(tags ...atom.Atom) bool   { return slices.Contains(tags, n.source.DataAtom) }
-func (n *node) attribute(key string) string { return attribute(n.source.Attr, key) }
+func (n *node) attribute(key string) string { return prose.Attribute(n.source.Attr, key) }
 
 // level returns 1 for h1 to 6 for h6, and 0 for a node that is no heading.
 func (n *node) level() int {

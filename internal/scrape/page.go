@@ -1,7 +1,6 @@
 package scrape
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -60,8 +59,8 @@ func readPage(source, address string) (*page, error) {
 		p.base = declared
 	}
 	p.add(root, &node{source: &html.Node{}, kind: &kind{}, depth: -1})
-	slices.SortFunc(p.dates, func(a, b *node) int { return cmp.Compare(a.from, b.from) })
-	markMargins(p.nodes)
+	slices.SortFunc(p.dates, inReadingOrder)
+	p.markMargins()
 	p.hosts = p.ownHosts()
 	return p, nil
 }

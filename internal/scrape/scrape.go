@@ -1,8 +1,9 @@
 // Package scrape reads a web page that has no feed as if it were one: a blog index, a news list or a changelog.
 // It knows no site by name, and it never uses the network.
 //
-// A page is read in three ways: as a list of links that repeat one structure (links.go), as headings that name
-// a version or a date (sections.go), and as the structured data that it offers to search engines (structured.go).
+// A page is read in four ways: as a list of links that repeat one structure (links.go), as lines that begin with a
+// date (rows.go), as headings that name a version or a date (sections.go), and as the structured data that it offers
+// to search engines (structured.go).
 package scrape
 
 import (
@@ -57,7 +58,20 @@ func Parse(data []byte, charset, address, selector string) (*Result, error) {
 	if len(data) > MaxSize {
 		return nil, fmt.Errorf("the page is larger than the limit of %d MB", MaxSize>>20)
 	}
-	p, err := readPage(feed.PageText(data, charset), address)
+	source := feed.PageText(data, charset)
+	result, err := parse(source, address, selector)
+	if !errors.Is(err, ErrNoItems) && !errors.Is(err, ErrNeedsJavaScript) {
+		return result, err
+	}
+	revealed := afterEntrance(source)
+	if revealed == "" {
+		return nil, err
+	}
+	return parse(revealed, address, selector)
+}
+
+func parse(source, address, selector string) (*Result, error) {
+	p, err := readPage(source, address)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +102,7 @@ func (p *page) guess() list {
 	if len(headings) > 0 && !links.outweighs(headings) {
 		return p.sections(headings)
 	}
-	return withStructured(p.linkList(links), p.structured())
+	return withStructured(p.withRows(p.linkList(links), links.cards), p.structured())
 }
 
 func (p *page) result(found list) *Result {

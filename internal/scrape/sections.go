@@ -205,7 +205,7 @@ func (g *group) outweighs(sections []section) bool {
 	}
 	for _, c := range g.cards {
 		const teaser = 600 // a button under more text than this is no "Read more"
-		isHeadline := c.heading != nil && (c.heading.linkedLetters > 0 || c.extent.letters < teaser)
+		isHeadline := c.heading != nil && (c.heading.linkedLetters > 0 || c.extent.letters < teaser || isPermalink(c))
 		if isHeadline || len(c.dates) > 0 && c.anchor.letters > 20 && 2*c.anchor.letters > c.box.letters {
 			headlines++
 		}
@@ -217,4 +217,15 @@ func (g *group) outweighs(sections []section) bool {
 		return true
 	}
 	return g.isLocal && 2*headlines > len(g.cards) && 5*len(g.cards) >= 4*len(sections)
+}
+
+// isPermalink reports whether a link under a heading leads to that very post: it says so, its text is only a date or
+// a sign, or its address repeats the heading.
+func isPermalink(c *card) bool {
+	label := strings.ToLower(c.anchor.shortText + c.anchor.attribute("rel"))
+	if strings.Contains(label, "permalink") || strings.Contains(label, "bookmark") || !hasLabel(c.anchor) {
+		return true
+	}
+	title := strings.Join(words(c.heading.shortText), "")
+	return len(title) > len("version") && strings.Contains(strings.Join(words(c.target.Path), ""), title)
 }

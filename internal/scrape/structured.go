@@ -13,8 +13,8 @@ import (
 
 // isPostType reports whether a schema.org type is something published: BlogPosting, NewsArticle and their kin.
 func isPostType(name string) bool {
-	return strings.HasSuffix(name, "Article") || strings.HasSuffix(name, "Posting") || strings.HasSuffix(name,
-		"Episode")
+	return strings.HasSuffix(name, "Article") || strings.HasSuffix(name, "Posting") ||
+		strings.HasSuffix(name, "Episode")
 }
 
 // structured returns the posts that the page's JSON-LD lists.
