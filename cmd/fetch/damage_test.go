@@ -41,12 +41,13 @@ func TestDamageCostsOnlyTheRowsThatItHits(t *testing.T) {
 			warnings := w.exits(0, "search", "post").stderr + w.exits(0, "--since", "all", "--json").stderr
 			warnings += w.exits(0, "--keep").stderr
 			holds(t, warnings, "items.db is damaged and was moved")
-			waiting := len(w.fetch("--keep").Items)
-			if waiting < count-mostLost {
-				t.Errorf("%d items still wait", waiting)
+			after := w.fetch("--keep")
+			if len(after.Items) < count-mostLost {
+				t.Errorf("%d items still wait", len(after.Items))
 			}
 			holds(t, w.ok("search", "post", "7"), "Post 7")
-			w.ok("ack", batch)
+			holds(t, w.ok("ack", batch), "acked: 1")
+			w.ok("ack", after.Batch)
 			equal(t, w.prints().stderr, "")
 			aside, _ := fs.Glob(os.DirFS(w.dir), stateFile("items.db.corrupt-*Z"))
 			equal(t, len(aside), 1)
