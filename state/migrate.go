@@ -182,7 +182,7 @@ func (m *migration) workUntilDone(ctx context.Context) error {
 		}
 	}
 	if m.db.unwritable != nil {
-		return nil
+		return nil //nolint:nilerr // a read-only workspace keeps its old files
 	}
 	return m.db.locked(ctx, func() error { return m.removeOldFiles(ctx) })
 }

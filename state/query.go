@@ -33,16 +33,6 @@ func (db *DB) exec(query string, args ...any) error {
 	return err
 }
 
-// changes runs a statement and returns how many rows it changed.
-func (db *DB) changes(query string, args ...any) (int, error) {
-	result, err := db.result(query, args...)
-	if err != nil {
-		return 0, err
-	}
-	count, err := result.RowsAffected()
-	return int(count), err
-}
-
 func (db *DB) result(query string, args ...any) (sql.Result, error) {
 	statement, err := db.prepared(query)
 	if err != nil {

@@ -2,6 +2,7 @@ package state
 
 import "testing"
 
+//nolint:misspell // the slips are what is tested
 func TestChangedMaterially(t *testing.T) {
 	for _, test := range []struct {
 		before, after string
