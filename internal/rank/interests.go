@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
+	"github.com/rss-ingest/rss-ingest/internal/text"
 	"github.com/rss-ingest/rss-ingest/internal/tfidf"
 )
 
@@ -22,6 +24,8 @@ const (
 	halfTrustTexts = 200
 	// nearFrom is the cosine from which an item that lacks an interest's words is said to be near it.
 	nearFrom = 0.12
+	// otherFormShare is low, as "policy" passes for a form of "police".
+	otherFormShare = 0.25
 )
 
 // interestVerdict is what the interests say of one item. Its lists are indexes of interests.
@@ -85,6 +89,11 @@ func (s *space) cosines(phrases []string) []float64 {
 			query[weight.Term] = weight.Value
 		}
 	}
+	for _, word := range text.Words(all) {
+		for _, term := range s.otherForms(word) {
+			query[term] = max(query[term], otherFormShare/math.Sqrt(float64(len(words))))
+		}
+	}
 	cosines := make([]float64, len(s.vectors))
 	for i, vector := range s.vectors {
 		for _, weight := range vector {
@@ -92,6 +101,25 @@ func (s *space) cosines(phrases []string) []float64 {
 		}
 	}
 	return cosines
+}
+
+// otherForms returns the terms that differ from a long word only in a short ending. Most
+// languages are not stemmed, and this lets "Datenbanken" at least raise "Datenbank".
+func (s *space) otherForms(word string) []tfidf.Term {
+	const shortestRoot, longestEnding = 5, 2
+	stem := []rune(text.Stem(word))
+	if len(stem) < shortestRoot || text.IsStopWord(word) {
+		return nil
+	}
+	root := string(stem[:max(shortestRoot, len(stem)-longestEnding)])
+	var terms []tfidf.Term
+	for term := range tfidf.Term(s.corpus.Size()) {
+		ending, found := strings.CutPrefix(s.corpus.Stem(term), root)
+		if found && utf8.RuneCountInString(ending) <= longestEnding {
+			terms = append(terms, term)
+		}
+	}
+	return terms
 }
 
 // itemsAbout returns the items that hold one of an interest's phrases or words, in ascending order.

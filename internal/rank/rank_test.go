@@ -51,6 +51,17 @@ func TestWhichItemsHoldAnInterestsWords(t *testing.T) {
 		{Interest{Text: "C++"}, "C is enough", false},
 		{Interest{Text: "数据库"}, "新的数据库发布", true},
 		{Interest{Text: "AI"}, "用AI写代码", true},
+		{Interest{Text: "I'm interested in electric cars, and I love cycling."}, "Cycling to work", true},
+		{Interest{Text: "I want to keep up with politics, and I care about it a lot"}, "Politics is stuck", true},
+		{Interest{Text: "I want to keep up with politics, and I care about it a lot"}, "A lot of care", false},
+		{Interest{Text: "user experience"}, "My experience in Rome", false},
+		{Interest{Text: "care homes"}, "Homes for sale", false},
+		{Interest{Text: "AI, but not crypto"}, "Crypto falls", false},
+		{Interest{Text: "我对人工智能和芯片感兴趣"}, "芯片出口管制", true},
+		{Interest{Text: "共和国"}, "国家公园", false},
+		{Interest{Text: "東京の天気"}, "東京は晴れ、天気が回復", true},
+		{Interest{Text: "猫"}, "小猫走失了", true},
+		{Interest{Text: "猫"}, "小狗走失了", false},
 		{Interest{Text: "the"}, "The end", false},
 	} {
 		stories := Stories([]Item{item("a", c.title, "")}, Owner{Interests: []Interest{c.interest}})
@@ -69,6 +80,22 @@ func TestInterestsRaiseAndSink(t *testing.T) {
 	stories := Stories(items, Owner{Interests: []Interest{{Text: "sport", Not: true}, {Text: "databases"}}})
 	if !slices.Equal(leads(stories), []int{2, 1, 0}) || stories[0].Sunk || !stories[2].Sunk {
 		t.Errorf("got %+v", stories)
+	}
+}
+
+func TestACapitalThatOnlyOpensAnInterestIsNoName(t *testing.T) {
+	items := []Item{item("a", "Otters return", "The climate suits them."), item("a", "Pollution chokes Delhi", "")}
+	stories := Stories(items, Owner{Interests: []Interest{{Text: "Climate change and pollution"}}})
+	if stories[0].Members[0] != 1 || len(stories[0].Interests) != 1 {
+		t.Errorf("got %+v", stories)
+	}
+}
+
+func TestAnotherFormOfAnInterestsWordRises(t *testing.T) {
+	items := []Item{item("a", "Die Otter kommen wieder", ""), item("a", "Eine Datenbank verliert Zeilen", "")}
+	got := leads(Stories(items, Owner{Interests: []Interest{{Text: "Datenbanken"}}}))
+	if !slices.Equal(got, []int{1, 0}) {
+		t.Errorf("got %v", got)
 	}
 }
 
@@ -116,6 +143,21 @@ func TestChoicesTeach(t *testing.T) {
 	} {
 		got := leads(Stories(c.items, Owner{Choices: c.choices}))
 		if !slices.Equal(got, []int{2, 1, 0}) {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestCitationsTeachWithoutSkips(t *testing.T) {
+	cited := item("b", "Electoral rolls are revised", "")
+	cited.Cited = true
+	items := []Item{item("a", "Otters return", ""), item("a", "An election is called", "")}
+	for name, stories := range map[string][]Story{
+		"earlier":      Stories(items, Owner{Choices: choices(Kept, 1, "b", cited.Title)}),
+		"still queued": Stories(append(slices.Clone(items), cited), Owner{}),
+	} {
+		got := leads(stories)
+		if slices.Index(got, 1) > slices.Index(got, 0) {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}

@@ -25,13 +25,16 @@ func (s *space) isSpelledRight(item int, t topic, short int) bool {
 		return true
 	}
 	name := t.words[0].written
+	written := s.corpus.Texts[item]
+	if isOneCJK(name) {
+		return strings.Contains(written.Title+written.Lead, name)
+	}
 	length := utf8.RuneCountInString(name)
 	isCased := strings.ToUpper(name) != strings.ToLower(name)
 	isPlain := !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
 	if !isCased || !isPlain {
 		return true
 	}
-	written := s.corpus.Texts[item]
 	isAmbiguous := length <= veryShort || length <= short && hasCapital(name) && !isCoined(name) || isAcronym(name)
 	if !isAmbiguous {
 		isEnglish := len(name) == length

@@ -62,15 +62,21 @@ func (s *space) newTopic(name string) topic {
 	return t
 }
 
-// isAcronymOnly reports whether the topic is one word that would be a stop word without its capitals.
-func (t topic) isAcronymOnly() bool {
-	return len(t.words) == 1 && text.IsStopWord(text.Fold(t.words[0].written))
+// hasNoTerm reports whether the topic is one word that only its spelling can find: one that would
+// be a stop word without its capitals, or a single CJK character, where the terms are pairs.
+func (t topic) hasNoTerm() bool {
+	return len(t.words) == 1 && (text.IsStopWord(text.Fold(t.words[0].written)) || isOneCJK(t.words[0].written))
+}
+
+func isOneCJK(word string) bool {
+	first, size := utf8.DecodeRuneInString(word)
+	return size == len(word) && text.IsCJK(first)
 }
 
 // candidates returns the items that have the topic's rarest word, or any word of it that at most limit items have.
 func (s *space) candidates(t topic, limit int) []int {
 	var items []int
-	if t.isAcronymOnly() {
+	if t.hasNoTerm() {
 		for item := range s.items {
 			items = append(items, item)
 		}
@@ -115,7 +121,7 @@ func (s *space) count(item int, t topic) (found, inTitle int, lacksName bool) {
 // holds reports whether an item has enough of a topic's words. Words that are
 // scattered over the lead prove little, so without one in the title they must stand together.
 func (s *space) holds(item int, t topic) bool {
-	if t.isAcronymOnly() {
+	if t.hasNoTerm() {
 		return true // its spelling alone decides
 	}
 	found, inTitle, lacksName := s.count(item, t)

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,7 +28,11 @@ func isAmong(list, word string) bool {
 	return strings.Contains(list, " "+word+" ")
 }
 
-type wordingPatterns struct{ exception, sentenceEnd, clause, list *regexp.Regexp }
+type wordingPatterns struct {
+	exception, sentenceEnd, clause, list *regexp.Regexp
+	// Chinese and Japanese put no spaces around the words that frame, list and join topics.
+	cjkFraming, cjkList, cjkOf *regexp.Regexp
+}
 
 var wording = sync.OnceValue(func() wordingPatterns {
 	return wordingPatterns{
@@ -35,6 +40,10 @@ var wording = sync.OnceValue(func() wordingPatterns {
 		sentenceEnd: regexp.MustCompile(`(\p{Ll}{3})[.!?](?: |$)`),
 		clause:      regexp.MustCompile(`[:;()：；。]| [-–—] `),
 		list:        regexp.MustCompile(`[,，、]| (?:and|or|&|/|such as) `),
+		cjkFraming: regexp.MustCompile(`^我(?:们|們)?(?:对|對|想了解|喜欢|喜歡|关注|關注)|很?感[兴興]趣|关于|關於|` +
+			`(?:相[关關]|方面)?的?(?:新闻|新聞|资讯|資訊)$|に関する|について|の?ニュース$`),
+		cjkList: regexp.MustCompile(`([\p{Han}\p{Katakana}ー]{2})(?:以及|[和与與及或とや])([\p{Han}\p{Katakana}ー]{2})`),
+		cjkOf:   regexp.MustCompile(`([\p{Han}\p{Katakana}ー]{2})[的の]([\p{Han}\p{Katakana}ー]{2})`),
 	}
 })
 
@@ -43,6 +52,9 @@ var wording = sync.OnceValue(func() wordingPatterns {
 func topicsOf(interest string) []string {
 	interest = wording().exception.ReplaceAllString(interest, ";")
 	interest = wording().sentenceEnd.ReplaceAllString(interest, "$1;")
+	interest = cmp.Or(wording().cjkFraming.ReplaceAllString(interest, ""), interest)
+	interest = wording().cjkList.ReplaceAllString(interest, "$1,$2")
+	interest = wording().cjkOf.ReplaceAllString(interest, "$1 $2")
 	var topics []string
 	for _, clause := range wording().clause.Split(interest, -1) {
 		subject := ""
@@ -76,10 +88,10 @@ func withoutFraming(phrase string) string {
 		if isName || slices.ContainsFunc(words, namesTopic) {
 			break
 		}
-		isPersonal = isPersonal || slices.ContainsFunc(words, func(word string) bool { return isAmong(ownerWords, word) })
 		if isPersonal || !slices.ContainsFunc(words, isContent) && i+1 < len(fields) {
 			start = i + 1
 		}
+		isPersonal = isPersonal || len(words) > 0 && isAmong(ownerWords, words[0])
 	}
 	return strings.Join(fields[start:], " ")
 }

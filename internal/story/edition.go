@@ -7,6 +7,9 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/rss-ingest/rss-ingest/internal/tfidf"
 )
@@ -19,6 +22,7 @@ const (
 	anyVersion  = "(version)"
 	anyAdvisory = "(advisory)"
 	anyEpisode  = "(episode)"
+	anyTitle    = "(title) " // is followed by the title's words
 )
 
 // editionLabel returns what a number after this lower-case word numbers, or "".
@@ -28,35 +32,43 @@ func editionLabel(word string) string {
 		return anyVersion
 	case "#", "第", "episode", "ep", "issue":
 		return anyEpisode
-	case "part", "chapter", "season", "volume", "week", "build", "update", "patch", "alpha", "beta", "rc":
+	case "part", "chapter", "season", "volume", "week", "build", "update", "patch":
+		return word
+	case "alpha", "beta", "rc", "preview":
 		return word
 	}
 	return ""
 }
 
-type editionPatterns struct{ advisory, episode, number, amount *regexp.Regexp }
+type editionPatterns struct{ advisory, episode, number, amount, anyNumber *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() editionPatterns {
 	return editionPatterns{
 		// CVE-2026-1234, DSA-5801-1, RHSA-2026:1234, GHSA-abcd-efgh-ijkl
-		advisory: regexp.MustCompile(`\b(?:GHSA(?:-\w{4}){3}|` +
+		advisory: regexp.MustCompile(`\b(?:GHSA(?:-\w{4}){3}|(?i:cve)-\d+-\d+|` +
 			`[A-Z]{2,}(?:-[A-Z]+)*-\d{2,}(?:[-:]\d+)+|[A-Z]{3,}-\d{4,})`),
-		episode: regexp.MustCompile(`(?i)\bS\d+ ?E\d+\b`),
-		// A number, with the word before it and any mark of a pre-release after it.
-		number: regexp.MustCompile(`([#第$€£]|[A-Za-z]+)?\.?[ -]?v?(\d+(?:[.,]\d+)*)` +
-			`((?i:[ -]?(?:alpha|beta|rc)[ .]?\d*\b))?`),
+		episode: regexp.MustCompile(`(?i)\bS\d+ ?E\d+\b|第[一二三四五六七八九十百零]+[期集话話]`),
+		// A number, with the word before it and any mark of a pre-release or a patch after it.
+		number: regexp.MustCompile(`([#第$€£]|[A-Za-z]+(?:\.[a-z]+|\+\+)?)?\.?[ -]?v?(\d+(?:[.,]\d+)*)` +
+			`((?i:[ -]?(?:alpha|beta|rc)[ .]?\d*\b)|[a-z]\d*\b)?`),
 		// What follows a number that measures something.
 		amount: regexp.MustCompile(`^(?:[%％万亿萬億倍级]|` +
 			`[ -]?(?i:percent|per cent|[mb]illion|trillion|magnitude|bn|[mbk])\b)`),
+		anyNumber: regexp.MustCompile(`[$€£]?\d+(?:[-./,]?\w)*`),
 	}
 })
 
 // readEditions finds the editions in a title. It turns to the lead for a version or an
 // advisory only when the title has none, as in "Security update for OpenSSL".
 func readEditions(t tfidf.Text) editions {
-	found := editionsIn(t.Title)
+	title := tidy(t.Title)
+	found := editionsIn(title)
+	wording, numbers := splitNumbers(title)
+	if numbers != "" {
+		found[anyTitle+wording] = []string{numbers}
+	}
 	if found[anyVersion] == nil && found[anyAdvisory] == nil {
-		inLead := editionsIn(t.Lead)
+		inLead := editionsIn(tidy(t.Lead))
 		found[anyVersion] = inLead[anyVersion]
 		found[anyAdvisory] = inLead[anyAdvisory]
 	}
@@ -65,18 +77,20 @@ func readEditions(t tfidf.Text) editions {
 
 func editionsIn(text string) editions {
 	found := editions{}
-	text = withPartsInDigits(text)
-	if !strings.ContainsAny(text, "0123456789") && !strings.Contains(text, "GHSA-") {
+	if !strings.ContainsAny(text, "0123456789第") && !strings.Contains(text, "GHSA-") {
 		return found
 	}
 	p := patterns()
-	found[anyAdvisory] = p.advisory.FindAllString(text, -1)
+	for _, advisory := range p.advisory.FindAllString(text, -1) {
+		found[anyAdvisory] = append(found[anyAdvisory], strings.ToUpper(advisory))
+	}
 	found[anyEpisode] = p.episode.FindAllString(strings.ToLower(text), -1)
 	text = p.episode.ReplaceAllString(p.advisory.ReplaceAllString(text, ";"), ";")
 
 	for _, at := range p.number.FindAllStringSubmatchIndex(text, -1) {
 		word, digits := submatch(text, at, 1), submatch(text, at, 2)
-		if strings.ContainsAny(word, "$€£") || strings.Contains(digits, ",") || p.amount.MatchString(text[at[1]:]) {
+		isAmount := strings.Count(digits, ".") < 2 && p.amount.MatchString(text[at[5]:])
+		if isAmount || strings.ContainsAny(word, "$€£") || strings.Contains(digits, ",") {
 			continue
 		}
 		number := canonicalNumber(digits, submatch(text, at, 3))
@@ -95,17 +109,41 @@ func editionsIn(text string) editions {
 	return found
 }
 
-// withPartsInDigits rewrites "Part II" and "episode three" with digits.
-func withPartsInDigits(text string) string {
-	const spelled = "one two three four five six seven eight nine ten i ii iii iv v vi vii viii ix x"
-	words := strings.Fields(text)
+// splitNumbers takes a title's numbers out of its wording. Two titles that differ only in those are editions
+// of something, whatever the language and the scheme. Counts and amounts are left out, since reports revise them.
+func splitNumbers(title string) (wording, numbers string) {
+	title = strings.ToLower(title)
+	p := patterns()
+	for _, at := range p.anyNumber.FindAllStringIndex(title, -1) {
+		before, number, after := title[:at[0]], title[at[0]:at[1]], title[at[1]:]
+		next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, " "))
+		followsName := len(strings.Fields(before)) == 1 && strings.HasSuffix(before, " ")
+		isCount := strings.Trim(number, "0123456789,") == "" && unicode.IsLetter(next) && !followsName
+		if !isCount && !strings.ContainsAny(number, "$€£") && !p.amount.MatchString(after) {
+			numbers += canonicalNumber(number, "") + " "
+		}
+	}
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) }
+	return strings.Join(strings.FieldsFunc(p.anyNumber.ReplaceAllString(title, " "), isSeparator), " "), numbers
+}
+
+// tidy rewrites "Part II", "episode three" and full-width numbers with plain digits and hyphens.
+func tidy(text string) string {
+	const (
+		english = "one two three four five six seven eight nine ten " +
+			"eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
+		roman = "i ii iii iv v vi vii viii ix x xi xii"
+	)
+	bare := func(word string) string { return strings.ToLower(strings.TrimFunc(word, unicode.IsPunct)) }
+	words := strings.Fields(strings.ReplaceAll(norm.NFKC.String(text), "\u2010", "-"))
 	for i := 1; i < len(words); i++ {
-		if editionLabel(strings.ToLower(strings.TrimFunc(words[i-1], unicode.IsPunct))) == "" {
+		if editionLabel(bare(words[i-1])) == "" {
 			continue
 		}
-		at := slices.Index(strings.Fields(spelled), strings.ToLower(strings.TrimFunc(words[i], unicode.IsPunct)))
+		word := bare(words[i])
+		at := max(slices.Index(strings.Fields(english), word), slices.Index(strings.Fields(roman), word))
 		if at >= 0 {
-			words[i] = strconv.Itoa(at%10 + 1)
+			words[i] = strconv.Itoa(at + 1)
 		}
 	}
 	return strings.Join(words, " ")

@@ -79,6 +79,18 @@ func TestReportsOfOneEventFormAStory(t *testing.T) {
 	}
 }
 
+func TestAnAggregatorsSitesAreOutlets(t *testing.T) {
+	var texts []tfidf.Text
+	for _, s := range []sample{ferryA, budget, ferryB, ferryC} {
+		outlet := tfidf.Outlet{Feed: "planet", Site: s.feed}
+		texts = append(texts, tfidf.Text{Title: s.title, Lead: s.lead, Outlet: outlet})
+	}
+	got := memberLists(Group(tfidf.New(texts), make([]Report, len(texts)), len(texts)))
+	if got != "[0 2 3] [1]" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestEditionsNeverFold(t *testing.T) {
 	const lead = "The maintainers urge everybody to upgrade the database server, which mends a flaw in replication."
 	for _, c := range []struct {
@@ -100,6 +112,18 @@ func TestEditionsNeverFold(t *testing.T) {
 		{"Inside Tarn, part 1", "Inside Tarn, part 2", false},
 		{"Inside Tarn, Part II", "Inside Tarn, part three", false},
 		{"数据库周刊第12期", "数据库周刊第13期", false},
+		{"数据库周刊第十二期", "数据库周刊第十三期", false},
+		{"Tarn 1.1.1k released", "Tarn releases 1.1.1m", false},
+		{"Tarn 3.13.0a1 released", "Tarn 3.13.0a2 is released", false},
+		{"Tarn.js 22 released", "Tarn.js 23 is released", false},
+		{"Tarn ３.５ released", "Tarn 3.6 is released", false},
+		{"cve-2026-1234 in Tarn", "Tarn has CVE\u20112026\u20111235", false},
+		{"tarn 8 released", "tarn 9 released", false},
+		{"412: Inside Tarn", "413: Inside Tarn", false},
+		{"Inside Tarn (1/3)", "Inside Tarn (2/3)", false},
+		{"Подкаст Tarn, выпуск 12", "Подкаст Tarn, выпуск 13", false},
+		{"Tarn 17.2 and 16.6 released", "Tarn 17.2 and 16.7 released", false},
+		{"Tarn 3.5.0 released", "Tarn 3.5 released", true},
 		{"Tarn 3.5.0 released", "Tarn v3.5 is released", true},
 		{"Tarn 3.5.1 and 3.4.7 released", "Tarn 3.5.1 released", true},
 		{"Tarn raises $2.5 million", "Tarn raises $2.4 million", true},
