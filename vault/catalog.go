@@ -6,6 +6,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
@@ -30,13 +33,30 @@ type Catalog struct {
 
 	mutex     sync.Mutex // guards ix, which fills itself in as it is asked
 	ix        *index
-	citations func() []citedURL // sorted
+	citations func() citationTable
 }
 
-type citedURL struct {
-	hash uint64
-	page int // its place in Pages
+// citationTable is a hash table of what the pages cite. A large vault fills it several times faster than a map.
+type citationTable [][]citingPage
+
+type citingPage struct {
+	hash uint64 // of what it cites
+	page int    // its place in Pages
 }
+
+func newCitationTable(pages []*description) citationTable {
+	const pagesToARow = 10
+	table := make(citationTable, 1+len(pages)/pagesToARow)
+	for i, d := range pages {
+		for _, hash := range d.Cited {
+			row := table.rowOf(hash)
+			*row = append(*row, citingPage{hash, i})
+		}
+	}
+	return table
+}
+
+func (t citationTable) rowOf(hash uint64) *[]citingPage { return &t[hash%uint64(len(t))] }
 
 // Catalog describes the pages of the vault. A missing vault has none.
 func (v Vault) Catalog() (*Catalog, error) {
@@ -44,61 +64,51 @@ func (v Vault) Catalog() (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	slices.Sort(ix.pages)
-	descriptions := ix.describeAll()
+	pages := slices.DeleteFunc(slices.Clone(ix.describeAll()), func(d *description) bool { return !d.isTopic })
 	companions := ix.companions()
-	catalog := &Catalog{ix: ix, Pages: make([]PageInfo, 0, len(ix.pages))}
-	for _, page := range ix.pages {
-		d := descriptions[page]
-		if !ix.isTopicPage(d) {
-			continue
+	catalog := &Catalog{ix: ix, Pages: make([]PageInfo, len(pages))}
+	for i, d := range pages {
+		catalog.Pages[i] = PageInfo{
+			Name: ix.name(d.Path), Path: d.Path, Title: d.Title, Aliases: d.Aliases, Tags: d.Tags, Summary: d.Summary,
+			Writable: d.isWritable, LastNoted: d.LastNoted, LastNote: d.LastNote,
 		}
-		info := PageInfo{
-			Name: ix.name(page), Path: page, Title: d.Title, Aliases: d.Aliases, Tags: d.Tags, Summary: d.Summary,
-			Writable: ix.isWritable(page), LastNoted: d.LastNoted, LastNote: d.LastNote,
+		if companion := companions[d.Path]; companion != "" {
+			catalog.Pages[i].Companion = ix.name(companion)
 		}
-		if companion := companions[page]; companion != "" {
-			info.Companion = ix.name(companion)
-		}
-		catalog.Pages = append(catalog.Pages, info)
 	}
-	catalog.citations = sync.OnceValue(func() []citedURL {
-		var citations []citedURL
-		for i, page := range catalog.Pages {
-			for _, hash := range descriptions[page.Path].URLs {
-				citations = append(citations, citedURL{hash, i})
-			}
-		}
-		slices.SortFunc(citations, compareCited)
-		return slices.Compact(citations)
-	})
+	catalog.citations = sync.OnceValue(func() citationTable { return newCitationTable(pages) })
 	return catalog, nil
 }
 
-func compareCited(a, b citedURL) int {
-	if a.hash != b.hash {
-		return cmp.Compare(a.hash, b.hash)
+// Address returns what Citing knows a source by: its URL or, if it has none, its date and title.
+func (s Source) Address() string {
+	if link.IsHTTP(s.URL) {
+		return s.URL
 	}
-	return a.page - b.page
+	safe, err := newSource(s)
+	if err != nil {
+		return ""
+	}
+	return cmp.Or(safe.url, safe.line())
 }
 
-// Citing returns the names of the pages that hold this URL, in any of its spellings.
-func (c *Catalog) Citing(url string) []string {
-	url = prose.URL(strings.TrimSpace(url))
-	if url == "" {
+// Citing returns the names of the pages that cite the source with this Address. A URL may be in any spelling.
+func (c *Catalog) Citing(address string) []string {
+	key := strings.TrimSpace(address)
+	if key == "" {
 		return nil
 	}
-	hash := urlHash(url)
-	citations := c.citations()
-	first, _ := slices.BinarySearchFunc(citations, citedURL{hash: hash}, compareCited)
-	var names []string
-	for _, citation := range citations[first:] {
-		if citation.hash != hash {
-			break
-		}
-		names = append(names, c.Pages[citation.page].Name)
+	if url := prose.URL(key); link.IsHTTP(url) {
+		key = urlKey(url)
 	}
-	return names
+	hash := xxhash.Sum64String(key)
+	var names []string
+	for _, citing := range *c.citations().rowOf(hash) {
+		if citing.hash == hash {
+			names = append(names, c.Pages[citing.page].Name)
+		}
+	}
+	return slices.Compact(names)
 }
 
 // Find returns the page that Record would take this name to mean, if it exists.

@@ -39,9 +39,9 @@ func (v Vault) Check(all bool) ([]Finding, error) {
 	for _, file := range ix.attachments {
 		attachments[nameKey(path.Base(file))] = true
 	}
-	aliases := ix.nameIndex().byAlias
+	names := ix.nameIndex()
 	leadsElsewhere := func(target string) bool {
-		return attachments[nameKey(path.Base(target))] || aliases[nameKey(target)] != nil
+		return attachments[nameKey(path.Base(target))] || names.withAlias(target) != nil
 	}
 
 	findings := slices.Concat(ix.layoutProblems(), ix.unreadable)
@@ -195,15 +195,17 @@ func (ix *index) citedTitles(page string) []string {
 func (ix *index) twinProblems(all bool) []Finding {
 	topics := ix.topicIndex(func(string) bool { return true })
 	var findings []Finding
-	for page, d := range ix.describeAll() {
-		if !ix.isTopicPage(d) || !ix.isWritable(page) || !all && !ix.vault.IsAgentPage(page) {
+	for _, d := range ix.describeAll() {
+		page := d.Path
+		if !d.isTopic || !d.isWritable || !all && !ix.vault.IsAgentPage(page) {
 			continue
 		}
 		twins := append(topics.twins(page, d.Topics[0]), ix.nameIndex().variants(stem(page))...)
 		twins = append(twins, topics.extended(stem(page), func() []string { return ix.citedTitles(page) })...)
 		twins = slices.DeleteFunc(twins, func(twin string) bool {
 			isNamedThere := twin > page && len(stem(twin)) == len(stem(page)) || len(stem(twin)) > len(stem(page))
-			return twin == page || isNamedThere || !ix.isWritable(twin) || !ix.isTopicPage(ix.descriptions[twin])
+			other := descriptionOf(ix.described, twin)
+			return twin == page || isNamedThere || !other.isWritable || !other.isTopic
 		})
 		if len(twins) > 0 {
 			twin := ix.name(slices.Min(twins))

@@ -25,11 +25,11 @@ type index struct {
 	byStem      map[string][]string // folded stem to pages and symlinks
 
 	// These are filled in when first needed.
-	descriptions map[string]*description
-	names        *nameIndex
-	writable     map[string]bool // by folder
+	described []*description
+	names     nameIndex
+	writable  map[string]bool // by folder
 
-	trusted map[string]*description // made a moment ago, and taken as they are
+	trusted []*description // made a moment ago, and taken as they are
 }
 
 // list walks the vault, skipping what is hidden. A missing vault is an empty one.
@@ -92,7 +92,10 @@ func (ix *index) register(page, alias string) {
 		key := text.Fold(stem(page))
 		ix.byStem[key] = append(ix.byStem[key], page)
 	}
-	ix.nameIndex().add(page, alias)
+	ix.nameIndex().add(squeeze(stem(page)), namedPage{stem(page), page, false})
+	if alias != "" {
+		ix.nameIndex().add(squeeze(alias), namedPage{alias, page, true})
+	}
 }
 
 func (ix *index) has(page string) bool {

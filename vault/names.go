@@ -9,42 +9,50 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
-// nameIndex finds pages by their aliases, and by other spellings of their names.
-type nameIndex struct {
-	byAlias    map[string][]string    // by nameKey
-	bySqueezed map[string][]namedPage // by squeeze
+// nameIndex finds pages by their aliases, and by other spellings of their names. Its keys are squeezed names.
+type nameIndex map[string][]namedPage
+
+// namedPage is a page with one of its names.
+type namedPage struct {
+	name, page string
+	isAlias    bool
 }
 
-type namedPage struct{ name, page string }
+// named returns the page with its file's name, which has the number 0, or with an alias.
+func (d *description) named(number int) namedPage {
+	if number == 0 {
+		return namedPage{stem(d.Path), d.Path, false}
+	}
+	return namedPage{d.Aliases[number-1], d.Path, true}
+}
 
-func (ix *index) nameIndex() *nameIndex {
+func (ix *index) nameIndex() nameIndex {
 	if ix.names != nil {
 		return ix.names
 	}
-	ix.names = &nameIndex{byAlias: map[string][]string{}, bySqueezed: make(map[string][]namedPage, len(ix.pages))}
-	for page, d := range ix.describeAll() {
-		if isUnder(page, ix.vault.digestFolder()) {
-			continue
+	ix.names = make(nameIndex, len(ix.pages)*3/2)
+	for _, d := range ix.describeAll() {
+		for i, key := range d.Squeezed {
+			if !d.isDigest {
+				ix.names.add(key, d.named(i))
+			}
 		}
-		ix.names.add(page, d.Aliases...)
 	}
 	return ix.names
 }
 
-func (n *nameIndex) add(page string, aliases ...string) {
-	n.addSpelling(stem(page), page)
-	for _, alias := range aliases {
-		if alias != "" {
-			key := nameKey(alias)
-			n.byAlias[key] = append(n.byAlias[key], page)
-			n.addSpelling(alias, page)
+func (n nameIndex) add(key string, page namedPage) { n[key] = append(n[key], page) }
+
+// withAlias returns the pages that have this very alias.
+func (n nameIndex) withAlias(name string) []string {
+	name = nameKey(name)
+	var pages []string
+	for _, other := range n[squeeze(name)] {
+		if other.isAlias && nameKey(other.name) == name {
+			pages = append(pages, other.page)
 		}
 	}
-}
-
-func (n *nameIndex) addSpelling(name, page string) {
-	key := squeeze(name)
-	n.bySqueezed[key] = append(n.bySqueezed[key], namedPage{name, page})
+	return pages
 }
 
 // squeeze returns a folded name without the spaces and hyphens between its words.
@@ -72,17 +80,17 @@ func squeeze(name string) string {
 }
 
 // variants returns the pages whose name differs from this one only in hyphens and spacing or, failing that, in number.
-func (n *nameIndex) variants(name string) []string {
+func (n nameIndex) variants(name string) []string {
 	key := squeeze(name)
 	var pages []string
-	for _, other := range n.bySqueezed[key] {
+	for _, other := range n[key] {
 		pages = append(pages, other.page)
 	}
 	if len(pages) > 0 {
 		return pages
 	}
 	for _, plural := range pluralsOf(key) {
-		for _, other := range n.bySqueezed[plural] {
+		for _, other := range n[plural] {
 			if canBePlural(other.name) {
 				pages = append(pages, other.page)
 			}
@@ -90,7 +98,7 @@ func (n *nameIndex) variants(name string) []string {
 	}
 	for _, singular := range []string{cutEnd(key, "s", ""), cutEnd(key, "es", ""), cutEnd(key, "ies", "y")} {
 		if canBePlural(name) && slices.Contains(pluralsOf(singular), key) {
-			for _, other := range n.bySqueezed[singular] {
+			for _, other := range n[singular] {
 				pages = append(pages, other.page)
 			}
 		}

@@ -99,7 +99,7 @@ func (v Vault) newPlan(run Run, earlier *plan, operation func(*plan) error) (*pl
 	}
 	// Without a rename or merge in between, the other pages' names and aliases are as they were a moment ago.
 	if earlier != nil && len(earlier.moves) == len(p.moves) && !earlier.wasBusy {
-		p.ix.trusted = earlier.ix.descriptions
+		p.ix.trusted = earlier.ix.described
 	}
 	p.change = history.Change{ID: run.ID, Command: run.Command, Time: v.now(), Vault: p.ix.dir}
 	if p.undone[run.ID] {

@@ -63,11 +63,10 @@ func (ix *index) lookup(name string) []string {
 	if pages := ix.byName(name); len(pages) > 0 {
 		return pages
 	}
-	byAlias := ix.nameIndex().byAlias
-	if pages := byAlias[nameKey(name)]; len(pages) > 0 {
+	if pages := ix.nameIndex().withAlias(name); len(pages) > 0 {
 		return pages
 	}
-	return byAlias[nameKey(ix.aliasFor(name))]
+	return ix.nameIndex().withAlias(ix.aliasFor(name))
 }
 
 // lookupLoosely is lookup that also allows for other hyphens, spacing or number. Of
@@ -114,7 +113,7 @@ func (ix *index) settle(name string, candidates []string) (string, error) {
 }
 
 func (ix *index) movedTo(page string) string {
-	if known := ix.descriptions[page]; known != nil {
+	if known := descriptionOf(ix.described, page); known != nil {
 		return known.MovedTo
 	}
 	return bareName(textOf(&readMeta(ix.readLeniently(page).text).MovedTo))

@@ -47,19 +47,19 @@ func isUTF16(text string) bool {
 	return strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")
 }
 
-// inParallel calls visit from several goroutines, once for each page, and returns the results in order.
-func inParallel[T any](pages []string, visit func(page string) T) []T {
-	results := make([]T, len(pages))
+// inParallel calls visit from several goroutines, once for each input, and returns the results in order.
+func inParallel[In, Out any](inputs []In, visit func(In) Out) []Out {
+	results := make([]Out, len(inputs))
 	var taken atomic.Int64
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), 8) {
 		workers.Go(func() {
 			for {
 				i := int(taken.Add(1)) - 1
-				if i >= len(pages) {
+				if i >= len(inputs) {
 					return
 				}
-				results[i] = visit(pages[i])
+				results[i] = visit(inputs[i])
 			}
 		})
 	}

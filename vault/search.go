@@ -23,38 +23,35 @@ func (v Vault) Search(typed string) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	slices.Sort(ix.pages)
-	descriptions := ix.describeAll()
-	hasMoved := func(page string) bool { return descriptions[page].MovedTo != "" }
-	pages := slices.DeleteFunc(slices.Clone(ix.pages), hasMoved)
+	hasMoved := func(d *description) bool { return d.MovedTo != "" }
+	pages := slices.DeleteFunc(slices.Clone(ix.describeAll()), hasMoved)
 	closest := false
 	if strings.TrimSpace(typed) != "" {
 		pages, closest = ix.rank(pages, text.ParseQuery(typed))
 	}
 	hits := make([]Hit, len(pages))
-	for i, page := range pages {
-		hits[i] = Hit{Page: ix.name(page), Path: page, Summary: descriptions[page].Summary, Closest: closest}
+	for i, d := range pages {
+		hits[i] = Hit{Page: ix.name(d.Path), Path: d.Path, Summary: d.Summary, Closest: closest}
 	}
 	return hits, nil
 }
 
 // rank returns those of the described pages that match, best first.
-func (ix *index) rank(pages []string, query text.Query) (matches []string, closest bool) {
+func (ix *index) rank(pages []*description, query text.Query) (matches []*description, closest bool) {
 	if query.Empty() {
 		return nil, false
 	}
-	counts := inParallel(pages, func(page string) text.Counts {
-		d := ix.descriptions[page]
-		return query.Count(strings.Join(append(d.names(), d.Title), "\n"), ix.readLeniently(page).text)
+	counts := inParallel(pages, func(d *description) text.Counts {
+		return query.Count(strings.Join(append(d.names(), d.Title), "\n"), ix.readLeniently(d.Path).text)
 	})
 	scores, closest := query.Rank(counts)
-	scoreOf := map[string]float64{}
+	scoreOf := map[*description]float64{}
 	for i, page := range pages {
 		if scores[i] > 0 {
 			scoreOf[page] = scores[i]
 			matches = append(matches, page)
 		}
 	}
-	slices.SortStableFunc(matches, func(a, b string) int { return cmp.Compare(scoreOf[b], scoreOf[a]) })
+	slices.SortStableFunc(matches, func(a, b *description) int { return cmp.Compare(scoreOf[b], scoreOf[a]) })
 	return matches, closest
 }

@@ -1,8 +1,21 @@
-//go:build !linux && !darwin
+//go:build !unix
 
 package vault
 
-import "io/fs"
+import (
+	"os"
+	"path/filepath"
+	"time"
+)
 
-// changeTime makes do with the modification time.
-func changeTime(info fs.FileInfo) int64 { return info.ModTime().UnixNano() }
+// stampsIn returns the stamps of some files of one folder. It makes do with their modification times.
+func stampsIn(folder string, names []string, now time.Time) []stamp {
+	stamps := make([]stamp, len(names))
+	for i, name := range names {
+		info, err := os.Stat(filepath.Join(folder, name))
+		if err == nil {
+			stamps[i] = newStamp(info.Size(), info.ModTime(), info.ModTime(), now)
+		}
+	}
+	return stamps
+}

@@ -58,7 +58,7 @@ func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDi
 // isSameTopic allows words in another order, and words that differ only at
 // their very end, such as "Postgres" and "PostgreSQL". Their keys are equal.
 func isSameTopic(a, b string) bool {
-	return slices.EqualFunc(topicWords(a), topicWords(b), func(x, y string) bool {
+	return a == b || slices.EqualFunc(topicWords(a), topicWords(b), func(x, y string) bool {
 		shorter := min(len(x), len(y))
 		return x[:shorter-1] == y[:shorter-1]
 	})
@@ -70,32 +70,14 @@ type topicIndex map[string][]namedPage
 // topicIndex returns an index of the pages that have a key which is wanted.
 func (ix *index) topicIndex(isWanted func(key string) bool) topicIndex {
 	topics := topicIndex{}
-	for page, d := range ix.describeAll() {
-		if !slices.ContainsFunc(d.Topics, isWanted) || !ix.isTopicPage(d) || !ix.isWritable(page) {
-			continue
-		}
-		for i, name := range d.names() {
-			if d.Topics[i] != "" {
-				topics[d.Topics[i]] = append(topics[d.Topics[i]], namedPage{name, page})
+	for _, d := range ix.describeAll() {
+		for i, key := range d.Topics {
+			if d.isTopic && d.isWritable && key != "" && isWanted(key) {
+				topics[key] = append(topics[key], d.named(i))
 			}
 		}
 	}
 	return topics
-}
-
-// isTopicPage leaves out templates, filed digests, and stubs.
-func (ix *index) isTopicPage(d *description) bool {
-	return d.MovedTo == "" && !d.IsTemplate && !isUnder(d.Path, ix.vault.digestFolder())
-}
-
-func isTemplate(page string) bool {
-	for folder := range strings.SplitSeq(page, "/") {
-		folder = strings.TrimLeft(folder, "0123456789_-. ")
-		if strings.EqualFold(folder, "templates") || strings.EqualFold(folder, "template") {
-			return true
-		}
-	}
-	return strings.HasSuffix(stem(page), " Template")
 }
 
 // same returns the pages whose name is of the same topic as this one, which has this topicKey.
@@ -180,7 +162,7 @@ func (ix *index) twinOf(page string, titles, others []string) string {
 	})
 	for _, other := range others {
 		otherKey := topicKey(stem(other))
-		topics[otherKey] = append(topics[otherKey], namedPage{stem(other), other})
+		topics[otherKey] = append(topics[otherKey], namedPage{name: stem(other), page: other})
 	}
 	twins := append(topics.twins(page, key), topics.extended(stem(page), func() []string { return titles })...)
 	for longer, pages := range topics {
@@ -206,39 +188,36 @@ func mayShortenTo(longer, key string) bool {
 // companions maps the owner's pages to the pages that take the notes on their topics: one
 // with a name of the same topic or, failing that, one named like "X news" that links mostly to it.
 func (ix *index) companions() map[string]string {
-	descriptions := ix.describeAll()
-	var ownersPages, newsPages []string
+	var ownersPages, newsPages []*description
 	ownersTopics := map[string]bool{}
-	for page, d := range descriptions {
-		if !ix.isWritable(page) {
-			ownersPages = append(ownersPages, page)
+	for _, d := range ix.describeAll() {
+		if !d.isWritable {
+			ownersPages = append(ownersPages, d)
 			for _, key := range d.Topics {
 				ownersTopics[key] = true
 			}
-		} else if d.About != "" && ix.isTopicPage(d) {
-			newsPages = append(newsPages, page)
+		} else if d.About != "" && d.isTopic {
+			newsPages = append(newsPages, d)
 		}
 	}
 
 	topics := ix.topicIndex(func(key string) bool { return ownersTopics[key] })
 	companions := map[string]string{}
 	isMatched := map[string]bool{}
-	for _, page := range ownersPages {
-		d := descriptions[page]
+	for _, d := range ownersPages {
 		var same []string
-		for i, name := range d.names() {
-			same = append(same, topics.same(name, d.Topics[i])...)
+		for i, key := range d.Topics {
+			same = append(same, topics.same(d.named(i).name, key)...)
 		}
 		if len(same) > 0 {
-			companions[page] = slices.Min(same)
-			isMatched[companions[page]] = true
+			companions[d.Path] = slices.Min(same)
+			isMatched[companions[d.Path]] = true
 		}
 	}
-	slices.Sort(newsPages)
-	for _, page := range newsPages {
-		targets := ix.linked(page, descriptions[page].About)
-		if len(targets) == 1 && companions[targets[0]] == "" && !ix.isWritable(targets[0]) && !isMatched[page] {
-			companions[targets[0]] = page
+	for _, d := range newsPages {
+		targets := ix.linked(d.Path, d.About)
+		if len(targets) == 1 && companions[targets[0]] == "" && !ix.isWritable(targets[0]) && !isMatched[d.Path] {
+			companions[targets[0]] = d.Path
 		}
 	}
 	return companions

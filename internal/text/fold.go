@@ -14,6 +14,9 @@ import (
 // Fold returns text in the form we compare: lower case, in one Unicode form, with
 // straight apostrophes. Only the stretches that are not ASCII take the slow path.
 func Fold(text string) string {
+	if start, _ := nextNonASCII(text); start == len(text) {
+		return strings.ToLower(text)
+	}
 	var folded strings.Builder
 	folded.Grow(len(text))
 	for text != "" {
