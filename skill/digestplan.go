@@ -91,6 +91,7 @@ func (w *workspace) planDigest(items []*state.Item, memory digestMemory) (*diges
 
 	candidates := make([]digest.Candidate, len(ranking.Stories))
 	for i, story := range ranking.Stories {
+		isAdvert := digest.IsAdvert(story.Items[0].Title, story.Items[0].Categories)
 		candidates[i] = digest.Candidate{
 			Feed:     story.Items[0].Feed,
 			When:     story.Items[0].When(),
@@ -98,7 +99,7 @@ func (w *workspace) planDigest(items []*state.Item, memory digestMemory) (*diges
 			Outlets:  story.Outlets,
 			ForYou:   story.ForYou,
 			Interest: interestOf(story),
-			Last:     story.Sunk || memory.repeatOf(story) != nil,
+			Last:     story.Sunk || isAdvert || memory.repeatOf(story) != nil,
 			Kept:     slices.ContainsFunc(story.Items, func(item *state.Item) bool { return memory.today[item.ID] }),
 		}
 	}

@@ -179,3 +179,11 @@ func TestTheDigestAsAPage(t *testing.T) {
 	holds(t, w.read(w.digestFiles()[0]), "Log in at bank.com (https://blog.example/")
 	holds(t, w.exits(2, "digest", "--format", "pdf").stderr, "markdown or html")
 }
+
+func TestTheDigestPassesOverALabelledAdvert(t *testing.T) {
+	w, _ := oneFeed(t, aged("The ferry sails again", 2*time.Hour), fresh("[Sponsor] A lens for every boat"))
+	w.ok("interest", "add", "lens")
+	output := w.ok("digest", "--max-items", "1")
+	holds(t, output, "The ferry sails again")
+	lacks(t, output, "A lens")
+}

@@ -16,7 +16,7 @@ type Candidate struct {
 	Outlets  int
 	ForYou   bool
 	Interest string // the interest that it matches, if any
-	Last     bool   // the owner does not want it, or was shown it on an earlier day
+	Last     bool   // it is an advert, the owner does not want it, or it was shown it on an earlier day
 	Kept     bool   // an earlier run showed it, so it is chosen before any other
 }
 
