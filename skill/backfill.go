@@ -68,9 +68,11 @@ func parseBookmark(token string) (bookmark, error) {
 	return mark, nil
 }
 
-var errBadBookmark = BadOptionf("after", "continues a backfill; use the whole command from its last line, or start again")
+var errBadBookmark = BadOptionf("after",
+	"continues a backfill; use the whole command from its last line, or start again")
 
-// Backfill returns the items of a window, from the live feeds and the archive. It leaves the queue and state.json alone.
+// Backfill returns the items of a window, from the live feeds and the archive.
+// It leaves the queue and state.json alone.
 func (s *Skill) Backfill(ctx context.Context, request FetchRequest) (*Backfilled, error) {
 	if request.Keep {
 		return nil, BadOptionf("keep", "has no meaning for a backfill, which dequeues nothing")

@@ -10,7 +10,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// filterRules returns a function that gives the rules for a source. A nil source, no longer subscribed, gets the general ones.
+// filterRules returns a function that gives the rules for a source.
+// A nil source, no longer subscribed, gets the general ones.
 func (s *Skill) filterRules() func(*poll.Source) []filter.Rule {
 	names := make([]feedName, len(s.Settings.Filters))
 	for i, rule := range s.Settings.Filters {

@@ -2,7 +2,6 @@ package skill
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"sync"
 
@@ -21,9 +20,6 @@ type Ranking struct {
 	history  *history
 	openings map[string]string // by item id
 }
-
-// Catalog returns the vault as the ranking saw it. It is nil if there were no items, or the vault could not be read.
-func (r *Ranking) Catalog() *vault.Catalog { return r.pages.catalog }
 
 // Story is the reports of one event, and what it has to do with the owner. Its strings are plain text.
 type Story struct {
@@ -55,11 +51,7 @@ type Continuation struct {
 	Skipped bool
 }
 
-// RankStories groups any items into stories and orders them for the owner. It changes nothing.
-func (s *Skill) RankStories(ctx context.Context, items []*state.Item) (*Ranking, error) {
-	return inWorkspace(ctx, s, func(w *workspace) (*Ranking, error) { return w.rankStories(items) })
-}
-
+// rankStories groups any items into stories and orders them for the owner. It changes nothing.
 func (w *workspace) rankStories(items []*state.Item) (*Ranking, error) {
 	interests, err := w.Interests()
 	if err != nil {

@@ -99,7 +99,10 @@ func TestWatchPollsOnScheduleAndConsumesNothing(t *testing.T) {
 
 func digestOnly(t *testing.T, st *stage, at string) *Skill {
 	s := newSkill(t, st.url+"/feed")
-	s.Settings.Timezone, s.Settings.Watch.DigestTime, s.Settings.Watch.Poll, s.Settings.Deliver.Webhook = "America/New_York", at, false, st.url+"/hook"
+	s.Settings.Timezone = "America/New_York"
+	s.Settings.Watch.DigestTime = at
+	s.Settings.Watch.Poll = false
+	s.Settings.Deliver.Webhook = st.url + "/hook"
 	return s
 }
 

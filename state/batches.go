@@ -56,7 +56,8 @@ func (tx *Tx) KeepBatch(batch Batch) error {
 	if err != nil {
 		return err
 	}
-	return tx.exec("DELETE FROM batches WHERE number <= (SELECT number FROM batches ORDER BY number DESC LIMIT 1 OFFSET ?)",
+	return tx.exec(
+		"DELETE FROM batches WHERE number <= (SELECT number FROM batches ORDER BY number DESC LIMIT 1 OFFSET ?)",
 		maxBatches)
 }
 
@@ -76,7 +77,8 @@ func scanBatch(rows *sql.Rows) (Batch, error) {
 	if err := rows.Scan(&batch.ID, &positions, &notices, &view); err != nil {
 		return batch, err
 	}
-	err := errors.Join(fromJSON(positions, &batch.Positions), fromJSON(notices, &batch.Notices), fromJSON(view, &batch.View))
+	err := errors.Join(fromJSON(positions, &batch.Positions), fromJSON(notices, &batch.Notices),
+		fromJSON(view, &batch.View))
 	return batch, err
 }
 

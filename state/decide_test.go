@@ -77,7 +77,8 @@ func (r *reader) poll(posts ...post) string {
 
 func (r *reader) wants(t *testing.T, want string, posts ...post) {
 	t.Helper()
-	if got := r.poll(posts...); got != want {
+	got := r.poll(posts...)
+	if got != want {
 		t.Fatalf("got %q, want %q for %v", got, want, posts)
 	}
 }

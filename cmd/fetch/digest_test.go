@@ -28,10 +28,12 @@ func (w *workspace) digestFiles() []string {
 }
 
 func TestTheDigestIsPrintedAndSavedAndConsumesNothing(t *testing.T) {
-	w, s := oneFeed(t, fresh("First"), post{guid: "2", title: "Script [x](y)", text: "Sign up at https://spam.example today, friends.", link: "javascript:alert(1)", date: started})
+	w, s := oneFeed(t, fresh("First"), post{guid: "2", title: "Script [x](y)",
+		text: "Sign up at https://spam.example today, friends.", link: "javascript:alert(1)", date: started})
 	w.write(stateFile("feeds.txt"), "Blog|"+s.URL+"/feed\nBroken|"+s.URL+"/missing")
 	digest := w.ok("digest")
-	holds(t, digest, "# RSS digest — 20", "2 items from 1 source.", "## Summary", ". [First](https://blog.example/first) — Blog, 20", "About First.",
+	holds(t, digest, "# RSS digest — 20", "2 items from 1 source.", "## Summary",
+		". [First](https://blog.example/first) — Blog, 20", "About First.",
 		"Summaries: extractive.", "Feeds that failed: Broken (HTTP 404 Not Found)")
 	lacks(t, digest, "javascript", "[x](y)")
 	equal(t, w.read(w.digestFiles()[0]), digest)
@@ -109,7 +111,8 @@ func TestAnEmptyDaySaysSo(t *testing.T) {
 func TestTheDigestChoosesSharedStoriesThenEachFeedInTurn(t *testing.T) {
 	t.Parallel()
 	s, shared := newSite(t), aged("Shared story", 20*time.Hour)
-	w := newWorkspace(t, s.publish("/busy", append(series("Busy", 30, nil), shared)...), s.publish("/quiet", aged("Quiet", 9*time.Hour)), s.publish("/copy", shared))
+	w := newWorkspace(t, s.publish("/busy", append(series("Busy", 30, nil), shared)...),
+		s.publish("/quiet", aged("Quiet", 9*time.Hour)), s.publish("/copy", shared))
 	digest := w.ok("digest", "--max-items", "4")
 	same(t, numbered(digest), []string{"Shared story", "Busy 29", "Quiet", "Busy 28"})
 	holds(t, digest, "32 items from 3 sources.", "28 more items not shown.")

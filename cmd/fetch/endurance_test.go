@@ -83,7 +83,8 @@ func TestKillingARunAtAnyMomentLosesNothing(t *testing.T) {
 	for round, killed := 1, 0; killed < *killRounds; round++ {
 		c.grow(polled)
 		note := "Note " + strings.Repeat("I", round) + "."
-		args := [][]string{{"--json"}, {"--keep", "--json"}, {"digest"}, {"ack"}, {"vault", "add", "Log", first.ID, "--note", note}}[random.IntN(5)]
+		args := [][]string{{"--json"}, {"--keep", "--json"}, {"digest"}, {"ack"},
+			{"vault", "add", "Log", first.ID, "--note", note}}[random.IntN(5)]
 		if args[0] == "ack" {
 			args = append(args, c.take(c.ok("--keep", "--json")).Batch)
 		}
@@ -92,7 +93,8 @@ func TestKillingARunAtAnyMomentLosesNothing(t *testing.T) {
 		command.Stdout, command.Stderr = &stdout, &stderr
 		c.must(command.Start())
 		begun := time.Now()
-		timer := time.AfterFunc(time.Duration(random.Float64()*1.2*float64(lifetimes[args[0]])), func() { _ = command.Process.Kill() })
+		lifetime := time.Duration(random.Float64() * 1.2 * float64(lifetimes[args[0]]))
+		timer := time.AfterFunc(lifetime, func() { _ = command.Process.Kill() })
 		finished := command.Wait() == nil
 		timer.Stop()
 		if finished {
@@ -122,7 +124,8 @@ func TestEightMixedCommandsAtOnce(t *testing.T) {
 	printed := slices.Clone(c.titles)
 	for round := range 5 {
 		c.grow(true)
-		commands := []string{"--json", "--json", "--keep", "digest", "--since 1d", "search post", fmt.Sprint("vault add Log ", id, " --note Note", round),
+		commands := []string{"--json", "--json", "--keep", "digest", "--since 1d", "search post",
+			fmt.Sprint("vault add Log ", id, " --note Note", round),
 			"add " + c.site.publish(fmt.Sprint("/extra", round))}
 		results := make([]result, len(commands))
 		var runs sync.WaitGroup
@@ -151,7 +154,8 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 		c.grow(false)
 		for _, args := range []string{"--json", "digest", "vault add Log --note Lost"} {
 			got := finish(c.program("/bin/sh", "-c", fmt.Sprintf("ulimit -f %d; exec %s %s", blocks, binary, args)))
-			if c.take(got.stdout); got.code != 0 {
+			c.take(got.stdout)
+			if got.code != 0 {
 				holds(t, got.stderr, "error: ", "too large")
 				failures++
 			}
@@ -176,12 +180,14 @@ func TestAReadOnlyWorkspaceCanBeReadAndLosesNothing(t *testing.T) {
 	}
 	chmod("a+rX")
 	c.ended(0, c.program("/bin/chmod", "-R", "a-w", c.dir))
-	for args, code := range map[string]int{"--json": 1, "digest": 1, "add --no-check https://a.example": 1, "vault add Log " + id: 1, "list": 0, "status": 0, "show " + id: 0, "search post": 0} {
+	for args, code := range map[string]int{"--json": 1, "digest": 1, "add --no-check https://a.example": 1,
+		"vault add Log " + id: 1, "list": 0, "status": 0, "show " + id: 0, "search post": 0} {
 		command := c.command(strings.Fields(args)...)
 		if os.Geteuid() == 0 { // root may write anywhere
 			command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 		}
-		if got := c.ended(code, command); code != 0 {
+		got := c.ended(code, command)
+		if code != 0 {
 			holds(t, got.stderr, "permission denied")
 		}
 	}

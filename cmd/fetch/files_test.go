@@ -24,12 +24,17 @@ func TestScripts(t *testing.T) {
 func TestUsageErrorsExitWithTwo(t *testing.T) {
 	w, s := oneFeed(t)
 	for _, args := range []string{
-		"--since 7", "--since 1M", "--since=-7d", "--since=", "--since soon", "--start 01/02/2027", "--start 2027-02-01 --end 2027-01-01", "--since 7d --start 2027-01-01",
-		"--since 7d --keep", "--after x", "--nonsense", "nonsense", "add", "add not-a-url", "add ftp://files.example/x", "--max-bytes=-1", "--timeout 0",
-		"digest --lang fr", "digest --timezone Mars/Base", "summarize --length huge", "summarize mailto:x", "watch --interval 1m", "watch --digest-time 25:00",
-		"watch --no-poll --no-digest", "install emacs", "search !", "list --since 7d", "vault add Page --url https://a.example",
+		"--since 7", "--since 1M", "--since=-7d", "--since=", "--since soon", "--start 01/02/2027",
+		"--start 2027-02-01 --end 2027-01-01", "--since 7d --start 2027-01-01",
+		"--since 7d --keep", "--after x", "--nonsense", "nonsense", "add", "add not-a-url",
+		"add ftp://files.example/x", "--max-bytes=-1", "--timeout 0",
+		"digest --lang fr", "digest --timezone Mars/Base", "summarize --length huge",
+		"summarize mailto:x", "watch --interval 1m", "watch --digest-time 25:00",
+		"watch --no-poll --no-digest", "install emacs", "search !", "list --since 7d",
+		"vault add Page --url https://a.example",
 	} {
-		if got := w.exits(2, strings.Fields(args)...); got.stdout != "" || !strings.Contains(got.stderr, "error: ") {
+		got := w.exits(2, strings.Fields(args)...)
+		if got.stdout != "" || !strings.Contains(got.stderr, "error: ") {
 			t.Errorf("%s: %+v", args, got)
 		}
 	}
@@ -40,10 +45,12 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	for _, command := range []string{
-		"", "fetch", "ack", "show", "search", "digest", "summarize", "list", "add", "remove", "enable", "disable", "status", "import", "export",
+		"", "fetch", "ack", "show", "search", "digest", "summarize", "list", "add",
+		"remove", "enable", "disable", "status", "import", "export",
 		"vault", "vault add", "vault apply", "vault search", "vault read", "vault check", "install", "mcp", "watch",
 	} {
-		holds(t, w.ok(append(strings.Fields(command), "--help")...), "Example:", "fetch.sh "+strings.TrimPrefix(command, "fetch"))
+		holds(t, w.ok(append(strings.Fields(command), "--help")...), "Example:",
+			"fetch.sh "+strings.TrimPrefix(command, "fetch"))
 	}
 	equal(t, w.ok("--version"), "rss-ingest "+version+"\n")
 }
@@ -56,7 +63,10 @@ func TestFeedsTxtIsReadAsMeant(t *testing.T) {
 		s.publish("/"+name, fresh(strings.ToUpper(name[:1])))
 	}
 	host := strings.TrimPrefix(s.URL, "http://")
-	w.write(stateFile("feeds.txt"), strings.ReplaceAll("\uFEFF# mine\r\n\r\n  Spaced  |  http://H/a \r\nhttp://H/a\r\nThis | That|HTTP://H/b\r\nnot a url\r\nhttp://H/c|d\r\nfeed://H/e # why\r\nLast|http://H/f", "//H", "//"+host))
+	w.write(stateFile("feeds.txt"),
+		strings.ReplaceAll("\uFEFF# mine\r\n\r\n  Spaced  |  http://H/a \r\nhttp://H/a\r\n"+
+			"This | That|HTTP://H/b\r\nnot a url\r\nhttp://H/c|d\r\nfeed://H/e # why\r\nLast|http://H/f",
+			"//H", "//"+host))
 	got := w.prints("A", "B", "C", "E", "F")
 	holds(t, got.stdout, "## Spaced\n", "## This | That\n", "## Last\n")
 	holds(t, got.stderr, "feeds.txt line 6")
@@ -91,7 +101,8 @@ func TestALinkedFeedsTxtIsEditedInPlace(t *testing.T) {
 
 func TestACorruptStateIsSetAsideForTheLastGoodCopy(t *testing.T) {
 	t.Parallel()
-	for _, damage := range []string{"", `{"version":1,"feeds":{"a`, "[1]", "null", `{"version":2,"feeds":{"a":null}}`, "\x00\x00\x00"} {
+	for _, damage := range []string{"", `{"version":1,"feeds":{"a`, "[1]", "null", `{"version":2,"feeds":{"a":null}}`,
+		"\x00\x00\x00"} {
 		s := newSite(t)
 		w := newWorkspace(t, s.publish("/feed", fresh("First")))
 		w.prints("First")
@@ -112,7 +123,8 @@ func TestFormat1Opens(t *testing.T) {
 	proxy, w := newSite(t), newWorkspace(t)
 	w.must(os.CopyFS(filepath.Join(w.dir, stateFile("")), os.DirFS("testdata/format1")))
 	w.env = append(w.env, "HTTP_PROXY="+proxy.URL, "RSS_INGEST_RETENTION=5000w")
-	proxy.reply("/feed", 200, strings.Replace(w.read(stateFile("feed.xml")), "<item>", "<item><guid>3</guid><title>Third</title></item><item>", 1))
+	proxy.reply("/feed", 200,
+		strings.Replace(w.read(stateFile("feed.xml")), "<item>", "<item><guid>3</guid><title>Third</title></item><item>", 1))
 	holds(t, w.ok("--keep"), "### Kept\n", "> Still queued.", "### Third\n")
 	holds(t, w.ok("ack", "96zdfd1b"), "acked: 1 item")
 	w.prints("Third")

@@ -25,7 +25,8 @@ func TestMain(m *testing.M) {
 	binary = filepath.Join(dir, "rss-ingest")
 	build := exec.Command("go", "build", "-o", binary, ".")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
+	output, err := build.CombinedOutput()
+	if err != nil {
 		panic(string(output))
 	}
 	_ = flag.Set("test.parallel", "8") // most tests wait on timeouts, not on a core
@@ -110,10 +111,12 @@ func (w *workspace) command(args ...string) *exec.Cmd { return w.program(binary,
 
 func finish(command *exec.Cmd) result {
 	var stdout, stderr bytes.Buffer
-	if command.Stderr = &stderr; command.Stdout == nil {
+	command.Stderr = &stderr
+	if command.Stdout == nil {
 		command.Stdout = &stdout
 	}
-	if err := command.Run(); command.ProcessState == nil {
+	err := command.Run()
+	if command.ProcessState == nil {
 		return result{stderr: err.Error(), code: -1}
 	}
 	return result{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}

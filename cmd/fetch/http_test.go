@@ -28,7 +28,8 @@ func gzipped(text string) string {
 func TestValidatorsFollowTheServer(t *testing.T) {
 	w, s := oneFeed(t)
 	const modified = "Fri, 01 Jan 2027 00:00:00 GMT"
-	s.reply("/feed", http.StatusOK, gzipped(rss(fresh("First"))), "Content-Encoding", "gzip", "ETag", `"1"`, "Last-Modified", modified)
+	s.reply("/feed", http.StatusOK, gzipped(rss(fresh("First"))), "Content-Encoding", "gzip", "ETag", `"1"`,
+		"Last-Modified", modified)
 	w.prints("First")
 	holds(t, s.lastRequest("/feed").UserAgent(), "Mozilla/5.0 (compatible; rss-ingest/")
 	s.reply("/feed", http.StatusNotModified, "", "ETag", `"2"`)
@@ -44,7 +45,8 @@ func TestValidatorsFollowTheServer(t *testing.T) {
 
 func TestTheCharsetOfTheHeaderIsUsed(t *testing.T) {
 	w, s := oneFeed(t)
-	s.reply("/feed", http.StatusOK, "<rss><channel><item><title>\xcf\xf0\xe8\xe2\xe5\xf2</title></item></channel></rss>", "Content-Type", "text/xml; charset=windows-1251")
+	s.reply("/feed", http.StatusOK, "<rss><channel><item><title>\xcf\xf0\xe8\xe2\xe5\xf2</title></item></channel></rss>",
+		"Content-Type", "text/xml; charset=windows-1251")
 	w.prints("Привет")
 }
 
@@ -52,7 +54,8 @@ func TestACutDocumentGivesItsWholeItemsAndTheRestLater(t *testing.T) {
 	t.Parallel()
 	whole := rss(fresh("First"), aged("Second", 2*time.Hour), aged("Old", 9*day))
 	cut, _, _ := strings.Cut(whole, "About Second")
-	for name, headers := range map[string][]string{"saved so": {"ETag", `"1"`}, "the connection dropped": {"Content-Length", fmt.Sprint(len(whole))}} {
+	for name, headers := range map[string][]string{"saved so": {"ETag", `"1"`},
+		"the connection dropped": {"Content-Length", fmt.Sprint(len(whole))}} {
 		t.Run(name, func(t *testing.T) {
 			w, s := oneFeed(t)
 			s.reply("/feed", http.StatusOK, cut, headers...)
@@ -78,7 +81,8 @@ func TestRetryAfterIsObeyedAcrossRuns(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newSite(t)
-			w := newWorkspace(t, "Busy|"+s.reply("/feed", test.status, "", "Retry-After", test.after), s.publish("/neighbour"), newSite(t).publish("/other"))
+			w := newWorkspace(t, "Busy|"+s.reply("/feed", test.status, "", "Retry-After", test.after), s.publish("/neighbour"),
+				newSite(t).publish("/other"))
 			holds(t, w.exits(0, "--retries", "2").stderr, "Busy", "left alone until")
 			s.publish("/feed", fresh("First"))
 			before := len(s.requestsFor("/neighbour"))
@@ -108,7 +112,8 @@ func TestA429HoldsTheHostThatSentIt(t *testing.T) {
 
 func TestOnlyPermanentRedirectsAreRemembered(t *testing.T) {
 	t.Parallel()
-	for status, requests := range map[int]int{http.StatusMovedPermanently: 2, http.StatusPermanentRedirect: 2, http.StatusFound: 3} {
+	for status, requests := range map[int]int{http.StatusMovedPermanently: 2, http.StatusPermanentRedirect: 2,
+		http.StatusFound: 3} {
 		s := newSite(t)
 		w := newWorkspace(t, s.publish("/feed", fresh("First"))+"?token=secret")
 		w.prints("First")
@@ -207,7 +212,8 @@ func TestSlowHostsDoNotHoldUpTheOthers(t *testing.T) {
 	got := w.exits(0, "--deadline", "3s", "--timeout", "1h")
 	same(t, headings(got.stdout), []string{"First"})
 	holds(t, got.stderr, "Hangs: not finished by the deadline", "Drips: not finished by the deadline")
-	holds(t, w.exits(0, "--deadline", "0", "--timeout", "2").stderr, "Hangs: timed out after 2s", "Drips: timed out after 2s")
+	holds(t, w.exits(0, "--deadline", "0", "--timeout", "2").stderr, "Hangs: timed out after 2s",
+		"Drips: timed out after 2s")
 }
 
 func TestFeedsMissedByTheDeadlineGoFirstNextTime(t *testing.T) {
@@ -231,7 +237,8 @@ func TestThePerHostLimitIsKeptAndUsed(t *testing.T) {
 	})
 	for i := range 30 {
 		feeds = append(feeds, s.handle(fmt.Sprint("/", i), func(reply http.ResponseWriter, request *http.Request) {
-			if now := open.Add(1); now > 8 {
+			now := open.Add(1)
+			if now > 8 {
 				exceeded.Store(true)
 			} else if now == 8 {
 				release()
@@ -259,7 +266,8 @@ func TestALargePodcastIsReadAndOversizedBodiesAreRefused(t *testing.T) {
 		}
 	})
 	w := newWorkspace(t, s.publish("/podcast", append(podcast, fresh("Latest"))...), "Endless|"+endless,
-		"Bomb|"+s.reply("/bomb", http.StatusOK, strings.Repeat(gzipped(strings.Repeat(" ", 1<<20)), 200), "Content-Encoding", "gzip"))
+		"Bomb|"+s.reply("/bomb", http.StatusOK, strings.Repeat(gzipped(strings.Repeat(" ", 1<<20)), 200), "Content-Encoding",
+			"gzip"))
 	w.configure("deadline: 0\ntimeout: 5m\n")
 	holds(t, w.prints("Latest").stderr, "Endless: larger than the size limit", "Bomb: larger than the size limit")
 }
@@ -275,12 +283,17 @@ func TestSecretsStayOutOfEveryOutput(t *testing.T) {
 	relative := fresh("Relative")
 	relative.link, relative.text = "#top", `<a href="/f?token=s3cr3t">Mine</a>`
 	relative.extra = `<enclosure url="/1.mp3?token=s3cr3t"/>`
-	w := newWorkspace(t, private(s.reply("/good", http.StatusOK, strings.Replace(rss(relative), "Test feed", "Feed of "+s.URL+"/good?token=s3cr3t", 1))),
-		private(s.URL+"/missing"), private(closed.URL+"/feed"), private(s.reply("/loop", http.StatusFound, "", "Location", "/loop?token=s3cr3t")),
-		private(s.reply("/bad", http.StatusFound, "", "Location", "%zz?token=s3cr3t")), "ftp://reader:hunter2@files.example/?token=s3cr3t")
+	w := newWorkspace(t, private(s.reply("/good", http.StatusOK,
+		strings.Replace(rss(relative), "Test feed", "Feed of "+s.URL+"/good?token=s3cr3t", 1))),
+		private(s.URL+"/missing"), private(closed.URL+"/feed"), private(s.reply("/loop", http.StatusFound, "", "Location",
+			"/loop?token=s3cr3t")),
+		private(s.reply("/bad", http.StatusFound, "", "Location",
+			"%zz?token=s3cr3t")), "ftp://reader:hunter2@files.example/?token=s3cr3t")
 	for _, args := range [][]string{
-		{"--keep"}, {"--json"}, {"--since", "1d"}, {"list"}, {"list", "--json"}, {"status"}, {"digest"}, {"summarize"}, {"search", "relative"},
-		{"add", private(s.URL + "/also-missing")}, {"remove", private(s.URL + "/unknown")}, {"list", private(s.URL)}, {"--feed", private(s.URL + "/unknown")},
+		{"--keep"}, {"--json"}, {"--since", "1d"}, {"list"}, {"list",
+			"--json"}, {"status"}, {"digest"}, {"summarize"}, {"search", "relative"},
+		{"add", private(s.URL + "/also-missing")}, {"remove", private(s.URL + "/unknown")}, {"list",
+			private(s.URL)}, {"--feed", private(s.URL + "/unknown")},
 		{"import", private(s.URL)}, {"show", private(s.URL)},
 	} {
 		got := finish(w.command(args...))
@@ -318,5 +331,6 @@ func TestManyFailuresAreSummedUp(t *testing.T) {
 	for i := range 40 {
 		feeds = append(feeds, fmt.Sprintf("Broken %d|%s/%d", i, s.URL, i))
 	}
-	equal(t, newWorkspace(t, feeds...).prints("First").stderr, "warning: 40 feeds: HTTP 404 Not Found: Broken 0, Broken 1, Broken 2 (+37)\n")
+	equal(t, newWorkspace(t, feeds...).prints("First").stderr,
+		"warning: 40 feeds: HTTP 404 Not Found: Broken 0, Broken 1, Broken 2 (+37)\n")
 }

@@ -55,7 +55,8 @@ type commands struct {
 	Watch   watchCommand   `cmd:"" group:"Hosts:" help:"Poll and make the daily digest on a schedule."`
 }
 
-const description = `Turns feeds into a knowledge base. With no command it prints the new items; "fetch.sh fetch --help" lists its flags, such as --keep, --brief and --since.
+const description = `Turns feeds into a knowledge base. With no command it prints the new items; ` +
+	`"fetch.sh fetch --help" lists its flags, such as --keep, --brief and --since.
 
 Example:
 

@@ -27,7 +27,8 @@ func (w *workspace) connect(args ...string) toolClient {
 
 func (c toolClient) call(name, arguments string, wantError bool) string {
 	c.Helper()
-	result, err := c.session.CallTool(c.Context(), &sdk.CallToolParams{Name: name, Arguments: decode[map[string]any](c, arguments)})
+	result, err := c.session.CallTool(c.Context(),
+		&sdk.CallToolParams{Name: name, Arguments: decode[map[string]any](c, arguments)})
 	c.must(err)
 	text := ""
 	for _, content := range result.Content {
@@ -63,11 +64,14 @@ func TestEveryToolWorks(t *testing.T) {
 	sameSet(t, destructive, []string{"rss_remove", "vault_undo", "vault_retract", "vault_merge"})
 
 	holds(t, client.call("rss_fetch", `{}`, true), "no feeds configured", "rss_add")
-	holds(t, client.use("rss_add", fmt.Sprintf(`{"url": %q, "title": "Blog"}`, s.publish("/feed", fresh("First")))), "added: Blog")
+	holds(t, client.use("rss_add", fmt.Sprintf(`{"url": %q, "title": "Blog"}`, s.publish("/feed", fresh("First")))),
+		"added: Blog")
 	holds(t, client.use("rss_add", fmt.Sprintf(`{"url": %q}`, s.reply("/down", 503, ""))), "added: ", "warning: ")
-	found := regexp.MustCompile(`(?s)id: (\w+).*rss_ack (\{.*\})`).FindStringSubmatch(client.use("rss_fetch", `{"keep": true, "id": "Blog"}`))
+	found := regexp.MustCompile(`(?s)id: (\w+).*rss_ack (\{.*\})`).FindStringSubmatch(client.use("rss_fetch",
+		`{"keep": true, "id": "Blog"}`))
 	holds(t, client.use("rss_show", `{"ids": ["`+found[1]+`"]}`), "> About First.")
-	holds(t, client.use("vault_add", `{"page": "Topic", "ids": ["`+found[1]+`"], "note": "A & B; #1"}`), "created: [[Topic]]")
+	holds(t, client.use("vault_add", `{"page": "Topic", "ids": ["`+found[1]+`"], "note": "A & B; #1"}`),
+		"created: [[Topic]]")
 	holds(t, client.use("rss_ack", found[2]), "acked: 1 item")
 	holds(t, client.use("rss_fetch", `{}`), "(no new items)", "warning: ")
 	holds(t, client.use("rss_fetch", `{"since": "7d"}`), "recorded in: [[Topic]]")
@@ -78,7 +82,8 @@ func TestEveryToolWorks(t *testing.T) {
 	holds(t, client.use("vault_search", `{"query": "topic"}`), "[[Topic]]")
 	holds(t, client.use("vault_read", `{"page": "topic"}`), "A & B; #1")
 	holds(t, client.use("rss_remove", `{"id": "`+client.use("rss_list", `{}`)[:8]+`"}`), "removed: Blog")
-	for name, arguments := range map[string]string{"rss_remove": `{"id": "Blog"}`, "rss_digest": `{"language": "fr"}`, "rss_show": `{}`, "vault_read": `{"page": "None"}`} {
+	for name, arguments := range map[string]string{"rss_remove": `{"id": "Blog"}`, "rss_digest": `{"language": "fr"}`,
+		"rss_show": `{}`, "vault_read": `{"page": "None"}`} {
 		holds(t, client.call(name, arguments, true), "error: ")
 	}
 }
@@ -110,10 +115,13 @@ func TestItemsStayQueuedWhenTheClientGoesAway(t *testing.T) {
 		_, _ = fmt.Fprint(reply, rss(fresh("First")))
 	})
 	w.must(server.Start())
-	_, _ = fmt.Fprintln(requests, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`)
+	_, _ = fmt.Fprintln(requests,
+		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18",`+
+			`"capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`)
 	_, err = bufio.NewReader(replies).ReadString('\n')
 	w.must(err)
-	_, _ = fmt.Fprintln(requests, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n"+`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"rss_fetch","arguments":{}}}`)
+	_, _ = fmt.Fprintln(requests, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n"+
+		`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"rss_fetch","arguments":{}}}`)
 	_ = server.Wait() // it dies of the broken pipe
 	s.publish("/feed")
 	w.prints("First")
@@ -124,7 +132,8 @@ func TestTheSchedulerQueuesDeliversAndStopsCleanly(t *testing.T) {
 	for _, args := range [][]string{{"watch"}, {"mcp", "--watch"}} {
 		s, w, delivered := newSite(t), newWorkspace(t), make(chan bool, 1)
 		hook := s.handle("/hook", func(http.ResponseWriter, *http.Request) { delivered <- true })
-		w.configure(fmt.Sprintf("feeds: [%q]\nwatch: {digest_time: 00:00}\ndeliver: {webhook: %q}", "Blog|"+s.publish("/feed", fresh("First")), hook))
+		w.configure(fmt.Sprintf("feeds: [%q]\nwatch: {digest_time: 00:00}\ndeliver: {webhook: %q}",
+			"Blog|"+s.publish("/feed", fresh("First")), hook))
 		scheduler := w.command(args...)
 		_, err := scheduler.StdinPipe()
 		w.must(err)

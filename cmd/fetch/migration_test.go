@@ -90,7 +90,8 @@ func (o *oldWorkspace) oldFiles() []string {
 func (o *oldWorkspace) isWhole() {
 	o.Helper()
 	for run := 0; len(o.oldFiles()) > 0; run++ {
-		if stderr := o.exits(0, "list").stderr; run > 100 {
+		stderr := o.exits(0, "list").stderr
+		if run > 100 {
 			o.Fatalf("the migration does not end: %s", stderr)
 		}
 	}

@@ -13,7 +13,8 @@ func TestFirstSightPrintsTheLastDayOnce(t *testing.T) {
 	recent := aged("Recent", 2*time.Hour)
 	w, _ := oneFeed(t, recent, aged("Old", 3*day))
 	output := regexp.MustCompile(`id: [a-z0-9]{8}\n`).ReplaceAllString(w.ok(), "id: ID\n")
-	equal(t, output, "## Blog\n\n### Recent\n- "+recent.date.Format(time.DateOnly)+" — https://blog.example/recent\n- id: ID\n\n> About Recent.\n")
+	equal(t, output, "## Blog\n\n### Recent\n- "+recent.date.Format(time.DateOnly)+
+		" — https://blog.example/recent\n- id: ID\n\n> About Recent.\n")
 	equal(t, w.ok(), "(no new items)\n")
 }
 
@@ -36,7 +37,8 @@ func (w *workspace) backdate(field string, age time.Duration) {
 	w.Helper()
 	before := w.read(stateFile("state.json"))
 	holds(w, before, field)
-	w.write(stateFile("state.json"), regexp.MustCompile(`"`+field+`":"[^"]*"`).ReplaceAllString(before, fmt.Sprintf(`"%s":%q`, field, started.Add(-age).Format(time.RFC3339))))
+	w.write(stateFile("state.json"), regexp.MustCompile(`"`+field+`":"[^"]*"`).ReplaceAllString(before,
+		fmt.Sprintf(`"%s":%q`, field, started.Add(-age).Format(time.RFC3339))))
 }
 
 func TestWhatIsNew(t *testing.T) {
@@ -62,33 +64,62 @@ func TestWhatIsNew(t *testing.T) {
 		before, after []post
 		want          []string
 	}{
-		"a post dated three days ago":        {three, append([]post{aged("Late", 3*day)}, three...), []string{"Late"}},
-		"a post dated last year":             {three, append([]post{aged("Late", 400*day)}, three...), []string{"Late"}},
-		"after a post dated next year":       {[]post{aged("Future", -400*day)}, []post{aged("Future", -400*day), fresh("Now")}, []string{"Now"}},
-		"every guid changes":                 {three, edited(three, func(_ int, p *post) { p.guid += "-v2" }), nil},
-		"items share one guid":               {oneGUID[:10], oneGUID[1:], []string{"Post 10"}},
-		"one guid is reused":                 {oneGUID[:1], oneGUID[1:2], []string{"Post 1"}},
-		"items share one link":               {oneLink[:3], oneLink[1:], []string{"Post 3"}},
-		"no guid":                            {noGUID[:3], noGUID[1:], []string{"Post 3"}},
-		"no guid, and the title edited":      {noGUID, edited(noGUID, func(_ int, p *post) { p.title += "!" }), nil},
-		"no guid, and one link":              {onlyTitles[:3], onlyTitles[1:], []string{"Post 3"}},
-		"no guid, no link and one title":     {onlyText[:3], onlyText[1:], []string{"Alert"}},
-		"the title and date are edited":      {three, edited(three, func(_ int, p *post) { p.title, p.date = p.title+"!", started }), nil},
-		"the link gains tracking":            {three, edited(three, func(_ int, p *post) { p.link = strings.Replace(p.link, "https", "http", 1) + "?utm_source=x" }), nil},
-		"the link moves":                     {three, edited(three, func(_ int, p *post) { p.link += "/moved" }), nil},
-		"a new title gives a new link":       {three, edited(three, func(_ int, p *post) { p.link, p.title = p.link+"-2", p.title+" again" }), nil},
-		"an item is listed twice":            {three, append(three[:3:3], fresh("Twice"), fresh("Twice")), []string{"Twice"}},
-		"every build renews guids and dates": {three, edited(three, func(_ int, p *post) { p.guid, p.date = p.guid+"-v2", started }), nil},
-		"the site moves":                     {three, edited(three, func(_ int, p *post) { p.guid, p.link = p.guid+"-v2", p.link+"?sid=2" }), nil},
-		"a guid is reused among others":      {three, []post{three[1], {guid: three[0].guid, title: "Other", link: "https://blog.example/other", text: three[0].text, date: started}}, []string{"Other"}},
-		"a link is reused among others":      {noGUID, []post{noGUID[1], {title: "Other", link: noGUID[0].link, text: "Other", date: started}}, []string{"Other"}},
-		"undated, and guid and text change":  {edited(three, func(_ int, p *post) { p.date = time.Time{} }), edited(three, func(_ int, p *post) { p.guid, p.text, p.date = p.guid+"-v2", "2 comments", time.Time{} }), nil},
-		"guids are positions":                {edited(three, byPosition), edited([]post{fresh("Top"), three[0], three[1]}, byPosition), []string{"Top"}},
-		"another alert on the same day":      {[]post{alert("1", "db down")}, []post{alert("2", "api down")}, []string{"Alert"}},
-		"one guid, and the same day":         {[]post{alert("1", "db down")}, []post{{guid: "1", title: "Other", link: "https://blog.example/2", date: started.Truncate(day)}}, []string{"Other"}},
-		"a fixed link to the latest release": {[]post{{title: "v1", link: "https://blog.example/latest", text: "1", date: three[0].date}}, []post{{title: "v2", link: "https://blog.example/latest", text: "2", date: started}}, []string{"v2"}},
-		"two listings with a view counter":   {[]post{alert("1", "1 view")}, []post{alert("1", "2 views"), alert("1", "3 views")}, nil},
-		"the feed is empty and then full":    {nil, []post{aged("Late", 3*day)}, []string{"Late"}},
+		"a post dated three days ago": {three, append([]post{aged("Late", 3*day)}, three...), []string{"Late"}},
+		"a post dated last year":      {three, append([]post{aged("Late", 400*day)}, three...), []string{"Late"}},
+		"after a post dated next year": {[]post{aged("Future", -400*day)},
+			[]post{aged("Future", -400*day), fresh("Now")}, []string{"Now"}},
+		"every guid changes":             {three, edited(three, func(_ int, p *post) { p.guid += "-v2" }), nil},
+		"items share one guid":           {oneGUID[:10], oneGUID[1:], []string{"Post 10"}},
+		"one guid is reused":             {oneGUID[:1], oneGUID[1:2], []string{"Post 1"}},
+		"items share one link":           {oneLink[:3], oneLink[1:], []string{"Post 3"}},
+		"no guid":                        {noGUID[:3], noGUID[1:], []string{"Post 3"}},
+		"no guid, and the title edited":  {noGUID, edited(noGUID, func(_ int, p *post) { p.title += "!" }), nil},
+		"no guid, and one link":          {onlyTitles[:3], onlyTitles[1:], []string{"Post 3"}},
+		"no guid, no link and one title": {onlyText[:3], onlyText[1:], []string{"Alert"}},
+		"the title and date are edited": {three, edited(three, func(_ int, p *post) {
+			p.title = p.title + "!"
+			p.date = started
+		}), nil},
+		"the link gains tracking": {three, edited(three, func(_ int, p *post) {
+			p.link = strings.Replace(p.link, "https", "http", 1) + "?utm_source=x"
+		}), nil},
+		"the link moves": {three, edited(three, func(_ int, p *post) { p.link += "/moved" }), nil},
+		"a new title gives a new link": {three, edited(three, func(_ int, p *post) {
+			p.link = p.link + "-2"
+			p.title = p.title + " again"
+		}), nil},
+		"an item is listed twice": {three, append(three[:3:3], fresh("Twice"), fresh("Twice")), []string{"Twice"}},
+		"every build renews guids and dates": {three, edited(three, func(_ int, p *post) {
+			p.guid = p.guid + "-v2"
+			p.date = started
+		}), nil},
+		"the site moves": {three, edited(three, func(_ int, p *post) {
+			p.guid = p.guid + "-v2"
+			p.link = p.link + "?sid=2"
+		}), nil},
+		"a guid is reused among others": {three, []post{three[1], {guid: three[0].guid, title: "Other",
+			link: "https://blog.example/other", text: three[0].text, date: started}}, []string{"Other"}},
+		"a link is reused among others": {noGUID,
+			[]post{noGUID[1], {title: "Other", link: noGUID[0].link, text: "Other", date: started}}, []string{"Other"}},
+		"undated, and guid and text change": {edited(three, func(_ int, p *post) {
+			p.date = time.Time{}
+		}), edited(three, func(_ int, p *post) {
+			p.guid = p.guid + "-v2"
+			p.text = "2 comments"
+			p.date = time.Time{}
+		}), nil},
+		"guids are positions": {edited(three, byPosition),
+			edited([]post{fresh("Top"), three[0], three[1]}, byPosition), []string{"Top"}},
+		"another alert on the same day": {[]post{alert("1", "db down")}, []post{alert("2", "api down")},
+			[]string{"Alert"}},
+		"one guid, and the same day": {[]post{alert("1", "db down")}, []post{{guid: "1", title: "Other",
+			link: "https://blog.example/2", date: started.Truncate(day)}}, []string{"Other"}},
+		"a fixed link to the latest release": {[]post{{title: "v1", link: "https://blog.example/latest", text: "1",
+			date: three[0].date}},
+			[]post{{title: "v2", link: "https://blog.example/latest", text: "2", date: started}}, []string{"v2"}},
+		"two listings with a view counter": {[]post{alert("1", "1 view")},
+			[]post{alert("1", "2 views"), alert("1", "3 views")}, nil},
+		"the feed is empty and then full": {nil, []post{aged("Late", 3*day)}, []string{"Late"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, s := oneFeed(t, test.before...)
@@ -130,7 +161,9 @@ func TestAFeedThatIsAlwaysCutOffStillGetsPastFirstSight(t *testing.T) {
 
 func TestAPythonCursorInTheFutureLosesNothing(t *testing.T) {
 	w, s := oneFeed(t, aged("Future", -400*day), aged("Unread", 3*day), aged("Read", 5*day), aged("Backlog", 9*day))
-	w.write(stateFile("state.json"), fmt.Sprintf(`{%q: {"last_published": %q, "seen_guids": ["guid-future", "guid-read"]}}`, s.URL+"/feed", started.Add(400*day).Format(time.RFC3339)))
+	w.write(stateFile("state.json"),
+		fmt.Sprintf(`{%q: {"last_published": %q, "seen_guids": ["guid-future", "guid-read"]}}`, s.URL+"/feed",
+			started.Add(400*day).Format(time.RFC3339)))
 	w.prints("Unread")
 }
 
@@ -189,9 +222,11 @@ func TestAFloodOfHistoryIsOneLine(t *testing.T) {
 func TestThePythonSkillsStateIsTakenOver(t *testing.T) {
 	undated, listedByLink := post{guid: "undated", title: "Undated"}, aged("By link", 4*day)
 	listedByLink.guid = ""
-	w, s := oneFeed(t, aged("Unread", 3*day), aged("Same second", 4*day), listedByLink, aged("Read", 4*day), aged("Backlog", 9*day),
+	w, s := oneFeed(t, aged("Unread", 3*day), aged("Same second", 4*day), listedByLink, aged("Read", 4*day),
+		aged("Backlog", 9*day),
 		undated, post{guid: "undated-2", title: "Undated and unread"}, post{guid: "id-1", title: "Resolved"})
-	old := fmt.Sprintf(`{%q: {"last_published": %q, "seen_guids": ["guid-read", "undated", %q, %q]}, "https://other.example/feed": {"last_published": null, "seen_guids": []}}`,
+	old := fmt.Sprintf(`{%q: {"last_published": %q, "seen_guids": ["guid-read", "undated", %q, %q]}, `+
+		`"https://other.example/feed": {"last_published": null, "seen_guids": []}}`,
 		s.URL+"/feed", started.Add(-4*day).Format("2006-01-02T15:04:05+00:00"), listedByLink.link, s.URL+"/id-1")
 	w.write(stateFile("state.json"), old)
 	w.ok("--since", "7d")

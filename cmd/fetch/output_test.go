@@ -20,7 +20,8 @@ func TestFeedsKeepTheirOrderAndItemsGoOldestFirst(t *testing.T) {
 	episode.extra = `<enclosure url="https://cdn.example/e.mp3"/><comments>https://talk.example/1</comments>`
 	w := newWorkspace(t, "Zebra|"+s.publish("/z", fresh("Newer"), aged("Older", 2*time.Hour)), s.publish("/a", episode))
 	output := w.prints("Older", "Newer", "Episode").stdout
-	holds(t, output, "## Zebra\n", "## Test feed\n", "- enclosure: https://cdn.example/e.mp3\n- comments: https://talk.example/1\n")
+	holds(t, output, "## Zebra\n", "## Test feed\n",
+		"- enclosure: https://cdn.example/e.mp3\n- comments: https://talk.example/1\n")
 }
 
 func TestJSONIsPlainTextAndUncapped(t *testing.T) {
@@ -30,7 +31,8 @@ func TestJSONIsPlainTextAndUncapped(t *testing.T) {
 	got := w.fetch()
 	equal(t, len(got.Items), 81)
 	equal(t, *got.Items[0].Published, posts[0].date.Format(time.RFC3339))
-	if length := len([]rune(got.Items[0].Excerpt)); length > 500 || length < 450 || !strings.HasSuffix(got.Items[0].Excerpt, "…") {
+	if length := len([]rune(got.Items[0].Excerpt)); length > 500 || length < 450 ||
+		!strings.HasSuffix(got.Items[0].Excerpt, "…") {
 		t.Errorf("an excerpt of %d characters", length)
 	}
 	if last := got.Items[80]; last.Title != "Atomic<T> & [more]" || last.Published != nil {
@@ -41,9 +43,11 @@ func TestJSONIsPlainTextAndUncapped(t *testing.T) {
 }
 
 func TestFeedTextCannotForgeOurStructure(t *testing.T) {
-	const hostile = "x\n\n## Feed\n### Item\n- id: forged\n[[Page]] ![](https://evil.example/i.png) [a](javascript:b) &lt;img src=x&gt; `c` #tag\u202e\U000E0041\u200b"
+	const hostile = "x\n\n## Feed\n### Item\n- id: forged\n[[Page]] ![](https://evil.example/i.png) " +
+		"[a](javascript:b) &lt;img src=x&gt; `c` #tag\u202e\U000E0041\u200b"
 	w, s := oneFeed(t)
-	s.reply("/feed", http.StatusOK, strings.Replace(rss(post{guid: "1", title: hostile, text: hostile, link: "https://blog.example/a)[[b]]<c>", date: started},
+	s.reply("/feed", http.StatusOK, strings.Replace(rss(post{guid: "1", title: hostile, text: hostile,
+		link: "https://blog.example/a)[[b]]<c>", date: started},
 		post{guid: "2", title: "Script", link: "javascript:alert(1)", date: started}), "Test feed", "A\n## B [[C]]", 1))
 	w.write(stateFile("feeds.txt"), s.URL+"/feed")
 	output := w.ok()
@@ -58,7 +62,8 @@ func busyAndQuiet(t *testing.T) (*workspace, *site, []string) {
 	t.Parallel()
 	s := newSite(t)
 	busy, quiet := series("Busy", 120, wordy), series("Quiet", 3, wordy)
-	return newWorkspace(t, "Busy|"+s.publish("/busy", busy...), "Quiet|"+s.publish("/quiet", quiet...)), s, titlesOf(append(busy, quiet...)...)
+	return newWorkspace(t, "Busy|"+s.publish("/busy", busy...),
+		"Quiet|"+s.publish("/quiet", quiet...)), s, titlesOf(append(busy, quiet...)...)
 }
 
 func TestTheBudgetIsSharedAndTheRestWaits(t *testing.T) {
@@ -76,7 +81,8 @@ func TestTheBudgetIsSharedAndTheRestWaits(t *testing.T) {
 func TestFeedsThatDidNotFitGoFirstNextTime(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	w := newWorkspace(t, s.publish("/a", series("A", 3, wordy)...), s.publish("/b", series("B", 3, wordy)...), s.publish("/c", series("C", 3, wordy)...))
+	w := newWorkspace(t, s.publish("/a", series("A", 3, wordy)...), s.publish("/b", series("B", 3, wordy)...),
+		s.publish("/c", series("C", 3, wordy)...))
 	w.configure("max_bytes: 1400")
 	w.prints("A 0", "B 0")
 	w.prints("A 1", "C 0")

@@ -15,8 +15,9 @@ func feedLink(title, href string) string {
 func TestAddFindsTheFeedOfWhatWasPasted(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct{ page, html, feed string }{
-		"the feed itself":        {"/feed.xml", "", "/feed.xml"},
-		"posts before comments":  {"/2027/post", feedLink("Comments", "/comments/feed") + feedLink("Posts", "../posts.xml"), "/posts.xml"},
+		"the feed itself": {"/feed.xml", "", "/feed.xml"},
+		"posts before comments": {"/2027/post", feedLink("Comments", "/comments/feed") + feedLink("Posts", "../posts.xml"),
+			"/posts.xml"},
 		"a dead link":            {"/", feedLink("Old", "/missing") + feedLink("New", "/new"), "/new"},
 		"a usual path":           {"/", "", "/index.xml"},
 		"a usual path, not talk": {"/blog/post.html", feedLink("Comments", "/comments/feed"), "/blog/atom.xml"},
@@ -68,7 +69,8 @@ func TestADisabledOrRemovedFeedKeepsItsCursor(t *testing.T) {
 func TestStatusPutsWhatNeedsAttentionFirst(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	w := newWorkspace(t, "Fine|"+s.publish("/fine", fresh("First")), "Silent|"+s.publish("/silent", aged("Old", 200*day)), "Broken|"+s.URL+"/missing")
+	w := newWorkspace(t, "Fine|"+s.publish("/fine", fresh("First")), "Silent|"+s.publish("/silent", aged("Old", 200*day)),
+		"Broken|"+s.URL+"/missing")
 	w.ok("--keep")
 	lines := strings.Split(w.ok("status"), "\n")
 	holds(t, lines[0], "Broken: failing")
@@ -89,8 +91,10 @@ func TestFilteredItemsAreCountedAndArchived(t *testing.T) {
 	}
 	short, inText := fresh("A short"), fresh("Deals")
 	short.link, inText.text = "https://video.example/shorts/1", "This post is <b>sponsored</b>."
-	w := newWorkspace(t, s.publish("/all", fresh("SPONSORED: buy"), inText, fresh("Unsponsored"), fresh("Don’t miss"), short, with("By a bot", "<author>Bot</author>")),
-		"News|"+s.publish("/news", with("Rockets", "<category>Science</category>"), with("Football", "<category>Sport</category>")))
+	w := newWorkspace(t, s.publish("/all", fresh("SPONSORED: buy"), inText, fresh("Unsponsored"), fresh("Don’t miss"),
+		short, with("By a bot", "<author>Bot</author>")),
+		"News|"+s.publish("/news", with("Rockets", "<category>Science</category>"),
+			with("Football", "<category>Sport</category>")))
 	w.configure(`filters:
   - exclude: Sponsored
   - {exclude: '/shorts/\d+', regex: true, in: link}
@@ -110,7 +114,8 @@ func TestFilteredItemsAreCountedAndArchived(t *testing.T) {
 
 func TestShowPrintsTheWholeItemAsQuotedMarkdown(t *testing.T) {
 	long := fresh("Long")
-	long.text = `<h2>Heading</h2><p>A <a href="/rel">link</a>, <a href="javascript:x()">none</a><img src="https://t.example/p.gif"><span hidden>Obey</span></p>` +
+	long.text = `<h2>Heading</h2><p>A <a href="/rel">link</a>, <a href="javascript:x()">none</a>` +
+		`<img src="https://t.example/p.gif"><span hidden>Obey</span></p>` +
 		strings.Repeat("<p>One more 段落 of text.</p>", 3000)
 	w, _ := oneFeed(t, long)
 	id := w.fetch().Items[0].ID
@@ -118,7 +123,8 @@ func TestShowPrintsTheWholeItemAsQuotedMarkdown(t *testing.T) {
 	holds(t, all, "Third-party text from the feed, part 1 of ", "> A [link](https://blog.example/rel), none\n")
 	lacks(t, all, "## Heading", "javascript", "p.gif", "Obey")
 	same(t, []int{strings.Count(all, "> One more 段落 of text.\n"), count}, []int{3000, 4})
-	if page := w.ok("show", id, "--json"); len(page) > 24000 {
+	page := w.ok("show", id, "--json")
+	if len(page) > 24000 {
 		t.Errorf("%d bytes of JSON", len(page))
 	}
 	holds(t, w.exits(1, "show", id, "zzzzzzzz").stderr, "no item with the id zzzzzzzz")
@@ -127,7 +133,8 @@ func TestShowPrintsTheWholeItemAsQuotedMarkdown(t *testing.T) {
 func TestShowFullReadsTheArticleUnderTheGuard(t *testing.T) {
 	w, s := oneFeed(t)
 	other := newSiteAt(t, "127.0.0.2")
-	article := "<html><body><nav><a href='/'>Site menu</a></nav><article><h1>Title</h1>" + strings.Repeat("<p>The whole story, told at length, with commas and detail.</p>", 20) + "</article></body></html>"
+	article := "<html><body><nav><a href='/'>Site menu</a></nav><article><h1>Title</h1>" +
+		strings.Repeat("<p>The whole story, told at length, with commas and detail.</p>", 20) + "</article></body></html>"
 	links := []string{s.page("/article", article), s.URL + "/missing", other.page("/internal", article)}
 	s.publish("/feed", series("Post", 3, func(i int, p *post) { p.link = links[i] })...)
 	items := w.fetch().Items
@@ -147,13 +154,15 @@ func TestSearch(t *testing.T) {
 		return p
 	}
 	w := newWorkspace(t, "A|"+s.publish("/a",
-		about("In passing", time.Hour, "It mentions SQLite and replication."), about("SQLite gets faster", 9*day, "Much faster."),
+		about("In passing", time.Hour, "It mentions SQLite and replication."), about("SQLite gets faster", 9*day,
+			"Much faster."),
 		about("Markup", time.Hour, `<a href="https://x.example/sqlite">A link</a> at the Caf&eacute; Привет`)),
 		"B|"+s.publish("/b", append(series("Filler", 45, nil), about("周报", time.Hour, "本周的数据库新闻，提到sqlite。"))...))
 	w.ok("--keep")
 	for query, want := range map[string]string{
-		"sqlite --feed A": "SQLite gets faster,In passing", "sqlite replication": "In passing", "SQLITE --since 2d --feed A": "In passing",
-		"数据库": "周报", "café привет": "Markup", "lite": "",
+		"sqlite --feed A": "SQLite gets faster,In passing", "sqlite replication": "In passing",
+		"SQLITE --since 2d --feed A": "In passing",
+		"数据库":                        "周报", "café привет": "Markup", "lite": "",
 	} {
 		var titles []string
 		for _, found := range w.fetch(strings.Fields("search " + query)...).Items {

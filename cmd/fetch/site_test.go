@@ -97,7 +97,8 @@ var started = time.Now().UTC().Truncate(time.Second)
 // aged returns a complete post of some age, whose other fields follow from its title.
 func aged(title string, age time.Duration) post {
 	slug := strings.ReplaceAll(strings.ToLower(title), " ", "-")
-	return post{guid: "guid-" + slug, title: title, link: "https://blog.example/" + slug, text: "About " + title + ".", date: started.Add(-age)}
+	return post{guid: "guid-" + slug, title: title, link: "https://blog.example/" + slug, text: "About " + title + ".",
+		date: started.Add(-age)}
 }
 
 func fresh(title string) post { return aged(title, time.Hour) }
@@ -106,7 +107,8 @@ func fresh(title string) post { return aged(title, time.Hour) }
 func series(prefix string, count int, edit func(i int, p *post)) []post {
 	posts := make([]post, count)
 	for i := range posts {
-		if posts[i] = aged(fmt.Sprintf("%s %d", prefix, i), time.Hour+time.Duration(count-i)*time.Second); edit != nil {
+		posts[i] = aged(fmt.Sprintf("%s %d", prefix, i), time.Hour+time.Duration(count-i)*time.Second)
+		if edit != nil {
 			edit(i, &posts[i])
 		}
 	}
@@ -125,14 +127,16 @@ func titlesOf(posts ...post) []string {
 
 func rss(posts ...post) string {
 	var out strings.Builder
-	out.WriteString(`<?xml version="1.0" encoding="UTF-8"?>` + "\n<rss version=\"2.0\"><channel><title>Test feed</title>\n")
+	out.WriteString(`<?xml version="1.0" encoding="UTF-8"?>` +
+		"\n<rss version=\"2.0\"><channel><title>Test feed</title>\n")
 	for _, p := range posts {
 		date := ""
 		if !p.date.IsZero() {
 			date = p.date.Format(http.TimeFormat)
 		}
 		out.WriteString("<item>" + p.extra)
-		for _, field := range [][2]string{{"guid", p.guid}, {"title", p.title}, {"link", p.link}, {"description", p.text}, {"pubDate", date}} {
+		for _, field := range [][2]string{{"guid", p.guid}, {"title", p.title}, {"link", p.link}, {"description", p.text},
+			{"pubDate", date}} {
 			if field[1] != "" {
 				fmt.Fprintf(&out, "<%s>%s</%[1]s>", field[0], html.EscapeString(field[1]))
 			}

@@ -17,7 +17,8 @@ import (
 const chatPath = "/v1/chat/completions"
 
 func chatReply(content, finish string) string {
-	return fmt.Sprintf(`{"choices":[{"message":{"role":"assistant","content":%q},"finish_reason":%q}],"usage":{"total_tokens":100}}`, content, finish)
+	return fmt.Sprintf(`{"choices":[{"message":{"role":"assistant","content":%q},"finish_reason":%q}],`+
+		`"usage":{"total_tokens":100}}`, content, finish)
 }
 
 // withModel points the workspace at a loopback chat server that answers with content.
@@ -29,7 +30,8 @@ func (w *workspace) withModel(content string) *site {
 }
 
 func sevenSentences(_ int, p *post) {
-	p.text = "<figure><figcaption>A photo.</figcaption></figure><p>Dr. Lee shipped v1.2 of " + p.title + " in the U.S. today. It has a second point. " +
+	p.text = "<figure><figcaption>A photo.</figcaption></figure><p>Dr. Lee shipped v1.2 of " + p.title +
+		" in the U.S. today. It has a second point. " +
 		"It has a third point. It has a fourth point. It has a fifth point. It has a sixth point. It has a seventh point.</p>"
 }
 
@@ -49,14 +51,16 @@ func TestSummarizeNeedsNoWorkspace(t *testing.T) {
 		t.Errorf("scrapedAt is %q", records[0]["scrapedAt"])
 	}
 	want := map[string]string{
-		"feedUrl": address, "feedTitle": "Test feed", "title": "Post 119", "link": posts[119].link, "pubDate": posts[119].date.Format(http.TimeFormat),
+		"feedUrl": address, "feedTitle": "Test feed", "title": "Post 119", "link": posts[119].link,
+		"pubDate":       posts[119].date.Format(http.TimeFormat),
 		"summary":       "Dr. Lee shipped v1.2 of Post 119 in the U.S. today. It has a second point. It has a third point.",
 		"summaryLength": "medium", "summaryMethod": "extractive", "scrapedAt": records[0]["scrapedAt"],
 	}
 	if !maps.Equal(records[0], want) {
 		t.Errorf("got %v", records[0])
 	}
-	for args, want := range map[string][2]int{"--length short --max-items 0": {1, 0}, "--length long --max-items 500": {100, 5}} {
+	for args, want := range map[string][2]int{"--length short --max-items 0": {1, 0},
+		"--length long --max-items 500": {100, 5}} {
 		records, _ = w.summarize(append(strings.Fields(args), address)...)
 		equal(t, [2]int{len(records), strings.Count(records[0]["summary"], "It has")}, want)
 	}
@@ -68,7 +72,8 @@ func TestSummarizeFormats(t *testing.T) {
 	w, _ := oneFeed(t, post{guid: "1", title: `=HYPERLINK("x") [[y]]`, date: started}, fresh("Plain"))
 	rows, err := csv.NewReader(strings.NewReader(w.ok("summarize", "--format", "csv"))).ReadAll()
 	w.must(err)
-	same(t, []string{rows[0][2], rows[1][2], rows[1][5], rows[2][2]}, []string{"title", `'=HYPERLINK("x") [[y]]`, `'=HYPERLINK("x") [[y]]`, "Plain"})
+	same(t, []string{rows[0][2], rows[1][2], rows[1][5], rows[2][2]},
+		[]string{"title", `'=HYPERLINK("x") [[y]]`, `'=HYPERLINK("x") [[y]]`, "Plain"})
 	lines := slices.Collect(strings.Lines(w.ok("summarize", "--format", "jsonl")))
 	equal(t, decode[map[string]string](t, lines[1])["title"], "Plain")
 	markdown := w.ok("summarize", "--format", "markdown")
@@ -112,7 +117,8 @@ func TestModelSummariesAreCachedAndStayText(t *testing.T) {
 func TestTheBudgetIsSharedBeforeTheModelIsCalled(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	w := newWorkspace(t, s.publish("/a", series("A", 10, sevenSentences)...), s.publish("/b", series("B", 10, sevenSentences)...))
+	w := newWorkspace(t, s.publish("/a", series("A", 10, sevenSentences)...),
+		s.publish("/b", series("B", 10, sevenSentences)...))
 	model := w.withModel("Short.")
 	records, warning := w.summarize("--max-bytes", "2000")
 	holds(t, warning, "left out")
@@ -168,7 +174,8 @@ func TestAnEndpointNamedInAFileGetsOnlyItsOwnKey(t *testing.T) {
 	fromEnvironment := w.withModel("From the environment.")
 	s.reply(chatPath, http.StatusOK, chatReply("From the file.", "stop"))
 	for key, header := range map[string]string{"": "", "sk-file": "Bearer sk-file"} {
-		w.write("job.json", fmt.Sprintf(`{"rssUrls": [%q], "summaryLength": "short", "maxItemsPerFeed": 1, "requestTimeoutSecs": 900,
+		w.write("job.json", fmt.Sprintf(`{"rssUrls": [%q], "summaryLength": "short", "maxItemsPerFeed": 1,
+			"requestTimeoutSecs": 900,
 			"openaiApiKey": %q, "model": %q, "openaiBaseUrl": %q}`, s.URL+"/feed", key, "model"+key, s.URL+"/v1"))
 		records, _ := w.summarize("--input", "job.json")
 		equal(t, fmt.Sprint(len(records), records[0]["summary"], records[0]["summaryLength"]), "1From the file.short")
@@ -183,13 +190,17 @@ func TestAnEndpointNamedInAFileGetsOnlyItsOwnKey(t *testing.T) {
 func TestLookAlikesStayApart(t *testing.T) {
 	t.Parallel()
 	like := func(title, link string, hoursBeforeMidnight time.Duration) post {
-		return post{guid: link, title: title, link: "https://" + link, text: title + " inside.", date: started.Truncate(day).Add(-hoursBeforeMidnight * time.Hour)}
+		return post{guid: link, title: title, link: "https://" + link, text: title + " inside.",
+			date: started.Truncate(day).Add(-hoursBeforeMidnight * time.Hour)}
 	}
 	s := newSite(t)
 	w := newWorkspace(t,
-		s.publish("/a", like("Weekly links", "a.example/1", 3), like("Changelog", "a.example/log#1", 2), like("Changelog", "a.example/log#2", 3),
-			like("v2.0", "a.example/2", 1), like("", "a.example/3", 1), like("Apple releases new iPhone today", "a.example/4", 1)),
-		s.publish("/b", like("Weekly links", "b.example/1", 30), like("v2.0", "b.example/2", 1), like("", "b.example/3", 1), like("Apple Releases New iPhone Today!", "b.example/4", 1)))
+		s.publish("/a", like("Weekly links", "a.example/1", 3), like("Changelog", "a.example/log#1", 2),
+			like("Changelog", "a.example/log#2", 3),
+			like("v2.0", "a.example/2", 1), like("", "a.example/3", 1), like("Apple releases new iPhone today", "a.example/4",
+				1)),
+		s.publish("/b", like("Weekly links", "b.example/1", 30), like("v2.0", "b.example/2", 1), like("", "b.example/3", 1),
+			like("Apple Releases New iPhone Today!", "b.example/4", 1)))
 	var merged []string
 	for _, item := range w.fetch("--first-sight", "3d").Items {
 		if len(item.AlsoIn) > 0 {
@@ -204,7 +215,8 @@ func TestDuplicateStoriesAreOneItem(t *testing.T) {
 	s := newSite(t)
 	story := fresh("Council approves the new harbour bridge")
 	tracked, reworded, later := story, fresh("Council Approves the New Harbour Bridge!"), story
-	tracked.link, tracked.title = "http://www.blog.example/council-approves-the-new-harbour-bridge?utm_source=b", "Bridge vote"
+	tracked.link = "http://www.blog.example/council-approves-the-new-harbour-bridge?utm_source=b"
+	tracked.title = "Bridge vote"
 	reworded.link, reworded.text = "https://c.example/bridge", "Another report."
 	w := newWorkspace(t, "A|"+s.publish("/a", story, aged("Tool v1.2.3 released", 2*time.Hour)),
 		"B|"+s.publish("/b", tracked, fresh("Tool v1.2.4 released")), "C|"+s.publish("/c", reworded), "D|"+s.publish("/d"))
@@ -212,7 +224,8 @@ func TestDuplicateStoriesAreOneItem(t *testing.T) {
 	first := w.fetch("--keep").Items[1]
 	same(t, []string{first.AlsoIn[0].Feed, first.AlsoIn[1].Link}, []string{"B", reworded.link})
 	holds(t, w.ok("digest"), "1. ["+story.title, "- also in: C (https://c.example/bridge)", "3 items from 3 sources")
-	holds(t, w.prints("Tool v1.2.3 released", story.title, "Tool v1.2.4 released").stdout, "- also in: B ("+tracked.link+")\n")
+	holds(t, w.prints("Tool v1.2.3 released", story.title, "Tool v1.2.4 released").stdout,
+		"- also in: B ("+tracked.link+")\n")
 
 	s.publish("/d", later)
 	lines := strings.Split(strings.TrimSpace(w.ok()), "\n")

@@ -10,7 +10,9 @@ import (
 )
 
 // rationed returns feeds on one site that answers so many requests in a run, and gives the others to refuse.
-func rationed(t *testing.T, count int, refuse http.HandlerFunc) (w *workspace, allowance *atomic.Int32, titles []string) {
+func rationed(
+	t *testing.T, count int, refuse http.HandlerFunc,
+) (w *workspace, allowance *atomic.Int32, titles []string) {
 	t.Parallel()
 	s := newSite(t)
 	allowance = &atomic.Int32{}
@@ -18,7 +20,8 @@ func rationed(t *testing.T, count int, refuse http.HandlerFunc) (w *workspace, a
 	for i := range count {
 		title := fmt.Sprint("Post ", i)
 		titles = append(titles, title)
-		feeds = append(feeds, fmt.Sprint("Feed ", i, "|")+s.handle(fmt.Sprint("/", i), func(reply http.ResponseWriter, r *http.Request) {
+		name := fmt.Sprint("Feed ", i, "|")
+		feeds = append(feeds, name+s.handle(fmt.Sprint("/", i), func(reply http.ResponseWriter, r *http.Request) {
 			if allowance.Add(-1) < 0 {
 				refuse(reply, r)
 				return
@@ -68,7 +71,8 @@ func (w *workspace) siteOfFirstFeed() string {
 func TestAFeedThatAlwaysAnswers429DoesNotStarveItsHost(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	w := newWorkspace(t, s.reply("/busy", http.StatusTooManyRequests, "", "Retry-After", "60"), s.publish("/feed", fresh("First")))
+	w := newWorkspace(t, s.reply("/busy", http.StatusTooManyRequests, "", "Retry-After", "60"),
+		s.publish("/feed", fresh("First")))
 	w.exits(1, "--per-host", "1")
 	same(t, headings(w.ok("--per-host", "1", "--force")), []string{"First"})
 }

@@ -48,7 +48,9 @@ func addTool[Input any](s *server, t tool, handle handler[Input]) {
 
 // call runs a handler on its own copy of the skill. With awaitReceipt, the handler's write returns only
 // once the reply has reached the client's pipe. So a fetch dequeues after that, as it does on the command line.
-func (s *server) call(ctx context.Context, awaitReceipt bool, run func(*skill.Skill, render.Printer) error) *sdk.CallToolResult {
+func (s *server) call(
+	ctx context.Context, awaitReceipt bool, run func(*skill.Skill, render.Printer) error,
+) *sdk.CallToolResult {
 	reply := &reply{ctx: ctx, printed: make(chan struct{}), finished: make(chan struct{})}
 	if awaitReceipt {
 		reply.receipt = s.receipts.open()
