@@ -8,7 +8,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/link"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/internal/rank"
-	"github.com/rss-ingest/rss-ingest/internal/tfidf"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -24,9 +23,6 @@ const (
 	leadLength = 320
 )
 
-// beingRanked stands for the place of an item that is not in the history.
-const beingRanked = -1
-
 // history is the earlier items that a ranking learns from, with what became of each, in the same order.
 type history struct {
 	items   []*state.Item
@@ -34,8 +30,8 @@ type history struct {
 	stories map[int64]string // by item number
 	// unmarked are cited, but the archive does not know yet.
 	unmarked []*state.Item
-	// isCited has the numbers of those cited items that are being ranked, and so are no part of the history.
-	isCited map[int64]bool
+	// outcomes is by item number. It also has the items that are cited while they are being ranked.
+	outcomes map[int64]rank.Outcome
 }
 
 // citedItems returns up to limit items that are noted as cited and still are, and then those among the
@@ -61,66 +57,59 @@ func (w *workspace) readHistory(ranked []*state.Item, pages func() knownPages) (
 	if err != nil {
 		return nil, err
 	}
-	h := &history{isCited: map[int64]bool{}}
-	places := map[int64]int{}
-	for _, item := range ranked {
-		places[item.Number] = beingRanked
-	}
-	// add gives an item its outcome, and reads it if it is new to the history.
-	add := func(item *state.Item, outcome rank.Outcome) error {
-		place, known := places[item.Number]
-		if known && outcome == rank.Kept {
-			h.markKept(item, place)
-		}
-		if known {
-			return nil
-		}
-		opening, err := w.openingOf(item, leadLength)
-		places[item.Number] = len(h.items)
-		h.items = append(h.items, item)
-		h.choices = append(h.choices, rank.Choice{
-			Item:    w.forRanking(item, opening),
-			Outcome: outcome,
-			Age:     w.Now().Sub(item.Arrived),
-		})
-		return err
-	}
-
-	for _, news := range handled {
-		outcome := rank.Unjudged
-		if news.Outcome == state.OutcomeAcked {
-			outcome = rank.Skipped
-		}
-		if err := add(news.Item, outcome); err != nil {
-			return nil, err
-		}
-	}
 	marked, unmarked, err := w.citedItems(pages(), maxKept, searchedForCitations)
 	if err != nil {
 		return nil, err
 	}
-	h.unmarked = unmarked
-	for _, item := range slices.Concat(marked, unmarked[:min(len(unmarked), maxKept)]) {
-		if err := add(item, rank.Kept); err != nil {
-			return nil, err
+	h := &history{unmarked: unmarked, outcomes: map[int64]rank.Outcome{}}
+	var judged []*state.Item
+	for _, news := range handled {
+		judged = append(judged, news.Item)
+		if news.Outcome == state.OutcomeAcked {
+			h.outcomes[news.Item.Number] = rank.Skipped
 		}
 	}
+	for _, item := range slices.Concat(marked, unmarked[:min(len(unmarked), maxKept)]) {
+		judged = append(judged, item)
+		h.outcomes[item.Number] = rank.Kept
+	}
+	h.items = otherThan(ranked, judged)
 	h.stories, err = w.db.StoriesOf(slices.Concat(h.items, ranked))
+	if err != nil {
+		return nil, err
+	}
 	h.excuseSkipped(pages())
-	return h, err
+
+	described, _, err := w.describe(h.items, leadLength)
+	if err != nil {
+		return nil, err
+	}
+	for i, item := range h.items {
+		h.choices = append(h.choices,
+			rank.Choice{Item: described[i], Outcome: h.outcomes[item.Number], Age: w.Now().Sub(item.Arrived)})
+	}
+	return h, nil
 }
 
-func (h *history) markKept(item *state.Item, place int) {
-	if place == beingRanked {
-		h.isCited[item.Number] = true
-	} else {
-		h.choices[place].Outcome = rank.Kept
+// otherThan returns those of the items that are not known, each once.
+func otherThan(known, items []*state.Item) []*state.Item {
+	isTaken := map[int64]bool{}
+	for _, item := range known {
+		isTaken[item.Number] = true
 	}
+	var others []*state.Item
+	for _, item := range items {
+		if !isTaken[item.Number] {
+			isTaken[item.Number] = true
+			others = append(others, item)
+		}
+	}
+	return others
 }
 
 // readUnseen makes up for a short history with the feeds' older items, which were archived and never queued.
 // On the first day they are all that can show which words go together.
-func (w *workspace) readUnseen(known []*state.Item) ([]tfidf.Text, error) {
+func (w *workspace) readUnseen(known []*state.Item) ([]rank.Item, error) {
 	if len(known) >= enoughTexts {
 		return nil, nil
 	}
@@ -128,43 +117,36 @@ func (w *workspace) readUnseen(known []*state.Item) ([]tfidf.Text, error) {
 	if err != nil {
 		return nil, err
 	}
-	var texts []tfidf.Text
-	for _, item := range items {
-		if slices.ContainsFunc(known, func(other *state.Item) bool { return other.Number == item.Number }) {
-			continue
-		}
-		opening, err := w.openingOf(item, leadLength)
-		if err != nil {
-			return nil, err
-		}
-		texts = append(texts, w.forRanking(item, opening).Text)
-	}
-	return texts, nil
+	described, _, err := w.describe(otherThan(known, items), leadLength)
+	return described, err
 }
 
 // excuseSkipped withdraws the verdict on items that were not unwanted after all: the other reports of a story
 // that was kept, cited items past the limit on those, and every item if the vault cannot say what it cites.
 func (h *history) excuseSkipped(pages knownPages) {
 	keptStories := map[string]bool{}
-	for i, item := range h.items {
-		if h.choices[i].Outcome == rank.Kept && h.stories[item.Number] != "" {
-			keptStories[h.stories[item.Number]] = true
+	for number, story := range h.stories {
+		if h.outcomes[number] == rank.Kept {
+			keptStories[story] = true
 		}
 	}
-	for i, item := range h.items {
-		if h.choices[i].Outcome != rank.Skipped {
+	for _, item := range h.items {
+		if h.outcomes[item.Number] != rank.Skipped {
 			continue
 		}
 		if pages.catalog == nil || keptStories[h.stories[item.Number]] || pages.cites(item.Link) {
-			h.choices[i].Outcome = rank.Unjudged
+			h.outcomes[item.Number] = rank.Unjudged
 		}
 	}
 }
 
-// openingOf returns up to length characters of an item's text.
-func (w *workspace) openingOf(item *state.Item, length int) (string, error) {
-	html, err := w.db.HTML(item)
-	return prose.Excerpt(html, length), err
+// describe prepares items for ranking. It also returns up to length characters of each one's text.
+func (w *workspace) describe(items []*state.Item, length int) (described []rank.Item, openings []string, err error) {
+	openings, err = w.db.ConvertHTML(items, func(html string) string { return prose.Excerpt(html, length) })
+	for i, opening := range openings {
+		described = append(described, w.forRanking(items[i], opening))
+	}
+	return described, openings, err
 }
 
 // forRanking describes an item by its headline, its opening and the categories that its feed gave it.

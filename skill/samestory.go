@@ -1,12 +1,9 @@
 package skill
 
 import (
-	"slices"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/story"
-	"github.com/rss-ingest/rss-ingest/internal/text"
-	"github.com/rss-ingest/rss-ingest/internal/tfidf"
+	"github.com/rss-ingest/rss-ingest/internal/rank"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -58,29 +55,12 @@ func (w *workspace) findStory(item *state.Item) ([]*state.Item, error) {
 		return nil, err
 	}
 	items := append([]*state.Item{item}, around...)
-	words := slices.DeleteFunc(text.Words(item.Title), text.IsStopWord)
-	for i, word := range words {
-		words[i] = text.Stem(word)
+	described, _, err := w.describe(items, leadLength)
+	if err != nil {
+		return nil, err
 	}
-	isShared := func(term string) bool { return slices.Contains(words, term) }
-	var texts []tfidf.Text
-	var reports []story.Report
-	for _, other := range items {
-		// Reading a text is the dear part, and one whose headline has no word in common will hardly join.
-		opening := ""
-		if slices.ContainsFunc(text.Terms(other.Title), isShared) {
-			opening, err = w.openingOf(other, leadLength)
-		}
-		if err != nil {
-			return nil, err
-		}
-		described := w.forRanking(other, opening)
-		texts = append(texts, described.Text)
-		reports = append(reports, described.Report)
-	}
-
 	var members []*state.Item
-	for _, member := range story.Group(tfidf.New(texts), reports, len(items))[0].Members {
+	for _, member := range rank.SameStory(described) {
 		members = append(members, items[member])
 	}
 	return members, nil

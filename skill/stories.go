@@ -72,13 +72,9 @@ func (w *workspace) rankStories(items []*state.Item) (*Ranking, error) {
 	items = slices.SortedStableFunc(slices.Values(items), func(a, b *state.Item) int {
 		return cmp.Or(a.Arrived.Compare(b.Arrived), order(a.Feed, b.Feed))
 	})
-	ranked := make([]rank.Item, len(items))
-	for i, item := range items {
-		r.openings[item.ID], err = w.openingOf(item, excerptLength)
-		if err != nil {
-			return nil, err
-		}
-		ranked[i] = w.forRanking(item, r.openings[item.ID])
+	ranked, openings, err := w.describe(items, excerptLength)
+	if err != nil {
+		return nil, err
 	}
 	r.history, err = w.readHistory(items, pages)
 	if err != nil {
@@ -86,7 +82,8 @@ func (w *workspace) rankStories(items []*state.Item) (*Ranking, error) {
 	}
 	r.pages = pages()
 	for i, item := range items {
-		ranked[i].Cited = r.history.isCited[item.Number]
+		r.openings[item.ID] = openings[i]
+		ranked[i].Cited = r.history.outcomes[item.Number] == rank.Kept
 	}
 
 	owner := rank.Owner{Choices: r.history.choices, Pages: r.pages.forRanking()}

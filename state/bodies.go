@@ -2,9 +2,12 @@ package state
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 )
 
 // Compressed is HTML as the database holds it.
@@ -44,12 +47,48 @@ func (db *DB) htmlAt(query string, item *Item) (string, error) {
 		return "", err
 	}
 	html, intact := Compressed(cell).expand()
-	if !intact && !db.metDamagedText {
-		db.metDamagedText = true
-		db.store.Warn(fmt.Sprintf("the text of item %s is damaged in %s, and is left out, as is any other such text",
-			item.ID, databaseFile))
+	if !intact {
+		db.warnOfDamagedText(item)
 	}
 	return html, nil
+}
+
+func (db *DB) warnOfDamagedText(item *Item) {
+	if db.metDamagedText {
+		return
+	}
+	db.metDamagedText = true
+	db.store.Warn(fmt.Sprintf("the text of item %s is damaged in %s, and is left out, as is any other such text",
+		item.ID, databaseFile))
+}
+
+// ConvertHTML returns what convert makes of each item's HTML. It calls convert from several goroutines.
+func (db *DB) ConvertHTML(items []*Item, convert func(html string) string) ([]string, error) {
+	const atOnce = 500 // bounds the memory that long texts take
+	type result struct {
+		text   string
+		intact bool
+	}
+	var converted []string
+	for chunk := range slices.Chunk(items, atOnce) {
+		cells, err := column[[]byte](db,
+			"SELECT html FROM json_each(?) AS given LEFT JOIN bodies ON item = given.value ORDER BY given.key",
+			numbersOf(chunk))
+		if err != nil {
+			return nil, err
+		}
+		results := parallel.Map(cells, func(cell []byte) result {
+			html, intact := Compressed(cell).expand()
+			return result{convert(html), intact}
+		})
+		for i, r := range results {
+			if !r.intact {
+				db.warnOfDamagedText(chunk[i])
+			}
+			converted = append(converted, r.text)
+		}
+	}
+	return converted, nil
 }
 
 // HTML returns the text that an item's feed gave.

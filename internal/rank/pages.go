@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 	"github.com/rss-ingest/rss-ingest/internal/text"
 	"github.com/rss-ingest/rss-ingest/internal/tfidf"
 )
@@ -27,23 +28,24 @@ const (
 	partialSimilarity = 0.1
 )
 
-// filingWords name the drawers of a vault more often than a topic.
-const filingWords = " about album albums apps archive article articles author authors blog book bookmarks books " +
-	"calendar categories city clippings companies company contacts contents daily dashboard default draft drafts " +
-	"email event events example examples favorites files game games general goals guide health help history home " +
-	"idea ideas image images inbox index information introduction issues journal learning library life link links " +
-	"list lists log main map media meeting meetings misc monthly movie movies music news note notes other overview " +
-	"page pages papers people person personal photos place places plan plans podcast podcasts post posts product " +
-	"products project projects questions quotes reading readme recipes reference references release releases " +
-	"research resources review reviews scratch search settings show shows source sources start status summary tags " +
-	"tasks team test thoughts time today todo tools topics travel trips untitled update updates video videos weekly " +
-	"welcome work world writing " +
-	"メモ ノート ホーム 日記 目次 一覧 笔记 筆記 日记 首页 首頁 目录 目錄 索引 其他 工作 生活 메모 노트 일기 "
+// isFilingWord is for the words that name the drawers of a vault more often than a topic.
+var isFilingWord = isOneOf(`
+	about album albums apps archive article articles author authors blog book bookmarks books calendar categories
+	city clippings companies company contacts contents daily dashboard default draft drafts email event events
+	example examples favorites files game games general goals guide health help history home idea ideas image
+	images inbox index information introduction issues journal learning library life link links list lists log
+	main map media meeting meetings misc monthly movie movies music news note notes other overview page pages
+	papers people person personal photos place places plan plans podcast podcasts post posts product products
+	project projects questions quotes reading readme recipes reference references release releases research
+	resources review reviews scratch search settings show shows source sources start status summary tags tasks
+	team test thoughts time today todo tools topics travel trips untitled update updates video videos weekly
+	welcome work world writing
+	メモ ノート ホーム 日記 目次 一覧 笔记 筆記 日记 首页 首頁 目录 目錄 索引 其他 工作 生活 메모 노트 일기`)
 
 // mention ties an item to a page.
 type mention struct {
-	page     int
-	strength float64
+	item, page int
+	strength   float64
 }
 
 // Hints returns, for each text, the indexes of up to five pages that it mentions, best first.
@@ -76,20 +78,28 @@ func bestPages(mentions [][]mention, items []int) []int {
 // each name is looked up among the items, and a page's text is read only if that finds something.
 func (s *space) mentions(pages []Page) [][]mention {
 	mentions := make([][]mention, s.items)
-	for n, page := range pages {
-		var names []string
-		for _, name := range page.Names {
-			names = append(names, withoutFiller(name))
+	for page, found := range parallel.Map(pages, s.mentionsOf) {
+		for _, m := range found {
+			m.page = page
+			mentions[m.item] = append(mentions[m.item], m)
 		}
-		for _, t := range s.newTopics(names) {
-			for _, item := range s.itemsMentioning(t, page.About) {
-				// A name in the title beats one in the lead, and a whole long name beats a short or a partial one.
-				found, inTitle, _ := s.count(item, t)
-				share := float64(found+1) / float64(len(t.words)+1)
-				place := 1 + titleBonus*float64(inTitle)/float64(len(t.words))
-				strength := share * share * (place + 0.1*float64(found))
-				mentions[item] = append(mentions[item], mention{n, strength})
-			}
+	}
+	return mentions
+}
+
+func (s *space) mentionsOf(page Page) []mention {
+	var names []string
+	for _, name := range page.Names {
+		names = append(names, withoutFiller(name))
+	}
+	var mentions []mention
+	for _, t := range s.newTopics(names) {
+		for _, item := range s.itemsMentioning(t, page.About) {
+			// A name in the title beats one in the lead, and a whole long name beats a short or a partial one.
+			found, inTitle, _ := s.count(item, t)
+			share := float64(found+1) / float64(len(t.words)+1)
+			place := 1 + titleBonus*float64(inTitle)/float64(len(t.words))
+			mentions = append(mentions, mention{item: item, strength: share * share * (place + 0.1*float64(found))})
 		}
 	}
 	return mentions
@@ -150,6 +160,6 @@ func (s *space) namesPage(item int, t topic) bool {
 func isSubject(t topic) bool {
 	return slices.ContainsFunc(t.words, func(word topicWord) bool {
 		isWord := utf8.RuneCountInString(word.written) > 1 && strings.ContainsFunc(word.written, unicode.IsLetter)
-		return isWord && !isAmong(filingWords, text.Fold(word.written))
+		return isWord && !isFilingWord(text.Fold(word.written))
 	})
 }

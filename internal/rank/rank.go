@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/story"
@@ -43,8 +44,8 @@ type Owner struct {
 	Interests []Interest
 	Choices   []Choice
 	Pages     []Page
-	// Unseen are texts that the owner was never shown. They only tell which words go together.
-	Unseen []tfidf.Text
+	// Unseen are items that the owner was never shown. They only tell which words go together.
+	Unseen []Item
 }
 
 // Story is one event and the reasons for its place. Its numbers are indexes into what Stories was given.
@@ -80,29 +81,42 @@ func Stories(items []Item, owner Owner) []Story {
 	if len(items) == 0 {
 		return nil
 	}
-	var texts []tfidf.Text
-	var reports []story.Report
-	for _, item := range items {
-		texts = append(texts, item.Text)
-		reports = append(reports, item.Report)
-	}
+	all := slices.Clone(items)
 	for _, choice := range owner.Choices {
-		texts = append(texts, choice.Text)
-		reports = append(reports, choice.Report)
+		all = append(all, choice.Item)
 	}
-	space := newSpace(append(texts, owner.Unseen...), len(items))
-	evidence := evidence{
-		choices:   owner.Choices,
-		interests: space.judgeInterests(owner.Interests),
-		habits:    space.judgeHabits(items, owner.Choices),
-		mentions:  space.mentions(owner.Pages),
-	}
+	texts, reports := split(append(all, owner.Unseen...))
+	space := newSpace(texts, len(items))
+
+	evidence := evidence{choices: owner.Choices}
+	var groups []story.Story
+	var work sync.WaitGroup
+	work.Go(func() { groups = story.Group(space.corpus, reports[:len(all)], len(items)) })
+	work.Go(func() { evidence.interests = space.judgeInterests(owner.Interests) })
+	work.Go(func() { evidence.habits = space.judgeHabits(items, owner.Choices) })
+	work.Go(func() { evidence.mentions = space.mentions(owner.Pages) })
+	work.Wait()
+
 	var stories []Story
-	for _, group := range story.Group(space.corpus, reports, len(items)) {
+	for _, group := range groups {
 		stories = append(stories, evidence.weigh(group))
 	}
 	sortStories(stories, items)
 	return stories
+}
+
+// SameStory returns the indexes of the items that tell of the first one's event, itself included.
+func SameStory(items []Item) []int {
+	texts, reports := split(items)
+	return story.Group(tfidf.New(texts), reports, len(items))[0].Members
+}
+
+func split(items []Item) (texts []tfidf.Text, reports []story.Report) {
+	for _, item := range items {
+		texts = append(texts, item.Text)
+		reports = append(reports, item.Report)
+	}
+	return texts, reports
 }
 
 // evidence holds what is known for and against each item.

@@ -135,18 +135,21 @@ func (s *subjects) measureModesty() {
 
 // likeness tells how much each text resembles the others, each of which counts by its weight.
 func (s *subjects) likeness(weights []float64) []float64 {
-	profile := make([]float64, s.size)
+	profile := make([]float32, s.size)
 	for i, features := range s.features {
+		weight := float32(weights[i])
 		for _, f := range features {
-			profile[f.number] += weights[i] * float64(f.value)
+			profile[f.number] += weight * f.value
 		}
 	}
 	scores := make([]float64, len(weights))
 	for i, features := range s.features {
+		weight := float32(weights[i])
+		var score float32
 		for _, f := range features {
-			value := float64(f.value)
-			scores[i] += value * (profile[f.number] - weights[i]*value)
+			score += f.value * (profile[f.number] - weight*f.value)
 		}
+		scores[i] = float64(score)
 	}
 	return scores
 }

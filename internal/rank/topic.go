@@ -131,7 +131,7 @@ func (s *space) holds(item int, t topic) bool {
 	if inTitle > 0 || len(t.words) == 1 {
 		return true
 	}
-	return found == len(t.words) && strings.Contains(s.leadInRows(item), inRow(t.name))
+	return found == len(t.words) && strings.Contains(s.leadRows[item](), inRow(t.name))
 }
 
 // inRow spells the terms of a phrase so that it can be looked for in any of its words' forms.
@@ -139,12 +139,11 @@ func inRow(phrase string) string {
 	return " " + strings.Join(text.Terms(phrase), " ") + " "
 }
 
-// leadInRows returns the inRow of each sentence of an item's lead.
-func (s *space) leadInRows(item int) string {
-	if s.leadRows[item] == "" {
-		for sentence := range strings.SplitSeq(s.corpus.Texts[item].Lead, ". ") {
-			s.leadRows[item] += inRow(sentence)
-		}
+// inRows returns the inRow of each sentence of a passage.
+func inRows(passage string) string {
+	var rows strings.Builder
+	for sentence := range strings.SplitSeq(passage, ". ") {
+		rows.WriteString(inRow(sentence))
 	}
-	return s.leadRows[item]
+	return rows.String()
 }

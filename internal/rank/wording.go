@@ -12,20 +12,28 @@ import (
 )
 
 // These words say how an owner feels about a topic, and nothing of which topic it is.
-const (
-	// fillerWords are dropped wherever they stand, as in "news about Mars".
-	fillerWords = " news updates stories articles posts anything everything things stuff latest related " +
-		"especially particularly mainly mostly including etc "
-	// framingWords are dropped only from the opening of a phrase, since "skin care" needs its "care".
-	framingWords = " interested curious care cares like likes love loves enjoy enjoys want wants need needs " +
-		"follow follows following keep keeps stay track know learn hear read reading see tell show send give " +
-		"informed posted date happening happens going coverage developments reports items topics " +
-		"please really always lot m d "
-	ownerWords = " i me my we owner user he she they "
+var (
+	// Filler is dropped wherever it stands, as in "news about Mars".
+	isFiller = isOneOf(`news updates stories articles posts anything everything things stuff latest related
+		especially particularly mainly mostly including etc`)
+	// Framing is dropped only from the opening of a phrase, since "skin care" needs its "care".
+	isFraming = isOneOf(`interested curious care cares like likes love loves enjoy enjoys want wants need needs
+		follow follows following keep keeps stay track know learn hear read reading see tell show send give
+		informed posted date happening happens going coverage developments reports items topics
+		please really always lot m d`)
+	namesOwner = isOneOf(`i me my we owner user he she they`)
 )
 
-func isAmong(list, word string) bool {
-	return strings.Contains(list, " "+word+" ")
+// isOneOf returns a test for the words of a list, which it reads when it is first used.
+func isOneOf(list string) func(word string) bool {
+	set := sync.OnceValue(func() map[string]bool {
+		words := map[string]bool{}
+		for word := range strings.FieldsSeq(list) {
+			words[word] = true
+		}
+		return words
+	})
+	return func(word string) bool { return set()[word] }
 }
 
 type wordingPatterns struct {
@@ -91,20 +99,18 @@ func withoutFraming(phrase string) string {
 		if isPersonal || !slices.ContainsFunc(words, isContent) && i+1 < len(fields) {
 			start = i + 1
 		}
-		isPersonal = isPersonal || len(words) > 0 && isAmong(ownerWords, words[0])
+		isPersonal = isPersonal || len(words) > 0 && namesOwner(words[0])
 	}
 	return strings.Join(fields[start:], " ")
 }
 
 func namesTopic(word string) bool {
-	return isContent(word) && !isAmong(fillerWords+framingWords+ownerWords, word)
+	return isContent(word) && !isFiller(word) && !isFraming(word) && !namesOwner(word)
 }
 
 // withoutFiller keeps a phrase that has nothing but filler.
 func withoutFiller(phrase string) string {
-	words := slices.DeleteFunc(strings.Fields(phrase), func(word string) bool {
-		return isAmong(fillerWords, strings.ToLower(word))
-	})
+	words := slices.DeleteFunc(strings.Fields(phrase), func(word string) bool { return isFiller(strings.ToLower(word)) })
 	hasMeaning := func(word string) bool { return isContent(strings.ToLower(word)) || isAcronym(word) }
 	if !slices.ContainsFunc(words, hasMeaning) {
 		return phrase

@@ -5,12 +5,13 @@ import "slices"
 // Unusual returns, for each weight of each of Vectors, the share of its outlet's other texts that
 // do not have the term. It is near 0 for boilerplate, and for the stop words of any language.
 func (c *Corpus) Unusual() [][]float64 {
-	if c.unusual != nil {
-		return c.unusual
-	}
-	c.unusual = c.usualShares(func(t Text) Outlet { return t.Outlet })
+	return c.unusual()
+}
+
+func (c *Corpus) measureUnusual() [][]float64 {
+	unusual := c.usualShares(func(t Text) Outlet { return t.Outlet })
 	inFeed := c.usualShares(func(t Text) Outlet { return Outlet{Feed: t.Feed} })
-	for n, shares := range c.unusual {
+	for n, shares := range unusual {
 		for i, share := range shares {
 			// Many of an aggregator's items may tell one event. Its own words are those under nearly every headline.
 			if !c.Vectors[n][i].InTitle {
@@ -19,10 +20,10 @@ func (c *Corpus) Unusual() [][]float64 {
 			shares[i] = 1 - share
 		}
 	}
-	return c.unusual
+	return unusual
 }
 
-// usualShares returns, for each weight of each of Vectors, the share of the other texts of its group that have the term.
+// usualShares returns, for each weight of each of Vectors, the share of its group's other texts that have the term.
 func (c *Corpus) usualShares(groupOf func(Text) Outlet) [][]float64 {
 	groups := map[Outlet][]int{}
 	for i, t := range c.Texts {

@@ -8,9 +8,11 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
@@ -49,12 +51,12 @@ const Unknown Term = -1
 
 const stopWord Term = -2
 
-// Corpus is a set of texts that are compared with each other.
+// Corpus is a set of texts that are compared with each other. It is safe for concurrent use.
 type Corpus struct {
 	Texts   []Text
 	Vectors []Vector // one for each text
 
-	unusual   [][]float64     // kept by Unusual
+	unusual   func() [][]float64
 	byWord    map[string]Term // saves stemming a word twice
 	byStem    map[string]Term
 	stems     []string  // for each term
@@ -70,8 +72,9 @@ func New(texts []Text) *Corpus {
 		byWord:  map[string]Term{},
 		byStem:  map[string]Term{},
 	}
-	for i, t := range texts {
-		c.Vectors[i] = countTerms(t, c.learn)
+	c.unusual = sync.OnceValue(c.measureUnusual)
+	for i, words := range parallel.Map(texts, wordsOf) {
+		c.Vectors[i] = countTerms(words, c.learn)
 		for _, weight := range c.Vectors[i] {
 			c.frequency[weight.Term]++
 		}
@@ -108,7 +111,11 @@ func (c *Corpus) Stem(term Term) string {
 
 // Term returns the term of a folded word, or Unknown.
 func (c *Corpus) Term(word string) Term {
-	term, known := c.byStem[text.Stem(word)]
+	term, known := c.byWord[word]
+	if known && term != stopWord {
+		return term
+	}
+	term, known = c.byStem[text.Stem(word)]
 	if !known {
 		return Unknown
 	}
@@ -118,7 +125,7 @@ func (c *Corpus) Term(word string) Term {
 // Vector weighs a text from outside the corpus. Its unknown words get terms below zero, which match nothing.
 func (c *Corpus) Vector(t Text) Vector {
 	nextUnknown := stopWord
-	vector := countTerms(t, func(word string) Term {
+	vector := countTerms(wordsOf(t), func(word string) Term {
 		if text.IsStopWord(word) {
 			return stopWord
 		}
@@ -178,14 +185,19 @@ func (c *Corpus) learn(word string) Term {
 	return term
 }
 
+type textWords struct{ title, lead []string }
+
+func wordsOf(t Text) textWords {
+	return textWords{text.Words(t.Title), text.Words(t.Lead)}
+}
+
 // countTerms returns the terms of a text, each with the sum of what its places are worth.
-func countTerms(t Text, termOf func(word string) Term) Vector {
-	title, lead := text.Words(t.Title), text.Words(t.Lead)
-	uses := make(Vector, 0, len(title)+len(lead))
-	for _, word := range title {
+func countTerms(words textWords, termOf func(word string) Term) Vector {
+	uses := make(Vector, 0, len(words.title)+len(words.lead))
+	for _, word := range words.title {
 		uses = append(uses, Weight{Term: termOf(word), InTitle: true, Value: titleWeight})
 	}
-	for place, word := range lead {
+	for place, word := range words.lead {
 		uses = append(uses, Weight{Term: termOf(word), Value: halfwayWord / float64(halfwayWord+place)})
 	}
 	uses = slices.DeleteFunc(uses, func(use Weight) bool { return use.Term == stopWord })
