@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"net/http"
@@ -13,12 +14,25 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/state"
 )
 
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "2027")
 	_ = flag.Set("rapid.nofailfile", "true")
+	startCompression()
 	m.Run()
+}
+
+// startCompression makes the shared compressor and decompressor. They hold
+// channels, which no other test could use if a synctest bubble made them.
+func startCompression() {
+	state.Compress("")
+	absent := state.Store{Dir: "no such folder"}
+	_ = absent.Use(context.Background(), func(db *state.DB) error {
+		_, err := db.HTML(&state.Item{})
+		return err
+	})
 }
 
 // serve starts a loopback server whose handlers run one at a time, with mutex held.
