@@ -77,7 +77,7 @@ func TestWhatIsNew(t *testing.T) {
 		"no guid, and one link":          {onlyTitles[:3], onlyTitles[1:], []string{"Post 3"}},
 		"no guid, no link and one title": {onlyText[:3], onlyText[1:], []string{"Alert"}},
 		"the title and date are edited": {three, edited(three, func(_ int, p *post) {
-			p.title = p.title + "!"
+			p.title += "!"
 			p.date = started
 		}), nil},
 		"the link gains tracking": {three, edited(three, func(_ int, p *post) {
@@ -85,17 +85,17 @@ func TestWhatIsNew(t *testing.T) {
 		}), nil},
 		"the link moves": {three, edited(three, func(_ int, p *post) { p.link += "/moved" }), nil},
 		"a new title gives a new link": {three, edited(three, func(_ int, p *post) {
-			p.link = p.link + "-2"
-			p.title = p.title + " again"
+			p.link += "-2"
+			p.title += " again"
 		}), nil},
 		"an item is listed twice": {three, append(three[:3:3], fresh("Twice"), fresh("Twice")), []string{"Twice"}},
 		"every build renews guids and dates": {three, edited(three, func(_ int, p *post) {
-			p.guid = p.guid + "-v2"
+			p.guid += "-v2"
 			p.date = started
 		}), nil},
 		"the site moves": {three, edited(three, func(_ int, p *post) {
-			p.guid = p.guid + "-v2"
-			p.link = p.link + "?sid=2"
+			p.guid += "-v2"
+			p.link += "?sid=2"
 		}), nil},
 		"a guid is reused among others": {three, []post{three[1], {guid: three[0].guid, title: "Other",
 			link: "https://blog.example/other", text: three[0].text, date: started}}, []string{"Other"}},
@@ -104,7 +104,7 @@ func TestWhatIsNew(t *testing.T) {
 		"undated, and guid and text change": {edited(three, func(_ int, p *post) {
 			p.date = time.Time{}
 		}), edited(three, func(_ int, p *post) {
-			p.guid = p.guid + "-v2"
+			p.guid += "-v2"
 			p.text = "2 comments"
 			p.date = time.Time{}
 		}), nil},

@@ -11,10 +11,10 @@ import (
 )
 
 // subscribedTo starts a parallel test with a workspace that follows one document.
-func subscribedTo(t *testing.T, document string, headers ...string) (*workspace, *site) {
+func subscribedTo(t *testing.T, document string) (*workspace, *site) {
 	t.Parallel()
 	s := newSite(t)
-	return newWorkspace(t, "Blog|"+s.reply("/feed", http.StatusOK, document, headers...)), s
+	return newWorkspace(t, "Blog|"+s.reply("/feed", http.StatusOK, document)), s
 }
 
 // rssWith returns a feed of one new item with these elements.
