@@ -133,6 +133,7 @@ func (b *bench) rankingRows(ctx context.Context) ([]row, error) {
 	}{
 		{"from one written line", written, 0.50, 0.75},
 		{"from 50 kept items", kept, 0.78, 0.88},
+		{"from 50 kept items and no skipped ones", withoutSkips(kept), 0.78, 0.88},
 		{"from a real reader's likes", readerTrials(random, likes), 0.41, 0.55},
 	} {
 		total := 0.0
@@ -193,6 +194,15 @@ func topicTrials(random *rand.Rand, items []judgedItem) (written, kept []trial) 
 		kept = append(kept, trial{past: past, ranked: ranked, wants: wants})
 	}
 	return written, kept
+}
+
+// withoutSkips leaves only the wanted items in the past of each trial.
+func withoutSkips(trials []trial) []trial {
+	trials = slices.Clone(trials)
+	for i, t := range trials {
+		trials[i].past, _ = divide(t.past, t.wants)
+	}
+	return trials
 }
 
 // readerTrials learn from a random half of the reader's choices, and rank from the other half.

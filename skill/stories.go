@@ -26,7 +26,6 @@ type Story struct {
 	Items   []*state.Item // the first leads
 	Excerpt string        // of the first
 	Outlets int
-	Score   float64
 
 	ForYou bool // there is some reason to think that the owner wants it
 	Sunk   bool // it is about a topic that the owner does not want
@@ -104,7 +103,6 @@ func (w *workspace) rankStories(items []*state.Item) (*Ranking, error) {
 func (r *Ranking) newStory(found rank.Story, items []*state.Item) *Story {
 	story := &Story{
 		Outlets:   found.Outlets,
-		Score:     found.Score,
 		Sunk:      found.Sunk,
 		Pages:     r.pages.namesOf(found.Pages),
 		Continues: r.continuation(found.Earlier),

@@ -77,7 +77,8 @@ func (s *space) judgeInterests(interests []Interest) []interestVerdict {
 	return verdicts
 }
 
-// cosines compares the phrases of an interest with every text. It cannot tell Go from go, so it leaves out words so short.
+// cosines compares the phrases of an interest with every text.
+// It cannot tell Go from go, so it leaves out words so short.
 func (s *space) cosines(phrases []string) []float64 {
 	words := strings.Fields(strings.Join(phrases, " "))
 	slices.Sort(words)

@@ -70,7 +70,7 @@ type Story struct {
 const (
 	interestBonus = 6.0
 	sunkPenalty   = 20.0
-	followBonus   = 2.0
+	followBonus   = 1.0
 	repeatPenalty = 0.5 // an earlier report was skipped
 	pageBonus     = 1.0
 	outletsBonus  = 0.1 // for each doubling of the outlets; it decides while little else is known

@@ -110,7 +110,9 @@ func namesTopic(word string) bool {
 
 // withoutFiller keeps a phrase that has nothing but filler.
 func withoutFiller(phrase string) string {
-	words := slices.DeleteFunc(strings.Fields(phrase), func(word string) bool { return isFiller(strings.ToLower(word)) })
+	words := slices.DeleteFunc(strings.Fields(phrase), func(word string) bool {
+		return isFiller(strings.ToLower(word))
+	})
 	hasMeaning := func(word string) bool { return isContent(strings.ToLower(word)) || isAcronym(word) }
 	if !slices.ContainsFunc(words, hasMeaning) {
 		return phrase

@@ -96,14 +96,6 @@ func (c *Corpus) Size() int {
 	return len(c.frequency)
 }
 
-// Frequency is the number of texts that have a term.
-func (c *Corpus) Frequency(term Term) int {
-	if term < 0 {
-		return 0
-	}
-	return c.frequency[term]
-}
-
 // Stem is how a term is spelled.
 func (c *Corpus) Stem(term Term) string {
 	return c.stems[term]
@@ -145,7 +137,10 @@ func (c *Corpus) Vector(t Text) Vector {
 // rarity is 1 for a term that two texts share, and less for a commoner one.
 func (c *Corpus) rarity(term Term) float64 {
 	size := float64(len(c.Texts) + unseenTexts)
-	frequency := float64(max(1, c.Frequency(term)))
+	frequency := 1.0
+	if term >= 0 {
+		frequency = float64(c.frequency[term])
+	}
 	return math.Pow(math.Log1p(size/frequency)/math.Log1p(size/2), rarityPower)
 }
 
