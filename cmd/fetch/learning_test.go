@@ -21,7 +21,7 @@ func TestTriageTellsGoogleNewsOutletsApart(t *testing.T) {
 func TestTriageLearnsFromACitedItemThatIsStillQueued(t *testing.T) {
 	w, s := newsroom(t)
 	const cited, alike, other = "Electoral rolls are revised", "An election is called", "Otters return"
-	s.publish("/a", saying(other, ""), saying(alike, ""), saying(cited, ""))
+	s.publish("/a", saying(cited, ""), saying(alike, ""), saying(other, ""))
 	before := w.triage()
 	equal(t, before.leads()[0], other)
 

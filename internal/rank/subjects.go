@@ -159,10 +159,13 @@ func (s *subjects) likeness(weights []float64) []float64 {
 // lesson says how much it lifts; lessons may be nil. The result is in standard deviations.
 func (s *subjects) spread(seeds []float64, lessons []record) []float64 {
 	const (
-		rounds   = 4
-		strength = 2 // of the likeness, beside a text's own seed
-		keptLift = 2
+		rounds       = 4
+		keptLift     = 2
+		fullStrength = 2 // of the likeness, beside a text's own seed
+		// Among this many texts likeness has half its strength. Among very few, two would only swap their scores.
+		halfStrengthTexts = 30
 	)
+	strength := fullStrength * float64(len(seeds)) / float64(len(seeds)+halfStrengthTexts)
 	seeds = standardize(seeds)
 	scores := seeds
 	if slices.Max(seeds) == 0 {
