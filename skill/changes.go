@@ -42,7 +42,7 @@ func (w *workspace) readChanges(
 			q.news[item.ID] = append(q.news[item.ID], edit)
 		case !selection.includes(item.Feed) || pages.catalog == nil:
 			// It waits for a run that can judge it.
-		case pages.cites(item.Link):
+		case pages.cites(citedAs(item)):
 			changed = append(changed, item)
 			q.news[item.ID] = []state.News{edit}
 		default:
@@ -74,7 +74,7 @@ func (w *workspace) readChanges(
 func (w *workspace) changeOf(item *state.Item, pages knownPages) (Change, error) {
 	change := Change{Item: w.newItem(item)}
 	change.Updated = true
-	change.RecordedIn = pages.citing(item.Link)
+	change.RecordedIn = pages.citing(citedAs(item))
 	html, err := w.db.HTML(item)
 	if err != nil {
 		return change, err

@@ -48,6 +48,7 @@ func (w *workspace) citedItems(pages knownPages, limit, searched int) (marked, u
 		return item.Link != "" && !pages.cites(item.Link)
 	})
 	unmarked, err = w.db.UnmarkedWithLink(searched, pages.cites)
+	unmarked = slices.DeleteFunc(unmarked, func(item *state.Item) bool { return item.LinkIsAnothers })
 	return marked, unmarked, err
 }
 
@@ -134,7 +135,7 @@ func (h *history) excuseSkipped(pages knownPages) {
 		if h.outcomes[item.Number] != rank.Skipped {
 			continue
 		}
-		if pages.catalog == nil || keptStories[h.stories[item.Number]] || pages.cites(item.Link) {
+		if pages.catalog == nil || keptStories[h.stories[item.Number]] || pages.cites(citedAs(item)) {
 			h.outcomes[item.Number] = rank.Unjudged
 		}
 	}

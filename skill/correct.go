@@ -71,15 +71,15 @@ func (s *Skill) Retract(ctx context.Context, request RetractRequest) (Corrected,
 	}
 
 	report, err := s.vault().Retract(ctx, what, request.DryRun)
-	if item != nil && (err != nil || !request.DryRun) {
-		s.warnIfStillCited(item)
-	}
 	if errors.Is(err, vault.ErrNothingToRetract) {
 		named := cmp.Or(request.ID, "feed "+secret.In(request.Feed, false).Masked())
 		err = fmt.Errorf("%s: %w", prose.Truncate(prose.Clean(named), 80), err)
 	}
 	if err == nil && !request.DryRun {
 		err = s.setCited(ctx, report.Cited)
+	}
+	if item != nil && (err != nil || !request.DryRun) {
+		s.warnIfStillCited(ctx, item.ID)
 	}
 	return Corrected{Report: report, DryRun: request.DryRun}, err
 }
@@ -94,12 +94,17 @@ func (w *workspace) feedsToRetract(typed string) ([]string, error) {
 	return append(newFeedName(typed).ids, named...), lookupErr
 }
 
-func (s *Skill) warnIfStillCited(item *state.Item) {
+func (s *Skill) warnIfStillCited(ctx context.Context, id string) {
+	// The item is read again, as its link may stand for another item by now.
+	item, err := inWorkspace(ctx, s, func(w *workspace) (*state.Item, error) { return w.db.Item(id) })
+	if err != nil || item == nil {
+		return
+	}
 	catalog, err := s.vault().Catalog()
 	if err != nil {
 		return
 	}
-	if pages := catalog.Citing(item.Link); len(pages) > 0 {
+	if pages := catalog.Citing(citedAs(item)); len(pages) > 0 {
 		s.warnf("text that is not ours to remove still cites %s; edit it by hand on: %s", item.ID, prose.Some(pages, 5))
 	}
 }

@@ -4,9 +4,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/rank"
 	"github.com/rss-ingest/rss-ingest/internal/tfidf"
+	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
@@ -49,7 +51,15 @@ func (p knownPages) namesOf(indexes []int) []string {
 	return names
 }
 
-// citing returns the names of the first few pages that cite any of these links.
+// citedAs returns the address by which a page would cite an item. It is "" if that address stands for another item.
+func citedAs(item *state.Item) string {
+	if item.LinkIsAnothers {
+		return ""
+	}
+	return vault.Source{URL: item.Link, Title: item.Title, Date: item.When().Format(time.DateOnly)}.Address()
+}
+
+// citing returns the names of the first few pages that cite any of these links, or of what citedAs returns.
 func (p knownPages) citing(links ...string) []string {
 	names := []string{}
 	for _, link := range links {
@@ -109,7 +119,7 @@ func (w *workspace) addHints(items []ListedItem) {
 		texts[i] = tfidf.Text{Title: item.Title, Lead: withoutAddresses(item.Opening)}
 	}
 	for i, mentioned := range rank.Hints(texts, pages.forRanking()) {
-		links := []string{items[i].Link}
+		links := []string{items[i].citedAs}
 		for _, other := range items[i].AlsoIn {
 			links = append(links, other.Link)
 		}

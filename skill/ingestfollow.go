@@ -62,7 +62,7 @@ func (in *ingestion) headlinePick(story TriagedStory, page string) (*state.Pick,
 	pick := in.newPick(page, story.Members)
 	pick.Note = &state.Note{IDs: pick.IDs[:min(len(pick.IDs), maxCitedReports)]}
 	isCited := func(item *state.Item) bool {
-		return in.pages.cites(item.Link) && slices.Contains(in.pages.catalog.Citing(item.Link), page)
+		return in.pages.cites(citedAs(item)) && slices.Contains(in.pages.catalog.Citing(citedAs(item)), page)
 	}
 	if slices.ContainsFunc(story.Items, isCited) {
 		return pick, nil

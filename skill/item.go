@@ -31,6 +31,8 @@ type Item struct {
 	Opening string `json:"-"`
 	// Updated says that the item was seen before and has changed. Its excerpt then begins at the change.
 	Updated bool `json:"-"`
+
+	citedAs string // the address by which a page would cite it
 }
 
 // newItem returns the fields of an item that need no reading of its text or of the vault.
@@ -44,6 +46,7 @@ func (w *workspace) newItem(item *state.Item) Item {
 		Published: optionalTime(item.Published),
 		Enclosure: item.Enclosure,
 		Comments:  item.Comments,
+		citedAs:   citedAs(item),
 	}
 }
 

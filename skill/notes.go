@@ -117,11 +117,13 @@ func parseRecording(object json.RawMessage) (Recording, error) {
 		var items []string
 		switch field.key {
 		case "ids", "id":
-			items, err = listOf(field.value, ", \t\n")
+			items, err = listOf(field.value, ", \t\n[]")
 			r.IDs = append(r.IDs, items...)
 		case "tags", "tag":
 			items, err = listOf(field.value, ",")
-			r.Tags = append(r.Tags, items...)
+			for _, item := range items {
+				r.Tags = append(r.Tags, strings.Split(item, " #")...)
+			}
 		default:
 			if texts[field.key] == nil {
 				return r, fmt.Errorf("unknown field %q", field.key)

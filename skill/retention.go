@@ -59,7 +59,7 @@ func (w *workspace) expire(ctx context.Context, today time.Time) error {
 func (w *workspace) deleteUncited(ctx context.Context, items []*state.Item, catalog *vault.Catalog) error {
 	var cited, uncited []*state.Item
 	for _, item := range items {
-		if item.Link != "" && len(catalog.Citing(item.Link)) > 0 {
+		if len(catalog.Citing(citedAs(item))) > 0 {
 			cited = append(cited, item)
 		} else {
 			uncited = append(uncited, item)

@@ -191,9 +191,6 @@ func (w *workspace) addRecordedIn(items []FoundItem) {
 		return
 	}
 	for i := range items {
-		items[i].RecordedIn = []string{}
-		if items[i].Link != "" {
-			items[i].RecordedIn = append(items[i].RecordedIn, catalog.Citing(items[i].Link)...)
-		}
+		items[i].RecordedIn = append([]string{}, catalog.Citing(items[i].citedAs)...)
 	}
 }

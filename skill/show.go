@@ -94,7 +94,7 @@ func (w *workspace) addCitations(items []WholeItem) {
 		return
 	}
 	for i := range items {
-		items[i].RecordedIn = catalog.Citing(items[i].Link)
+		items[i].RecordedIn = catalog.Citing(items[i].citedAs)
 	}
 }
 

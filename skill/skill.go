@@ -54,6 +54,7 @@ func (s *Skill) vault() vault.Vault {
 		AgentFolder: filepath.ToSlash(s.Settings.VaultAgentFolder),
 		Writable:    s.Settings.VaultWritable,
 		StateDir:    s.Dir,
+		Warn:        s.Warn,
 		Now:         s.Now,
 	}
 }

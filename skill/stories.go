@@ -110,7 +110,7 @@ func (r *Ranking) newStory(found rank.Story, items []*state.Item) *Story {
 	var links []string
 	for _, member := range found.Members {
 		story.Items = append(story.Items, items[member])
-		links = append(links, items[member].Link)
+		links = append(links, citedAs(items[member]))
 	}
 	story.Excerpt = r.openings[story.Items[0].ID]
 	story.RecordedIn = r.pages.citing(links...)
@@ -145,7 +145,7 @@ func (r *Ranking) continuation(earlier []int) *Continuation {
 	item := r.history.items[chosen]
 	return &Continuation{
 		Item:    item,
-		Pages:   r.pages.citing(item.Link),
+		Pages:   r.pages.citing(citedAs(item)),
 		Skipped: r.history.choices[chosen].Outcome == rank.Skipped,
 	}
 }

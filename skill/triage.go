@@ -98,7 +98,7 @@ func (w *workspace) membersOf(story *Story, ranking *Ranking, brief bool) []Item
 		item.Pages = story.Pages
 		item.RecordedIn = []string{}
 		if len(story.RecordedIn) > 0 {
-			item.RecordedIn = ranking.pages.citing(archived.Link)
+			item.RecordedIn = ranking.pages.citing(citedAs(archived))
 		}
 		item.Opening = ranking.openings[archived.ID]
 		if !brief {

@@ -123,7 +123,7 @@ func (c *Cursors) encode() []byte {
 
 // setCursorsAside copies the file and leaves it in place, because a missing state.json would read as a fresh start.
 func (s *Store) setCursorsAside(data []byte) error {
-	name := timestamped(cursorFile)
+	name := files.AsideName(cursorFile)
 	if err := files.Replace(s.Path(name), data, files.Private); err != nil {
 		return err
 	}

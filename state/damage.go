@@ -13,6 +13,7 @@ import (
 	codes "modernc.org/sqlite/lib"
 
 	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
 
 var errDamaged = errors.New("the database is damaged")
@@ -28,7 +29,7 @@ func (db *DB) explain(err error) error {
 	path := db.store.Path(databaseFile)
 	// The low byte is the kind of error, and the rest is its detail.
 	switch kind := failure.Code() & 0xff; {
-	case kind == codes.SQLITE_CORRUPT || kind == codes.SQLITE_NOTADB:
+	case sqlitefile.IsDamage(err):
 		return fmt.Errorf("%s: %w: %w", path, errDamaged, err)
 	case kind == codes.SQLITE_FULL || failure.Code() == codes.SQLITE_IOERR_WRITE:
 		return fmt.Errorf("writing %s: the disk is full, or the file too large: %w", path, err)
@@ -59,10 +60,8 @@ func (s *Store) setDatabaseAside(ctx context.Context, damaged fs.FileInfo, withR
 		_ = os.Remove(s.Path(rescueFile))
 		return fmt.Errorf("%s is damaged, and a new one could not be made: %w", databaseFile, err)
 	}
-	name := timestamped(databaseFile)
-	// A journal that stayed behind would be played into the new database.
-	_ = os.Rename(path+"-journal", s.Path(name+"-journal"))
-	if err := os.Rename(path, s.Path(name)); err != nil {
+	name, err := sqlitefile.SetAside(path)
+	if err != nil {
 		return err
 	}
 	s.Warn(fmt.Sprintf("%s is damaged and was moved to %s; %s could be rescued, %d of them queued, %s",

@@ -7,14 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
-	"path/filepath"
 	"strconv"
 
-	_ "modernc.org/sqlite" // the driver, which needs no cgo
-
-	"github.com/rss-ingest/rss-ingest/internal/files"
+	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
 
 const databaseFile = "items.db"
@@ -88,7 +84,7 @@ func (db *DB) open() error {
 			return err
 		}
 	}
-	if err := db.connect(":memory:"); err != nil {
+	if err := db.connect(sqlitefile.InMemory); err != nil {
 		return err
 	}
 	db.inMemory = true
@@ -97,15 +93,7 @@ func (db *DB) open() error {
 
 // connectToFile also reports whether the file has our tables, which it lacks if its first run was killed.
 func (db *DB) connectToFile(path string) (hasTables bool, err error) {
-	// A rollback journal, unlike a write-ahead log, lets a read-only folder be read.
-	options := url.Values{"mode": {"rw"}, "_pragma": {
-		"busy_timeout(" + strconv.FormatInt(lockPatience.Milliseconds(), 10) + ")",
-		"journal_mode(truncate)",
-		"synchronous(full)",
-		"temp_store(memory)",
-		"cache_size(-8000)",
-	}}
-	if err := db.connect(fileAddress(path, options.Encode())); err != nil {
+	if err := db.connect(sqlitefile.Address(path, lockPatience)); err != nil {
 		return false, err
 	}
 	db.inMemory = false
@@ -117,15 +105,9 @@ func (db *DB) connectToFile(path string) (hasTables bool, err error) {
 	return version > 0, err
 }
 
-// fileAddress returns a path as the URI that SQLite takes.
-func fileAddress(path, options string) string {
-	escaped := (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
-	return "file:" + escaped + "?" + options
-}
-
 func (db *DB) connect(address string) (err error) {
 	db.disconnect()
-	db.pool, err = sql.Open("sqlite", address)
+	db.pool, err = sqlitefile.Open(address)
 	if err != nil {
 		return err
 	}
@@ -152,12 +134,7 @@ func (db *DB) disconnect() {
 
 // createFile moves from memory to a file, which another run may have made meanwhile. The caller holds the write lock.
 func (db *DB) createFile(path string) error {
-	// SQLite would make the file readable by all. It gives its journal the mode of the file.
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, files.Private)
-	if err == nil {
-		err = file.Close()
-	}
-	if err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := sqlitefile.Create(path); err != nil {
 		return err
 	}
 	hasTables, err := db.connectToFile(path)

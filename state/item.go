@@ -31,6 +31,9 @@ type Item struct {
 	TextSum   uint64
 	Extras
 	First *Copy // an earlier copy of the same report, or nil
+	// LinkIsAnothers says that another item of its feed was cited by the same link, and this one was not.
+	// The episodes of a podcast often all link to its home page.
+	LinkIsAnothers bool
 }
 
 // Extras are the fields that many items lack.
@@ -66,7 +69,10 @@ func (e Extras) column() sql.NullString {
 // itemColumns are what scanItem reads.
 const itemColumns = `items.number, items.id, items.key, items.feed, items.feed_name, items.status, items.arrived,
 	items.dated, items.undated, items.title, items.link, items.text_sum, items.extras,
-	items.first_id, items.first_feed, items.first_link`
+	items.first_id, items.first_feed, items.first_link,
+	NOT items.cited AND EXISTS (
+		SELECT 1 FROM items AS other INDEXED BY cited_by_link
+		WHERE other.cited = 1 AND other.link = items.link AND other.link <> '' AND other.feed = items.feed)`
 
 func scanItem(rows *sql.Rows) (*Item, error) { return scanItemAnd(rows) }
 
@@ -82,7 +88,7 @@ func scanItemAnd(rows *sql.Rows, more ...any) (*Item, error) {
 	cells := []any{
 		&item.Number, &item.ID, &item.Key, &item.Feed, &item.FeedName, &status, &arrived,
 		&dated, &undated, &item.Title, &item.Link, &textSum, &extras,
-		&firstID, &firstFeed, &firstLink,
+		&firstID, &firstFeed, &firstLink, &item.LinkIsAnothers,
 	}
 	if err := rows.Scan(append(cells, more...)...); err != nil {
 		return nil, err

@@ -171,7 +171,7 @@ func (s *Store) replaceCursors(found oldFiles) error {
 		return s.saveCursors(reading.cursors, reading.data)
 	}
 	if found.corrupt != nil {
-		name := timestamped(cursorFile)
+		name := files.AsideName(cursorFile)
 		if err := files.Replace(s.Path(name), found.corrupt, files.Private); err != nil {
 			return err
 		}

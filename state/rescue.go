@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
 
 const (
@@ -52,7 +54,7 @@ func (s *Store) rescueDatabase(ctx context.Context, withRecords bool) (rescued, 
 	if err != nil {
 		return rescued{}, err
 	}
-	if r.db.exec("ATTACH ? AS damaged", fileAddress(s.Path(databaseFile), "mode=ro")) == nil {
+	if r.db.exec("ATTACH ? AS damaged", sqlitefile.URI(s.Path(databaseFile), "mode=ro")) == nil {
 		r.copyAll()
 		_ = r.db.script("DETACH damaged")
 	}

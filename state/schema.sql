@@ -24,6 +24,7 @@ CREATE TABLE items (
 CREATE INDEX items_by_date ON items (dated, feed, undated);
 CREATE INDEX items_unindexed ON items (number) WHERE indexed = 0;
 CREATE INDEX items_by_arrival ON items (cited, arrived);
+CREATE INDEX cited_by_link ON items (link, feed) WHERE cited = 1;
 
 -- An item's HTML, compressed. previous is what it said before its last material change.
 CREATE TABLE bodies (

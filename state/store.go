@@ -86,8 +86,3 @@ func (s *Store) lock(ctx context.Context, name string, patience time.Duration) (
 	}
 	return func() { _ = file.Unlock() }, nil
 }
-
-// timestamped returns the name under which a damaged file is set aside.
-func timestamped(name string) string {
-	return name + ".corrupt-" + time.Now().UTC().Format("20060102T150405.000Z")
-}

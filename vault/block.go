@@ -106,6 +106,8 @@ func (d *document) removeLines(lines span, spacing history.Spacing) bool {
 		end += len(below)
 	case blankAbove && spacing.BlankAbove && (blankBelow || below == ""):
 		start -= len(above)
+	case blankAbove && spacing.BlankBelow && below == "":
+		start -= len(above) // what followed has gone, and took the blank line below in place of this one
 	case blankBelow && spacing.BlankBelow && (blankAbove || above == "" || headingFollows):
 		end += len(below)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 )
@@ -29,9 +30,9 @@ func (v Vault) Check(all bool) ([]Finding, error) {
 		return nil, err
 	}
 	if ix.dir == "" {
-		return nil, fmt.Errorf("the vault %s does not exist; name its folder with --vault", v.Dir)
+		return nil, v.notFound()
 	}
-	written, err := v.writtenPages()
+	written, err := withLog(v, (*history.Log).Pages)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +48,7 @@ func (v Vault) Check(all bool) ([]Finding, error) {
 	findings := slices.Concat(ix.layoutProblems(), ix.unreadable)
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !all && !ix.vault.IsAgentPage(f.Path+"/") })
 	findings = append(findings, ix.twinProblems(all)...)
-	byPage := inParallel(ix.pages, func(page string) []Finding {
+	byPage := parallel.Map(ix.pages, func(page string) []Finding {
 		text, err := readPage(ix.abs(page))
 		isOurs := v.IsAgentPage(page) || written[page] || strings.Contains(text, "added_by: "+addedBy)
 		if !all && !isOurs {
@@ -69,15 +70,6 @@ func (v Vault) Check(all bool) ([]Finding, error) {
 			cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Problem, b.Problem))
 	})
 	return append([]Finding{}, slices.Compact(findings)...), nil
-}
-
-func (v Vault) writtenPages() (map[string]bool, error) {
-	log, err := history.Open(v.StateDir)
-	if err != nil {
-		return nil, err
-	}
-	defer log.Close()
-	return log.Pages()
 }
 
 // urgency is lowest for what people leave on purpose: links to pages they have yet to write.

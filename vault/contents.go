@@ -63,7 +63,7 @@ func (d *draft) bodyPieces() []history.Piece {
 		claim(lines, nowPiece, asBlock(d.linesOf(lines)))
 	}
 	for _, lines := range d.entries() {
-		entry := asBlock(d.linesOf(lines))
+		entry := withBullet("-", asBlock(d.linesOf(lines)))
 		claim(lines, keyOf(entryPiece, cmp.Or(entryID(entry), checksum(entry))), entry)
 	}
 	if found, ok := d.section(sourcesSection, withoutSubsections); ok {

@@ -157,7 +157,7 @@ func killedMerge(t *testing.T, v Vault, published int) {
 	root, err := os.OpenRoot(v.Dir)
 	must(t, err)
 	defer func() { _ = root.Close() }()
-	log, err := history.Open(v.StateDir)
+	log, err := history.Open(v.StateDir, v.Dir)
 	must(t, err)
 	defer log.Close()
 	write := history.Write{Change: p.change, Steps: p.steps, FirstStep: p.firstStep}
@@ -202,12 +202,6 @@ func TestChangedSinceHasOnlyWhatStillStands(t *testing.T) {
 	changed, err = v.ChangedSince(time.Now().Add(time.Hour))
 	must(t, err)
 	equal(t, len(changed), 0)
-}
-
-func TestADamagedLogIsNamedAndChangesNothing(t *testing.T) {
-	v := newVault(t, nil)
-	must(t, os.WriteFile(filepath.Join(v.StateDir, "vault.db"), []byte(strings.Repeat("not a database ", 99)), 0o600))
-	wantRefusal(t, v, []Entry{cited(1, "Noted.")}, "vault.db", "move a damaged log away")
 }
 
 func TestUndoLeavesAPageThatTheOwnerHasTakenOver(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
@@ -85,7 +86,7 @@ func (ix *index) describeAll() []*description {
 			unread = append(unread, i)
 		}
 	}
-	read := inParallel(unread, func(i int) *description {
+	read := parallel.Map(unread, func(i int) *description {
 		return describe(ix.pages[i], ix.readLeniently(ix.pages[i]).text)
 	})
 	for n, i := range unread {

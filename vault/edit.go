@@ -244,9 +244,8 @@ func (d *draft) addSources(cited []citedSource) error {
 // dropReplacedSources takes out the sources that only the old texts of replaced notes needed.
 func (d *draft) dropReplacedSources(replaced []origin, past []history.Step) {
 	for _, step := range past {
-		kind := kindOf(step.Key)
 		i := slices.IndexFunc(replaced, func(from origin) bool { return from.note == step.Note })
-		if i >= 0 && step.Action == history.Put && (kind == sourcesKey || kind == listedPiece) {
+		if i >= 0 && step.Action == history.Put && isSource(step.Key) {
 			d.plan.retract(step, replaced[i])
 		}
 	}

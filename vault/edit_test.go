@@ -38,7 +38,7 @@ func edit(page string, entry Entry) (string, error) {
 }
 
 var emptyLog = sync.OnceValue(func() *history.Log {
-	log, _ := history.Open("")
+	log, _ := history.Open("", "")
 	return log
 })
 

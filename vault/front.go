@@ -79,7 +79,7 @@ func (d *document) fill(key string, value *yaml.Node, newer []history.Piece) err
 	frame := history.Piece{Key: fieldFrame + key}
 	at := d.frontEnd
 	for _, other := range newer {
-		if i := valueIndex(d.root, strings.TrimPrefix(other.Key, fieldFrame)); i > 0 && isFrame(other.Key) {
+		if i := valueIndex(d.root, strings.TrimPrefix(other.Key, fieldFrame)); i > 0 && history.IsFrame(other.Key) {
 			at = min(at, lineStart(d.text, d.offset(d.root.Content[i-1])))
 		}
 	}

@@ -15,7 +15,21 @@ import (
 // findItem returns the place of an item in the list under key, or -1.
 func (d *document) findItem(key string, item *yaml.Node) int {
 	items, _ := d.list(key)
-	return slices.IndexFunc(items, func(other *yaml.Node) bool { return sameValue(other, item) })
+	return slices.IndexFunc(items, func(other *yaml.Node) bool { return saysTheSame(other, item) })
+}
+
+// saysTheSame is sameValue, but for the order of keys and for quotes around a date.
+func saysTheSame(a, b *yaml.Node) bool {
+	if a.Kind != yaml.MappingNode || b.Kind != yaml.MappingNode {
+		return sameValue(a, b)
+	}
+	for pair := range slices.Chunk(a.Content, 2) {
+		other := valueOf(b, pair[0].Value)
+		if other == nil || other.Value != pair[1].Value || !slices.EqualFunc(other.Content, pair[1].Content, sameValue) {
+			return false
+		}
+	}
+	return len(a.Content) == len(b.Content)
 }
 
 // insertItem puts an item before the one at this place in the list under key.
@@ -52,11 +66,24 @@ func (d *document) removeItem(key string, item *yaml.Node) bool {
 		last = last.Content[len(last.Content)-1]
 	}
 	start = lineStart(d.text, start)
-	end := lineEnd(d.text, d.offset(last))
+	end := d.scalarEnd(last, d.offset(item)-start)
 	hasCommentLine := slices.ContainsFunc(strings.Split(d.text[start:end], "\n"), func(line string) bool {
 		return strings.HasPrefix(strings.TrimSpace(line), "#")
 	})
 	return !hasComment(item) && !hasCommentLine && d.apply(isShorter, replacement(start, end, ""))
+}
+
+// scalarEnd returns the offset after the last line of a value. Programs that write YAML
+// fold a long one over several lines, which are indented more than its key or bullet.
+func (d *document) scalarEnd(value *yaml.Node, indent int) int {
+	end := lineEnd(d.text, d.offset(value))
+	for end < d.frontEnd && strings.HasPrefix(d.text[end:], strings.Repeat(" ", indent+1)) {
+		if strings.HasPrefix(strings.TrimSpace(lineFrom(d.text, end)), "#") {
+			break
+		}
+		end = lineEnd(d.text, end)
+	}
+	return end
 }
 
 // flowItemSpans proposes the text of an item with each separator that it may have come with.
@@ -83,7 +110,7 @@ func (d *document) replaceSummary(old, summary string) bool {
 		return false
 	}
 	start := len(strings.TrimRight(d.text[:d.offset(value)], " "))
-	end := start + len(trimEnd(lineFrom(d.text, start)))
+	end := len(trimEnd(d.text[:d.scalarEnd(value, d.root.Column-1)]))
 	written := ""
 	if summary != "" {
 		written = " " + renderInline(textNode(summary), false)

@@ -57,6 +57,10 @@ func (v Vault) list() (*index, error) {
 	return ix, nil
 }
 
+func (v Vault) notFound() error {
+	return fmt.Errorf("the vault %s does not exist; name its folder with --vault", v.Dir)
+}
+
 func (ix *index) walk(folder string) error {
 	dir, err := os.Open(ix.abs(folder))
 	if err != nil {

@@ -2,6 +2,8 @@ package vault
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -20,13 +22,39 @@ type Change struct {
 	Undone  bool      `json:"undone,omitempty"`
 }
 
+// withLog opens the log for the length of work. If it proves damaged, it is set aside and work
+// runs once more, on a new one: notes must go on being recorded, even if the old ones can no longer be undone.
+func withLog[T any](v Vault, work func(*history.Log) (T, error)) (T, error) {
+	attempt := func() (none T, err error) {
+		log, err := history.Open(v.StateDir, v.Dir)
+		if err != nil {
+			return none, err
+		}
+		defer log.Close()
+		return work(log)
+	}
+	result, err := attempt()
+	damage, isDamaged := errors.AsType[*history.DamageError](err)
+	if !isDamaged {
+		return result, err
+	}
+	name, err := damage.SetAside()
+	if err != nil {
+		return result, fmt.Errorf("%w, and cannot be moved away: %w", damage, cause(err))
+	}
+	if name != "" && v.Warn != nil {
+		v.Warn(damage.Error() + " and was moved to " + name + "; the pages are whole, " +
+			"but what is on them now can only be corrected by hand")
+	}
+	return attempt()
+}
+
 // Log returns the changes made from a time on, the latest first.
 func (v Vault) Log(since time.Time) ([]Change, error) {
-	log, err := history.Open(v.StateDir)
-	if err != nil {
-		return nil, err
-	}
-	defer log.Close()
+	return withLog(v, func(log *history.Log) ([]Change, error) { return changesSince(log, since) })
+}
+
+func changesSince(log *history.Log, since time.Time) ([]Change, error) {
 	logged, err := log.Changes(since)
 	if err != nil {
 		return nil, err
@@ -73,7 +101,7 @@ func (v Vault) ChangedSince(since time.Time) ([]PageChange, error) {
 	var changed []PageChange
 	_, err := v.newPlan(Run{}, nil, func(p *plan) error {
 		changes, err := p.log.Changes(since)
-		if err != nil || len(changes) == 0 {
+		if err != nil || len(changes) == 0 || p.ix.dir == "" {
 			return err
 		}
 		if err := p.loadAll(); err != nil {

@@ -39,7 +39,7 @@ func (p *plan) merge(fromName, intoName string) error {
 		}
 	}
 	for _, piece := range from.ours().InOrder() {
-		if !m.moved[piece.Key] && !isFrame(piece.Key) {
+		if !m.moved[piece.Key] && !history.IsFrame(piece.Key) {
 			from.log(history.Step{Action: history.Forget, Key: piece.Key})
 		}
 	}

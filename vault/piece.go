@@ -49,7 +49,8 @@ func nameOf(key string) string {
 
 func isListKey(kind string) bool { return kind == aliasesKey || kind == tagsKey || kind == sourcesKey }
 
-func isFrame(key string) bool { return strings.HasPrefix(key, history.FramePrefix) }
+// isSource reports whether a piece is a source, in the frontmatter or in the Sources section.
+func isSource(key string) bool { return kindOf(key) == sourcesKey || kindOf(key) == listedPiece }
 
 // locate returns where a piece of the body stands, if it is as it was written.
 func (d *document) locate(piece history.Piece) (span, bool) {
@@ -58,7 +59,7 @@ func (d *document) locate(piece history.Piece) (span, bool) {
 	case entryPiece:
 		return d.findListItem(piece.Text)
 	case listedPiece:
-		return d.findSourceLine(piece.Text)
+		return d.findListItem("- " + piece.Text + "\n")
 	case nowPiece:
 		within, _ = d.nowContent()
 	}
@@ -187,5 +188,8 @@ func (d *document) replace(piece history.Piece, text string, newer []history.Pie
 		return true
 	}
 	found, ok := d.locate(piece)
+	if ok && kind == entryPiece {
+		text = withBullet(d.linesOf(found), text)
+	}
 	return ok && d.replaceLines(found, text)
 }

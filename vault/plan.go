@@ -84,13 +84,13 @@ func (v Vault) update(ctx context.Context, run Run, dryRun bool, operation func(
 
 // newPlan returns a plan even with the error of an operation, but not when the vault or the log cannot be read.
 func (v Vault) newPlan(run Run, earlier *plan, operation func(*plan) error) (*plan, error) {
-	log, err := history.Open(v.StateDir)
-	if err != nil {
-		return nil, err
-	}
-	defer log.Close()
+	return withLog(v, func(log *history.Log) (*plan, error) { return v.planWith(log, run, earlier, operation) })
+}
+
+func (v Vault) planWith(log *history.Log, run Run, earlier *plan, operation func(*plan) error) (*plan, error) {
 	p := &plan{vault: v, log: log, state: history.State{}}
-	if err := p.readLog(); err != nil {
+	err := p.readLog()
+	if err != nil {
 		return nil, err
 	}
 	p.ix, err = v.list()

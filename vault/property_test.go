@@ -14,7 +14,10 @@ import (
 	"time"
 )
 
-var storyCount = flag.Int("stories", 12, "how many random histories of a vault each property test tries")
+var (
+	storyCount = flag.Int("stories", 12, "how many random histories of a vault each property test tries")
+	firstSeed  = flag.Int("first-seed", 0, "the seed of the first of those histories")
+)
 
 // story is a random history of a vault, in which we and its owner take turns.
 type story struct {
@@ -129,7 +132,8 @@ func (s *story) act(mayUndo bool) {
 	case mayUndo:
 		id := pick(s, append(s.standing(), "")...)
 		report, err := s.vault.Undo(ctx, id, false)
-		s.try("undo "+report.Change+" "+id, err, "no change to undo", "moved again", "other text by now")
+		s.try("undo "+report.Change+" "+id, err, "no change to undo", "moved again", "other text by now",
+			"has been renamed to")
 	}
 }
 
@@ -208,7 +212,7 @@ func (s *story) undoAll() {
 
 func eachStory(t *testing.T, tell func(*story)) {
 	t.Parallel()
-	for seed := range *storyCount {
+	for seed := *firstSeed; seed < *firstSeed+*storyCount; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { tell(newStory(t, seed)) })
 	}
 }

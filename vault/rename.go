@@ -50,7 +50,7 @@ func (p *plan) rename(from, to string) error {
 	if err := p.moveText(old, renamed); err != nil {
 		return err
 	}
-	rename := history.Step{Action: history.Rename, To: renamed.page}
+	rename := history.Step{Action: history.Rename, To: renamed.page, Displaced: p.displace(renamed.page)}
 	if !renamed.exists() {
 		rename.Linked = p.ix.linkingTo(renamed.page, nil)
 	}
@@ -61,6 +61,17 @@ func (p *plan) rename(from, to string) error {
 	stub := p.leaveStub(old, renamed, "", nil)
 	p.steps[move].Text = stub
 	return nil
+}
+
+// displace moves aside what the log has on an earlier page of this name, and returns
+// where to. Its notes may come back by an undo, and do not belong on the page that takes the name.
+func (p *plan) displace(page string) string {
+	if !slices.ContainsFunc(p.past, func(step history.Step) bool { return step.Page == page || step.To == page }) {
+		return ""
+	}
+	aside := history.Step{Number: p.nextNumber()}.Aside()
+	p.addStep(history.Step{Action: history.Rename, Page: page, To: aside})
+	return aside
 }
 
 func (p *plan) openNamed(name string) (*draft, error) {

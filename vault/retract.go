@@ -3,6 +3,7 @@ package vault
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/vault/history"
@@ -46,11 +47,29 @@ func (v Vault) Retract(ctx context.Context, what Retraction, dryRun bool) (Repor
 			}
 		}
 		if len(p.steps) == stepsBefore {
-			return ErrNothingToRetract
+			return p.explainNothingToRetract(what.Note)
 		}
 		return p.syncAll(had)
 	})
 	return withoutUntouched(report), err
+}
+
+// explainNothingToRetract names the page that has a note of which the log knows nothing.
+func (p *plan) explainNothingToRetract(note string) error {
+	if note == "" {
+		return ErrNothingToRetract
+	}
+	pages := eachPage(p.ix, func(page string, content parts) []string {
+		d := document{parts: content}
+		if d.hasEntry(BareID(note)) {
+			return []string{page}
+		}
+		return nil
+	})
+	if len(pages) == 0 {
+		return ErrNothingToRetract
+	}
+	return fmt.Errorf("%w; the note on %s is not ours to change, so remove it by hand", ErrNothingToRetract, pages[0])
 }
 
 // retract cancels a step. It has an origin when the reason is a note that takes another's place.
@@ -63,11 +82,10 @@ func (p *plan) retract(step history.Step, reason origin) {
 
 // ItemsOf returns the ids of the items that a note cites.
 func (v Vault) ItemsOf(note string) ([]string, error) {
-	log, err := history.Open(v.StateDir)
-	if err != nil {
-		return nil, err
-	}
-	defer log.Close()
+	return withLog(v, func(log *history.Log) ([]string, error) { return itemsOf(log, note) })
+}
+
+func itemsOf(log *history.Log, note string) ([]string, error) {
 	steps, err := log.StepsOfEntry(keyOf(entryPiece, BareID(note)))
 	if err != nil {
 		return nil, err

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"io"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
@@ -47,27 +45,7 @@ func isUTF16(text string) bool {
 	return strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")
 }
 
-// inParallel calls visit from several goroutines, once for each input, and returns the results in order.
-func inParallel[In, Out any](inputs []In, visit func(In) Out) []Out {
-	results := make([]Out, len(inputs))
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), 8) {
-		workers.Go(func() {
-			for {
-				i := int(taken.Add(1)) - 1
-				if i >= len(inputs) {
-					return
-				}
-				results[i] = visit(inputs[i])
-			}
-		})
-	}
-	workers.Wait()
-	return results
-}
-
 // eachPage reads every page, and joins what visit returns for them.
 func eachPage[T any](ix *index, visit func(page string, content parts) []T) []T {
-	return slices.Concat(inParallel(ix.pages, func(page string) []T { return visit(page, ix.readLeniently(page)) })...)
+	return slices.Concat(parallel.Map(ix.pages, func(page string) []T { return visit(page, ix.readLeniently(page)) })...)
 }

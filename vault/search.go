@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
@@ -41,7 +42,7 @@ func (ix *index) rank(pages []*description, query text.Query) (matches []*descri
 	if query.Empty() {
 		return nil, false
 	}
-	counts := inParallel(pages, func(d *description) text.Counts {
+	counts := parallel.Map(pages, func(d *description) text.Counts {
 		return query.Count(strings.Join(append(d.names(), d.Title), "\n"), ix.readLeniently(d.Path).text)
 	})
 	scores, closest := query.Rank(counts)

@@ -102,19 +102,18 @@ func withoutBullet(item string) string {
 	return strings.TrimSpace(item[min(1, len(item)):])
 }
 
-// findSourceLine returns where a source is listed, with any bullet.
-func (d *document) findSourceLine(line string) (span, bool) {
-	for _, bullet := range []string{"- ", "* ", "+ "} {
-		if found, ok := d.findListItem(bullet + line + "\n"); ok {
+// findListItem returns where an item stands, unless somebody has indented more below it.
+// The item is given with the bullet "- ". Formatters change that, so it may have any.
+func (d *document) findListItem(item string) (span, bool) {
+	for _, bullet := range []string{"-", "*", "+"} {
+		found, _, ok := findLines(d.body(), d.wholeBody(), withBullet(bullet, item))
+		below := lineFrom(d.body(), found.end)
+		if ok && (isBlank(below) || !isIndented(below)) {
 			return found, true
 		}
 	}
 	return span{}, false
 }
 
-// findListItem returns where these lines stand, unless somebody has indented more below them.
-func (d *document) findListItem(lines string) (span, bool) {
-	found, _, ok := findLines(d.body(), d.wholeBody(), lines)
-	below := lineFrom(d.body(), found.end)
-	return found, ok && (isBlank(below) || !isIndented(below))
-}
+// withBullet gives an item the bullet that another starts with. A change of bullet would start a new list.
+func withBullet(other, item string) string { return other[:1] + item[1:] }

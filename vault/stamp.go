@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 )
 
 // stamp changes whenever a file does. It is a hash of the file's size and times.
@@ -50,7 +52,7 @@ func (ix *index) stamps() []stamp {
 		groups[last].names = append(groups[last].names, name)
 	}
 	now := time.Now()
-	return slices.Concat(inParallel(groups, func(group neighbours) []stamp {
+	return slices.Concat(parallel.Map(groups, func(group neighbours) []stamp {
 		return stampsIn(ix.abs(group.folder), group.names, now)
 	})...)
 }

@@ -21,7 +21,7 @@ func (d *draft) sync(had, want history.Pieces) {
 	for _, piece := range slices.Backward(had.InOrder()) {
 		next, isWanted := want[piece.Key]
 		switch {
-		case isFrame(piece.Key) || isWanted && next.Text == piece.Text:
+		case history.IsFrame(piece.Key) || isWanted && next.Text == piece.Text:
 		case isWanted && d.replace(piece, next.Text, newerThan(next)):
 			d.noteChanged(piece)
 		case isWanted:
@@ -35,7 +35,7 @@ func (d *draft) sync(had, want history.Pieces) {
 		}
 	}
 	for _, piece := range wanted {
-		if _, wasThere := had[piece.Key]; !wasThere && !isFrame(piece.Key) {
+		if _, wasThere := had[piece.Key]; !wasThere && !history.IsFrame(piece.Key) {
 			d.restore(piece, newerThan(piece))
 		}
 	}
@@ -59,8 +59,7 @@ func (d *draft) citedAfter(had, want history.Pieces) map[string]bool {
 }
 
 func isSourceOf(cited map[string]bool, piece history.Piece) bool {
-	kind := kindOf(piece.Key)
-	return (kind == sourcesKey || kind == listedPiece) && cited[nameOf(piece.Key)]
+	return isSource(piece.Key) && cited[nameOf(piece.Key)]
 }
 
 func (d *draft) noteChanged(piece history.Piece) {
@@ -77,6 +76,8 @@ func (d *draft) keep(piece history.Piece) {
 	kind := kindOf(piece.Key)
 	if d.isTaken(piece) || kind == prosePiece && d.exists() {
 		d.remark(describePiece(piece) + " was edited since, and stays")
+	} else if kind == entryPiece {
+		d.remark(describePiece(piece) + " had been deleted, or moved to another page")
 	}
 }
 
@@ -99,6 +100,9 @@ func describePiece(piece history.Piece) string {
 
 // restore brings back a piece, unless something else has taken its place.
 func (d *draft) restore(piece history.Piece, newer []history.Piece) {
+	if isSource(piece.Key) && d.has(piece) {
+		return // it stayed for an entry that still cited it
+	}
 	if d.isTaken(piece) {
 		d.forget(piece.Key)
 		return
@@ -120,7 +124,7 @@ func (d *draft) restore(piece history.Piece, newer []history.Piece) {
 func (d *draft) removeFrames(nowIsGone bool) {
 	frames := history.Pieces{}
 	for key, piece := range d.ours() {
-		if isFrame(key) {
+		if history.IsFrame(key) {
 			frames[key] = piece
 		}
 	}
@@ -134,7 +138,7 @@ func (d *draft) removeFrames(nowIsGone bool) {
 		case frame.Key == frontFrame:
 			isGone = d.removeFront(frame)
 		case frame.Key == pageFrame:
-			d.deleted = isBlank(d.text)
+			d.deleted = isBlank(strings.TrimPrefix(d.text, byteOrderMark))
 			isGone = d.deleted
 		}
 		if isGone {

@@ -45,6 +45,8 @@ func newChangeID() string { return "c" + checksum(rand.Text())[:NoteIDLength] }
 // formatEntry returns a note as an item of the Timeline. Paragraphs are joined into its
 // one line. A list or code cannot be, so from there on the note is indented below.
 func formatEntry(id, note string, sources []source, misses []verify.Miss) string {
+	date := dateOf(sources)
+	note = withoutEntryForm(note, date)
 	block := outline(note).FirstChild()
 	for block != nil && block.Kind() == ast.KindParagraph {
 		block = block.NextSibling()
@@ -62,14 +64,8 @@ func formatEntry(id, note string, sources []source, misses []verify.Miss) string
 	if len(claims) > 0 {
 		headline += " " + unverifiedMark + strings.Join(claims, ", ") + ")"
 	}
-	date := ""
 	for _, s := range missing(sources, nil) {
-		date = max(date, s.date)
 		citations = append(citations, s.citation())
-	}
-	// An item dated in the future would stay at the top for ever. Somewhere it is tomorrow already.
-	if date > time.Now().AddDate(0, 0, 1).Format(time.DateOnly) {
-		date = time.Now().Format(time.DateOnly)
 	}
 
 	var entry strings.Builder
@@ -78,6 +74,31 @@ func formatEntry(id, note string, sources []source, misses []verify.Miss) string
 		entry.WriteString(trimEnd("  "+line) + "\n")
 	}
 	return entry.String()
+}
+
+// dateOf returns the day of the newest source.
+func dateOf(sources []source) string {
+	date := ""
+	for _, s := range sources {
+		date = max(date, s.date)
+	}
+	// An item dated in the future would stay at the top for ever. Somewhere it is tomorrow already.
+	if date > time.Now().AddDate(0, 0, 1).Format(time.DateOnly) {
+		return time.Now().Format(time.DateOnly)
+	}
+	return date
+}
+
+// withoutEntryForm takes off the bullet and the date that a writer has copied from the entries on a page.
+func withoutEntryForm(note, date string) string {
+	bare := note
+	if strings.Count(note, "\n") == 1 {
+		bare = strings.TrimPrefix(bare, "- ")
+	}
+	for _, separator := range []string{dateSeparator, " – ", " - ", ": "} {
+		bare = strings.TrimPrefix(bare, date+separator)
+	}
+	return bare
 }
 
 // closeSpans escapes a mark that opens a comment, maths or code and is not closed. It
@@ -100,6 +121,10 @@ func (s source) citation() string {
 	label := prose.Clean(s.outlet)
 	if address, err := url.Parse(s.url); label == "" && err == nil {
 		label = strings.TrimPrefix(address.Hostname(), "www.")
+	}
+	if s.url == "" && label != "" {
+		// With no link to follow, only the title tells which of the page's sources this is.
+		return prose.Escape(prose.Truncate(label, maxOutletRunes) + ": " + prose.Truncate(s.title, maxOutletRunes))
 	}
 	return prose.Link(prose.Truncate(cmp.Or(label, s.title), maxOutletRunes), s.url)
 }
@@ -200,6 +225,7 @@ func (d *document) addEntry(entry string, isNewer func(id string) bool) (history
 		if date == "" {
 			continue
 		}
+		entry = withBullet(other, entry)
 		if date < entryDate(entry) || date == entryDate(entry) && !isNewer(entryID(other)) {
 			offset = item.start
 			break

@@ -37,7 +37,7 @@ func (p *plan) undo(id string) error {
 	p.undoes = change.ID
 	steps := slices.DeleteFunc(slices.Clone(p.past), func(step history.Step) bool { return step.Change != change.ID })
 	isHere := func(step history.Step) bool { return p.ix.has(p.follow(step)) }
-	if change.Vault != p.ix.dir && !slices.ContainsFunc(steps, isHere) {
+	if p.log.IsShared && change.Vault != p.ix.dir && !slices.ContainsFunc(steps, isHere) {
 		return fmt.Errorf("change %s was made in the vault %s; name that one with --vault", change.ID, change.Vault)
 	}
 
@@ -51,6 +51,9 @@ func (p *plan) undo(id string) error {
 		}
 		if err != nil {
 			return fmt.Errorf("cannot undo %s: %w", change.ID, err)
+		}
+		if step.Displaced != "" {
+			p.addStep(history.Step{Action: history.Rename, Page: step.Displaced, To: step.To})
 		}
 	}
 	had := p.state
@@ -85,6 +88,9 @@ func (p *plan) findChange(id string) (history.Change, error) {
 
 // loadAll reads the whole log, and looks for the pages in it that a person has renamed.
 func (p *plan) loadAll() (err error) {
+	if p.ix.dir == "" {
+		return p.vault.notFound()
+	}
 	p.past, err = p.log.All()
 	if err != nil {
 		return err
@@ -136,6 +142,10 @@ func (p *plan) syncAll(had history.State) error {
 		if maps.EqualFunc(had.Of(page), p.state.Of(page), sameText) {
 			continue
 		}
+		if history.IsAside(page) {
+			problems = append(problems, p.checkDisplaced(page, had[page]))
+			continue
+		}
 		if !p.ix.isWritable(page) {
 			const remark = "the page is the owner's now, and keeps what it has"
 			p.passed = append(p.passed, Result{Page: p.ix.name(page), Path: page, Action: Unchanged, Remark: remark})
@@ -158,6 +168,20 @@ func (p *plan) syncAll(had history.State) error {
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// checkDisplaced refuses to bring back a page whose name another page has been given since.
+func (p *plan) checkDisplaced(aside string, had history.Pieces) error {
+	isContent := func(piece history.Piece) bool { return !history.IsFrame(piece.Key) }
+	if slices.ContainsFunc(had.InOrder(), isContent) {
+		return nil // a person deleted that page
+	}
+	for _, move := range p.moves {
+		if move.Displaced == aside {
+			return fmt.Errorf("another page has been renamed to %s since; undo %s first", stem(move.To), move.Change)
+		}
+	}
+	return nil
 }
 
 // citedItems returns the ids of the items that an entry or a source rests on.

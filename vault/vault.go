@@ -30,6 +30,8 @@ type Vault struct {
 	Run Run
 	// Now, if set, is the clock that dates the changes.
 	Now func() time.Time
+	// Warn, if set, is told of a problem that stopped nothing.
+	Warn func(message string)
 }
 
 func (v Vault) now() time.Time {

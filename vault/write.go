@@ -29,11 +29,11 @@ var errOutdated = errors.New("a page keeps changing; try again when the other pr
 // that a full disk changes nothing. It logs the steps. Then it moves the texts into
 // place, which the next writer can finish if this one is killed. The caller holds the lock.
 func (p *plan) commit(ctx context.Context) error {
-	log, err := history.Open(p.vault.StateDir)
-	if err != nil {
-		return err
-	}
-	defer log.Close()
+	_, err := withLog(p.vault, func(log *history.Log) (any, error) { return nil, p.commitTo(ctx, log) })
+	return err
+}
+
+func (p *plan) commitTo(ctx context.Context, log *history.Log) error {
 	latest, err := log.Pending()
 	if err != nil {
 		return err
@@ -174,11 +174,11 @@ func unfinished(dir string, write history.Write) []history.File {
 
 // finishLatestWrite completes the work of a writer that was killed. The caller holds the lock.
 func (v Vault) finishLatestWrite() error {
-	log, err := history.Open(v.StateDir)
-	if err != nil {
-		return err
-	}
-	defer log.Close()
+	_, err := withLog(v, func(log *history.Log) (any, error) { return nil, v.finishPending(log) })
+	return err
+}
+
+func (v Vault) finishPending(log *history.Log) error {
 	write, err := log.Pending()
 	files := unfinished(v.Dir, write)
 	if err != nil || len(files) == 0 {

@@ -1,4 +1,4 @@
-// Package files holds the two file operations that several packages need: a
+// Package files holds the file operations that several packages need, such as a
 // write that a crash cannot tear, and a read of a file that may be missing.
 package files
 
@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // Private is the mode of a file that only its owner may read.
@@ -20,6 +21,11 @@ func ReadIfExists(path string) ([]byte, error) {
 		return nil, nil
 	}
 	return data, err
+}
+
+// AsideName returns the name under which a damaged file is set aside.
+func AsideName(name string) string {
+	return name + ".corrupt-" + time.Now().UTC().Format("20060102T150405.000Z")
 }
 
 // Replace writes a file so that a crash leaves the old or the new one whole. It

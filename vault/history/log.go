@@ -2,110 +2,10 @@ package history
 
 import (
 	"database/sql"
-	_ "embed" // for the schema
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
-	"os"
-	"path/filepath"
 	"time"
-
-	_ "modernc.org/sqlite" // the driver, which needs no cgo
 )
-
-const (
-	fileName = "vault.db"
-	version  = 1
-)
-
-//go:embed schema.sql
-var schema string
-
-// Log is the open database of changes. Its writers take turns by the vault's lock.
-type Log struct {
-	db   *sql.DB
-	dir  string
-	path string // "" while the log is an empty one in memory
-}
-
-// Open opens the log in dir. Until the first Append it creates nothing, and with
-// no dir it never does.
-func Open(dir string) (*Log, error) {
-	l := &Log{dir: dir}
-	path := filepath.Join(dir, fileName)
-	info, err := os.Stat(path)
-	if dir == "" || errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
-		path = ""
-	}
-	return l, l.connect(path)
-}
-
-func (l *Log) connect(path string) error {
-	address := ":memory:"
-	if path != "" {
-		file := url.URL{Path: filepath.ToSlash(path)}
-		address = "file:" + file.EscapedPath() +
-			"?mode=rw&_txlock=immediate&_pragma=busy_timeout(15000)&_pragma=journal_mode(truncate)"
-	}
-	db, err := sql.Open("sqlite", address)
-	if err != nil {
-		return err
-	}
-	db.SetMaxOpenConns(1) // a second connection to ":memory:" would be another database
-	l.Close()
-	l.db = db
-	l.path = path
-
-	var found int
-	err = db.QueryRow("PRAGMA user_version").Scan(&found)
-	if err == nil && found == 0 {
-		_, err = db.Exec("BEGIN IMMEDIATE;" + schema + "COMMIT;")
-	}
-	if found > version {
-		l.Close()
-		return fmt.Errorf("%s was written by a newer rss-ingest; upgrade this one", path)
-	}
-	if err != nil {
-		l.Close()
-	}
-	return l.explain(err)
-}
-
-// createFile moves from memory to a file that only its owner can read.
-func (l *Log) createFile() error {
-	if l.path != "" || l.dir == "" {
-		return nil
-	}
-	if err := os.MkdirAll(l.dir, 0o700); err != nil {
-		return err
-	}
-	path := filepath.Join(l.dir, fileName)
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	if err := file.Close(); err != nil {
-		return err
-	}
-	return l.connect(path)
-}
-
-// Close releases the database.
-func (l *Log) Close() {
-	if l.db != nil {
-		_ = l.db.Close()
-	}
-}
-
-func (l *Log) explain(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("cannot use the log of changes %s: %w; check the free space, or move a damaged log away "+
-		"(pages stay as they are, but earlier changes can then not be undone)", l.path, err)
-}
 
 // File is one page of a write.
 type File struct {
@@ -144,6 +44,11 @@ func (l *Log) Append(write Write) error {
 		if _, err := tx.Exec(`UPDATE changes SET undone = 1 WHERE id = ?`, write.Undoes); err != nil {
 			return err
 		}
+		_, err = tx.Exec(`INSERT OR REPLACE INTO vault (rowid, absolute, relative) VALUES (1, ?, ?)`,
+			l.vault, l.relativePath())
+		if err != nil {
+			return err
+		}
 		detail, err := json.Marshal(write)
 		if err != nil {
 			return err
@@ -177,8 +82,8 @@ func (l *Log) Pending() (Write, error) {
 	var detail []byte
 	var write Write
 	err := l.db.QueryRow(`SELECT coalesce((SELECT detail FROM pending), '{}')`).Scan(&detail)
-	if err == nil {
-		err = json.Unmarshal(detail, &write)
+	if err == nil && json.Unmarshal(detail, &write) != nil {
+		return write, l.damage()
 	}
 	return write, l.explain(err)
 }

@@ -21,7 +21,7 @@ func (l *Log) steps(condition string, args ...any) ([]Step, error) {
 			return nil, l.explain(err)
 		}
 		if err := json.Unmarshal(detail, &step); err != nil {
-			return nil, l.explain(err)
+			return nil, l.damage()
 		}
 		steps = append(steps, step)
 	}

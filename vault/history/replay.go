@@ -46,7 +46,7 @@ func Replay(steps []Step, undone map[string]bool) State {
 		if step.Action == Merge && undone[step.Change] {
 			step = Step{Action: Rename, Page: step.Page, To: step.Aside()}
 		}
-		alwaysHolds := step.Action == Rename || isFrame(step.Key)
+		alwaysHolds := step.Action == Rename || IsFrame(step.Key)
 		if !alwaysHolds && (undone[step.Change] || retracted[step.Number]) {
 			continue
 		}
@@ -123,11 +123,11 @@ func (s State) move(step Step) {
 	from, to := s.Of(step.Page), s.Of(step.To)
 	for key, piece := range from {
 		delete(from, key)
-		if step.Action == Merge && isFrame(key) {
+		if step.Action == Merge && IsFrame(key) {
 			continue
 		}
 		kept, isTaken := to[key]
-		if isTaken && !isFrame(key) {
+		if isTaken && !IsFrame(key) {
 			kept.Cites = append(kept.Cites, piece.Cites...)
 			piece = kept
 		}
@@ -135,7 +135,8 @@ func (s State) move(step Step) {
 	}
 }
 
-func isFrame(key string) bool { return strings.HasPrefix(key, FramePrefix) }
+// IsFrame reports whether a key is that of a frame.
+func IsFrame(key string) bool { return strings.HasPrefix(key, FramePrefix) }
 
 // Follow returns where the page of a step is after the later steps.
 func Follow(page string, later []Step, undone map[string]bool) string {

@@ -23,4 +23,5 @@ CREATE INDEX IF NOT EXISTS moves ON steps (number) WHERE action IN ('rename', 'm
 -- writer can finish the job if this one was killed.
 CREATE TABLE IF NOT EXISTS pending (detail TEXT NOT NULL);
 
-PRAGMA user_version = 1;
+-- At most one row: where the vault was at the latest write, also as a path from this file's folder.
+CREATE TABLE IF NOT EXISTS vault (absolute TEXT NOT NULL, relative TEXT NOT NULL);

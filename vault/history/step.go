@@ -8,6 +8,7 @@ package history
 
 import (
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -59,6 +60,8 @@ type Step struct {
 
 	Target int64  `json:"target,omitempty"`
 	To     string `json:"to,omitempty"`
+	// Displaced is where the pieces of an earlier page with the name To wait until a Rename is undone.
+	Displaced string `json:"displaced,omitempty"`
 	// Linked is the pages whose links to To led nowhere before a Rename gave a page that name.
 	Linked []string `json:"linked,omitempty"`
 	// Pieces is what was ours in the Old text of a merged page.
@@ -67,7 +70,12 @@ type Step struct {
 
 // Aside names no real page. It is where the pieces of a merge that was later undone wait until
 // the undo renames them back, since another page may have had their page's name meanwhile.
-func (s Step) Aside() string { return "/aside/" + strconv.FormatInt(s.Number, 10) }
+func (s Step) Aside() string { return asidePrefix + strconv.FormatInt(s.Number, 10) }
+
+// IsAside reports whether a page is no real one, but the Aside of a step.
+func IsAside(page string) bool { return strings.HasPrefix(page, asidePrefix) }
+
+const asidePrefix = "/aside/"
 
 // Spacing is what was inserted around a piece to set it apart, and goes when it goes.
 type Spacing struct {

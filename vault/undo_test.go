@@ -1,0 +1,61 @@
+package vault
+
+import (
+	"strings"
+	"testing"
+)
+
+func fromItem(id string) []Source {
+	return []Source{{URL: "https://example.com/" + id, Title: id, Date: "2027-01-01", Item: id, Feed: "feed"}}
+}
+
+func retractAll(t *testing.T, v Vault, what Retraction) (change string) {
+	t.Helper()
+	report, err := v.Retract(t.Context(), what, false)
+	must(t, err)
+	return report.Change
+}
+
+func TestARetractedPageComesBackAfterItsNameWasLentToAnother(t *testing.T) {
+	v := newVault(t, nil)
+	record(t, v, Entry{Page: "First", Note: "One.", Sources: fromItem("a")})
+	record(t, v, Entry{Page: "Second", Note: "Two.", Sources: fromItem("b")})
+	before := contents(t, v)
+	retraction := retractAll(t, v, Retraction{Item: "a"})
+	rename, err := v.Rename(t.Context(), "Second", "First", false)
+	must(t, err)
+
+	_, err = v.Undo(t.Context(), retraction, false)
+	wantError(t, err, "undo "+rename.Change+" first")
+	undo(t, v, rename.Change)
+	undo(t, v, retraction)
+	equal(t, contents(t, v), before)
+}
+
+func TestSectionsThatCameBackLeaveNoBlankLine(t *testing.T) {
+	start := fileSet{"agent/P.md": "The owner's end.\n"}
+	v := newVault(t, start)
+	id := record(t, v, Entry{Page: "P", Note: "One.", Sources: fromItem("a")})[0].Notes[0]
+	both := append(fromItem("b"), fromItem("a")...)
+	both[0].Date = "2026-12-01"
+	record(t, v, Entry{Page: "P", Note: "Two.", Replaces: id, Now: "So it stands.", Sources: both})
+	retractAll(t, v, Retraction{Feeds: []string{"feed"}})
+	for range 3 {
+		undo(t, v, "")
+	}
+	equal(t, contents(t, v), start)
+}
+
+func TestASourceThatStayedForAnEditedEntryIsStillOurs(t *testing.T) {
+	const page = "agent/pages/rss/P.md"
+	v := newVault(t, nil)
+	record(t, v, Entry{Page: "P", Note: "One.", Sources: fromItem("a")})
+	put(t, v, page, strings.Replace(contents(t, v)[page], "One.", "Mine.", 1))
+	undo(t, v, retractAll(t, v, Retraction{Item: "a"}))
+
+	text := contents(t, v)[page]
+	at := strings.Index(text, "- 2027-01-01 — Mine.")
+	put(t, v, page, text[:at]+text[lineEnd(text, at):])
+	undo(t, v, "")
+	equal(t, strings.Contains(contents(t, v)[page], "example.com"), false)
+}
