@@ -73,11 +73,7 @@ func (d *draft) add(a addition) (from origin, err error) {
 		return from, err
 	}
 
-	// Now sums up earlier notes too, so a figure that the page has needs no other source.
-	if len(a.texts) > 0 {
-		texts := append(slices.Clone(a.texts), verify.Source{ID: "the page", Text: d.text})
-		d.result.Unverified = append(d.result.Unverified, unverified("", verify.Check(a.now, texts))...)
-	}
+	d.result.Unverified = append(d.result.Unverified, unverified("", d.checkNow(a))...)
 	isWritten, err := d.putOrReplace(history.Piece{Key: nowPiece, Text: d.plan.ix.withValidLinks(d.page, a.now)}, from)
 	if !isWritten {
 		d.remark("kept the Now that the page has, as somebody else wrote or edited it")
@@ -85,13 +81,29 @@ func (d *draft) add(a addition) (from origin, err error) {
 	return from, err
 }
 
+// checkNow looks up the figures of a Now. It sums up earlier notes too, so a figure that the page has
+// needs no other source. Most come from the items or the last Now, which spares searching a long page.
+func (d *draft) checkNow(a addition) []verify.Miss {
+	if len(a.texts) == 0 {
+		return nil
+	}
+	checkWith := func(text string) []verify.Miss {
+		return verify.Check(a.now, append(slices.Clone(a.texts), verify.Source{ID: "the page", Text: text}))
+	}
+	lastNow, _ := d.nowContent()
+	if len(checkWith(d.linesOf(lastNow))) == 0 {
+		return nil
+	}
+	return checkWith(d.text)
+}
+
 // addProperties only remarks on what it cannot add: a page can do without these,
 // so they do not hold up its note and sources.
 func (d *draft) addProperties(a addition, from origin) {
 	if a.alias != "" {
 		d.remarkOn("alias not added", d.put(textItem(aliasesKey, a.alias), from))
-	} else if safe, err := fileStem(a.name); err == nil && strings.HasPrefix(stem(d.page), safe) {
-		d.relyOn(textItem(aliasesKey, a.name).Key, from) // the page's true name, which its file cannot have
+	} else {
+		d.relyOnTrueNames(from)
 	}
 	for _, tag := range a.tags {
 		d.remarkOn("tags not added", d.put(textItem(tagsKey, tag), from))
@@ -103,6 +115,25 @@ func (d *draft) addProperties(a addition, from origin) {
 	d.remarkOn("summary not added", err)
 	if !isWritten {
 		d.remark("kept the summary that the page has; edit the page to change it")
+	}
+}
+
+// trueNameKeys returns the keys of the aliases that the page has because its file cannot have its name.
+func (d *draft) trueNameKeys() []string {
+	var keys []string
+	for _, alias := range texts(valueOf(d.root, aliasesKey)) {
+		safe, err := fileStem(alias)
+		if err == nil && safe != alias && strings.HasPrefix(stem(d.page), safe) {
+			keys = append(keys, textItem(aliasesKey, alias).Key)
+		}
+	}
+	return keys
+}
+
+// relyOnTrueNames keeps a page's true name for as long as it has what comes from there.
+func (d *draft) relyOnTrueNames(from origin) {
+	for _, key := range d.trueNameKeys() {
+		d.relyOn(key, from)
 	}
 }
 

@@ -48,6 +48,7 @@ func (p *plan) merge(fromName, intoName string) error {
 	for _, step := range m.arrivals {
 		into.log(step)
 	}
+	into.relyOnTrueNames(origin{})
 	into.addAlias(stem(from.page))
 
 	from.last = true

@@ -102,7 +102,7 @@ func (p *plan) newPages() []string {
 
 // keysNeeded returns the keys of the pieces that additions may replace or rely on, or nil for all.
 func (d *draft) keysNeeded(additions []addition) []string {
-	keys := []string{}
+	keys := append([]string{}, d.trueNameKeys()...)
 	for _, a := range additions {
 		if a.replaces != "" {
 			return nil

@@ -71,7 +71,7 @@ func (p *plan) relink(from, to string, ignored []string) (linksRemain bool) {
 	pages := p.ix.linkingTo(from, nil)
 	pages = slices.DeleteFunc(pages, func(page string) bool { return slices.Contains(ignored, page) })
 	slices.Sort(pages)
-	if !slices.Contains(pages, to) {
+	if !slices.Contains(pages, to) && !slices.Contains(ignored, to) {
 		pages = append(pages, to) // it may have got such links from the other page just now
 	}
 	for _, page := range pages {

@@ -52,6 +52,9 @@ func (p *plan) undo(id string) error {
 		if err != nil {
 			return fmt.Errorf("cannot undo %s: %w", change.ID, err)
 		}
+		if step.Action == history.Amend && step.Fresh && isSource(step.Key) {
+			p.reclaim(step)
+		}
 		if step.Displaced != "" {
 			p.addStep(history.Step{Action: history.Rename, Page: step.Displaced, To: step.To})
 		}
@@ -65,6 +68,17 @@ func (p *plan) undo(id string) error {
 		finish()
 	}
 	return nil
+}
+
+// reclaim makes sure that a source which a merge brought goes when that is undone.
+// It may have outlived its own note, for the sake of an edited entry that came with it.
+func (p *plan) reclaim(arrival history.Step) {
+	page := p.follow(arrival)
+	pieces := p.state.Of(page)
+	_, isOurs := pieces[arrival.Key]
+	if !isOurs && p.ix.has(page) {
+		pieces[arrival.Key] = history.Piece{Key: arrival.Key, Text: arrival.Text, First: arrival.Number}
+	}
 }
 
 func (p *plan) findChange(id string) (history.Change, error) {

@@ -59,3 +59,40 @@ func TestASourceThatStayedForAnEditedEntryIsStillOurs(t *testing.T) {
 	undo(t, v, "")
 	equal(t, strings.Contains(contents(t, v)[page], "example.com"), false)
 }
+
+func mergeInto(t *testing.T, v Vault, from, into string) (change string) {
+	t.Helper()
+	report, err := v.Merge(t.Context(), from, into, false)
+	must(t, err)
+	return report.Change
+}
+
+func TestUndoingARenameKeepsALinkThatHadTheNewNameBefore(t *testing.T) {
+	v := newVault(t, nil)
+	record(t, v, Entry{Page: "First", Note: "See [[Second]]."})
+	before := contents(t, v)
+	_, err := v.Rename(t.Context(), "First", "Second", false)
+	must(t, err)
+	undo(t, v, "")
+	equal(t, contents(t, v), before)
+}
+
+func TestUndoingAMergeTakesAlongTheSourceOfAnEditedEntry(t *testing.T) {
+	const page = "agent/pages/rss/P.md"
+	v := newVault(t, fileSet{"agent/Other.md": "The owner's.\n"})
+	first := record(t, v, Entry{Page: "P", Note: "One.", Sources: fromItem("a")})[0].Change
+	edited := strings.Replace(contents(t, v)[page], "One.", "Mine.", 1)
+	put(t, v, page, edited)
+	merge := mergeInto(t, v, "P", "Other")
+	undo(t, v, first)
+	undo(t, v, merge)
+	equal(t, contents(t, v), fileSet{"agent/Other.md": "The owner's.\n", page: edited})
+}
+
+func TestAPageKeepsItsTrueNameWhileItHoldsAMergedPage(t *testing.T) {
+	v := newVault(t, fileSet{"agent/Other.md": "The owner's.\n"})
+	first := record(t, v, Entry{Page: "C#", Note: "One."})[0].Change
+	mergeInto(t, v, "Other", "C#")
+	undo(t, v, first)
+	equal(t, record(t, v, Entry{Page: "C#", Note: "Two."})[0].Path, "agent/pages/rss/C sharp.md")
+}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 // figure is a number, version or advisory number in a text. "1.200" can be read
@@ -16,23 +18,25 @@ type figure struct {
 	source  string
 
 	before, after string // the words on either side
+	isPartOfName  bool   // as in "COVID-19" and "Java 7", where the word before is the rest of the name
+	isInRange     bool   // as in "5 to 10%", where the unit is written once for both
 
 	advisory string    // such as "cve-2027-1234"; an advisory has no other reading
 	version  string    // the digits as written, if they have a dot and no unit or scale
 	values   []float64 // as an amount, with its scale multiplied in
-	unit     string    // a currency sign or "%"
+	unit     string    // a currency sign, "%" or a size such as "gb"
 	rounding float64   // how far from an exact amount this one may be
 }
 
 const (
-	advisorySyntax = `(?P<advisory>\b(?:GHSA(?:-\w{4}){3}|[A-Z]{2,}[- ]\d{4}[-:]\d{3,}|[A-Z]{3,}-\d{4,}(?:-\d+)?)\b)`
+	advisorySyntax = `(?P<advisory>\b(?:GHSA(?:-\w{4}){3}|(?:[A-Z]{2,}|cve)[- ]\d{4}[-:]\d{3,}|[A-Z]{3,}-\d{4,}(?:-\d+)?)\b)`
 	hedgeSyntax    = `(?P<hedge>(?i:\b(?:about|around|roughly|nearly|almost|over|under|some|than|` +
 		`approximately) |~|约))?`
-	signSyntax   = `(?P<sign>[$€£¥])?`
+	signSyntax   = `(?P<sign>[$€£¥] ?)?`
 	digitsSyntax = `(?P<digits>\d{1,3}(?:[ '’]\d{3})+\b(?:[.,]\d+)?|\d+(?:[.,]\d+)*)`
-	scaleSyntax  = `(?P<scale>(?i:[ -]?(?:thousand|million|billion|trillion|bn|mn|tn|mln)s?\b|` +
-		`[kmbt]\b)|万亿|[万萬亿億])?`
-	unitSyntax = `(?P<unit> ?(?:[%€£]|(?i:per ?cent|dollars?|euros?)\b))?`
+	scaleSyntax  = `(?P<scale>(?i:[ -]?(?:thousand|mill?iard(?:en|e|o|i)?|mill?ion(?:en|e|i)?|millón|millones|` +
+		`billion|trillion|bn|mn|tn|mln|mio|mrd)s?\b| ?(?:млн|млрд|тыс)|[kmbt]\b)|万亿|[万萬亿億兆만억조])?`
+	unitSyntax = `(?P<unit> ?(?:[%€£]|(?i:per ?cent|dollars?|euros?|[kmgt]i?b)\b))?`
 
 	monthSyntax = `(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|` +
 		`Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)`
@@ -49,13 +53,17 @@ var (
 // note rightly writes a date where its source says "on Tuesday".
 func claimsIn(note string) []figure {
 	note = datePattern().ReplaceAllString(normalize(note), ";")
-	return writtenInDigits(note)
+	return writtenInDigits(wholeHourPattern().ReplaceAllString(note, "$1"))
 }
 
 // figuresIn returns all that a source can be taken to say in figures.
 func figuresIn(source string) []figure {
 	source = normalize(source)
-	figures := append(writtenInDigits(source), writtenInWords(source)...)
+	figures := slices.Concat(writtenInDigits(source), writtenInWords(source), writtenInCJK(source))
+	for _, match := range afternoonPattern().FindAllStringSubmatch(source, -1) {
+		hour, _ := strconv.ParseFloat(match[1], 64)
+		figures = append(figures, figure{values: []float64{hour + 12}})
+	}
 	// "in 2020 100 people" and "1,2,3" may be several numbers and not one. So is the date "18.06.2024".
 	for _, found := range figures {
 		isList := strings.Contains(found.written, ",") && !groupedPattern().MatchString(found.written)
@@ -68,27 +76,34 @@ func figuresIn(source string) []figure {
 }
 
 var (
-	partsPattern   = pattern(`\d \d|^\d\d?\.\d\d?\.\d{4}$`)
-	groupedPattern = pattern(`^\D*\d+(,\d{1,2}|(,\d{3})+)($|[^\d,])`)
+	wholeHourPattern  = pattern(`\b(\d\d?):00\b`)
+	afternoonPattern  = pattern(`(?i)\b(\d\d?)(?:[:.]\d\d)? ?p\.?m\b`)
+	rangeStartPattern = pattern(`\d ?(?:-|to|and|or) ?$`)
+	rangeEndPattern   = pattern(`^ ?(?:-|to|and|or) ?\d`)
+	namePattern       = pattern(`(\p{Lu}\pL*)[ -]?$`)
+	partsPattern      = pattern(`\d \d|^\d\d?\.\d\d?\.\d{4}$`)
+	groupedPattern    = pattern(`^\D*\d+(,\d{1,2}|(,\d{3})+)($|[^\d,])`)
 )
 
 // normalize makes digits, spaces and hyphens of every width plain ones.
-func normalize(text string) string {
-	return strings.NewReplacer("‐", "-", "–", "-", "−", "-", "*", "").Replace(norm.NFKC.String(text))
+func normalize(passage string) string {
+	return strings.NewReplacer("‐", "-", "–", "-", "−", "-", "*", "").Replace(norm.NFKC.String(passage))
 }
 
-func writtenInDigits(text string) []figure {
+func writtenInDigits(passage string) []figure {
 	var figures []figure
 	syntax := figurePattern()
-	for _, match := range syntax.FindAllStringSubmatchIndex(text, -1) {
-		part := func(name string) string { return string(syntax.ExpandString(nil, "$"+name, text, match)) }
+	for _, match := range syntax.FindAllStringSubmatchIndex(passage, -1) {
+		part := func(name string) string { return string(syntax.ExpandString(nil, "$"+name, passage, match)) }
 		found := figure{written: strings.TrimPrefix(part("0"), part("hedge"))}
-		found.before, found.after = neighbours(text, match[0], match[1])
+		found.before, found.after = neighbours(passage, match[0], match[1])
 		if part("advisory") != "" {
 			found.advisory = strings.ToLower(strings.ReplaceAll(part("advisory"), " ", "-"))
 			figures = append(figures, found)
 			continue
 		}
+		found.isPartOfName = endsInName(passage[max(0, match[0]-reach):match[0]])
+		found.isInRange = isInRange(passage, match[0], match[1])
 		digits := part("digits")
 		scale := scaleOf(part("scale"))
 		found.unit = unitOf(part("sign") + part("unit"))
@@ -97,8 +112,12 @@ func writtenInDigits(text string) []figure {
 		}
 		for _, value := range amounts(digits) {
 			found.values = append(found.values, value*scale)
+			if part("scale") == "m" && found.unit == "" {
+				found.values = append(found.values, value) // metres or minutes
+			}
 		}
-		if scale > 1 || part("hedge") != "" {
+		isMeasured := found.unit != "" && strings.Contains(digits, ".")
+		if scale > 1 || isMeasured || part("hedge") != "" {
 			found.rounding = scale * lastPlace(digits, part("hedge") != "")
 		}
 		figures = append(figures, found)
@@ -106,19 +125,34 @@ func writtenInDigits(text string) []figure {
 	return figures
 }
 
+func isInRange(passage string, start, end int) bool {
+	return rangeStartPattern().MatchString(passage[max(0, start-reach):start]) ||
+		rangeEndPattern().MatchString(passage[end:min(len(passage), end+reach)])
+}
+
+func endsInName(passage string) bool {
+	match := namePattern().FindStringSubmatch(passage)
+	return match != nil && (len(match[1]) == 1 || !text.IsStopWord(text.Fold(match[1])))
+}
+
 func scaleOf(word string) float64 {
-	switch strings.TrimSuffix(strings.ToLower(strings.Trim(word, " -")), "s") {
-	case "k", "thousand":
+	word = strings.TrimSuffix(strings.ToLower(strings.Trim(word, " -")), "s")
+	switch word {
+	case "十":
+		return 1e1
+	case "百":
+		return 1e2
+	case "k", "thousand", "тыс", "千", "천":
 		return 1e3
-	case "万", "萬":
+	case "万", "萬", "만":
 		return 1e4
-	case "m", "mn", "mln", "million":
+	case "m", "mn", "mln", "mio", "млн", "million", "millionen", "millón", "millone", "milione", "milioni":
 		return 1e6
-	case "亿", "億":
+	case "亿", "億", "억":
 		return 1e8
-	case "b", "bn", "billion":
+	case "b", "bn", "mrd", "млрд", "billion", "milliard", "milliarde", "milliarden", "miliardo", "miliardi":
 		return 1e9
-	case "t", "tn", "trillion", "万亿":
+	case "t", "tn", "trillion", "万亿", "兆", "조":
 		return 1e12
 	}
 	return 1
@@ -131,7 +165,7 @@ func unitOf(written string) string {
 			return names[0]
 		}
 	}
-	return ""
+	return strings.Replace(strings.TrimSpace(written), "ib", "b", 1)
 }
 
 var (
@@ -173,6 +207,9 @@ func lastPlace(digits string, isHedged bool) float64 {
 	value, _ := strconv.ParseFloat(digits, 64)
 	if isHedged && zeros > 0 {
 		return min(math.Pow10(zeros), value/10)
+	}
+	if isHedged && value >= 10 {
+		return 1 // "over 12k" may be 12,945
 	}
 	return 0.5
 }

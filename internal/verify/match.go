@@ -2,14 +2,17 @@ package verify
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
+// reach is how many bytes away from a figure its neighbours are looked for.
+const reach = 40
+
 // neighbours returns the words on either side of a span of a passage.
 func neighbours(passage string, start, end int) (before, after string) {
-	const reach = 40
 	if words := text.Words(passage[max(0, start-reach):start]); len(words) > 0 {
 		before = words[len(words)-1]
 	}
@@ -21,20 +24,20 @@ func neighbours(passage string, start, end int) (before, after string) {
 
 // lookUp reports whether the sources have the figure and, if not, returns the nearest that they have.
 //
-// A long text has most small numbers somewhere. So where a source has another
-// figure of that shape between the very same words, a match in an unrelated place does not count.
+// A long text has most small numbers somewhere. So where a source has a rival,
+// which is another figure in the very place of this one, a match in an unrelated place does not count.
 func (f figure) lookUp(known []figure) (nearest figure, found bool) {
 	var rivals []figure
 	for _, other := range known {
-		sameBefore := other.before == f.before
-		sameAfter := other.after == f.after
-		if f.isBorneOutBy(other) {
-			found = true
-			if sameBefore || sameAfter {
-				return figure{}, true
+		switch {
+		case !f.isBorneOutBy(other):
+			if f.hasRivalIn(other) {
+				rivals = append(rivals, other)
 			}
-		} else if sameBefore && sameAfter && f.before+f.after != "" && f.hasShapeOf(other) {
-			rivals = append(rivals, other)
+		case f.isRelatedTo(other):
+			return figure{}, true
+		default:
+			found = true
 		}
 	}
 	if len(rivals) > 0 {
@@ -46,9 +49,27 @@ func (f figure) lookUp(known []figure) (nearest figure, found bool) {
 	return f.nearest(known), false
 }
 
-func (f figure) hasShapeOf(other figure) bool {
-	return len(f.written) == len(other.written) && strings.Count(f.written, ".") == strings.Count(other.written, ".")
+func (f figure) hasRivalIn(other figure) bool {
+	isBetweenSameWords := other.before == f.before && other.after == f.after && f.before+f.after != ""
+	hasSameName := f.isPartOfName && other.isPartOfName && other.before == f.before
+	hasSameUnit := f.unit != "" && other.unit == f.unit
+	hasSameParts := strings.Count(f.version, ".") == strings.Count(other.version, ".")
+	return isBetweenSameWords && hasSameParts || hasSameName || hasSameUnit
 }
+
+// isRelatedTo reports whether a figure of the same value also has the same unit or a telling word beside it.
+func (f figure) isRelatedTo(other figure) bool {
+	sameBefore := other.before == f.before
+	sameAfter := other.after == f.after
+	const tooLargeForChance = 10_000
+	if f.unit != "" && (other.unit == f.unit || other.isInRange || slices.Max(f.values) >= tooLargeForChance) {
+		return true
+	}
+	return sameBefore && sameAfter || sameBefore && (f.isPartOfName || isTelling(f.before)) ||
+		sameAfter && isTelling(f.after)
+}
+
+func isTelling(word string) bool { return word != "" && !text.IsStopWord(word) }
 
 // isBorneOutBy reports whether known is the same figure, perhaps respelt or less rounded.
 func (f figure) isBorneOutBy(known figure) bool {

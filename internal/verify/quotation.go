@@ -17,7 +17,7 @@ const (
 var (
 	// A straight quote opens only before a word and not after one, so 27" is a size.
 	quotationPattern = pattern(`\B"([^"\s][^"\n]*)"|“([^“”]+)”|„([^“”]+)[“”]|` +
-		`«([^«»]+)»|「([^「」]+)」|‘([^‘]+?)’\B`)
+		`«([^«»]+)»|「([^「」]+)」|‘([^‘]+?)’\B|\B'(\pL[^\n]*?)'\B`)
 	// An ellipsis or brackets mark where the writer left out or changed words.
 	omissionPattern = pattern(`…|\.\.\.|\[[^\]]*\]`)
 )

@@ -76,7 +76,7 @@ func withoutLinks(markdown string) string {
 
 func missingFigures(note string, sources []Source) []Miss {
 	claims := claimsIn(note)
-	if len(claims) == 0 {
+	if len(claims) == 0 && len(writtenInWords(note)) == 0 {
 		return nil
 	}
 	var known []figure
@@ -87,7 +87,7 @@ func missingFigures(note string, sources []Source) []Miss {
 		}
 	}
 	var misses []Miss
-	for _, claim := range claims {
+	for _, claim := range append(claims, contradicted(note, known)...) {
 		nearest, found := claim.lookUp(known)
 		if !found {
 			misses = append(misses, Miss{Claim: claim.written, Nearest: nearest.written, Source: nearest.source})

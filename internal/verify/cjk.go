@@ -1,0 +1,57 @@
+package verify
+
+import (
+	"strings"
+	"unicode"
+)
+
+var cjkNumberPattern = pattern(`[\d〇零一二两兩三四五六七八九十百千万萬亿億兆천만억조]+`)
+
+// writtenInCJK returns the numbers that have Chinese, Japanese or Korean numerals, such as 三千万 and 1億5000万.
+func writtenInCJK(source string) []figure {
+	var figures []figure
+	for _, span := range cjkNumberPattern().FindAllStringIndex(source, -1) {
+		written := source[span[0]:span[1]]
+		followsPoint := strings.HasSuffix(source[:span[0]], ".")
+		if followsPoint || strings.TrimFunc(written, unicode.IsDigit) == "" {
+			continue
+		}
+		found := figure{written: written, values: []float64{cjkValue(written)}}
+		found.before, found.after = neighbours(source, span[0], span[1])
+		figures = append(figures, found)
+	}
+	return figures
+}
+
+// cjkValue adds up groups of four places, each of which ends in a large scale such as 万.
+func cjkValue(written string) float64 {
+	var total, group, digits float64
+	for _, r := range written {
+		scale := scaleOf(string(r))
+		switch {
+		case scale == 1:
+			digits = 10*digits + cjkDigit(r)
+		case scale < 1e4:
+			group += max(digits, 1) * scale
+			digits = 0
+		default:
+			if total < scale {
+				group += total // 万亿 is ten thousand times 亿
+				total = 0
+			}
+			total += max(group+digits, 1) * scale
+			group = 0
+			digits = 0
+		}
+	}
+	return total + group + digits
+}
+
+func cjkDigit(r rune) float64 {
+	for value, spellings := range []string{"0〇零", "1一", "2二两兩", "3三", "4四", "5五", "6六", "7七", "8八", "9九"} {
+		if strings.ContainsRune(spellings, r) {
+			return float64(value)
+		}
+	}
+	return 0
+}
