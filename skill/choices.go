@@ -32,6 +32,10 @@ type history struct {
 	unmarked []*state.Item
 	// outcomes is by item number. It also has the items that are cited while they are being ranked.
 	outcomes map[int64]rank.Outcome
+
+	// These bring the saved openings up to date. They go by item number.
+	newOpenings    map[int64]state.Opening
+	unusedOpenings []int64
 }
 
 // citedItems returns up to limit items that are noted as cited and still are, and then those among the
@@ -81,13 +85,14 @@ func (w *workspace) readHistory(ranked []*state.Item, pages func() knownPages) (
 	}
 	h.excuseSkipped(pages())
 
-	described, _, err := w.describe(h.items, leadLength)
+	openings, err := w.readOpenings(h)
 	if err != nil {
 		return nil, err
 	}
-	for i, item := range h.items {
+	for _, item := range h.items {
+		described := w.forRanking(item, openings[item.Number].Text)
 		h.choices = append(h.choices,
-			rank.Choice{Item: described[i], Outcome: h.outcomes[item.Number], Age: w.Now().Sub(item.Arrived)})
+			rank.Choice{Item: described, Outcome: h.outcomes[item.Number], Age: w.Now().Sub(item.Arrived)})
 	}
 	return h, nil
 }

@@ -57,6 +57,7 @@ type ingestion struct {
 	pickedEarlier map[string]bool // the ids of the items that earlier runs picked
 	newPages      []string        // that the model has started in this run
 	failures      []error
+	compared      *state.Followed // nil unless this run moves it on
 }
 
 // Ingest polls, records what matters on vault pages, and acknowledges what it has judged. With a model that
@@ -103,6 +104,9 @@ func (w *workspace) ingest(ctx context.Context, request IngestRequest) (Ingested
 	if err != nil {
 		return Ingested{}, err
 	}
+	if err := in.saveCompared(ctx); err != nil {
+		return Ingested{}, err
+	}
 	if err := in.recordPicks(ctx, slices.Clone(in.picks[earlier:])); err != nil {
 		return Ingested{}, err
 	}
@@ -112,7 +116,11 @@ func (w *workspace) ingest(ctx context.Context, request IngestRequest) (Ingested
 func (in *ingestion) begin(ctx context.Context, request FetchRequest) (err error) {
 	polling, cancel := withDeadline(ctx, in.Settings.Deadline)
 	defer cancel()
-	in.triaged, err = in.triage(polling, request)
+	choose, err := in.chooseUncompared(request)
+	if err != nil {
+		return err
+	}
+	in.triaged, err = in.triage(polling, request, choose)
 	if err != nil {
 		return err
 	}

@@ -31,10 +31,17 @@ type TriagedStory struct {
 func (s *Skill) Triage(ctx context.Context, request FetchRequest) (*Triaged, error) {
 	ctx, cancel := withDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
-	return inWorkspace(ctx, s, func(w *workspace) (*Triaged, error) { return w.triage(ctx, request) })
+	return inWorkspace(ctx, s, func(w *workspace) (*Triaged, error) { return w.triage(ctx, request, chooseLatest) })
 }
 
-func (w *workspace) triage(ctx context.Context, request FetchRequest) (*Triaged, error) {
+// A chooser says which of the new items in the queue to rank.
+type chooser func(q queue, fresh []*state.Item) []*state.Item
+
+func chooseLatest(_ queue, fresh []*state.Item) []*state.Item {
+	return fresh[max(0, len(fresh)-maxRanked):]
+}
+
+func (w *workspace) triage(ctx context.Context, request FetchRequest, choose chooser) (*Triaged, error) {
 	selection, outcomes, err := w.pollForQueue(ctx, request)
 	if err != nil {
 		return nil, err
@@ -56,7 +63,7 @@ func (w *workspace) triage(ctx context.Context, request FetchRequest) (*Triaged,
 	fresh := slices.DeleteFunc(slices.Clone(t.queue.items), func(item *state.Item) bool {
 		return t.queue.isUpdate(item.ID)
 	})
-	ranking, err := w.rankStories(fresh[max(0, len(fresh)-maxRanked):])
+	ranking, err := w.rankStories(choose(t.queue, fresh))
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +116,7 @@ func (w *workspace) membersOf(story *Story, ranking *Ranking, brief bool) []Item
 	return members
 }
 
-// remember saves which story each item is in, and which items proved to be cited.
+// remember saves which story each item is in, the openings of the history, and which items proved to be cited.
 func (w *workspace) remember(ctx context.Context, ranking *Ranking) error {
 	if len(ranking.Stories) == 0 {
 		return nil
@@ -131,6 +138,9 @@ func (w *workspace) remember(ctx context.Context, ranking *Ranking) error {
 	}
 	return w.db.Write(ctx, func(tx *state.Tx) error {
 		if err := tx.SaveStories(changed); err != nil {
+			return err
+		}
+		if err := tx.SaveOpenings(ranking.history.newOpenings, ranking.history.unusedOpenings); err != nil {
 			return err
 		}
 		return tx.KeepCited(ranking.history.unmarked)

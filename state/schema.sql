@@ -33,6 +33,13 @@ CREATE TABLE bodies (
     previous BLOB
 );
 
+-- The first words of the items that the last triage learned from, as plain text. Any row may be deleted.
+CREATE TABLE openings (
+    item     INTEGER PRIMARY KEY,
+    text_sum INTEGER NOT NULL, -- the row counts only while the item's is the same
+    text     TEXT NOT NULL
+);
+
 -- The main text of the page that an item links to, as compressed HTML.
 CREATE TABLE articles (
     item INTEGER PRIMARY KEY,

@@ -72,7 +72,9 @@ func BenchmarkLongQueue(b *testing.B) {
 	})
 
 	// With no model, what no interest wants stays queued. Each later run has that beside its few new items.
-	w.ok("ingest")
+	for range 7 {
+		w.ok("ingest")
+	}
 	timeCommand(b, w, "ingest of 50 more", 0, func() []string {
 		posts := text.posts(50, 1, started)
 		s.handle("/0", withETag(rss(posts...), posts[0].guid))

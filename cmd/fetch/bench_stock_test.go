@@ -132,14 +132,6 @@ func (w *stocked) notesAndAck() []string {
 	return []string{"vault", "apply", w.notesFile(5, func() string { return id }), "--ack", batch}
 }
 
-// queued is a step for a command that drains the queue.
-func (w *stocked) queued(args ...string) step {
-	return func() []string {
-		w.requeue()
-		return args
-	}
-}
-
 // afresh is a step for an ingest: the notes of the last one are taken back, and its replies forgotten.
 func (w *stocked) afresh(args ...string) step {
 	ran := false
@@ -149,7 +141,9 @@ func (w *stocked) afresh(args ...string) step {
 		}
 		ran = true
 		w.must(os.RemoveAll(filepath.Join(w.dir, stateFile("cache"))))
-		return w.queued(args...)()
+		w.sql("DELETE FROM meta WHERE name = 'followed'")
+		w.requeue()
+		return args
 	}
 }
 

@@ -132,7 +132,7 @@ func (s *space) itemsAbout(phrases, words []string) []int {
 	}
 	var found []int
 	for _, t := range topics {
-		for _, item := range s.candidates(t, math.MaxInt) {
+		for _, item := range s.candidates(t) {
 			if s.holds(item, t) && s.isSpelledRight(item, t, shortInterest) {
 				found = append(found, item)
 			}

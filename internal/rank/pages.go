@@ -22,9 +22,10 @@ const (
 	maxPages   = 5 // for one item or story
 	titleBonus = 2 // for a name that is wholly in the title, beside 1 for any mention
 
-	// An item that has only part of a page's name is looked at if at most partialLimit items have that word,
-	// and mentions the page if it is this similar to what the page says.
+	// An item that has only part of a page's name is looked at if at most partialLimit items and
+	// partialPages pages have that word. It mentions the page if it is this similar to what the page says.
 	partialLimit      = 100
+	partialPages      = 25
 	partialSimilarity = 0.1
 )
 
@@ -77,8 +78,21 @@ func bestPages(mentions [][]mention, items []int) []int {
 // mentions returns, for each item, the pages that it mentions. The pages may be many, so
 // each name is looked up among the items, and a page's text is read only if that finds something.
 func (s *space) mentions(pages []Page) [][]mention {
+	named := parallel.Map(pages, s.readNames)
+	namesWith := make([]int, s.corpus.Size())
+	for _, page := range named {
+		for _, t := range page.topics {
+			for _, word := range t.words {
+				if word.term != tfidf.Unknown {
+					namesWith[word.term]++
+				}
+			}
+		}
+	}
+
 	mentions := make([][]mention, s.items)
-	for page, found := range parallel.Map(pages, s.mentionsOf) {
+	mentionsOf := func(page namedPage) []mention { return s.mentionsOf(page, namesWith) }
+	for page, found := range parallel.Map(named, mentionsOf) {
 		for _, m := range found {
 			m.page = page
 			mentions[m.item] = append(mentions[m.item], m)
@@ -87,14 +101,24 @@ func (s *space) mentions(pages []Page) [][]mention {
 	return mentions
 }
 
-func (s *space) mentionsOf(page Page) []mention {
+// namedPage is a Page whose names have been read.
+type namedPage struct {
+	topics []topic
+	about  string
+}
+
+func (s *space) readNames(page Page) namedPage {
 	var names []string
 	for _, name := range page.Names {
 		names = append(names, withoutFiller(name))
 	}
+	return namedPage{topics: s.newTopics(names), about: page.About}
+}
+
+func (s *space) mentionsOf(page namedPage, namesWith []int) []mention {
 	var mentions []mention
-	for _, t := range s.newTopics(names) {
-		for _, item := range s.itemsMentioning(t, page.About) {
+	for _, t := range page.topics {
+		for _, item := range s.itemsMentioning(t, page.about, namesWith) {
 			// A name in the title beats one in the lead, and a whole long name beats a short or a partial one.
 			found, inTitle, _ := s.count(item, t)
 			share := float64(found+1) / float64(len(t.words)+1)
@@ -107,27 +131,42 @@ func (s *space) mentionsOf(page Page) []mention {
 
 // itemsMentioning returns the items that name a page, or that have part
 // of its name in their title and otherwise resemble what the page says.
-func (s *space) itemsMentioning(t topic, about string) []int {
-	candidates := s.candidates(t, partialLimit)
-	if len(candidates) == 0 || !isSubject(t) {
+// namesWith counts, for each term, the names of pages that have it.
+func (s *space) itemsMentioning(t topic, about string, namesWith []int) []int {
+	named := s.candidates(t)
+	partly := s.titlesWithPartOf(t, namesWith)
+	if len(named)+len(partly) == 0 || !isSubject(t) {
 		return nil
 	}
-	var pageVector tfidf.Vector
-	var items []int
-	for _, item := range candidates {
-		if s.namesPage(item, t) {
-			items = append(items, item)
-			continue
-		}
-		_, inTitle, _ := s.count(item, t)
-		if inTitle == 0 || len(t.words) == 1 || about == "" {
-			continue
-		}
-		if pageVector == nil {
-			pageVector = s.corpus.Vector(tfidf.Text{Title: t.name, Lead: about}).Unit()
-		}
+	items := slices.DeleteFunc(named, func(item int) bool { return !s.namesPage(item, t) })
+	if len(partly) == 0 || about == "" {
+		return items
+	}
+	pageVector := s.corpus.Vector(tfidf.Text{Title: t.name, Lead: about}).Unit()
+	for _, item := range partly {
 		if tfidf.Similarity(pageVector, s.vectors[item]) >= partialSimilarity {
 			items = append(items, item)
+		}
+	}
+	slices.Sort(items)
+	return slices.Compact(items)
+}
+
+// titlesWithPartOf returns the items whose titles have a word that sets a name of several words apart from others.
+func (s *space) titlesWithPartOf(t topic, namesWith []int) []int {
+	var items []int
+	for _, word := range t.words {
+		postings := s.postingsOf(word)
+		if len(t.words) == 1 || len(postings) == 0 || len(postings) > partialLimit {
+			continue
+		}
+		if namesWith[word.term] > partialPages {
+			continue
+		}
+		for _, posting := range postings {
+			if posting.InTitle {
+				items = append(items, posting.Text)
+			}
 		}
 	}
 	return items

@@ -73,8 +73,16 @@ func isOneCJK(word string) bool {
 	return size == len(word) && text.IsCJK(first)
 }
 
-// candidates returns the items that have the topic's rarest word, or any word of it that at most limit items have.
-func (s *space) candidates(t topic, limit int) []int {
+func (s *space) postingsOf(word topicWord) []tfidf.Posting {
+	if word.term == tfidf.Unknown {
+		return nil
+	}
+	return s.postings[word.term]
+}
+
+// candidates returns the items that may hold a topic. Such an item has each
+// of its names, and lacks so few of its words that it has one of the rarest.
+func (s *space) candidates(t topic) []int {
 	var items []int
 	if t.hasNoTerm() {
 		for item := range s.items {
@@ -84,17 +92,15 @@ func (s *space) candidates(t topic, limit int) []int {
 	}
 	var lists [][]tfidf.Posting
 	for _, word := range t.words {
-		var postings []tfidf.Posting
-		if word.term != tfidf.Unknown {
-			postings = s.postings[word.term]
+		postings := s.postingsOf(word)
+		if word.isName && len(postings) == 0 {
+			return nil
 		}
 		lists = append(lists, postings)
 	}
 	slices.SortFunc(lists, func(a, b []tfidf.Posting) int { return len(a) - len(b) })
-	for i, postings := range lists {
-		if i > 0 && len(postings) > limit {
-			break
-		}
+	mayLack := len(lists) - t.needed
+	for _, postings := range lists[:min(mayLack+1, len(lists))] {
 		for _, posting := range postings {
 			items = append(items, posting.Text)
 		}

@@ -1,0 +1,42 @@
+package skill
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// With no model, the items that no interest wants stay queued for months. So that they cost
+// nothing and crowd nothing out, each run ranks only those that no run has compared with these interests.
+
+// chooseUncompared returns a choice of the oldest such items, and notes in in.compared how far it has come.
+func (in *ingestion) chooseUncompared(request FetchRequest) (chooser, error) {
+	isNarrowed := len(request.Feeds) > 0 || cmp.Or(request.MaxPerFeed, in.Settings.MaxPerFeed) > 0
+	if in.model != nil || isNarrowed {
+		return chooseLatest, nil
+	}
+	compared, err := in.db.Followed()
+	in.compared = &compared
+	return func(q queue, fresh []*state.Item) []*state.Item {
+		position := func(item *state.Item) int64 { return q.news[item.ID][0].Position }
+		chosen := slices.DeleteFunc(slices.Clone(fresh), func(item *state.Item) bool {
+			return position(item) <= compared.Position
+		})
+		slices.SortFunc(chosen, func(a, b *state.Item) int { return cmp.Compare(position(a), position(b)) })
+		chosen = chosen[:min(len(chosen), maxRanked)]
+		if len(chosen) > 0 {
+			compared.Position = position(chosen[len(chosen)-1])
+		}
+		return chosen
+	}, err
+}
+
+// saveCompared is called once the picks among the compared items are saved.
+func (in *ingestion) saveCompared(ctx context.Context) error {
+	if in.compared == nil || in.DryRun || len(in.triaged.Stories) == 0 {
+		return nil
+	}
+	return in.db.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SetFollowed(*in.compared) })
+}
