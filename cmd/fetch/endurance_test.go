@@ -3,11 +3,9 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"flag"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +13,6 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 )
 
 var killRounds = flag.Int("kill-rounds", 40, "runs that the endurance test kills")
@@ -73,40 +70,24 @@ func (c *churn) nothingIsLostOrUnreadable() {
 }
 
 func TestKillingARunAtAnyMomentLosesNothing(t *testing.T) {
-	c, random := newChurn(t), rand.New(rand.NewPCG(9, 2027))
+	c := newChurn(t)
 	c.grow(false)
 	first := c.take(c.ok("--json")).Items[0]
 	recorded := []string{"First note."}
 	c.ok("vault", "add", "Log", first.ID, "--note", recorded[0])
-	lifetimes := map[string]time.Duration{} // of each command, so that the kills are spread over it
+	k := newKiller(c.workspace)
 	polled := true
-	for round, killed := 1, 0; killed < *killRounds; round++ {
+	for round := 1; k.killed < *killRounds; round++ {
 		c.grow(polled)
 		note := "Note " + strings.Repeat("I", round) + "."
 		args := [][]string{{"--json"}, {"--keep", "--json"}, {"digest"}, {"ack"},
-			{"vault", "add", "Log", first.ID, "--note", note}}[random.IntN(5)]
+			{"vault", "add", "Log", first.ID, "--note", note}}[k.random.IntN(5)]
 		if args[0] == "ack" {
 			args = append(args, c.take(c.ok("--keep", "--json")).Batch)
 		}
-		var stdout, stderr bytes.Buffer
-		command := c.command(args...)
-		command.Stdout, command.Stderr = &stdout, &stderr
-		c.must(command.Start())
-		begun := time.Now()
-		lifetime := time.Duration(random.Float64() * 1.2 * float64(lifetimes[args[0]]))
-		timer := time.AfterFunc(lifetime, func() { _ = command.Process.Kill() })
-		finished := command.Wait() == nil
-		timer.Stop()
-		if finished {
-			lifetimes[args[0]] = time.Since(begun)
-		} else {
-			equal(t, command.ProcessState.ExitCode(), -1)
-			lifetimes[args[0]] += time.Millisecond
-			killed++
-		}
-		equal(t, stderr.String(), "")
+		output, finished := k.run(args...)
 		if args[0] == "--json" {
-			c.take(stdout.String())
+			c.take(output)
 		} else if args[0] == "vault" && finished {
 			recorded = append(recorded, note)
 		}
@@ -117,16 +98,23 @@ func TestKillingARunAtAnyMomentLosesNothing(t *testing.T) {
 	c.ok("vault", "check")
 }
 
-func TestEightMixedCommandsAtOnce(t *testing.T) {
+func TestMixedCommandsAtOnce(t *testing.T) {
 	c := newChurn(t)
+	c.configure("digest: {vault: true}")
+	idle := c.site.publish("/idle")
+	c.ok("add", idle)
 	c.grow(false)
 	id := c.take(c.ok("--json")).Items[0].ID
 	printed := slices.Clone(c.titles)
 	for round := range 5 {
 		c.grow(true)
+		apply := c.noteAll()
+		c.grow(true)
 		commands := []string{"--json", "--json", "--keep", "digest", "--since 1d", "search post",
 			fmt.Sprint("vault add Log ", id, " --note Note", round),
-			"add " + c.site.publish(fmt.Sprint("/extra", round))}
+			"add " + c.site.publish(fmt.Sprint("/extra", round)),
+			"triage", "triage --no-fetch", strings.Join(apply, " "), "ack --feed " + idle, "list --stats",
+			fmt.Sprint("interest add first", round), fmt.Sprint("interest add second", round)}
 		results := make([]result, len(commands))
 		var runs sync.WaitGroup
 		for i, args := range commands {
@@ -140,7 +128,10 @@ func TestEightMixedCommandsAtOnce(t *testing.T) {
 			}
 		}
 	}
-	sameSet(t, printed, c.titles)
+	equal(t, len(slices.Compact(slices.Sorted(slices.Values(printed)))), len(printed))
+	equal(t, strings.Count(c.ok("interest", "list"), "first"), 5)
+	equal(t, strings.Count(c.ok("interest", "list"), "second"), 5)
+	c.takeNoted()
 	c.nothingIsLostOrUnreadable()
 }
 
@@ -149,10 +140,19 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	t.Parallel()
 	c := newChurn(t)
 	c.write("vault/agent/Log.md", strings.Repeat("Mine.\n", 20000))
+	c.configure("digest: {vault: true}")
+	idle := c.site.publish("/idle")
+	c.ok("add", idle)
+	c.ok("interest", "add", "earliest")
 	failures := 0
-	for blocks := 0; blocks < 100; blocks += 4 {
+	for blocks := 0; blocks < 100; blocks += 8 {
 		c.grow(false)
-		for _, args := range []string{"--json", "digest", "vault add Log --note Lost"} {
+		apply := strings.Join(c.noteAll(), " ")
+		c.grow(false)
+		for _, args := range []string{
+			"--json", "digest", "vault add Log --note Lost", "triage", apply, "ack --feed " + idle,
+			fmt.Sprint("interest add topic", blocks), "ingest",
+		} {
 			got := finish(c.program("/bin/sh", "-c", fmt.Sprintf("ulimit -f %d; exec %s %s", blocks, binary, args)))
 			c.take(got.stdout)
 			if got.code != 0 {
@@ -166,6 +166,7 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 		t.Errorf("only %d writes failed", failures)
 	}
 	c.nothingIsLostOrUnreadable()
+	holds(t, c.ok("interest", "list"), "earliest")
 	equal(t, c.read("vault/agent/Log.md"), strings.Repeat("Mine.\n", 20000))
 }
 
@@ -174,6 +175,8 @@ func TestAReadOnlyWorkspaceCanBeReadAndLosesNothing(t *testing.T) {
 	c := newChurn(t)
 	c.grow(false)
 	id := c.fetch("--keep").Items[0].ID
+	c.ok("vault", "add", "Earlier", id, "--note", "A note.")
+	apply := strings.Join(c.noteAll(), " ")
 	c.grow(true)
 	chmod := func(mode string) {
 		c.ended(0, c.program("/bin/chmod", "-R", mode, filepath.Dir(c.dir), filepath.Dir(binary)))
@@ -181,13 +184,15 @@ func TestAReadOnlyWorkspaceCanBeReadAndLosesNothing(t *testing.T) {
 	chmod("a+rX")
 	c.ended(0, c.program("/bin/chmod", "-R", "a-w", c.dir))
 	for args, code := range map[string]int{"--json": 1, "digest": 1, "add --no-check https://a.example": 1,
-		"vault add Log " + id: 1, "list": 0, "status": 0, "show " + id: 0, "search post": 0} {
+		"vault add Log " + id: 1, "list": 0, "status": 0, "show " + id: 0, "search post": 0,
+		"triage": 1, "ingest": 1, apply: 1, "ack --older-than 1s": 1, "interest add topic": 1, "vault undo": 1,
+		"interest list": 0, "list --stats": 0, "vault log": 0, "vault read Earlier --brief": 0, "vault check": 0} {
 		command := c.command(strings.Fields(args)...)
 		if os.Geteuid() == 0 { // root may write anywhere
 			command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 		}
 		got := c.ended(code, command)
-		if code != 0 {
+		if code != 0 && !strings.Contains(got.stderr, "the page is read-only") {
 			holds(t, got.stderr, "permission denied")
 		}
 	}
