@@ -2,8 +2,10 @@ package vault
 
 import (
 	"encoding/binary"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -25,8 +27,7 @@ func (v Vault) loadCache() []*description {
 	if v.StateDir == "" {
 		return nil
 	}
-	data, _ := os.ReadFile(filepath.Join(v.StateDir, cacheFile))
-	rest, hasHeader := strings.CutPrefix(string(data), cacheHeader)
+	rest, hasHeader := strings.CutPrefix(readCacheFile(filepath.Join(v.StateDir, cacheFile)), cacheHeader)
 	if !hasHeader || len(rest) < 2*wordSize {
 		return nil
 	}
@@ -40,6 +41,22 @@ func (v Vault) loadCache() []*description {
 		described[i] = r.read()
 	}
 	return described
+}
+
+// readCacheFile reads straight into a string, as the file may have tens of megabytes. It returns what it could read.
+func readCacheFile(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	var text strings.Builder
+	info, err := file.Stat()
+	if err == nil {
+		text.Grow(int(info.Size()))
+	}
+	_, _ = io.Copy(&text, file)
+	return text.String()
 }
 
 // saveCache ignores failure: without the cache, calls are only slower.
@@ -110,7 +127,9 @@ func (r *cacheReader) read() *description {
 		*field = r.take(r.count())
 	}
 	for _, field := range d.listFields() {
-		for range r.count() {
+		count := r.count()
+		*field = slices.Grow(*field, count)
+		for range count {
 			*field = append(*field, r.take(r.count()))
 		}
 	}
