@@ -9,13 +9,14 @@ import (
 
 // sentence returns words whose frequencies fall off as in real text.
 func sentence(random *rand.Rand, words int) string {
+	syllables := strings.Fields("ka lo mi ne ru sa ti vo ze ba do fu")
 	var text strings.Builder
 	for range words {
-		for n := random.IntN(1 << random.IntN(16)); ; n /= 12 {
-			if text.WriteString([]string{"ka", "lo", "mi", "ne", "ru", "sa", "ti", "vo", "ze", "ba", "do", "fu"}[n%12]); n < 12 {
-				break
-			}
+		n := random.IntN(1 << random.IntN(16))
+		for ; n >= len(syllables); n /= len(syllables) {
+			text.WriteString(syllables[n%len(syllables)])
 		}
+		text.WriteString(syllables[n])
 		text.WriteByte(' ')
 	}
 	return strings.TrimSpace(text.String())

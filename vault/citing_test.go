@@ -4,8 +4,10 @@ import "testing"
 
 func TestCitingFindsAURLInAnySpelling(t *testing.T) {
 	v := newVault(t, fileSet{
-		"Stamped.md": postFront + postBlock, "Prose.md": "\xe9 See http://www.example.com/post/.", "Broken.md": "---\nurl: 'https://example.com/post'\n",
-		"Longer.md": "https://example.com/post-2 https://other.example/post", "Wiki.md": "[x](https://w.example/Go_%28game%29)",
+		"Stamped.md": postFront + postBlock, "Prose.md": "\xe9 See http://www.example.com/post/.",
+		"Broken.md": "---\nurl: 'https://example.com/post'\n",
+		"Longer.md": "https://example.com/post-2 https://other.example/post",
+		"Wiki.md":   "[x](https://w.example/Go_%28game%29)",
 	})
 	catalog, err := v.Catalog()
 	if err != nil {

@@ -88,8 +88,10 @@ func TestRetraction(t *testing.T) {
 }
 
 func TestMergeKeepsEverythingAndMendsLinks(t *testing.T) {
-	const old = "---\ntags: [db]\nsummary: By hand\nsources:\n" + postEntry + "---\n\nAn old note.\n" + postBlock + "- a book\n"
-	v := newVault(t, fileSet{"agent/Postgres.md": old, "agent/Older.md": "See [[postgres#Now|it]], not `[[Postgres]]`.\n"})
+	const old = "---\ntags: [db]\nsummary: By hand\nsources:\n" + postEntry + "---\n\nAn old note.\n" + postBlock +
+		"- a book\n"
+	v := newVault(t, fileSet{"agent/Postgres.md": old,
+		"agent/Older.md": "See [[postgres#Now|it]], not `[[Postgres]]`.\n"})
 	from, into := on("Postgres", cited(2, "From.")), on("PostgreSQL", cited(1, "Into, or [[Postgres]]."))
 	from.Now = "From's now."
 	into.Now = "Into's now."
@@ -106,7 +108,8 @@ func TestMergeKeepsEverythingAndMendsLinks(t *testing.T) {
 	}
 	after := contents(t, v)
 	equal(t, []any{len(after), after["agent/Older.md"]}, []any{2, "See [[PostgreSQL#Now|it]], not `[[Postgres]]`.\n"})
-	wantHolds(t, after["agent/pages/rss/PostgreSQL.md"], postEntry, "tags: [db]", "aliases: [Postgres]", "By hand\n\nAn old note.",
+	wantHolds(t, after["agent/pages/rss/PostgreSQL.md"], postEntry, "tags: [db]", "aliases: [Postgres]",
+		"By hand\n\nAn old note.",
 		"Into's now.", "As Postgres had it: From's now.", "From. (", "Into, or [[PostgreSQL]].", postLine, "- a book\n")
 	findings, err := v.Check(true)
 	must(t, err)

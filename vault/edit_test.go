@@ -52,7 +52,8 @@ func checkEdit(t rapid.TB, page string, entry Entry) error {
 	if !onlyInserts(page, once) && (!hasWrittenNull(page) || !onlyInserts(withoutNulls.Replace(page), once)) {
 		t.Fatalf("not an insertion:\n%q\n%q", page, once)
 	}
-	if twice, err := edit(once, entry); err != nil || twice != once {
+	twice, err := edit(once, entry)
+	if err != nil || twice != once {
 		t.Fatalf("not idempotent: %v\n%q\n%q", err, once, twice)
 	}
 	return nil
@@ -71,7 +72,8 @@ func hasWrittenNull(page string) bool {
 func generatedPage(t *rapid.T) string {
 	oneOf := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "piece") }
 	fields := rapid.Permutation([]string{
-		oneOf("", "sources:\n", "sources: []\n", "sources: [a, 'b]'] # ]\n", "sources: [{url: x},\n  ]\n", "sources:\n- url: x\n  n: |+\n    y\n\n", "sources:\n    -   \"[[É]]\"\n"),
+		oneOf("", "sources:\n", "sources: []\n", "sources: [a, 'b]'] # ]\n", "sources: [{url: x},\n  ]\n",
+			"sources:\n- url: x\n  n: |+\n    y\n\n", "sources:\n    -   \"[[É]]\"\n"),
 		oneOf("", "tags:\n", "tags: [a]\n", "tags:\n  - a\n  # b\n", "tags: a b\n"),
 		oneOf("", "summary:\n", "summary: >-\n  a\n  ---\n"),
 		oneOf("", "# comment\n", "\n"),
@@ -84,8 +86,10 @@ func generatedPage(t *rapid.T) string {
 
 func generatedMarkdown(t *rapid.T) string {
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{
-		"\n", "Text\n", "## Sources\n", "Sources\n---\n", "# Other\n", "### Sub\n", "- item\n", "* [a](https://a.example/)\n", "1. one\n",
-		"```\n", "~~~~\n", "    code\n", "> quote\n", "<!--\n", "-->\n", "%%\n", "<div>\n", "<script>\n", "---\n", "[ref]: https://r.example/\n",
+		"\n", "Text\n", "## Sources\n", "Sources\n---\n", "# Other\n", "### Sub\n", "- item\n",
+		"* [a](https://a.example/)\n", "1. one\n",
+		"```\n", "~~~~\n", "    code\n", "> quote\n", "<!--\n", "-->\n", "%%\n", "<div>\n", "<script>\n", "---\n",
+		"[ref]: https://r.example/\n",
 	}), 0, 8).Draw(t, "lines"), "")
 }
 
@@ -97,10 +101,11 @@ func TestGeneratedPagesOnlyGainText(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.String()
-		entry := Entry{Note: "Note\n" + generatedMarkdown(t), Now: "Now\n" + generatedMarkdown(t), Summary: text.Draw(t, "summary"), Tags: []string{text.Draw(t, "tag")}, Sources: []Source{
-			{URL: "https://example.com/" + text.Draw(t, "path"), Title: text.Draw(t, "title"), Date: "2027-01-01"},
-			{Title: "No link " + text.Draw(t, "title"), Date: "2027-01-02"},
-		}}
+		entry := Entry{Note: "Note\n" + generatedMarkdown(t), Now: "Now\n" + generatedMarkdown(t),
+			Summary: text.Draw(t, "summary"), Tags: []string{text.Draw(t, "tag")}, Sources: []Source{
+				{URL: "https://example.com/" + text.Draw(t, "path"), Title: text.Draw(t, "title"), Date: "2027-01-01"},
+				{Title: "No link " + text.Draw(t, "title"), Date: "2027-01-02"},
+			}}
 		if rapid.Bool().Draw(t, "as prose") {
 			entry.Sources = nil
 		}
@@ -129,7 +134,9 @@ func TestEveryCorpusNoteTakesASource(t *testing.T) {
 	equal(t, len(results), 103)
 	after := contents(t, v)
 	for _, result := range results {
-		if text := after[result.Path]; !onlyInserts(before[result.Path], text) || !strings.Contains(text, postEntry) || !strings.Contains(text, postLine) {
+		text := after[result.Path]
+		if !onlyInserts(before[result.Path], text) || !strings.Contains(text, postEntry) ||
+			!strings.Contains(text, postLine) {
 			t.Errorf("%s became\n%s", result.Path, text)
 		}
 	}
@@ -143,13 +150,16 @@ func TestEveryCorpusNoteTakesASource(t *testing.T) {
 
 func FuzzEdit(f *testing.F) {
 	f.Add(postFront+"Text\n"+postBlock+"\n# End", "A note", "Title", "https://example.com/a(b)?c=%zz#d")
-	f.Add("\uFEFF---\r\ntags: [a] # ]\r\nsources: ~\r\nsummary: ''\r\n---", "```\n## Sources", "no: [[x]]", "mailto:a@b")
+	f.Add("\uFEFF---\r\ntags: [a] # ]\r\nsources: ~\r\nsummary: ''\r\n---", "```\n## Sources", "no: [[x]]",
+		"mailto:a@b")
 	f.Add("---\n{sources: [a, ], tags: }\n---\n<!-- [[x|y]]", "Sources\n---\n%%", "1.10", "http://[::1]/")
 	f.Add("---\nsources:\n- |\n  a\n# b\n---\nSources\n---\n* a\n\n***\n", "- a\n  ```", "#", "")
 	f.Fuzz(func(t *testing.T, page, note, title, url string) {
-		entry := Entry{Note: note, Summary: title, Tags: []string{title}, Sources: []Source{{URL: url, Title: title, Date: "2027-01-01"}}}
+		entry := Entry{Note: note, Summary: title, Tags: []string{title},
+			Sources: []Source{{URL: url, Title: title, Date: "2027-01-01"}}}
 		if _, problems := newAddition(Entry{Sources: entry.Sources}); len(problems) == 0 {
-			must(t, checkEdit(t, "", Entry{Summary: title, Sources: entry.Sources})) // no feed text is grounds for refusal
+			must(t, checkEdit(t, "", Entry{Summary: title,
+				Sources: entry.Sources})) // no feed text is grounds for refusal
 		}
 		_ = checkEdit(t, page, entry) // refusing is allowed; damage is not
 

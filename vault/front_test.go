@@ -10,33 +10,38 @@ import (
 func TestSourceJoinsTheListInItsOwnStyle(t *testing.T) {
 	const flow = `{url: "https://example.com/post", date: 2027-01-01, added_by: rss-ingest}`
 	const unindented = "- url: https://example.com/post\n  date: 2027-01-01\n  added_by: rss-ingest\n"
-	const oddities = "# why\nz: 1 # last first\naliases: [One]\nsee:\n  - [[Unquoted]]\nday: 2020-01-02\nicon: 🌳\nabout: |\n  one\n  ---\n  two\n"
+	const oddities = "# why\nz: 1 # last first\naliases: [One]\nsee:\n  - [[Unquoted]]\nday: 2020-01-02\nicon: 🌳\n" +
+		"about: |\n  one\n  ---\n  two\n"
 	for name, c := range map[string]struct{ before, after string }{
-		"indented":           {"sources:\n  - url: a\nz: 1\n", "sources:\n  - url: a\n" + postEntry + "z: 1\n"},
-		"unindented":         {"sources:\n- url: a\nz: 1\n", "sources:\n- url: a\n" + unindented + "z: 1\n"},
-		"wide bullet":        {"sources:\n-   a\n", "sources:\n-   a\n-   https://example.com/post\n"},
-		"empty flow":         {"sources: []\n", "sources: [" + flow + "]\n"},
-		"flow":               {"sources: [{url: a}] # [x]\n", "sources: [{url: a}, " + flow + "] # [x]\n"},
-		"flow over lines":    {"sources: [\n  {url: a},\n]\n", "sources: [\n  {url: a}, " + flow + ",\n]\n"},
-		"flow with comment":  {"sources: [{url: a} # c\n  ]\n", "sources: [{url: a} # c\n  , " + flow + "]\n"},
-		"no value":           {"sources:\nz: 1\n", "sources:\n" + postEntry + "z: 1\n"},
-		"no value, comment":  {"sources: # soon\n", "sources: # soon\n" + postEntry},
-		"null":               {"sources: null\nz: 1\n", "sources:\n" + postEntry + "z: 1\n"},
-		"tilde":              {"sources: ~ # none\n", "sources: # none\n" + postEntry},
-		"absent":             {"z: 1\n", "z: 1\nsources:\n" + postEntry},
-		"empty block":        {"", "sources:\n" + postEntry},
-		"empty mapping":      {"{}\n", "{sources: [" + flow + "]}\n"},
-		"indented mapping":   {" z: 1\n", " z: 1\n sources:\n   - url: https://example.com/post\n     date: 2027-01-01\n     added_by: rss-ingest\n"},
+		"indented":          {"sources:\n  - url: a\nz: 1\n", "sources:\n  - url: a\n" + postEntry + "z: 1\n"},
+		"unindented":        {"sources:\n- url: a\nz: 1\n", "sources:\n- url: a\n" + unindented + "z: 1\n"},
+		"wide bullet":       {"sources:\n-   a\n", "sources:\n-   a\n-   https://example.com/post\n"},
+		"empty flow":        {"sources: []\n", "sources: [" + flow + "]\n"},
+		"flow":              {"sources: [{url: a}] # [x]\n", "sources: [{url: a}, " + flow + "] # [x]\n"},
+		"flow over lines":   {"sources: [\n  {url: a},\n]\n", "sources: [\n  {url: a}, " + flow + ",\n]\n"},
+		"flow with comment": {"sources: [{url: a} # c\n  ]\n", "sources: [{url: a} # c\n  , " + flow + "]\n"},
+		"no value":          {"sources:\nz: 1\n", "sources:\n" + postEntry + "z: 1\n"},
+		"no value, comment": {"sources: # soon\n", "sources: # soon\n" + postEntry},
+		"null":              {"sources: null\nz: 1\n", "sources:\n" + postEntry + "z: 1\n"},
+		"tilde":             {"sources: ~ # none\n", "sources: # none\n" + postEntry},
+		"absent":            {"z: 1\n", "z: 1\nsources:\n" + postEntry},
+		"empty block":       {"", "sources:\n" + postEntry},
+		"empty mapping":     {"{}\n", "{sources: [" + flow + "]}\n"},
+		"indented mapping": {" z: 1\n",
+			" z: 1\n sources:\n   - url: https://example.com/post\n     date: 2027-01-01\n     added_by: rss-ingest\n"},
 		"quoted key":         {"\"sources\":\n  - url: a\n", "\"sources\":\n  - url: a\n" + postEntry},
 		"nested namesake":    {"x:\n  sources: [a]\n", "x:\n  sources: [a]\nsources:\n" + postEntry},
 		"strings":            {"sources:\n  - a book\n", "sources:\n  - a book\n  - https://example.com/post\n"},
 		"quoted wiki-links":  {`sources: ["[[É]]"]` + "\n", `sources: ["[[É]]", "https://example.com/post"]` + "\n"},
 		"unquoted wiki-link": {"sources:\n  - [[A]]\n", "sources:\n  - [[A]]\n  - https://example.com/post\n"},
-		"comment below":      {"sources:\n  - url: a\n\n# next\nz: 1\n", "sources:\n  - url: a\n" + postEntry + "\n# next\nz: 1\n"},
-		"block scalar last":  {"sources:\n  - why: |\n      a\n      # b\nz: 1\n", "sources:\n  - why: |\n      a\n      # b\n" + postEntry + "z: 1\n"},
-		"line separator":     {"a: \"x\u2028 y\"\nsources:\nz: 1\n", "a: \"x\u2028 y\"\nsources:\n" + postEntry + "z: 1\n"},
-		"template":           {"created: {{date}}\n", "created: {{date}}\nsources:\n" + postEntry},
-		"oddities":           {oddities, oddities + "sources:\n" + postEntry},
+		"comment below": {"sources:\n  - url: a\n\n# next\nz: 1\n",
+			"sources:\n  - url: a\n" + postEntry + "\n# next\nz: 1\n"},
+		"block scalar last": {"sources:\n  - why: |\n      a\n      # b\nz: 1\n",
+			"sources:\n  - why: |\n      a\n      # b\n" + postEntry + "z: 1\n"},
+		"line separator": {"a: \"x\u2028 y\"\nsources:\nz: 1\n",
+			"a: \"x\u2028 y\"\nsources:\n" + postEntry + "z: 1\n"},
+		"template": {"created: {{date}}\n", "created: {{date}}\nsources:\n" + postEntry},
+		"oddities": {oddities, oddities + "sources:\n" + postEntry},
 	} {
 		t.Run(name, func(t *testing.T) {
 			before, after := "---\n"+c.before+"---\nText\n", "---\n"+c.after+"---\nText\n"+postBlock
@@ -80,13 +85,15 @@ func TestDoubtfulPagesAreRefusedWithLineAndCause(t *testing.T) {
 		strings.Repeat("x", MaxPageSize-len("full")): "would become larger than the limit",
 	} {
 		t.Run(problem, func(t *testing.T) {
-			wantRefusal(t, newVault(t, fileSet{"agent/P.md": page}), []Entry{{Page: "P", Sources: post}}, "agent/P.md: "+problem)
+			wantRefusal(t, newVault(t, fileSet{"agent/P.md": page}), []Entry{{Page: "P", Sources: post}},
+				"agent/P.md: "+problem)
 		})
 	}
 }
 
 func TestSummaryReadsBackAsTheSameText(t *testing.T) {
-	for _, text := range []string{"Go 1.26: news", "a #b", "C#", "no", "On", "1.10", "12:30", "~", "a, b", "[x]", `"hi" \`, "ends:", "- a", "👩‍💻"} {
+	for _, text := range []string{"Go 1.26: news", "a #b", "C#", "no", "On", "1.10", "12:30", "~", "a, b", "[x]",
+		`"hi" \`, "ends:", "- a", "👩‍💻"} {
 		v := newVault(t, nil)
 		path := record(t, v, Entry{Page: "P", Summary: text})[0].Path
 		content, _ := split(contents(t, v)[path])
@@ -102,8 +109,10 @@ func TestTagsAndSummaryOnAnExistingPage(t *testing.T) {
 		{"tags: [Go]\n", "tags: [Go, db]\nsummary: New\n", ""},
 		{"summary:\ntags:\n- \"#go\"\n", "summary: New\ntags:\n- \"#go\"\n- db\n", ""},
 		{"tags: \nsummary: ''\n", "tags: [go, db] \nsummary: New\n", ""},
-		{"summary: Old\n", "summary: Old\ntags: [go, db]\n", "kept the summary that the page has; edit the page to change it"},
-		{"tags: go\n", "tags: go\nsummary: New\n", `tags not added: line 2: tags is not a list; write one "- item" a line below it`},
+		{"summary: Old\n", "summary: Old\ntags: [go, db]\n",
+			"kept the summary that the page has; edit the page to change it"},
+		{"tags: go\n", "tags: go\nsummary: New\n",
+			`tags not added: line 2: tags is not a list; write one "- item" a line below it`},
 	} {
 		equal(t, wantEdit(t, "---\n"+c.before+"---\n", entry, "---\n"+c.after+"---\n").Remark, c.remark)
 	}

@@ -24,8 +24,9 @@ func saysTheSame(a, b *yaml.Node) bool {
 		return sameValue(a, b)
 	}
 	for pair := range slices.Chunk(a.Content, 2) {
+		value := pair[1]
 		other := valueOf(b, pair[0].Value)
-		if other == nil || other.Value != pair[1].Value || !slices.EqualFunc(other.Content, pair[1].Content, sameValue) {
+		if other == nil || other.Value != value.Value || !slices.EqualFunc(other.Content, value.Content, sameValue) {
 			return false
 		}
 	}

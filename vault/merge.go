@@ -53,7 +53,7 @@ func (p *plan) merge(fromName, intoName string) error {
 
 	from.last = true
 	_, leftover := cutFields(from.front(), aliasesKey, tagsKey, summaryKey, sourcesKey)
-	stub := p.leaveStub(from, into, withLF(leftover), nil)
+	stub := p.leaveStub(from, into, withLF(leftover), history.Step{})
 	p.steps[mergeStep].Text = stub
 	return nil
 }

@@ -16,7 +16,8 @@ func TestOtherSpellingsFindThePageAndSimilarNamesAreNamed(t *testing.T) {
 		{"PostgreSQL", "Postgres", twin}, {"Kubernetes", "Kubernets", twin}, {"Rust", "Rust news", twin},
 		{"Iran nuclear talks", "Nuclear talks with Iran", twin}, {"Iran nuclear talks", "US-Iran nuclear talks", twin},
 		{"US-Iran nuclear talks", "Iran nuclear talks", twin}, {"Large language models", "LLM", twin},
-		{"HTTP", "HTTPS", other}, {"Java", "JavaScript", other}, {"Austria", "Australia", other}, {"Plan", "Planet", other},
+		{"HTTP", "HTTPS", other}, {"Java", "JavaScript", other}, {"Austria", "Australia", other},
+		{"Plan", "Planet", other},
 		{"Python 3.1", "Python 31", other}, {"GPT-4", "GPT-5", other}, {"Transfer", "Transformer", other},
 		{"C", "C++", other}, {"Go", "Goes", other}, {"New", "News", other},
 	} {
@@ -37,7 +38,8 @@ func TestOtherSpellingsFindThePageAndSimilarNamesAreNamed(t *testing.T) {
 
 func TestALongerNameIsATwinIfItsSourcesDoNotUseIt(t *testing.T) {
 	v := newVault(t, fileSet{"agent/Ardour.md": "", "agent/Apple.md": ""})
-	for _, c := range [][3]string{{"Ardour DAW", "Ardour 8.12 released", "Ardour"}, {"Apple Watch", "Apple's new watch", ""}} {
+	for _, c := range [][3]string{{"Ardour DAW", "Ardour 8.12 released", "Ardour"},
+		{"Apple Watch", "Apple's new watch", ""}} {
 		source := Source{URL: "https://a.example/daw", Title: c[1], Date: "2026-01-01"}
 		equal(t, record(t, v, Entry{Page: c[0], Sources: []Source{source}})[0].Twin, c[2])
 	}
@@ -74,7 +76,8 @@ func TestTheOwnersPageHasItsCompanionNamed(t *testing.T) {
 func TestTagsAreSpeltForObsidian(t *testing.T) {
 	for given, want := range map[string]string{
 		"#go": "go", "machine learning": "machine-learning", "C++": "C-plus-plus", "C#": "C-sharp", ".NET": "dot-NET",
-		"2027": "_2027", "node.js": "node-js", "db/sql/": "db/sql", "R&D": "R-and-D", "数据库": "数据库", "👩‍💻": "👩‍💻", "?": "",
+		"2027": "_2027", "node.js": "node-js", "db/sql/": "db/sql", "R&D": "R-and-D", "数据库": "数据库", "👩‍💻": "👩‍💻",
+		"?": "",
 	} {
 		equal(t, validTag(given), want)
 	}

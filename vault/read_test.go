@@ -69,8 +69,9 @@ func TestReadWithBacklinks(t *testing.T) {
 func TestCheck(t *testing.T) {
 	v := newVault(t, fileSet{
 		"Invalid.md": "---\na: b: c\n---\n", "Huge.md": strings.Repeat("x", MaxPageSize+1), "img/a.png": "",
-		"Mine.md":  "---\naliases: [Nick]\ncreated: {{date}}\n---\n## Sources\n- https://mine.example/\n",
-		"Links.md": "[[mine#x]] [[Nick]] ![[a.png]] [[#Top]] `[[Code]]` [[{{date}}]] [[1]](https://a.example/)\n[[Gone|label]]\n[x](Lost%20page.md)\n",
+		"Mine.md": "---\naliases: [Nick]\ncreated: {{date}}\n---\n## Sources\n- https://mine.example/\n",
+		"Links.md": "[[mine#x]] [[Nick]] ![[a.png]] [[#Top]] `[[Code]]` [[{{date}}]] [[1]](https://a.example/)\n" +
+			"[[Gone|label]]\n[x](Lost%20page.md)\n",
 
 		"agent/Plan.md":              "[[Later]]",
 		"agent/Fine.md":              postFront + postBlock,

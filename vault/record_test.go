@@ -17,14 +17,16 @@ func TestNewPage(t *testing.T) {
 		{Page: "SQLite", Path: "agent/pages/rss/SQLite.md", Action: Created, Added: 1, Notes: []string{"etbh5y"}},
 	})
 	const entry = "- 2027-01-01 — The note, with [[wiki-links]]. ([example.com](https://example.com/post)) ^etbh5y\n"
-	equal(t, contents(t, v)[results[0].Path], "---\ntags: [go, databases]\nsummary: One line about the page\nsources:\n"+
-		postEntry+"---\n\n## Timeline\n\n"+entry+postBlock)
+	equal(t, contents(t, v)[results[0].Path],
+		"---\ntags: [go, databases]\nsummary: One line about the page\nsources:\n"+
+			postEntry+"---\n\n## Timeline\n\n"+entry+postBlock)
 }
 
 func TestNamesResolve(t *testing.T) {
 	v := newVault(t, fileSet{
 		"agent/Cafe\u0301.md": "", "agent/a/Twin.md": "", "agent/b/Twin.md": "", "agent/README.md.md": "",
-		"agent/Zelda.md":    "---\nabout: |\n  ---\n" + strings.Repeat("  long\n", 900) + "aliases:\n- BOTW\n- \"\\u30BC\"\n---\n",
+		"agent/Zelda.md": "---\nabout: |\n  ---\n" + strings.Repeat("  long\n", 900) +
+			"aliases:\n- BOTW\n- \"\\u30BC\"\n---\n",
 		"agent/Postgres.md": "\uFEFF---\r\nalias: Postgre SQL\r\n---\r\n",
 		"agent/Other.md":    "---\naliases: [Zelda]\n---\n",
 		".trash/Binned.md":  "",
@@ -52,7 +54,8 @@ func TestNamesResolve(t *testing.T) {
 
 func TestUnsafeNamesBecomeFlatFilesOrAreRefused(t *testing.T) {
 	for name, want := range map[string]string{
-		"TCP/IP": "TCP-IP", "Go: why? #1 ^[x]": "Go why 1 x", "C#": "C sharp", ".NET": "dot NET", `a\b|c`: "a-b c", "con": "con_",
+		"TCP/IP": "TCP-IP", "Go: why? #1 ^[x]": "Go why 1 x", "C#": "C sharp", ".NET": "dot NET", `a\b|c`: "a-b c",
+		"con":     "con_",
 		"C#/.NET": "C sharp-dot NET", "[[F# tips]]": "F sharp tips", "A*.md": "A star", "rss/*nix": "star nix",
 	} {
 		v := newVault(t, nil)
@@ -63,8 +66,10 @@ func TestUnsafeNamesBecomeFlatFilesOrAreRefused(t *testing.T) {
 		equal(t, page.Page, want)
 	}
 	for name, problem := range map[string]string{
-		"../out": `holds ".."`, `a\..\b`: `holds ".."`, "/tmp/x": "without a folder", "agent/pages/rss/sub/x": "without a folder",
-		" ": "no page is named", "?!": "no letter or digit", strings.Repeat("é", 101): "longer than 200 bytes",
+		"../out": `holds ".."`, `a\..\b`: `holds ".."`, "/tmp/x": "without a folder",
+		"agent/pages/rss/sub/x": "without a folder",
+		" ":                     "no page is named", "?!": "no letter or digit",
+		strings.Repeat("é", 101): "longer than 200 bytes",
 	} {
 		wantRefusal(t, newVault(t, nil), []Entry{{Page: name, Sources: post}}, problem)
 	}
@@ -72,7 +77,8 @@ func TestUnsafeNamesBecomeFlatFilesOrAreRefused(t *testing.T) {
 
 func TestTopicsThatDifferBySignsKeepTheirOwnPages(t *testing.T) {
 	for _, names := range [][]string{
-		{"A", "A*"}, {"Q*", "Q"}, {".NET", "Net"}, {"Net", ".NET"}, {"*nix", "nix"}, {"C--", "C", "C#"}, {"int", "int[]", "int?"},
+		{"A", "A*"}, {"Q*", "Q"}, {".NET", "Net"}, {"Net", ".NET"}, {"*nix", "nix"}, {"C--", "C", "C#"},
+		{"int", "int[]", "int?"},
 	} {
 		var entries []Entry
 		oneByOne, atOnce := newVault(t, nil), newVault(t, nil)
@@ -99,7 +105,8 @@ func TestNamesakesAreRemarkedOn(t *testing.T) {
 		{"agent/pages/rss/Jazz", "agent/pages/rss/Jazz", "also the name of Music/Jazz.md"},
 		{"rss/Bebop", "Bebop", "also the name of Music/Jazz.md"},
 	} {
-		if got := record(t, v, Entry{Page: c[0], Sources: post})[0]; got.Page != c[1] || !strings.Contains(got.Remark, c[2]) {
+		got := record(t, v, Entry{Page: c[0], Sources: post})[0]
+		if got.Page != c[1] || !strings.Contains(got.Remark, c[2]) {
 			t.Errorf("%s: got %+v", c[0], got)
 		}
 	}
@@ -108,11 +115,13 @@ func TestNamesakesAreRemarkedOn(t *testing.T) {
 func TestWritableFolders(t *testing.T) {
 	v := newVault(t, fileSet{"Notes/Go.md": "", "agents/Near.md": "", "Top.md": ""})
 	v.Writable = []string{"", "/", ".."}
-	wantRefusal(t, v, []Entry{{Page: "go", Sources: post}}, "Notes/Go.md is outside agent/", `"Go news" with [[Go]]`, `"Notes" to vault_writable`)
+	wantRefusal(t, v, []Entry{{Page: "go", Sources: post}}, "Notes/Go.md is outside agent/", `"Go news" with [[Go]]`,
+		`"Notes" to vault_writable`)
 	for _, folder := range []string{"Notes", "./Notes/", filepath.Join(v.Dir, "Notes")} {
 		v.Writable = []string{folder}
 		equal(t, record(t, v, Entry{Page: "go", Note: folder})[0].Action, Updated)
-		wantRefusal(t, v, []Entry{{Page: "Near", Sources: post}, {Page: "Top", Sources: post}}, "Near.md is outside", "Top.md is outside")
+		wantRefusal(t, v, []Entry{{Page: "Near", Sources: post}, {Page: "Top", Sources: post}}, "Near.md is outside",
+			"Top.md is outside")
 	}
 	v.Writable = []string{"."}
 	equal(t, record(t, v, Entry{Page: "Top", Sources: post})[0].Action, Updated)
@@ -128,7 +137,8 @@ func TestAllProblemsAreReportedBeforeAnyWrite(t *testing.T) {
 		{Page: "D", Note: "caf\xe9"},
 		{Page: "E", Note: strings.Repeat("x", MaxPageSize+1)},
 	}
-	wantRefusal(t, newVault(t, fileSet{"agent/Broken.md": "---\n"}), entries, "agent/Broken.md: line 1", `entry 3: the date "yesterday"`,
+	wantRefusal(t, newVault(t, fileSet{"agent/Broken.md": "---\n"}), entries, "agent/Broken.md: line 1",
+		`entry 3: the date "yesterday"`,
 		"entry 3: a source has neither", "entry 4: nothing to record", "entry 5: the note starts with frontmatter",
 		"entry 6: the note is not UTF-8", "entry 7: the note is larger than")
 }
@@ -160,7 +170,8 @@ func TestSymlinkInsideTheVaultIsWrittenThrough(t *testing.T) {
 	symlink(t, v, "agent/Hidden.md", "../.git/x.md")
 	equal(t, len(record(t, v, Entry{Page: "Link", Sources: post}, Entry{Page: "Real", Sources: post})), 1)
 	equal(t, contents(t, v), fileSet{"agent/Real.md": postFront + postBlock, "Notes/Mine.md": "", ".git/x.md": ""})
-	wantRefusal(t, v, []Entry{{Page: "Sneak", Sources: post}, {Page: "Hidden", Sources: post}}, "Notes/Mine.md is outside", "not a page")
+	wantRefusal(t, v, []Entry{{Page: "Sneak", Sources: post}, {Page: "Hidden", Sources: post}},
+		"Notes/Mine.md is outside", "not a page")
 }
 
 func TestSymlinkOutOfTheVaultIsRefused(t *testing.T) {
@@ -168,8 +179,10 @@ func TestSymlinkOutOfTheVaultIsRefused(t *testing.T) {
 	symlink(t, v, "agent/Out.md", filepath.Join(outside.Dir, "Secret.md"))
 	symlink(t, v, "agent/Gone.md", filepath.Join(outside.Dir, "Gone.md"))
 	symlink(t, v, "agent/pages", outside.Dir)
-	wantRefusal(t, v, []Entry{{Page: "Out", Sources: post}, {Page: "Gone", Sources: post}, {Page: "New", Sources: post}},
-		"agent/Out.md is a symlink that leaves", "agent/Gone.md cannot be followed", "agent/pages is a symlink that leaves")
+	wantRefusal(t, v, []Entry{{Page: "Out", Sources: post}, {Page: "Gone", Sources: post},
+		{Page: "New", Sources: post}},
+		"agent/Out.md is a symlink that leaves", "agent/Gone.md cannot be followed",
+		"agent/pages is a symlink that leaves")
 	_, err := v.Read("Out")
 	wantError(t, err, "leaves the vault")
 	equal(t, search(t, v, "secret"), []string{})

@@ -51,14 +51,13 @@ func (p *plan) rename(from, to string) error {
 		return err
 	}
 	rename := history.Step{Action: history.Rename, To: renamed.page, Displaced: p.displace(renamed.page)}
-	if !renamed.exists() {
-		rename.Linked = p.ix.linkingTo(renamed.page, nil)
-	}
+	rename.Linked = p.ix.linkingTo(renamed.page, nil)
+	rename.OverStub = renamed.exists()
 	old.log(rename)
 	move := len(p.steps) - 1
 	renamed.addAlias(stem(old.page))
 	renamed.addAlias(topic)
-	stub := p.leaveStub(old, renamed, "", nil)
+	stub := p.leaveStub(old, renamed, "", history.Step{})
 	p.steps[move].Text = stub
 	return nil
 }
@@ -99,10 +98,11 @@ func (d *draft) addAlias(name string) {
 
 // leaveStub mends the links to a page that has moved. If any must stay as it is, or some frontmatter
 // is left over, a stub stays in the page's place: Obsidian follows no link to an alias.
-func (p *plan) leaveStub(from, to *draft, leftover string, ignored []string) (stub string) {
+// If the page moves back, undone is the rename that had moved it, and what was before that stays as it was.
+func (p *plan) leaveStub(from, to *draft, leftover string, undone history.Step) (stub string) {
 	linksRemain := false
 	if nameKey(stem(from.page)) != nameKey(stem(to.page)) || path.Dir(from.page) != path.Dir(to.page) {
-		linksRemain = p.relink(from.page, to.page, ignored)
+		linksRemain = p.relink(from.page, to.page, undone.Linked) || undone.OverStub
 	}
 	from.deleted = !linksRemain && isBlank(leftover)
 	if from.deleted {
@@ -175,6 +175,6 @@ func (p *plan) renameBack(rename history.Step) (finish func(), err error) {
 		return nil, err
 	}
 	renamed.log(history.Step{Action: history.Rename, To: old.page})
-	finish = func() { p.leaveStub(renamed, old, "", rename.Linked) }
+	finish = func() { p.leaveStub(renamed, old, "", rename) }
 	return finish, old.setText(withAdded(old.text, added))
 }

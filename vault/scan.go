@@ -47,5 +47,6 @@ func isUTF16(text string) bool {
 
 // eachPage reads every page, and joins what visit returns for them.
 func eachPage[T any](ix *index, visit func(page string, content parts) []T) []T {
-	return slices.Concat(parallel.Map(ix.pages, func(page string) []T { return visit(page, ix.readLeniently(page)) })...)
+	byPage := parallel.Map(ix.pages, func(page string) []T { return visit(page, ix.readLeniently(page)) })
+	return slices.Concat(byPage...)
 }

@@ -22,16 +22,17 @@ func TestLineEndsTheRealSourcesSection(t *testing.T) {
 		"mid-line comment":  "Some text %% todo\nthis later\n%%\n\nVisible end.\n«" + postBlock + "»",
 		"hidden mid-line":   "- Text %% todo\n## Sources\n- a %% b\n«" + postBlock + "»",
 		"comment in list":   "## Sources\n- a %% b\n\n## c\n%%\n«" + postLine + "»",
-		"marks in code":     "`%%` and\n```\na %% $$\n```\n## Sources\n- a\n«" + postLine + "»## Later\n%% b %% $$c$$\n",
-		"only in maths":     "$$\n## Sources\n$$\n«" + postBlock + "»",
-		"prices":            "Cost: $$\n\n## Sources\n- a\n«" + postLine + "»## Later\nCost: $$\n",
-		"closing rule":      "## Sources\n- a\n«" + postLine + "»\n---\n\n## Later\n",
-		"open fence":        "````go\ncode«\n````\n" + postBlock + "»",
-		"open comment":      "<!-- draft\n«-->\n" + postBlock + "»",
-		"open %% comment":   "%% draft\n«%%\n" + postBlock + "»",
-		"open in section":   "## Sources\n~~~\nx\n«~~~\n\n" + postLine + "»",
-		"URL in code":       "## Sources\n\n    https://example.com/post\n«\n" + postLine + "»",
-		"URL in a title":    "## Sources\n- [On https://example.com/post](https://b.example/)\n«" + postLine + "»",
+		"marks in code": "`%%` and\n```\na %% $$\n```\n## Sources\n- a\n«" + postLine +
+			"»## Later\n%% b %% $$c$$\n",
+		"only in maths":   "$$\n## Sources\n$$\n«" + postBlock + "»",
+		"prices":          "Cost: $$\n\n## Sources\n- a\n«" + postLine + "»## Later\nCost: $$\n",
+		"closing rule":    "## Sources\n- a\n«" + postLine + "»\n---\n\n## Later\n",
+		"open fence":      "````go\ncode«\n````\n" + postBlock + "»",
+		"open comment":    "<!-- draft\n«-->\n" + postBlock + "»",
+		"open %% comment": "%% draft\n«%%\n" + postBlock + "»",
+		"open in section": "## Sources\n~~~\nx\n«~~~\n\n" + postLine + "»",
+		"URL in code":     "## Sources\n\n    https://example.com/post\n«\n" + postLine + "»",
+		"URL in a title":  "## Sources\n- [On https://example.com/post](https://b.example/)\n«" + postLine + "»",
 	} {
 		t.Run(name, func(t *testing.T) {
 			before, after := unmark(postFront + page)

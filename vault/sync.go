@@ -111,7 +111,8 @@ func (d *draft) restore(piece history.Piece, newer []history.Piece) {
 		d.newFrames = append(d.newFrames, history.Piece{Key: pageFrame})
 	}
 	d.deleted = false
-	if _, err := d.insert(piece, newer); err != nil {
+	_, err := d.insert(piece, newer)
+	if err != nil {
 		d.forget(piece.Key)
 		d.remark(describePiece(piece) + " could not be put back: " + err.Error())
 	} else {

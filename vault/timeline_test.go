@@ -51,12 +51,15 @@ func wantLacks(t *testing.T, text string, parts ...string) {
 
 func TestSectionsAndEntriesKeepTheirOrder(t *testing.T) {
 	v := newVault(t, nil)
-	for _, entry := range []Entry{cited(5, "Middle."), cited(9, "Newest."), cited(1, "Oldest."), cited(5, "Later that day.")} {
+	for _, entry := range []Entry{cited(5, "Middle."), cited(9, "Newest."), cited(1, "Oldest."),
+		cited(5, "Later that day.")} {
 		record(t, v, entry)
 	}
 	record(t, v, Entry{Page: "P", Note: "Prose.", Now: "Fine."})
-	wantHolds(t, textOfP(t, v), "---\n\nProse.\n\n## Now\n\nFine.\n\n## Timeline\n\n- 2026-01-09 — Newest. ([A](https://a.example/9)) ^",
-		"\n- 2026-01-05 — Later that day.", "\n- 2026-01-05 — Middle.", "\n- 2026-01-01 — Oldest.", "\n\n## Sources\n\n")
+	wantHolds(t, textOfP(t, v), "---\n\nProse.\n\n## Now\n\nFine.\n\n## Timeline\n\n"+
+		"- 2026-01-09 — Newest. ([A](https://a.example/9)) ^",
+		"\n- 2026-01-05 — Later that day.", "\n- 2026-01-05 — Middle.", "\n- 2026-01-01 — Oldest.",
+		"\n\n## Sources\n\n")
 }
 
 func TestAnyNoteMakesOneEntry(t *testing.T) {
@@ -157,7 +160,8 @@ func TestBriefDoesNotGrowWithThePage(t *testing.T) {
 	ids := record(t, v, entries...)[0].Notes
 	brief, err := v.Brief("p")
 	must(t, err)
-	wantHolds(t, brief.Markdown(), "summary: About P\nnow: Fine.\n- 2026-01-30 — Noted. ^"+ids[29], "01-26", "(25 older notes)\n")
+	wantHolds(t, brief.Markdown(), "summary: About P\nnow: Fine.\n- 2026-01-30 — Noted. ^"+ids[29], "01-26",
+		"(25 older notes)\n")
 	wantLacks(t, brief.Markdown(), "https")
 
 	brief, err = v.Brief("Mine")

@@ -96,3 +96,15 @@ func TestAPageKeepsItsTrueNameWhileItHoldsAMergedPage(t *testing.T) {
 	undo(t, v, first)
 	equal(t, record(t, v, Entry{Page: "C#", Note: "Two."})[0].Path, "agent/pages/rss/C sharp.md")
 }
+
+func TestUndoingARenameOntoAStubBringsBackTheStubAndItsLinks(t *testing.T) {
+	v := newVault(t, fileSet{"Mine.md": "See [[First]].\n", "agent/First.md": "Text.\n"})
+	_, err := v.Rename(t.Context(), "First", "Second", false)
+	must(t, err)
+	record(t, v, Entry{Page: "Other", Note: "See [[First]]."})
+	before := contents(t, v)
+	_, err = v.Rename(t.Context(), "Second", "First", false)
+	must(t, err)
+	undo(t, v, "")
+	equal(t, contents(t, v), before)
+}

@@ -19,7 +19,8 @@ import (
 )
 
 func numbered(id string) Entry {
-	return Entry{Page: "P", Note: "Note " + id + ".", Sources: []Source{{URL: "https://example.com/" + id + "/", Date: "2027-01-01"}}}
+	return Entry{Page: "P", Note: "Note " + id + ".",
+		Sources: []Source{{URL: "https://example.com/" + id + "/", Date: "2027-01-01"}}}
 }
 
 // wantRecorded expects a sound vault of one file, with each numbered entry on it once.
@@ -69,7 +70,8 @@ func TestKilledWritersLoseNothing(t *testing.T) {
 		must(t, err)
 		must(t, writer.Start())
 		for lines, first := bufio.NewScanner(output), true; lines.Scan(); first = false {
-			if ids = append(ids, lines.Text()); first {
+			ids = append(ids, lines.Text())
+			if first {
 				time.Sleep(time.Duration(random.IntN(8000)) * time.Microsecond)
 				must(t, writer.Process.Kill())
 			}

@@ -90,7 +90,8 @@ func TestApplyReadsTheJSONThatModelsWrite(t *testing.T) {
 	const clean = `{"page": "Topic", "ids": ["ID"], "note": "Noted.", "tags": ["a", "2027"]}`
 	var diffs []string
 	for _, text := range []string{
-		"[" + clean + "]", clean, "\n```json\r\n[" + clean + "]\r\n```\r\n", `{"notes": [` + clean + `]}`, clean + "\n" + clean,
+		"[" + clean + "]", clean, "\n```json\r\n[" + clean + "]\r\n```\r\n", `{"notes": [` + clean + `]}`,
+		clean + "\n" + clean,
 		`{"Page": "Topic", "id": "ID", "note": "Noted.", "tags": "a, 2027", "now": null}`,
 		`{"page": "[[Topic]]", "ids": "ID, ID", "note": "Noted.", "tag": ["#a", 2027]}`,
 	} {

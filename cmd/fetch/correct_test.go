@@ -37,7 +37,8 @@ func TestAWrongFigureIsNamedAndCorrected(t *testing.T) {
 func TestNotesAreCheckedAgainstTheStoredArticle(t *testing.T) {
 	w, s := oneFeed(t)
 	teaser := fresh("Prices")
-	teaser.link = s.page("/prices", "<article><p>"+strings.Repeat("The plan costs $49 a month from now on. ", 30)+"</p></article>")
+	teaser.link = s.page("/prices", "<article><p>"+strings.Repeat("The plan costs $49 a month from now on. ",
+		30)+"</p></article>")
 	s.publish("/feed", teaser)
 	id := w.fetch().Items[0].ID
 	add := []string{"vault", "add", "Topic", id, "--note", "It costs $49.", "--dry-run"}
@@ -71,7 +72,8 @@ func TestLogUndoAndRetract(t *testing.T) {
 	w.ok("remove", "Blog")
 	holds(t, w.ok("vault", "retract", "--feed", "blog"), "removed: [[Topic]]")
 	log := w.ok("vault", "log", "--since", "7d")
-	same(t, []int{strings.Count(log, " retract [[Topic]]"), strings.Count(log, "(undone)"), strings.Count(log, " record ")},
+	same(t, []int{strings.Count(log, " retract [[Topic]]"), strings.Count(log, "(undone)"),
+		strings.Count(log, " record ")},
 		[]int{3, 2, 2})
 	w.ok("vault", "undo")
 	changes := decode[struct{ Changes []struct{ ID string } }](t, w.ok("vault", "log", "--json")).Changes
@@ -82,7 +84,8 @@ func TestLogUndoAndRetract(t *testing.T) {
 }
 
 func TestAnItemOutlivesRetentionOnlyWhileANoteRestsOnIt(t *testing.T) {
-	w, _ := oneFeed(t, post{guid: "1", title: "Kept", text: "No link."}, post{guid: "2", title: "Retracted", text: "Nor here."})
+	w, _ := oneFeed(t, post{guid: "1", title: "Kept", text: "No link."},
+		post{guid: "2", title: "Retracted", text: "Nor here."})
 	items := w.fetch().Items
 	for _, item := range items {
 		w.ok("vault", "add", "Topic", item.ID, "--note", "On "+item.Title+".")
@@ -99,7 +102,8 @@ func TestATwinIsNamedWithTheCommandThatMergesIt(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("vault/Mine.md", "[[Postgres]] and [[Unwritten]]\n")
 	w.ok("vault", "add", "PostgreSQL", "--note", "One.")
-	_, merge, _ := strings.Cut(w.ok("vault", "add", "Postgres", "--note", "Two."), "twin of [[PostgreSQL]]; if so: fetch.sh")
+	_, merge, _ := strings.Cut(w.ok("vault", "add", "Postgres", "--note", "Two."),
+		"twin of [[PostgreSQL]]; if so: fetch.sh")
 	holds(t, w.exits(1, "vault", "check").stdout, "likely a twin", "vault merge")
 	holds(t, w.ok(strings.Fields(merge)...), "a stub stays")
 	holds(t, w.ok("vault", "rename", "Postgres", "The database"), "created: [[The database]]")
@@ -142,7 +146,8 @@ func TestKilledCorrectionsLoseNothingAndCanBeUndone(t *testing.T) {
 	begun := time.Now()
 	w.ok("vault", "add", "Links", "--note", "See [[Alpha]].")
 	lifetime := 2 * time.Since(begun)
-	w.write("notes.json", fmt.Sprintf(`[{"page": "New", "id": %q, "note": "A."}, {"page": "Beta", "now": "B."}]`, items[0].ID))
+	w.write("notes.json", fmt.Sprintf(`[{"page": "New", "id": %q, "note": "A."}, {"page": "Beta", "now": "B."}]`,
+		items[0].ID))
 	before := w.readAll("vault")
 
 	random := rand.New(rand.NewPCG(13, 2027))
@@ -155,12 +160,14 @@ func TestKilledCorrectionsLoseNothingAndCanBeUndone(t *testing.T) {
 		holds(t, w.readAll("vault"), "On alpha.", "See [[")
 
 		// Whatever the kill left, running it again ends in one change, which comes undone whole.
-		if again := finish(w.command(args...)); again.code != 0 {
+		again := finish(w.command(args...))
+		if again.code != 0 {
 			holds(t, again.stderr, "nothing that was recorded")
 		}
 		change, _, _ := strings.Cut(w.ok("vault", "log"), " ")
 		w.killSometime(random, lifetime, "vault", "undo", change)
-		if again := finish(w.command("vault", "undo", change)); again.code != 0 {
+		again = finish(w.command("vault", "undo", change))
+		if again.code != 0 {
 			holds(t, again.stderr, "undone already")
 		}
 		equal(t, w.readAll("vault"), before)

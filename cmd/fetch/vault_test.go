@@ -19,7 +19,9 @@ func TestTenItemsAreRecordedInThreeCommands(t *testing.T) {
 	kept := w.fetch("--keep")
 	var entries []string
 	for i, item := range kept.Items {
-		entries = append(entries, fmt.Sprintf(`{"page": "Topic %d", "ids": [%q], "note": "Note on Post %d.", "tags": ["go", "databases"], "summary": "One line"}`, i%5, item.ID, i))
+		const entry = `{"page": "Topic %d", "ids": [%q], "note": "Note on Post %d.", ` +
+			`"tags": ["go", "databases"], "summary": "One line"}`
+		entries = append(entries, fmt.Sprintf(entry, i%5, item.ID, i))
 	}
 	w.write("notes.json", "\uFEFF["+strings.Join(entries, ",\r\n")+"]")
 	equal(t, strings.Count(w.ok("vault", "apply", "notes.json"), "created: [[Topic "), 5)
@@ -68,7 +70,8 @@ func TestItemsNameThePagesTheyMentionAndThoseThatCiteThem(t *testing.T) {
 }
 
 func TestAnItemWithNoDateOrLinkCanBeRecorded(t *testing.T) {
-	w, _ := oneFeed(t, post{guid: "1", title: "Undated [[x]]", link: "https://blog.example/1"}, post{guid: "2", title: "Unlinked", text: "Text"})
+	w, _ := oneFeed(t, post{guid: "1", title: "Undated [[x]]", link: "https://blog.example/1"},
+		post{guid: "2", title: "Unlinked", text: "Text"})
 	items := w.fetch().Items
 	w.ok("vault", "add", "Page", items[0].ID, strings.ToUpper(items[1].ID))
 	arrival := regexp.MustCompile(`\d{4}-\d\d-\d\d`).FindString(w.archiveText())
@@ -85,7 +88,8 @@ func TestConcurrentAddsToOnePageLoseNothing(t *testing.T) {
 	}
 	runs.Wait()
 	page := w.read("vault/agent/pages/rss/Shared.md")
-	same(t, []int{strings.Count(page, "added_by"), strings.Count(page, "On Post"), strings.Count(page, "— [Post")}, []int{8, 8, 8})
+	same(t, []int{strings.Count(page, "added_by"), strings.Count(page, "On Post"), strings.Count(page, "— [Post")},
+		[]int{8, 8, 8})
 }
 
 func TestVaultOutputComesInPages(t *testing.T) {

@@ -29,8 +29,9 @@ type figure struct {
 }
 
 const (
-	advisorySyntax = `(?P<advisory>\b(?:GHSA(?:-\w{4}){3}|(?:[A-Z]{2,}|cve)[- ]\d{4}[-:]\d{3,}|[A-Z]{3,}-\d{4,}(?:-\d+)?)\b)`
-	hedgeSyntax    = `(?P<hedge>(?i:\b(?:about|around|roughly|nearly|almost|over|under|some|than|` +
+	advisorySyntax = `(?P<advisory>\b(?:GHSA(?:-\w{4}){3}|(?:[A-Z]{2,}|cve)[- ]\d{4}[-:]\d{3,}|` +
+		`[A-Z]{3,}-\d{4,}(?:-\d+)?)\b)`
+	hedgeSyntax = `(?P<hedge>(?i:\b(?:about|around|roughly|nearly|almost|over|under|some|than|` +
 		`approximately) |~|约))?`
 	signSyntax   = `(?P<sign>[$€£¥] ?)?`
 	digitsSyntax = `(?P<digits>\d{1,3}(?:[ '’]\d{3})+\b(?:[.,]\d+)?|\d+(?:[.,]\d+)*)`

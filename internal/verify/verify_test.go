@@ -78,7 +78,8 @@ func TestWhatIsMissingIsNamedWithTheNearest(t *testing.T) {
 		{"200 died.", "1,200 died", "200 is not in k3f9x2ab, which has 1,200"},
 		{"CVE-2027-1243", "CVE-2027-1234, 1243", "CVE-2027-1243 is not in k3f9x2ab, which has CVE-2027-1234"},
 		{"7 died.", "None, says https://a.example/7", "7 is not in k3f9x2ab"},
-		{`"We will give up"`, "So: we will stay up", `"We will give up" is not in k3f9x2ab, which has "we will stay up"`},
+		{`"We will give up"`, "So: we will stay up",
+			`"We will give up" is not in k3f9x2ab, which has "we will stay up"`},
 		{"他说「我们不会放弃比赛」", "我们不会放弃希望", `"我们不会放弃比赛" is not in k3f9x2ab, which has "我们不会放弃"`},
 	} {
 		if got := messages(c[0], c[1]); got != c[2] {

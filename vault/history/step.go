@@ -62,8 +62,10 @@ type Step struct {
 	To     string `json:"to,omitempty"`
 	// Displaced is where the pieces of an earlier page with the name To wait until a Rename is undone.
 	Displaced string `json:"displaced,omitempty"`
-	// Linked is the pages whose links to To led nowhere before a Rename gave a page that name.
+	// Linked is the pages that linked to To before a Rename gave a page that name.
 	Linked []string `json:"linked,omitempty"`
+	// OverStub says that those links led to a stub, whose place the page took.
+	OverStub bool `json:"over_stub,omitempty"`
 	// Pieces is what was ours in the Old text of a merged page.
 	Pieces []Piece `json:"pieces,omitempty"`
 }
