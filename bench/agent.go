@@ -18,12 +18,15 @@ const (
 	twinEvery        = 14 // of those on a product's own page
 )
 
+// fact is the sentence of an item that is worth a note.
+const fact = `(\w+ now has \d+ users\.)`
+
 // What the agent looks for in the outputs.
 var (
 	cardPattern       = regexp.MustCompile(`(?m)^### (\w+) (\w+): .*\n- .* id: (\w+)\n`)
 	linePattern       = regexp.MustCompile(`(?m)^(\w{8}) (\w+) (\w+): `)
-	changePattern     = regexp.MustCompile(`\(id (\w+)\); recorded in \[\[(.+?)\]\].* now says: (\w+ now has \d+ users\.)`)
-	factPattern       = regexp.MustCompile(`(\w+) now has \d+ users\.`)
+	changePattern     = regexp.MustCompile(`\(id (\w+)\); recorded in \[\[(.+?)\]\].* now says: ` + fact)
+	factPattern       = regexp.MustCompile(fact)
 	batchPattern      = regexp.MustCompile(`fetch\.sh ack (\w+)\n$`)
 	unverifiedPattern = regexp.MustCompile(`unverified in note (\w+): \S+ is not in (\w+)`)
 	twinPattern       = regexp.MustCompile(`if so: fetch\.sh vault merge '?(\w+)`)

@@ -75,9 +75,13 @@ func (f feedSpec) home() string { return fmt.Sprintf("https://site%d.example", f
 // feed, each one pushes the oldest out.
 func (f feedSpec) render(start time.Time, added int) []byte {
 	var out bytes.Buffer
-	head, entry, tail := rssHead, f.rssItem, "</channel>\n</rss>\n"
+	head := rssHead
+	entry := f.rssItem
+	tail := "</channel>\n</rss>\n"
 	if f.atom {
-		head, entry, tail = atomHead, f.atomEntry, "</feed>\n"
+		head = atomHead
+		entry = f.atomEntry
+		tail = "</feed>\n"
 	}
 	fmt.Fprintf(&out, head, f.number, f.home(), f.date(f.item(-added, start).date))
 	for k := range f.items {
@@ -88,7 +92,8 @@ func (f feedSpec) render(start time.Time, added int) []byte {
 }
 
 const rssHead = `<?xml version="1.0" encoding="UTF-8"?>
-<rss version="2.0" xmlns:content="http://purl.org/rss/1.0/modules/content/" xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd">
+<rss version="2.0" xmlns:content="http://purl.org/rss/1.0/modules/content/"
+ xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd">
 <channel>
 <title>Site %d</title>
 <link>%s</link>
@@ -167,8 +172,9 @@ func (f feedSpec) date(t time.Time) string {
 type writer struct{ *rand.Rand }
 
 var (
-	commonWords = strings.Fields("the of and to a in that is for it with as on was by this are from at but we have it’s new more when")
-	syllables   = strings.Fields("ba con der el fi gra ho in ka lo men nu or pre qui re sto ter un ver")
+	commonWords = strings.Fields(`the of and to a in that is for it with as on was by this are from at but we have
+		it’s new more when`)
+	syllables = strings.Fields("ba con der el fi gra ho in ka lo men nu or pre qui re sto ter un ver")
 )
 
 func (w writer) word() string {
@@ -200,11 +206,14 @@ func (w writer) article(size int) string {
 		case 0:
 			fmt.Fprintf(&out, "<h2>%s</h2>\n", w.phrase(4))
 		case 1:
-			fmt.Fprintf(&out, `<figure><img src="https://img.example/%x.jpg" alt="%s" width="800"></figure>`, w.Uint32(), w.phrase(3))
+			fmt.Fprintf(&out, `<figure><img src="https://img.example/%x.jpg" alt="%s" width="800"></figure>`,
+				w.Uint32(), w.phrase(3))
 		case 2:
-			fmt.Fprintf(&out, "<ul><li>%s</li><li><code>a &lt; b</code> &amp; %s</li></ul>\n", w.sentence(), w.phrase(5))
+			fmt.Fprintf(&out, "<ul><li>%s</li><li><code>a &lt; b</code> &amp; %s</li></ul>\n",
+				w.sentence(), w.phrase(5))
 		case 3, 4:
-			fmt.Fprintf(&out, `<p>%s <a href="https://ref.example/%s?a=1&amp;b=2">%s</a>&#8230;</p>`, w.sentence(), w.word(), w.phrase(3))
+			fmt.Fprintf(&out, `<p>%s <a href="https://ref.example/%s?a=1&amp;b=2">%s</a>&#8230;</p>`,
+				w.sentence(), w.word(), w.phrase(3))
 		default:
 			fmt.Fprintf(&out, "<p>%s <em>%s</em> %s</p>\n", w.sentence(), w.phrase(2), w.sentence())
 		}

@@ -89,7 +89,8 @@ func serveOnly(ctx context.Context, o options) error {
 	if err := subscribe(o.Serve, urls); err != nil {
 		return err
 	}
-	log.Printf("serving %s\npoll:   RSS_INGEST_WORKSPACE=%s %s --max-bytes 0\nchange: kill -USR1 %d", s, o.Serve, o.Script, os.Getpid())
+	log.Printf("serving %s\npoll:   RSS_INGEST_WORKSPACE=%s %s --max-bytes 0\nchange: kill -USR1 %d",
+		s, o.Serve, o.Script, os.Getpid())
 	for {
 		select {
 		case <-change:

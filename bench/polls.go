@@ -160,7 +160,8 @@ func (a arena) trial(ctx context.Context, p program, phases int) ([]sample, erro
 			want.fresh = a.publish()
 			want.stored += want.fresh
 		}
-		if samples[phase], err = p.poll(ctx, dir, want); err != nil {
+		samples[phase], err = p.poll(ctx, dir, want)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", phaseNames[phase], err)
 		}
 	}

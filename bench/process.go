@@ -48,7 +48,9 @@ func timed(ctx context.Context, dir string, command ...string) (sample, string, 
 	}
 	var report, messages bytes.Buffer
 	cmd := exec.CommandContext(ctx, self, append([]string{stopwatchArg}, command...)...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &report, &messages
+	cmd.Dir = dir
+	cmd.Stdout = &report
+	cmd.Stderr = &messages
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "HOME=" + dir, "RSS_INGEST_WORKSPACE=" + dir}
 	trusted := filepath.Join(dir, trustFile)
 	cmd.Env = append(cmd.Env, "SSL_CERT_FILE="+trusted, "CURL_CA_BUNDLE="+trusted)

@@ -89,7 +89,9 @@ func sfeed(jobs int) program {
 	return program{
 		name: fmt.Sprintf("sfeed_update (%d jobs)", jobs),
 		setUp: func(dir string, urls []string) error {
-			config := []string{fmt.Sprint("maxjobs=", jobs), `fetch() { curl --compressed -f -s -m 60 "$2"; }`, "feeds() {"}
+			config := []string{
+				fmt.Sprint("maxjobs=", jobs), `fetch() { curl --compressed -f -s -m 60 "$2"; }`, "feeds() {",
+			}
 			for n, url := range urls {
 				config = append(config, fmt.Sprintf("feed %d %s", n, url))
 			}

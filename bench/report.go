@@ -34,25 +34,28 @@ func (b *bench) report(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	groups := map[string]func(context.Context) ([]row, error){
-		"poll": b.pollRows, "latency": b.latencyRows, "https": b.httpsRows, "scale": b.scaleRows, "archive": b.archiveRows,
-		"growth": b.growthRows, "huge": b.hugeRows, "relevance": b.relevanceRows,
+		"poll": b.pollRows, "latency": b.latencyRows, "https": b.httpsRows, "scale": b.scaleRows,
+		"archive": b.archiveRows, "growth": b.growthRows, "huge": b.hugeRows, "relevance": b.relevanceRows,
 		"stories": b.storyRows, "ranking": b.rankingRows, "reading": b.readingRows, "triage": b.triageRows,
 		"quarter": b.quarterRows,
 	}
 	var table strings.Builder
-	fmt.Fprintf(&table, "%s. Median time and highest peak memory of %d runs, on %d cores.\n\n", b.site, b.Runs, runtime.NumCPU())
+	fmt.Fprintf(&table, "%s. Median time and highest peak memory of %d runs, on %d cores.\n\n",
+		b.site, b.Runs, runtime.NumCPU())
 	table.WriteString("| run | rss-ingest | beside it | target | measured | met |\n|---|---|---|---|---|---|\n")
 	var err error
 	for _, name := range b.Rows {
 		var rows []row
-		if rows, err = groups[name](ctx); err != nil {
+		rows, err = groups[name](ctx)
+		if err != nil {
 			break // the rows so far took minutes, and are still worth printing
 		}
 		for _, r := range rows {
 			table.WriteString(r.String())
 		}
 	}
-	if _, writeErr := io.WriteString(out, table.String()); err == nil {
+	_, writeErr := io.WriteString(out, table.String())
+	if err == nil {
 		err = writeErr
 	}
 	return err
@@ -69,7 +72,8 @@ func (b *bench) prepare(ctx context.Context) error {
 			return fmt.Errorf("%s is missing: install curl, sfeed and newsboat, or just curl with --no-peers", name)
 		}
 	}
-	if output, err := exec.CommandContext(ctx, b.Script, "--version").CombinedOutput(); err != nil {
+	output, err := exec.CommandContext(ctx, b.Script, "--version").CombinedOutput()
+	if err != nil {
 		return fmt.Errorf("%s: %w\n%s", b.Script, err, output)
 	}
 	return nil
@@ -118,7 +122,8 @@ func (b *bench) speedupRows(ctx context.Context, label string, under conditions)
 
 func (b *bench) scaleRows(ctx context.Context) (rows []row, err error) {
 	if b.baseline == nil {
-		if b.baseline, err = b.compare(ctx, b.site, conditions{}); err != nil {
+		b.baseline, err = b.compare(ctx, b.site, conditions{})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -129,7 +134,8 @@ func (b *bench) scaleRows(ctx context.Context) (rows []row, err error) {
 	}
 	for phase := range phaseCount {
 		growth := ratio(c.ours.phases[phase].elapsed, b.baseline.ours.phases[phase].elapsed)
-		rows = append(rows, c.row(phase, fmt.Sprintf(", %d feeds", feeds), fmt.Sprintf("at most 11x the time of %d", b.Feeds), growth, growth <= 11))
+		target := fmt.Sprintf("at most 11x the time of %d", b.Feeds)
+		rows = append(rows, c.row(phase, fmt.Sprintf(", %d feeds", feeds), target, growth, growth <= 11))
 	}
 	return append(rows, c.memoryRow(feeds, 200)), nil
 }
@@ -150,7 +156,9 @@ func (c *comparison) speedupRow(phase int, label string) row {
 
 func (c *comparison) row(phase int, condition, target string, factor float64, met bool) row {
 	r := c.timesRow(phase, condition)
-	r.target, r.measured, r.met = target, fmt.Sprintf("%.2fx", factor), met
+	r.target = target
+	r.measured = fmt.Sprintf("%.2fx", factor)
+	r.met = met
 	return r
 }
 

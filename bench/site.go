@@ -106,7 +106,9 @@ func (s *site) serveOnlyItem(n int) {
 func (s *site) totals() (items, size, gzipped int) {
 	for n := range s.feeds {
 		f := &s.feeds[n]
-		items, size, gzipped = items+f.items, size+f.original.size, gzipped+len(f.original.gzipped)
+		items += f.items
+		size += f.original.size
+		gzipped += len(f.original.gzipped)
 	}
 	return items, size, gzipped
 }
@@ -172,7 +174,10 @@ func (s *site) reply(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Encoding", "gzip")
 		w.Header().Set("Content-Length", strconv.Itoa(len(doc.gzipped)))
 		_, _ = w.Write(doc.gzipped)
-	} else if plain, err := gzip.NewReader(bytes.NewReader(doc.gzipped)); err == nil {
+		return
+	}
+	plain, err := gzip.NewReader(bytes.NewReader(doc.gzipped))
+	if err == nil {
 		_, _ = io.Copy(w, plain)
 	}
 }

@@ -15,7 +15,10 @@ func TestTheWorkloadHasTheStatedShares(t *testing.T) {
 	var got struct{ podcasts, full, etags, changing int }
 	for n := range 500 {
 		f := newFeedSpec(1, n)
-		for counter, counts := range map[*int]bool{&got.podcasts: f.podcast, &got.full: f.full, &got.etags: f.hasETag, &got.changing: f.changes} {
+		traits := map[*int]bool{
+			&got.podcasts: f.podcast, &got.full: f.full, &got.etags: f.hasETag, &got.changing: f.changes,
+		}
+		for counter, counts := range traits {
 			if counts {
 				*counter++
 			}
@@ -41,7 +44,8 @@ func TestFeedsAreRepeatableWellFormedAndHaveOneFreshItem(t *testing.T) {
 		if !bytes.Equal(body, newFeedSpec(1, n).render(start, 0)) {
 			t.Errorf("feed %d differs on a second rendering", n)
 		}
-		if dayAgo := start.Add(-24 * time.Hour); f.item(0, start).date.Before(dayAgo) || f.item(1, start).date.After(dayAgo) {
+		dayAgo := start.Add(-24 * time.Hour)
+		if f.item(0, start).date.Before(dayAgo) || f.item(1, start).date.After(dayAgo) {
 			t.Errorf("feed %d does not have exactly one fresh item", n)
 		}
 	}

@@ -30,7 +30,8 @@ func timeFirstPoll(b *testing.B, name string, code int, feeds ...string) {
 func BenchmarkLargeFeeds(b *testing.B) {
 	s := newSite(b)
 	podcast := rss(newScribe(s).posts(3000, 25, started.Add(-9*day))...)
-	timeFirstPoll(b, fmt.Sprintf("a podcast of %d MB", len(podcast)/1e6), 0, s.reply("/podcast", http.StatusOK, podcast))
+	name := fmt.Sprintf("a podcast of %d MB", len(podcast)/1e6)
+	timeFirstPoll(b, name, 0, s.reply("/podcast", http.StatusOK, podcast))
 
 	spaces := strings.Repeat(" ", 1<<16)
 	bomb := gzipped(strings.Repeat(" ", 80<<20))
