@@ -60,7 +60,7 @@ func BenchmarkLongQueue(b *testing.B) {
 	timeFirstPoll(b, "queueing them", 0, feeds...)
 
 	w := newWorkspace(b, feeds...)
-	w.addInterests()
+	w.ok("interest", "add", "kemoke", "--page", "Rare topic")
 	w.ok("--keep", "--deadline", "0")
 	for _, line := range []string{"--keep", "triage", "status", "digest", "fetch"} {
 		timeCommand(b, w, line, 0, withArgs(strings.Fields(line)...))

@@ -37,18 +37,13 @@ func newStocked(b *testing.B, feeds, pages int) *stocked {
 	}
 	w.sql("UPDATE news SET outcome = 'acked'")
 	w.requeue()
-	w.addInterests()
+	w.write(stateFile("interests.txt"),
+		"kenmo | page: First topic\nsivu | words: tovun | page: Second topic\nnot: linpa\n")
 	for range 20 {
 		w.ok("vault", "apply", w.notesFile(5, w.id))
 	}
 	w.ok("search", "bake", "--deadline", "0") // builds the index
 	return w
-}
-
-// addInterests follows words that about one item in fifty has.
-func (w *workspace) addInterests() {
-	w.write(stateFile("interests.txt"),
-		"kenmo | page: First topic\nsivu | words: tovun | page: Second topic\nnot: linpa\n")
 }
 
 // requeue makes the same items wait again.
