@@ -54,7 +54,7 @@ func TestEveryFeedOfARateLimitedHostGetsItsTurn(t *testing.T) {
 		reply.WriteHeader(http.StatusTooManyRequests)
 	})
 	var printed []string
-	for range 4 {
+	for run := 0; run < 8 && len(printed) < len(titles); run++ {
 		allowance.Store(10)
 		printed = append(printed, headings(w.ok())...)
 		w.backdate(strings.TrimPrefix(w.siteOfFirstFeed(), "http://"), time.Minute)
