@@ -121,6 +121,10 @@ func writtenInDigits(passage string) []figure {
 		if scale > 1 || isMeasured || part("hedge") != "" {
 			found.rounding = scale * lastPlace(digits, part("hedge") != "")
 		}
+		if scale > 1 && part("hedge") != "" && len(found.values) > 0 {
+			// "over 12k" may be 12,945.
+			found.rounding = max(found.rounding, min(2*found.rounding, found.values[0]/10))
+		}
 		figures = append(figures, found)
 	}
 	return figures
@@ -208,9 +212,6 @@ func lastPlace(digits string, isHedged bool) float64 {
 	value, _ := strconv.ParseFloat(digits, 64)
 	if isHedged && zeros > 0 {
 		return min(math.Pow10(zeros), value/10)
-	}
-	if isHedged && value >= 10 {
-		return 1 // "over 12k" may be 12,945
 	}
 	return 0.5
 }

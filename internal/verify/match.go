@@ -2,7 +2,6 @@ package verify
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/text"
@@ -62,7 +61,8 @@ func (f figure) isRelatedTo(other figure) bool {
 	sameBefore := other.before == f.before
 	sameAfter := other.after == f.after
 	const tooLargeForChance = 10_000
-	if f.unit != "" && (other.unit == f.unit || other.isInRange || slices.Max(f.values) >= tooLargeForChance) {
+	isLarge := len(f.values) > 0 && f.values[0] >= tooLargeForChance
+	if f.unit != "" && (other.unit == f.unit || other.isInRange || isLarge) {
 		return true
 	}
 	return sameBefore && sameAfter || sameBefore && (f.isPartOfName || isTelling(f.before)) ||

@@ -75,6 +75,7 @@ func TestWhatIsMissingIsNamedWithTheNearest(t *testing.T) {
 		{"Slow on M3 Macs.", "3 apps for my M1", "3 is not in k3f9x2ab, which has 1"},
 		{"In all, nine died.", "In all, seven died", "nine is not in k3f9x2ab, which has seven"},
 		{"So 'we plan some cuts'.", "No", `"we plan some cuts" is not in k3f9x2ab`},
+		{"Under $26.", "less than $25", "$26 is not in k3f9x2ab, which has $25"},
 		{"200 died.", "1,200 died", "200 is not in k3f9x2ab, which has 1,200"},
 		{"CVE-2027-1243", "CVE-2027-1234, 1243", "CVE-2027-1243 is not in k3f9x2ab, which has CVE-2027-1234"},
 		{"7 died.", "None, says https://a.example/7", "7 is not in k3f9x2ab"},
