@@ -24,9 +24,10 @@ func (w *stocked) inputs() map[string]func() string {
 	return map[string]func() string{
 		"ID": w.id, "PAGE": w.page, "FEED": w.feed, "NAME": w.newName, "URL": w.newFeed, "WEBPAGE": w.newWebPage,
 		"SUBSCRIBED": w.subscribed, "RECORDED": w.recordedPage, "CITED": w.recordedItem,
-		"WORDS": func() string { return w.text.words(1 + w.text.random.IntN(3)) },
-		"NOTE":  func() string { return w.text.words(20) },
-		"NOTES": func() string { return w.notesFile(10, w.id) },
+		"CITEDFEED": func() string { return w.feedOf[w.recordedItem()] },
+		"WORDS":     func() string { return w.text.words(1 + w.text.random.IntN(3)) },
+		"NOTE":      func() string { return w.text.words(20) },
+		"NOTES":     func() string { return w.notesFile(10, w.id) },
 		"FOLDER": func() string {
 			w.serial++
 			return fmt.Sprint("folder", w.serial)
@@ -74,7 +75,7 @@ func BenchmarkCommands(b *testing.B) {
 			"list", "list --items", "list --stats", "status", "export", "import feeds.opml --workspace FOLDER",
 			"vault read PAGE", "vault read PAGE --brief", "vault search WORDS", "vault log",
 			"vault add PAGE ID --note NOTE", "vault add NAME ID --note NOTE", "vault apply NOTES",
-			"vault retract CITED", "vault retract --feed FEED --dry-run", "vault undo",
+			"vault retract CITED", "vault retract --feed CITEDFEED", "vault undo",
 			"vault merge RECORDED RECORDED", "vault rename RECORDED NAME",
 			"install claude --dir FOLDER", "mcp",
 		} {

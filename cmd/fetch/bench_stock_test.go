@@ -15,7 +15,8 @@ import (
 type stocked struct {
 	*workspace
 	text    scribe
-	ids     []string // of items
+	ids     []string          // of items
+	feedOf  map[string]string // by item id
 	pages   []string
 	waiting int
 	serial  int
@@ -24,7 +25,7 @@ type stocked struct {
 // newStocked makes a workspace with 40 items in each feed, of which 4 wait, and three interests.
 func newStocked(b *testing.B, feeds, pages int) *stocked {
 	s := newSite(b)
-	w := &stocked{text: newScribe(s), waiting: 4 * feeds}
+	w := &stocked{text: newScribe(s), waiting: 4 * feeds, feedOf: map[string]string{}}
 	var lines []string
 	for i := range feeds {
 		body := rss(w.text.posts(40, 6, started.Add(-time.Hour))...)
@@ -34,6 +35,7 @@ func newStocked(b *testing.B, feeds, pages int) *stocked {
 	w.pages = w.text.writePages(w.workspace, pages)
 	for _, item := range w.fetch("--brief").Items {
 		w.ids = append(w.ids, item.ID)
+		w.feedOf[item.ID] = item.Feed
 	}
 	w.sql("UPDATE news SET outcome = 'acked'")
 	w.requeue()
