@@ -81,6 +81,7 @@ type cost struct {
 	commands     int
 	bytes        int // printed, warnings included
 	elapsed, cpu time.Duration
+	triageCPU    time.Duration // the part of cpu that went on polling and ranking
 }
 
 // run returns all that a command printed, even if it failed.
@@ -101,7 +102,11 @@ func (t *terminal) run(ctx context.Context, args ...string) (string, error) {
 	t.spent.commands++
 	t.spent.bytes += output.Len()
 	t.spent.elapsed += time.Since(start)
-	t.spent.cpu += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	cpu := command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	t.spent.cpu += cpu
+	if args[0] == "triage" {
+		t.spent.triageCPU += cpu
+	}
 	if err != nil {
 		err = fmt.Errorf("%q on %s: %w\n%s", args, t.now.Format(time.DateOnly), err, &output)
 	}

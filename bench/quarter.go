@@ -130,10 +130,10 @@ func (b *bench) quarterRows(ctx context.Context) ([]row, error) {
 		return nil, err
 	}
 	old, err := b.newReplay(ctx, binary)
-	defer old.press.Close()
 	if err != nil {
 		return nil, err
 	}
+	defer old.press.Close()
 	for old.heartbeats < b.Days*heartbeatsInDay-heartbeatsInWeek {
 		if old.heartbeats%heartbeatsInWeek == 0 {
 			log.Printf("replaying week %d", 1+old.heartbeats/heartbeatsInWeek)
@@ -145,10 +145,10 @@ func (b *bench) quarterRows(ctx context.Context) ([]row, error) {
 
 	// The first week is played again in turns with the last, so that a busy spell on the machine hits both alike.
 	young, err := b.newReplay(ctx, binary)
-	defer young.press.Close()
 	if err != nil {
 		return nil, err
 	}
+	defer young.press.Close()
 	young.startCounting()
 	old.startCounting()
 	for range heartbeatsInWeek {
@@ -183,6 +183,7 @@ func compareWeeks(first, last week) []row {
 		}
 	}
 	forEachHeartbeat := func(total time.Duration) float64 { return 1000 * total.Seconds() / float64(heartbeatsInWeek) }
+	inTriage := func(w week) string { return fmt.Sprintf("%.0f ms", forEachHeartbeat(w.triageCPU)) }
 	disk := func(w week) string {
 		return fmt.Sprintf("%.1f MB of state, %d KB of pages", float64(w.stateBytes)/1e6, w.vaultBytes/1000)
 	}
@@ -194,6 +195,7 @@ func compareWeeks(first, last week) []row {
 		rise("commands for each item", "%.3f", func(w week) float64 { return float64(w.commands) / float64(w.items) }),
 		rise("time for each heartbeat", "%.0f ms", func(w week) float64 { return forEachHeartbeat(w.elapsed) }),
 		rise("CPU for each heartbeat", "%.0f ms", func(w week) float64 { return forEachHeartbeat(w.cpu) }),
+		{run: "of that CPU, `triage`", ours: inTriage(last), others: "first week " + inTriage(first)},
 		{run: "disk, last week", ours: disk(last), others: "first week " + disk(first)},
 		{
 			run:      "findings of `vault check`, last week",
