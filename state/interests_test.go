@@ -16,13 +16,14 @@ func TestInterestsAreReadAsPeopleTypeThem(t *testing.T) {
 		full + " # since March": full,
 		"databases | words: Postgres\rDatabases | words: postgres, write-ahead log | page: Storage": full,
 
-		"数据库｜words：索引，事务":         "数据库 | words: 索引, 事务",
-		"NOT: sport":              "not: sport",
-		"* not sport":             "not: sport",
-		`"Not for profit"`:        `"Not for profit"`,
-		"notebooks":               "notebooks",
-		"C# and F#":               "C# and F#",
-		"# a comment\n\n  \r\nGo": "Go",
+		"数据库｜words：索引，事务":          "数据库 | words: 索引, 事务",
+		"NOT: sport":               "not: sport",
+		"* not sport":              "not: sport",
+		`"Not for profit"`:         `"Not for profit"`,
+		"\x1b[1;32mGo\x1b[m\x1b[K": "Go",
+		"notebooks":                "notebooks",
+		"C# and F#":                "C# and F#",
+		"# a comment\n\n  \r\nGo":  "Go",
 	} {
 		list := ParseInterests(typed)
 		if len(list.Interests) != 1 || len(list.Problems) > 0 || list.Interests[0].String() != want {

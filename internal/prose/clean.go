@@ -70,6 +70,8 @@ func visibleForm(text string, i int) (size int, replacement string) {
 		return size, "\uFFFD"
 	case !isUnseen(r):
 		return size, text[i : i+size]
+	case colourCodeSize(text[i:]) > 0:
+		return colourCodeSize(text[i:]), ""
 	}
 	after := strings.TrimLeftFunc(text[i:], isUnseen)
 	run := text[i : len(text)-len(after)]
@@ -77,6 +79,20 @@ func visibleForm(text string, i int) (size int, replacement string) {
 		return len(run), run
 	}
 	return len(run), ""
+}
+
+// colourCodeSize returns the length of the terminal code that text begins with, or 0.
+// A list that was saved from grep's coloured output has them, and a terminal shows none of their characters.
+func colourCodeSize(text string) int {
+	parameters, isCode := strings.CutPrefix(text, "\x1b[")
+	if !isCode {
+		return 0
+	}
+	rest := strings.TrimLeft(parameters, "0123456789;")
+	if !strings.HasPrefix(rest, "m") && !strings.HasPrefix(rest, "K") {
+		return 0
+	}
+	return len(text) - len(rest) + 1
 }
 
 // shapesNeighbours reports whether a run of unseen characters is one that emoji,
