@@ -78,6 +78,9 @@ func (m *merger) carry(piece history.Piece) error {
 			m.moved[piece.Key] = isKnown && isOursThere && m.into.has(piece)
 			return nil
 		}
+		if piece.Carried {
+			return m.into.put(other, origin{}) // a person's text does not go when an item is retracted
+		}
 		return m.into.put(other, origin{cites: known.Cites})
 	}
 	if !isKnown {

@@ -80,6 +80,8 @@ func (s *story) entry() Entry {
 func (s *story) try(what string, err error, refusals ...string) {
 	s.Helper()
 	s.told = append(s.told, fmt.Sprintf("%s: %v", what, err))
+	// An undo out of turn may bring back a page whose name another has been given.
+	refusals = append(refusals, "names several pages")
 	isExpected := func(refusal string) bool { return strings.Contains(err.Error(), refusal) }
 	if err != nil && !errors.Is(err, ErrNothingToRetract) && !slices.ContainsFunc(refusals, isExpected) {
 		s.Fatal(err)

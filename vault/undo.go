@@ -45,15 +45,13 @@ func (p *plan) undo(id string) error {
 	for _, step := range steps {
 		switch step.Action {
 		case history.Merge:
+			p.reclaimSources(step)
 			err = p.reopenMerged(step)
 		case history.Rename:
 			finish, err = p.renameBack(step)
 		}
 		if err != nil {
 			return fmt.Errorf("cannot undo %s: %w", change.ID, err)
-		}
-		if step.Action == history.Amend && step.Fresh && isSource(step.Key) {
-			p.reclaim(step)
 		}
 		if step.Displaced != "" {
 			p.addStep(history.Step{Action: history.Rename, Page: step.Displaced, To: step.To})
@@ -67,17 +65,35 @@ func (p *plan) undo(id string) error {
 	if finish != nil {
 		finish()
 	}
+	p.remarkOnNamesakes()
 	return nil
 }
 
-// reclaim makes sure that a source which a merge brought goes when that is undone.
-// It may have outlived its own note, for the sake of an edited entry that came with it.
-func (p *plan) reclaim(arrival history.Step) {
-	page := p.follow(arrival)
+// reclaimSources takes back the sources that we have written on a page since a merge, and that the log no longer
+// counts. They outlived their own notes for the sake of entries that the merge brought, and go when those do.
+func (p *plan) reclaimSources(merge history.Step) {
+	page := p.follow(history.Step{Number: merge.Number, Page: merge.To})
+	if !p.ix.has(page) {
+		return
+	}
 	pieces := p.state.Of(page)
-	_, isOurs := pieces[arrival.Key]
-	if !isOurs && p.ix.has(page) {
-		pieces[arrival.Key] = history.Piece{Key: arrival.Key, Text: arrival.Text, First: arrival.Number}
+	for _, step := range stepsAfter(p.past, merge.Number) {
+		_, isCounted := pieces[step.Key]
+		if step.Fresh && !step.Carried && isSource(step.Key) && !isCounted && p.follow(step) == page {
+			pieces[step.Key] = history.Piece{Key: step.Key, Text: step.Text, Spacing: step.Spacing, First: step.Number}
+		}
+	}
+}
+
+// remarkOnNamesakes tells of a page that comes back under a name which another has as well.
+func (p *plan) remarkOnNamesakes() {
+	for _, d := range p.drafts {
+		for _, other := range p.ix.byName(stem(d.page)) {
+			isLeaving := slices.ContainsFunc(p.drafts, func(d *draft) bool { return d.page == other && d.deleted })
+			if d.action() == Created && other != d.page && !isLeaving {
+				d.remark(other + " has this name too; merge the two by their paths, or rename one")
+			}
+		}
 	}
 }
 

@@ -108,3 +108,35 @@ func TestUndoingARenameOntoAStubBringsBackTheStubAndItsLinks(t *testing.T) {
 	undo(t, v, "")
 	equal(t, contents(t, v), before)
 }
+
+func TestRetractingAnItemSparesTheEditedTextThatAMergeBrought(t *testing.T) {
+	const page = "agent/pages/rss/P.md"
+	v := newVault(t, nil)
+	record(t, v, Entry{Page: "P", Note: "One.", Now: "Ours.", Sources: fromItem("a")})
+	record(t, v, Entry{Page: "Other", Note: "Two.", Now: "Other.", Sources: fromItem("a")})
+	put(t, v, page, strings.NewReplacer("Ours.", "My view.", "— [a]", "— [My title]").Replace(contents(t, v)[page]))
+	mergeInto(t, v, "P", "Other")
+	retractAll(t, v, Retraction{Item: "a"})
+	wantHolds(t, contents(t, v)["agent/pages/rss/Other.md"], "My view.", "My title")
+}
+
+func TestUndoingAMergeTakesAlongASourceThatStayedForItsEntry(t *testing.T) {
+	const page = "agent/pages/rss/P.md"
+	v := newVault(t, fileSet{"agent/Other.md": "The owner's.\n"})
+	record(t, v, Entry{Page: "P", Note: "One.", Sources: fromItem("a")})
+	unlisted, _, _ := strings.Cut(contents(t, v)[page], "- 2027-01-01 — [a]")
+	put(t, v, page, unlisted)
+	merge := mergeInto(t, v, "P", "Other")
+	undo(t, v, record(t, v, Entry{Page: "Other", Note: "Two.", Sources: fromItem("a")})[0].Change)
+	undo(t, v, merge)
+	equal(t, contents(t, v)["agent/Other.md"], "The owner's.\n")
+}
+
+func TestAPageThatComesBackBesideANamesakeSaysSo(t *testing.T) {
+	v := newVault(t, fileSet{"agent/Other.md": "Text.\n"})
+	record(t, v, Entry{Page: "P", Note: "One.", Sources: fromItem("a")})
+	retraction := retractAll(t, v, Retraction{Item: "a"})
+	_, err := v.Rename(t.Context(), "Other", "P", false)
+	must(t, err)
+	wantHolds(t, undo(t, v, retraction).Pages[0].Remark, "agent/P.md has this name too")
+}
