@@ -47,7 +47,9 @@ type comparer struct {
 	postings [][]tfidf.Posting
 	editions []editions // read when first needed
 
-	overlaps []tfidf.Overlap // scratch space for tiesOf, one for each report
+	// Scratch space for tiesOf: an overlap for each report, and the reports whose overlap is in use.
+	overlaps    []tfidf.Overlap
+	overlapping []int
 }
 
 func newComparer(corpus *tfidf.Corpus, reports []Report) *comparer {
@@ -90,7 +92,7 @@ func (c *comparer) tiesOf(report, fresh int) (toFresh, toEarlier []tie) {
 
 // gatherOverlaps fills c.overlaps for the later reports that share a term with this one, and returns them.
 func (c *comparer) gatherOverlaps(report int) []int {
-	var others []int
+	others := c.overlapping[:0]
 	for _, weight := range c.vectors[report] {
 		postings := c.postings[weight.Term]
 		if len(postings) > maxFrequency {
@@ -107,5 +109,6 @@ func (c *comparer) gatherOverlaps(report int) []int {
 			overlap.Add(weight, posting.Weight)
 		}
 	}
+	c.overlapping = others
 	return others
 }
