@@ -40,3 +40,26 @@ func TestTriageLearnsWhichWordsGoTogetherFromOlderItems(t *testing.T) {
 	w.ok("interest", "add", "sport")
 	equal(t, w.triage().leads()[0], "Quarterback signs")
 }
+
+// A triage saves the first words of the items that it learns from. They must not outlive the item's text.
+func TestTriageLearnsFromTheTextThatAnItemHasNow(t *testing.T) {
+	w, s := newsroom(t)
+	continued := func() string {
+		for _, story := range w.triage().Stories {
+			if story.Items[0].Title == ferryRescue.title {
+				return story.Continues.ID
+			}
+		}
+		return "not listed"
+	}
+	developing := saying("Developing story", "The council has agreed a budget for six branch libraries.")
+	s.publish("/a", developing)
+	first := w.triage()
+	w.ok("ack", first.Batch)
+	s.publish("/b", ferryRescue)
+	equal(t, continued(), "")
+
+	developing.text = "A Skye ferry ran aground in fog, and lifeboats came to rescue its passengers."
+	s.publish("/a", developing)
+	equal(t, continued(), first.idOf(developing.title))
+}

@@ -7,15 +7,15 @@ REPLACE INTO bodies (item, html, previous)
 REPLACE INTO bodies (item, html, previous)
     VALUES (3, X'28B52FFD04006900005374696C6C207175657565642E8E9843F6', NULL);
 REPLACE INTO digests (number, record)
-    VALUES (1, '{"day":"2001-01-01","from":0,"to":3,"not_before":"2027-01-01T07:22:33.880920872Z","shown":["7nj86gzd","kecsjtgm","6cnb77hm"],"file":"digest.md"}');
+    VALUES (1, '{"day":"2001-01-01","from":0,"to":3,"not_before":"2027-01-01T08:34:44.604889365Z","until":"2027-01-02T08:34:44.604900081Z","shown":["6cnb77hm","7nj86gzd","kecsjtgm"],"told":["6cnb77hm","7nj86gzd","kecsjtgm"],"file":"digest.md"}');
 REPLACE INTO feeds (id, revision, changed, served)
-    VALUES ('tvma6867', 2, 1798874553000, 1);
+    VALUES ('tvma6867', 2, 1798878884000, 1);
 REPLACE INTO items (number, id, key, feed, feed_name, status, arrived, dated, undated, title, link, text_sum, extras, first_id, first_feed, first_link, indexed, cited)
-    VALUES (1, 'kecsjtgm', 'kecsjtgmcj6nc', 'tvma6867', 'Blog', 'new', 1798874553000, 1798874553000, 1, 'Only a title', '', 4053014819679528697, NULL, NULL, NULL, NULL, 1, 0);
+    VALUES (1, 'kecsjtgm', 'kecsjtgmcj6nc', 'tvma6867', 'Blog', 'new', 1798878884000, 1798878884000, 1, 'Only a title', '', 4053014819679528697, NULL, NULL, NULL, NULL, 1, 0);
 REPLACE INTO items (number, id, key, feed, feed_name, status, arrived, dated, undated, title, link, text_sum, extras, first_id, first_feed, first_link, indexed, cited)
-    VALUES (2, '7nj86gzd', '7nj86gzdmw8jr', 'tvma6867', 'Blog', 'new', 1798874553000, 1798874553000, 1, 'Printed', 'https://blog.example/1', -8774472787455637959, NULL, NULL, NULL, NULL, 1, 0);
+    VALUES (2, '7nj86gzd', '7nj86gzdmw8jr', 'tvma6867', 'Blog', 'new', 1798878884000, 1798878884000, 1, 'Printed', 'https://blog.example/1', -8774472787455637959, NULL, NULL, NULL, NULL, 1, 0);
 REPLACE INTO items (number, id, key, feed, feed_name, status, arrived, dated, undated, title, link, text_sum, extras, first_id, first_feed, first_link, indexed, cited)
-    VALUES (3, '6cnb77hm', '6cnb77hmw8pjj', 'tvma6867', 'Blog', 'new', 1798874553000, 1798794000000, 0, 'Kept', 'https://blog.example/2', -4031161939462481778, NULL, NULL, NULL, NULL, 1, 0);
+    VALUES (3, '6cnb77hm', '6cnb77hmw8pjj', 'tvma6867', 'Blog', 'new', 1798878884000, 1798794000000, 0, 'Kept', 'https://blog.example/2', -4031161939462481778, NULL, NULL, NULL, NULL, 1, 0);
 REPLACE INTO meta (name, value)
     VALUES ('compared', '3');
 REPLACE INTO meta (name, value)
@@ -23,11 +23,11 @@ REPLACE INTO meta (name, value)
 REPLACE INTO meta (name, value)
     VALUES ('poll_days', '["2027-01-02T00:00:00Z","2027-01-02T00:00:00Z"]');
 REPLACE INTO news (position, item, kind, outcome, queued, decided, story)
-    VALUES (1, 1, 'new', 'printed', 1798874553000, 1798874553755, NULL);
+    VALUES (1, 1, 'new', 'printed', 1798878884000, 1798878884564, NULL);
 REPLACE INTO news (position, item, kind, outcome, queued, decided, story)
-    VALUES (2, 2, 'new', 'printed', 1798874553000, 1798874553755, NULL);
+    VALUES (2, 2, 'new', 'printed', 1798878884000, 1798878884564, NULL);
 REPLACE INTO news (position, item, kind, outcome, queued, decided, story)
-    VALUES (3, 3, 'new', 'waiting', 1798874553000, NULL, NULL);
+    VALUES (3, 3, 'new', 'waiting', 1798878884000, NULL, NULL);
 REPLACE INTO search_config (k, v)
     VALUES ('version', 4);
 REPLACE INTO search_data (id, block)
