@@ -69,7 +69,7 @@ func (p *plan) undo(id string) error {
 	return nil
 }
 
-// reclaimSources takes back the sources that we have written on a page since a merge, and that the log no longer
+// reclaimSources takes back the sources that we wrote on the page that took a merge, and that the log no longer
 // counts. They outlived their own notes for the sake of entries that the merge brought, and go when those do.
 func (p *plan) reclaimSources(merge history.Step) {
 	page := p.follow(history.Step{Number: merge.Number, Page: merge.To})
@@ -77,7 +77,7 @@ func (p *plan) reclaimSources(merge history.Step) {
 		return
 	}
 	pieces := p.state.Of(page)
-	for _, step := range stepsAfter(p.past, merge.Number) {
+	for _, step := range p.past {
 		_, isCounted := pieces[step.Key]
 		if step.Fresh && !step.Carried && isSource(step.Key) && !isCounted && p.follow(step) == page {
 			pieces[step.Key] = history.Piece{Key: step.Key, Text: step.Text, Spacing: step.Spacing, First: step.Number}

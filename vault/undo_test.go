@@ -140,3 +140,15 @@ func TestAPageThatComesBackBesideANamesakeSaysSo(t *testing.T) {
 	must(t, err)
 	wantHolds(t, undo(t, v, retraction).Pages[0].Remark, "agent/P.md has this name too")
 }
+
+func TestUndoingAMergeTakesAlongAnOlderSourceThatStayedForItsEntry(t *testing.T) {
+	const page = "agent/pages/rss/P.md"
+	v := newVault(t, fileSet{"agent/Other.md": "The owner's.\n"})
+	record(t, v, Entry{Page: "P", Note: "One.", Sources: fromItem("a")})
+	put(t, v, page, strings.Replace(contents(t, v)[page], "— [a]", "— [My title]", 1))
+	older := record(t, v, Entry{Page: "Other", Note: "Two.", Sources: fromItem("a")})[0].Change
+	merge := mergeInto(t, v, "P", "Other")
+	undo(t, v, older)
+	undo(t, v, merge)
+	equal(t, strings.Contains(contents(t, v)["agent/Other.md"], "example.com"), false)
+}
