@@ -33,7 +33,17 @@ func (in *ingestion) chooseUncompared(request FetchRequest) (chooser, error) {
 	}, err
 }
 
-// saveCompared is called once the picks among the compared items are saved.
+// compareAgain has the next run begin no later than at a pick that could not be recorded.
+func (in *ingestion) compareAgain(pick *state.Pick) {
+	if in.compared == nil {
+		return
+	}
+	for _, position := range pick.Positions {
+		in.compared.Position = min(in.compared.Position, position-1)
+	}
+}
+
+// saveCompared is called once the picks among the compared items are recorded.
 func (in *ingestion) saveCompared(ctx context.Context) error {
 	if in.compared == nil || in.DryRun || len(in.triaged.Stories) == 0 {
 		return nil

@@ -36,6 +36,7 @@ func (in *ingestion) followInterests(ctx context.Context) error {
 	failed := map[string]bool{}
 	for _, pick := range in.putOnPages(ctx, picks) {
 		failed[pick.IDs[0]] = true
+		in.compareAgain(pick)
 	}
 	picks = slices.DeleteFunc(picks, func(pick *state.Pick) bool { return failed[pick.IDs[0]] })
 	picks = slices.CompactFunc(picks, func(a, b *state.Pick) bool { return a.IDs[0] == b.IDs[0] })
