@@ -126,8 +126,9 @@ func timeAfter(b *testing.B, days int) {
 		Settings: config.Defaults(),
 		Dir:      filepath.Join(w.dir, stateFile("")),
 		Now:      func() time.Time { return now },
-		Warn:     warn,
+		Warn:     func(warning string) { b.Fatal(warning) },
 	}
+	core.Settings.Vault = filepath.Join(w.dir, "vault") // retention asks it which items are cited
 	for ; now.Before(started); now = now.Add(4 * time.Hour) {
 		publish()
 		fetched, err := core.Fetch(b.Context(), skill.FetchRequest{Brief: true})
