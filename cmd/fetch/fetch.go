@@ -74,25 +74,11 @@ func (c *fetchCommand) Run(ctx context.Context, g *globals, core *skill.Skill, o
 	request.Keep = c.Keep
 	request.Brief = c.Brief
 	request.After = c.Backfill.After
-	request.Room = out.MaxBytes
 	request.Window, err = c.Backfill.window()
 	if err != nil {
 		return err
 	}
-
-	if request.IsBackfill() {
-		backfilled, err := core.Backfill(ctx, request)
-		if err != nil {
-			return err
-		}
-		return out.Backfilled(backfilled)
-	}
-	fetched, err := core.Fetch(ctx, request)
-	if err != nil {
-		return err
-	}
-	defer fetched.Close()
-	return out.Fetched(ctx, fetched)
+	return out.FetchOrBackfill(ctx, core, request)
 }
 
 func (v voice) Fetch(request skill.FetchRequest) string {

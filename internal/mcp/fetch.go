@@ -45,21 +45,8 @@ func fetch(ctx context.Context, core *skill.Skill, in fetchInput, out render.Pri
 		NoFetch: in.NoFetch,
 		Window:  skill.Window{Since: in.Since, Start: in.Start, End: in.End},
 		After:   in.After,
-		Room:    out.MaxBytes,
 	}
-	if request.IsBackfill() {
-		backfilled, err := core.Backfill(ctx, request)
-		if err != nil {
-			return err
-		}
-		return out.Backfilled(backfilled)
-	}
-	fetched, err := core.Fetch(ctx, request)
-	if err != nil {
-		return err
-	}
-	defer fetched.Close()
-	return out.Fetched(ctx, fetched)
+	return out.FetchOrBackfill(ctx, core, request)
 }
 
 func ack(ctx context.Context, core *skill.Skill, in ackInput, out render.Printer) error {
