@@ -2,9 +2,8 @@ package state
 
 import (
 	"database/sql"
-	"runtime"
-	"sync"
 
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
@@ -64,20 +63,9 @@ func (item storedItem) plain() plainItem {
 	return plain
 }
 
-// convertAll returns what convert makes of each item's plain text. It uses every core.
+// convertAll returns what convert makes of each item's plain text. It calls convert from several goroutines.
 func convertAll[Result any](stored []storedItem, convert func(plainItem) Result) []Result {
-	results := make([]Result, len(stored))
-	workerCount := runtime.GOMAXPROCS(0)
-	var workers sync.WaitGroup
-	for worker := range workerCount {
-		workers.Go(func() {
-			for i := worker; i < len(stored); i += workerCount {
-				results[i] = convert(stored[i].plain())
-			}
-		})
-	}
-	workers.Wait()
-	return results
+	return parallel.Map(stored, func(item storedItem) Result { return convert(item.plain()) })
 }
 
 // SearchedText returns the plain text in which a search looks, apart from the title.

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"path/filepath"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/files"
 )
 
 // Position is a moment in the life of the archive: the length of each day's file of lines.
@@ -29,7 +31,7 @@ var ErrCorruptDigests = errors.New(DigestsFile + " is corrupt")
 
 // ReadDigests returns the digests that the digests.json in dir lists, oldest first.
 func ReadDigests(dir string) ([]Digest, error) {
-	data, err := readIfExists(filepath.Join(dir, DigestsFile))
+	data, err := files.ReadIfExists(filepath.Join(dir, DigestsFile))
 	if err != nil || data == nil {
 		return nil, err
 	}

@@ -7,13 +7,12 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/files"
 	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
@@ -137,7 +136,7 @@ func DecodeState(data []byte) (*State, error) {
 // ApplyAcks takes out of the queue the batches that the acks.txt in dir lists.
 // An acknowledgement was written there, and reached state.json only with the next save.
 func (s *State) ApplyAcks(dir string) error {
-	acks, err := readIfExists(filepath.Join(dir, AcksFile))
+	acks, err := files.ReadIfExists(filepath.Join(dir, AcksFile))
 	for id := range strings.FieldsSeq(string(acks)) {
 		i := slices.IndexFunc(s.Batches, func(batch Batch) bool { return batch.ID == id })
 		if i < 0 {
@@ -205,12 +204,4 @@ func (c *Cursor) Marks() []Mark {
 		}
 	}
 	return marks
-}
-
-func readIfExists(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return data, err
 }
