@@ -5,12 +5,12 @@ import (
 	"context"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/discover"
-	"github.com/rss-ingest/rss-ingest/internal/link"
-	"github.com/rss-ingest/rss-ingest/internal/poll"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/scrape"
-	"github.com/rss-ingest/rss-ingest/internal/secret"
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/source/discover"
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
+	"github.com/rss-ingest/rss-ingest/internal/source/scrape"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

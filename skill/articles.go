@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/link"
-	"github.com/rss-ingest/rss-ingest/internal/poll"
-	"github.com/rss-ingest/rss-ingest/internal/web"
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
+	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/poll"
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

@@ -9,15 +9,16 @@ import (
 
 	"github.com/mmcdole/gofeed"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/internal/testcorpus"
 )
 
 // BenchmarkSummarize compares summarising real feeds, served from loopback, with only parsing them. Run it with -cpu 1.
 func BenchmarkSummarize(b *testing.B) {
-	dir := filepath.Join("..", "..", "shared", "corpus", "feeds")
+	dir := testcorpus.Path(b, "feeds")
 	files, err := os.ReadDir(dir)
 	if err != nil {
-		b.Skip("no corpus beside this checkout")
+		b.Fatal(err)
 	}
 	site := httptest.NewServer(http.FileServer(http.Dir(dir)))
 	defer site.Close()

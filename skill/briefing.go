@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/digest"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/summary"
-	"github.com/rss-ingest/rss-ingest/internal/web"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/model/summary"
+	"github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/internal/source/web"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/dedupe"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/judge/dedupe"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

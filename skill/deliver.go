@@ -7,8 +7,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/deliver"
-	"github.com/rss-ingest/rss-ingest/internal/digest"
+	"github.com/rss-ingest/rss-ingest/internal/output/deliver"
+	"github.com/rss-ingest/rss-ingest/internal/output/digest"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/digest"
-	"github.com/rss-ingest/rss-ingest/internal/poll"
+	"github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

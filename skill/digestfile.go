@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rss-ingest/rss-ingest/internal/digest"
 	"github.com/rss-ingest/rss-ingest/internal/files"
+	"github.com/rss-ingest/rss-ingest/internal/output/digest"
 )
 
 func (s *Skill) digestPath(day string) string { return s.store().Path("digests", day+".md") }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/digest"
+	"github.com/rss-ingest/rss-ingest/internal/output/digest"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

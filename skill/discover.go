@@ -7,14 +7,14 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/discover"
-	"github.com/rss-ingest/rss-ingest/internal/feed"
-	"github.com/rss-ingest/rss-ingest/internal/link"
-	"github.com/rss-ingest/rss-ingest/internal/poll"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/scrape"
-	"github.com/rss-ingest/rss-ingest/internal/secret"
-	"github.com/rss-ingest/rss-ingest/internal/web"
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/source/discover"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
+	"github.com/rss-ingest/rss-ingest/internal/source/scrape"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/poll"
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
-	"github.com/rss-ingest/rss-ingest/internal/filter"
-	"github.com/rss-ingest/rss-ingest/internal/poll"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/filter"
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

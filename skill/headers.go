@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/discover"
-	"github.com/rss-ingest/rss-ingest/internal/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/source/discover"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/rank"
-	"github.com/rss-ingest/rss-ingest/internal/tfidf"
+	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/llm"
+	"github.com/rss-ingest/rss-ingest/internal/model/llm"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )

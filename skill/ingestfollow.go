@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/ingest"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/model/notetaker"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -72,7 +72,7 @@ func (in *ingestion) headlinePick(story TriagedStory, page string) (*state.Pick,
 	title := story.Members[0].Title
 	if story.Continues != nil && isCited(story.Continues.Item) {
 		earlier, err := in.sourceOf(story.Continues.Item)
-		if err != nil || ingest.Retells(title, earlier.Text) {
+		if err != nil || notetaker.Retells(title, earlier.Text) {
 			return pick, err
 		}
 	}

@@ -7,16 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/ingest"
+	"github.com/rss-ingest/rss-ingest/internal/model/notetaker"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
 // maxJudged is how many stories one run puts to the model, the best first. It leaves tokens for writing the notes.
-const maxJudged = 8 * ingest.LinesPerCall
+const maxJudged = 8 * notetaker.LinesPerCall
 
 // pickable is a story or a changed item that the model may pick.
 type pickable struct {
-	line  ingest.Line
+	line  notetaker.Line
 	items []Item
 	was   string
 }
@@ -26,14 +26,14 @@ func (in *ingestion) pickWithModel(ctx context.Context) error {
 	candidates := in.candidates()
 	owner := in.describeOwner()
 	judged := 0
-	for chunk := range slices.Chunk(candidates, ingest.LinesPerCall) {
+	for chunk := range slices.Chunk(candidates, notetaker.LinesPerCall) {
 		in.showProgress("judging stories", judged, len(candidates))
 		judged += len(chunk)
-		lines := make([]ingest.Line, len(chunk))
+		lines := make([]notetaker.Line, len(chunk))
 		for i := range chunk {
 			lines[i] = chunk[i].line
 		}
-		picks, err := ingest.Pick(ctx, in.model, owner, lines)
+		picks, err := notetaker.Pick(ctx, in.model, owner, lines)
 		if err != nil {
 			in.failures = append(in.failures, fmt.Errorf("picking stories: %w", err))
 			continue
@@ -46,7 +46,7 @@ func (in *ingestion) pickWithModel(ctx context.Context) error {
 	return nil
 }
 
-func (in *ingestion) takePicks(ctx context.Context, candidates []pickable, picks ingest.Picks) error {
+func (in *ingestion) takePicks(ctx context.Context, candidates []pickable, picks notetaker.Picks) error {
 	var passed []Item
 	for _, candidate := range candidates {
 		page, isPicked := picks.Pages[candidate.line.ID]
@@ -70,7 +70,7 @@ func (in *ingestion) takePicks(ctx context.Context, candidates []pickable, picks
 func (in *ingestion) candidates() []pickable {
 	var candidates []pickable
 	for _, change := range in.triaged.Changes {
-		line := ingest.Line{
+		line := notetaker.Line{
 			ID:       change.ID,
 			Headline: change.Title + ": " + change.Excerpt,
 			Feed:     change.Feed,
@@ -86,9 +86,9 @@ func (in *ingestion) candidates() []pickable {
 	return candidates[:min(len(candidates), maxJudged)]
 }
 
-func (in *ingestion) lineOf(story TriagedStory) ingest.Line {
+func (in *ingestion) lineOf(story TriagedStory) notetaker.Line {
 	lead := story.Members[0]
-	line := ingest.Line{ID: lead.ID, Headline: cmp.Or(lead.Title, story.Excerpt), Feed: lead.Feed, Outlets: story.Outlets}
+	line := notetaker.Line{ID: lead.ID, Headline: cmp.Or(lead.Title, story.Excerpt), Feed: lead.Feed, Outlets: story.Outlets}
 	if story.Interest != nil {
 		line.Interest = story.Interest.Text
 	}
@@ -115,8 +115,8 @@ func (in *ingestion) firstOwnPage(names []string) string {
 	return ""
 }
 
-func (in *ingestion) describeOwner() ingest.Owner {
-	var owner ingest.Owner
+func (in *ingestion) describeOwner() notetaker.Owner {
+	var owner notetaker.Owner
 	for _, interest := range in.triaged.Interests {
 		switch {
 		case interest.Not:

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/ingest"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/text"
-	"github.com/rss-ingest/rss-ingest/internal/verify"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/verify"
+	"github.com/rss-ingest/rss-ingest/internal/model/notetaker"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -28,7 +28,7 @@ func (in *ingestion) recordPicks(ctx context.Context, picks []*state.Pick) error
 	}
 	unwritten = slices.DeleteFunc(unwritten, func(pick *state.Pick) bool { return !in.admit(ctx, pick) })
 	done := 0
-	for group := range slices.Chunk(unwritten, ingest.StoriesPerCall) {
+	for group := range slices.Chunk(unwritten, notetaker.StoriesPerCall) {
 		in.showProgress("writing notes", done, len(unwritten))
 		done += len(group)
 		if err := in.writeNotes(ctx, group); err != nil {
@@ -107,8 +107,8 @@ func (in *ingestion) writeNotes(ctx context.Context, picks []*state.Pick) error 
 	if err != nil {
 		return err
 	}
-	notes, err := ingest.Write(ctx, in.model, stories)
-	if err == nil && slices.ContainsFunc(notes, func(note ingest.Note) bool { return note.Verdict == ingest.Unjudged }) {
+	notes, err := notetaker.Write(ctx, in.model, stories)
+	if err == nil && slices.ContainsFunc(notes, func(note notetaker.Note) bool { return note.Verdict == notetaker.Unjudged }) {
 		err = errPartlyUnusable
 	}
 	if err != nil {
@@ -119,15 +119,15 @@ func (in *ingestion) writeNotes(ctx context.Context, picks []*state.Pick) error 
 	for i, note := range notes {
 		pick, lead := picks[i], stories[i].Reports[0]
 		switch note.Verdict {
-		case ingest.Passed:
+		case notetaker.Passed:
 			passed = append(passed, pick.Positions...)
 			in.Skipped += len(pick.IDs)
 			in.forget(pick)
-		case ingest.Noted:
+		case notetaker.Noted:
 			pick.Note = &state.Note{
 				IDs: note.IDs, Text: prose.Escape(note.Text), Now: prose.Escape(note.Now), Summary: note.Summary,
 			}
-		case ingest.Unverified:
+		case notetaker.Unverified:
 			pick.Note = &state.Note{IDs: []string{lead.ID}, Text: headlineOf(lead.Title, lead.Body)}
 			in.Headlines++
 		}
@@ -136,12 +136,12 @@ func (in *ingestion) writeNotes(ctx context.Context, picks []*state.Pick) error 
 }
 
 // storiesOf reads what the model is to be shown of each pick. It fetches the article where a feed has only a teaser.
-func (in *ingestion) storiesOf(ctx context.Context, picks []*state.Pick) ([]ingest.Story, error) {
+func (in *ingestion) storiesOf(ctx context.Context, picks []*state.Pick) ([]notetaker.Story, error) {
 	shown := make([][]*state.Item, len(picks))
 	var teasers []*state.Item
 	for i, pick := range picks {
 		var err error
-		shown[i], err = in.findItems(pick.IDs[:min(len(pick.IDs), ingest.ReportsPerStory)])
+		shown[i], err = in.findItems(pick.IDs[:min(len(pick.IDs), notetaker.ReportsPerStory)])
 		if err != nil {
 			return nil, err
 		}
@@ -160,7 +160,7 @@ func (in *ingestion) storiesOf(ctx context.Context, picks []*state.Pick) ([]inge
 		return nil, err
 	}
 
-	stories := make([]ingest.Story, len(picks))
+	stories := make([]notetaker.Story, len(picks))
 	for i, pick := range picks {
 		var err error
 		stories[i], err = in.storyOf(pick, shown[i])
@@ -171,9 +171,9 @@ func (in *ingestion) storiesOf(ctx context.Context, picks []*state.Pick) ([]inge
 	return stories, nil
 }
 
-func (in *ingestion) storyOf(pick *state.Pick, items []*state.Item) (ingest.Story, error) {
+func (in *ingestion) storyOf(pick *state.Pick, items []*state.Item) (notetaker.Story, error) {
 	page := in.pageFor(pick.Page)
-	story := ingest.Story{Page: page.Name, Was: pick.Was}
+	story := notetaker.Story{Page: page.Name, Was: pick.Was}
 	if page.Path != "" {
 		brief, err := in.vault().Brief(page.Path)
 		if err != nil {
@@ -190,7 +190,7 @@ func (in *ingestion) storyOf(pick *state.Pick, items []*state.Item) (ingest.Stor
 		if err != nil {
 			return story, err
 		}
-		story.Reports = append(story.Reports, ingest.Report{
+		story.Reports = append(story.Reports, notetaker.Report{
 			Source: verify.Source{ID: item.ID, Text: source.Text, Date: source.Date},
 			Outlet: in.feedNameOf(item),
 			Title:  item.Title,

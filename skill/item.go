@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

@@ -1,7 +1,7 @@
 package skill
 
 import (
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

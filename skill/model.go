@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/llm"
-	"github.com/rss-ingest/rss-ingest/internal/summary"
+	"github.com/rss-ingest/rss-ingest/internal/model/llm"
+	"github.com/rss-ingest/rss-ingest/internal/model/summary"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/discover"
-	"github.com/rss-ingest/rss-ingest/internal/feed"
-	"github.com/rss-ingest/rss-ingest/internal/link"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/scrape"
-	"github.com/rss-ingest/rss-ingest/internal/secret"
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/source/discover"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/scrape"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

@@ -3,7 +3,7 @@ package skill
 import (
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/rank"
+	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

@@ -6,8 +6,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

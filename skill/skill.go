@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/poll"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/secret"
-	"github.com/rss-ingest/rss-ingest/internal/web"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/poll"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/poll"
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 )
 
 // The scheduler looks at the wall clock this often, instead of sleeping until

@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
 // hurriedAgent is the user agent of a run whose deadline may end before it has read a reply.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
 // maxBatches is how many printed batches can still be acknowledged.

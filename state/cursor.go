@@ -3,7 +3,7 @@ package state
 import (
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/web"
+	"github.com/rss-ingest/rss-ingest/internal/source/web"
 )
 
 // Cursors is state.json: how far the polling of each feed has come.

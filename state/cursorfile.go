@@ -10,8 +10,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/files"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
 const (

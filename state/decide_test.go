@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
 var firstPoll = time.Date(2027, 3, 1, 12, 0, 0, 0, time.UTC)

@@ -3,7 +3,7 @@ package state
 import (
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
 // What feeds.txt says beyond "name|url" is in comments, so that any reader of the plain format can read it.

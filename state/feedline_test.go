@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
 func TestTheMarkOfAPage(t *testing.T) {

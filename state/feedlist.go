@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/files"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
 const maxFeedList = 16 << 20

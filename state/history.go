@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 const (

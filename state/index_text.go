@@ -3,8 +3,8 @@ package state
 import (
 	"database/sql"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/parallel"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
 // Items are read in slices, which bound both memory and the time for which a lock is held.

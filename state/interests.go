@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 // Limits on the interests, so that ranking stays quick and the list stays readable.

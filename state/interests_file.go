@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/files"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
 const maxInterestsFile = 2 << 20

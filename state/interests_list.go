@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 const interestsHeading = `# One interest on each line. Only the topic is needed:

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
 // An item that a feed no longer lists is remembered this long, and at most this many of them.

@@ -3,7 +3,7 @@ package state
 import (
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
 // matcher pairs the entries of a document with marks. No mark is given twice.

@@ -1,6 +1,6 @@
 package state
 
-import "github.com/rss-ingest/rss-ingest/internal/feed"
+import "github.com/rss-ingest/rss-ingest/internal/source/feed"
 
 // fields is a set of an identity's fields.
 type fields int

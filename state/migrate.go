@@ -7,8 +7,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/format1"
-	"github.com/rss-ingest/rss-ingest/internal/secret"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/state/upgrade/format1"
 )
 
 // The migration from format 1 has four parts. Each may be killed at any point and goes on in a later run.

@@ -10,11 +10,11 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/files"
-	"github.com/rss-ingest/rss-ingest/internal/format1"
-	"github.com/rss-ingest/rss-ingest/internal/link"
-	"github.com/rss-ingest/rss-ingest/internal/secret"
-	"github.com/rss-ingest/rss-ingest/internal/web"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/internal/source/web"
+	"github.com/rss-ingest/rss-ingest/state/upgrade/format1"
 )
 
 const (

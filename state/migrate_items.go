@@ -4,8 +4,8 @@ import (
 	"context"
 	"database/sql"
 
-	"github.com/rss-ingest/rss-ingest/internal/format1"
-	"github.com/rss-ingest/rss-ingest/internal/secret"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/state/upgrade/format1"
 )
 
 // numberAt gives a line of the old archive a number by where it ends. The item gets that number, and its news that

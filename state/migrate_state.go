@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
-	"github.com/rss-ingest/rss-ingest/internal/format1"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/state/upgrade/format1"
 )
 
 // importEssentials imports the next feed's marks or, after the last feed, the batches and digests.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 // Among narrows a search, or a list of the latest items.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 // countedItem is how often a query's words occur in one item.

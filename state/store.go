@@ -17,7 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/rss-ingest/rss-ingest/internal/files"
-	"github.com/rss-ingest/rss-ingest/internal/secret"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 )
 
 // Version is the format of the files that this release writes.

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/feed"
-	"github.com/rss-ingest/rss-ingest/internal/link"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
 // shortID is the length of a feed's id, and of an item's unless another has the same beginning.

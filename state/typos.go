@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 // ChangedMaterially reports whether two plain texts may say different things. Spelling, case,

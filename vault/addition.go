@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/verify"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/judge/verify"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 

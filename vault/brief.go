@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
 const (

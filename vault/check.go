@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/parallel"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/rss-ingest/rss-ingest/internal/link"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
 // citation is one item of the sources list, or one paragraph or item of the Sources section.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/parallel"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
 // description is what is known of a page without reading it again.

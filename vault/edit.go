@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/rss-ingest/rss-ingest/internal/verify"
+	"github.com/rss-ingest/rss-ingest/internal/judge/verify"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 

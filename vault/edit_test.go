@@ -2,13 +2,13 @@ package vault
 
 import (
 	"flag"
-	"os"
 	"strings"
 	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/rss-ingest/rss-ingest/internal/testcorpus"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 
@@ -117,10 +117,7 @@ func TestGeneratedPagesOnlyGainText(t *testing.T) {
 }
 
 func TestEveryCorpusNoteTakesASource(t *testing.T) {
-	const corpus = "../../shared/corpus/vault"
-	if _, err := os.Stat(corpus); err != nil {
-		t.Skip("no corpus")
-	}
+	corpus := testcorpus.Path(t, "vault")
 	before := contents(t, Vault{Dir: corpus})
 	v := newVault(t, before)
 	v.Writable = []string{"."}

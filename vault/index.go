@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 // index lists the files of a vault. Paths are relative to it, with forward slashes.

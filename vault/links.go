@@ -9,7 +9,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"github.com/rss-ingest/rss-ingest/internal/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 )
 
 const maxLinkBytes = 1024

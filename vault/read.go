@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
 // Page is the text of a page and the names of the pages that link to it.

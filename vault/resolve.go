@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 const maxNameBytes = 200

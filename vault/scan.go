@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/parallel"
-	"github.com/rss-ingest/rss-ingest/internal/prose"
 )
 
 var errTooLarge = errors.New("larger than the limit of 4 MiB for a page; split it or use another page")

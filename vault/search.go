@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/parallel"
-	"github.com/rss-ingest/rss-ingest/internal/text"
 )
 
 // Hit is a page found by Search.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/verify"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/judge/verify"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 

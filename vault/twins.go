@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rss-ingest/rss-ingest/internal/text"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 // isNewsWord reports whether a word says what kind of page this is, and not what it is about.

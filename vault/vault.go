@@ -11,7 +11,7 @@ import (
 	"path"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/verify"
+	"github.com/rss-ingest/rss-ingest/internal/judge/verify"
 )
 
 // MaxPageSize is the size in bytes of the largest page that is read or written.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/render"
+	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/render"
+	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 

@@ -8,7 +8,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 

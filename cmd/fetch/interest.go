@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/render"
+	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )

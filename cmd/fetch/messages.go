@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
-	"github.com/rss-ingest/rss-ingest/internal/secret"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 )
 
 func warn(message string) {

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/llm"
+	"github.com/rss-ingest/rss-ingest/internal/model/llm"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 

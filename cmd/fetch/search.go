@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/render"
+	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 

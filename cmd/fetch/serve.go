@@ -9,7 +9,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/mcp"
-	"github.com/rss-ingest/rss-ingest/internal/render"
+	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/llm"
-	"github.com/rss-ingest/rss-ingest/internal/render"
+	"github.com/rss-ingest/rss-ingest/internal/model/llm"
+	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 

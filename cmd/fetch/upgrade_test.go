@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/testcorpus"
 )
 
 var firstRelease = flag.String("first-release", "", "the binary of the first release, for tests of upgrading from it")
@@ -48,10 +50,10 @@ func TestUpgradingFromTheFirstRelease(t *testing.T) {
 }
 
 func TestRealFeedsRepeatNothingAfterAnUpgrade(t *testing.T) {
-	corpus := filepath.Join("..", "..", "..", "shared", "corpus")
+	corpus := testcorpus.Path(t, ".")
 	expected, err := os.ReadFile(filepath.Join(corpus, "expected.jsonl"))
 	if err != nil {
-		t.Skip("no corpus beside this checkout")
+		t.Fatal(err)
 	}
 	type entry struct {
 		File    string

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/rss-ingest/rss-ingest/internal/deliver"
-	"github.com/rss-ingest/rss-ingest/internal/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/output/deliver"
 )
 
 // requirement is what the value of one key must be.

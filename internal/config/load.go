@@ -14,7 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/rss-ingest/rss-ingest/internal/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
 const syntaxHint = `indent with plain spaces, and put values that hold : # or \ in 'single quotes'`

@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/dedupe"
-	"github.com/rss-ingest/rss-ingest/internal/filter"
+	"github.com/rss-ingest/rss-ingest/internal/judge/dedupe"
+	"github.com/rss-ingest/rss-ingest/internal/source/filter"
 )
 
 // MinInterval is the least time between two polls of the scheduler.

@@ -1,0 +1,212 @@
+// Package tfidf turns short texts into vectors of weighted terms, so that grouping
+// and ranking can measure how alike two texts are. A term weighs more the more a
+// text uses it, the earlier it stands, and the fewer other texts use it.
+package tfidf
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
+)
+
+const (
+	// titleWeight is how many opening words of the lead one word of the title is worth.
+	titleWeight = 2.5
+	// halfwayWord is the place in the lead where a word counts half as much as the first.
+	halfwayWord = 50
+
+	// Both powers are below 1, so that neither repetition nor rarity alone decides a comparison.
+	countPower  = 0.7
+	rarityPower = 0.6
+
+	// unseenTexts is added to the size of a corpus. Among three texts, a word
+	// that two of them share would otherwise look common.
+	unseenTexts = 20
+)
+
+// Text is a headline and the opening of what follows it, both as plain text.
+type Text struct {
+	Title, Lead string
+	Outlet
+}
+
+// Outlet is who wrote a text. Either name may be empty.
+type Outlet struct {
+	Feed string
+	Site string // an aggregator's feed carries many
+}
+
+// Term numbers a stemmed word within one Corpus.
+type Term int32
+
+// Unknown stands for a word that no text of the corpus has.
+const Unknown Term = -1
+
+const stopWord Term = -2
+
+// Corpus is a set of texts that are compared with each other. It is safe for concurrent use.
+type Corpus struct {
+	Texts   []Text
+	Vectors []Vector // one for each text
+
+	unusual   func() [][]float64
+	byWord    map[string]Term // saves stemming a word twice
+	byStem    map[string]Term
+	stems     []string  // for each term
+	substance []float64 // for each term; see substanceOf
+	frequency []int     // for each term, the number of texts that have it
+}
+
+// New reads the texts.
+func New(texts []Text) *Corpus {
+	c := &Corpus{
+		Texts:   texts,
+		Vectors: make([]Vector, len(texts)),
+		byWord:  map[string]Term{},
+		byStem:  map[string]Term{},
+	}
+	c.unusual = sync.OnceValue(c.measureUnusual)
+	for i, words := range parallel.Map(texts, wordsOf) {
+		c.Vectors[i] = countTerms(words, c.learn)
+		for _, weight := range c.Vectors[i] {
+			c.frequency[weight.Term]++
+		}
+	}
+	rarities := make([]float64, len(c.frequency))
+	for term := range rarities {
+		rarities[term] = c.rarity(Term(term))
+	}
+	for _, vector := range c.Vectors {
+		for i, weight := range vector {
+			vector[i].Value = math.Pow(weight.Value, countPower) * rarities[weight.Term]
+		}
+	}
+	return c
+}
+
+// Size is the number of terms. Each Term is below it.
+func (c *Corpus) Size() int {
+	return len(c.frequency)
+}
+
+// Stem is how a term is spelled.
+func (c *Corpus) Stem(term Term) string {
+	return c.stems[term]
+}
+
+// Term returns the term of a folded word, or Unknown.
+func (c *Corpus) Term(word string) Term {
+	term, known := c.byWord[word]
+	if known && term != stopWord {
+		return term
+	}
+	term, known = c.byStem[text.Stem(word)]
+	if !known {
+		return Unknown
+	}
+	return term
+}
+
+// Vector weighs a text from outside the corpus. Its unknown words get terms below zero, which match nothing.
+func (c *Corpus) Vector(t Text) Vector {
+	nextUnknown := stopWord
+	vector := countTerms(wordsOf(t), func(word string) Term {
+		if text.IsStopWord(word) {
+			return stopWord
+		}
+		term := c.Term(word)
+		if term != Unknown {
+			return term
+		}
+		nextUnknown--
+		return nextUnknown
+	})
+	for i, weight := range vector {
+		vector[i].Value = math.Pow(weight.Value, countPower) * c.rarity(weight.Term)
+	}
+	return vector
+}
+
+// rarity is 1 for a term that two texts share, and less for a commoner one.
+func (c *Corpus) rarity(term Term) float64 {
+	size := float64(len(c.Texts) + unseenTexts)
+	frequency := 1.0
+	if term >= 0 {
+		frequency = float64(c.frequency[term])
+	}
+	return math.Pow(math.Log1p(size/frequency)/math.Log1p(size/2), rarityPower)
+}
+
+// substanceOf is less than 1 for a short word. We know only the stop words of English, and a few
+// texts in another language cannot show which are theirs. But in every language they are short.
+func substanceOf(word string) float64 {
+	isSpelled := !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) || text.IsCJK(r) })
+	length := utf8.RuneCountInString(word)
+	switch {
+	case isSpelled && length <= 2:
+		return 0.25
+	case isSpelled && length == 3:
+		return 0.7
+	}
+	return 1
+}
+
+// learn returns the term of a word, and numbers it if it is new.
+func (c *Corpus) learn(word string) Term {
+	term, known := c.byWord[word]
+	if known {
+		return term
+	}
+	term = stopWord
+	if !text.IsStopWord(word) {
+		term = c.Term(word)
+	}
+	if term == Unknown {
+		term = Term(len(c.frequency))
+		stem := text.Stem(word)
+		c.byStem[stem] = term
+		c.stems = append(c.stems, stem)
+		c.frequency = append(c.frequency, 0)
+		c.substance = append(c.substance, substanceOf(word))
+	}
+	c.byWord[word] = term
+	return term
+}
+
+type textWords struct{ title, lead []string }
+
+func wordsOf(t Text) textWords {
+	return textWords{text.Words(t.Title), text.Words(t.Lead)}
+}
+
+// countTerms returns the terms of a text, each with the sum of what its places are worth.
+func countTerms(words textWords, termOf func(word string) Term) Vector {
+	uses := make(Vector, 0, len(words.title)+len(words.lead))
+	for _, word := range words.title {
+		uses = append(uses, Weight{Term: termOf(word), InTitle: true, Value: titleWeight})
+	}
+	for place, word := range words.lead {
+		uses = append(uses, Weight{Term: termOf(word), Value: halfwayWord / float64(halfwayWord+place)})
+	}
+	uses = slices.DeleteFunc(uses, func(use Weight) bool { return use.Term == stopWord })
+	slices.SortFunc(uses, func(a, b Weight) int { return cmp.Compare(a.Term, b.Term) })
+
+	counts := uses[:0]
+	for _, use := range uses {
+		last := len(counts) - 1
+		if last < 0 || counts[last].Term != use.Term {
+			counts = append(counts, use)
+			continue
+		}
+		counts[last].Value += use.Value
+		counts[last].InTitle = counts[last].InTitle || use.InTitle
+	}
+	return counts
+}

@@ -1,0 +1,112 @@
+package summary
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+)
+
+const (
+	maxBlocks       = 200  // prose that starts later than this is not a lead
+	maxPassageChars = 8000 // more than any summary or prompt takes
+)
+
+// passages yields the author's own text in html: no code, captions or clutter.
+func passages(html string) iter.Seq[prose.Block] {
+	return func(yield func(prose.Block) bool) {
+		for block := range unwrapped(blocks(html)) {
+			if isSetApart(block) {
+				continue
+			}
+			block.Text = withoutClutter(block.Text)
+			if block.Text != "" && !yield(block) {
+				return
+			}
+		}
+	}
+}
+
+func isSetApart(block prose.Block) bool { return block.Kind == prose.Code || block.Kind == prose.Aside }
+
+// LeadingText returns up to maxChars characters of the author's own text, a line for each passage.
+func LeadingText(html string, maxChars int) string {
+	var lines []string
+	chars := 0
+	for passage := range passages(html) {
+		lines = append(lines, passage.Text)
+		chars += utf8.RuneCountInString(passage.Text) + 1
+		if chars > maxChars {
+			break
+		}
+	}
+	return prose.Truncate(strings.Join(lines, "\n"), maxChars)
+}
+
+// blocks is prose.Blocks, bounded, and reading through HTML that was escaped twice.
+func blocks(html string) iter.Seq[prose.Block] {
+	return func(yield func(prose.Block) bool) {
+		read := 0
+		bounded := func(block prose.Block) bool {
+			read++
+			block.Text = prose.Truncate(block.Text, maxPassageChars)
+			return yield(block) && read < maxBlocks
+		}
+		for block := range prose.Blocks(withoutFootnoteMarks(html)) {
+			if read == 0 && block.Kind == prose.Paragraph && isEscapedHTML(block.Text) {
+				prose.Blocks(block.Text)(bounded)
+				return
+			}
+			if !bounded(block) {
+				return
+			}
+		}
+	}
+}
+
+// unwrapped rejoins the sentences that were wrapped with line breaks.
+func unwrapped(lines iter.Seq[prose.Block]) iter.Seq[prose.Block] {
+	return func(yield func(prose.Block) bool) {
+		var open prose.Block // its last sentence may go on in the next line
+		for line := range lines {
+			if isSetApart(line) && strings.HasSuffix(open.Text, ":") && countWords(open.Text) >= 3 {
+				open.Text += " …" // or the colon would point at whatever follows the dropped block
+			}
+			if isWrapped(open, line) {
+				line.Text = open.Text + " " + line.Text
+			} else if open.Text != "" && !yield(open) {
+				return
+			}
+			// An exclamation may be an advert, whose link is on the next line.
+			if !endsSentence(line.Text) || strings.HasSuffix(line.Text, "!") {
+				open = line
+				continue
+			}
+			open = prose.Block{}
+			if !yield(line) {
+				return
+			}
+		}
+		if open.Text != "" {
+			yield(open)
+		}
+	}
+}
+
+func isWrapped(line, next prose.Block) bool {
+	if line.Kind != prose.Paragraph || next.Kind != prose.Paragraph || countWords(line.Text) < 3 {
+		return false
+	}
+	if isURL(next.Text) {
+		return isPointer(line.Text + " " + next.Text)
+	}
+	first, _ := utf8.DecodeRuneInString(next.Text)
+	last, _ := utf8.DecodeLastRuneInString(line.Text)
+	if strings.ContainsRune(",，、", last) {
+		return true
+	}
+	startsInMidSentence := unicode.IsLower(first) && !strings.HasPrefix(next.Text, "http")
+	return last != '!' && startsInMidSentence && withoutClutter(next.Text) != ""
+}

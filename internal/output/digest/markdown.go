@@ -1,0 +1,95 @@
+package digest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+)
+
+// maxOutletLines is how many other outlets get a line each. More share one.
+const maxOutletLines = 2
+
+// Markdown writes the digest with labels in lang ("en" or "zh").
+func (d *Digest) Markdown(lang string) string { return d.markdown(labelsFor(lang), prose.Escape) }
+
+// VaultPage is Markdown with a wiki-link for each page that it names.
+func (d *Digest) VaultPage(lang string) string {
+	return d.markdown(labelsFor(lang), func(page string) string { return "[[" + page + "]]" })
+}
+
+// TestMessage stands in for a digest when delivery is tried out.
+func TestMessage(day, lang string) string {
+	words := labelsFor(lang)
+	return "# " + words.title + titleDash + day + "\n\n" + words.testing + "\n"
+}
+
+func (d *Digest) markdown(words *labels, writePage func(string) string) string {
+	paragraphs := []string{"# " + d.title(words), d.counts(words)}
+	if d.Summary != "" {
+		paragraphs = append(paragraphs, "## "+words.summary)
+	}
+	for point := range strings.Lines(d.Summary) {
+		paragraphs = append(paragraphs, prose.Escape(point))
+	}
+	for i := range d.Stories {
+		if heading := d.headingBefore(i, words); heading != "" {
+			paragraphs = append(paragraphs, "## "+heading)
+		}
+		paragraphs = append(paragraphs, d.Stories[i].markdown(i+1, words, writePage))
+	}
+	paragraphs = append(paragraphs, d.storiesLeftOut(words))
+	if len(d.Changes) > 0 {
+		paragraphs = append(paragraphs, "## "+words.vault, d.changesMarkdown(words, writePage), d.changesLeftOut(words))
+	}
+	if footer := d.footer(words); footer != "" {
+		paragraphs = append(paragraphs, "---", prose.Escape(footer))
+	}
+	paragraphs = slices.DeleteFunc(paragraphs, func(paragraph string) bool { return paragraph == "" })
+	return strings.Join(paragraphs, "\n\n") + "\n"
+}
+
+func (s *Story) markdown(number int, words *labels, writePage func(string) string) string {
+	marker := fmt.Sprintf("%d. ", number)
+	lines := []string{marker + markdownLink(s.headline(words), s.Link) + " — " + prose.Escape(s.byline(words))}
+	if body := s.body(words); body != "" {
+		lines[0] += "  " // a line break, where the digest is rendered
+		lines = append(lines, prose.Escape(body))
+	}
+	if len(s.AlsoIn) > maxOutletLines {
+		outlets := s.otherOutlets(func(other Source) string { return markdownLink(other.Feed, other.Link) })
+		lines = append(lines, "- "+words.alsoIn+outlets)
+	} else {
+		for _, other := range s.AlsoIn {
+			lines = append(lines, "- "+words.alsoIn+prose.NameAndURL(other.Feed, other.Link))
+		}
+	}
+	if len(s.Pages) > 0 {
+		pages := make([]string, len(s.Pages))
+		for i, page := range s.Pages {
+			pages[i] = writePage(page)
+		}
+		lines = append(lines, "- "+words.recordedIn+strings.Join(pages, ", "))
+	}
+	return strings.Join(lines, "\n"+strings.Repeat(" ", len(marker)))
+}
+
+func (d *Digest) changesMarkdown(words *labels, writePage func(string) string) string {
+	var lines []string
+	for _, change := range d.shownChanges() {
+		line := "- " + writePage(change.Page) + " (" + change.what(words) + ")"
+		if change.Latest != "" {
+			line += ": " + prose.Escape(change.Latest)
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func markdownLink(label, url string) string {
+	if disguises(label, url) {
+		return prose.NameAndURL(label, url)
+	}
+	return prose.Link(label, url)
+}

@@ -1,0 +1,137 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+type feedsVoice interface {
+	List(from int) string
+	Status(from int) string
+	Add(url string) string
+	AddPage(request skill.AddRequest) string
+	Enable(feedID string) string
+}
+
+func nameAndURL(subscription skill.Feed) string {
+	if subscription.Name == "" {
+		return subscription.URL
+	}
+	return prose.Escape(subscription.Name) + " — " + subscription.URL
+}
+
+// Feeds prints the subscriptions, one line each.
+func (p Printer) Feeds(feeds []skill.Feed, from int) error {
+	line := func(subscription skill.Feed) string {
+		text := subscription.ID + " " + nameAndURL(subscription)
+		if subscription.Page {
+			text += " (page)"
+		}
+		if subscription.Disabled {
+			text += " (disabled)"
+		}
+		return text + "\n"
+	}
+	return list[skill.Feed]{
+		key:   "feeds",
+		rows:  feeds,
+		text:  line,
+		empty: "(no feeds) Add one with: " + p.Voice.Add("URL"),
+		next:  p.Voice.List,
+		from:  from,
+	}.print(p)
+}
+
+// FeedChange prints the result of an edit to one subscription.
+func (p Printer) FeedChange(change skill.FeedChange) error {
+	return p.write(p.either(p.changeLine(change), change))
+}
+
+// Added prints a new subscription, and the first items of a web page.
+func (p Printer) Added(added skill.Added) error {
+	draw := func(count int) string {
+		shown := added
+		shown.First = added.First[:count]
+		text := p.changeLine(added.FeedChange)
+		if len(added.Headers) > 0 {
+			text += "Headers stored: " + strings.Join(added.Headers, ", ") + "\n"
+		}
+		if added.MayBePublic {
+			text += "What looks secret in its URL is hidden in its items' links too. " +
+				"If the feed is public, set `public: true` for it under per_feed in config.yaml.\n"
+		}
+		if added.Found > 0 {
+			text += "Found " + prose.Count(added.Found, "item") + ":\n"
+		}
+		for _, item := range shown.First {
+			text += previewLine(item)
+		}
+		if count < added.Found {
+			text += fmt.Sprintf("… and %d more\n", added.Found-count)
+		}
+		return p.either(text, shown)
+	}
+	return p.write(draw(p.fit(len(added.First), draw)))
+}
+
+func previewLine(item skill.PreviewItem) string {
+	line := "- " + prose.Escape(item.Title)
+	if item.Published != nil {
+		line += " — " + item.Published.Format(time.DateOnly)
+	}
+	return line + " — " + prose.URL(item.Link) + "\n"
+}
+
+// hintForAdd returns the next step after an address was not subscribed to, or "".
+func hintForAdd(err error, voice Voice) string {
+	page, hasList := errors.AsType[*skill.HasListError](err)
+	switch {
+	case hasList && len(page.Instead.Headers) > 0:
+		items := prose.Count(page.Items, "item")
+		return "the page lists " + items + "; to follow it, run the same command with " +
+			voice.Option("page")
+	case hasList:
+		return "the page lists " + prose.Count(page.Items, "item") + "; to follow it, run: " + voice.AddPage(page.Instead)
+	case errors.Is(err, skill.ErrNoFeedFound):
+		return "give the feed's own URL"
+	case errors.Is(err, skill.ErrNoListFound):
+		return "give " + voice.Option("selector") + " some CSS that matches each item, such as 'main h2'"
+	}
+	return ""
+}
+
+func (p Printer) changeLine(change skill.FeedChange) string {
+	line := fmt.Sprintf("%s: %s (id %s)", change.Result, nameAndURL(change.Feed), change.ID)
+	switch {
+	case change.Disabled && change.Result != "disabled":
+		line += ", but disabled; " + p.Voice.Enable(change.ID)
+	case change.FoundAt != "":
+		line += ", the feed of " + change.FoundAt
+	case change.Queued > 0:
+		line += "; the next fetch still prints its " + prose.Count(change.Queued, "queued item")
+	}
+	return line + "\n"
+}
+
+// NoSuchFeed prints a feed that was not found as an answer, where that is no failure.
+func (p Printer) NoSuchFeed(err error) error {
+	return p.write(p.either(err.Error()+"\n", map[string]string{"result": "not found"}))
+}
+
+// Imported prints the counts of an import.
+func (p Printer) Imported(counts skill.Imported) error {
+	line := fmt.Sprintf("imported: %d added, %d already subscribed, %d skipped\n",
+		counts.Added, counts.Already, counts.Skipped)
+	return p.write(p.either(line, counts))
+}
+
+// Exported prints the subscriptions as OPML: whole, whatever the budget, or it could not be imported again.
+func (p Printer) Exported(outlines []feed.Outline) error {
+	return p.write(p.either(feed.FormatOPML(outlines), map[string]any{"feeds": outlines}))
+}

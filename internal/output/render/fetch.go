@@ -1,0 +1,244 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+type fetchVoice interface {
+	Fetch(request skill.FetchRequest) string
+	Ack(batchID string) string
+}
+
+// itemsPage is the output of one fetch or backfill.
+type itemsPage struct {
+	Items   []skill.Item    `json:"items"`
+	Waiting int             `json:"waiting"`
+	Errors  []skill.Problem `json:"errors"`
+	Updated []skill.Item    `json:"updated,omitempty"`
+	skill.Unprinted
+	Notes []string `json:"notes,omitempty"`
+	Batch string   `json:"batch,omitempty"`
+	Next  string   `json:"next,omitempty"` // the command to run now
+
+	printed []skill.Item // Items and Updated together, in the order of the Markdown
+	empty   string       // what is printed for no items
+}
+
+// FetchOrBackfill prints the new items or, if the request has a window, a page of that.
+// The printer runs the operation, as only it knows how many items are worth reading.
+func (p Printer) FetchOrBackfill(ctx context.Context, core *skill.Skill, request skill.FetchRequest) error {
+	request.Room = p.MaxBytes
+	if request.IsBackfill() {
+		backfilled, err := core.Backfill(ctx, request)
+		if err != nil {
+			return err
+		}
+		return p.Backfilled(backfilled)
+	}
+	fetched, err := core.Fetch(ctx, request)
+	if err != nil {
+		return err
+	}
+	defer fetched.Close()
+	return p.Fetched(ctx, fetched)
+}
+
+// Fetched prints the items that fit, and hands them over to the agent.
+func (p Printer) Fetched(ctx context.Context, fetched *skill.Fetched) error {
+	notes := p.unprintedNotes(fetched.Unprinted)
+	page, err := p.fitItems(&fetched.Listing, func(page *itemsPage, _ []skill.ListedItem) {
+		page.empty = "(no new items)"
+		page.Unprinted = fetched.Unprinted
+		page.Notes = notes
+		if fetched.Keep {
+			page.Batch = fetched.Batch(page.printed).ID
+			page.Next = p.Voice.Ack(page.Batch)
+		} else if page.Waiting > 0 {
+			page.Next = p.Voice.Fetch(fetched.Next())
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return fetched.HandOver(ctx, fetched.Batch(page.printed), func() error { return p.write(p.drawItems(page)) })
+}
+
+// Backfilled prints the items that fit.
+func (p Printer) Backfilled(backfilled *skill.Backfilled) error {
+	copies := 0
+	if len(backfilled.Items) > 0 {
+		copies = len(backfilled.Items[0].AlsoIn)
+	}
+	page, err := p.fitItems(&backfilled.Listing, func(page *itemsPage, shown []skill.ListedItem) {
+		page.empty = "(no items in this window)"
+		if page.Waiting > 0 && len(shown) > 0 {
+			page.Next = p.Voice.Fetch(backfilled.Next(shown[len(shown)-1].ID))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	// A backfill has no queue in which to leave the copies that did not fit.
+	if copies > 0 && len(backfilled.Items[0].AlsoIn) < copies {
+		return p.errBudgetTooSmall()
+	}
+	return p.write(p.drawItems(page))
+}
+
+// fitItems returns the fullest page that fits. finish adds what goes round the items that are shown.
+// The first item is shrunk if need be, so that every run makes progress.
+func (p Printer) fitItems(listing *skill.Listing, finish func(*itemsPage, []skill.ListedItem)) (*itemsPage, error) {
+	problems := p.fitProblems(listing.Problems)
+	pageOf := func(shown int) *itemsPage {
+		page := newItemsPage(listing, shown)
+		page.Errors = problems
+		finish(page, listing.Items[:shown])
+		return page
+	}
+	if listing.Unreachable {
+		return nil, p.unreachable(pageOf(0))
+	}
+	for {
+		shown := p.fit(len(listing.Items), func(shown int) string { return p.drawItems(pageOf(shown)) })
+		if shown > 0 || len(listing.Items) == 0 {
+			return pageOf(shown), nil
+		}
+		if !shrink(&listing.Items[0].Item) {
+			return nil, p.errBudgetTooSmall()
+		}
+	}
+}
+
+// unreachable fails the run, but lets a program read the errors first.
+func (p Printer) unreachable(page any) error {
+	if !p.JSON {
+		return skill.ErrUnreachable
+	}
+	return errors.Join(skill.ErrUnreachable, p.write(jsonLine(page)))
+}
+
+// fitProblems keeps those that take no more than a quarter of the budget. The warnings count them all.
+func (p Printer) fitProblems(problems []skill.Problem) []skill.Problem {
+	p.MaxBytes = (p.MaxBytes + 3) / 4
+	return problems[:p.fit(len(problems), func(shown int) string { return jsonLine(problems[:shown]) })]
+}
+
+func newItemsPage(listing *skill.Listing, shown int) *itemsPage {
+	// One-line items lead their feed. Under another item they would read as part of it.
+	lineFirst := func(item skill.ListedItem) int {
+		if isOneLine(item.Item) {
+			return 0
+		}
+		return 1
+	}
+	grouped := slices.SortedStableFunc(slices.Values(listing.Items[:shown]), func(a, b skill.ListedItem) int {
+		return cmp.Or(a.FeedPlace-b.FeedPlace, lineFirst(a)-lineFirst(b))
+	})
+
+	page := &itemsPage{Items: []skill.Item{}, Waiting: listing.Total}
+	for _, listed := range grouped {
+		page.printed = append(page.printed, listed.Item)
+		page.Waiting -= 1 + len(listed.AlsoIn)
+		if listed.Updated {
+			page.Updated = append(page.Updated, listed.Item)
+		} else {
+			page.Items = append(page.Items, listed.Item)
+		}
+	}
+	return page
+}
+
+func (p Printer) drawItems(page *itemsPage) string {
+	if p.JSON {
+		return jsonLine(page)
+	}
+	var out strings.Builder
+	for i, item := range page.printed {
+		if i == 0 || item.FeedID != page.printed[i-1].FeedID {
+			out.WriteString("## " + prose.Escape(item.Feed) + "\n\n")
+		}
+		out.WriteString(itemMarkdown(item))
+	}
+	if len(page.printed) == 0 {
+		out.WriteString(page.empty + "\n")
+	}
+	for _, note := range page.Notes {
+		out.WriteString(note + "\n")
+	}
+	out.WriteString(closingLine(page.Waiting, page.Batch, page.Next))
+	return strings.TrimRight(out.String(), "\n") + "\n"
+}
+
+// closingLine says how many items wait and what to run: the acknowledgement if there is a batch, else the next page.
+func closingLine(waiting int, batchID, next string) string {
+	line := ""
+	switch {
+	case waiting == 1:
+		line = "1 more item waits. "
+	case waiting > 1:
+		line = fmt.Sprintf("%d more items wait. ", waiting)
+	}
+	switch {
+	case batchID != "":
+		return line + "When these are handled, run: " + next + "\n"
+	case next != "":
+		return line + "Next: " + next + "\n"
+	}
+	return line
+}
+
+// unprintedNotes tells of the items that were not queued, or were dropped from the queue.
+func (p Printer) unprintedNotes(unprinted skill.Unprinted) []string {
+	var notes []string
+	if unprinted.Backlog > 0 {
+		backfill := skill.FetchRequest{Window: skill.Window{Since: "all"}, Feeds: unprinted.BacklogFeeds}
+		notes = append(notes, fmt.Sprintf("Backlog: %s of %s not printed. To read: %s",
+			prose.Count(unprinted.Backlog, "older item"), prose.Escape(prose.Some(unprinted.BacklogNames, 3)),
+			p.Voice.Fetch(backfill)))
+	}
+	if unprinted.Filtered > 0 {
+		notes = append(notes, prose.Count(unprinted.Filtered, "item")+" filtered out by your rules, and archived.")
+	}
+	if unprinted.Expired > 0 {
+		notes = append(notes, prose.Count(unprinted.Expired, "item")+" expired unread, after twice the retention time.")
+	}
+	return notes
+}
+
+// ackReport is an acknowledgement in JSON.
+type ackReport struct {
+	Acked   int    `json:"acked"`
+	Waiting int    `json:"waiting"`
+	Unread  bool   `json:"unread,omitempty"`
+	Next    string `json:"next,omitempty"`
+}
+
+// Acked prints how many items left the queue, and the command for those that wait.
+func (p Printer) Acked(acked skill.Acked) error {
+	report := p.reportAck(acked)
+	return p.write(p.either(report.text(), report))
+}
+
+func (p Printer) reportAck(acked skill.Acked) ackReport {
+	report := ackReport{Acked: acked.Items, Waiting: acked.Waiting, Unread: acked.Unread}
+	if acked.Waiting > 0 {
+		report.Next = p.Voice.Fetch(acked.Next)
+	}
+	return report
+}
+
+func (r ackReport) text() string {
+	line := "acked: " + prose.Count(r.Acked, "item")
+	if r.Unread {
+		line += ", unread"
+	}
+	return line + "\n" + closingLine(r.Waiting, "", r.Next)
+}

@@ -1,0 +1,90 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+type triageVoice interface {
+	Interests(from int) string
+	AddInterest(topic string) string
+	Stats(from int) string
+}
+
+// Interests prints the interests as interests.txt has them.
+func (p Printer) Interests(interests []state.Interest, from int) error {
+	return list[state.Interest]{
+		key:   "interests",
+		rows:  interests,
+		text:  func(interest state.Interest) string { return interest.String() + "\n" },
+		empty: "(no interests) Add one with: " + p.Voice.AddInterest("TOPIC"),
+		next:  p.Voice.Interests,
+		from:  from,
+	}.print(p)
+}
+
+// InterestChange prints the result of an edit to one interest.
+func (p Printer) InterestChange(change skill.InterestChange) error {
+	return p.write(p.either(change.Result+": "+change.String()+"\n", change))
+}
+
+// interestsLine opens a triage, so that the agent can judge the lines as the owner would.
+func interestsLine(interests []state.Interest) string {
+	const longest = 600 // characters, of each list
+	var wanted, unwanted []string
+	for _, interest := range interests {
+		if interest.Not {
+			unwanted = append(unwanted, interest.Text)
+		} else {
+			wanted = append(wanted, interest.Text)
+		}
+	}
+	var sentences []string
+	if len(wanted) > 0 {
+		sentences = append(sentences, "Interests: "+prose.Truncate(strings.Join(wanted, "; "), longest)+".")
+	}
+	if len(unwanted) > 0 {
+		sentences = append(sentences, "Not: "+prose.Truncate(strings.Join(unwanted, "; "), longest)+".")
+	}
+	if len(sentences) == 0 {
+		return ""
+	}
+	return prose.Escape(strings.Join(sentences, " ")) + "\n\n"
+}
+
+// Stats prints a line for each feed: its items, those cited, and a bar for each recent week.
+func (p Printer) Stats(stats []skill.FeedStats, from int) error {
+	line := func(feed skill.FeedStats) string {
+		name := cmp.Or(prose.Escape(feed.Name), feed.URL)
+		if feed.Disabled {
+			name += " (disabled)"
+		}
+		return fmt.Sprintf("%s %s %s — %s, %d cited\n",
+			feed.ID, bars(feed.Weeks[:]), name, prose.Count(feed.Items, "item"), feed.Cited)
+	}
+	return list[skill.FeedStats]{
+		key:   "feeds",
+		rows:  stats,
+		text:  line,
+		empty: "(no feeds) Add one with: " + p.Voice.Add("URL"),
+		next:  p.Voice.Stats,
+		from:  from,
+	}.print(p)
+}
+
+// bars draws counts in proportion to the largest. Only a count of 0 is a dot.
+func bars(counts []int) string {
+	heights := []rune("·▁▂▃▄▅▆▇█")
+	largest := max(1, slices.Max(counts))
+	var drawn strings.Builder
+	for _, count := range counts {
+		drawn.WriteRune(heights[(count*(len(heights)-1)+largest-1)/largest])
+	}
+	return drawn.String()
+}

@@ -1,0 +1,109 @@
+package render
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// titleOf gives an untitled post, as on Mastodon, its opening words when its excerpt is not shown.
+func titleOf(item skill.Item) string {
+	if item.Title == "" && item.Excerpt == "" && item.Opening != "" {
+		return prose.Escape(prose.Truncate(item.Opening, 80))
+	}
+	return prose.Escape(cmp.Or(item.Title, "(untitled)"))
+}
+
+func dateAndLink(item skill.Item) string {
+	line := "(no date)"
+	if item.Published != nil {
+		line = item.Published.Format(time.DateOnly)
+	}
+	if target := prose.URL(item.Link); target != "" {
+		line += " — " + target
+	}
+	return line
+}
+
+// isOneLine reports whether an item is printed as a single line, because the agent has had it or a copy before.
+func isOneLine(item skill.Item) bool { return item.Updated || item.DuplicateOf != nil }
+
+// itemMarkdown ends with a blank line.
+func itemMarkdown(item skill.Item) string {
+	if item.Updated {
+		return updateLine(item) + "\n"
+	}
+	if first := item.DuplicateOf; first != nil {
+		return "- same story as " + strings.TrimSpace(first.ID+" "+prose.NameAndURL(first.Feed, first.Link)) +
+			": " + titleOf(item) + ", " + dateAndLink(item) + " (id " + item.ID + ")\n\n"
+	}
+
+	var out strings.Builder
+	field := func(label, value string) {
+		if value != "" {
+			out.WriteString("- " + label + value + "\n")
+		}
+	}
+	out.WriteString("### " + titleOf(item) + "\n")
+	field("", dateAndLink(item))
+	field("id: ", item.ID)
+	field("enclosure: ", prose.URL(item.Enclosure))
+	if item.Comments != item.Link {
+		field("comments: ", prose.URL(item.Comments))
+	}
+	for _, other := range item.AlsoIn {
+		field("also in: ", prose.NameAndURL(other.Feed, other.Link))
+	}
+	field("pages: ", wikiLinks(item.Pages))
+	field("recorded in: ", wikiLinks(item.RecordedIn))
+	if item.Excerpt != "" {
+		out.WriteString("\n> " + prose.Escape(item.Excerpt) + "\n")
+	}
+	return out.String() + "\n"
+}
+
+// updateLine tells of a change to an item that the agent has had.
+func updateLine(item skill.Item) string {
+	line := "- updated: " + titleOf(item) + ", " + dateAndLink(item) + " (id " + item.ID + ")"
+	if len(item.RecordedIn) > 0 {
+		line += "; recorded in " + wikiLinks(item.RecordedIn)
+	}
+	if item.Excerpt != "" {
+		line += "; it now says: " + prose.Escape(item.Excerpt)
+	}
+	return line + "\n"
+}
+
+// shrink makes an item that alone exceeds the budget smaller, and reports false when it cannot. show has the rest.
+func shrink(item *skill.Item) bool {
+	hasExtras := len(item.Pages) > 0 || len(item.RecordedIn) > 0 || item.Enclosure != "" || item.Comments != ""
+	switch {
+	case item.Excerpt != "":
+		item.Excerpt = ""
+	case len(item.Title) > 200 || hasExtras:
+		item.Title = prose.Truncate(item.Title, 50)
+		item.Pages = []string{}
+		item.RecordedIn = []string{}
+		item.Enclosure = ""
+		item.Comments = ""
+	case len(item.AlsoIn) > 0:
+		// The copies stay queued.
+		item.AlsoIn = []state.Copy{}
+	case item.Link != "":
+		item.Link = ""
+	default:
+		return false
+	}
+	return true
+}
+
+func wikiLinks(pages []string) string {
+	if len(pages) == 0 {
+		return ""
+	}
+	return "[[" + strings.Join(pages, "]], [[") + "]]"
+}

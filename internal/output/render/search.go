@@ -1,0 +1,69 @@
+package render
+
+import (
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+type searchVoice interface {
+	// Search is for the latest items if the request has no words.
+	Search(request skill.SearchRequest) string
+}
+
+// Found prints a page of archived items.
+func (p Printer) Found(found skill.Found) error {
+	if p.JSON {
+		for i := range found.Items {
+			found.Items[i].Excerpt = found.Items[i].Opening
+		}
+	}
+	next := func(from int) string {
+		request := found.Request
+		request.From = from
+		return p.Voice.Search(request)
+	}
+	// Each page says where its closest items begin.
+	firstClosest := max(found.Matching, found.Request.From)
+	text := func(item skill.FoundItem) string {
+		if item.Closest && firstClosest < len(found.Items) && item.ID == found.Items[firstClosest].ID {
+			return closestNotice(found.Matching) + foundLines(item)
+		}
+		return foundLines(item)
+	}
+	return list[skill.FoundItem]{
+		key:       "items",
+		rows:      found.Items,
+		text:      text,
+		empty:     "(no items found)",
+		next:      next,
+		from:      found.Request.From,
+		limit:     found.Request.PageSize(),
+		uncounted: true,
+	}.print(p)
+}
+
+func closestNotice(matching int) string {
+	if matching == 0 {
+		return "No item matches the whole query. These are the closest:\n"
+	}
+	return "\nNo other item matches the whole query. These are the closest:\n"
+}
+
+func foundLines(item skill.FoundItem) string {
+	const maxPages = 5 // a link that many pages cite must not fill the output
+
+	lines := "- " + item.ID + " " + titleOf(item.Item) + " — " +
+		prose.Escape(item.Feed) + ", " + dateAndLink(item.Item) + "\n"
+	if len(item.RecordedIn) > 0 {
+		var links []string
+		for _, page := range item.RecordedIn {
+			links = append(links, wikiLinks([]string{page}))
+		}
+		lines += "  recorded in: " + prose.Some(links, maxPages) + "\n"
+	}
+	// The quotation comes last, or Markdown would read the line after it as part of it.
+	if item.Snippet != "" {
+		lines += "  > " + prose.Escape(item.Snippet) + "\n"
+	}
+	return lines
+}

@@ -1,0 +1,182 @@
+package render
+
+import (
+	"context"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// triagePage is the output of one triage.
+type triagePage struct {
+	Batch   string          `json:"batch"`
+	Waiting int             `json:"waiting"`
+	Stories []storyObject   `json:"stories"`
+	Updated []skill.Change  `json:"updated,omitempty"`
+	Errors  []skill.Problem `json:"errors"`
+	skill.Unprinted
+	Notes []string `json:"notes,omitempty"`
+	Next  string   `json:"next,omitempty"`
+
+	batch   state.Batch
+	stories []skill.TriagedStory
+}
+
+// storyObject is a story in JSON.
+type storyObject struct {
+	Why       string           `json:"why"`
+	ForYou    bool             `json:"for_you"`
+	Outlets   int              `json:"outlets"`
+	Interest  string           `json:"interest,omitempty"`
+	Page      string           `json:"page,omitempty"`
+	OtherPage string           `json:"other_page,omitempty"`
+	Continues *continuedObject `json:"continues,omitempty"`
+	Items     []skill.Item     `json:"items"`
+}
+
+type continuedObject struct {
+	ID         string   `json:"id"`
+	Title      string   `json:"title"`
+	RecordedIn []string `json:"recorded_in"`
+	Skipped    bool     `json:"skipped"`
+}
+
+// Triaged prints the changes and the best stories that fit, and keeps them as a batch.
+func (p Printer) Triaged(ctx context.Context, triaged *skill.Triaged) error {
+	problems := p.fitProblems(triaged.Problems)
+	pageOf := func(shown int) *triagePage {
+		page := p.newTriagePage(triaged, shown)
+		page.Errors = problems
+		return page
+	}
+	if triaged.Unreachable {
+		return p.unreachable(pageOf(0))
+	}
+	draw := func(shown int) string { return p.drawTriage(pageOf(shown), triaged) }
+	count := len(triaged.Changes) + len(triaged.Stories)
+	shown := p.fit(count, draw)
+	for shown == 0 && count > 0 {
+		if !shrinkTriage(triaged) {
+			return p.errBudgetTooSmall()
+		}
+		shown = p.fit(count, draw)
+	}
+	page := pageOf(shown)
+	return triaged.HandOver(ctx, page.batch, func() error { return p.write(p.drawTriage(page, triaged)) })
+}
+
+// newTriagePage takes the changes first, and then the stories.
+func (p Printer) newTriagePage(triaged *skill.Triaged, shown int) *triagePage {
+	changes := min(shown, len(triaged.Changes))
+	page := &triagePage{
+		Stories:   []storyObject{},
+		Updated:   triaged.Changes[:changes],
+		Unprinted: triaged.Unprinted,
+		Notes:     p.unprintedNotes(triaged.Unprinted),
+		stories:   triaged.Stories[:shown-changes],
+	}
+	var printed []skill.Item
+	for _, change := range page.Updated {
+		printed = append(printed, change.Item)
+	}
+	for _, story := range page.stories {
+		printed = append(printed, story.Members...)
+		page.Stories = append(page.Stories, newStoryObject(story))
+	}
+	page.Waiting = triaged.Total - len(printed)
+	page.batch = triaged.Batch(printed)
+	if triaged.Keep {
+		page.Batch = page.batch.ID
+		page.Next = p.Voice.Ack(page.Batch)
+	}
+	return page
+}
+
+func newStoryObject(story skill.TriagedStory) storyObject {
+	object := storyObject{
+		Why:     strings.Join(story.Why, "; "),
+		ForYou:  story.ForYou,
+		Outlets: story.Outlets,
+		Items:   story.Members,
+	}
+	if story.Interest != nil {
+		object.Interest = story.Interest.Text
+	}
+	if story.Page != nil {
+		object.Page = story.Page.Name
+	}
+	if story.OtherPage != nil {
+		object.OtherPage = story.OtherPage.Name
+	}
+	if earlier := story.Continues; earlier != nil {
+		object.Continues = &continuedObject{earlier.Item.ID, earlier.Item.Title, earlier.Pages, earlier.Skipped}
+	}
+	return object
+}
+
+// shrinkTriage makes room for the first entry, so that every run makes progress. It reports false when it cannot.
+func shrinkTriage(triaged *skill.Triaged) bool {
+	if len(triaged.Interests) > 0 {
+		triaged.Interests = nil
+		return true
+	}
+	if len(triaged.Changes) > 0 {
+		triaged.Changes[0].Was = prose.Truncate(triaged.Changes[0].Was, 60)
+		return shrink(&triaged.Changes[0].Item)
+	}
+	story := &triaged.Stories[0]
+	shrunk := story.ForYou
+	story.ForYou = false
+	story.Interest = nil
+	for i := range story.Members {
+		shrunk = shrunk || story.Members[i].Excerpt != ""
+		story.Members[i].Excerpt = ""
+	}
+	if !shrunk && len(story.Members) > 1 {
+		// The other reports stay queued.
+		story.Members = story.Members[:len(story.Members)/2]
+		return true
+	}
+	return shrunk || shrink(&story.Members[0])
+}
+
+func (p Printer) drawTriage(page *triagePage, triaged *skill.Triaged) string {
+	if p.JSON {
+		return jsonLine(page)
+	}
+	var out strings.Builder
+	if triaged.Total == 0 {
+		out.WriteString("(no new items)\n")
+	} else {
+		out.WriteString(interestsLine(triaged.Interests))
+	}
+	var changes []string
+	for _, change := range page.Updated {
+		changes = append(changes, changeLine(change))
+	}
+	out.WriteString(section("Changed", changes))
+	out.WriteString(storySections(page.stories))
+	for _, note := range page.Notes {
+		out.WriteString(note + "\n")
+	}
+	out.WriteString(closingLine(page.Waiting, page.Batch, page.Next))
+	return out.String()
+}
+
+func changeLine(change skill.Change) string {
+	if change.Was == "" {
+		return updateLine(change.Item)
+	}
+	return strings.TrimSuffix(updateLine(change.Item), "\n") +
+		" — it no longer says: " + prose.Escape(change.Was) + "\n"
+}
+
+// section is empty when it has no entries, and otherwise ends with a blank line.
+func section(heading string, entries []string) string {
+	if len(entries) == 0 {
+		return ""
+	}
+	return "## " + heading + "\n" + strings.TrimRight(strings.Join(entries, ""), "\n") + "\n\n"
+}

@@ -1,0 +1,113 @@
+package feed
+
+import (
+	"cmp"
+	"io"
+	"net/url"
+	"strings"
+
+	"github.com/mmcdole/gofeed/atom"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+)
+
+const maxAuthors = 20
+
+func readAtom(source io.Reader, surveyed *survey, address *url.URL) (*Feed, error) {
+	document, err := (&atom.Parser{}).Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	feed := &Feed{
+		Title:   prose.Title(document.Title),
+		MovedTo: extensions(document.Extensions).text("itunes", "new-feed-url"),
+		Items:   make([]Item, len(document.Entries)),
+	}
+	for i, entry := range document.Entries {
+		if len(entry.Authors) == 0 {
+			entry.Authors = document.Authors
+		}
+		feed.Items[i] = atomItem(entry, surveyed.item(i, len(document.Entries)), address)
+	}
+	return feed, nil
+}
+
+func atomItem(entry *atom.Entry, attributes itemAttributes, address *url.URL) Item {
+	base := within(address, attributes.base)
+	page, enclosure, comments := atomLinks(entry.Links)
+	item := Item{
+		GUID:      atomID(entry.ID, attributes.base),
+		Title:     atomTitle(entry.Title, attributes.title),
+		Link:      Resolve(within(address, attributes.link.base), page),
+		Enclosure: Resolve(base, enclosure),
+		Comments:  Resolve(base, comments),
+		Updated:   ParseDate(entry.Updated),
+		RawDate:   cmp.Or(entry.Published, entry.Updated),
+		Body:      atomBody(entry.Summary, attributes.summary, address),
+	}
+	if entry.Content != nil {
+		item.Body = fullest(item.Body, atomBody(entry.Content.Value, attributes.content, address))
+	}
+	var names []string
+	for _, author := range entry.Authors[:min(len(entry.Authors), maxAuthors)] {
+		if author.Name != "" {
+			names = append(names, author.Name)
+		}
+	}
+	item.Author = strings.Join(names, ", ")
+	for _, category := range entry.Categories {
+		item.Categories = append(item.Categories, category.Term, category.Label)
+	}
+	extensions(entry.Extensions).complete(&item, base)
+	return item
+}
+
+// atomID resolves a relative id against xml:base only, so that it stays the same when the feed moves.
+func atomID(id string, base *url.URL) string {
+	if id == "" || base == nil {
+		return id
+	}
+	resolved, err := base.Parse(id)
+	if err != nil {
+		return id
+	}
+	return resolved.String()
+}
+
+func atomTitle(title string, field fieldAttributes) string {
+	if strings.Contains(field.mediaType, "html") {
+		return prose.Title(title)
+	}
+	return prose.PlainTitle(title)
+}
+
+func atomBody(content string, field fieldAttributes, address *url.URL) Body {
+	// A body with no type, or in a CDATA section, is text by the standard but very often HTML in truth.
+	body := Body{source: content, format: textOrHTML}
+	switch {
+	case strings.Contains(field.mediaType, "html"):
+		body.format = htmlFormat
+	case strings.HasPrefix(field.mediaType, "text") && !field.inCDATA:
+		body.format = textFormat
+	}
+	return body.under(address, field.base)
+}
+
+// atomLinks picks the entry's own link, where a web page wins over other forms such as a PDF.
+func atomLinks(links []*atom.Link) (page, enclosure, comments string) {
+	otherForm := ""
+	for _, related := range links {
+		isPage := related.Type == "" || strings.Contains(related.Type, "html")
+		switch {
+		case related.Rel == "alternate" && isPage:
+			page = cmp.Or(page, related.Href)
+		case related.Rel == "alternate":
+			otherForm = cmp.Or(otherForm, related.Href)
+		case related.Rel == "enclosure":
+			enclosure = cmp.Or(enclosure, related.Href)
+		case related.Rel == "replies" && isPage:
+			comments = related.Href
+		}
+	}
+	return cmp.Or(page, otherForm), enclosure, comments
+}

@@ -1,0 +1,85 @@
+package feed
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"net/url"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+)
+
+var errWebPage = fmt.Errorf("%w: the reply is a web page or other text", ErrNotFeed)
+
+// parseXML reads RSS or Atom. address is the base of relative links.
+func parseXML(text []byte, address *url.URL) (*Feed, error) {
+	root, wrapped := findRoot(text)
+	if root.kind == endOfText {
+		return nil, errWebPage
+	}
+	// The XML declaration stays behind, or gofeed would decode the text a second time.
+	feed, err := readOrRepair(text[root.start:], address)
+	hasNoItems := errors.Is(err, errCutEarly) || err == nil && len(feed.Items) == 0
+	if wrapped && hasNoItems { // such as the rdf:RDF inside a page's SVG logo
+		return nil, errWebPage
+	}
+	return feed, err
+}
+
+// findRoot looks past other tags, as some servers wrap the feed in a page or print a warning before it.
+func findRoot(text []byte) (root tag, wrapped bool) {
+	for t := nextTag(text, 0); t.kind != endOfText; t = nextTag(text, t.end) {
+		if t.kind != startTag && t.kind != emptyTag {
+			continue
+		}
+		if t.isNamed("rss", "rdf", "feed") {
+			return t, wrapped
+		}
+		wrapped = true
+	}
+	return tag{}, wrapped
+}
+
+func readOrRepair(document []byte, address *url.URL) (*Feed, error) {
+	surveyed, err := takeSurvey(document)
+	if err != nil {
+		return nil, err
+	}
+	if !surveyed.irregular {
+		if feed, err := read(document, surveyed, address); err == nil {
+			return feed, nil
+		}
+	}
+	repaired, cut, err := repair(withoutForbidden(document))
+	if err != nil {
+		return nil, err
+	}
+	surveyed, err = takeSurvey(repaired)
+	if err != nil {
+		return nil, err
+	}
+	feed, err := read(repaired, surveyed, address)
+	if err != nil {
+		return nil, malformed(err)
+	}
+	feed.Cut = cut
+	return feed, nil
+}
+
+// read hands a document to gofeed.
+func read(document []byte, surveyed *survey, address *url.URL) (*Feed, error) {
+	source := bytes.NewReader(surveyed.withoutBases(document))
+	if nextTag(document, 0).isNamed("feed") {
+		return readAtom(source, surveyed, address)
+	}
+	return readRSS(source, surveyed, address)
+}
+
+func malformed(err error) error {
+	cause := err.Error()
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		cause = syntax.Msg // its line number is that of the repaired copy
+	}
+	return fmt.Errorf("malformed XML: %s", prose.Truncate(prose.Clean(cause), 120))
+}

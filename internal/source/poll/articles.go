@@ -1,0 +1,128 @@
+package poll
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"runtime"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/article"
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/scrape"
+	"github.com/rss-ingest/rss-ingest/internal/source/web"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// maxArticleSize is far above any article. Finding the main text costs many times the page in memory.
+const maxArticleSize = 8 << 20
+
+// Article is the attempt to get the main text of the page that an item links to.
+type Article struct {
+	Item   *state.Item
+	Source *Source // the item's feed, which is empty if that is no longer subscribed
+
+	Asked bool   // false if time ran out before its turn
+	HTML  string // with the source's secrets hidden
+	Err   error
+	// Hopeless is set when the site has answered, and would only answer the same again.
+	Hopeless bool
+}
+
+// Cause returns what went wrong, in words that are safe to print.
+func (a *Article) Cause() string { return a.Source.withoutSecrets(a.Err.Error()) }
+
+// ArticleRound is one pass over some articles.
+type ArticleRound struct {
+	Web web.Options
+	// Unasked is set when nobody has asked for these very pages. We then act as a crawler, and obey robots.txt.
+	Unasked bool
+
+	robots *Robots
+	cores  chan struct{} // one is taken to find the main text of a page
+}
+
+// Run fills in the articles, within the per-host limit. It returns as soon as ctx ends.
+func (r *ArticleRound) Run(ctx context.Context, articles []*Article) {
+	r.Web.MaxSize = min(r.Web.MaxSize, maxArticleSize)
+	client := web.New(r.Web)
+	defer client.Close()
+	r.robots = &Robots{Client: client}
+	r.cores = make(chan struct{}, runtime.GOMAXPROCS(0))
+
+	addresses := make([]string, len(articles))
+	for i, a := range articles {
+		addresses[i] = a.Source.Secrets.Reveal(a.Item.Link)
+		a.Err = ErrDeadline
+	}
+	client.Each(ctx, addresses, func(i int, _ bool) {
+		a := articles[i]
+		a.Asked = true
+		reply, err := r.get(ctx, a.Source.Request(addresses[i]))
+		if err != nil {
+			a.Err = err
+			a.Hopeless = isLasting(err)
+			return
+		}
+		defer reply.Close()
+		a.HTML, a.Err = r.read(ctx, a.Source, reply)
+		a.Hopeless = a.Err != nil && ctx.Err() == nil && !reply.Cut
+	})
+}
+
+func (r *ArticleRound) get(ctx context.Context, request web.Request) (*web.Response, error) {
+	if r.Unasked {
+		return r.robots.Get(ctx, request)
+	}
+	request.Page = true
+	return r.robots.Client.Get(ctx, request)
+}
+
+func isLasting(err error) bool {
+	status, answered := errors.AsType[*web.StatusError](err)
+	if answered {
+		isBusy := status.Code == http.StatusTooManyRequests || status.Code == http.StatusRequestTimeout
+		return status.Code < http.StatusInternalServerError && !isBusy
+	}
+	return web.IsRefusal(err) || errors.Is(err, scrape.ErrDisallowed)
+}
+
+func (r *ArticleRound) read(ctx context.Context, source *Source, reply *web.Response) (string, error) {
+	kind := cmp.Or(reply.MediaType, "text/html")
+	if !strings.Contains(kind, "html") {
+		return "", fmt.Errorf("it is %s, not a web page", prose.Truncate(kind, 60))
+	}
+	// Half an article must not be stored, as it would never be fetched again.
+	if reply.Cut {
+		return "", errCutPage
+	}
+	select {
+	case r.cores <- struct{}{}:
+		defer func() { <-r.cores }()
+	case <-ctx.Done():
+		return "", ErrDeadline
+	}
+	page, err := reply.Body()
+	if err != nil {
+		return "", err
+	}
+	return untilDone(ctx, func() (string, error) {
+		// The base has no password or query, or a link such as "#top" would inherit them.
+		html, err := article.Main(feed.PageText(page, reply.Charset), link.Bare(reply.URL))
+		return source.Secrets.Hide(html), err
+	})
+}
+
+// RecordHolds notes the domains that answered 429, so that their feeds rest as well as their articles.
+func RecordHolds(cursors *state.Cursors, articles []*Article) {
+	for _, a := range articles {
+		recordHold(cursors, a.Err)
+	}
+}
+
+// WasRateLimited reports whether the article's site answered 429.
+func (a *Article) WasRateLimited() bool { return tooManyRequests(a.Err) != nil }

@@ -1,0 +1,196 @@
+package poll
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/source/filter"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// Intake decides what is new in documents, and stores it. It does both under the
+// write lock, so two runs that poll one feed at once cannot both find an item new.
+type Intake struct {
+	DB         *state.DB
+	Now        time.Time
+	FirstSight time.Duration
+	// Rules returns the filters of a source.
+	Rules func(*Source) []filter.Rule
+	// Orphans are the cursors of the feeds that are no longer subscribed, by id.
+	Orphans map[string]state.Cursor
+
+	receipts map[string]receipt // by feed id
+}
+
+// receipt is what storing a document means for its feed's cursor.
+type receipt struct {
+	revision   int
+	firstTried time.Time
+	changed    time.Time
+	lastItem   time.Time
+	hadNews    bool
+	inherited  *state.Inherited
+}
+
+// Store archives and queues what is new in the documents, and remembers having seen it, all in one transaction.
+func (in *Intake) Store(ctx context.Context, documents []Document) error {
+	if in.receipts == nil {
+		in.receipts = map[string]receipt{}
+	}
+	return in.DB.Write(ctx, func(tx *state.Tx) error {
+		for _, document := range documents {
+			if err := in.storeDocument(tx, document); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (in *Intake) storeDocument(tx *state.Tx, document Document) error {
+	source := document.Titled()
+	record, err := in.catchUp(tx, source)
+	if err != nil {
+		return err
+	}
+	marks, decision, err := in.decide(tx, source, record, document)
+	if err != nil {
+		return err
+	}
+
+	if source.Page && len(marks) > 0 {
+		holdBackRedesign(document, source.Cursor.Changed, marks, decision.Fates)
+	}
+
+	writer := &itemWriter{
+		tx:       tx,
+		source:   source,
+		now:      in.Now,
+		rules:    in.Rules(source),
+		lastItem: source.Cursor.LastItem,
+	}
+	// Feeds list the newest first, so going backwards puts undated items, and those of one date, oldest first.
+	for i, fate := range slices.Backward(decision.Fates) {
+		if err := writer.write(&document.Feed.Items[i], decision.Keys[i], fate); err != nil {
+			return err
+		}
+	}
+
+	done := receipt{
+		revision:   max(record.Revision, source.Cursor.Revision) + 1,
+		firstTried: source.Cursor.FirstTried,
+		changed:    source.Cursor.Changed,
+		lastItem:   writer.lastItem,
+		hadNews:    writer.queued > 0,
+		inherited:  source.Cursor.Inherited,
+	}
+	// The Python skill's cursor must decide the first document that has items.
+	if !document.Feed.Cut && (len(document.Feed.Items) > 0 || done.inherited == nil) {
+		done.changed = in.Now
+		done.inherited = nil
+	}
+	in.receipts[source.ID] = done
+
+	if err := tx.SaveMarks(source.ID, marks, decision.Marks); err != nil {
+		return err
+	}
+	// Forgetting reads all the marks of a feed, so it is done once a day.
+	if record.Revision > 0 && !record.Changed.Truncate(day).Equal(in.Now.Truncate(day)) {
+		if err := tx.ForgetMarks(source.ID, decision.Activity); err != nil {
+			return err
+		}
+	}
+	record = state.FeedRecord{ID: source.ID, Revision: done.revision, Changed: done.changed, Served: record.Served}
+	return errors.Join(writer.leaveNotices(), tx.SaveFeedRecord(record))
+}
+
+// catchUp brings a source's cursor in line with the database, and returns the feed's record there.
+func (in *Intake) catchUp(tx *state.Tx, source *Source) (state.FeedRecord, error) {
+	record, err := tx.FeedRecord(source.ID)
+	if err != nil {
+		return record, err
+	}
+	if record.Revision == 0 && source.Cursor.Revision == 0 {
+		return in.inherit(tx, source, record)
+	}
+	// Another run has stored a document since, or was killed before it saved the cursor.
+	if record.Revision > source.Cursor.Revision && !record.Changed.IsZero() {
+		source.Cursor.Changed = record.Changed
+		source.Cursor.Inherited = nil
+	}
+	return record, nil
+}
+
+func (in *Intake) decide(
+	tx *state.Tx, source *Source, record state.FeedRecord, document Document,
+) (before []state.Mark, decision state.Decision, err error) {
+	sighting := state.Sighting{
+		FeedID:     source.ID,
+		Items:      document.Feed.Items,
+		Cut:        document.Feed.Cut,
+		Now:        in.Now,
+		FirstSight: in.FirstSight,
+		Remembered: record.Revision > 0 || source.Cursor.Revision == 0,
+	}
+	if record.ID == "" {
+		return nil, state.Decide(source.Cursor, nil, sighting), nil
+	}
+
+	before, err = tx.MarksFor(&sighting)
+	if err != nil {
+		return nil, decision, err
+	}
+	var readErr error
+	sighting.Stored = func(key uint64) (title, html string, found bool) {
+		item, err := tx.ItemByKey(state.KeyText(key))
+		if item != nil {
+			title = item.Title
+			html, err = tx.HTML(item)
+		}
+		readErr = errors.Join(readErr, err)
+		return title, html, item != nil
+	}
+	decision = state.Decide(source.Cursor, document.aliases.update(before), sighting)
+	return before, decision, readErr
+}
+
+// Backfill archives the items of a window that the archive lacks, so that their ids can be used later.
+// It queues nothing and remembers nothing, so the next poll still finds them new.
+func (in *Intake) Backfill(ctx context.Context, documents []Document, window state.Window) error {
+	return in.DB.Write(ctx, func(tx *state.Tx) error {
+		for _, document := range documents {
+			if err := in.backfillDocument(tx, document, window); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (in *Intake) backfillDocument(tx *state.Tx, document Document, window state.Window) error {
+	source := document.Titled()
+	record, err := tx.FeedRecord(source.ID)
+	if err != nil {
+		return err
+	}
+	_, decision, err := in.decide(tx, source, record, document)
+	if err != nil {
+		return err
+	}
+	writer := &itemWriter{tx: tx, source: source, now: in.Now}
+	for i, fate := range slices.Backward(decision.Fates) {
+		item := &document.Feed.Items[i]
+		if fate == state.Repeat || !window.Holds(item.Published) {
+			continue
+		}
+		if err := writer.addIfMissing(item, decision.Keys[i]); err != nil {
+			return err
+		}
+	}
+	if record.ID != "" {
+		return nil
+	}
+	return tx.SaveFeedRecord(state.FeedRecord{ID: source.ID})
+}

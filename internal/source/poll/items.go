@@ -1,0 +1,178 @@
+package poll
+
+import (
+	"errors"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/filter"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// itemWriter carries out the fates of one document's items.
+type itemWriter struct {
+	tx     *state.Tx
+	source *Source
+	now    time.Time
+	rules  []filter.Rule
+
+	lastItem                  time.Time
+	queued, backlog, filtered int
+}
+
+func (w *itemWriter) write(item *feed.Item, key uint64, fate state.Fate) error {
+	switch fate {
+	case state.New:
+		return w.writeNew(item, key)
+	case state.Backlog:
+		w.backlog++
+		return w.writeHistory(item, key)
+	case state.Old:
+		return w.writeHistory(item, key)
+	case state.Updated, state.Edited:
+		return w.writeChange(item, key, fate)
+	}
+	return nil
+}
+
+func (w *itemWriter) leaveNotices() error {
+	return errors.Join(
+		w.tx.AddNotice(w.source.ID, state.NoticeBacklog, w.backlog),
+		w.tx.AddNotice(w.source.ID, state.NoticeFiltered, w.filtered))
+}
+
+// archived returns an item as the archive holds it.
+func (w *itemWriter) archived(item *feed.Item, key uint64, status state.Status) (state.Item, state.Compressed) {
+	html := item.Body.HTML()
+	// The sum lets copies be recognised. Backlog is most of a first poll and is rarely
+	// compared, so it is not worth converting to text: there the markup must match too.
+	compared := html
+	if status != state.StatusBacklog {
+		compared = prose.Text(html)
+	}
+	return state.Item{
+		Key:       state.KeyText(key),
+		Feed:      w.source.ID,
+		FeedName:  w.source.Heading(),
+		Status:    status,
+		Arrived:   w.now,
+		Published: item.Published,
+		Title:     item.Title,
+		Link:      item.Link,
+		TextSum:   feed.Sum(compared),
+		Extras: state.Extras{
+			Author:     item.Author,
+			Enclosure:  item.Enclosure,
+			Comments:   item.Comments,
+			Categories: item.Categories,
+		},
+	}, state.Compress(html)
+}
+
+func (w *itemWriter) noteDate(item *feed.Item) {
+	posted := item.Published
+	if posted.IsZero() || posted.After(w.now) {
+		posted = w.now
+	}
+	if posted.After(w.lastItem) || w.lastItem.After(w.now) {
+		w.lastItem = posted
+	}
+}
+
+func (w *itemWriter) writeHistory(item *feed.Item, key uint64) error {
+	w.noteDate(item)
+	_, _, err := w.tx.AddItem(w.archived(item, key, state.StatusBacklog))
+	return err
+}
+
+func (w *itemWriter) addIfMissing(item *feed.Item, key uint64) error {
+	existing, err := w.tx.ItemByKey(state.KeyText(key))
+	if err != nil || existing != nil {
+		return err
+	}
+	_, _, err = w.tx.AddItem(w.archived(item, key, state.StatusBackfill))
+	return err
+}
+
+func (w *itemWriter) writeNew(item *feed.Item, key uint64) error {
+	w.noteDate(item)
+	status := state.StatusQueued
+	if !filter.Keeps(w.rules, item) {
+		status = state.StatusFiltered
+	}
+	fresh, body := w.archived(item, key, status)
+	stored, added, err := w.tx.AddItem(fresh, body)
+	if err != nil {
+		return err
+	}
+	// A backfill has archived it already. It keeps its id, and arrives as news only now.
+	if !added {
+		fresh.Number = stored.Number
+		if err := w.replace(&fresh, body); err != nil {
+			return err
+		}
+	}
+	if status == state.StatusFiltered {
+		w.filtered++
+		return nil
+	}
+	w.queued++
+	return w.tx.Enqueue(stored, state.KindNew, w.now)
+}
+
+func (w *itemWriter) replace(item *state.Item, body state.Compressed) error {
+	if err := w.tx.ReplaceItem(item); err != nil {
+		return err
+	}
+	return w.tx.ReplaceHTML(item, body)
+}
+
+// writeChange stores the new text of an item that was seen before, and queues word of it if it matters.
+func (w *itemWriter) writeChange(item *feed.Item, key uint64, fate state.Fate) error {
+	stored, err := w.tx.ItemByKey(state.KeyText(key))
+	if err != nil {
+		return err
+	}
+	// Retention has taken the old text, so an update is all news, and an edit is of no use.
+	if stored == nil && fate == state.Updated {
+		return w.writeNew(item, key)
+	}
+	if stored == nil {
+		return nil
+	}
+
+	kind, err := w.kindOfChange(stored, item, fate)
+	if err != nil {
+		return err
+	}
+	changed, body := w.archived(item, key, stored.Status)
+	changed.Number = stored.Number
+	changed.Arrived = stored.Arrived
+	if kind == state.KindUpdate {
+		w.noteDate(item)
+		w.queued++
+		changed.Arrived = w.now
+	}
+	if kind != "" {
+		if err := w.tx.KeepAsPrevious(stored); err != nil {
+			return err
+		}
+		if err := w.tx.Enqueue(stored, kind, w.now); err != nil {
+			return err
+		}
+	}
+	return w.replace(&changed, body)
+}
+
+// kindOfChange returns the kind of news that a change is, or "" for one as slight as a typo fix.
+func (w *itemWriter) kindOfChange(stored *state.Item, item *feed.Item, fate state.Fate) (state.Kind, error) {
+	if fate == state.Updated && filter.Keeps(w.rules, item) {
+		return state.KindUpdate, nil
+	}
+	before, err := w.tx.HTML(stored)
+	if err != nil || !state.ChangedMaterially(prose.Text(before), prose.Text(item.Body.HTML())) {
+		return "", err
+	}
+	return state.KindEdit, nil
+}

@@ -1,0 +1,49 @@
+package poll
+
+import (
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/source/web"
+)
+
+// Turn says whether a source got its chance in a round.
+type Turn int
+
+// The turns.
+const (
+	LeftAlone Turn = iota // on purpose: it is gone, resting or rate-limited
+	Missed                // the deadline or its host's rate limit came first
+	Taken
+)
+
+// Outcome is how far one source got.
+type Outcome struct {
+	*Source
+	Turn Turn
+	Err  error // nil when the feed was reached and read
+
+	Reply     Reply
+	Verified  bool      // it was asked for without its validators
+	Read      *Contents // nil when no new document was read
+	startedAt time.Time
+	// behindOthers says that it ran into the deadline after its domain had answered feeds that went before it.
+	behindOthers bool
+}
+
+// Reply is what we keep of a server's answer.
+type Reply struct {
+	Validators web.Validators
+	MovedTo    string
+	MaxAge     time.Duration
+}
+
+// Contents is what we keep of a document, once its items have been used.
+type Contents struct {
+	Title     string
+	TTL       time.Duration
+	Cut       bool
+	Announced string
+	Ended     bool
+	Warnings  []string
+	Layout    string
+}

@@ -1,0 +1,181 @@
+package scrape
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+)
+
+// maxDateLine is the most letters in a line such as "Posted on Monday, 2 March 2026 by Ada in News".
+// A date in longer text is one that the text speaks of.
+const maxDateLine = 70
+
+type datePatterns struct {
+	monthAndYear, yearFirst, yearAndName, yearLast, dayFirst, monthFirst, vague *regexp.Regexp
+}
+
+var patterns = sync.OnceValue(func() datePatterns {
+	const (
+		year    = `((?:19|20)\d\d)`
+		day     = `(\d\d?)(?:st|nd|rd|th|er|\.|º)?`
+		month   = `(\pL{3,12})\.?`
+		english = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
+	)
+	return datePatterns{
+		monthAndYear: regexp.MustCompile(`\pL\.?,? ` + year),
+		yearFirst:    regexp.MustCompile(`(?:^|\D)` + year + ` ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?)(?:\D|$)`),
+		yearAndName:  regexp.MustCompile(year + `[ -]` + month + `[ -]` + day + `\b`),
+		yearLast:     regexp.MustCompile(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?` + year + `\b`),
+		dayFirst:     regexp.MustCompile(`\b` + day + `[ -](?:de |of )?` + month + `,?[ -](?:de )?` + year + `\b`),
+		monthFirst:   regexp.MustCompile(month + ` ` + day + `(?:, ?| )` + year + `\b`),
+		vague: regexp.MustCompile(`(?i)\b` + english + `\.?,? \d|\d ` + english + `\b|\d ?\pL+ ago\b|` +
+			`^\d\d[-/]\d\d$|\d ?月 ?\d|\d ?年 ?\d|^` + year + `[-/.]\d\d$`),
+	}
+})
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
+// showsDate reports whether text holds a date, even one such as "Mar 3" or "2 days ago" that fixes no day.
+func showsDate(text string) bool {
+	if !hasDigit(text) {
+		return false
+	}
+	p := patterns()
+	return p.yearFirst.MatchString(text) || p.vague.MatchString(text) || p.yearLast.MatchString(text) ||
+		!dateIn(text).IsZero()
+}
+
+// dateIn returns the day that text names, or zero. It never guesses a year, or whether 3/4 is in March.
+func dateIn(text string) time.Time {
+	if !strings.Contains(text, "20") && !strings.Contains(text, "19") {
+		return time.Time{}
+	}
+	p := patterns()
+	if match := p.yearFirst.FindStringSubmatch(text); match != nil {
+		return calendarDay(match[1], match[2], match[3])
+	}
+	if match := p.monthFirst.FindStringSubmatch(text); match != nil {
+		date := feed.ParseDate(match[2] + " " + match[1] + " " + match[3])
+		if !date.IsZero() {
+			return date
+		}
+	}
+	if match := p.dayFirst.FindStringSubmatch(text); match != nil {
+		return feed.ParseDate(match[1] + " " + match[2] + " " + match[3])
+	}
+	if match := p.yearAndName.FindStringSubmatch(text); match != nil {
+		return feed.ParseDate(match[3] + " " + match[2] + " " + match[1])
+	}
+	match := p.yearLast.FindStringSubmatch(text)
+	if match == nil {
+		return time.Time{}
+	}
+	dayFirst := calendarDay(match[4], match[3], match[1])
+	monthFirst := calendarDay(match[4], match[1], match[3])
+	switch {
+	case match[2] == "." || monthFirst.IsZero() || dayFirst.Equal(monthFirst):
+		return dayFirst
+	case dayFirst.IsZero():
+		return monthFirst
+	}
+	return time.Time{}
+}
+
+func calendarDay(year, month, day string) time.Time {
+	date, _ := time.Parse("2006-1-2", fmt.Sprintf("%s-%s-%s", year, month, day)) // zero for a day that does not exist
+	return date
+}
+
+// isOnlyDate reports whether text says little besides a date or a number, and so is no title.
+func isOnlyDate(text string) bool {
+	_, err := strconv.Atoi(text)
+	if err == nil {
+		return true
+	}
+	if !showsDate(text) {
+		return false
+	}
+	const weekdayAndMonth = 2
+	count := 0
+	for _, word := range words(text) {
+		if len(word) > 2 && strings.Trim(word, "年月日년월일") != "" {
+			count += 1 + countLetters(word)/12
+		}
+	}
+	return count <= weekdayAndMonth
+}
+
+// statedDate returns the date that an element gives to programs, or "".
+func (n *node) statedDate() string {
+	switch {
+	case n.is(atom.Time):
+		return n.attribute("datetime")
+	case strings.Contains(n.attribute("itemprop"), "datePublished"):
+		return cmp.Or(n.attribute("datetime"), n.attribute("content"))
+	case n.is(atom.Abbr) && n.hasClass("published"):
+		return n.attribute("title")
+	}
+	return ""
+}
+
+// date returns the time that one of page.dates stands for, or zero.
+func (n *node) date() time.Time {
+	stated := n.statedDate()
+	if dateIn(stated).IsZero() && !strings.Contains(stated, "T") {
+		return dateIn(n.shortText)
+	}
+	return cmp.Or(feed.ParseDate(stated), dateIn(stated), dateIn(n.shortText))
+}
+
+// firstDate returns the first readable date of some nodes, preferring one that is not marked as the time of an edit.
+func firstDate(dates []*node) time.Time {
+	const mostTried = 5
+	var edited time.Time
+	for _, n := range dates[:min(len(dates), mostTried)] {
+		date := n.date()
+		marks := strings.ToLower(n.attribute("class") + n.attribute("itemprop"))
+		isEdit := strings.Contains(marks, "updated") || strings.Contains(marks, "modified")
+		if !date.IsZero() && (!isEdit || strings.Contains(marks, "published")) {
+			return date
+		}
+		edited = cmp.Or(edited, date)
+	}
+	return edited
+}
+
+// leadingDates returns for each item the date that stands before it, on a page that puts dates outside its items:
+// in a definition list, say, or as a heading over each day's posts. It returns nil for any other page.
+func (p *page) leadingDates(items []*node) []*node {
+	const nearby = 40 // letters between a date and the item that it belongs to
+	leading := make([]*node, len(items))
+	own := 0 // items that have a date of their own directly before them
+	for i, item := range items {
+		before := countBefore(p.dates, item.from)
+		if before == 0 {
+			return nil
+		}
+		date := p.dates[before-1]
+		isNear := item.lettersBefore-date.lettersBefore-date.letters <= nearby
+		switch {
+		case i == 0 && !isNear:
+			return nil
+		case i == 0 || isNear && date.from >= items[i-1].to:
+			leading[i] = date
+			own++
+		default:
+			leading[i] = leading[i-1]
+		}
+	}
+	if own < min(2, len(items)) {
+		return nil // one line above the whole list, such as "Last updated"
+	}
+	return leading
+}

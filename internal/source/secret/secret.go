@@ -1,0 +1,263 @@
+// Package secret decides what in a subscription's URL is secret, and keeps it
+// out of everything that is stored or shown. Where it cannot tell a secret from
+// a public id it hides it; the owner can then mark the feed as public.
+package secret
+
+import (
+	"maps"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+)
+
+// mask stands for a secret in an address that is shown but never requested.
+const mask = "***"
+
+// userLabel is what stands before a user name.
+const userLabel = "//"
+
+// Set is the secrets of one subscription. The zero Set has none. A Set is safe
+// for concurrent use.
+type Set struct {
+	address *url.URL
+	public  bool
+	masked  string
+	any     bool
+	secrets []secret
+
+	// spellings is worked out on first use, since most polls find nothing new.
+	spellings func() *spellings
+}
+
+// secret is one value that a feed may repeat.
+type secret struct {
+	value string // unescaped
+	label string // what stands before it in the URL: "token=", "user:" or "/"
+
+	commonplace bool // it could stand in a feed by chance, so it is hidden only after its label
+	inHeader    bool
+}
+
+// In returns the secrets in a subscription's URL. When the owner has marked the
+// feed as public, only what is certain counts: the user name and password, and
+// parameters with names such as "token".
+func In(subscriptionURL string, public bool) Set {
+	u, err := link.Parse(subscriptionURL)
+	if err != nil || u.Host == "" {
+		masked := maskInvalid(subscriptionURL)
+		return Set{masked: masked, any: masked != subscriptionURL}
+	}
+	set := Set{address: u, public: public}
+	scheme, rest, _ := strings.Cut(link.Bare(subscriptionURL), "://")
+	host, _, _ := strings.Cut(rest, "/")
+	user := set.maskUser(u.User)
+	segments := set.maskPath(strings.TrimPrefix(rest, host), public)
+	query := set.maskQuery(u.RawQuery, public)
+	set.masked = scheme + "://" + user + host + segments + query
+	return set.prepared()
+}
+
+// maskInvalid hides what might be secret in text that was meant as an address.
+func maskInvalid(text string) string {
+	var discarded Set
+	return discarded.maskPath(link.Bare(text), false)
+}
+
+// WithHeader returns the set for a feed that is also requested with these
+// headers. Such a feed has a credential, and a token in a header is hidden if
+// the feed repeats it. Values such as a language or a referring page are left in
+// items, which may well hold the same words.
+func (s Set) WithHeader(header http.Header) Set {
+	if len(header) == 0 {
+		return s
+	}
+	s.any = true
+	s.secrets = slices.Clone(s.secrets)
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		for _, token := range headerTokens(name, strings.Join(header[name], ";")) {
+			s.secrets = append(s.secrets, secret{value: token, inHeader: true})
+		}
+	}
+	return s.prepared()
+}
+
+// WithRedirect returns the set for a document that a private feed has redirected
+// to. Its address may hold a new token, which the document may repeat.
+func (s Set) WithRedirect(address string) Set {
+	if !s.any {
+		return s
+	}
+	known := len(s.secrets)
+	s.secrets = slices.Clone(s.secrets)
+	for _, found := range In(address, s.public).secrets {
+		if !slices.ContainsFunc(s.secrets, func(old secret) bool { return old.value == found.value }) {
+			s.secrets = append(s.secrets, found)
+		}
+	}
+	if len(s.secrets) == known {
+		return s
+	}
+	return s.prepared()
+}
+
+// headerTokens finds the tokens in "Bearer TOKEN" and in "name=TOKEN; theme=dark".
+func headerTokens(name, value string) []string {
+	var tokens []string
+	for field := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(` ;,"`, r) }) {
+		label, token, _ := strings.Cut(field, "=")
+		if strings.Trim(token, "=") == "" {
+			label = name
+			token = field
+		}
+		if !strings.Contains(token, "://") && !isCommonplace(token) && judgeParameter(label, token, false) == hidden {
+			tokens = append(tokens, unescape(token))
+		}
+	}
+	return tokens
+}
+
+func (s Set) prepared() Set {
+	if len(s.secrets) > 0 {
+		secrets := s.secrets
+		s.spellings = sync.OnceValue(func() *spellings { return spell(secrets) })
+	}
+	return s
+}
+
+// Any reports whether the feed has a credential.
+func (s Set) Any() bool { return s.any }
+
+// MayBePublic reports whether a part of the URL is hidden only because it looks like a secret.
+func (s Set) MayBePublic() bool {
+	return s.address != nil && strings.Count(s.masked, mask) > strings.Count(In(s.address.String(), true).masked, mask)
+}
+
+// Masked returns the URL with *** for each secret. The rest stays, so that a
+// person can tell two feeds of one site apart.
+func (s Set) Masked() string { return s.masked }
+
+func (s *Set) add(label, value string) {
+	s.any = true
+	if value != "" {
+		s.secrets = append(s.secrets, secret{value: value, label: label, commonplace: isCommonplace(value)})
+	}
+	if token := tokenWithin(value); token != value && len(token) >= minPathToken && looksRandom(token) {
+		s.secrets = append(s.secrets, secret{value: token})
+	}
+}
+
+func (s *Set) maskUser(user *url.Userinfo) string {
+	if user == nil {
+		return ""
+	}
+	name := user.Username()
+	password, _ := user.Password()
+	if password == "" || looksRandom(name) {
+		// A name with no password is usually a token.
+		s.add(userLabel, name)
+		s.add(name+":", password)
+		return mask + "@"
+	}
+	s.add(name+":", password)
+	return url.User(name).String() + ":" + mask + "@"
+}
+
+func (s *Set) maskPath(rawPath string, public bool) string {
+	if public {
+		return rawPath
+	}
+	segments := strings.Split(rawPath, "/")
+	before := ""
+	followsSecret := false
+	for i, segment := range segments {
+		stem := strings.TrimSuffix(segment, extension(segment))
+		value := unescape(stem)
+		// The id of a show is often followed by a short one for the listener.
+		isSecret := isSecretSegment(before, value) || followsSecret && looksRandom(value)
+		isSecret = isSecret && i >= firstPrivateSegment(s.address)
+		followsSecret = isSecret
+		if isSecret {
+			s.add("/", value)
+			segments[i] = mask + segment[len(stem):]
+		}
+		before = value
+	}
+	return strings.Join(segments, "/")
+}
+
+// extension returns an ending such as ".xml", but not the last part of a token that has dots.
+func extension(segment string) string {
+	ending := path.Ext(segment)
+	if len(ending) > len(".atom") {
+		return ""
+	}
+	return ending
+}
+
+func (s *Set) maskQuery(rawQuery string, public bool) string {
+	if rawQuery == "" {
+		return ""
+	}
+	pairs := strings.Split(rawQuery, "&")
+	for i, pair := range pairs {
+		// Some servers also take a semicolon between parameters.
+		parts := strings.Split(pair, ";")
+		for j, part := range parts {
+			parts[j] = s.maskParameter(part, public)
+		}
+		pairs[i] = strings.Join(parts, ";")
+	}
+	return "?" + strings.Join(pairs, "&")
+}
+
+func (s *Set) maskParameter(pair string, public bool) string {
+	name, rawValue, named := strings.Cut(pair, "=")
+	if !named || strings.Trim(rawValue, "=") == "" && looksRandom(unescape(name)) {
+		// The token is the whole parameter, perhaps with the padding of base64.
+		if public || !looksRandom(unescape(pair)) {
+			return pair
+		}
+		s.add("?", unescape(pair))
+		return mask
+	}
+	value := unescape(rawValue)
+	if strings.Contains(value, "://") && !namesSecret(name) {
+		return name + "=" + s.maskInnerURL(rawValue, public)
+	}
+	switch judgeParameter(unescape(name), value, public) {
+	case open:
+		return pair
+	case maskedOnly:
+		s.any = true
+	case labelled:
+		s.any = true
+		s.secrets = append(s.secrets, secret{value: value, label: unescape(name) + "=", commonplace: true})
+	case hidden:
+		s.add(unescape(name)+"=", value)
+	}
+	return name + "=" + mask
+}
+
+// maskInnerURL is for a service that takes another feed's address as a parameter.
+func (s *Set) maskInnerURL(rawValue string, public bool) string {
+	inner := In(unescape(rawValue), public)
+	if !inner.any {
+		return rawValue
+	}
+	s.any = true
+	s.secrets = append(s.secrets, inner.secrets...)
+	return mask
+}
+
+func unescape(text string) string {
+	plain, err := url.PathUnescape(text)
+	if err != nil {
+		return text
+	}
+	return plain
+}

@@ -1,0 +1,79 @@
+package web
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+)
+
+// maxInFlight keeps sockets and buffers bounded however many URLs there are.
+const maxInFlight = 128
+
+// Host returns what the per-host limit applies to: the name and port of a URL.
+func Host(raw string) string {
+	u, err := link.Parse(raw)
+	if err != nil {
+		return ""
+	}
+	return link.Authority(u)
+}
+
+// Domain returns what a 429 applies to: the registrable domain of a URL, or its
+// host and port if it has none.
+func Domain(raw string) string {
+	u, err := link.Parse(raw)
+	if err != nil {
+		return ""
+	}
+	return link.Domain(u)
+}
+
+type hostQueue struct {
+	indexes []int
+	taken   atomic.Int64
+}
+
+// Each calls visit concurrently with the index of every URL, earlier ones first,
+// within the per-host limit. last says that the caller's connection will not be
+// needed again. Once ctx ends no further call starts.
+func (c *Client) Each(ctx context.Context, urls []string, visit func(index int, last bool)) {
+	queues := map[string]*hostQueue{}
+	var lanes []*hostQueue // a host is listed once for each request it may have open
+	for i, raw := range urls {
+		host := Host(raw)
+		if queues[host] == nil {
+			queues[host] = &hostQueue{}
+		}
+		queue := queues[host]
+		queue.indexes = append(queue.indexes, i)
+		if len(queue.indexes) <= c.options.PerHost {
+			lanes = append(lanes, queue)
+		}
+	}
+	waiting := make(chan *hostQueue, len(lanes))
+	for _, lane := range lanes {
+		waiting <- lane
+	}
+	close(waiting)
+	var workers sync.WaitGroup
+	for range min(len(lanes), maxInFlight) {
+		workers.Go(func() {
+			for lane := range waiting {
+				lane.drain(ctx, visit)
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func (q *hostQueue) drain(ctx context.Context, visit func(index int, last bool)) {
+	for ctx.Err() == nil {
+		position := int(q.taken.Add(1)) - 1
+		if position >= len(q.indexes) {
+			return
+		}
+		visit(q.indexes[position], position == len(q.indexes)-1)
+	}
+}
