@@ -19,16 +19,16 @@ type Acked struct {
 
 // Ack dequeues a batch that was kept. Doing so again changes nothing.
 func (s *Skill) Ack(ctx context.Context, batchID string) (Acked, error) {
-	return inWorkspace(ctx, s, func(w *workspace) (Acked, error) { return w.ack(ctx, batchID) })
+	return InWorkspace(ctx, s, func(w *Workspace) (Acked, error) { return w.ack(ctx, batchID) })
 }
 
-func (w *workspace) ack(ctx context.Context, batchID string) (Acked, error) {
+func (w *Workspace) ack(ctx context.Context, batchID string) (Acked, error) {
 	var acked Acked
-	batch, err := w.db.Batch(batchID)
+	batch, err := w.DB.Batch(batchID)
 	if err != nil {
 		return acked, err
 	}
-	err = w.db.Write(ctx, func(tx *state.Tx) (err error) {
+	err = w.DB.Write(ctx, func(tx *state.Tx) (err error) {
 		acked.Items, err = tx.Settle(batch, state.OutcomeAcked, w.Now())
 		return err
 	})
@@ -36,15 +36,15 @@ func (w *workspace) ack(ctx context.Context, batchID string) (Acked, error) {
 		return acked, err
 	}
 
-	selection, err := w.selectFeeds(batch.View.Feeds)
+	selection, err := w.Feeds.Select(batch.View.Feeds)
 	if err != nil {
 		// One of the feeds has been removed since, so only a request for all of them still works.
-		selection = feedSelection{}
+		selection = Selection{}
 	}
 	batch.View.Feeds = selection.names
 	acked.Next = nextFetch(batch.View)
 	acked.Next.Keep = !batch.View.Triage
-	acked.Waiting, err = w.db.CountWaiting(selection.ids...)
+	acked.Waiting, err = w.DB.CountWaiting(selection.IDs...)
 	return acked, err
 }
 
@@ -66,18 +66,18 @@ func (s *Skill) Clear(ctx context.Context, request ClearRequest) (Acked, error) 
 	if len(request.Feeds) == 0 && age == 0 {
 		return Acked{}, Usagef("give a batch to acknowledge, or a feed or an age to clear unread")
 	}
-	return inWorkspace(ctx, s, func(w *workspace) (Acked, error) {
+	return InWorkspace(ctx, s, func(w *Workspace) (Acked, error) {
 		return w.clear(ctx, request.Feeds, time.Duration(age))
 	})
 }
 
-func (w *workspace) clear(ctx context.Context, feeds []string, age time.Duration) (Acked, error) {
+func (w *Workspace) clear(ctx context.Context, feeds []string, age time.Duration) (Acked, error) {
 	acked := Acked{Unread: true, Next: FetchRequest{NoFetch: true, Triage: true}}
-	selection, err := w.selectFeeds(feeds)
+	selection, err := w.Feeds.Select(feeds)
 	if err != nil {
 		return acked, err
 	}
-	waiting, err := w.db.Waiting(state.KindNew, state.KindUpdate)
+	waiting, err := w.DB.Waiting(state.KindNew, state.KindUpdate)
 	if err != nil {
 		return acked, err
 	}
@@ -85,18 +85,18 @@ func (w *workspace) clear(ctx context.Context, feeds []string, age time.Duration
 	var positions []int64
 	for _, news := range waiting {
 		isOld := age == 0 || news.Item.When().Before(cutoff) || news.Queued.Before(cutoff)
-		if isOld && selection.includes(news.Item.Feed) {
+		if isOld && selection.Includes(news.Item.Feed) {
 			positions = append(positions, news.Position)
 		}
 	}
-	err = w.db.Write(ctx, func(tx *state.Tx) (err error) {
+	err = w.DB.Write(ctx, func(tx *state.Tx) (err error) {
 		acked.Items, err = tx.Dequeue(positions, state.OutcomeCleared, w.Now())
 		return err
 	})
 	if err != nil {
 		return acked, err
 	}
-	acked.Waiting, err = w.db.CountWaiting()
+	acked.Waiting, err = w.DB.CountWaiting()
 	return acked, err
 }
 

@@ -48,20 +48,20 @@ func (s *Skill) Add(ctx context.Context, request AddRequest) (Added, error) {
 	if err != nil {
 		return Added{}, err
 	}
-	ctx, cancel := withDeadline(ctx, s.Settings.Deadline)
+	ctx, cancel := WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
-	return inWorkspace(ctx, s, func(w *workspace) (Added, error) { return w.add(ctx, request, spellings) })
+	return InWorkspace(ctx, s, func(w *Workspace) (Added, error) { return w.add(ctx, request, spellings) })
 }
 
-func (w *workspace) add(ctx context.Context, request AddRequest, spellings []state.Subscription) (Added, error) {
+func (w *Workspace) add(ctx context.Context, request AddRequest, spellings []state.Subscription) (Added, error) {
 	headers, err := headersOf(request)
 	if err != nil {
 		return Added{}, err
 	}
-	w.useHeaders(headers, spellings...)
+	w.Feeds.useHeaders(headers, spellings...)
 
 	found := candidate{Subscription: spellings[0]}
-	existing, isSubscribed := w.list.Find(found.ID)
+	existing, isSubscribed := w.Feeds.List.Find(found.ID)
 	// A page is looked at again, since that is how its owner sees what a selector does.
 	check := !request.NoCheck && (!isSubscribed || request.Page)
 	if isSubscribed && request.Page {
@@ -87,7 +87,7 @@ func (w *workspace) add(ctx context.Context, request AddRequest, spellings []sta
 	if err != nil {
 		return Added{}, err
 	}
-	source := w.newSource(subscription, state.Cursor{})
+	source := w.Feeds.newSource(subscription, state.Cursor{})
 	added := Added{
 		FeedChange:  FeedChange{Feed: newFeed(source), Result: result, FoundAt: foundAt(request.URL, subscription)},
 		Found:       len(found.items),
@@ -104,10 +104,10 @@ func (w *workspace) add(ctx context.Context, request AddRequest, spellings []sta
 const alreadySubscribed = "already subscribed"
 
 // subscribe writes a subscription to feeds.txt. It returns it as the file has it, and says what was done.
-func (w *workspace) subscribe(ctx context.Context, wanted state.Subscription) (state.Subscription, string, error) {
+func (w *Workspace) subscribe(ctx context.Context, wanted state.Subscription) (state.Subscription, string, error) {
 	var subscription state.Subscription
 	result := alreadySubscribed
-	err := w.store().EditFeedList(ctx, func(list *state.FeedList) error {
+	err := w.Store.EditFeedList(ctx, func(list *state.FeedList) error {
 		existing, isSubscribed := list.Find(wanted.ID)
 		switch {
 		case !isSubscribed:
@@ -137,8 +137,8 @@ func foundAt(pasted string, subscription state.Subscription) string {
 }
 
 // noteFirstTry starts the first-sight window now, however late the first fetch comes, and forgets an old failure.
-func (w *workspace) noteFirstTry(ctx context.Context, source *poll.Source) {
-	err := w.editCursors(ctx, func(cursors *state.Cursors) {
+func (w *Workspace) noteFirstTry(ctx context.Context, source *poll.Source) {
+	err := w.Feeds.editCursors(ctx, func(cursors *state.Cursors) {
 		cursor := cursors.Edit(source.ID)
 		poll.NoteSubscription(cursor, source, w.Now().UTC())
 		cursor.Failure = nil

@@ -2,12 +2,15 @@ package skill
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -20,76 +23,85 @@ const (
 	hopelessTries    = 100 // is counted for an answer that would not change
 )
 
-// articleEffort is how hard a run tries to get articles.
-type articleEffort struct {
+// ArticleEffort is how hard a run tries to get articles.
+type ArticleEffort struct {
 	time  time.Duration
 	tries int // for each article, counting those of earlier runs
 }
 
 var (
 	// An agent waits for a heartbeat, so it gets a moment only. The next one goes on where it stopped.
-	heartbeatEffort = articleEffort{time: 1500 * time.Millisecond, tries: 3}
-	// Nobody waits for the scheduler, so it also gets the articles of sites that are too slow for a heartbeat.
-	schedulerEffort = articleEffort{time: 30 * time.Second, tries: 6}
+	heartbeatEffort = ArticleEffort{time: 1500 * time.Millisecond, tries: 3}
+	// SchedulerEffort is greater, as nobody waits for the scheduler. It also gets the articles of sites that are too slow for a heartbeat.
+	SchedulerEffort = ArticleEffort{time: 30 * time.Second, tries: 6}
 )
 
-// collectArticles fetches the articles that new items lack, for those of the sources that are set to have them.
+// Articles fetches and stores the pages that items link to.
+type Articles struct {
+	db    *state.DB
+	feeds *Feeds
+	web   web.Options
+	now   func() time.Time
+	warn  Warner
+}
+
+// Collect fetches the articles that new items lack, for those of the sources that are set to have them.
 // A failure is no warning, as the item has its feed's text, and `show --full` tries again and tells the cause.
-func (w *workspace) collectArticles(ctx context.Context, sources []*poll.Source, effort articleEffort) error {
+func (a *Articles) Collect(ctx context.Context, sources []*poll.Source, effort ArticleEffort) error {
 	var feedIDs []string
 	for _, source := range sources {
-		if len(w.Settings.PerFeed) > 0 && w.feedSettings(w.source(source.ID)).Articles {
+		if len(a.feeds.entries) > 0 && a.feeds.feedSettings(a.feeds.Source(source.ID)).Articles {
 			feedIDs = append(feedIDs, source.ID)
 		}
 	}
 	if len(feedIDs) == 0 {
 		return nil
 	}
-	since := w.Now().Add(-articleDays * config.Day)
-	items, err := w.db.ItemsLackingArticle(feedIDs, since, effort.tries, articlesPerRound)
+	since := a.now().Add(-articleDays * config.Day)
+	items, err := a.db.ItemsLackingArticle(feedIDs, since, effort.tries, articlesPerRound)
 	if err != nil {
 		return err
 	}
 	items = slices.DeleteFunc(items, func(item *state.Item) bool {
-		return !w.hasOwnPage(item) || w.cursors.Holds[web.Domain(item.Link)].After(w.Now())
+		return !a.hasOwnPage(item) || a.feeds.Cursors.Holds[web.Domain(item.Link)].After(a.now())
 	})
 	if len(items) == 0 {
 		return nil
 	}
 
-	network, cancel := networkTime(ctx)
+	network, cancel := NetworkTime(ctx)
 	defer cancel()
 	network, cancelEffort := context.WithTimeoutCause(network, effort.time, poll.ErrDeadline)
 	defer cancelEffort()
-	round := &poll.ArticleRound{Web: w.webOptions(), Unasked: true}
+	round := &poll.ArticleRound{Web: a.web, Unasked: true}
 	round.Web.Retries = 0 // the next run is the retry
-	articles := w.newArticles(items)
+	articles := a.newArticles(items)
 	round.Run(network, articles)
 
 	articles = slices.DeleteFunc(articles, func(article *poll.Article) bool { return !article.Asked })
 	if slices.ContainsFunc(articles, (*poll.Article).WasRateLimited) {
-		err := w.editCursors(ctx, func(cursors *state.Cursors) { poll.RecordHolds(cursors, articles) })
+		err := a.feeds.editCursors(ctx, func(cursors *state.Cursors) { poll.RecordHolds(cursors, articles) })
 		if err != nil {
 			return err
 		}
 	}
-	return w.saveArticles(ctx, slices.DeleteFunc(articles, (*poll.Article).WasRateLimited))
+	return a.save(ctx, slices.DeleteFunc(articles, (*poll.Article).WasRateLimited))
 }
 
 // hasOwnPage is false for an item with no link, and for an entry of a changelog, whose link leads to them all.
-func (w *workspace) hasOwnPage(item *state.Item) bool {
+func (a *Articles) hasOwnPage(item *state.Item) bool {
 	page, fragment, _ := strings.Cut(item.Link, "#")
-	source := w.source(item.Feed)
+	source := a.feeds.Source(item.Feed)
 	if source == nil || !source.Page || fragment == "" {
 		return item.Link != ""
 	}
 	return link.Canonical(source.Secrets.Reveal(page)) != link.Canonical(source.Address())
 }
 
-func (w *workspace) newArticles(items []*state.Item) []*poll.Article {
+func (a *Articles) newArticles(items []*state.Item) []*poll.Article {
 	articles := make([]*poll.Article, len(items))
 	for i, item := range items {
-		articles[i] = &poll.Article{Item: item, Source: w.source(item.Feed)}
+		articles[i] = &poll.Article{Item: item, Source: a.feeds.Source(item.Feed)}
 		if articles[i].Source == nil {
 			articles[i].Source = &poll.Source{}
 		}
@@ -97,12 +109,12 @@ func (w *workspace) newArticles(items []*state.Item) []*poll.Article {
 	return articles
 }
 
-// saveArticles stores the articles that were read, and counts a try for each of the others.
-func (w *workspace) saveArticles(ctx context.Context, articles []*poll.Article) error {
+// save stores the articles that were read, and counts a try for each of the others.
+func (a *Articles) save(ctx context.Context, articles []*poll.Article) error {
 	if len(articles) == 0 {
 		return nil
 	}
-	return w.db.Write(ctx, func(tx *state.Tx) error {
+	return a.db.Write(ctx, func(tx *state.Tx) error {
 		for _, article := range articles {
 			var err error
 			switch {
@@ -119,4 +131,64 @@ func (w *workspace) saveArticles(ctx context.Context, articles []*poll.Article) 
 		}
 		return nil
 	})
+}
+
+// IsTeaser reports whether a feed's text is short, or breaks off.
+func IsTeaser(html string) bool {
+	const wholeLength = 1500 // in characters
+	text := strings.TrimRight(prose.Text(html), " ])")
+	return utf8.RuneCountInString(text) < wholeLength || strings.HasSuffix(text, "…") || strings.HasSuffix(text, "...")
+}
+
+// Of returns the articles of items as HTML, by item id. It fetches and stores
+// those that the archive lacks, and warns of each that it cannot get.
+func (a *Articles) Of(ctx context.Context, items []*state.Item, untriedOnly bool) (map[string]string, error) {
+	found := map[string]string{}
+	var missing []*state.Item
+	var warnings []string
+	for _, item := range items {
+		html, err := a.db.Article(item)
+		if err != nil {
+			return nil, err
+		}
+		tries, err := a.db.ArticleTries(item)
+		if err != nil {
+			return nil, err
+		}
+		switch {
+		case html != "":
+			found[item.ID] = html
+		case untriedOnly && tries > 0:
+		case item.Link == "":
+			warnings = append(warnings, noArticleWarning(item, "the item has no link"))
+		case a.hasOwnPage(item):
+			missing = append(missing, item)
+		}
+	}
+
+	articles := a.newArticles(missing)
+	if len(articles) > 0 {
+		network, cancel := NetworkTime(ctx)
+		defer cancel()
+		round := &poll.ArticleRound{Web: a.web}
+		round.Run(network, articles)
+	}
+	for _, fetched := range articles {
+		found[fetched.Item.ID] = fetched.HTML
+		if fetched.Err != nil {
+			warnings = append(warnings, noArticleWarning(fetched.Item, fetched.Cause()))
+		}
+	}
+	a.warn.Some(warnings, "more item")
+
+	// A workspace that cannot be written can still be read.
+	err := a.save(ctx, articles)
+	if err != nil {
+		a.warn.Printf("the articles were not stored: %v", err)
+	}
+	return found, nil
+}
+
+func noArticleWarning(item *state.Item, cause string) string {
+	return fmt.Sprintf("%s: using the stored text, as the article could not be read: %s", item.ID, cause)
 }

@@ -80,22 +80,22 @@ func (s *Skill) Backfill(ctx context.Context, request FetchRequest) (*Backfilled
 	if request.Window == (Window{}) {
 		return nil, errBadBookmark
 	}
-	window, err := request.Window.at(s.Now())
+	window, err := request.Window.At(s.Now())
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := withDeadline(ctx, s.Settings.Deadline)
+	ctx, cancel := WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
-	return inWorkspace(ctx, s, func(w *workspace) (*Backfilled, error) { return w.backfill(ctx, request, window) })
+	return InWorkspace(ctx, s, func(w *Workspace) (*Backfilled, error) { return w.backfill(ctx, request, window) })
 }
 
-func (w *workspace) backfill(ctx context.Context, request FetchRequest, window state.Window) (*Backfilled, error) {
-	w.warnOfFeedList()
-	selection, err := w.selectFeeds(request.Feeds)
+func (w *Workspace) backfill(ctx context.Context, request FetchRequest, window state.Window) (*Backfilled, error) {
+	w.Feeds.WarnOfProblems()
+	selection, err := w.Feeds.Select(request.Feeds)
 	if err != nil {
 		return nil, err
 	}
-	window.Feeds = selection.ids
+	window.Feeds = selection.IDs
 	page := &Backfilled{next: FetchRequest{Feeds: selection.names, Brief: request.Brief, Window: request.Window}}
 	if !window.Start.IsZero() {
 		// A duration would start later on each page.
@@ -105,7 +105,7 @@ func (w *workspace) backfill(ctx context.Context, request FetchRequest, window s
 
 	var outcomes []*poll.Outcome
 	if request.After == "" {
-		outcomes, err = w.archiveWindow(ctx, selection, &window, request)
+		outcomes, err = w.Poller.ArchiveWindow(ctx, selection, &window, request)
 		page.current.lastNumber = window.LastNumber
 	} else {
 		page.current, err = parseBookmark(request.After)
@@ -114,35 +114,35 @@ func (w *workspace) backfill(ctx context.Context, request FetchRequest, window s
 	if err != nil {
 		return nil, err
 	}
-	page.Problems = w.report(outcomes)
+	page.Problems = ReportProblems(outcomes, w.Warn)
 
 	plan, err := w.planStretch(page, window, request.Room)
 	if err != nil {
 		return nil, err
 	}
-	if len(plan) == 0 && len(w.list.Feeds) == 0 {
-		return nil, w.errNoFeeds()
+	if len(plan) == 0 && len(w.Feeds.List.Feeds) == 0 {
+		return nil, w.Feeds.NoneToPoll()
 	}
-	page.Unreachable = len(plan) == 0 && reachedNone(outcomes)
+	page.Unreachable = len(plan) == 0 && ReachedNone(outcomes)
 	page.Items, err = w.listItems(plan, request.Brief, request.Room)
 	return page, err
 }
 
 // planStretch returns what is left of the stretch that the page is in, and sets the page's total and its end.
-func (w *workspace) planStretch(page *Backfilled, window state.Window, room int) ([]*entry, error) {
+func (w *Workspace) planStretch(page *Backfilled, window state.Window, room int) ([]*entry, error) {
 	// An output with no limit takes the whole window as one stretch.
 	limit := stretchLength + 1
 	if room == 0 && page.current.afterID == "" {
 		limit = -1
 	}
-	items, err := w.db.ItemsIn(window, page.current.stretch, limit)
+	items, err := w.DB.ItemsIn(window, page.current.stretch, limit)
 	if err != nil {
 		return nil, err
 	}
 	if len(items) == limit {
 		page.following = items[stretchLength].Place()
 		items = items[:stretchLength]
-		page.Total, err = w.db.CountIn(window, page.following)
+		page.Total, err = w.DB.CountIn(window, page.following)
 		if err != nil {
 			return nil, err
 		}
@@ -167,33 +167,13 @@ func (w *workspace) planStretch(page *Backfilled, window state.Window, room int)
 }
 
 // planWindow groups the copies among archived items afresh, since backlog was never compared.
-func (w *workspace) planWindow(items []*state.Item) ([]*entry, error) {
-	order := w.feedOrder()
+func (w *Workspace) planWindow(items []*state.Item) ([]*entry, error) {
+	order := w.Feeds.Order()
 	slices.SortFunc(items, func(a, b *state.Item) int {
 		return cmp.Or(a.Arrived.Compare(b.Arrived), order(a.Feed, b.Feed), cmp.Compare(a.Number, b.Number))
 	})
-	if err := w.findCopies(items, 0); err != nil {
+	if err := w.Poller.FindCopies(items, 0); err != nil {
 		return nil, err
 	}
 	return w.plan(items, nil), nil
-}
-
-// archiveWindow adds the window's items that the live feeds list and the archive lacks, and sets its LastNumber.
-func (w *workspace) archiveWindow(
-	ctx context.Context, selection feedSelection, window *state.Window, request FetchRequest,
-) (outcomes []*poll.Outcome, err error) {
-	if !request.NoFetch {
-		network, cancel := networkTime(ctx)
-		defer cancel()
-		round := w.newRound(w.pollable(selection), request.Force)
-		intake := w.newIntake(round.Now)
-		outcomes, err = round.Run(network, func(documents []poll.Document) error {
-			return intake.Backfill(ctx, documents, *window)
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	window.LastNumber, err = w.db.LastItemNumber()
-	return outcomes, err
 }

@@ -1,4 +1,4 @@
-package skill
+package skill_test
 
 import (
 	"net/http"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/testcorpus"
+	"github.com/rss-ingest/rss-ingest/skill"
 )
 
 // BenchmarkSummarize compares summarising real feeds, served from loopback, with only parsing them. Run it with -cpu 1.
@@ -22,7 +23,7 @@ func BenchmarkSummarize(b *testing.B) {
 	}
 	site := httptest.NewServer(http.FileServer(http.Dir(dir)))
 	defer site.Close()
-	request := NewSummarizeRequest()
+	request := skill.NewSummarizeRequest()
 	var documents [][]byte
 	for _, file := range files {
 		data, _ := os.ReadFile(filepath.Join(dir, file.Name()))

@@ -1,4 +1,4 @@
-package skill
+package skill_test
 
 import (
 	"io"
@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/recall"
 )
 
 func TestOnePollWithTheClockAYearAheadDeletesAndHidesNothing(t *testing.T) {
@@ -28,8 +30,8 @@ func TestOnePollWithTheClockAYearAheadDeletesAndHidesNothing(t *testing.T) {
 	}))
 	var clockError time.Duration
 	s.Now = func() time.Time { return now.Add(clockError) }
-	fetch := func() []Item {
-		items, _ := fetchItems(t, s, FetchRequest{}, 0)
+	fetch := func() []skill.Item {
+		items, _ := fetchItems(t, s, skill.FetchRequest{}, 0)
 		return items
 	}
 
@@ -44,7 +46,7 @@ func TestOnePollWithTheClockAYearAheadDeletesAndHidesNothing(t *testing.T) {
 		publish(30)
 		expect(t, []int{len(fetch())}, 30)
 	}
-	if _, err := s.Show(t.Context(), ShowRequest{IDs: []string{first[0].ID}}); err != nil {
+	if _, err := recall.Show(t.Context(), s, recall.ShowRequest{IDs: []string{first[0].ID}}); err != nil {
 		t.Error(err)
 	}
 }

@@ -18,34 +18,34 @@ const (
 )
 
 // linkCopies points each item that was queued since the last call at an earlier copy of it, if there is one.
-func (w *workspace) linkCopies(ctx context.Context) error {
-	compared, err := w.db.ComparedUpTo()
+func (p *Poller) linkCopies(ctx context.Context) error {
+	compared, err := p.db.ComparedUpTo()
 	if err != nil {
 		return err
 	}
-	last, err := w.db.LastPosition()
+	last, err := p.db.LastPosition()
 	if err != nil || last <= compared {
 		return err
 	}
-	earlier, err := w.db.LastNewItems(compared, maxRemembered)
+	earlier, err := p.db.LastNewItems(compared, maxRemembered)
 	if err != nil {
 		return err
 	}
-	oldest := w.Now().Add(-copyMemory)
+	oldest := p.core.Now().Add(-copyMemory)
 	earlier = slices.DeleteFunc(earlier, func(news state.News) bool { return news.Queued.Before(oldest) })
-	fresh, err := w.db.NewItemsBetween(compared, last)
+	fresh, err := p.db.NewItemsBetween(compared, last)
 	if err != nil {
 		return err
 	}
 	// Feeds are stored as they answer. Which copy is the first must not depend on that.
-	order := w.feedOrder()
+	order := p.feeds.Order()
 	slices.SortStableFunc(fresh, func(a, b state.News) int { return order(a.Item.Feed, b.Item.Feed) })
 
 	items := itemsOf(slices.Concat(earlier, fresh))
-	if err := w.findCopies(items, len(earlier)); err != nil {
+	if err := p.FindCopies(items, len(earlier)); err != nil {
 		return err
 	}
-	return w.db.Write(ctx, func(tx *state.Tx) error {
+	return p.db.Write(ctx, func(tx *state.Tx) error {
 		for _, item := range items[len(earlier):] {
 			if item.First == nil {
 				continue
@@ -66,11 +66,11 @@ func itemsOf(news []state.News) []*state.Item {
 	return items
 }
 
-// findCopies sets First, in memory, on the items from index from on.
-func (w *workspace) findCopies(items []*state.Item, from int) error {
+// FindCopies sets First, in memory, on the items from index from on.
+func (p *Poller) FindCopies(items []*state.Item, from int) error {
 	options := dedupe.Options{
-		Threshold:     w.Settings.Duplicates.Threshold,
-		CompareBodies: w.Settings.Duplicates.CompareBodies,
+		Threshold:     p.core.Settings.Duplicates.Threshold,
+		CompareBodies: p.core.Settings.Duplicates.CompareBodies,
 	}
 	var readErr error
 	compared := make([]dedupe.Item, len(items))
@@ -79,7 +79,7 @@ func (w *workspace) findCopies(items []*state.Item, from int) error {
 			Feed: item.Feed, Title: item.Title, Link: item.Link, Published: item.Published, TextSum: item.TextSum,
 		}
 		compared[i].Text = func() string {
-			html, err := w.db.HTML(item)
+			html, err := p.db.HTML(item)
 			readErr = cmp.Or(readErr, err)
 			return prose.Text(html)
 		}

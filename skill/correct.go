@@ -21,7 +21,7 @@ type Corrected struct {
 
 // VaultLog returns the changes made to the vault, the latest first. Since is a duration, or "" for all.
 func (s *Skill) VaultLog(since string) ([]vault.Change, error) {
-	window, err := Window{Since: since}.at(s.Now())
+	window, err := Window{Since: since}.At(s.Now())
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func (s *Skill) Retract(ctx context.Context, request RetractRequest) (Corrected,
 		return Corrected{}, Usagef("give the id of a note or an item, or else a feed")
 	}
 	var item *state.Item
-	what, err := inWorkspace(ctx, s, func(w *workspace) (what vault.Retraction, err error) {
+	what, err := InWorkspace(ctx, s, func(w *Workspace) (what vault.Retraction, err error) {
 		id := vault.BareID(request.ID)
 		switch {
 		case request.Feed != "":
@@ -59,7 +59,7 @@ func (s *Skill) Retract(ctx context.Context, request RetractRequest) (Corrected,
 			what.Note = id
 		default:
 			what.Item = id
-			item, err = w.db.Item(id)
+			item, err = w.DB.Item(id)
 		}
 		if item != nil {
 			what.Item = item.ID
@@ -85,18 +85,18 @@ func (s *Skill) Retract(ctx context.Context, request RetractRequest) (Corrected,
 }
 
 // feedsToRetract also takes the id or URL of a feed that has been removed, as a bad one usually is first.
-func (w *workspace) feedsToRetract(typed string) ([]string, error) {
-	selection, err := w.selectFeeds([]string{typed})
+func (w *Workspace) feedsToRetract(typed string) ([]string, error) {
+	selection, err := w.Feeds.Select([]string{typed})
 	if !errors.Is(err, ErrNoSuchFeed) {
-		return selection.ids, err
+		return selection.IDs, err
 	}
-	named, lookupErr := w.db.CitedFeedsNamed(prose.Clean(typed))
+	named, lookupErr := w.DB.CitedFeedsNamed(prose.Clean(typed))
 	return append(newFeedName(typed).ids, named...), lookupErr
 }
 
 func (s *Skill) warnIfStillCited(ctx context.Context, id string) {
 	// The item is read again, as its link may stand for another item by now.
-	item, err := inWorkspace(ctx, s, func(w *workspace) (*state.Item, error) { return w.db.Item(id) })
+	item, err := InWorkspace(ctx, s, func(w *Workspace) (*state.Item, error) { return w.DB.Item(id) })
 	if err != nil || item == nil {
 		return
 	}
@@ -104,8 +104,8 @@ func (s *Skill) warnIfStillCited(ctx context.Context, id string) {
 	if err != nil {
 		return
 	}
-	if pages := catalog.Citing(citedAs(item)); len(pages) > 0 {
-		s.warnf("text that is not ours to remove still cites %s; edit it by hand on: %s", item.ID, prose.Some(pages, 5))
+	if pages := catalog.Citing(CitedAs(item)); len(pages) > 0 {
+		s.Warn.Printf("text that is not ours to remove still cites %s; edit it by hand on: %s", item.ID, prose.Some(pages, 5))
 	}
 }
 

@@ -55,7 +55,7 @@ func preview(items []feed.Item) []PreviewItem {
 		first = append(first, PreviewItem{
 			Title:     prose.Truncate(item.Title, titleLength),
 			Link:      item.Link,
-			Published: optionalTime(item.Published),
+			Published: OptionalTime(item.Published),
 		})
 	}
 	return first
@@ -63,7 +63,7 @@ func preview(items []feed.Item) []PreviewItem {
 
 // probe is the attempt to read one spelling of a pasted address.
 type probe struct {
-	*workspace
+	*Workspace
 	request AddRequest
 	source  *poll.Source
 	finder  discover.Finder
@@ -76,12 +76,12 @@ func (u unanswered) Unwrap() error { return u.error }
 
 // discover returns the feed at, or belonging to, the first spelling that is there, named from its title.
 // An address that does not answer is returned as it is, with a warning.
-func (w *workspace) discover(
+func (w *Workspace) discover(
 	ctx context.Context, request AddRequest, spellings []state.Subscription,
 ) (candidate, error) {
-	ctx, cancel := networkTime(ctx)
+	ctx, cancel := NetworkTime(ctx)
 	defer cancel()
-	options := w.webOptions()
+	options := w.Core.webOptions()
 	options.Retries = 0 // most guesses fail, and an unreachable feed is added anyway
 	client := web.New(options)
 	defer client.Close()
@@ -89,7 +89,7 @@ func (w *workspace) discover(
 	var tried *probe
 	var failure error
 	for _, spelling := range spellings {
-		p := &probe{workspace: w, request: request, source: w.newSource(spelling, state.Cursor{})}
+		p := &probe{Workspace: w, request: request, source: w.Feeds.newSource(spelling, state.Cursor{})}
 		p.finder = discover.Finder{Client: client, Request: p.source.Request(spelling.URL)}
 		found, err := p.run(ctx)
 		if err == nil {
@@ -109,7 +109,7 @@ func (w *workspace) discover(
 	if !isUnanswered(failure) {
 		return candidate{}, failure
 	}
-	w.warnf("%s could not be checked: %v", tried.shownURL(), tried.source.Secrets.Hide(failure.Error()))
+	w.Warn.Printf("%s could not be checked: %v", tried.shownURL(), tried.source.Secrets.Hide(failure.Error()))
 	return candidate{Subscription: tried.source.Subscription}, nil
 }
 
@@ -166,7 +166,7 @@ func (p *probe) run(ctx context.Context) (candidate, error) {
 		return candidate{}, p.explain(err)
 	}
 	moved, err := state.NewSubscription("", document.Reply.MovedTo)
-	if err == nil && p.list.Has(moved.ID) {
+	if err == nil && p.Feeds.List.Has(moved.ID) {
 		return candidate{Subscription: moved}, nil
 	}
 	if document.Feed != nil {
@@ -218,7 +218,7 @@ func (p *probe) readPage(ctx context.Context) (candidate, error) {
 	found := candidate{Subscription: p.source.Subscription, items: document.Feed.Items}
 	found.Name = document.Feed.Title
 	if document.Layout == "" {
-		p.warnf("%s is a feed, so it is read as one", p.shownURL())
+		p.Warn.Printf("%s is a feed, so it is read as one", p.shownURL())
 		found.Page = false
 		found.Selector = ""
 	}

@@ -8,12 +8,11 @@ import (
 // An operation's error says what is wrong, and never how to type something: package
 // render adds that for these causes, in the words of the command line or of MCP.
 var (
-	ErrNoFeeds       = errors.New("no feeds configured")
-	ErrAllDisabled   = errors.New("every feed is disabled")
-	ErrNoSuchFeed    = errors.New("not found")
-	ErrNoSuchItem    = errors.New("no item with the id")
-	ErrNothingJudged = errors.New("no item could be judged")
-	ErrUnreachable   = errors.New("no feed could be reached")
+	ErrNoFeeds     = errors.New("no feeds configured")
+	ErrAllDisabled = errors.New("every feed is disabled")
+	ErrNoSuchFeed  = errors.New("not found")
+	ErrNoSuchItem  = errors.New("no item with the id")
+	ErrUnreachable = errors.New("no feed could be reached")
 )
 
 // UsageError is a mistake in how an operation was called.

@@ -43,10 +43,10 @@ type FeedChange struct {
 
 // List returns the subscriptions.
 func (s *Skill) List(ctx context.Context) ([]Feed, error) {
-	return inWorkspace(ctx, s, func(w *workspace) ([]Feed, error) {
-		w.warnOfFeedList()
+	return InWorkspace(ctx, s, func(w *Workspace) ([]Feed, error) {
+		w.Feeds.WarnOfProblems()
 		var feeds []Feed
-		for _, source := range w.allSources() {
+		for _, source := range w.Feeds.All() {
 			feeds = append(feeds, newFeed(source))
 		}
 		return feeds, nil
@@ -79,18 +79,18 @@ func (s *Skill) Enable(ctx context.Context, wanted string) (FeedChange, error) {
 func (s *Skill) editFeed(
 	ctx context.Context, wanted, result string, edit func(*state.FeedList, state.Subscription),
 ) (FeedChange, error) {
-	return inWorkspace(ctx, s, func(w *workspace) (FeedChange, error) {
-		source, err := w.findFeed(wanted)
+	return InWorkspace(ctx, s, func(w *Workspace) (FeedChange, error) {
+		source, err := w.Feeds.Find(wanted)
 		if err != nil {
 			return FeedChange{}, err
 		}
 		change := FeedChange{Feed: newFeed(source), Result: result}
 		change.Disabled = false
-		change.Queued, err = w.db.CountWaiting(source.ID)
+		change.Queued, err = w.DB.CountWaiting(source.ID)
 		if err != nil {
 			return change, err
 		}
-		err = w.store().EditFeedList(ctx, func(list *state.FeedList) error {
+		err = w.Store.EditFeedList(ctx, func(list *state.FeedList) error {
 			// The file may have changed since it was read, so its lines are looked up again.
 			if subscription, found := list.Find(source.ID); found {
 				edit(list, subscription)

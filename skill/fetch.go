@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -32,82 +31,72 @@ type Fetched struct {
 	Listing
 	Unprinted Unprinted
 	// Keep says that the items are to stay queued until their batch is acknowledged.
-	Keep bool
+	Keep  bool
+	Queue Queue
 
 	skill  *Skill
-	queue  queue
 	view   state.View
 	unlock func()
 }
 
 // Fetch polls, and returns the queued items.
 func (s *Skill) Fetch(ctx context.Context, request FetchRequest) (*Fetched, error) {
-	ctx, cancel := withDeadline(ctx, s.Settings.Deadline)
+	ctx, cancel := WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
-	return inWorkspace(ctx, s, func(w *workspace) (*Fetched, error) {
-		selection, outcomes, err := w.pollForQueue(ctx, request)
+	return InWorkspace(ctx, s, func(w *Workspace) (*Fetched, error) {
+		selection, outcomes, err := w.Poller.ForQueue(ctx, request)
 		if err != nil {
 			return nil, err
 		}
-		fetched := &Fetched{
-			skill:  s,
-			view:   state.View{Feeds: selection.names, Brief: request.Brief, MaxPerFeed: request.MaxPerFeed},
-			unlock: func() {},
-		}
-		fetched.Problems = w.report(outcomes)
+		problems := ReportProblems(outcomes, w.Warn)
+		unlock := func() {}
 		if !request.Keep {
-			fetched.unlock, err = w.store().LockQueue(ctx)
+			unlock, err = w.Store.LockQueue(ctx)
 			if err != nil {
 				return nil, err
 			}
 		}
-		if err := w.fill(fetched, selection, request); err != nil {
-			fetched.Close()
+		fetched, err := w.ReadWaiting(selection, request)
+		if err == nil {
+			err = w.fill(fetched, request)
+		}
+		if err != nil {
+			unlock()
 			return nil, err
 		}
-		fetched.Unreachable = fetched.Total == 0 && reachedNone(outcomes)
+		fetched.unlock = unlock
+		fetched.Problems = problems
+		fetched.Unreachable = fetched.Total == 0 && ReachedNone(outcomes)
 		return fetched, nil
 	})
 }
 
-// pollForQueue does all that comes before reading the queue.
-func (w *workspace) pollForQueue(ctx context.Context, request FetchRequest) (feedSelection, []*poll.Outcome, error) {
-	w.warnOfFeedList()
-	selection, err := w.selectFeeds(request.Feeds)
-	if err != nil {
-		return selection, nil, err
+// ReadWaiting returns the queue of some feeds, with no item listed yet.
+func (w *Workspace) ReadWaiting(selection Selection, request FetchRequest) (fetched *Fetched, err error) {
+	view := state.View{
+		Feeds: selection.names, Brief: request.Brief, MaxPerFeed: request.MaxPerFeed, Triage: request.Triage,
 	}
-	sources := w.pollable(selection)
-	if len(sources) == 0 {
-		waiting, err := w.db.CountWaiting()
-		if err != nil || waiting == 0 {
-			return selection, nil, cmp.Or(err, w.errNoFeeds())
-		}
-	}
-	if request.NoFetch {
-		sources = nil
-	}
-	outcomes, err := w.poll(ctx, sources, request.Force)
-	return selection, outcomes, err
-}
-
-func (w *workspace) fill(fetched *Fetched, selection feedSelection, request FetchRequest) (err error) {
+	fetched = &Fetched{skill: w.Core, view: view, unlock: func() {}}
 	fetched.Unprinted, err = w.readUnprinted(selection)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	fetched.queue, err = w.readQueue(selection)
-	if err != nil || len(fetched.queue.items) == 0 {
-		return err
+	fetched.Queue, err = w.readQueue(selection)
+	return fetched, err
+}
+
+func (w *Workspace) fill(fetched *Fetched, request FetchRequest) error {
+	if len(fetched.Queue.Items) == 0 {
+		return nil
 	}
-	records, err := w.db.FeedRecords()
+	records, err := w.DB.FeedRecords()
 	if err != nil {
 		return err
 	}
 
-	plan := w.plan(fetched.queue.items, records)
+	plan := w.plan(fetched.Queue.Items, records)
 	for _, next := range plan {
-		next.updated = fetched.queue.isUpdate(next.item.ID)
+		next.updated = fetched.Queue.IsUpdate(next.item.ID)
 	}
 	fetched.Total = countItems(plan)
 	fetched.Keep = request.Keep
@@ -120,7 +109,7 @@ func (w *workspace) fill(fetched *Fetched, selection feedSelection, request Fetc
 
 // Batch returns the batch that printing these items makes.
 func (f *Fetched) Batch(printed []Item) state.Batch {
-	return state.NewBatch(f.queue.newsOf(printed), f.Unprinted.notices, f.view)
+	return state.NewBatch(f.Queue.newsOf(printed), f.Unprinted.notices, f.view)
 }
 
 // Next returns the request for the items that did not fit.

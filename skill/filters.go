@@ -29,22 +29,22 @@ func (s *Skill) filterRules() func(*poll.Source) []filter.Rule {
 }
 
 // filterQueue applies the filters to the items that wait, if the filters have changed since it last did.
-func (w *workspace) filterQueue(ctx context.Context) error {
+func (p *Poller) filterQueue(ctx context.Context) error {
 	fingerprint := ""
-	if len(w.Settings.Filters) > 0 {
-		rules, _ := json.Marshal(w.Settings.Filters) // plain strings always encode
+	if len(p.core.Settings.Filters) > 0 {
+		rules, _ := json.Marshal(p.core.Settings.Filters) // plain strings always encode
 		fingerprint = state.KeyText(feed.SumBytes(rules))
 	}
-	applied, err := w.db.FilteredWith()
+	applied, err := p.db.FilteredWith()
 	if err != nil || applied == fingerprint {
 		return err
 	}
-	rejected, err := w.rejectedByFilters()
+	rejected, err := p.rejectedByFilters()
 	if err != nil {
 		return err
 	}
-	return w.db.Write(ctx, func(tx *state.Tx) error {
-		if err := tx.DropUnread(rejected, state.OutcomeFiltered, state.NoticeFiltered, w.Now()); err != nil {
+	return p.db.Write(ctx, func(tx *state.Tx) error {
+		if err := tx.DropUnread(rejected, state.OutcomeFiltered, state.NoticeFiltered, p.core.Now()); err != nil {
 			return err
 		}
 		for _, news := range rejected {
@@ -57,20 +57,20 @@ func (w *workspace) filterQueue(ctx context.Context) error {
 	})
 }
 
-func (w *workspace) rejectedByFilters() ([]state.News, error) {
-	waiting, err := w.db.Waiting(state.KindNew, state.KindUpdate)
+func (p *Poller) rejectedByFilters() ([]state.News, error) {
+	waiting, err := p.db.Waiting(state.KindNew, state.KindUpdate)
 	if err != nil {
 		return nil, err
 	}
-	rulesFor := w.filterRules()
+	rulesFor := p.core.filterRules()
 	var rejected []state.News
 	for _, news := range waiting {
 		item := news.Item
-		rules := rulesFor(w.source(item.Feed))
+		rules := rulesFor(p.feeds.Source(item.Feed))
 		if len(rules) == 0 {
 			continue
 		}
-		html, err := w.db.HTML(item)
+		html, err := p.db.HTML(item)
 		if err != nil {
 			return nil, err
 		}

@@ -1,4 +1,4 @@
-package skill
+package skill_test
 
 import (
 	"context"
@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -49,15 +50,15 @@ func serve(t testing.TB, mutex *sync.Mutex, handler http.HandlerFunc) string {
 	return server.URL
 }
 
-func newSkill(t testing.TB, feeds ...string) *Skill {
-	s := &Skill{Settings: config.Defaults(), Dir: t.TempDir(), Now: time.Now, Warn: func(string) {}}
+func newSkill(t testing.TB, feeds ...string) *skill.Skill {
+	s := &skill.Skill{Settings: config.Defaults(), Dir: t.TempDir(), Now: time.Now, Warn: func(string) {}}
 	s.Settings.Retries, s.Settings.Vault = 0, filepath.Join(s.Dir, "vault")
 	subscribe(t, s, feeds...)
 	return s
 }
 
-func subscribe(t testing.TB, s *Skill, feeds ...string) {
-	if err := os.WriteFile(s.store().FeedListPath(), []byte(strings.Join(feeds, "\n")), 0o600); err != nil {
+func subscribe(t testing.TB, s *skill.Skill, feeds ...string) {
+	if err := os.WriteFile(filepath.Join(s.Dir, "feeds.txt"), []byte(strings.Join(feeds, "\n")), 0o600); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -74,13 +75,13 @@ func rssFeed(items ...string) string {
 
 // take fetches as an agent does, with room for so many items, or for all if that is 0.
 // It returns the items, and their batch if they are kept. send stands for printing them.
-func take(t testing.TB, s *Skill, request FetchRequest, room int, send func() error) ([]Item, string, error) {
+func take(t testing.TB, s *skill.Skill, request skill.FetchRequest, room int, send func() error) ([]skill.Item, string, error) {
 	fetched, err := s.Fetch(t.Context(), request)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer fetched.Close()
-	var items []Item
+	var items []skill.Item
 	for _, listed := range fetched.Items {
 		if room == 0 || len(items) < room {
 			items = append(items, listed.Item)
@@ -94,7 +95,7 @@ func take(t testing.TB, s *Skill, request FetchRequest, room int, send func() er
 	return items, batch.ID, err
 }
 
-func fetchItems(t testing.TB, s *Skill, request FetchRequest, room int) (items []Item, batchID string) {
+func fetchItems(t testing.TB, s *skill.Skill, request skill.FetchRequest, room int) (items []skill.Item, batchID string) {
 	items, batchID, err := take(t, s, request, room, func() error { return nil })
 	if err != nil {
 		t.Fatal(err)

@@ -43,28 +43,28 @@ func (p *perFeed) useHeaders(given state.FeedHeaders, subscriptions ...state.Sub
 
 // keepHeaders stores the headers that a feed is added with, in place of any that it had, and returns their names.
 // A page may name a feed on any server, so it stores none for another origin than the one that was typed.
-func (w *workspace) keepHeaders(
+func (w *Workspace) keepHeaders(
 	ctx context.Context, given state.FeedHeaders, feed state.Subscription,
 ) ([]string, error) {
 	if len(given.Header) == 0 {
 		return nil, nil
 	}
-	if existing, isSubscribed := w.list.Find(feed.ID); isSubscribed {
+	if existing, isSubscribed := w.Feeds.List.Find(feed.ID); isSubscribed {
 		feed = existing
 	}
 	if !sameOrigin(given.Origin, feed.URL) {
-		w.warnf("the feed is not at %s, so it is read without the headers; to send them, add its own URL", given.Origin)
+		w.Warn.Printf("the feed is not at %s, so it is read without the headers; to send them, add its own URL", given.Origin)
 		return nil, nil
 	}
-	w.useHeaders(given, feed)
-	err := w.store().EditHeaders(ctx, func(byFeed map[string]state.FeedHeaders) { byFeed[feed.ID] = given })
+	w.Feeds.useHeaders(given, feed)
+	err := w.Store.EditHeaders(ctx, func(byFeed map[string]state.FeedHeaders) { byFeed[feed.ID] = given })
 	return slices.Sorted(maps.Keys(given.Header)), err
 }
 
 // forgetHeaders deletes the headers that a feed was added with, if there are any.
-func (w *workspace) forgetHeaders(ctx context.Context, feedID string) error {
-	if _, found := w.headers[feedID]; !found {
+func (w *Workspace) forgetHeaders(ctx context.Context, feedID string) error {
+	if _, found := w.Feeds.headers[feedID]; !found {
 		return nil
 	}
-	return w.store().EditHeaders(ctx, func(byFeed map[string]state.FeedHeaders) { delete(byFeed, feedID) })
+	return w.Store.EditHeaders(ctx, func(byFeed map[string]state.FeedHeaders) { delete(byFeed, feedID) })
 }

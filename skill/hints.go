@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -15,24 +16,25 @@ import (
 // maxCitingPages is how many of the pages that cite an item are named.
 const maxCitingPages = 5
 
-// knownPages is the vault as hints see it. A vault that cannot be read has no pages.
-type knownPages struct {
-	catalog *vault.Catalog // nil if it could not be read
-	all     []vault.PageInfo
+// KnownPages is the vault as hints see it. A vault that cannot be read has no pages.
+type KnownPages struct {
+	Catalog *vault.Catalog // nil if it could not be read
+	All     []vault.PageInfo
 }
 
-func (s *Skill) readPages() knownPages {
-	catalog, err := s.vault().Catalog()
+// ReadPages reads the catalog of a vault.
+func ReadPages(pages vault.Vault) KnownPages {
+	catalog, err := pages.Catalog()
 	if err != nil {
-		return knownPages{}
+		return KnownPages{}
 	}
-	return knownPages{catalog: catalog, all: catalog.Pages}
+	return KnownPages{Catalog: catalog, All: catalog.Pages}
 }
 
-// forRanking describes each page, in the same order.
-func (p knownPages) forRanking() []rank.Page {
-	pages := make([]rank.Page, len(p.all))
-	for i, page := range p.all {
+// ForRanking describes each page, in the same order.
+func (p KnownPages) ForRanking() []rank.Page {
+	pages := make([]rank.Page, len(p.All))
+	for i, page := range p.All {
 		fileName := strings.TrimSuffix(path.Base(page.Path), path.Ext(page.Path))
 		pages[i].Names = append([]string{fileName}, page.Aliases...)
 		if page.Title != "" && page.Title != fileName {
@@ -43,30 +45,31 @@ func (p knownPages) forRanking() []rank.Page {
 	return pages
 }
 
-func (p knownPages) namesOf(indexes []int) []string {
+// NamesOf returns the names of the pages at these places in All.
+func (p KnownPages) NamesOf(indexes []int) []string {
 	names := []string{}
 	for _, index := range indexes {
-		names = append(names, p.all[index].Name)
+		names = append(names, p.All[index].Name)
 	}
 	return names
 }
 
-// citedAs returns the address by which a page would cite an item. It is "" if that address stands for another item.
-func citedAs(item *state.Item) string {
+// CitedAs returns the address by which a page would cite an item. It is "" if that address stands for another item.
+func CitedAs(item *state.Item) string {
 	if item.LinkIsAnothers {
 		return ""
 	}
 	return vault.Source{URL: item.Link, Title: item.Title, Date: item.When().Format(time.DateOnly)}.Address()
 }
 
-// citing returns the names of the first few pages that cite any of these links, or of what citedAs returns.
-func (p knownPages) citing(links ...string) []string {
+// Citing returns the names of the first few pages that cite any of these links, or of what CitedAs returns.
+func (p KnownPages) Citing(links ...string) []string {
 	names := []string{}
 	for _, link := range links {
-		if link == "" || len(p.all) == 0 {
+		if link == "" || len(p.All) == 0 {
 			continue
 		}
-		for _, name := range p.catalog.Citing(link) {
+		for _, name := range p.Catalog.Citing(link) {
 			if len(names) < maxCitingPages && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
@@ -75,55 +78,74 @@ func (p knownPages) citing(links ...string) []string {
 	return names
 }
 
-func (p knownPages) cites(link string) bool {
-	return len(p.citing(link)) > 0
+// Cites reports whether any page cites a link.
+func (p KnownPages) Cites(link string) bool {
+	return len(p.Citing(link)) > 0
 }
 
-// writable returns the page that takes the notes on a page's topic: itself or its companion. It may be nil.
-func (p knownPages) writable(page vault.PageInfo) *vault.PageInfo {
+// Writable returns the page that takes the notes on a page's topic: itself or its companion. It may be nil.
+func (p KnownPages) Writable(page vault.PageInfo) *vault.PageInfo {
 	if page.Writable {
 		return &page
 	}
 	if page.Companion == "" {
 		return nil
 	}
-	companion, found := p.catalog.Find(page.Companion)
+	companion, found := p.Catalog.Find(page.Companion)
 	if !found {
 		return nil
 	}
 	return &companion
 }
 
-// named is writable for a page that is known by a name. One that does not exist yet has only that name.
-func (p knownPages) named(name string) *vault.PageInfo {
-	if p.catalog != nil {
-		page, found := p.catalog.Find(name)
+// Named is Writable for a page that is known by a name. One that does not exist yet has only that name.
+func (p KnownPages) Named(name string) *vault.PageInfo {
+	if p.Catalog != nil {
+		page, found := p.Catalog.Find(name)
 		if found {
-			return p.writable(page)
+			return p.Writable(page)
 		}
 	}
 	return &vault.PageInfo{Name: name, Writable: true}
 }
 
 // addHints names the pages that each item mentions, and those that cite it or a copy of it.
-func (w *workspace) addHints(items []ListedItem) {
+func (w *Workspace) addHints(items []ListedItem) {
 	if len(items) == 0 {
 		return
 	}
-	pages := w.readPages()
-	if len(pages.all) == 0 {
+	pages := ReadPages(w.Vault)
+	if len(pages.All) == 0 {
 		return
 	}
 	texts := make([]tfidf.Text, len(items))
 	for i, item := range items {
-		texts[i] = tfidf.Text{Title: item.Title, Lead: withoutAddresses(item.Opening)}
+		texts[i] = tfidf.Text{Title: item.Title, Lead: prose.WithoutAddresses(item.Opening)}
 	}
-	for i, mentioned := range rank.Hints(texts, pages.forRanking()) {
-		links := []string{items[i].citedAs}
+	for i, mentioned := range rank.Hints(texts, pages.ForRanking()) {
+		links := []string{items[i].CitedAs}
 		for _, other := range items[i].AlsoIn {
 			links = append(links, other.Link)
 		}
-		items[i].Pages = pages.namesOf(mentioned)
-		items[i].RecordedIn = pages.citing(links...)
+		items[i].Pages = pages.NamesOf(mentioned)
+		items[i].RecordedIn = pages.Citing(links...)
 	}
+}
+
+// CitedItems returns up to limit items that are noted as cited and still are, and then those among the
+// latest searched items that are cited and not noted. The vault is asked, so a retraction is forgotten.
+func (p KnownPages) CitedItems(db *state.DB, limit, searched int) (marked, unmarked []*state.Item, err error) {
+	if len(p.All) == 0 {
+		return nil, nil, nil
+	}
+	marked, err = db.MarkedCited(limit)
+	if err != nil {
+		return nil, nil, err
+	}
+	marked = slices.DeleteFunc(marked, func(item *state.Item) bool {
+		return item.Link != "" && !p.Cites(item.Link)
+	})
+	unmarked, err = db.UnmarkedWithLink(searched, p.Cites)
+	unmarked = slices.DeleteFunc(unmarked, func(item *state.Item) bool { return item.LinkIsAnothers })
+	return marked, unmarked, err
 }

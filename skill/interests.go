@@ -24,7 +24,7 @@ func (s *Skill) Interests() ([]state.Interest, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.warnOfSome(list.Problems, "more line")
+	s.Warn.Some(list.Problems, "more line")
 	return list.Interests, nil
 }
 
@@ -43,8 +43,8 @@ func (s *Skill) AddInterest(ctx context.Context, typed state.Interest) (Interest
 		}
 		return err
 	})
-	if err == nil && interest.Page != "" && s.readPages().named(interest.Page) == nil {
-		s.warnf("%q is the owner's page, which takes no notes; give this interest a page with another name",
+	if err == nil && interest.Page != "" && ReadPages(s.vault()).Named(interest.Page) == nil {
+		s.Warn.Printf("%q is the owner's page, which takes no notes; give this interest a page with another name",
 			interest.Page)
 	}
 	return change, err

@@ -8,8 +8,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// excerptLength is in characters.
-const excerptLength = 500
+// ExcerptLength is in characters.
+const ExcerptLength = 500
 
 // Item is an item as the agent gets it. Its strings are plain text, and are escaped where they are printed.
 type Item struct {
@@ -32,37 +32,38 @@ type Item struct {
 	// Updated says that the item was seen before and has changed. Its excerpt then begins at the change.
 	Updated bool `json:"-"`
 
-	citedAs string // the address by which a page would cite it
+	CitedAs string `json:"-"` // the address by which a page would cite it
 }
 
-// newItem returns the fields of an item that need no reading of its text or of the vault.
-func (w *workspace) newItem(item *state.Item) Item {
+// NewItem returns the fields of an item that need no reading of its text or of the vault.
+func (f *Feeds) NewItem(item *state.Item) Item {
 	return Item{
 		ID:        item.ID,
-		Feed:      w.feedNameOf(item),
+		Feed:      f.NameOf(item),
 		FeedID:    item.Feed,
 		Title:     item.Title,
 		Link:      item.Link,
-		Published: optionalTime(item.Published),
+		Published: OptionalTime(item.Published),
 		Enclosure: item.Enclosure,
 		Comments:  item.Comments,
-		citedAs:   citedAs(item),
+		CitedAs:   CitedAs(item),
 	}
 }
 
-func optionalTime(moment time.Time) *time.Time {
+// OptionalTime returns nil for the zero time, and otherwise the time to the second.
+func OptionalTime(moment time.Time) *time.Time {
 	if moment.IsZero() {
 		return nil
 	}
 	return new(moment.Truncate(time.Second))
 }
 
-// findItems returns archived items in the order of their ids.
-func (w *workspace) findItems(ids []string) ([]*state.Item, error) {
+// FindItems returns archived items in the order of their ids.
+func (w *Workspace) FindItems(ids []string) ([]*state.Item, error) {
 	items := make([]*state.Item, len(ids))
 	var unknown []string
 	for i, id := range ids {
-		item, err := w.db.Item(id)
+		item, err := w.DB.Item(id)
 		if err != nil {
 			return nil, err
 		}

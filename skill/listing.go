@@ -23,7 +23,7 @@ type ListedItem struct {
 }
 
 // listItems reads the entries of a plan until they surely fill room bytes, or all of them if room is 0.
-func (w *workspace) listItems(plan []*entry, brief bool, room int) ([]ListedItem, error) {
+func (w *Workspace) listItems(plan []*entry, brief bool, room int) ([]ListedItem, error) {
 	var listed []ListedItem
 	used := 0
 	for _, next := range plan {
@@ -45,26 +45,26 @@ func (w *workspace) listItems(plan []*entry, brief bool, room int) ([]ListedItem
 }
 
 // readEntry returns an entry as the agent gets it, but for hints.
-func (w *workspace) readEntry(next *entry, brief bool) (Item, error) {
-	item := w.newItem(next.item)
+func (w *Workspace) readEntry(next *entry, brief bool) (Item, error) {
+	item := w.Feeds.NewItem(next.item)
 	item.AlsoIn = []state.Copy{}
 	item.Pages = []string{}
 	item.RecordedIn = []string{}
 	item.DuplicateOf = next.repeatOf
 	item.Updated = next.updated
 	for _, other := range next.copies {
-		item.AlsoIn = append(item.AlsoIn, state.Copy{ID: other.ID, Feed: w.feedNameOf(other), Link: other.Link})
+		item.AlsoIn = append(item.AlsoIn, state.Copy{ID: other.ID, Feed: w.Feeds.NameOf(other), Link: other.Link})
 	}
 
-	html, err := w.db.HTML(next.item)
+	html, err := w.DB.HTML(next.item)
 	if err != nil {
 		return item, err
 	}
-	item.Opening = prose.Excerpt(html, excerptLength)
+	item.Opening = prose.Excerpt(html, ExcerptLength)
 	switch {
 	case brief:
 	case next.updated:
-		item.Excerpt, err = w.changeIn(next.item, html)
+		item.Excerpt, err = w.ChangeIn(next.item, html)
 	default:
 		item.Excerpt = item.Opening
 	}

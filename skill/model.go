@@ -6,7 +6,6 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/model/llm"
 	"github.com/rss-ingest/rss-ingest/internal/model/summary"
-	"github.com/rss-ingest/rss-ingest/state"
 )
 
 // Models is what decides the model, besides the settings.
@@ -31,9 +30,9 @@ func (s *Skill) modelEndpoint() (llm.Endpoint, bool) {
 	return endpoint, found && configured.Enabled
 }
 
-// modelClient returns the client for one run, or nil when there is no model.
+// ModelClient returns the client for one run, or nil when there is no model.
 // An error says why the model that there is may not be put to this use.
-func (s *Skill) modelClient(use llm.Use, timeout time.Duration) (*llm.Client, error) {
+func (s *Skill) ModelClient(use llm.Use, timeout time.Duration) (*llm.Client, error) {
 	endpoint, found := s.modelEndpoint()
 	if !found {
 		return nil, nil
@@ -45,7 +44,7 @@ func (s *Skill) modelClient(use llm.Use, timeout time.Duration) (*llm.Client, er
 	}
 	return llm.New(llm.Options{
 		Endpoint:    endpoint,
-		HTTP:        s.ownEndpoints(),
+		HTTP:        s.OwnEndpoints(),
 		CacheDir:    s.CacheDir,
 		Timeout:     timeout,
 		TokenBudget: s.Settings.Model.TokenBudget,
@@ -53,19 +52,13 @@ func (s *Skill) modelClient(use llm.Use, timeout time.Duration) (*llm.Client, er
 	}), nil
 }
 
-// summarizer returns nil, which only extracts, when there is no model that may be used.
-func (s *Skill) summarizer(timeout time.Duration) *summary.Model {
-	client, err := s.modelClient(llm.Use{}, timeout)
+// Summarizer returns nil, which only extracts, when there is no model that may be used.
+func (s *Skill) Summarizer(timeout time.Duration) *summary.Model {
+	client, err := s.ModelClient(llm.Use{}, timeout)
 	if err != nil {
-		s.warnf("%v; using extractive summaries", err)
+		s.Warn.Printf("%v; using extractive summaries", err)
 	}
 	return summary.New(client, s.Warn)
-}
-
-// isPrivate reports whether an item's feed has a credential. A feed that was removed may have had one.
-func (w *workspace) isPrivate(item *state.Item) bool {
-	source := w.source(item.Feed)
-	return source == nil || source.HasCredential()
 }
 
 // ModelStatus is the model in use.

@@ -1,4 +1,4 @@
-package skill
+package skill_test
 
 import (
 	"errors"
@@ -14,17 +14,19 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/digest"
 )
 
 // agent is the other side of a world: it runs commands, and not always well.
 type agent struct {
 	testing.TB
 	world *world
-	skill *Skill
+	skill *skill.Skill
 }
 
 func (a agent) fetch(t *rapid.T) {
-	items, _ := fetchItems(a, a.skill, FetchRequest{}, rapid.SampledFrom([]int{0, 2}).Draw(t, "room"))
+	items, _ := fetchItems(a, a.skill, skill.FetchRequest{}, rapid.SampledFrom([]int{0, 2}).Draw(t, "room"))
 	a.world.receive(t, items)
 }
 
@@ -33,12 +35,12 @@ func (a agent) fetchInAHurry(t *rapid.T) {
 	hurried.Settings.UserAgent = hurriedAgent
 	deadline := time.Duration(rapid.IntRange(1, 3000).Draw(t, "microseconds")) * time.Microsecond
 	hurried.Settings.Deadline = config.Seconds(deadline)
-	items, _ := fetchItems(a, &hurried, FetchRequest{}, 0)
+	items, _ := fetchItems(a, &hurried, skill.FetchRequest{}, 0)
 	a.world.receive(t, items)
 }
 
 func (a agent) keep(t *rapid.T) {
-	items, batch := fetchItems(a, a.skill, FetchRequest{Keep: true}, 2)
+	items, batch := fetchItems(a, a.skill, skill.FetchRequest{Keep: true}, 2)
 	if batch == "" || rapid.Bool().Draw(t, "forgotten") {
 		return
 	}
@@ -49,14 +51,14 @@ func (a agent) keep(t *rapid.T) {
 }
 
 func (a agent) closePipe(t *rapid.T) {
-	_, _, err := take(a, a.skill, FetchRequest{}, 0, func() error { return io.ErrClosedPipe })
+	_, _, err := take(a, a.skill, skill.FetchRequest{}, 0, func() error { return io.ErrClosedPipe })
 	if !errors.Is(err, io.ErrClosedPipe) {
 		t.Fatal(err)
 	}
 }
 
 func (a agent) digest(t *rapid.T) {
-	if _, err := a.skill.Digest(t.Context(), DigestRequest{}); err != nil {
+	if _, err := digest.Run(t.Context(), a.skill, digest.Request{}); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -73,7 +75,7 @@ func (a agent) catchUp(t *rapid.T) {
 	}
 	a.world.mutex.Unlock()
 	a.world.now = a.world.now.Add(24 * time.Hour)
-	items, _ := fetchItems(a, a.skill, FetchRequest{}, 0)
+	items, _ := fetchItems(a, a.skill, skill.FetchRequest{}, 0)
 	a.world.receive(t, items)
 }
 
@@ -174,7 +176,7 @@ func checkTurns(t *testing.T, feeds, answered, atOnce int, refuse http.HandlerFu
 			t.Fatalf("after %d runs, only these were read: %v", run, printed)
 		}
 		requests.Store(0)
-		items, _ := fetchItems(t, s, FetchRequest{}, 0)
+		items, _ := fetchItems(t, s, skill.FetchRequest{}, 0)
 		for _, item := range items {
 			printed[item.Title]++
 			if printed[item.Title] > 1 {

@@ -57,7 +57,7 @@ func (s *Skill) Import(ctx context.Context, opml []byte) (Imported, error) {
 	if err != nil {
 		return counts, err
 	}
-	s.warnOfSome(warnings, "more feed")
+	s.Warn.Some(warnings, "more feed")
 	if len(mayBePublic) > 0 {
 		const mostNamed = 20
 		s.Warn(fmt.Sprintf("what looks secret in the URL of %s is hidden in their items' links too: %s. "+
@@ -82,10 +82,10 @@ func subscriptionOf(outline feed.Outline) (state.Subscription, error) {
 
 // Export returns the subscriptions with their secrets, or they could not be imported again.
 func (s *Skill) Export(ctx context.Context) ([]feed.Outline, error) {
-	return inWorkspace(ctx, s, func(w *workspace) ([]feed.Outline, error) {
-		w.warnOfFeedList()
+	return InWorkspace(ctx, s, func(w *Workspace) ([]feed.Outline, error) {
+		w.Feeds.WarnOfProblems()
 		outlines := []feed.Outline{}
-		for _, source := range w.allSources() {
+		for _, source := range w.Feeds.All() {
 			outlines = append(outlines, feed.Outline{
 				Name:     cmp.Or(source.Name, source.Cursor.Title),
 				URL:      source.URL,

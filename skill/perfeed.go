@@ -103,15 +103,15 @@ func sameOrigin(home, target string) bool {
 }
 
 // warnOfUnusedEntries names the entries of per_feed that are for no subscribed feed.
-func (w *workspace) warnOfUnusedEntries() {
-	for i, entry := range w.entries {
-		if slices.ContainsFunc(w.allSources(), entry.appliesTo) {
+func (f *Feeds) warnOfUnusedEntries() {
+	for i, entry := range f.entries {
+		if slices.ContainsFunc(f.All(), entry.appliesTo) {
 			continue
 		}
 		why := "no feed has that id, URL, name or folder"
 		if entry.NeedsExactFeed() {
 			why = "with headers or public, feed must be a feed's id or URL"
 		}
-		w.warnf("config.yaml: per_feed entry %d is not used: %s", i+1, why)
+		f.warn.Printf("config.yaml: per_feed entry %d is not used: %s", i+1, why)
 	}
 }

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -8,65 +9,73 @@ import (
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// poll reads feeds, stores and queues what is new, and does the upkeep that goes with that.
+// Poller brings the archive and the queue up to date.
+type Poller struct {
+	core     *Skill
+	db       *state.DB
+	feeds    *Feeds
+	articles *Articles
+}
+
+// Poll reads feeds, stores and queues what is new, and does the upkeep that goes with that.
 // With no sources it uses no network, and only brings the queue up to date. It ends by ctx's deadline.
-func (w *workspace) poll(ctx context.Context, sources []*poll.Source, force bool) ([]*poll.Outcome, error) {
-	network, cancel := networkTime(ctx)
+func (p *Poller) Poll(ctx context.Context, sources []*poll.Source, force bool) ([]*poll.Outcome, error) {
+	network, cancel := NetworkTime(ctx)
 	defer cancel()
-	if err := w.db.Create(ctx); err != nil {
+	if err := p.db.Create(ctx); err != nil {
 		return nil, err
 	}
-	stored, err := w.db.FeedRecords()
+	stored, err := p.db.FeedRecords()
 	if err != nil {
 		return nil, err
 	}
 
-	round := w.newRound(sources, force)
+	round := p.newRound(sources, force)
 	round.Stored = stored
 	round.Idle = func() bool {
 		// Damage is left for the poll's own work, or for a search, to find.
-		more, _ := w.db.IndexSome(network)
+		more, _ := p.db.IndexSome(network)
 		return more
 	}
-	intake := w.newIntake(round.Now)
+	intake := p.newIntake(round.Now)
 	outcomes, err := round.Run(network, func(documents []poll.Document) error { return intake.Store(ctx, documents) })
 	if err != nil {
 		return nil, err
 	}
 
-	today, err := w.db.TrustedDay(ctx, round.Now)
+	today, err := p.db.TrustedDay(ctx, round.Now)
 	if err != nil {
 		return nil, err
 	}
-	err = w.editCursors(ctx, func(cursors *state.Cursors) {
+	err = p.feeds.editCursors(ctx, func(cursors *state.Cursors) {
 		intake.Record(cursors, outcomes)
-		cursors.Tidy(w.list, round.Now, today)
+		cursors.Tidy(p.feeds.List, round.Now, today)
 	})
 	if err != nil {
 		return nil, err
 	}
-	w.warnOfUnusedSettings()
+	p.warnOfUnusedSettings()
 
-	if err := w.filterQueue(ctx); err != nil {
+	if err := p.filterQueue(ctx); err != nil {
 		return nil, err
 	}
-	if err := w.linkCopies(ctx); err != nil {
+	if err := p.linkCopies(ctx); err != nil {
 		return nil, err
 	}
-	if err := w.collectArticles(ctx, sources, heartbeatEffort); err != nil {
+	if err := p.articles.Collect(ctx, sources, heartbeatEffort); err != nil {
 		return nil, err
 	}
-	if err := w.expire(ctx, today); err != nil {
+	if err := p.expire(ctx, today); err != nil {
 		return nil, err
 	}
 	indexing, stopIndexing := shareOfTime(ctx, 0.25)
 	defer stopIndexing()
-	return outcomes, w.db.LimitIndexLag(indexing)
+	return outcomes, p.db.LimitIndexLag(indexing)
 }
 
-func (w *workspace) newRound(sources []*poll.Source, force bool) *poll.Round {
-	round := w.newRoundOf(sources)
-	round.Holds = w.cursors.Holds
+func (p *Poller) newRound(sources []*poll.Source, force bool) *poll.Round {
+	round := p.core.newRoundOf(sources)
+	round.Holds = p.feeds.Cursors.Holds
 	round.Force = force
 	return round
 }
@@ -77,34 +86,75 @@ func (s *Skill) newRoundOf(sources []*poll.Source) *poll.Round {
 		Sources:  sources,
 		Now:      s.Now().UTC().Truncate(time.Second),
 		Web:      s.webOptions(),
-		Progress: func(done, total int) { s.showProgress("polling feeds", done, total) },
+		Progress: func(done, total int) { s.ShowProgress("polling feeds", done, total) },
 	}
 }
 
-func (w *workspace) newIntake(now time.Time) *poll.Intake {
+func (p *Poller) newIntake(now time.Time) *poll.Intake {
 	orphans := map[string]state.Cursor{}
-	for id, cursor := range w.cursors.Feeds {
-		if !w.list.Has(id) {
+	for id, cursor := range p.feeds.Cursors.Feeds {
+		if !p.feeds.List.Has(id) {
 			orphans[id] = *cursor
 		}
 	}
 	return &poll.Intake{
-		DB:         w.db,
+		DB:         p.db,
 		Now:        now,
-		FirstSight: time.Duration(w.Settings.FirstSight),
-		Rules:      w.filterRules(),
+		FirstSight: time.Duration(p.core.Settings.FirstSight),
+		Rules:      p.core.filterRules(),
 		Orphans:    orphans,
 	}
 }
 
 // warnOfUnusedSettings names the entries of config.yaml that are for no subscribed feed.
 // That is no error, or removing a feed would stop every heartbeat.
-func (w *workspace) warnOfUnusedSettings() {
-	for i, rule := range w.Settings.Filters {
-		if rule.Feed != "" && len(w.sourcesWhere(newFeedName(rule.Feed).covers)) == 0 {
-			_, err := w.findFeed(rule.Feed)
-			w.warnf("config.yaml: filter %d is not used: feed %v", i+1, err)
+func (p *Poller) warnOfUnusedSettings() {
+	for i, rule := range p.core.Settings.Filters {
+		if rule.Feed != "" && len(p.feeds.where(newFeedName(rule.Feed).covers)) == 0 {
+			_, err := p.feeds.Find(rule.Feed)
+			p.core.Warn.Printf("config.yaml: filter %d is not used: feed %v", i+1, err)
 		}
 	}
-	w.warnOfUnusedEntries()
+	p.feeds.warnOfUnusedEntries()
+}
+
+// ArchiveWindow adds the window's items that the live feeds list and the archive lacks, and sets its LastNumber.
+func (p *Poller) ArchiveWindow(
+	ctx context.Context, selection Selection, window *state.Window, request FetchRequest,
+) (outcomes []*poll.Outcome, err error) {
+	if !request.NoFetch {
+		network, cancel := NetworkTime(ctx)
+		defer cancel()
+		round := p.newRound(p.feeds.Pollable(selection), request.Force)
+		intake := p.newIntake(round.Now)
+		outcomes, err = round.Run(network, func(documents []poll.Document) error {
+			return intake.Backfill(ctx, documents, *window)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	window.LastNumber, err = p.db.LastItemNumber()
+	return outcomes, err
+}
+
+// ForQueue does all that comes before reading the queue.
+func (p *Poller) ForQueue(ctx context.Context, request FetchRequest) (Selection, []*poll.Outcome, error) {
+	p.feeds.WarnOfProblems()
+	selection, err := p.feeds.Select(request.Feeds)
+	if err != nil {
+		return selection, nil, err
+	}
+	sources := p.feeds.Pollable(selection)
+	if len(sources) == 0 {
+		waiting, err := p.db.CountWaiting()
+		if err != nil || waiting == 0 {
+			return selection, nil, cmp.Or(err, p.feeds.NoneToPoll())
+		}
+	}
+	if request.NoFetch {
+		sources = nil
+	}
+	outcomes, err := p.Poll(ctx, sources, request.Force)
+	return selection, outcomes, err
 }

@@ -15,14 +15,14 @@ type Problem struct {
 	Error  string `json:"error"`
 }
 
-// reachedNone reports whether feeds were to be polled, and none of them was read.
-func reachedNone(outcomes []*poll.Outcome) bool {
+// ReachedNone reports whether feeds were to be polled, and none of them was read.
+func ReachedNone(outcomes []*poll.Outcome) bool {
 	reached := slices.ContainsFunc(outcomes, func(outcome *poll.Outcome) bool { return outcome.Err == nil })
 	return len(outcomes) > 0 && !reached
 }
 
-// report warns of the problems of a round, and returns them.
-func (s *Skill) report(outcomes []*poll.Outcome) []Problem {
+// ReportProblems warns of the problems of a round, and returns them.
+func ReportProblems(outcomes []*poll.Outcome, warn Warner) []Problem {
 	problems := []Problem{}
 	for _, outcome := range outcomes {
 		source := *outcome.Source
@@ -43,11 +43,11 @@ func (s *Skill) report(outcomes []*poll.Outcome) []Problem {
 	}
 
 	if len(problems) > maxWarnings {
-		s.warnOfSome(sumUpByCause(problems), "more cause")
+		warn.Some(sumUpByCause(problems), "more cause")
 		return problems
 	}
 	for _, problem := range problems {
-		s.warnf("%s: %s", prose.Escape(problem.Feed), problem.Error)
+		warn.Printf("%s: %s", prose.Escape(problem.Feed), problem.Error)
 	}
 	return problems
 }

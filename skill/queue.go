@@ -6,55 +6,55 @@ import (
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// queue is what waits in the selected feeds.
-type queue struct {
-	items []*state.Item           // each once, in the order in which they came
-	news  map[string][]state.News // by item id; an item may have changed while it waited
+// Queue is what waits in the selected feeds.
+type Queue struct {
+	Items []*state.Item           // each once, in the order in which they came
+	News  map[string][]state.News // by item id; an item may have changed while it waited
 }
 
-// readQueue reads the new and updated items that wait.
-func (w *workspace) readQueue(selection feedSelection) (queue, error) {
-	waiting, err := w.db.Waiting(state.KindNew, state.KindUpdate)
+// ReadQueue reads the new and updated items that wait.
+func (w *Workspace) readQueue(selection Selection) (Queue, error) {
+	waiting, err := w.DB.Waiting(state.KindNew, state.KindUpdate)
 	if err != nil {
-		return queue{}, err
+		return Queue{}, err
 	}
-	q := queue{news: make(map[string][]state.News, len(waiting))}
+	q := Queue{News: make(map[string][]state.News, len(waiting))}
 	elsewhere := map[string]bool{}
 	for _, news := range waiting {
 		id := news.Item.ID
-		if !selection.includes(news.Item.Feed) {
+		if !selection.Includes(news.Item.Feed) {
 			elsewhere[id] = true
 			continue
 		}
-		if q.news[id] == nil {
-			q.items = append(q.items, news.Item)
+		if q.News[id] == nil {
+			q.Items = append(q.Items, news.Item)
 		}
-		q.news[id] = append(q.news[id], news)
+		q.News[id] = append(q.News[id], news)
 	}
 
 	// A copy gets only a line, or none, if the agent is given its first item in full. That is not so
 	// when the first waits in another feed. An update is its own feed's news, whoever else had the item.
-	for _, item := range q.items {
-		if item.First != nil && (elsewhere[item.First.ID] || q.isUpdate(item.ID) || q.isUpdate(item.First.ID)) {
+	for _, item := range q.Items {
+		if item.First != nil && (elsewhere[item.First.ID] || q.IsUpdate(item.ID) || q.IsUpdate(item.First.ID)) {
 			item.First = nil
 		}
 	}
 	return q, nil
 }
 
-// isUpdate reports whether the agent has had this item, and only its change waits.
-func (q queue) isUpdate(id string) bool {
+// IsUpdate reports whether the agent has had this item, and only its change waits.
+func (q Queue) IsUpdate(id string) bool {
 	isNew := func(news state.News) bool { return news.Kind == state.KindNew }
-	return len(q.news[id]) > 0 && !slices.ContainsFunc(q.news[id], isNew)
+	return len(q.News[id]) > 0 && !slices.ContainsFunc(q.News[id], isNew)
 }
 
 // newsOf returns the news that printing these items, with their copies, takes care of.
-func (q queue) newsOf(printed []Item) []state.News {
+func (q Queue) newsOf(printed []Item) []state.News {
 	var news []state.News
 	for _, item := range printed {
-		news = append(news, q.news[item.ID]...)
+		news = append(news, q.News[item.ID]...)
 		for _, other := range item.AlsoIn {
-			news = append(news, q.news[other.ID]...)
+			news = append(news, q.News[other.ID]...)
 		}
 	}
 	return news
@@ -73,13 +73,13 @@ type Unprinted struct {
 	notices []state.Notice
 }
 
-func (w *workspace) readUnprinted(selection feedSelection) (Unprinted, error) {
-	notices, err := w.db.Notices()
-	notices = slices.DeleteFunc(notices, func(notice state.Notice) bool { return !selection.includes(notice.Feed) })
+func (w *Workspace) readUnprinted(selection Selection) (Unprinted, error) {
+	notices, err := w.DB.Notices()
+	notices = slices.DeleteFunc(notices, func(notice state.Notice) bool { return !selection.Includes(notice.Feed) })
 	if err != nil || len(notices) == 0 {
 		return Unprinted{}, err
 	}
-	order := w.feedOrder()
+	order := w.Feeds.Order()
 	slices.SortFunc(notices, func(a, b state.Notice) int { return order(a.Feed, b.Feed) })
 
 	unprinted := Unprinted{notices: notices}
@@ -92,7 +92,7 @@ func (w *workspace) readUnprinted(selection feedSelection) (Unprinted, error) {
 		case state.NoticeBacklog:
 			unprinted.Backlog += notice.Count
 			name := "a removed feed"
-			if source := w.source(notice.Feed); source != nil {
+			if source := w.Feeds.Source(notice.Feed); source != nil {
 				name = source.Heading()
 				unprinted.BacklogFeeds = append(unprinted.BacklogFeeds, notice.Feed)
 			}

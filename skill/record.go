@@ -48,7 +48,7 @@ type Recorded struct {
 // cannot misquote them. If anything is wrong, nothing is written and nothing acknowledged.
 func (s *Skill) Record(ctx context.Context, request RecordRequest) (Recorded, error) {
 	recorded := Recorded{DryRun: request.DryRun}
-	entries, err := inWorkspace(ctx, s, func(w *workspace) ([]vault.Entry, error) {
+	entries, err := InWorkspace(ctx, s, func(w *Workspace) ([]vault.Entry, error) {
 		if err := w.checkFresh(request); err != nil {
 			return nil, err
 		}
@@ -85,11 +85,11 @@ func (s *Skill) Record(ctx context.Context, request RecordRequest) (Recorded, er
 
 // checkFresh refuses to acknowledge a batch on the strength of notes that are left over
 // from an earlier one: its items would be dropped though nobody judged them.
-func (w *workspace) checkFresh(request RecordRequest) error {
+func (w *Workspace) checkFresh(request RecordRequest) error {
 	if request.Ack == "" {
 		return nil
 	}
-	batch, err := w.db.Batch(request.Ack)
+	batch, err := w.DB.Batch(request.Ack)
 	if err != nil {
 		return err
 	}
@@ -97,11 +97,11 @@ func (w *workspace) checkFresh(request RecordRequest) error {
 	for _, recording := range request.Recordings {
 		ids = append(ids, recording.IDs...)
 	}
-	items, err := w.findItems(ids)
+	items, err := w.FindItems(ids)
 	if err != nil || len(items) == 0 {
 		return err
 	}
-	isStale, err := w.db.AllAckedApartFrom(batch, items)
+	isStale, err := w.DB.AllAckedApartFrom(batch, items)
 	if isStale {
 		return BadOptionf("ack", "is refused, as the notes are stale: all of their items were acknowledged earlier. "+
 			"Write this batch's notes afresh, or apply these without it")
@@ -109,13 +109,13 @@ func (w *workspace) checkFresh(request RecordRequest) error {
 	return err
 }
 
-func (w *workspace) entriesOf(recordings []Recording) ([]vault.Entry, error) {
+func (w *Workspace) entriesOf(recordings []Recording) ([]vault.Entry, error) {
 	recordings = slices.Clone(recordings)
 	var ids []string
 	for i, recording := range recordings {
 		// A correction that names no source keeps those of the note that it replaces.
 		if recording.Replaces != "" && len(recording.IDs) == 0 && recording.URL == "" {
-			former, err := w.vault().ItemsOf(recording.Replaces)
+			former, err := w.Vault.ItemsOf(recording.Replaces)
 			if err != nil {
 				return nil, err
 			}
@@ -123,7 +123,7 @@ func (w *workspace) entriesOf(recordings []Recording) ([]vault.Entry, error) {
 		}
 		ids = append(ids, recordings[i].IDs...)
 	}
-	items, err := w.findItems(ids)
+	items, err := w.FindItems(ids)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +134,7 @@ func (w *workspace) entriesOf(recordings []Recording) ([]vault.Entry, error) {
 			Page: r.Page, Note: r.Note, Now: r.Now, Replaces: r.Replaces, Summary: r.Summary, Tags: r.Tags,
 		}
 		for _, item := range items[:len(r.IDs)] {
-			source, err := w.sourceOf(item)
+			source, err := w.SourceOf(item)
 			if err != nil {
 				return nil, err
 			}
@@ -151,19 +151,19 @@ func (w *workspace) entriesOf(recordings []Recording) ([]vault.Entry, error) {
 	return entries, nil
 }
 
-// sourceOf returns an item as a source, with all the text that a note on it can draw on.
-func (w *workspace) sourceOf(item *state.Item) (vault.Source, error) {
+// SourceOf returns an item as a source, with all the text that a note on it can draw on.
+func (w *Workspace) SourceOf(item *state.Item) (vault.Source, error) {
 	source := vault.Source{
 		URL: item.Link, Title: item.Title, Date: item.When().Format(time.DateOnly), Item: item.ID, Feed: item.Feed,
 	}
-	if name := w.feedNameOf(item); !link.IsHTTP(name) {
+	if name := w.Feeds.NameOf(item); !link.IsHTTP(name) {
 		source.Outlet = name
 	}
-	body, err := w.db.HTML(item)
+	body, err := w.DB.HTML(item)
 	if err != nil {
 		return source, err
 	}
-	article, err := w.db.Article(item)
+	article, err := w.DB.Article(item)
 	texts := []string{item.Title, prose.Text(body), prose.Text(article), source.Outlet, item.Author}
 	source.Text = strings.Join(texts, ".\n")
 	if source.Title == "" {

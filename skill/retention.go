@@ -17,10 +17,10 @@ const (
 
 // expire applies retention, once for each value of today. An item that a page cites is kept,
 // and one that waits to be printed is kept twice as long as the others.
-func (w *workspace) expire(ctx context.Context, today time.Time) error {
-	retention := time.Duration(w.Settings.Retention)
+func (p *Poller) expire(ctx context.Context, today time.Time) error {
+	retention := time.Duration(p.core.Settings.Retention)
 	cutoff := today.Add(-retention)
-	finished, err := w.db.ExpiredUpTo()
+	finished, err := p.db.ExpiredUpTo()
 	if err != nil || finished.Equal(cutoff) {
 		return err
 	}
@@ -28,44 +28,44 @@ func (w *workspace) expire(ctx context.Context, today time.Time) error {
 	if end, limited := ctx.Deadline(); limited && end.Add(-closingTime/2).Before(stop) {
 		stop = end.Add(-closingTime / 2)
 	}
-	err = w.db.Write(ctx, func(tx *state.Tx) error { return tx.ExpireQueue(cutoff.Add(-retention), w.Now()) })
+	err = p.db.Write(ctx, func(tx *state.Tx) error { return tx.ExpireQueue(cutoff.Add(-retention), p.core.Now()) })
 	if err != nil {
 		return err
 	}
 
 	var catalog *vault.Catalog
 	for time.Now().Before(stop) {
-		old, err := w.db.ItemsPastRetention(cutoff, expiryBatch)
+		old, err := p.db.ItemsPastRetention(cutoff, expiryBatch)
 		if err != nil {
 			return err
 		}
 		if len(old) == 0 {
-			return w.db.Write(ctx, func(tx *state.Tx) error { return tx.FinishExpiry(cutoff, w.cursors, w.list) })
+			return p.db.Write(ctx, func(tx *state.Tx) error { return tx.FinishExpiry(cutoff, p.feeds.Cursors, p.feeds.List) })
 		}
 		if catalog == nil {
-			catalog, err = w.vault().Catalog()
+			catalog, err = p.core.vault().Catalog()
 		}
 		if err != nil {
-			w.warnf("old items are kept, because the vault, which may cite them, cannot be read: %v", err)
+			p.core.Warn.Printf("old items are kept, because the vault, which may cite them, cannot be read: %v", err)
 			return nil
 		}
-		if err := w.deleteUncited(ctx, old, catalog); err != nil {
+		if err := p.deleteUncited(ctx, old, catalog); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w *workspace) deleteUncited(ctx context.Context, items []*state.Item, catalog *vault.Catalog) error {
+func (p *Poller) deleteUncited(ctx context.Context, items []*state.Item, catalog *vault.Catalog) error {
 	var cited, uncited []*state.Item
 	for _, item := range items {
-		if len(catalog.Citing(citedAs(item))) > 0 {
+		if len(catalog.Citing(CitedAs(item))) > 0 {
 			cited = append(cited, item)
 		} else {
 			uncited = append(uncited, item)
 		}
 	}
-	return w.db.Write(ctx, func(tx *state.Tx) error {
+	return p.db.Write(ctx, func(tx *state.Tx) error {
 		if err := tx.KeepCited(cited); err != nil {
 			return err
 		}

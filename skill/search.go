@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
@@ -55,10 +54,10 @@ func (s *Skill) Search(ctx context.Context, request SearchRequest) (Found, error
 	if query.Empty() {
 		return Found{}, Usagef("give a word to search for")
 	}
-	ctx, cancel := withDeadline(ctx, s.Settings.Deadline)
+	ctx, cancel := WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
 
-	return inWorkspace(ctx, s, func(w *workspace) (Found, error) {
+	return InWorkspace(ctx, s, func(w *Workspace) (Found, error) {
 		among, again, err := w.narrow(request)
 		if err != nil {
 			return Found{}, err
@@ -78,12 +77,12 @@ func (s *Skill) Search(ctx context.Context, request SearchRequest) (Found, error
 
 // Recent returns the latest archived items.
 func (s *Skill) Recent(ctx context.Context, request SearchRequest) (Found, error) {
-	return inWorkspace(ctx, s, func(w *workspace) (Found, error) {
+	return InWorkspace(ctx, s, func(w *Workspace) (Found, error) {
 		among, again, err := w.narrow(request)
 		if err != nil {
 			return Found{}, err
 		}
-		numbers, err := w.db.Latest(among, request.resultsNeeded())
+		numbers, err := w.DB.Latest(among, request.resultsNeeded())
 		if err != nil {
 			return Found{}, err
 		}
@@ -110,21 +109,21 @@ func (r SearchRequest) resultsNeeded() int {
 }
 
 // narrow returns the items that a request is limited to, and the request as it may be printed.
-func (w *workspace) narrow(request SearchRequest) (state.Among, SearchRequest, error) {
+func (w *Workspace) narrow(request SearchRequest) (state.Among, SearchRequest, error) {
 	if request.Limit < 0 {
 		return state.Among{}, request, BadOptionf("limit", "must be 1 or more")
 	}
-	window, err := Window{Since: request.Since}.at(w.Now())
+	window, err := Window{Since: request.Since}.At(w.Now())
 	if err != nil {
 		return state.Among{}, request, err
 	}
-	selection, err := w.selectFeeds(request.Feeds)
+	selection, err := w.Feeds.Select(request.Feeds)
 	request.Feeds = selection.names
-	return state.Among{Feeds: selection.ids, Since: window.Start}, request, err
+	return state.Among{Feeds: selection.IDs, Since: window.Start}, request, err
 }
 
 // searchArchive lets the index catch up first, but keeps most of the time for reading what it then still lacks.
-func (w *workspace) searchArchive(
+func (w *Workspace) searchArchive(
 	ctx context.Context, query text.Query, among state.Among, limit int,
 ) (state.Found, error) {
 	indexing, stopIndexing := shareOfTime(ctx, 1.0/3)
@@ -132,48 +131,39 @@ func (w *workspace) searchArchive(
 	reading, stopReading := shareOfTime(ctx, 0.85)
 	defer stopReading()
 
-	if err := w.db.CatchUpIndex(indexing); err != nil {
+	if err := w.DB.CatchUpIndex(indexing); err != nil {
 		return state.Found{}, err
 	}
-	results, err := w.db.Search(reading, query, among, limit)
+	results, err := w.DB.Search(reading, query, among, limit)
 	if results.Unread > 0 {
-		w.warnf("the search index is still catching up, and the deadline came before %s could be searched; "+
+		w.Warn.Printf("the search index is still catching up, and the deadline came before %s could be searched; "+
 			"each run indexes more, and a search with no deadline indexes all",
 			prose.Count(results.Unread, "older item"))
 	}
 	return results, err
 }
 
-// shareOfTime returns a context that ends when that share of the time which ctx has left has passed.
-func shareOfTime(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
-	end, limited := ctx.Deadline()
-	if !limited {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, time.Duration(share*float64(time.Until(end))))
-}
-
 // readResults reads the items of the page that was asked for.
-func (w *workspace) readResults(results state.Found, query text.Query, request SearchRequest) (Found, error) {
+func (w *Workspace) readResults(results state.Found, query text.Query, request SearchRequest) (Found, error) {
 	found := Found{Matching: results.Matching, Request: request}
 	for i, number := range results.Numbers {
 		if i < request.From || i-request.From >= request.PageSize() {
 			found.Items = append(found.Items, FoundItem{})
 			continue
 		}
-		archived, err := w.db.ItemByNumber(number)
+		archived, err := w.DB.ItemByNumber(number)
 		if err != nil {
 			return Found{}, err
 		}
 		if archived == nil {
 			continue // another run has just deleted it
 		}
-		body, err := w.db.SearchedText(archived)
+		body, err := w.DB.SearchedText(archived)
 		if err != nil {
 			return Found{}, err
 		}
-		item := FoundItem{Item: w.newItem(archived), Closest: i >= results.Matching}
-		item.Opening = prose.Truncate(body, excerptLength/2)
+		item := FoundItem{Item: w.Feeds.NewItem(archived), Closest: i >= results.Matching}
+		item.Opening = prose.Truncate(body, ExcerptLength/2)
 		item.Snippet = query.Snippet(body, snippetLength)
 		found.Items = append(found.Items, item)
 	}
@@ -181,16 +171,16 @@ func (w *workspace) readResults(results state.Found, query text.Query, request S
 }
 
 // addRecordedIn names the pages that cite each item.
-func (w *workspace) addRecordedIn(items []FoundItem) {
+func (w *Workspace) addRecordedIn(items []FoundItem) {
 	if len(items) == 0 {
 		return
 	}
-	catalog, err := w.vault().Catalog()
+	catalog, err := w.Vault.Catalog()
 	if err != nil {
-		w.warnf("the pages that cite these items are not named, because the vault cannot be read: %v", err)
+		w.Warn.Printf("the pages that cite these items are not named, because the vault cannot be read: %v", err)
 		return
 	}
 	for i := range items {
-		items[i].RecordedIn = append([]string{}, catalog.Citing(items[i].citedAs)...)
+		items[i].RecordedIn = append([]string{}, catalog.Citing(items[i].CitedAs)...)
 	}
 }

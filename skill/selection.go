@@ -10,47 +10,47 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 )
 
-// feedSelection is the feeds that an operation is limited to. The zero value is all feeds.
-type feedSelection struct {
-	ids []string
+// Selection is the feeds that an operation is limited to. The zero value is all feeds.
+type Selection struct {
+	IDs []string
 	// names choose the same feeds again, and hold no secret: an id for each feed, and each folder's name.
 	names []string
 }
 
-// selectFeeds resolves what was given as feeds: ids, URLs, names and folders.
-func (w *workspace) selectFeeds(wanted []string) (feedSelection, error) {
-	var selection feedSelection
+// Select resolves what was given as feeds: ids, URLs, names and folders.
+func (f *Feeds) Select(wanted []string) (Selection, error) {
+	var selection Selection
 	for _, typed := range wanted {
-		source, err := w.findFeed(typed)
+		source, err := f.Find(typed)
 		if err == nil {
-			selection.ids = append(selection.ids, source.ID)
+			selection.IDs = append(selection.IDs, source.ID)
 			selection.names = append(selection.names, source.ID)
 			continue
 		}
 		if !errors.Is(err, ErrNoSuchFeed) {
 			return selection, err
 		}
-		inFolder := w.sourcesWhere(newFeedName(typed).contains)
+		inFolder := f.where(newFeedName(typed).contains)
 		if len(inFolder) == 0 {
 			return selection, Usagef("feed %w", err)
 		}
 		for _, source := range inFolder {
-			selection.ids = append(selection.ids, source.ID)
+			selection.IDs = append(selection.IDs, source.ID)
 		}
 		selection.names = append(selection.names, prose.Clean(typed))
 	}
 	return selection, nil
 }
 
-// findFeed returns the one feed that has this id, URL or name, in that order.
-func (w *workspace) findFeed(typed string) (*poll.Source, error) {
+// Find returns the one feed that has this id, URL or name, in that order.
+func (f *Feeds) Find(typed string) (*poll.Source, error) {
 	name := newFeedName(typed)
 	for _, id := range name.ids {
-		if source := w.source(id); source != nil {
+		if source := f.Source(id); source != nil {
 			return source, nil
 		}
 	}
-	named := w.sourcesWhere(name.describes)
+	named := f.where(name.describes)
 	switch len(named) {
 	case 0:
 		return nil, fmt.Errorf("%w: %s", ErrNoSuchFeed, prose.Clean(secret.In(typed, false).Masked()))
@@ -64,17 +64,18 @@ func (w *workspace) findFeed(typed string) (*poll.Source, error) {
 	return nil, Usagef("several feeds have that name; use an id: %s", prose.Some(choices, 10))
 }
 
-func (w *workspace) sourcesWhere(wanted func(*poll.Source) bool) []*poll.Source {
-	return slices.DeleteFunc(w.allSources(), func(source *poll.Source) bool { return !wanted(source) })
+func (f *Feeds) where(wanted func(*poll.Source) bool) []*poll.Source {
+	return slices.DeleteFunc(f.All(), func(source *poll.Source) bool { return !wanted(source) })
 }
 
-func (s feedSelection) includes(feedID string) bool {
-	return len(s.ids) == 0 || slices.Contains(s.ids, feedID)
+// Includes reports whether a feed is among the selected.
+func (s Selection) Includes(feedID string) bool {
+	return len(s.IDs) == 0 || slices.Contains(s.IDs, feedID)
 }
 
-// pollable returns the selected feeds, without the disabled ones unless they were asked for singly.
-func (w *workspace) pollable(selection feedSelection) []*poll.Source {
-	return w.sourcesWhere(func(source *poll.Source) bool {
-		return selection.includes(source.ID) && (!source.Disabled || slices.Contains(selection.names, source.ID))
+// Pollable returns the selected feeds, without the disabled ones unless they were asked for singly.
+func (f *Feeds) Pollable(selection Selection) []*poll.Source {
+	return f.where(func(source *poll.Source) bool {
+		return selection.Includes(source.ID) && (!source.Disabled || slices.Contains(selection.names, source.ID))
 	})
 }

@@ -1,4 +1,4 @@
-package skill
+package skill_test
 
 import (
 	"io"
@@ -7,6 +7,9 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/recall"
 )
 
 func TestOnlyTeasersAreReplacedByTheirArticles(t *testing.T) {
@@ -28,9 +31,9 @@ func TestOnlyTeasersAreReplacedByTheirArticles(t *testing.T) {
 			rssItem("2", "Whole", "/whole", paragraphs(50), now.Add(-2*time.Minute)),
 			rssItem("3", "Paywalled", "/paywalled", paragraphs(20), now.Add(-time.Minute))))
 	}))
-	items, _ := fetchItems(t, s, FetchRequest{}, 0)
-	request := ShowRequest{IDs: []string{items[0].ID, items[1].ID, items[2].ID}, Full: true, OnlyTeasers: true}
-	shown, err := s.Show(t.Context(), request)
+	items, _ := fetchItems(t, s, skill.FetchRequest{}, 0)
+	request := recall.ShowRequest{IDs: []string{items[0].ID, items[1].ID, items[2].ID}, Full: true, OnlyTeasers: true}
+	shown, err := recall.Show(t.Context(), s, request)
 	if err != nil {
 		t.Fatal(err)
 	}

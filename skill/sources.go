@@ -2,6 +2,8 @@ package skill
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,27 +13,52 @@ import (
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// source returns a subscribed feed with its cursor and settings, or nil if no subscription has this id.
-func (w *workspace) source(feedID string) *poll.Source {
-	if source := w.sources[feedID]; source != nil {
+// Feeds is the subscriptions, with their cursors and what the owner has set for each.
+type Feeds struct {
+	List    *state.FeedList
+	Cursors *state.Cursors
+	perFeed
+
+	db       *state.DB
+	listPath string
+	warn     Warner
+	// cursorsCorrupt is set until a poll has set a corrupt state.json aside.
+	cursorsCorrupt bool
+	sources        map[string]*poll.Source // by feed id, made when first needed
+}
+
+// loadFeeds reads feeds.txt, the stored headers and state.json.
+func (s *Skill) loadFeeds(db *state.DB) (*Feeds, error) {
+	list, err := s.store().FeedList()
+	if err != nil {
+		return nil, err
+	}
+	feeds := &Feeds{List: list, perFeed: s.loadPerFeed(), db: db, listPath: s.store().FeedListPath(), warn: s.Warn}
+	feeds.Cursors, feeds.cursorsCorrupt, err = db.Cursors()
+	return feeds, err
+}
+
+// Source returns a subscribed feed with its cursor and settings, or nil if no subscription has this id.
+func (f *Feeds) Source(feedID string) *poll.Source {
+	if source := f.sources[feedID]; source != nil {
 		return source
 	}
-	subscription, found := w.list.Find(feedID)
+	subscription, found := f.List.Find(feedID)
 	if !found {
 		return nil
 	}
-	if w.sources == nil {
-		w.sources = map[string]*poll.Source{}
+	if f.sources == nil {
+		f.sources = map[string]*poll.Source{}
 	}
-	w.sources[feedID] = w.newSource(subscription, w.cursors.Of(feedID))
-	return w.sources[feedID]
+	f.sources[feedID] = f.newSource(subscription, f.Cursors.Of(feedID))
+	return f.sources[feedID]
 }
 
-// allSources returns the subscriptions in the order of feeds.txt.
-func (w *workspace) allSources() []*poll.Source {
-	sources := make([]*poll.Source, len(w.list.Feeds))
-	for i, subscription := range w.list.Feeds {
-		sources[i] = w.source(subscription.ID)
+// All returns the subscriptions in the order of feeds.txt.
+func (f *Feeds) All() []*poll.Source {
+	sources := make([]*poll.Source, len(f.List.Feeds))
+	for i, subscription := range f.List.Feeds {
+		sources[i] = f.Source(subscription.ID)
 	}
 	return sources
 }
@@ -81,19 +108,48 @@ func (n feedName) covers(source *poll.Source) bool {
 	return n.identifies(source) || n.describes(source) || n.contains(source)
 }
 
-// feedNameOf is the name that an item's feed has now or, failing that, had when the item arrived.
-func (w *workspace) feedNameOf(item *state.Item) string {
-	if source := w.source(item.Feed); source != nil {
+// NameOf is the name that an item's feed has now or, failing that, had when the item arrived.
+func (f *Feeds) NameOf(item *state.Item) string {
+	if source := f.Source(item.Feed); source != nil {
 		return source.Heading()
 	}
 	return item.FeedName
 }
 
-// feedOrder returns a function that compares feed ids as feeds.txt lists them, with those no longer in it last.
-func (w *workspace) feedOrder() func(a, b string) int {
-	places := make(map[string]int, len(w.list.Feeds))
-	for i, subscription := range w.list.Feeds {
-		places[subscription.ID] = i - len(w.list.Feeds)
+// Order returns a function that compares feed ids as feeds.txt lists them, with those no longer in it last.
+func (f *Feeds) Order() func(a, b string) int {
+	places := make(map[string]int, len(f.List.Feeds))
+	for i, subscription := range f.List.Feeds {
+		places[subscription.ID] = i - len(f.List.Feeds)
 	}
 	return func(a, b string) int { return cmp.Or(places[a]-places[b], strings.Compare(a, b)) }
+}
+
+// IsPrivate reports whether an item's feed has a credential. A feed that was removed may have had one.
+func (f *Feeds) IsPrivate(item *state.Item) bool {
+	source := f.Source(item.Feed)
+	return source == nil || source.HasCredential()
+}
+
+// editCursors changes state.json, and makes the workspace see the change.
+func (f *Feeds) editCursors(ctx context.Context, edit func(*state.Cursors)) error {
+	cursors, err := f.db.EditCursors(ctx, edit)
+	if err != nil {
+		return err
+	}
+	f.Cursors = cursors
+	f.cursorsCorrupt = false
+	f.sources = nil
+	return nil
+}
+
+// WarnOfProblems tells of the lines of feeds.txt that cannot be used.
+func (f *Feeds) WarnOfProblems() { f.warn.Some(f.List.Problems, "more line") }
+
+// NoneToPoll is the error for an operation that has no feed to poll.
+func (f *Feeds) NoneToPoll() error {
+	if len(f.List.Feeds) > 0 {
+		return fmt.Errorf("%w in %s", ErrAllDisabled, f.listPath)
+	}
+	return fmt.Errorf("%w in %s", ErrNoFeeds, f.listPath)
 }

@@ -26,22 +26,22 @@ type FeedStats struct {
 
 // Stats returns the figures of each subscription.
 func (s *Skill) Stats(ctx context.Context) ([]FeedStats, error) {
-	return inWorkspace(ctx, s, (*workspace).stats)
+	return InWorkspace(ctx, s, (*Workspace).stats)
 }
 
-func (w *workspace) stats() ([]FeedStats, error) {
-	w.warnOfFeedList()
+func (w *Workspace) stats() ([]FeedStats, error) {
+	w.Feeds.WarnOfProblems()
 	cited, err := w.citedByFeed()
 	if err != nil {
 		return nil, err
 	}
 	var stats []FeedStats
 	places := map[string]int{}
-	for i, source := range w.allSources() {
+	for i, source := range w.Feeds.All() {
 		places[source.ID] = i
 		stats = append(stats, FeedStats{Feed: newFeed(source), Cited: cited[source.ID]})
 	}
-	counts, err := w.db.CountByWeek(w.Now(), statsWeeks)
+	counts, err := w.DB.CountByWeek(w.Now(), statsWeeks)
 	for _, count := range counts {
 		place, subscribed := places[count.Feed]
 		if !subscribed {
@@ -55,8 +55,8 @@ func (w *workspace) stats() ([]FeedStats, error) {
 	return stats, err
 }
 
-func (w *workspace) citedByFeed() (map[string]int, error) {
-	marked, unmarked, err := w.citedItems(w.readPages(), -1, searchedForStats)
+func (w *Workspace) citedByFeed() (map[string]int, error) {
+	marked, unmarked, err := ReadPages(w.Vault).CitedItems(w.DB, -1, searchedForStats)
 	cited := map[string]int{}
 	for _, item := range slices.Concat(marked, unmarked) {
 		cited[item.Feed]++
@@ -65,8 +65,8 @@ func (w *workspace) citedByFeed() (map[string]int, error) {
 }
 
 // unusedFeeds returns a concern for each feed of which many items were judged and none is cited, the costliest first.
-func (w *workspace) unusedFeeds() ([]Concern, error) {
-	counts, err := w.db.CountAcked()
+func (w *Workspace) unusedFeeds() ([]Concern, error) {
+	counts, err := w.DB.CountAcked()
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (w *workspace) unusedFeeds() ([]Concern, error) {
 	cited, err := w.citedByFeed()
 	var concerns []Concern
 	for _, count := range counts {
-		source := w.source(count.Feed)
+		source := w.Feeds.Source(count.Feed)
 		if count.Items < costlyFrom || cited[count.Feed] > 0 || source == nil || source.Disabled {
 			continue
 		}

@@ -40,13 +40,13 @@ var concernOrder = []string{"gone", "failing", "rate-limited", "waiting", "ended
 
 // Status changes nothing, and uses no network.
 func (s *Skill) Status(ctx context.Context) (Status, error) {
-	return inWorkspace(ctx, s, (*workspace).status)
+	return InWorkspace(ctx, s, (*Workspace).status)
 }
 
-func (w *workspace) status() (Status, error) {
-	w.warnOfFeedList()
-	status := Status{Feeds: len(w.list.Feeds), Files: w.Dir, Vault: w.Settings.Vault, Model: w.modelStatus()}
-	for _, source := range w.allSources() {
+func (w *Workspace) status() (Status, error) {
+	w.Feeds.WarnOfProblems()
+	status := Status{Feeds: len(w.Feeds.List.Feeds), Files: w.Core.Dir, Vault: w.Settings.Vault, Model: w.Core.modelStatus()}
+	for _, source := range w.Feeds.All() {
 		if source.Disabled {
 			status.Disabled++
 		} else if concern := w.concernOf(source); concern.State != "" {
@@ -62,23 +62,23 @@ func (w *workspace) status() (Status, error) {
 		return slices.Index(concernOrder, a.State) - slices.Index(concernOrder, b.State)
 	})
 
-	log, err := w.db.DigestLog()
+	log, err := w.DB.DigestLog()
 	if err != nil {
 		return status, err
 	}
 	status.LastDigest = log.Latest()
-	status.Queued, err = w.db.CountWaiting()
+	status.Queued, err = w.DB.CountWaiting()
 	return status, err
 }
 
 // concernOf returns a Concern with no State for a feed that is well.
-func (w *workspace) concernOf(source *poll.Source) Concern {
+func (w *Workspace) concernOf(source *poll.Source) Concern {
 	cursor, failure := &source.Cursor, source.Cursor.Failure
 	concern := Concern{ID: source.ID, Feed: source.Heading()}
 	if failure != nil {
 		concern.Since = failure.Since
 	}
-	heldUntil := poll.HeldUntil(source, w.cursors.Holds, w.Now())
+	heldUntil := poll.HeldUntil(source, w.Feeds.Cursors.Holds, w.Now())
 	shown := func(address string) string { return prose.URL(source.Secrets.Hide(secret.Scrub(address))) }
 
 	switch {

@@ -65,9 +65,9 @@ func (s *Skill) Summarize(ctx context.Context, request SummarizeRequest) ([]*Sum
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := withDeadline(ctx, request.Deadline)
+	ctx, cancel := WithDeadline(ctx, request.Deadline)
 	defer cancel()
-	ctx, cancel = networkTime(ctx)
+	ctx, cancel = NetworkTime(ctx)
 	defer cancel()
 	request.Timeout = min(max(request.Timeout, config.Seconds(time.Second)), config.Seconds(120*time.Second))
 	summaries, err := s.collectSummaries(ctx, round, request)
@@ -81,12 +81,12 @@ func (s *Skill) Summarize(ctx context.Context, request SummarizeRequest) ([]*Sum
 	found := len(summaries)
 	// Extracts stand in for the model's summaries while fitting, so that no call is paid for and then left out.
 	summaries = request.summarize(ctx, nil, summaries)
-	model := s.summarizer(time.Duration(request.Timeout))
+	model := s.Summarizer(time.Duration(request.Timeout))
 	if model != nil {
 		summaries = request.summarize(ctx, model, summaries)
 	}
 	if len(summaries) < found {
-		s.warnf("%s left out to stay within the output's limit; ask for fewer feeds or items",
+		s.Warn.Printf("%s left out to stay within the output's limit; ask for fewer feeds or items",
 			prose.Count(found-len(summaries), "older record"))
 	}
 	return summaries, nil
@@ -110,13 +110,13 @@ func (r SummarizeRequest) summarize(ctx context.Context, model *summary.Model, s
 
 func (s *Skill) roundToSummarize(ctx context.Context, urls []string) (*poll.Round, error) {
 	if urls == nil {
-		return inWorkspace(ctx, s, func(w *workspace) (*poll.Round, error) {
-			w.warnOfFeedList()
-			sources := w.pollable(feedSelection{})
+		return InWorkspace(ctx, s, func(w *Workspace) (*poll.Round, error) {
+			w.Feeds.WarnOfProblems()
+			sources := w.Feeds.Pollable(Selection{})
 			if len(sources) == 0 {
-				return nil, w.errNoFeeds()
+				return nil, w.Feeds.NoneToPoll()
 			}
-			return w.newRound(sources, false), nil
+			return w.Poller.newRound(sources, false), nil
 		})
 	}
 
@@ -140,7 +140,7 @@ func (s *Skill) roundToSummarize(ctx context.Context, urls []string) (*poll.Roun
 			sources = append(sources, source)
 		}
 	}
-	s.warnOfSome(warnings, "more URL")
+	s.Warn.Some(warnings, "more URL")
 	if len(sources) == 0 {
 		return nil, Usagef("no valid http(s) feed URL was given")
 	}
@@ -172,7 +172,7 @@ func (s *Skill) collectSummaries(ctx context.Context, round *poll.Round, request
 			summaries = append(summaries, record)
 		}
 	}
-	s.report(outcomes)
+	ReportProblems(outcomes, s.Warn)
 	return summaries, nil
 }
 

@@ -1,4 +1,4 @@
-package skill
+package skill_test
 
 import (
 	"context"
@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/watch"
 )
 
 // stage is a real loopback server that the scheduler uses from inside a fake clock, which starts in 2000.
@@ -52,10 +56,10 @@ func (st *stage) after(wait time.Duration, look func()) {
 	look()
 }
 
-func startWatch(t *testing.T, s *Skill) (stop func()) {
+func startWatch(t *testing.T, s *skill.Skill) (stop func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan error)
-	go func() { done <- s.Watch(ctx) }()
+	go func() { done <- watch.Run(ctx, s, nil) }()
 	return func() {
 		cancel()
 		if err := <-done; err != nil {
@@ -89,7 +93,7 @@ func TestWatchPollsOnScheduleAndConsumesNothing(t *testing.T) {
 		st.after(time.Minute, func() { expect(t, polls(), 7, 4, 3, 1); st.failing = true })
 		st.after(2*time.Hour, func() { st.failing = false })
 		st.after(time.Hour, func() { expect(t, polls(), 10, 4, 3, 4) })
-		items, _ := fetchItems(t, s, FetchRequest{NoFetch: true}, 0)
+		items, _ := fetchItems(t, s, skill.FetchRequest{NoFetch: true}, 0)
 		expect(t, []int{len(items)}, 8+4+2)
 		if status, _ := s.Status(t.Context()); status.LastDigest != nil {
 			t.Error("a digest was made")
@@ -97,7 +101,7 @@ func TestWatchPollsOnScheduleAndConsumesNothing(t *testing.T) {
 	})
 }
 
-func digestOnly(t *testing.T, st *stage, at string) *Skill {
+func digestOnly(t *testing.T, st *stage, at string) *skill.Skill {
 	s := newSkill(t, st.url+"/feed")
 	s.Settings.Timezone = "America/New_York"
 	s.Settings.Watch.DigestTime = at
@@ -143,7 +147,7 @@ func TestTheDigestCatchesUpAfterSleepAndItsDeliveryIsRetried(t *testing.T) {
 		st.after(30*time.Minute, func() { expect(t, st.posted); st.failing = false })
 		expect(t, []int64{warnings.Load()}, 2) // the feed and the webhook, each once
 		st.after(30*time.Minute, func() { expect(t, st.posted, "2000-01-01") })
-		if _, err := os.Stat(s.digestPath("2000-01-01")); err != nil {
+		if _, err := os.Stat(filepath.Join(s.Dir, "digests", "2000-01-01.md")); err != nil {
 			t.Error(err)
 		}
 	})

@@ -15,8 +15,8 @@ type Window struct {
 	End   string // likewise; a date includes its whole day
 }
 
-// at returns the times that the window stands for at a given moment.
-func (w Window) at(now time.Time) (window state.Window, err error) {
+// At returns the times that the window stands for at a given moment.
+func (w Window) At(now time.Time) (window state.Window, err error) {
 	if w.Since != "" && w.Start != "" {
 		return window, BadOptionf("since", "and a start cannot both be given")
 	}

@@ -1,4 +1,4 @@
-package skill
+package skill_test
 
 import (
 	"fmt"
@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/skill"
 )
 
 // hurriedAgent is the user agent of a run whose deadline may end before it has read a reply.
@@ -158,7 +159,7 @@ func (w *world) fail(t *rapid.T, source *modelFeed) {
 }
 
 // receive notes what the agent was given.
-func (w *world) receive(t *rapid.T, items []Item) {
+func (w *world) receive(t *rapid.T, items []skill.Item) {
 	for _, given := range items {
 		var number, version int
 		if _, err := fmt.Sscanf(given.Excerpt, "%d v%d", &number, &version); err != nil {

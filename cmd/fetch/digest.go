@@ -8,6 +8,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/digest"
 )
 
 // digestFlags shape a digest, whether it is asked for or scheduled.
@@ -56,7 +57,7 @@ func (c *digestCommand) apply(settings *config.Settings) {
 
 func (c *digestCommand) Run(ctx context.Context, g *globals, core *skill.Skill, out render.Printer) error {
 	if c.TestDelivery {
-		result, err := core.TestDelivery(ctx)
+		result, err := digest.TestDelivery(ctx, core)
 		if err != nil {
 			return err
 		}
@@ -67,7 +68,7 @@ func (c *digestCommand) Run(ctx context.Context, g *globals, core *skill.Skill, 
 		return err
 	}
 	core.Models.Flag = c.Models.Model
-	briefing, err := core.Digest(ctx, skill.DigestRequest{
+	briefing, err := digest.Run(ctx, core, digest.Request{
 		NoFetch:  c.NoFetch,
 		Since:    c.Since,
 		Feeds:    c.Feed,

@@ -6,6 +6,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/ingest"
 )
 
 type ingestCommand struct {
@@ -28,9 +29,9 @@ func (c *ingestCommand) apply(settings *config.Settings) {
 
 func (c *ingestCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
 	core.Models.Flag = c.Models.Model
-	request := skill.IngestRequest{Fetch: c.Queue.request(), DryRun: c.DryRun}
+	request := ingest.Request{Fetch: c.Queue.request(), DryRun: c.DryRun}
 	override(&request.Deadline, c.Queue.Deadline.Deadline)
-	ingested, err := core.Ingest(ctx, request)
+	ingested, err := ingest.Run(ctx, core, request)
 	if err != nil {
 		return err
 	}

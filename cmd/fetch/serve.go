@@ -11,6 +11,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/mcp"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/watch"
 )
 
 type scheduleFlags struct {
@@ -59,8 +60,7 @@ func (*watchCommand) Help() string {
 func (c *watchCommand) apply(settings *config.Settings) { c.Schedule.apply(settings) }
 
 func (c *watchCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	core.OnIngest = out.Ingested
-	return c.Schedule.serve(ctx, core, core.Watch)
+	return c.Schedule.serve(ctx, core, func(ctx context.Context) error { return watch.Run(ctx, core, out.Ingested) })
 }
 
 type mcpCommand struct {
@@ -80,7 +80,7 @@ func (c *mcpCommand) Run(ctx context.Context, core *skill.Skill) error {
 		defer cancel()
 		if c.Watch {
 			scheduler.Go(func() {
-				if err := core.Watch(ctx); err != nil {
+				if err := watch.Run(ctx, core, nil); err != nil {
 					warn(err.Error())
 				}
 			})

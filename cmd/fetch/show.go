@@ -6,6 +6,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/recall"
 )
 
 type showCommand struct {
@@ -25,14 +26,14 @@ func (c *showCommand) apply(settings *config.Settings) {
 }
 
 func (c *showCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	request := skill.ShowRequest{IDs: c.IDs, Full: c.Full, Continued: c.Page.From > 0}
-	items, err := core.Show(ctx, request)
+	request := recall.ShowRequest{IDs: c.IDs, Full: c.Full, Continued: c.Page.From > 0}
+	items, err := recall.Show(ctx, core, request)
 	if err != nil {
 		return err
 	}
 	return out.WholeItems(items, request, c.Page.From)
 }
 
-func (v voice) Show(request skill.ShowRequest, from int) string {
+func (v voice) Show(request recall.ShowRequest, from int) string {
 	return v.command("show").argument(request.IDs...).toggle("full", request.Full).number("from", from).String()
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/triage"
 )
 
 type triageCommand struct {
@@ -28,7 +29,7 @@ func (c *triageCommand) Run(ctx context.Context, g *globals, core *skill.Skill, 
 	}
 	request := c.Queue.request()
 	request.Brief = c.Brief
-	triaged, err := core.Triage(ctx, request)
+	triaged, err := triage.Run(ctx, core, request)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/recall"
 )
 
 type showInput struct {
@@ -24,14 +25,14 @@ func (s *server) addShowTool() {
 }
 
 func show(ctx context.Context, core *skill.Skill, in showInput, out render.Printer) error {
-	request := skill.ShowRequest{IDs: append(in.IDs, strings.Fields(in.ID)...), Full: in.Full, Continued: in.From > 0}
-	items, err := core.Show(ctx, request)
+	request := recall.ShowRequest{IDs: append(in.IDs, strings.Fields(in.ID)...), Full: in.Full, Continued: in.From > 0}
+	items, err := recall.Show(ctx, core, request)
 	if err != nil {
 		return err
 	}
 	return out.WholeItems(items, request, in.From)
 }
 
-func (voice) Show(request skill.ShowRequest, from int) string {
+func (voice) Show(request recall.ShowRequest, from int) string {
 	return toolCall("rss_show", showInput{IDs: request.IDs, Full: request.Full, paged: paged{From: from}})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/digest"
 )
 
 // modelDeadline is within the 60 seconds that clients commonly allow a call.
@@ -33,7 +34,7 @@ func (s *server) addSummaryTools() {
 		name:        "rss_digest",
 		description: "Poll, then return and save today's briefing. It takes nothing from the queue.",
 		writes:      true, repeatable: true, network: true,
-	}, digest)
+	}, digestTool)
 	addTool(s, tool{
 		name:        "rss_summarize",
 		description: "Summarise the newest items of any feeds, as JSON. It takes nothing from the queue.",
@@ -41,12 +42,12 @@ func (s *server) addSummaryTools() {
 	}, summarize)
 }
 
-func digest(ctx context.Context, core *skill.Skill, in digestInput, out render.Printer) error {
+func digestTool(ctx context.Context, core *skill.Skill, in digestInput, out render.Printer) error {
 	layout := &core.Settings.Digest
 	layout.Lang = cmp.Or(in.Language, layout.Lang)
 	layout.Mode = cmp.Or(in.Mode, layout.Mode)
 	layout.MaxItems = cmp.Or(in.MaxItems, layout.MaxItems)
-	briefing, err := core.Digest(ctx, skill.DigestRequest{Since: in.Since, Feeds: in.feeds(), Deadline: modelDeadline})
+	briefing, err := digest.Run(ctx, core, digest.Request{Since: in.Since, Feeds: in.feeds(), Deadline: modelDeadline})
 	if err != nil {
 		return err
 	}

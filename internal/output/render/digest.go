@@ -1,9 +1,7 @@
 package render
 
 import (
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/output/digest"
-	"github.com/rss-ingest/rss-ingest/skill"
 )
 
 // Digest prints as many of a digest's stories as fit. The rest are counted, and the file has them.
@@ -35,16 +33,4 @@ func (p Printer) fitDigest(briefing *digest.Digest, format func(*digest.Digest) 
 		return p.errBudgetTooSmall()
 	}
 	return p.write(text)
-}
-
-// DeliveryTest prints a line for each target that answered.
-func (p Printer) DeliveryTest(result skill.DeliveryTest) error {
-	text := ""
-	if result.Webhook != "" {
-		text += "sent a test message to " + result.Webhook + "\n"
-	}
-	if result.Conversations > 0 {
-		text += "dsh has " + prose.Count(result.Conversations, "live conversation") + "\n"
-	}
-	return p.write(p.either(text, result))
 }

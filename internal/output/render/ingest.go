@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/ingest"
 )
 
 // Ingested prints the pages that a heartbeat changed, what it cost, and how to take it back.
-func (p Printer) Ingested(ingested skill.Ingested) error {
+func (p Printer) Ingested(ingested ingest.Result) error {
 	pages := p.pageResults(ingested.Pages, ingested.DryRun)
 	pages.empty = "(no page changed)"
 	pages.tail = p.ingestSummary(ingested)
@@ -23,7 +23,7 @@ func (p Printer) Ingested(ingested skill.Ingested) error {
 	return cmp.Or(pages.print(p), ingested.Failure)
 }
 
-func (p Printer) ingestSummary(ingested skill.Ingested) string {
+func (p Printer) ingestSummary(ingested ingest.Result) string {
 	counts := fmt.Sprintf("Items: %d recorded, %d skipped, %d still queued.",
 		ingested.Recorded, ingested.Skipped, ingested.Waiting)
 	if ingested.DryRun {

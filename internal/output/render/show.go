@@ -5,22 +5,22 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/recall"
 )
 
 type showVoice interface {
-	Show(request skill.ShowRequest, from int) string
+	Show(request recall.ShowRequest, from int) string
 }
 
 // itemPart is an item, or as much of it as fits on a page.
 type itemPart struct {
-	skill.WholeItem
+	recall.WholeItem
 	Part  int `json:"part"`
 	Parts int `json:"parts"`
 }
 
 // WholeItems prints items as Markdown that is marked as someone else's. A long one comes in parts.
-func (p Printer) WholeItems(items []skill.WholeItem, request skill.ShowRequest, from int) error {
+func (p Printer) WholeItems(items []recall.WholeItem, request recall.ShowRequest, from int) error {
 	parts := list[itemPart]{
 		key:       "items",
 		text:      partMarkdown,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -28,9 +29,9 @@ const (
 	shortNameLength   = 30
 )
 
-func storySections(stories []skill.TriagedStory) string {
+func storySections(stories []triage.QueuedStory) string {
 	var cards, rest, sunk []string
-	var alsoForYou []skill.TriagedStory
+	var alsoForYou []triage.QueuedStory
 	cardsOf := map[*state.Interest]int{}
 	share := cardsForEach(stories)
 	for _, story := range stories {
@@ -55,7 +56,7 @@ func storySections(stories []skill.TriagedStory) string {
 }
 
 // cardsForEach returns the most cards that one interest may have, so that a busy one leaves some for the others.
-func cardsForEach(stories []skill.TriagedStory) int {
+func cardsForEach(stories []triage.QueuedStory) int {
 	counts := map[*state.Interest]int{}
 	for _, story := range stories {
 		if story.Interest != nil {
@@ -75,7 +76,7 @@ func cardsForEach(stories []skill.TriagedStory) int {
 }
 
 // interestSections gives a line to each story, under a heading that names its interest and its page only once.
-func interestSections(stories []skill.TriagedStory) string {
+func interestSections(stories []triage.QueuedStory) string {
 	var interests []*state.Interest
 	lines := map[*state.Interest][]string{}
 	pages := map[*state.Interest]string{}
@@ -107,7 +108,7 @@ func headline(item skill.Item, length int) string {
 }
 
 // storyCard ends with a blank line.
-func storyCard(story skill.TriagedStory) string {
+func storyCard(story triage.QueuedStory) string {
 	lead := story.Members[0]
 	source := prose.Escape(prose.Truncate(lead.Feed, 2*shortNameLength))
 	if story.Outlets > 1 {
@@ -157,7 +158,7 @@ func describePage(page *vault.PageInfo) string {
 	return link
 }
 
-func continuation(earlier *skill.Continuation) string {
+func continuation(earlier *triage.Continuation) string {
 	text := "continues " + earlier.Item.ID
 	switch {
 	case len(earlier.Pages) > 0:
@@ -169,10 +170,10 @@ func continuation(earlier *skill.Continuation) string {
 }
 
 // storyLine is the id and the headline of a story's lead, and the number of its other reports.
-func storyLine(story skill.TriagedStory, length int) string {
+func storyLine(story triage.QueuedStory, length int) string {
 	lead := story.Members[0]
 	line := lead.ID + " "
-	if skill.NeedsFeedName(lead.Title) {
+	if triage.NeedsFeedName(lead.Title) {
 		line += prose.Escape(prose.Truncate(lead.Feed, shortNameLength)) + ": "
 	}
 	line += headline(lead, length)
@@ -184,7 +185,7 @@ func storyLine(story skill.TriagedStory, length int) string {
 
 // lineRemark is the one thing most worth knowing of a story that gets only a line.
 // It leaves out a page that the heading has named.
-func lineRemark(story skill.TriagedStory, namedPage string) string {
+func lineRemark(story triage.QueuedStory, namedPage string) string {
 	switch {
 	case len(story.RecordedIn) > 0:
 		return " — recorded in " + wikiLinks(story.RecordedIn[:1])
@@ -199,13 +200,13 @@ func lineRemark(story skill.TriagedStory, namedPage string) string {
 }
 
 // fitReports keeps those that take no more than a quarter of the budget.
-func (p Printer) fitReports(reports []skill.Report) []skill.Report {
+func (p Printer) fitReports(reports []triage.Report) []triage.Report {
 	p.MaxBytes = (p.MaxBytes + 3) / 4
 	return reports[:p.fit(len(reports), func(shown int) string { return jsonLine(reports[:shown]) })]
 }
 
 // reportLines lists the other reports of an item's story.
-func reportLines(reports []skill.Report) string {
+func reportLines(reports []triage.Report) string {
 	var lines strings.Builder
 	for _, report := range reports {
 		title := prose.Truncate(cmp.Or(report.Title, "(untitled)"), lineTitleLength)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -14,14 +15,14 @@ type triagePage struct {
 	Batch   string          `json:"batch"`
 	Waiting int             `json:"waiting"`
 	Stories []storyObject   `json:"stories"`
-	Updated []skill.Change  `json:"updated,omitempty"`
+	Updated []triage.Change `json:"updated,omitempty"`
 	Errors  []skill.Problem `json:"errors"`
 	skill.Unprinted
 	Notes []string `json:"notes,omitempty"`
 	Next  string   `json:"next,omitempty"`
 
 	batch   state.Batch
-	stories []skill.TriagedStory
+	stories []triage.QueuedStory
 }
 
 // storyObject is a story in JSON.
@@ -44,7 +45,7 @@ type continuedObject struct {
 }
 
 // Triaged prints the changes and the best stories that fit, and keeps them as a batch.
-func (p Printer) Triaged(ctx context.Context, triaged *skill.Triaged) error {
+func (p Printer) Triaged(ctx context.Context, triaged *triage.Result) error {
 	problems := p.fitProblems(triaged.Problems)
 	pageOf := func(shown int) *triagePage {
 		page := p.newTriagePage(triaged, shown)
@@ -68,7 +69,7 @@ func (p Printer) Triaged(ctx context.Context, triaged *skill.Triaged) error {
 }
 
 // newTriagePage takes the changes first, and then the stories.
-func (p Printer) newTriagePage(triaged *skill.Triaged, shown int) *triagePage {
+func (p Printer) newTriagePage(triaged *triage.Result, shown int) *triagePage {
 	changes := min(shown, len(triaged.Changes))
 	page := &triagePage{
 		Stories:   []storyObject{},
@@ -94,7 +95,7 @@ func (p Printer) newTriagePage(triaged *skill.Triaged, shown int) *triagePage {
 	return page
 }
 
-func newStoryObject(story skill.TriagedStory) storyObject {
+func newStoryObject(story triage.QueuedStory) storyObject {
 	object := storyObject{
 		Why:     strings.Join(story.Why, "; "),
 		ForYou:  story.ForYou,
@@ -117,7 +118,7 @@ func newStoryObject(story skill.TriagedStory) storyObject {
 }
 
 // shrinkTriage makes room for the first entry, so that every run makes progress. It reports false when it cannot.
-func shrinkTriage(triaged *skill.Triaged) bool {
+func shrinkTriage(triaged *triage.Result) bool {
 	if len(triaged.Interests) > 0 {
 		triaged.Interests = nil
 		return true
@@ -142,7 +143,7 @@ func shrinkTriage(triaged *skill.Triaged) bool {
 	return shrunk || shrink(&story.Members[0])
 }
 
-func (p Printer) drawTriage(page *triagePage, triaged *skill.Triaged) string {
+func (p Printer) drawTriage(page *triagePage, triaged *triage.Result) string {
 	if p.JSON {
 		return jsonLine(page)
 	}
@@ -165,7 +166,7 @@ func (p Printer) drawTriage(page *triagePage, triaged *skill.Triaged) string {
 	return out.String()
 }
 
-func changeLine(change skill.Change) string {
+func changeLine(change triage.Change) string {
 	if change.Was == "" {
 		return updateLine(change.Item)
 	}

@@ -1,4 +1,4 @@
-package skill
+package ingest
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/model/notetaker"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -44,7 +46,7 @@ func (in *ingestion) followInterests(ctx context.Context) error {
 }
 
 // followingPages returns the names of the pages that take the notes of a story's interests.
-func (in *ingestion) followingPages(story TriagedStory) []string {
+func (in *ingestion) followingPages(story triage.QueuedStory) []string {
 	var names []string
 	for _, interest := range story.Interests {
 		if interest.Page == "" {
@@ -59,11 +61,11 @@ func (in *ingestion) followingPages(story TriagedStory) []string {
 }
 
 // headlinePick cites a story on a page, with its headline unless the page has that news.
-func (in *ingestion) headlinePick(story TriagedStory, page string) (*state.Pick, error) {
+func (in *ingestion) headlinePick(story triage.QueuedStory, page string) (*state.Pick, error) {
 	pick := in.newPick(page, story.Members)
 	pick.Note = &state.Note{IDs: pick.IDs[:min(len(pick.IDs), maxCitedReports)]}
 	isCited := func(item *state.Item) bool {
-		return in.pages.cites(citedAs(item)) && slices.Contains(in.pages.catalog.Citing(citedAs(item)), page)
+		return in.pages.Cites(skill.CitedAs(item)) && slices.Contains(in.pages.Catalog.Citing(skill.CitedAs(item)), page)
 	}
 	if slices.ContainsFunc(story.Items, isCited) {
 		return pick, nil
@@ -71,7 +73,7 @@ func (in *ingestion) headlinePick(story TriagedStory, page string) (*state.Pick,
 
 	title := story.Members[0].Title
 	if story.Continues != nil && isCited(story.Continues.Item) {
-		earlier, err := in.sourceOf(story.Continues.Item)
+		earlier, err := in.SourceOf(story.Continues.Item)
 		if err != nil || notetaker.Retells(title, earlier.Text) {
 			return pick, err
 		}
@@ -86,5 +88,5 @@ func headlineOf(title, opening string) string {
 	if title == "" {
 		title = prose.Truncate(opening, longestOpening)
 	}
-	return prose.Escape(withoutAddresses(title))
+	return prose.Escape(prose.WithoutAddresses(title))
 }

@@ -1,4 +1,4 @@
-package skill
+package triage
 
 import (
 	"maps"
@@ -10,8 +10,8 @@ import (
 
 // readOpenings returns the first words of each item of a history. Each triage has much the same
 // history as the last, and reading its HTML again would be a great part of the work. So they are saved.
-func (w *workspace) readOpenings(h *history) (map[int64]state.Opening, error) {
-	openings, err := w.db.Openings()
+func (r *Ranker) readOpenings(h *history) (map[int64]state.Opening, error) {
+	openings, err := r.db.Openings()
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +24,7 @@ func (w *workspace) readOpenings(h *history) (map[int64]state.Opening, error) {
 			unread = append(unread, item)
 		}
 	}
-	texts, err := w.db.ConvertHTML(unread, func(html string) string { return prose.Excerpt(html, leadLength) })
+	texts, err := r.db.ConvertHTML(unread, func(html string) string { return prose.Excerpt(html, leadLength) })
 	if err != nil {
 		return nil, err
 	}

@@ -1,14 +1,17 @@
-package skill
+package digest
 
 import (
 	"context"
 	"errors"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/deliver"
-	"github.com/rss-ingest/rss-ingest/internal/output/digest"
+	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -21,43 +24,42 @@ const (
 
 var errNoConversation = errors.New("dsh has no live conversation")
 
-func (s *Skill) hasDeliveryTarget() bool {
-	return s.Settings.Deliver.Webhook != "" || s.Settings.Deliver.DSH != ""
+func hasTarget(settings config.Deliver) bool {
+	return settings.Webhook != "" || settings.DSH != ""
 }
 
-func (s *Skill) delivers() bool { return s.Settings.Deliver.To != "file" && s.hasDeliveryTarget() }
+func delivers(settings config.Deliver) bool { return settings.To != "file" && hasTarget(settings) }
 
-func (s *Skill) receiver() (*deliver.Receiver, error) {
-	settings := s.Settings.Deliver
+func receiverOf(settings config.Deliver) (*deliver.Receiver, error) {
 	return deliver.NewReceiver(settings.Webhook, settings.Format, settings.Secret)
 }
 
-// deliverDue sends each digest to the targets that do not have it yet.
+// DeliverDue sends each digest to the targets that do not have it yet.
 // A failure is a warning, and is tried again on the next call.
-func (w *workspace) deliverDue(ctx context.Context) error {
+func DeliverDue(ctx context.Context, w *skill.Workspace) error {
 	// The scheduler asks every minute, so the lock is taken only when there is work.
-	log, err := w.db.DigestLog()
-	if err != nil || !w.delivers() || !slices.ContainsFunc(log.Days, (*state.DigestDay).AwaitsDelivery) {
+	log, err := w.DB.DigestLog()
+	if err != nil || !delivers(w.Settings.Deliver) || !slices.ContainsFunc(log.Days, (*state.DigestDay).AwaitsDelivery) {
 		return err
 	}
-	log, unlock, err := w.db.LockDigests(ctx)
+	log, unlock, err := w.DB.LockDigests(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	client := w.ownEndpoints()
+	client := w.Core.OwnEndpoints()
 	defer client.CloseIdleConnections()
-	network, cancel := networkTime(ctx)
+	network, cancel := skill.NetworkTime(ctx)
 	defer cancel()
 
 	for _, day := range log.Days {
 		if !day.AwaitsDelivery() {
 			continue
 		}
-		attempt := &delivery{workspace: w, client: client, log: log, day: day}
+		attempt := &delivery{Workspace: w, client: client, log: log, day: day}
 		err := errors.Join(attempt.post(network), attempt.announce(network))
 		if err != nil {
-			w.warnf("the digest of %s is not delivered yet, and will be tried again: %v", day.Day, err)
+			w.Warn.Printf("the digest of %s is not delivered yet, and will be tried again: %v", day.Day, err)
 			continue
 		}
 		err = attempt.finish(ctx)
@@ -70,7 +72,7 @@ func (w *workspace) deliverDue(ctx context.Context) error {
 
 // delivery is one attempt at sending one day's digest.
 type delivery struct {
-	*workspace
+	*skill.Workspace
 	client *http.Client
 	log    *state.DigestLog
 	day    *state.DigestDay
@@ -81,14 +83,14 @@ func (d *delivery) has(receipt string) bool { return slices.Contains(d.day.Deliv
 // record saves a receipt at once, so that not even a crash repeats what it stands for.
 func (d *delivery) record(ctx context.Context, receipt string) error {
 	d.day.Delivered = append(d.day.Delivered, receipt)
-	return d.saveDigestLog(ctx, d.log)
+	return saveLog(ctx, d.DB, d.log)
 }
 
 func (d *delivery) post(ctx context.Context) error {
 	if d.Settings.Deliver.Webhook == "" || d.has(webhookTarget) {
 		return nil
 	}
-	receiver, err := d.receiver()
+	receiver, err := receiverOf(d.Settings.Deliver)
 	if err != nil {
 		return err
 	}
@@ -120,14 +122,14 @@ func (d *delivery) text() (string, error) {
 	if d.day.Posting != "" {
 		return d.day.Posting, nil
 	}
-	text, err := os.ReadFile(d.digestPath(d.day.Day))
+	text, err := os.ReadFile(pathOf(d.Store, d.day.Day))
 	return string(text), err
 }
 
 // announce tells of today's digest only, because that is the one rss_digest would give.
 func (d *delivery) announce(ctx context.Context) error {
 	address := d.Settings.Deliver.DSH
-	if address == "" || d.day.Day != d.today() || d.has(dshTarget) {
+	if address == "" || d.day.Day != DayOf(d.Now(), d.Settings) || d.has(dshTarget) {
 		return nil
 	}
 	conversations, err := deliver.Conversations(ctx, d.client, address)
@@ -161,22 +163,22 @@ func (d *delivery) finish(ctx context.Context) error {
 	posted := d.day.Posting
 	d.day.Posting = ""
 	d.day.Done = true
-	err := d.saveDigestLog(ctx, d.log)
+	err := saveLog(ctx, d.DB, d.log)
 	if err != nil {
 		return err
 	}
 	if d.Settings.Deliver.To == "agents" && d.webhookHasWholeFile(posted) {
-		_ = os.Remove(d.digestPath(d.day.Day)) // a file that stays does no harm
+		_ = os.Remove(pathOf(d.Store, d.day.Day)) // a file that stays does no harm
 	}
 	return nil
 }
 
 func (d *delivery) webhookHasWholeFile(posted string) bool {
-	receiver, err := d.receiver()
+	receiver, err := receiverOf(d.Settings.Deliver)
 	if err != nil {
 		return false
 	}
-	file, err := os.ReadFile(d.digestPath(d.day.Day))
+	file, err := os.ReadFile(pathOf(d.Store, d.day.Day))
 	return err == nil && string(file) == posted && !receiver.Split(d.day.Day, posted)[0].Cut
 }
 
@@ -188,26 +190,26 @@ type DeliveryTest struct {
 
 // TestDelivery posts a short message to the webhook, and asks dsh for its
 // conversations. It sends those no notice, which would start a model's turn.
-func (s *Skill) TestDelivery(ctx context.Context) (DeliveryTest, error) {
+func TestDelivery(ctx context.Context, s *skill.Skill) (DeliveryTest, error) {
 	var result DeliveryTest
-	if !s.hasDeliveryTarget() {
-		return result, Usagef("nowhere to deliver; set deliver.webhook in %s", s.store().Path("config.yaml"))
+	if !hasTarget(s.Settings.Deliver) {
+		return result, skill.Usagef("nowhere to deliver; set deliver.webhook in %s", filepath.Join(s.Dir, "config.yaml"))
 	}
-	if !s.delivers() {
+	if !delivers(s.Settings.Deliver) {
 		s.Warn("deliver.to is file, so no digest is sent")
 	}
-	ctx, cancel := withDeadline(ctx, s.Settings.Deadline)
+	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
-	client := s.ownEndpoints()
+	client := s.OwnEndpoints()
 	defer client.CloseIdleConnections()
 
 	if s.Settings.Deliver.Webhook != "" {
-		receiver, err := s.receiver()
+		receiver, err := receiverOf(s.Settings.Deliver)
 		if err != nil {
-			return result, Usagef("deliver.webhook: %w", err)
+			return result, skill.Usagef("deliver.webhook: %w", err)
 		}
-		message := digest.TestMessage(s.today(), s.Settings.Digest.Lang)
-		err = receiver.Post(ctx, client, receiver.Split(s.today(), message)[0])
+		message := document.TestMessage(DayOf(s.Now(), s.Settings), s.Settings.Digest.Lang)
+		err = receiver.Post(ctx, client, receiver.Split(DayOf(s.Now(), s.Settings), message)[0])
 		if err != nil {
 			return result, err
 		}

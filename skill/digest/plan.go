@@ -1,10 +1,12 @@
-package skill
+package digest
 
 import (
 	"slices"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/output/digest"
+	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -24,20 +26,20 @@ type digestPlan struct {
 }
 
 type chosenStory struct {
-	*Story
-	section  digest.Section
+	*triage.Story
+	section  document.Section
 	repeatOf *state.Copy // the same report, as an earlier day's digest showed it
 }
 
 // digestMemory is the ids of the items that daily digests have shown.
 type digestMemory struct{ today, otherDays map[string]bool }
 
-func (w *workspace) planDay(log *state.DigestLog, today *state.DigestDay, feeds feedSelection) (*digestPlan, error) {
-	items, err := w.db.DigestItems(today)
+func (e *Editor) planDay(log *state.DigestLog, today *state.DigestDay, feeds skill.Selection) (*digestPlan, error) {
+	items, err := e.db.DigestItems(today)
 	if err != nil {
 		return nil, err
 	}
-	items = slices.DeleteFunc(items, func(item *state.Item) bool { return !feeds.includes(item.Feed) })
+	items = slices.DeleteFunc(items, func(item *state.Item) bool { return !feeds.Includes(item.Feed) })
 
 	memory := digestMemory{today: map[string]bool{}, otherDays: map[string]bool{}}
 	for _, day := range log.Days {
@@ -49,27 +51,27 @@ func (w *workspace) planDay(log *state.DigestLog, today *state.DigestDay, feeds 
 			}
 		}
 	}
-	plan, err := w.planDigest(items, memory)
+	plan, err := e.planDigest(items, memory)
 	if err != nil {
 		return nil, err
 	}
-	plan.changesSince = today.ChangesSince(w.Now())
-	plan.isNarrowed = len(feeds.ids) > 0
+	plan.changesSince = today.ChangesSince(e.now())
+	plan.isNarrowed = len(feeds.IDs) > 0
 	return plan, nil
 }
 
-func (w *workspace) planReview(window state.Window) (*digestPlan, error) {
-	items, err := w.db.ItemsIn(window, state.Place{}, -1)
+func (e *Editor) planReview(window state.Window) (*digestPlan, error) {
+	items, err := e.db.ItemsIn(window, state.Place{}, -1)
 	if err != nil {
 		return nil, err
 	}
 	items = slices.DeleteFunc(items, func(item *state.Item) bool { return item.Status == state.StatusFiltered })
 	// Backlog was never compared, so its copies are found now.
-	err = w.findCopies(items[max(0, len(items)-maxDigestItems):], 0)
+	err = e.poller.FindCopies(items[max(0, len(items)-maxDigestItems):], 0)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := w.planDigest(items, digestMemory{})
+	plan, err := e.planDigest(items, digestMemory{})
 	if err != nil {
 		return nil, err
 	}
@@ -79,20 +81,20 @@ func (w *workspace) planReview(window state.Window) (*digestPlan, error) {
 }
 
 // planDigest groups and ranks items, which come oldest first, and chooses the stories to show.
-func (w *workspace) planDigest(items []*state.Item, memory digestMemory) (*digestPlan, error) {
+func (e *Editor) planDigest(items []*state.Item, memory digestMemory) (*digestPlan, error) {
 	tooMany := max(0, len(items)-maxDigestItems)
 	if tooMany > 0 {
-		w.warnf("a digest weighs the newest %d items, and only counts the other %d", maxDigestItems, tooMany)
+		e.warn.Printf("a digest weighs the newest %d items, and only counts the other %d", maxDigestItems, tooMany)
 	}
-	ranking, err := w.rankStories(items[tooMany:])
+	ranking, err := e.ranker.Rank(items[tooMany:])
 	if err != nil {
 		return nil, err
 	}
 
-	candidates := make([]digest.Candidate, len(ranking.Stories))
+	candidates := make([]document.Candidate, len(ranking.Stories))
 	for i, story := range ranking.Stories {
-		isAdvert := digest.IsAdvert(story.Items[0].Title, story.Items[0].Categories)
-		candidates[i] = digest.Candidate{
+		isAdvert := document.IsAdvert(story.Items[0].Title, story.Items[0].Categories)
+		candidates[i] = document.Candidate{
 			Feed:     story.Items[0].Feed,
 			When:     story.Items[0].When(),
 			Feeds:    countFeeds(story.Items),
@@ -105,17 +107,17 @@ func (w *workspace) planDigest(items []*state.Item, memory digestMemory) (*diges
 	}
 
 	plan := &digestPlan{total: len(candidates) + tooMany, sources: countFeeds(items)}
-	for _, i := range digest.Choose(candidates, w.Settings.Digest.MaxItems) {
+	for _, i := range document.Choose(candidates, e.settings.Digest.MaxItems) {
 		story := ranking.Stories[i]
 		plan.chosen = append(plan.chosen, chosenStory{story, candidates[i].Section(), memory.repeatOf(story)})
 		candidates[i].Kept = false // which leaves those that were shown and are now left out
 	}
-	plan.isShorter = slices.ContainsFunc(candidates, func(candidate digest.Candidate) bool { return candidate.Kept })
+	plan.isShorter = slices.ContainsFunc(candidates, func(candidate document.Candidate) bool { return candidate.Kept })
 	return plan, nil
 }
 
 // repeatOf returns nil unless all of a story's reports are copies of what another day's digest showed.
-func (m digestMemory) repeatOf(story *Story) *state.Copy {
+func (m digestMemory) repeatOf(story *triage.Story) *state.Copy {
 	for _, item := range story.Items {
 		if item.First == nil || !m.otherDays[item.First.ID] {
 			return nil
@@ -139,7 +141,7 @@ func (p *digestPlan) markShown(day *state.DigestDay) {
 	day.Told = slices.Compact(slices.Sorted(slices.Values(day.Told)))
 }
 
-func interestOf(story *Story) string {
+func interestOf(story *triage.Story) string {
 	if story.Interest == nil {
 		return ""
 	}

@@ -1,4 +1,4 @@
-package skill
+package triage
 
 import (
 	"slices"
@@ -8,6 +8,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/judge/dedupe"
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -38,31 +39,13 @@ type history struct {
 	unusedOpenings []int64
 }
 
-// citedItems returns up to limit items that are noted as cited and still are, and then those among the
-// latest searched items that are cited and not noted. The vault is asked, so a retraction is forgotten.
-func (w *workspace) citedItems(pages knownPages, limit, searched int) (marked, unmarked []*state.Item, err error) {
-	if len(pages.all) == 0 {
-		return nil, nil, nil
-	}
-	marked, err = w.db.MarkedCited(limit)
-	if err != nil {
-		return nil, nil, err
-	}
-	marked = slices.DeleteFunc(marked, func(item *state.Item) bool {
-		return item.Link != "" && !pages.cites(item.Link)
-	})
-	unmarked, err = w.db.UnmarkedWithLink(searched, pages.cites)
-	unmarked = slices.DeleteFunc(unmarked, func(item *state.Item) bool { return item.LinkIsAnothers })
-	return marked, unmarked, err
-}
-
 // readHistory leaves out the items that are being ranked. pages is called late, as it may have to wait for the vault.
-func (w *workspace) readHistory(ranked []*state.Item, pages func() knownPages) (*history, error) {
-	handled, err := w.db.HandledNews(maxHandled)
+func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages) (*history, error) {
+	handled, err := r.db.HandledNews(maxHandled)
 	if err != nil {
 		return nil, err
 	}
-	marked, unmarked, err := w.citedItems(pages(), maxKept, searchedForCitations)
+	marked, unmarked, err := pages().CitedItems(r.db, maxKept, searchedForCitations)
 	if err != nil {
 		return nil, err
 	}
@@ -79,20 +62,20 @@ func (w *workspace) readHistory(ranked []*state.Item, pages func() knownPages) (
 		h.outcomes[item.Number] = rank.Kept
 	}
 	h.items = otherThan(ranked, judged)
-	h.stories, err = w.db.StoriesOf(slices.Concat(h.items, ranked))
+	h.stories, err = r.db.StoriesOf(slices.Concat(h.items, ranked))
 	if err != nil {
 		return nil, err
 	}
 	h.excuseSkipped(pages())
 
-	openings, err := w.readOpenings(h)
+	openings, err := r.readOpenings(h)
 	if err != nil {
 		return nil, err
 	}
 	for _, item := range h.items {
-		described := w.forRanking(item, openings[item.Number].Text)
+		described := r.forRanking(item, openings[item.Number].Text)
 		h.choices = append(h.choices,
-			rank.Choice{Item: described, Outcome: h.outcomes[item.Number], Age: w.Now().Sub(item.Arrived)})
+			rank.Choice{Item: described, Outcome: h.outcomes[item.Number], Age: r.now().Sub(item.Arrived)})
 	}
 	return h, nil
 }
@@ -115,21 +98,21 @@ func otherThan(known, items []*state.Item) []*state.Item {
 
 // readUnseen makes up for a short history with the feeds' older items, which were archived and never queued.
 // On the first day they are all that can show which words go together.
-func (w *workspace) readUnseen(known []*state.Item) ([]rank.Item, error) {
+func (r *Ranker) readUnseen(known []*state.Item) ([]rank.Item, error) {
 	if len(known) >= enoughTexts {
 		return nil, nil
 	}
-	items, err := w.db.LatestBacklog(enoughTexts - len(known))
+	items, err := r.db.LatestBacklog(enoughTexts - len(known))
 	if err != nil {
 		return nil, err
 	}
-	described, _, err := w.describe(otherThan(known, items), leadLength)
+	described, _, err := r.describe(otherThan(known, items), leadLength)
 	return described, err
 }
 
 // excuseSkipped withdraws the verdict on items that were not unwanted after all: the other reports of a story
 // that was kept, cited items past the limit on those, and every item if the vault cannot say what it cites.
-func (h *history) excuseSkipped(pages knownPages) {
+func (h *history) excuseSkipped(pages skill.KnownPages) {
 	keptStories := map[string]bool{}
 	for number, story := range h.stories {
 		if h.outcomes[number] == rank.Kept {
@@ -140,31 +123,31 @@ func (h *history) excuseSkipped(pages knownPages) {
 		if h.outcomes[item.Number] != rank.Skipped {
 			continue
 		}
-		if pages.catalog == nil || keptStories[h.stories[item.Number]] || pages.cites(citedAs(item)) {
+		if pages.Catalog == nil || keptStories[h.stories[item.Number]] || pages.Cites(skill.CitedAs(item)) {
 			h.outcomes[item.Number] = rank.Unjudged
 		}
 	}
 }
 
 // describe prepares items for ranking. It also returns up to length characters of each one's text.
-func (w *workspace) describe(items []*state.Item, length int) (described []rank.Item, openings []string, err error) {
-	openings, err = w.db.ConvertHTML(items, func(html string) string { return prose.Excerpt(html, length) })
+func (r *Ranker) describe(items []*state.Item, length int) (described []rank.Item, openings []string, err error) {
+	openings, err = r.db.ConvertHTML(items, func(html string) string { return prose.Excerpt(html, length) })
 	for i, opening := range openings {
-		described = append(described, w.forRanking(items[i], opening))
+		described = append(described, r.forRanking(items[i], opening))
 	}
 	return described, openings, err
 }
 
 // forRanking describes an item by its headline, its opening and the categories that its feed gave it.
-func (w *workspace) forRanking(item *state.Item, opening string) rank.Item {
+func (r *Ranker) forRanking(item *state.Item, opening string) rank.Item {
 	const maxCategories = 5
 	var described rank.Item
 	described.Title = item.Title
-	described.Lead = withoutAddresses(prose.Truncate(opening, leadLength))
+	described.Lead = prose.WithoutAddresses(prose.Truncate(opening, leadLength))
 	if item.Title == "" {
 		described.Title = prose.Truncate(described.Lead, 100)
 	} else if NeedsFeedName(item.Title) {
-		described.Title = w.feedNameOf(item) + ": " + item.Title
+		described.Title = r.feeds.NameOf(item) + ": " + item.Title
 	}
 	for _, category := range item.Categories[:min(len(item.Categories), maxCategories)] {
 		described.Lead += ". " + category
@@ -202,13 +185,4 @@ func NeedsFeedName(title string) bool {
 		return false
 	}
 	return len(strings.Join(slices.DeleteFunc(words, isNumber), " ")) <= longestLabel
-}
-
-// withoutAddresses drops the URLs that are written out in a text. Their parts are not its words.
-func withoutAddresses(text string) string {
-	if !strings.Contains(text, "://") {
-		return text
-	}
-	isAddress := func(word string) bool { return strings.Contains(word, "://") }
-	return strings.Join(slices.DeleteFunc(strings.Fields(text), isAddress), " ")
 }

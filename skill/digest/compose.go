@@ -1,4 +1,4 @@
-package skill
+package digest
 
 import (
 	"cmp"
@@ -8,8 +8,10 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/model/summary"
-	"github.com/rss-ingest/rss-ingest/internal/output/digest"
+	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/triage"
 )
 
 const (
@@ -20,12 +22,12 @@ const (
 )
 
 // compose reads the chosen stories and has them summarised.
-func (w *workspace) compose(ctx context.Context, plan *digestPlan, problems []Problem) (*digest.Digest, error) {
-	briefing := &digest.Digest{
-		Day:     w.today(),
+func (e *Editor) compose(ctx context.Context, plan *digestPlan, problems []skill.Problem) (*document.Digest, error) {
+	briefing := &document.Digest{
+		Day:     e.today(),
 		Items:   plan.total,
 		Sources: plan.sources,
-		Stories: []digest.Story{},
+		Stories: []document.Story{},
 		Methods: []string{},
 		Failed:  []string{},
 	}
@@ -35,38 +37,38 @@ func (w *workspace) compose(ctx context.Context, plan *digestPlan, problems []Pr
 	var articles []summary.Article
 	for _, story := range plan.chosen {
 		lead := story.Items[0]
-		html, err := w.db.HTML(lead)
+		html, err := e.db.HTML(lead)
 		if err != nil {
 			return nil, err
 		}
-		articles = append(articles, summary.Article{Title: lead.Title, HTML: html, Private: w.isPrivate(lead)})
-		briefing.Stories = append(briefing.Stories, w.digestStory(story))
+		articles = append(articles, summary.Article{Title: lead.Title, HTML: html, Private: e.feeds.IsPrivate(lead)})
+		briefing.Stories = append(briefing.Stories, e.digestStory(story))
 	}
 	if len(articles) > 0 {
-		w.summarizeDigest(ctx, briefing, articles)
+		e.summarizeDigest(ctx, briefing, articles)
 	}
 	// The model has had only the articles. Nothing from the vault reaches it.
-	briefing.Changes = w.vaultChanges(plan)
-	if !w.Settings.Digest.Links {
+	briefing.Changes = e.vaultChanges(plan)
+	if !e.settings.Digest.Links {
 		briefing.RemoveLinks()
 	}
 	return briefing, nil
 }
 
-func (w *workspace) digestStory(story chosenStory) digest.Story {
+func (e *Editor) digestStory(story chosenStory) document.Story {
 	lead := story.Items[0]
-	told := digest.Story{
+	told := document.Story{
 		ID:       lead.ID,
 		Title:    lead.Title,
-		Source:   digest.Source{Feed: w.feedNameOf(lead), Link: lead.Link},
-		AlsoIn:   w.otherOutlets(story.Story),
+		Source:   document.Source{Feed: e.feeds.NameOf(lead), Link: lead.Link},
+		AlsoIn:   e.otherOutlets(story.Story),
 		Outlets:  story.Outlets,
 		Section:  story.section,
 		Interest: prose.Truncate(interestOf(story.Story), maxTopicChars),
 		Pages:    story.RecordedIn,
 	}
 	if !lead.Published.IsZero() {
-		told.Published = lead.Published.Truncate(time.Second).In(w.Settings.Location())
+		told.Published = lead.Published.Truncate(time.Second).In(e.settings.Location())
 	}
 	if story.repeatOf != nil {
 		told.RepeatOf = story.repeatOf.Feed
@@ -75,8 +77,8 @@ func (w *workspace) digestStory(story chosenStory) digest.Story {
 }
 
 // otherOutlets names each feed once. Where one feed gathers several sites, it names the further sites.
-func (w *workspace) otherOutlets(story *Story) []digest.Source {
-	outlets := []digest.Source{}
+func (e *Editor) otherOutlets(story *triage.Story) []document.Source {
+	outlets := []document.Source{}
 	feeds := map[string]bool{}
 	sites := map[string]bool{}
 	for i, item := range story.Items {
@@ -84,9 +86,9 @@ func (w *workspace) otherOutlets(story *Story) []digest.Source {
 		switch {
 		case i == 0:
 		case !feeds[item.Feed]:
-			outlets = append(outlets, digest.Source{Feed: w.feedNameOf(item), Link: item.Link})
+			outlets = append(outlets, document.Source{Feed: e.feeds.NameOf(item), Link: item.Link})
 		case !sites[site] && site != "":
-			outlets = append(outlets, digest.Source{Feed: site, Link: item.Link})
+			outlets = append(outlets, document.Source{Feed: site, Link: item.Link})
 		}
 		feeds[item.Feed] = true
 		sites[site] = true
@@ -95,16 +97,16 @@ func (w *workspace) otherOutlets(story *Story) []digest.Source {
 }
 
 // summarizeDigest extracts everything. A model then rewrites the summary (batch mode) or the sentences (single mode).
-func (s *Skill) summarizeDigest(ctx context.Context, briefing *digest.Digest, articles []summary.Article) {
-	settings := s.Settings.Digest
+func (e *Editor) summarizeDigest(ctx context.Context, briefing *document.Digest, articles []summary.Article) {
+	settings := e.settings.Digest
 	for i, article := range articles {
 		briefing.Stories[i].Sentence = summary.Lead(article.Title, article.HTML)
 	}
-	briefing.Summary = digest.Overview(briefing.Stories, settings.MaxLength, settings.Lang)
+	briefing.Summary = document.Overview(briefing.Stories, settings.MaxLength, settings.Lang)
 
-	ctx, cancel := networkTime(ctx)
+	ctx, cancel := skill.NetworkTime(ctx)
 	defer cancel()
-	model := s.summarizer(digestModelTimeout)
+	model := e.summarizer(digestModelTimeout)
 	if settings.Mode == "batch" {
 		overview := model.Overview(ctx, articles, settings.MaxLength, settings.Lang)
 		briefing.Summary = cmp.Or(overview.Text, briefing.Summary)
@@ -122,12 +124,12 @@ func (s *Skill) summarizeDigest(ctx context.Context, briefing *digest.Digest, ar
 }
 
 // vaultChanges lists the pages that gained something. A narrowed digest has only those that cite its stories.
-func (s *Skill) vaultChanges(plan *digestPlan) []digest.Change {
-	pages, err := s.vault().ChangedSince(plan.changesSince)
+func (e *Editor) vaultChanges(plan *digestPlan) []document.Change {
+	pages, err := e.vault.ChangedSince(plan.changesSince)
 	if err != nil {
-		s.warnf("the digest leaves out the vault's changes: %v", err)
+		e.warn.Printf("the digest leaves out the vault's changes: %v", err)
 	}
-	var changes []digest.Change
+	var changes []document.Change
 	for _, page := range pages {
 		cites := func(story chosenStory) bool { return slices.Contains(story.RecordedIn, page.Page) }
 		if plan.isNarrowed && !slices.ContainsFunc(plan.chosen, cites) {
@@ -137,7 +139,7 @@ func (s *Skill) vaultChanges(plan *digestPlan) []digest.Change {
 		if latest == "" && len(page.Notes) > 0 {
 			latest = page.Notes[0].Text
 		}
-		changes = append(changes, digest.Change{
+		changes = append(changes, document.Change{
 			Page:    page.Page,
 			Created: page.Created,
 			Notes:   len(page.Notes),

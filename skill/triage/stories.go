@@ -1,12 +1,14 @@
-package skill
+package triage
 
 import (
 	"cmp"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -16,7 +18,7 @@ type Ranking struct {
 	Interests []state.Interest
 	Stories   []*Story
 
-	pages    knownPages
+	pages    skill.KnownPages
 	history  *history
 	openings map[string]string // by item id
 }
@@ -50,43 +52,58 @@ type Continuation struct {
 	Skipped bool
 }
 
-// rankStories groups any items into stories and orders them for the owner. It changes nothing.
-func (w *workspace) rankStories(items []*state.Item) (*Ranking, error) {
-	interests, err := w.Interests()
+// Ranker groups items into stories and orders them, by what the owner has said and kept.
+type Ranker struct {
+	db        *state.DB
+	feeds     *skill.Feeds
+	vault     vault.Vault
+	interests func() ([]state.Interest, error)
+	now       func() time.Time
+	warn      skill.Warner
+}
+
+// NewRanker returns the ranker of a workspace.
+func NewRanker(w *skill.Workspace) *Ranker {
+	return &Ranker{db: w.DB, feeds: w.Feeds, vault: w.Vault, interests: w.Core.Interests, now: w.Now, warn: w.Warn}
+}
+
+// Rank groups any items into stories and orders them for the owner. It changes nothing.
+func (r *Ranker) Rank(items []*state.Item) (*Ranking, error) {
+	interests, err := r.interests()
 	if err != nil {
 		// A file that cannot be read must not stop the heartbeat.
-		w.warnf("ranking without the interests: %v", err)
+		r.warn.Printf("ranking without the interests: %v", err)
 	}
-	r := &Ranking{Interests: interests, openings: map[string]string{}}
+	ranking := &Ranking{Interests: interests, openings: map[string]string{}}
 	if len(items) == 0 {
-		return r, nil
+		return ranking, nil
 	}
 	// The vault is read while the archive is.
-	pages := sync.OnceValue(w.readPages)
+	pages := sync.OnceValue(func() skill.KnownPages { return skill.ReadPages(r.vault) })
 	go pages()
 	defer pages()
 
 	// Feeds are stored as they answer. The ranking must not depend on that.
-	order := w.feedOrder()
+	order := r.feeds.Order()
 	items = slices.SortedStableFunc(slices.Values(items), func(a, b *state.Item) int {
 		return cmp.Or(a.Arrived.Compare(b.Arrived), order(a.Feed, b.Feed))
 	})
-	ranked, openings, err := w.describe(items, excerptLength)
+	ranked, openings, err := r.describe(items, skill.ExcerptLength)
 	if err != nil {
 		return nil, err
 	}
-	r.history, err = w.readHistory(items, pages)
+	ranking.history, err = r.readHistory(items, pages)
 	if err != nil {
 		return nil, err
 	}
-	r.pages = pages()
+	ranking.pages = pages()
 	for i, item := range items {
-		r.openings[item.ID] = openings[i]
-		ranked[i].Cited = r.history.outcomes[item.Number] == rank.Kept
+		ranking.openings[item.ID] = openings[i]
+		ranked[i].Cited = ranking.history.outcomes[item.Number] == rank.Kept
 	}
 
-	owner := rank.Owner{Choices: r.history.choices, Pages: r.pages.forRanking()}
-	owner.Unseen, err = w.readUnseen(slices.Concat(items, r.history.items))
+	owner := rank.Owner{Choices: ranking.history.choices, Pages: ranking.pages.ForRanking()}
+	owner.Unseen, err = r.readUnseen(slices.Concat(items, ranking.history.items))
 	if err != nil {
 		return nil, err
 	}
@@ -95,25 +112,25 @@ func (w *workspace) rankStories(items []*state.Item) (*Ranking, error) {
 			rank.Interest{Text: interest.Text, Words: interest.Words, Not: interest.Not})
 	}
 	for _, found := range rank.Stories(ranked, owner) {
-		r.Stories = append(r.Stories, r.newStory(found, items))
+		ranking.Stories = append(ranking.Stories, ranking.newStory(found, items))
 	}
-	return r, nil
+	return ranking, nil
 }
 
 func (r *Ranking) newStory(found rank.Story, items []*state.Item) *Story {
 	story := &Story{
 		Outlets:   found.Outlets,
 		Sunk:      found.Sunk,
-		Pages:     r.pages.namesOf(found.Pages),
+		Pages:     r.pages.NamesOf(found.Pages),
 		Continues: r.continuation(found.Earlier),
 	}
 	var links []string
 	for _, member := range found.Members {
 		story.Items = append(story.Items, items[member])
-		links = append(links, citedAs(items[member]))
+		links = append(links, skill.CitedAs(items[member]))
 	}
 	story.Excerpt = r.openings[story.Items[0].ID]
-	story.RecordedIn = r.pages.citing(links...)
+	story.RecordedIn = r.pages.Citing(links...)
 	if !found.Sunk && len(found.Interests) > 0 {
 		story.Interest = &r.Interests[found.Interests[0]]
 		for _, interest := range found.Interests {
@@ -145,7 +162,7 @@ func (r *Ranking) continuation(earlier []int) *Continuation {
 	item := r.history.items[chosen]
 	return &Continuation{
 		Item:    item,
-		Pages:   r.pages.citing(citedAs(item)),
+		Pages:   r.pages.Citing(skill.CitedAs(item)),
 		Skipped: r.history.choices[chosen].Outcome == rank.Skipped,
 	}
 }
@@ -162,16 +179,16 @@ func (r *Ranking) pagesFor(story *Story, found rank.Story) []*vault.PageInfo {
 	}
 	for _, interest := range found.Interests {
 		if r.Interests[interest].Page != "" && !found.Sunk {
-			add(r.pages.named(r.Interests[interest].Page))
+			add(r.pages.Named(r.Interests[interest].Page))
 		}
 	}
 	if story.Continues != nil {
 		for _, name := range story.Continues.Pages {
-			add(r.pages.named(name))
+			add(r.pages.Named(name))
 		}
 	}
 	for _, mentioned := range found.Pages {
-		add(r.pages.writable(r.pages.all[mentioned]))
+		add(r.pages.Writable(r.pages.All[mentioned]))
 	}
 	return pages
 }

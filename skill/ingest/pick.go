@@ -1,4 +1,4 @@
-package skill
+package ingest
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/model/notetaker"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
@@ -17,7 +19,7 @@ const maxJudged = 8 * notetaker.LinesPerCall
 // pickable is a story or a changed item that the model may pick.
 type pickable struct {
 	line  notetaker.Line
-	items []Item
+	items []skill.Item
 	was   string
 }
 
@@ -27,7 +29,7 @@ func (in *ingestion) pickWithModel(ctx context.Context) error {
 	owner := in.describeOwner()
 	judged := 0
 	for chunk := range slices.Chunk(candidates, notetaker.LinesPerCall) {
-		in.showProgress("judging stories", judged, len(candidates))
+		in.Core.ShowProgress("judging stories", judged, len(candidates))
 		judged += len(chunk)
 		lines := make([]notetaker.Line, len(chunk))
 		for i := range chunk {
@@ -42,12 +44,12 @@ func (in *ingestion) pickWithModel(ctx context.Context) error {
 			return err
 		}
 	}
-	in.showProgress("", 0, 0)
+	in.Core.ShowProgress("", 0, 0)
 	return nil
 }
 
 func (in *ingestion) takePicks(ctx context.Context, candidates []pickable, picks notetaker.Picks) error {
-	var passed []Item
+	var passed []skill.Item
 	for _, candidate := range candidates {
 		page, isPicked := picks.Pages[candidate.line.ID]
 		if isPicked {
@@ -77,7 +79,7 @@ func (in *ingestion) candidates() []pickable {
 			Page:     in.firstOwnPage(change.RecordedIn),
 			Remark:   "an earlier report that has been changed",
 		}
-		candidates = append(candidates, pickable{line: line, items: []Item{change.Item}, was: change.Was})
+		candidates = append(candidates, pickable{line: line, items: []skill.Item{change.Item}, was: change.Was})
 	}
 	for _, story := range in.triaged.Stories {
 		candidates = append(candidates, pickable{line: in.lineOf(story), items: story.Members})
@@ -86,7 +88,7 @@ func (in *ingestion) candidates() []pickable {
 	return candidates[:min(len(candidates), maxJudged)]
 }
 
-func (in *ingestion) lineOf(story TriagedStory) notetaker.Line {
+func (in *ingestion) lineOf(story triage.QueuedStory) notetaker.Line {
 	lead := story.Members[0]
 	line := notetaker.Line{ID: lead.ID, Headline: cmp.Or(lead.Title, story.Excerpt), Feed: lead.Feed, Outlets: story.Outlets}
 	if story.Interest != nil {
@@ -108,7 +110,7 @@ func (in *ingestion) lineOf(story TriagedStory) notetaker.Line {
 
 func (in *ingestion) firstOwnPage(names []string) string {
 	for _, name := range names {
-		if page, found := in.pages.catalog.Find(name); found && page.Writable {
+		if page, found := in.pages.Catalog.Find(name); found && page.Writable {
 			return page.Name
 		}
 	}
@@ -128,7 +130,7 @@ func (in *ingestion) describeOwner() notetaker.Owner {
 		}
 	}
 
-	own := slices.DeleteFunc(slices.Clone(in.pages.all), func(page vault.PageInfo) bool { return !page.Writable })
+	own := slices.DeleteFunc(slices.Clone(in.pages.All), func(page vault.PageInfo) bool { return !page.Writable })
 	slices.SortStableFunc(own, func(a, b vault.PageInfo) int { return strings.Compare(b.LastNoted, a.LastNoted) })
 	for _, page := range own {
 		owner.Pages = append(owner.Pages, page.Name)

@@ -1,4 +1,4 @@
-package skill
+package digest
 
 import (
 	"context"
@@ -6,13 +6,15 @@ import (
 	"path/filepath"
 
 	"github.com/rss-ingest/rss-ingest/internal/files"
-	"github.com/rss-ingest/rss-ingest/internal/output/digest"
+	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/state"
 )
 
-func (s *Skill) digestPath(day string) string { return s.store().Path("digests", day+".md") }
+func pathOf(store *state.Store, day string) string { return store.Path("digests", day+".md") }
 
 // checkOut refuses a file that a digest may not become.
-func (r DigestRequest) checkOut() error {
+func (r Request) checkOut() error {
 	if r.Out == "" {
 		return nil
 	}
@@ -22,16 +24,16 @@ func (r DigestRequest) checkOut() error {
 	}
 	path, err := filepath.Abs(r.Out)
 	if err == nil {
-		err = digest.CheckDestination(path, extension)
+		err = document.CheckDestination(path, extension)
 	}
 	if err != nil {
-		return BadOptionf("out", "%q: %w", r.Out, err)
+		return skill.BadOptionf("out", "%q: %w", r.Out, err)
 	}
 	return nil
 }
 
 // writeOut writes the file that the request names, if it names one.
-func (s *Skill) writeOut(briefing *digest.Digest, request DigestRequest) error {
+func (e *Editor) writeOut(briefing *document.Digest, request Request) error {
 	if request.Out == "" {
 		return nil
 	}
@@ -41,12 +43,12 @@ func (s *Skill) writeOut(briefing *digest.Digest, request DigestRequest) error {
 		return err
 	}
 	if request.HTML {
-		return writeDigest(briefing, request.Out, briefing.HTML(s.Settings.Digest.Lang))
+		return writeDigest(briefing, request.Out, briefing.HTML(e.settings.Digest.Lang))
 	}
-	return writeDigest(briefing, request.Out, briefing.Markdown(s.Settings.Digest.Lang))
+	return writeDigest(briefing, request.Out, briefing.Markdown(e.settings.Digest.Lang))
 }
 
-func writeDigest(briefing *digest.Digest, path, text string) error {
+func writeDigest(briefing *document.Digest, path, text string) error {
 	// The path is cleaned as it was for the check, so that "link/../x" means the same file to both.
 	path, err := filepath.Abs(path)
 	if err != nil {
@@ -61,8 +63,8 @@ func writeDigest(briefing *digest.Digest, path, text string) error {
 }
 
 // fileInVault keeps a copy under agent/digests/, if the owner wants one. A failure must not cost the digest itself.
-func (s *Skill) fileInVault(ctx context.Context, briefing *digest.Digest) {
-	if !s.Settings.Digest.Vault || briefing.Items == 0 && len(briefing.Changes) == 0 {
+func (e *Editor) fileInVault(ctx context.Context, briefing *document.Digest) {
+	if !e.settings.Digest.Vault || briefing.Items == 0 && len(briefing.Changes) == 0 {
 		return
 	}
 	// A bare date would take the links that are meant for the owner's daily note.
@@ -70,8 +72,8 @@ func (s *Skill) fileInVault(ctx context.Context, briefing *digest.Digest) {
 	if briefing.Since != "" {
 		name = "Review " + briefing.Since + " to " + briefing.Day
 	}
-	_, err := s.vault().WriteDigest(context.WithoutCancel(ctx), name, briefing.VaultPage(s.Settings.Digest.Lang))
+	_, err := e.vault.WriteDigest(context.WithoutCancel(ctx), name, briefing.VaultPage(e.settings.Digest.Lang))
 	if err != nil {
-		s.warnf("the digest is not filed in the vault: %v", err)
+		e.warn.Printf("the digest is not filed in the vault: %v", err)
 	}
 }

@@ -1,29 +1,36 @@
-package skill
+// Package ingest does a whole heartbeat with no agent: it polls, records what matters and acknowledges.
+package ingest
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/model/llm"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
-// ingestCallTimeout allows for a local model that reads eight articles.
-const ingestCallTimeout = 3 * time.Minute
+// callTimeout allows for a local model that reads eight articles.
+const callTimeout = 3 * time.Minute
 
-// IngestRequest asks for a whole heartbeat.
-type IngestRequest struct {
-	Fetch  FetchRequest
+// ErrNothingJudged is the failure of a run that had items, and judged none of them.
+var ErrNothingJudged = errors.New("no item could be judged")
+
+// Request asks for a whole heartbeat.
+type Request struct {
+	Fetch  skill.FetchRequest
 	DryRun bool // poll and ask the model, but write no page and acknowledge nothing
 	// Deadline is for the whole run, or 0. The poll and the reading of articles keep to the setting too.
 	Deadline config.Seconds
 }
 
-// Ingested is what a heartbeat did. Its counts are of items.
-type Ingested struct {
+// Result is what a heartbeat did. Its counts are of items.
+type Result struct {
 	Pages    []vault.Result `json:"-"` // one for each page
 	DryRun   bool           `json:"dry_run"`
 	Recorded int            `json:"recorded"`
@@ -36,21 +43,21 @@ type Ingested struct {
 	// FollowsNothing says that there is neither a model nor an interest with a page.
 	FollowsNothing bool `json:"-"`
 
-	Model    string    `json:"model,omitempty"`
-	Usage    llm.Usage `json:"usage"`
-	Change   string    `json:"change,omitempty"` // what to undo to take the run back
-	Problems []Problem `json:"errors"`
+	Model    string          `json:"model,omitempty"`
+	Usage    llm.Usage       `json:"usage"`
+	Change   string          `json:"change,omitempty"` // what to undo to take the run back
+	Problems []skill.Problem `json:"errors"`
 	// Failure is set when the run could do nothing of what there was to do.
 	Failure error `json:"-"`
 }
 
-// ingestion is one run of Ingest.
+// ingestion is one run.
 type ingestion struct {
-	*workspace
-	Ingested
+	*skill.Workspace
+	Result
 	model   *llm.Client // nil for a run with no model
-	triaged *Triaged
-	pages   knownPages
+	triaged *triage.Result
+	pages   skill.KnownPages
 	run     vault.Run
 
 	picks         []*state.Pick   // those that are not yet recorded
@@ -60,40 +67,42 @@ type ingestion struct {
 	compared      *state.Followed // nil unless this run moves it on
 }
 
-// Ingest polls, records what matters on vault pages, and acknowledges what it has judged. With a model that
+// Run polls, records what matters on vault pages, and acknowledges what it has judged. With a model that
 // the owner has named, the model judges. With none, each interest that has a page gets its stories' headlines.
-func (s *Skill) Ingest(ctx context.Context, request IngestRequest) (Ingested, error) {
-	ctx, cancel := withDeadline(ctx, request.Deadline)
+func Run(ctx context.Context, s *skill.Skill, request Request) (Result, error) {
+	ctx, cancel := skill.WithDeadline(ctx, request.Deadline)
 	defer cancel()
-	return inWorkspace(ctx, s, func(w *workspace) (Ingested, error) { return w.ingest(ctx, request) })
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Result, error) { return RunIn(ctx, w, request) })
 }
 
-func (w *workspace) ingest(ctx context.Context, request IngestRequest) (Ingested, error) {
-	unlock, err := w.store().LockIngest(ctx)
+// RunIn is Run in a workspace that is open.
+func RunIn(ctx context.Context, w *skill.Workspace, request Request) (Result, error) {
+	unlock, err := w.Store.LockIngest(ctx)
 	if err != nil {
-		return Ingested{}, err
+		return Result{}, err
 	}
 	defer unlock()
 
-	in := &ingestion{workspace: w, run: vault.NewRun("ingest")}
+	in := &ingestion{Workspace: w, run: vault.NewRun("ingest")}
 	in.DryRun = request.DryRun
-	in.model, err = w.modelClient(llm.Use{Vault: true, Private: true}, ingestCallTimeout)
+	in.model, err = w.Core.ModelClient(llm.Use{Vault: true, Private: true}, callTimeout)
 	if err != nil {
-		w.warnf("%v; ingesting without it", err)
+		w.Warn.Printf("%v; ingesting without it", err)
 	}
 	if in.model != nil {
 		// From here on "writable" means under agent/, both for what the model is shown and for what it changes.
-		confined := *w.Skill
+		confined := *w.Core
 		confined.Settings.VaultWritable = nil
-		w.Skill = &confined
+		w.Core = &confined
+		w.Vault.Writable = nil
 	}
 	if err := in.begin(ctx, request.Fetch); err != nil {
-		return Ingested{}, err
+		return Result{}, err
 	}
 
 	// What an earlier run left is done first, and apart, so that its questions are the ones that the cache has.
 	if err := in.recordPicks(ctx, in.selectedPicks()); err != nil {
-		return Ingested{}, err
+		return Result{}, err
 	}
 	earlier := len(in.picks)
 	if in.model == nil {
@@ -102,37 +111,37 @@ func (w *workspace) ingest(ctx context.Context, request IngestRequest) (Ingested
 		err = in.pickWithModel(ctx)
 	}
 	if err != nil {
-		return Ingested{}, err
+		return Result{}, err
 	}
 	if err := in.saveCompared(ctx); err != nil {
-		return Ingested{}, err
+		return Result{}, err
 	}
 	if err := in.recordPicks(ctx, slices.Clone(in.picks[earlier:])); err != nil {
-		return Ingested{}, err
+		return Result{}, err
 	}
 	return in.finish(), nil
 }
 
-func (in *ingestion) begin(ctx context.Context, request FetchRequest) (err error) {
-	polling, cancel := withDeadline(ctx, in.Settings.Deadline)
+func (in *ingestion) begin(ctx context.Context, request skill.FetchRequest) (err error) {
+	polling, cancel := skill.WithDeadline(ctx, in.Settings.Deadline)
 	defer cancel()
 	choose, err := in.chooseUncompared(request)
 	if err != nil {
 		return err
 	}
-	in.triaged, err = in.triage(polling, request, choose)
+	in.triaged, err = triage.RunIn(polling, in.Workspace, request, choose)
 	if err != nil {
 		return err
 	}
 	if in.triaged.Total > 0 {
 		// Without the pages, none of the owner's could be told from a new one.
-		catalog, err := in.vault().Catalog()
+		catalog, err := in.Vault.Catalog()
 		if err != nil {
 			return err
 		}
-		in.pages = knownPages{catalog: catalog, all: catalog.Pages}
+		in.pages = skill.KnownPages{Catalog: catalog, All: catalog.Pages}
 	}
-	in.picks, err = in.db.Picks()
+	in.picks, err = in.DB.Picks()
 	in.pickedEarlier = map[string]bool{}
 	for _, pick := range in.picks {
 		for _, id := range pick.IDs {
@@ -144,13 +153,13 @@ func (in *ingestion) begin(ctx context.Context, request FetchRequest) (err error
 
 // selectedPicks returns the picks that have an item in the feeds that this run is for.
 func (in *ingestion) selectedPicks() []*state.Pick {
-	isSelected := func(id string) bool { return len(in.triaged.queue.news[id]) > 0 }
+	isSelected := func(id string) bool { return len(in.triaged.Queue.News[id]) > 0 }
 	return slices.DeleteFunc(slices.Clone(in.picks), func(pick *state.Pick) bool {
 		return !slices.ContainsFunc(pick.IDs, isSelected)
 	})
 }
 
-func (in *ingestion) finish() Ingested {
+func (in *ingestion) finish() Result {
 	in.Problems = in.triaged.Problems
 	in.Waiting = max(0, in.triaged.Total-in.Recorded-in.Skipped)
 	if in.model != nil {
@@ -166,12 +175,12 @@ func (in *ingestion) finish() Ingested {
 	causes = slices.Compact(causes)
 	switch {
 	case in.triaged.Unreachable:
-		in.Failure = ErrUnreachable
+		in.Failure = skill.ErrUnreachable
 	case len(causes) > 0 && in.Recorded+in.Skipped == 0:
 		in.Failure = ErrNothingJudged
 	}
-	in.warnOfSome(causes, "more failure")
-	return in.Ingested
+	in.Warn.Some(causes, "more failure")
+	return in.Result
 }
 
 // save stores the picks, and acknowledges the news that has been dealt with, in one step.
@@ -180,7 +189,7 @@ func (in *ingestion) save(ctx context.Context, done []int64) error {
 		return nil
 	}
 	// What has been paid for or written is saved even past the deadline.
-	return in.db.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error {
+	return in.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error {
 		if _, err := tx.Dequeue(done, state.OutcomeAcked, in.Now()); err != nil {
 			return err
 		}
@@ -189,11 +198,11 @@ func (in *ingestion) save(ctx context.Context, done []int64) error {
 }
 
 // isPicked reports whether an earlier run has picked any of these items.
-func (in *ingestion) isPicked(items []Item) bool {
-	return slices.ContainsFunc(items, func(item Item) bool { return in.pickedEarlier[item.ID] })
+func (in *ingestion) isPicked(items []skill.Item) bool {
+	return slices.ContainsFunc(items, func(item skill.Item) bool { return in.pickedEarlier[item.ID] })
 }
 
-func (in *ingestion) newPick(page string, items []Item) *state.Pick {
+func (in *ingestion) newPick(page string, items []skill.Item) *state.Pick {
 	pick := &state.Pick{Page: page, Positions: in.triaged.Batch(items).Positions}
 	for _, item := range items {
 		pick.IDs = append(pick.IDs, item.ID)
@@ -208,7 +217,7 @@ const companionSuffix = " news"
 // Notes on a page of the owner's go to its companion, which is started if need be.
 func (in *ingestion) pageFor(topic string) vault.PageInfo {
 	for {
-		if page := in.pages.named(topic); page != nil {
+		if page := in.pages.Named(topic); page != nil {
 			return *page
 		}
 		topic += companionSuffix

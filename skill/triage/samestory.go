@@ -1,9 +1,10 @@
-package skill
+package triage
 
 import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -22,26 +23,26 @@ type Report struct {
 	Published *time.Time `json:"published"`
 }
 
-// sameStory returns the latest other reports of an item's event, from any heartbeat.
-func (w *workspace) sameStory(item *state.Item) ([]Report, error) {
-	stories, err := w.db.StoriesOf([]*state.Item{item})
+// SameStory returns the latest other reports of an item's event, from any heartbeat.
+func (r *Ranker) SameStory(item *state.Item) ([]Report, error) {
+	stories, err := r.db.StoriesOf([]*state.Item{item})
 	if err != nil {
 		return nil, err
 	}
 	var members []*state.Item
 	if stories[item.Number] != "" {
-		members, err = w.db.ItemsOfStory(stories[item.Number], maxSameStory+1)
+		members, err = r.db.ItemsOfStory(stories[item.Number], maxSameStory+1)
 	} else {
-		members, err = w.findStory(item)
+		members, err = r.findStory(item)
 	}
 	var reports []Report
 	for _, member := range members {
 		if member.ID != item.ID && len(reports) < maxSameStory {
 			reports = append(reports, Report{
 				ID:        member.ID,
-				Feed:      w.feedNameOf(member),
+				Feed:      r.feeds.NameOf(member),
 				Title:     member.Title,
-				Published: optionalTime(member.Published),
+				Published: skill.OptionalTime(member.Published),
 			})
 		}
 	}
@@ -49,13 +50,13 @@ func (w *workspace) sameStory(item *state.Item) ([]Report, error) {
 }
 
 // findStory groups an item that no triage has seen with those published around it.
-func (w *workspace) findStory(item *state.Item) ([]*state.Item, error) {
-	around, err := w.db.ItemsAround(item, neighbours)
+func (r *Ranker) findStory(item *state.Item) ([]*state.Item, error) {
+	around, err := r.db.ItemsAround(item, neighbours)
 	if err != nil {
 		return nil, err
 	}
 	items := append([]*state.Item{item}, around...)
-	described, _, err := w.describe(items, leadLength)
+	described, _, err := r.describe(items, leadLength)
 	if err != nil {
 		return nil, err
 	}

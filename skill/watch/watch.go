@@ -1,4 +1,5 @@
-package skill
+// Package watch polls, ingests and makes the daily digest on a schedule.
+package watch
 
 import (
 	"context"
@@ -9,31 +10,36 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/digest"
+	"github.com/rss-ingest/rss-ingest/skill/ingest"
 )
 
 // The scheduler looks at the wall clock this often, instead of sleeping until
 // the next job. Sleep, a changed clock and daylight saving then need no special care.
 const watchTick = time.Minute
 
-// scheduler is what Watch remembers from one tick to the next.
+// scheduler is what Run remembers from one tick to the next.
 type scheduler struct {
 	polled map[string]pollTimes // by feed id
 	// digestRetry spaces out the attempts at a digest that keeps failing, as each one polls.
 	digestRetry time.Time
 	// hasPolled is set by a poll, and cleared by the ingest that follows it.
 	hasPolled bool
+	onIngest  func(ingest.Result) error
 }
 
 type pollTimes struct{ last, next time.Time }
 
-// Watch polls and makes the daily digest until ctx ends. It queues items, and consumes
+// Run polls and makes the daily digest until ctx ends. It queues items, and consumes
 // them only by ingesting, if that is on. Jobs run one after another, so none overlaps itself.
-func (s *Skill) Watch(ctx context.Context) error {
+// onIngest may be nil. It is given the result of each ingest that judged something.
+func Run(ctx context.Context, s *skill.Skill, onIngest func(ingest.Result) error) error {
 	if !s.Settings.Watch.Poll && !s.Settings.Watch.Digest {
-		return Usagef("polling and the digest are both off, so there is nothing to do")
+		return skill.Usagef("polling and the digest are both off, so there is nothing to do")
 	}
 	if s.Settings.Watch.Ingest && !s.Settings.Watch.Poll {
-		return Usagef("an ingest follows each poll, so it cannot go with polling off")
+		return skill.Usagef("an ingest follows each poll, so it cannot go with polling off")
 	}
 	warnings := &newWarnings{warn: s.Warn, current: map[string]bool{}}
 	unattended := *s
@@ -45,19 +51,19 @@ func (s *Skill) Watch(ctx context.Context) error {
 	}
 	unattended.Progress = nil
 
-	schedule := &scheduler{polled: map[string]pollTimes{}}
-	jobs := []func(context.Context, *workspace) error{
+	schedule := &scheduler{polled: map[string]pollTimes{}, onIngest: onIngest}
+	jobs := []func(context.Context, *skill.Workspace) error{
 		schedule.pollDue,
 		schedule.articlesDue,
 		schedule.ingestDue,
 		schedule.digestDue,
-		func(ctx context.Context, w *workspace) error { return w.deliverDue(ctx) },
+		digest.DeliverDue,
 	}
 	ticker := time.NewTicker(watchTick)
 	defer ticker.Stop()
 	for {
 		for _, job := range jobs {
-			_, err := inWorkspace(ctx, &unattended, func(w *workspace) (any, error) { return nil, job(ctx, w) })
+			_, err := skill.InWorkspace(ctx, &unattended, func(w *skill.Workspace) (any, error) { return nil, job(ctx, w) })
 			if err != nil {
 				unattended.Warn(err.Error())
 			}
@@ -72,15 +78,15 @@ func (s *Skill) Watch(ctx context.Context) error {
 }
 
 // wallClock drops the monotonic reading, which stands still while the machine sleeps.
-func (s *Skill) wallClock() time.Time { return s.Now().Round(0) }
+func wallClock(w *skill.Workspace) time.Time { return w.Now().Round(0) }
 
-func (s *scheduler) pollDue(ctx context.Context, w *workspace) error {
+func (s *scheduler) pollDue(ctx context.Context, w *skill.Workspace) error {
 	if !w.Settings.Watch.Poll {
 		return nil
 	}
-	w.warnOfFeedList()
-	now := w.wallClock()
-	due := slices.DeleteFunc(w.pollable(feedSelection{}), func(source *poll.Source) bool {
+	w.Feeds.WarnOfProblems()
+	now := wallClock(w)
+	due := slices.DeleteFunc(w.Feeds.Pollable(skill.Selection{}), func(source *poll.Source) bool {
 		times := s.polled[source.ID]
 		return !now.Before(times.last) && now.Add(watchTick/2).Before(times.next)
 	})
@@ -93,66 +99,66 @@ func (s *scheduler) pollDue(ctx context.Context, w *workspace) error {
 		s.polled[source.ID] = pollTimes{last: now, next: now.Add(interval)}
 	}
 
-	ctx, cancel := withDeadline(ctx, w.Settings.Deadline)
+	ctx, cancel := skill.WithDeadline(ctx, w.Settings.Deadline)
 	defer cancel()
-	outcomes, err := w.poll(ctx, due, false)
+	outcomes, err := w.Poller.Poll(ctx, due, false)
 	if err != nil {
 		return err
 	}
-	w.report(outcomes)
+	skill.ReportProblems(outcomes, w.Warn)
 	s.hasPolled = true
 	for _, outcome := range outcomes {
-		asked := max(outcome.Reply.MaxAge, w.cursors.Of(outcome.ID).TTL)
+		asked := max(outcome.Reply.MaxAge, w.Feeds.Cursors.Of(outcome.ID).TTL)
 		next := now.Add(max(interval, min(asked, config.Day)))
 		// A feed that missed its turn is tried as soon as its server allows.
 		if outcome.Turn == poll.Missed {
-			next = poll.HeldUntil(outcome.Source, w.cursors.Holds, now)
+			next = poll.HeldUntil(outcome.Source, w.Feeds.Cursors.Holds, now)
 		}
 		s.polled[outcome.ID] = pollTimes{last: now, next: next}
 	}
 	return nil
 }
 
-func (s *scheduler) articlesDue(ctx context.Context, w *workspace) error {
+func (s *scheduler) articlesDue(ctx context.Context, w *skill.Workspace) error {
 	if !w.Settings.Watch.Poll {
 		return nil
 	}
-	return w.collectArticles(ctx, w.pollable(feedSelection{}), schedulerEffort)
+	return w.Articles.Collect(ctx, w.Feeds.Pollable(skill.Selection{}), skill.SchedulerEffort)
 }
 
 // ingestDue runs once after each poll, so a model that fails is not asked again on every tick.
-func (s *scheduler) ingestDue(ctx context.Context, w *workspace) error {
+func (s *scheduler) ingestDue(ctx context.Context, w *skill.Workspace) error {
 	if !w.Settings.Watch.Ingest || !s.hasPolled {
 		return nil
 	}
 	s.hasPolled = false
-	ingested, err := w.ingest(ctx, IngestRequest{Fetch: FetchRequest{NoFetch: true}})
-	if err != nil || w.OnIngest == nil || ingested.Recorded+ingested.Skipped == 0 {
+	ingested, err := ingest.RunIn(ctx, w, ingest.Request{Fetch: skill.FetchRequest{NoFetch: true}})
+	if err != nil || s.onIngest == nil || ingested.Recorded+ingested.Skipped == 0 {
 		return err
 	}
-	return w.OnIngest(ingested)
+	return s.onIngest(ingested)
 }
 
 // digestDue makes the digest when it is past the time and this date has none.
-func (s *scheduler) digestDue(ctx context.Context, w *workspace) error {
+func (s *scheduler) digestDue(ctx context.Context, w *skill.Workspace) error {
 	minute, _ := w.Settings.Watch.DigestMinute()
-	now := w.wallClock().In(w.Settings.Location())
+	now := wallClock(w).In(w.Settings.Location())
 	if !w.Settings.Watch.Digest || now.Hour()*60+now.Minute() < minute || now.Before(s.digestRetry) {
 		return nil
 	}
-	log, err := w.db.DigestLog()
+	log, err := w.DB.DigestLog()
 	if err != nil {
 		return err
 	}
-	if today := log.Find(w.today()); today != nil && today.Due {
+	if today := log.Find(digest.DayOf(now, w.Settings)); today != nil && today.Due {
 		return nil
 	}
 	s.digestRetry = now.Add(config.MinInterval)
-	if len(w.list.Feeds) == 0 {
+	if len(w.Feeds.List.Feeds) == 0 {
 		return nil
 	}
 	// With polling on, the feeds are as fresh as their intervals allow. With it off, this is the day's one poll.
-	_, err = w.dailyDigest(ctx, DigestRequest{NoFetch: w.Settings.Watch.Poll, Deliver: true})
+	_, err = digest.NewEditor(w).Daily(ctx, digest.Request{NoFetch: w.Settings.Watch.Poll, Deliver: true})
 	return err
 }
 

@@ -1,10 +1,12 @@
-package skill
+package ingest
 
 import (
 	"cmp"
 	"context"
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -12,20 +14,20 @@ import (
 // nothing and crowd nothing out, each run ranks only those that no run has compared with these interests.
 
 // chooseUncompared returns a choice of the oldest such items, and notes in in.compared how far it has come.
-func (in *ingestion) chooseUncompared(request FetchRequest) (chooser, error) {
+func (in *ingestion) chooseUncompared(request skill.FetchRequest) (triage.Chooser, error) {
 	isNarrowed := len(request.Feeds) > 0 || cmp.Or(request.MaxPerFeed, in.Settings.MaxPerFeed) > 0
 	if in.model != nil || isNarrowed {
-		return chooseLatest, nil
+		return triage.ChooseLatest, nil
 	}
-	compared, err := in.db.Followed()
+	compared, err := in.DB.Followed()
 	in.compared = &compared
-	return func(q queue, fresh []*state.Item) []*state.Item {
-		position := func(item *state.Item) int64 { return q.news[item.ID][0].Position }
+	return func(q skill.Queue, fresh []*state.Item) []*state.Item {
+		position := func(item *state.Item) int64 { return q.News[item.ID][0].Position }
 		chosen := slices.DeleteFunc(slices.Clone(fresh), func(item *state.Item) bool {
 			return position(item) <= compared.Position
 		})
 		slices.SortFunc(chosen, func(a, b *state.Item) int { return cmp.Compare(position(a), position(b)) })
-		chosen = chosen[:min(len(chosen), maxRanked)]
+		chosen = chosen[:min(len(chosen), triage.MaxRanked)]
 		if len(chosen) > 0 {
 			compared.Position = position(chosen[len(chosen)-1])
 		}
@@ -48,5 +50,5 @@ func (in *ingestion) saveCompared(ctx context.Context) error {
 	if in.compared == nil || in.DryRun || len(in.triaged.Stories) == 0 {
 		return nil
 	}
-	return in.db.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SetFollowed(*in.compared) })
+	return in.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SetFollowed(*in.compared) })
 }

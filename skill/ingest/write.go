@@ -1,4 +1,4 @@
-package skill
+package ingest
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/judge/verify"
 	"github.com/rss-ingest/rss-ingest/internal/model/notetaker"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -29,7 +30,7 @@ func (in *ingestion) recordPicks(ctx context.Context, picks []*state.Pick) error
 	unwritten = slices.DeleteFunc(unwritten, func(pick *state.Pick) bool { return !in.admit(ctx, pick) })
 	done := 0
 	for group := range slices.Chunk(unwritten, notetaker.StoriesPerCall) {
-		in.showProgress("writing notes", done, len(unwritten))
+		in.Core.ShowProgress("writing notes", done, len(unwritten))
 		done += len(group)
 		if err := in.writeNotes(ctx, group); err != nil {
 			return err
@@ -38,7 +39,7 @@ func (in *ingestion) recordPicks(ctx context.Context, picks []*state.Pick) error
 			return err
 		}
 	}
-	in.showProgress("", 0, 0)
+	in.Core.ShowProgress("", 0, 0)
 	return nil
 }
 
@@ -87,8 +88,8 @@ func (in *ingestion) pageKey(topic string) string { return text.Fold(in.pageFor(
 
 // tryPage returns the reason why the vault would not start a pick's page.
 func (in *ingestion) tryPage(ctx context.Context, pick *state.Pick) error {
-	trial := Recording{Page: in.pageFor(pick.Page).Name, IDs: pick.IDs[:1]}
-	_, err := in.Record(context.WithoutCancel(ctx), RecordRequest{Recordings: []Recording{trial}, DryRun: true})
+	trial := skill.Recording{Page: in.pageFor(pick.Page).Name, IDs: pick.IDs[:1]}
+	_, err := in.Core.Record(context.WithoutCancel(ctx), skill.RecordRequest{Recordings: []skill.Recording{trial}, DryRun: true})
 	return err
 }
 
@@ -141,22 +142,22 @@ func (in *ingestion) storiesOf(ctx context.Context, picks []*state.Pick) ([]note
 	var teasers []*state.Item
 	for i, pick := range picks {
 		var err error
-		shown[i], err = in.findItems(pick.IDs[:min(len(pick.IDs), notetaker.ReportsPerStory)])
+		shown[i], err = in.FindItems(pick.IDs[:min(len(pick.IDs), notetaker.ReportsPerStory)])
 		if err != nil {
 			return nil, err
 		}
-		html, err := in.db.HTML(shown[i][0])
+		html, err := in.DB.HTML(shown[i][0])
 		if err != nil {
 			return nil, err
 		}
-		if isTeaser(html) && shown[i][0].Link != "" {
+		if skill.IsTeaser(html) && shown[i][0].Link != "" {
 			teasers = append(teasers, shown[i][0])
 		}
 	}
-	reading, cancel := withDeadline(ctx, in.Settings.Deadline)
+	reading, cancel := skill.WithDeadline(ctx, in.Settings.Deadline)
 	defer cancel()
 	// An article that failed is not tried again, so that a rerun asks the model the same question.
-	if _, err := in.articlesOf(reading, teasers, true); err != nil {
+	if _, err := in.Articles.Of(reading, teasers, true); err != nil {
 		return nil, err
 	}
 
@@ -175,14 +176,14 @@ func (in *ingestion) storyOf(pick *state.Pick, items []*state.Item) (notetaker.S
 	page := in.pageFor(pick.Page)
 	story := notetaker.Story{Page: page.Name, Was: pick.Was}
 	if page.Path != "" {
-		brief, err := in.vault().Brief(page.Path)
+		brief, err := in.Vault.Brief(page.Path)
 		if err != nil {
 			return story, err
 		}
 		story.Brief = cmp.Or(brief.Markdown(), "(empty)")
 	}
 	for _, item := range items {
-		source, err := in.sourceOf(item)
+		source, err := in.SourceOf(item)
 		if err != nil {
 			return story, err
 		}
@@ -192,7 +193,7 @@ func (in *ingestion) storyOf(pick *state.Pick, items []*state.Item) (notetaker.S
 		}
 		story.Reports = append(story.Reports, notetaker.Report{
 			Source: verify.Source{ID: item.ID, Text: source.Text, Date: source.Date},
-			Outlet: in.feedNameOf(item),
+			Outlet: in.Feeds.NameOf(item),
 			Title:  item.Title,
 			Body:   body,
 		})
@@ -201,12 +202,12 @@ func (in *ingestion) storyOf(pick *state.Pick, items []*state.Item) (notetaker.S
 }
 
 // fullestText returns the longer of an item's own text and its stored article.
-func (w *workspace) fullestText(item *state.Item) (string, error) {
-	html, err := w.db.HTML(item)
+func (in *ingestion) fullestText(item *state.Item) (string, error) {
+	html, err := in.DB.HTML(item)
 	if err != nil {
 		return "", err
 	}
-	article, err := w.db.Article(item)
+	article, err := in.DB.Article(item)
 	own, whole := prose.Text(html), prose.Text(article)
 	if len(whole) > len(own) {
 		return whole, err
@@ -228,14 +229,14 @@ func (in *ingestion) putOnPages(ctx context.Context, picks []*state.Pick) (faile
 	if len(picks) == 0 {
 		return nil
 	}
-	request := RecordRequest{DryRun: in.DryRun, Run: in.run}
+	request := skill.RecordRequest{DryRun: in.DryRun, Run: in.run}
 	for _, pick := range picks {
 		page, note := in.pageFor(pick.Page), pick.Note
-		request.Recordings = append(request.Recordings, Recording{
+		request.Recordings = append(request.Recordings, skill.Recording{
 			Page: cmp.Or(page.Path, page.Name), IDs: note.IDs, Note: note.Text, Now: note.Now, Summary: note.Summary,
 		})
 	}
-	recorded, err := in.Record(context.WithoutCancel(ctx), request)
+	recorded, err := in.Core.Record(context.WithoutCancel(ctx), request)
 	if err != nil && len(picks) == 1 {
 		in.failures = append(in.failures, err)
 		return slices.Clone(picks)
@@ -251,7 +252,7 @@ func (in *ingestion) putOnPages(ctx context.Context, picks []*state.Pick) (faile
 		in.addResult(result)
 	}
 	if slices.ContainsFunc(recorded.Pages, func(result vault.Result) bool { return result.Action == vault.Created }) {
-		in.pages = in.readPages()
+		in.pages = skill.ReadPages(in.Vault)
 	}
 	return nil
 }

@@ -1,0 +1,149 @@
+// Package triage groups the items that wait into stories, and puts first what matters to the owner.
+package triage
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// MaxRanked keeps a triage of any backlog within its deadline. Older items wait until these are handled.
+const MaxRanked = 8000
+
+// Result is what waits for the agent, as stories, best first. It all stays queued until its batch is acknowledged.
+type Result struct {
+	// Fetched has the counts and the problems, and makes the batch. It lists no items.
+	skill.Fetched
+	Interests []state.Interest
+	Stories   []QueuedStory
+	Changes   []Change
+	Brief     bool
+}
+
+// QueuedStory is a story with its items as the agent gets them, in the order of Story.Items.
+type QueuedStory struct {
+	*Story
+	Members []skill.Item
+}
+
+// Run polls as a fetch does, and ranks the queue.
+func Run(ctx context.Context, s *skill.Skill, request skill.FetchRequest) (*Result, error) {
+	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
+	defer cancel()
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (*Result, error) {
+		return RunIn(ctx, w, request, ChooseLatest)
+	})
+}
+
+// A Chooser says which of the new items in the queue to rank.
+type Chooser func(q skill.Queue, fresh []*state.Item) []*state.Item
+
+// ChooseLatest takes as many of the latest items as can be ranked.
+func ChooseLatest(_ skill.Queue, fresh []*state.Item) []*state.Item {
+	return fresh[max(0, len(fresh)-MaxRanked):]
+}
+
+// RunIn is Run in a workspace that is open.
+func RunIn(ctx context.Context, w *skill.Workspace, request skill.FetchRequest, choose Chooser) (*Result, error) {
+	selection, outcomes, err := w.Poller.ForQueue(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	request.Triage = true
+	fetched, err := w.ReadWaiting(selection, request)
+	if err != nil {
+		return nil, err
+	}
+	t := &Result{Fetched: *fetched, Brief: request.Brief}
+	t.Problems = skill.ReportProblems(outcomes, w.Warn)
+
+	fresh := slices.DeleteFunc(slices.Clone(t.Queue.Items), func(item *state.Item) bool {
+		return t.Queue.IsUpdate(item.ID)
+	})
+	ranker := NewRanker(w)
+	ranking, err := ranker.Rank(choose(t.Queue, fresh))
+	if err != nil {
+		return nil, err
+	}
+	t.Interests = ranking.Interests
+	for _, story := range atMostPerFeed(ranking.Stories, cmp.Or(request.MaxPerFeed, w.Settings.MaxPerFeed)) {
+		t.Stories = append(t.Stories, QueuedStory{Story: story, Members: ranker.membersOf(story, ranking, request.Brief)})
+	}
+	// Past the deadline the ranking is still printed, so what it found is saved too.
+	ctx = context.WithoutCancel(ctx)
+	t.Changes, err = readChanges(ctx, w, &t.Queue, selection, ranking.pages)
+	if err != nil {
+		return nil, err
+	}
+	t.Total = len(fresh) + len(t.Changes)
+	t.Keep = t.Total > 0
+	t.Unreachable = t.Total == 0 && skill.ReachedNone(outcomes)
+	return t, ranker.remember(ctx, ranking)
+}
+
+// atMostPerFeed keeps the best limit stories that each feed leads. A limit of 0 is none.
+func atMostPerFeed(stories []*Story, limit int) []*Story {
+	var kept []*Story
+	taken := map[string]int{}
+	for _, story := range stories {
+		feedID := story.Items[0].Feed
+		taken[feedID]++
+		if limit == 0 || taken[feedID] <= limit {
+			kept = append(kept, story)
+		}
+	}
+	return kept
+}
+
+func (r *Ranker) membersOf(story *Story, ranking *Ranking, brief bool) []skill.Item {
+	members := make([]skill.Item, len(story.Items))
+	for i, archived := range story.Items {
+		item := r.feeds.NewItem(archived)
+		item.AlsoIn = []state.Copy{}
+		item.Pages = story.Pages
+		item.RecordedIn = []string{}
+		if len(story.RecordedIn) > 0 {
+			item.RecordedIn = ranking.pages.Citing(skill.CitedAs(archived))
+		}
+		item.Opening = ranking.openings[archived.ID]
+		if !brief {
+			item.Excerpt = item.Opening
+		}
+		members[i] = item
+	}
+	return members
+}
+
+// remember saves which story each item is in, the openings of the history, and which items proved to be cited.
+func (r *Ranker) remember(ctx context.Context, ranking *Ranking) error {
+	if len(ranking.Stories) == 0 {
+		return nil
+	}
+	known := ranking.history.stories
+	changed := map[int64]string{}
+	for _, story := range ranking.Stories {
+		name := story.Items[0].ID
+		if story.Continues != nil {
+			earlier := story.Continues.Item
+			name = cmp.Or(known[earlier.Number], earlier.ID)
+			changed[earlier.Number] = name
+		}
+		for _, item := range story.Items {
+			if known[item.Number] != name {
+				changed[item.Number] = name
+			}
+		}
+	}
+	return r.db.Write(ctx, func(tx *state.Tx) error {
+		if err := tx.SaveStories(changed); err != nil {
+			return err
+		}
+		if err := tx.SaveOpenings(ranking.history.newOpenings, ranking.history.unusedOpenings); err != nil {
+			return err
+		}
+		return tx.KeepCited(ranking.history.unmarked)
+	})
+}
