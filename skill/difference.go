@@ -6,6 +6,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
 // changeLength is in characters.
@@ -20,7 +21,7 @@ func DifferingPassages(beforeHTML, afterHTML string) (was, now string) {
 
 	var wasParts, nowParts []string
 	for len(wasParts) < most && len(dropped) > 0 && len(added) > 0 {
-		if state.ChangedMaterially(dropped[0], added[0]) {
+		if novelty.ChangedMaterially(dropped[0], added[0]) {
 			wasParts = append(wasParts, fromDifference(dropped[0], added[0]))
 			nowParts = append(nowParts, fromDifference(added[0], dropped[0]))
 		}

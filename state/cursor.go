@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
 // Cursors is state.json: how far the polling of each feed has come.
@@ -40,8 +41,13 @@ type Cursor struct {
 
 	Failure *Failure `json:"failure,omitempty"`
 	// Missed counts the polls in a row in which the feed did not get its turn. Higher goes first.
-	Missed    int        `json:"missed,omitempty"`
-	Inherited *Inherited `json:"inherited,omitempty"`
+	Missed    int                `json:"missed,omitempty"`
+	Inherited *novelty.Inherited `json:"inherited,omitempty"`
+}
+
+// Past returns what the rule for what is new needs to know of the cursor.
+func (c *Cursor) Past() novelty.Past {
+	return novelty.Past{FeedURL: c.URL, FirstTried: c.FirstTried, Changed: c.Changed, Inherited: c.Inherited}
 }
 
 // PageCursor is what we know of a web page beyond what we know of a feed.

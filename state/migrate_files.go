@@ -14,6 +14,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/files"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
 	"github.com/rss-ingest/rss-ingest/state/upgrade/format1"
 )
 
@@ -207,7 +208,7 @@ func (s *Store) cursorsFrom(old *format1.State) *Cursors {
 			LastItem:     from.LastItem,
 			Unsubscribed: from.Unsubscribed,
 			Missed:       from.Missed,
-			Inherited:    (*Inherited)(from.Inherited),
+			Inherited:    (*novelty.Inherited)(from.Inherited),
 		}
 		if from.Failure != nil {
 			cursor.Failure = new(Failure(*from.Failure))

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
 	"github.com/rss-ingest/rss-ingest/state/upgrade/format1"
 )
 
@@ -32,13 +33,13 @@ func (m *migration) importEssentials(tx *Tx) error {
 }
 
 func importFeed(tx *Tx, id string, old *format1.Cursor) error {
-	var marks []Mark
+	var marks []novelty.Mark
 	for _, mark := range old.Marks() {
 		identity := feed.Identity{GUID: mark.GUID, Link: mark.Link, Title: mark.Title, Text: mark.Text, Date: mark.Date}
-		marks = append(marks, Mark{Key: mark.Key, Identity: identity, Unlisted: mark.Unlisted})
+		marks = append(marks, novelty.Mark{Key: mark.Key, Identity: identity, Unlisted: mark.Unlisted})
 	}
 	// Rows go in fastest in the order of the table.
-	slices.SortStableFunc(marks, func(a, b Mark) int { return cmp.Compare(int64(a.Key), int64(b.Key)) })
+	slices.SortStableFunc(marks, func(a, b novelty.Mark) int { return cmp.Compare(int64(a.Key), int64(b.Key)) })
 	record := FeedRecord{ID: id, Revision: revisionOf(old), Changed: old.Changed, Served: old.Served}
 	return errors.Join(
 		tx.SaveMarks(id, nil, marks),

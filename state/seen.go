@@ -3,6 +3,14 @@ package state
 import (
 	"database/sql"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/state/novelty"
+)
+
+// An item that a feed no longer lists is remembered this long, and at most this many of them.
+const (
+	forgetAfter = 90 * 24 * time.Hour
+	maxUnlisted = 5000
 )
 
 // FeedRecord is what the database knows of a feed. It is all zero for a feed of which nothing is archived.
@@ -57,9 +65,9 @@ func (tx *Tx) markServed(items []int64) error {
 // MarksFor returns the marks that bear on a document: those that its feed listed last time, and those of dropped
 // items that share a hash with one of its own. A busy feed has thousands more, which would be slow to read.
 // The result is empty only if the feed has no marks at all.
-func (db *DB) MarksFor(sighting *Sighting) ([]Mark, error) {
+func (db *DB) MarksFor(sighting *novelty.Sighting) ([]novelty.Mark, error) {
 	var guids, links, titles, texts []int64
-	for _, identity := range sighting.identify() {
+	for _, identity := range sighting.Identities() {
 		guids = append(guids, int64(identity.GUID))
 		links = append(links, int64(identity.Link))
 		titles = append(titles, int64(identity.Title))
@@ -77,11 +85,11 @@ func (db *DB) MarksFor(sighting *Sighting) ([]Mark, error) {
 	return db.marksWhere("feed = ? ORDER BY date DESC LIMIT 1", sighting.FeedID)
 }
 
-func (db *DB) marksWhere(condition string, args ...any) ([]Mark, error) {
-	scan := func(rows *sql.Rows) (Mark, error) {
+func (db *DB) marksWhere(condition string, args ...any) ([]novelty.Mark, error) {
+	scan := func(rows *sql.Rows) (novelty.Mark, error) {
 		var key, guid, link, title, text, date, unlisted int64
 		err := rows.Scan(&key, &guid, &link, &title, &text, &date, &unlisted)
-		mark := Mark{Key: uint64(key), Unlisted: uint32(unlisted)}
+		mark := novelty.Mark{Key: uint64(key), Unlisted: uint32(unlisted)}
 		mark.GUID = uint64(guid)
 		mark.Link = uint64(link)
 		mark.Title = uint32(title)
@@ -93,8 +101,8 @@ func (db *DB) marksWhere(condition string, args ...any) ([]Mark, error) {
 }
 
 // SaveMarks changes a feed's marks from those that MarksFor returned to new ones. It writes only what differs.
-func (tx *Tx) SaveMarks(feedID string, before, after []Mark) error {
-	saved := make(map[Mark]bool, len(before))
+func (tx *Tx) SaveMarks(feedID string, before, after []novelty.Mark) error {
+	saved := make(map[novelty.Mark]bool, len(before))
 	for _, mark := range before {
 		saved[mark] = true
 	}
@@ -117,7 +125,7 @@ func (tx *Tx) SaveMarks(feedID string, before, after []Mark) error {
 // ForgetMarks deletes the marks that a feed had dropped long before its last activity, and those past the limit.
 func (tx *Tx) ForgetMarks(feedID string, activity time.Time) error {
 	err := tx.exec("DELETE FROM seen WHERE feed = ? AND unlisted > 0 AND unlisted < ?",
-		feedID, int64(dayNumber(activity))-int64(forgetAfter/day))
+		feedID, int64(novelty.DayNumber(activity))-int64(forgetAfter/day))
 	if err != nil {
 		return err
 	}

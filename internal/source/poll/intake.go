@@ -8,6 +8,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/source/filter"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
 // Intake decides what is new in documents, and stores it. It does both under the
@@ -31,7 +32,7 @@ type receipt struct {
 	changed    time.Time
 	lastItem   time.Time
 	hadNews    bool
-	inherited  *state.Inherited
+	inherited  *novelty.Inherited
 }
 
 // Store archives and queues what is new in the documents, and remembers having seen it, all in one transaction.
@@ -125,8 +126,8 @@ func (in *Intake) catchUp(tx *state.Tx, source *Source) (state.FeedRecord, error
 
 func (in *Intake) decide(
 	tx *state.Tx, source *Source, record state.FeedRecord, document Document,
-) (before []state.Mark, decision state.Decision, err error) {
-	sighting := state.Sighting{
+) (before []novelty.Mark, decision novelty.Decision, err error) {
+	sighting := novelty.Sighting{
 		FeedID:     source.ID,
 		Items:      document.Feed.Items,
 		Cut:        document.Feed.Cut,
@@ -135,7 +136,7 @@ func (in *Intake) decide(
 		Remembered: record.Revision > 0 || source.Cursor.Revision == 0,
 	}
 	if record.ID == "" {
-		return nil, state.Decide(source.Cursor, nil, sighting), nil
+		return nil, novelty.Decide(source.Cursor.Past(), nil, sighting), nil
 	}
 
 	before, err = tx.MarksFor(&sighting)
@@ -152,7 +153,7 @@ func (in *Intake) decide(
 		readErr = errors.Join(readErr, err)
 		return title, html, item != nil
 	}
-	decision = state.Decide(source.Cursor, document.aliases.update(before), sighting)
+	decision = novelty.Decide(source.Cursor.Past(), document.aliases.update(before), sighting)
 	return before, decision, readErr
 }
 
@@ -182,7 +183,7 @@ func (in *Intake) backfillDocument(tx *state.Tx, document Document, window state
 	writer := &itemWriter{tx: tx, source: source, now: in.Now}
 	for i, fate := range slices.Backward(decision.Fates) {
 		item := &document.Feed.Items[i]
-		if fate == state.Repeat || !window.Holds(item.Published) {
+		if fate == novelty.Repeat || !window.Holds(item.Published) {
 			continue
 		}
 		if err := writer.addIfMissing(item, decision.Keys[i]); err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/filter"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
 // itemWriter carries out the fates of one document's items.
@@ -21,16 +22,16 @@ type itemWriter struct {
 	queued, backlog, filtered int
 }
 
-func (w *itemWriter) write(item *feed.Item, key uint64, fate state.Fate) error {
+func (w *itemWriter) write(item *feed.Item, key uint64, fate novelty.Fate) error {
 	switch fate {
-	case state.New:
+	case novelty.New:
 		return w.writeNew(item, key)
-	case state.Backlog:
+	case novelty.Backlog:
 		w.backlog++
 		return w.writeHistory(item, key)
-	case state.Old:
+	case novelty.Old:
 		return w.writeHistory(item, key)
-	case state.Updated, state.Edited:
+	case novelty.Updated, novelty.Edited:
 		return w.writeChange(item, key, fate)
 	}
 	return nil
@@ -129,13 +130,13 @@ func (w *itemWriter) replace(item *state.Item, body state.Compressed) error {
 }
 
 // writeChange stores the new text of an item that was seen before, and queues word of it if it matters.
-func (w *itemWriter) writeChange(item *feed.Item, key uint64, fate state.Fate) error {
+func (w *itemWriter) writeChange(item *feed.Item, key uint64, fate novelty.Fate) error {
 	stored, err := w.tx.ItemByKey(state.KeyText(key))
 	if err != nil {
 		return err
 	}
 	// Retention has taken the old text, so an update is all news, and an edit is of no use.
-	if stored == nil && fate == state.Updated {
+	if stored == nil && fate == novelty.Updated {
 		return w.writeNew(item, key)
 	}
 	if stored == nil {
@@ -166,12 +167,12 @@ func (w *itemWriter) writeChange(item *feed.Item, key uint64, fate state.Fate) e
 }
 
 // kindOfChange returns the kind of news that a change is, or "" for one as slight as a typo fix.
-func (w *itemWriter) kindOfChange(stored *state.Item, item *feed.Item, fate state.Fate) (state.Kind, error) {
-	if fate == state.Updated && filter.Keeps(w.rules, item) {
+func (w *itemWriter) kindOfChange(stored *state.Item, item *feed.Item, fate novelty.Fate) (state.Kind, error) {
+	if fate == novelty.Updated && filter.Keeps(w.rules, item) {
 		return state.KindUpdate, nil
 	}
 	before, err := w.tx.HTML(stored)
-	if err != nil || !state.ChangedMaterially(prose.Text(before), prose.Text(item.Body.HTML())) {
+	if err != nil || !novelty.ChangedMaterially(prose.Text(before), prose.Text(item.Body.HTML())) {
 		return "", err
 	}
 	return state.KindEdit, nil

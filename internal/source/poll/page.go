@@ -8,6 +8,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
 // pageInterval is the least time between two polls of a web page. It is an hour, less enough
@@ -81,16 +82,16 @@ func (d Document) hasNewLayout() bool {
 // may change at once: their addresses, titles, teasers and dates. So where many seem new, this takes those that we
 // can recognise for old, and those that cannot be news for backlog, which is archived and counted.
 // marks are those from before the document, and fates is changed in place.
-func holdBackRedesign(document Document, lastRead time.Time, marks []state.Mark, fates []state.Fate) {
+func holdBackRedesign(document Document, lastRead time.Time, marks []novelty.Mark, fates []novelty.Fate) {
 	items := document.Feed.Items
 	isFamiliar := familiarity(marks, items, fates)
 	var unseen []int
 	var known []int // the familiar ones too
 	for i, fate := range fates {
 		switch {
-		case fate == state.New && !isFamiliar[i]:
+		case fate == novelty.New && !isFamiliar[i]:
 			unseen = append(unseen, i)
-		case fate != state.Repeat:
+		case fate != novelty.Repeat:
 			known = append(known, i)
 		}
 	}
@@ -101,10 +102,10 @@ func holdBackRedesign(document Document, lastRead time.Time, marks []state.Mark,
 
 	for i := range fates {
 		if isFamiliar[i] && (hasMoved || newLayout) {
-			fates[i] = state.Old
+			fates[i] = novelty.Old
 		}
-		if fates[i] == state.Updated && newLayout {
-			fates[i] = state.Edited
+		if fates[i] == novelty.Updated && newLayout {
+			fates[i] = novelty.Edited
 		}
 	}
 	if !isRebuilt && len(unseen) <= ordinaryNews {
@@ -116,7 +117,7 @@ func holdBackRedesign(document Document, lastRead time.Time, marks []state.Mark,
 			isNews = isPlacedAsNews(i, known, isRebuilt)
 		}
 		if !isNews {
-			fates[i] = state.Backlog
+			fates[i] = novelty.Backlog
 		}
 	}
 }
@@ -134,9 +135,9 @@ func isPlacedAsNews(place int, known []int, isRebuilt bool) bool {
 
 // familiarity returns the places of the unseen items that have the link or the title of one seen before.
 // A column may always have the same title, so a title counts only if one item had it, and its date is no later.
-func familiarity(marks []state.Mark, items []feed.Item, fates []state.Fate) map[int]bool {
+func familiarity(marks []novelty.Mark, items []feed.Item, fates []novelty.Fate) map[int]bool {
 	links := map[uint64]bool{}
-	byTitle := map[uint32][]state.Mark{}
+	byTitle := map[uint32][]novelty.Mark{}
 	for _, mark := range marks {
 		links[mark.Link] = true
 		byTitle[mark.Title] = append(byTitle[mark.Title], mark)
@@ -144,7 +145,7 @@ func familiarity(marks []state.Mark, items []feed.Item, fates []state.Fate) map[
 	const secondsInDay = 24 * 60 * 60
 	familiar := map[int]bool{}
 	for i, fate := range fates {
-		if fate != state.New {
+		if fate != novelty.New {
 			continue
 		}
 		identity := items[i].Identity()

@@ -7,7 +7,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
-	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
 // hideSecrets is the one place where a feed's own words lose its secrets, so nothing that is stored or shown has them.
@@ -65,7 +65,7 @@ func aliasesOf(items []feed.Item, subscriptionURL string, secrets secret.Set) al
 }
 
 // update returns a copy of the marks, with the hashes that their items have now.
-func (a aliases) update(marks []state.Mark) []state.Mark {
+func (a aliases) update(marks []novelty.Mark) []novelty.Mark {
 	marks = slices.Clone(marks)
 	for i := range marks {
 		marks[i].GUID = cmp.Or(a[marks[i].GUID], marks[i].GUID)

@@ -1,4 +1,4 @@
-package state
+package novelty
 
 import (
 	"cmp"
@@ -17,7 +17,7 @@ const (
 )
 
 // judgeUnseen sorts the entries that have no mark into news and history.
-func judgeUnseen(entries []*entry, cursor Cursor, sighting Sighting, activity time.Time, hasMarks bool) {
+func judgeUnseen(entries []*entry, past Past, sighting Sighting, activity time.Time, hasMarks bool) {
 	var unseen []*entry
 	aboveKnown := 0 // how many of them are listed above a known entry
 	for _, e := range entries {
@@ -27,17 +27,17 @@ func judgeUnseen(entries []*entry, cursor Cursor, sighting Sighting, activity ti
 			aboveKnown = len(unseen)
 		}
 	}
-	wasRead := !cursor.Changed.IsZero()
+	wasRead := !past.Changed.IsZero()
 	switch {
 	case wasRead && !sighting.Remembered:
-		judgeAfterLoss(unseen, cursor, sighting)
+		judgeAfterLoss(unseen, past, sighting)
 	case wasRead && (hasMarks || len(unseen) <= floodSize):
 		judgeNews(unseen, activity)
 	default:
 		// First sight stays open for what lies beyond the known items of a cut
 		// document, and for a flood after an empty one.
 		judgeNews(unseen[:aboveKnown], activity)
-		firstSightOf(entries, unseen[aboveKnown:], cursor, sighting).judge(unseen[aboveKnown:])
+		firstSightOf(entries, unseen[aboveKnown:], past, sighting).judge(unseen[aboveKnown:])
 	}
 }
 
@@ -60,8 +60,8 @@ func judgeNews(unseen []*entry, activity time.Time) {
 
 // judgeAfterLoss has only dates to go by. An entry whose date cannot say whether
 // it came after the last reading is counted, so that it does not vanish in silence.
-func judgeAfterLoss(unseen []*entry, cursor Cursor, sighting Sighting) {
-	lastRead := cursor.Changed.Truncate(time.Second)
+func judgeAfterLoss(unseen []*entry, past Past, sighting Sighting) {
+	lastRead := past.Changed.Truncate(time.Second)
 	if lastRead.After(sighting.Now) {
 		lastRead = sighting.Now.Add(-sighting.FirstSight)
 	}
@@ -85,8 +85,8 @@ type firstSight struct {
 	printedBefore func(feed.Identity) bool
 }
 
-func firstSightOf(entries, unseen []*entry, cursor Cursor, sighting Sighting) firstSight {
-	start := earlier(sighting.Now, cmp.Or(cursor.FirstTried, sighting.Now))
+func firstSightOf(entries, unseen []*entry, past Past, sighting Sighting) firstSight {
+	start := earlier(sighting.Now, cmp.Or(past.FirstTried, sighting.Now))
 	rule := firstSight{
 		cutoff:        start.Add(-sighting.FirstSight),
 		undated:       undatedAtFirstSight,
@@ -97,12 +97,12 @@ func firstSightOf(entries, unseen []*entry, cursor Cursor, sighting Sighting) fi
 			rule.undated--
 		}
 	}
-	inherited := cursor.Inherited
+	inherited := past.Inherited
 	if inherited == nil {
 		return rule
 	}
 
-	rule.printedBefore = inherited.printedBefore(cursor.URL)
+	rule.printedBefore = inherited.printedBefore(past.FeedURL)
 	last := inherited.LastPublished
 	if last.After(sighting.Now) {
 		// A post dated next year pushed that cursor ahead of everything real.

@@ -1,4 +1,4 @@
-package state
+package novelty
 
 import "github.com/rss-ingest/rss-ingest/internal/source/feed"
 

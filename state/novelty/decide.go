@@ -1,4 +1,6 @@
-package state
+// Package novelty is the rule for what is new: which items of a polled document were seen before,
+// which have changed, and which are news. It is pure. Package state stores what it decides.
+package novelty
 
 import (
 	"encoding/binary"
@@ -24,6 +26,14 @@ const (
 	Edited              // seen before; its stored text is to be replaced without a line
 )
 
+// Past is what is known of a feed's earlier polls.
+type Past struct {
+	FeedURL    string
+	FirstTried time.Time
+	Changed    time.Time // when a whole document was last read
+	Inherited  *Inherited
+}
+
 // Sighting is one polled document.
 type Sighting struct {
 	FeedID     string
@@ -40,7 +50,8 @@ type Sighting struct {
 	identities []feed.Identity // of Items, once they are worked out
 }
 
-func (s *Sighting) identify() []feed.Identity {
+// Identities returns the identity of each of Items.
+func (s *Sighting) Identities() []feed.Identity {
 	if s.identities == nil {
 		s.identities = make([]feed.Identity, len(s.Items))
 		for i := range s.Items {
@@ -74,12 +85,12 @@ const noMark = -1
 // Decide is the rule for what is new. Identity says whether an item was seen, and its
 // text whether it changed. Dates sort unseen items into news and history, and updates
 // from edits. Decide does not change its arguments.
-func Decide(cursor Cursor, marks []Mark, sighting Sighting) Decision {
-	entries := distinctEntries(sighting.Items, sighting.identify())
+func Decide(past Past, marks []Mark, sighting Sighting) Decision {
+	entries := distinctEntries(sighting.Items, sighting.Identities())
 	archive := &storedTexts{read: sighting.Stored}
 	match(entries, marks, archive)
-	activity := lastActivity(cursor, marks, sighting.Now)
-	judgeUnseen(entries, cursor, sighting, activity, len(marks) > 0)
+	activity := lastActivity(past, marks, sighting.Now)
+	judgeUnseen(entries, past, sighting, activity, len(marks) > 0)
 
 	decision := Decision{
 		Fates: slices.Repeat([]Fate{Repeat}, len(sighting.Items)),
@@ -120,7 +131,7 @@ func withNoneListed(marks []Mark, entries []*entry, sighting Sighting) []Mark {
 	next := make([]Mark, len(marks), len(marks)+len(entries))
 	for i, mark := range marks {
 		if mark.isListed() && (!sighting.Cut || inUse[addressOf(mark.Identity)]) {
-			mark.Unlisted = dayNumber(sighting.Now)
+			mark.Unlisted = DayNumber(sighting.Now)
 		}
 		next[i] = mark
 	}

@@ -1,4 +1,4 @@
-package state
+package novelty
 
 import (
 	"fmt"
@@ -35,7 +35,7 @@ func (p post) item() feed.Item {
 // reader polls one feed, and keeps what the store would.
 type reader struct {
 	now     time.Time
-	cursor  Cursor
+	past    Past
 	marks   []Mark
 	archive map[uint64]post
 	lost    bool
@@ -56,7 +56,7 @@ func (r *reader) decide(posts ...post) Decision {
 		stored, found := r.archive[key]
 		return stored.title, stored.html, found
 	}
-	return Decide(r.cursor, r.marks, sighting)
+	return Decide(r.past, r.marks, sighting)
 }
 
 // poll applies a decision and returns the names of its fates.
@@ -70,7 +70,7 @@ func (r *reader) poll(posts ...post) string {
 		}
 	}
 	r.marks = decision.Marks
-	r.cursor.Changed = r.now
+	r.past.Changed = r.now
 	r.lost = false
 	return strings.Join(names, " ")
 }

@@ -1,16 +1,10 @@
-package state
+package novelty
 
 import (
 	"cmp"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
-)
-
-// An item that a feed no longer lists is remembered this long, and at most this many of them.
-const (
-	forgetAfter = 90 * 24 * time.Hour
-	maxUnlisted = 5000
 )
 
 // Mark is the memory of one seen item.
@@ -24,7 +18,8 @@ func (m Mark) isListed() bool {
 	return m.Unlisted == 0
 }
 
-func dayNumber(t time.Time) uint32 {
+// DayNumber counts the days since 1970, as Mark.Unlisted does.
+func DayNumber(t time.Time) uint32 {
 	const secondsInDay = 24 * 60 * 60
 	return uint32(t.Unix() / secondsInDay)
 }
@@ -32,8 +27,8 @@ func dayNumber(t time.Time) uint32 {
 // lastActivity is when the feed is known to have last changed. One poll with the
 // clock a year ahead must not age everything by a year, so it is the earliest of
 // three witnesses: our clock now, our clock at the last change, and the feed's own dates.
-func lastActivity(cursor Cursor, marks []Mark, now time.Time) time.Time {
-	last := earlier(now, cmp.Or(cursor.Changed, cursor.FirstTried, now))
+func lastActivity(past Past, marks []Mark, now time.Time) time.Time {
+	last := earlier(now, cmp.Or(past.Changed, past.FirstTried, now))
 	var newest uint32
 	for _, mark := range marks {
 		newest = max(newest, mark.Date)
