@@ -20,14 +20,17 @@ func IsHTTP(raw string) bool {
 // Hashes of the key are stored, so a change here makes known items look new.
 func Canonical(raw string) string {
 	u, err := url.Parse(Unwrap(strings.TrimSpace(raw)))
-	if err != nil || u.Host == "" {
+	if err != nil {
+		return strings.TrimSpace(raw)
+	}
+	if u.Host == "" {
 		return strings.TrimSpace(raw)
 	}
 	key := strings.TrimPrefix(Authority(u), "www.") + strings.TrimRight(u.Path, "/")
-	if query := withoutTracking(u.RawQuery); query != "" {
+	if query := canonicalQuery(u.RawQuery); query != "" {
 		key += "?" + query
 	}
-	if fragment := withoutTracking(u.Fragment); fragment != "" {
+	if fragment := canonicalQuery(u.Fragment); fragment != "" {
 		key += "#" + fragment
 	}
 	return key
@@ -48,7 +51,8 @@ func SameOrigin(home, target *url.URL) bool {
 	return Authority(home) == Authority(target) && (home.Scheme == target.Scheme || target.Scheme == "https")
 }
 
-func withoutTracking(query string) string {
+// canonicalQuery returns the parameters that choose the page, unescaped and sorted.
+func canonicalQuery(query string) string {
 	if query == "" {
 		return ""
 	}
@@ -60,18 +64,4 @@ func withoutTracking(query string) string {
 	}
 	slices.Sort(pairs)
 	return strings.Join(pairs, "&")
-}
-
-// isTracking leaves out "ref", "source" and "id" in general: on some sites they choose the page.
-func isTracking(pair string) bool {
-	name, value, _ := strings.Cut(strings.ToLower(pair), "=")
-	switch name {
-	case "", "fbclid", "gclid", "dclid", "msclkid", "yclid", "twclid", "igshid", "mc_cid", "mc_eid",
-		"_hsenc", "_hsmi", "mkt_tok", "ref_src", "cmpid", "ocid", "ncid", "xtor", "wt_mc", "wt.mc_id",
-		"at_medium", "at_campaign", "pk_campaign", "pk_kwd", "pk_source", "pk_medium":
-		return true
-	case "ref", "source", "from", "src", "via":
-		return strings.HasPrefix(value, "rss") || value == "feed" || value == "atom"
-	}
-	return strings.HasPrefix(name, "utm_") || strings.HasPrefix(name, "mtm_")
 }

@@ -38,3 +38,22 @@ func TestRemoveLeavesTheSentence(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestWithoutTracking(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://a.example/p?utm_source=rss&utm_medium=rss":    "https://a.example/p",
+		"https://a.example/p?z=1&fbclid=x&a=%2F#part":          "https://a.example/p?z=1&a=%2F#part",
+		"https://a.example/p?at_medium=RSS&ref=main#xtor=RSS1": "https://a.example/p?ref=main",
+		"https://a.example/p#/route?id=3":                      "https://a.example/p#/route?id=3",
+		"https://a.example/utm_source/":                        "https://a.example/utm_source/",
+		"":                                                     "",
+	} {
+		got := WithoutTracking(address)
+		if got != want {
+			t.Errorf("%s: got %s", address, got)
+		}
+		if Canonical(got) != Canonical(address) {
+			t.Errorf("%s: its key changed", address)
+		}
+	}
+}

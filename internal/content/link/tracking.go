@@ -1,0 +1,39 @@
+package link
+
+import (
+	"slices"
+	"strings"
+)
+
+// WithoutTracking returns an address without the parameters that only tell a site where its visitor came from.
+// All else stays as it was written, and Canonical gives the same key for both.
+func WithoutTracking(address string) string {
+	address, fragment, _ := strings.Cut(address, "#")
+	address, query, _ := strings.Cut(address, "?")
+	if query = dropTracking(query); query != "" {
+		address += "?" + query
+	}
+	// Some sites put their tracking in the fragment.
+	if fragment = dropTracking(fragment); fragment != "" {
+		address += "#" + fragment
+	}
+	return address
+}
+
+func dropTracking(parameters string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(parameters, "&"), isTracking), "&")
+}
+
+// isTracking leaves out "ref", "source" and "id" in general: on some sites they choose the page.
+func isTracking(pair string) bool {
+	name, value, _ := strings.Cut(strings.ToLower(pair), "=")
+	switch name {
+	case "", "fbclid", "gclid", "dclid", "msclkid", "yclid", "twclid", "igshid", "mc_cid", "mc_eid",
+		"_hsenc", "_hsmi", "mkt_tok", "ref_src", "cmpid", "ocid", "ncid", "xtor", "wt_mc", "wt.mc_id",
+		"at_medium", "at_campaign", "pk_campaign", "pk_kwd", "pk_source", "pk_medium":
+		return true
+	case "ref", "source", "from", "src", "via":
+		return strings.HasPrefix(value, "rss") || value == "feed" || value == "atom"
+	}
+	return strings.HasPrefix(name, "utm_") || strings.HasPrefix(name, "mtm_")
+}
