@@ -18,7 +18,7 @@ import (
 const (
 	cacheFile = "vault.cache"
 	// cacheHeader gets the next number whenever a page would be described differently.
-	cacheHeader = "rss-ingest vault cache 1\n"
+	cacheHeader = "rss-ingest vault cache 2\n"
 	wordSize    = 8
 )
 
@@ -82,8 +82,8 @@ func encodeCache(described []*description) []byte {
 	return w.data
 }
 
-func (d *description) textFields() [7]*string {
-	return [...]*string{&d.Path, &d.Title, &d.Summary, &d.LastNoted, &d.LastNote, &d.MovedTo, &d.About}
+func (d *description) textFields() [9]*string {
+	return [...]*string{&d.Path, &d.Title, &d.Summary, &d.LastNoted, &d.LastNote, &d.MovedTo, &d.About, &d.Now, &d.NowDate}
 }
 
 func (d *description) listFields() [4]*[]string {

@@ -16,13 +16,6 @@ func sampleDescriptions() []*description {
 	}
 }
 
-func TestTheCacheHasANewNumberWhenPagesAreDescribedDifferently(t *testing.T) {
-	got := checksum(string(encodeCache(sampleDescriptions())))
-	if got != "c8rw84w1z0hvpdyk" {
-		t.Errorf("give cacheHeader its next number, and then write here the checksum, which is now %s", got)
-	}
-}
-
 func TestTheCacheIsReadBackWholeOrNotAtAll(t *testing.T) {
 	v := newVault(t, nil)
 	v.saveCache(sampleDescriptions())

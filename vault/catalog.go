@@ -24,12 +24,16 @@ type PageInfo struct {
 	Companion string // for a page that is not writable: the name of the page under agent/ that takes its notes
 	LastNoted string // the day of the newest Timeline entry, as YYYY-MM-DD
 	LastNote  string // that entry's text, without its citations
+	Now       string // as one line of Markdown, cut if it is very long
+	NowDate   string // the day of Now's newest source; "" if the page does not say
 }
 
 // Catalog is what the vault holds at one moment. It leaves out templates, filed
 // digests and the stubs of pages that have moved. It is safe for concurrent use.
 type Catalog struct {
 	Pages []PageInfo // in the order of their paths
+	// Absent says that the vault's folder is not there, as when its disk is not mounted. An empty vault is not absent.
+	Absent bool
 
 	mutex     sync.Mutex // guards ix, which fills itself in as it is asked
 	ix        *index
@@ -66,11 +70,11 @@ func (v Vault) Catalog() (*Catalog, error) {
 	}
 	pages := slices.DeleteFunc(slices.Clone(ix.describeAll()), func(d *description) bool { return !d.isTopic })
 	companions := ix.companions()
-	catalog := &Catalog{ix: ix, Pages: make([]PageInfo, len(pages))}
+	catalog := &Catalog{ix: ix, Absent: ix.dir == "", Pages: make([]PageInfo, len(pages))}
 	for i, d := range pages {
 		catalog.Pages[i] = PageInfo{
 			Name: ix.name(d.Path), Path: d.Path, Title: d.Title, Aliases: d.Aliases, Tags: d.Tags, Summary: d.Summary,
-			Writable: d.isWritable, LastNoted: d.LastNoted, LastNote: d.LastNote,
+			Writable: d.isWritable, LastNoted: d.LastNoted, LastNote: d.LastNote, Now: d.Now, NowDate: d.NowDate,
 		}
 		if companion := companions[d.Path]; companion != "" {
 			catalog.Pages[i].Companion = ix.name(companion)

@@ -199,7 +199,7 @@ func TestChangedSinceHasOnlyWhatStillStands(t *testing.T) {
 	changed, err := v.ChangedSince(time.Now().Add(-time.Hour))
 	must(t, err)
 	equal(t, changed, []PageChange{
-		{Page: "P", Path: pathOfP, Created: true, Notes: []Note{{ids[0], "2026-01-01", "On the x."}}},
+		{Page: "P", Path: pathOfP, Created: true, Notes: []Note{{ID: ids[0], Date: "2026-01-01", Text: "On the x."}}},
 		{Page: "Q", Path: "agent/Q.md", Now: "Fine."},
 	})
 	changed, err = v.ChangedSince(time.Now().Add(time.Hour))

@@ -19,6 +19,7 @@ type description struct {
 	Title, Summary      string
 	Aliases, Tags       []string
 	LastNoted, LastNote string
+	Now, NowDate        string
 	MovedTo             string   // set on the stub that a merge or rename leaves
 	Topics              []string // the topicKey of its name and of each alias
 	Squeezed            []string // what squeeze makes of its name and of each alias
@@ -43,6 +44,10 @@ func describe(page, text string) *description {
 		LastNoted: strings.Clone(note.Date),
 		LastNote:  strings.Clone(prose.Truncate(note.Text, maxSummaryRunes)),
 		MovedTo:   bareName(textOf(&m.MovedTo)),
+	}
+	if strings.Contains(m.body, "## "+nowSection) {
+		d.Now, d.NowDate = readLeniently(text).now()
+		d.Now = strings.Clone(prose.Truncate(prose.Clean(d.Now), briefNowRunes))
 	}
 	for _, name := range d.names() {
 		d.Topics = append(d.Topics, topicKey(name))

@@ -60,3 +60,8 @@ func (p *plan) placeDigest(name, markdown string) (string, error) {
 		page = fmt.Sprintf("%s (%d).md", name, n)
 	}
 }
+
+// WriteIndex keeps a generated overview as agent/digests/Index.md, by the rules of WriteDigest.
+func (v Vault) WriteIndex(ctx context.Context, markdown string) (string, error) {
+	return v.WriteDigest(ctx, "Index", markdown)
+}

@@ -30,7 +30,11 @@ const (
 type Note struct {
 	ID   string `json:"id,omitempty"`
 	Date string `json:"date"` // YYYY-MM-DD
-	Text string `json:"text"`
+	Text string `json:"text"` // one line of Markdown
+
+	Status    string     `json:"status,omitempty"` // Retracted, Corrected or Overtaken; "" while it stands
+	By        string     `json:"by,omitempty"`     // the id of the note that corrected or overtook it
+	Citations []Citation `json:"citations,omitempty"`
 }
 
 // checksum returns a text of letters and digits that stands for the parts.

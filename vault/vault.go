@@ -71,6 +71,8 @@ type Source struct {
 	Item   string // the item's id and
 	Feed   string // its feed's, for Retract
 	Text   string // what the note's figures and quotations are looked up in
+	// FormerText is what the item said before it changed. A note may compare the two.
+	FormerText string
 }
 
 // Entry is what to record on one page.
@@ -82,6 +84,13 @@ type Entry struct {
 	Summary  string
 	Tags     []string
 	Sources  []Source
+
+	// Corrects and Overtakes each name an entry of the page, which stays and is marked with a link to Note.
+	Corrects, Overtakes string
+	// KeepNewerNow leaves the page's Now, with a remark, if that rests on newer news than Sources.
+	KeepNewerNow bool
+	// NowSources is what Now rests on besides Sources. They date and check it, and are not listed for its sake.
+	NowSources []Source
 }
 
 // The values of Result.Action.
