@@ -48,6 +48,10 @@ func (s *Skill) Add(ctx context.Context, request AddRequest) (Added, error) {
 	if err != nil {
 		return Added{}, err
 	}
+	err = s.Owner.CheckNew(spellings[0].URL)
+	if err != nil {
+		return Added{}, err
+	}
 	ctx, cancel := WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
 	return InWorkspace(ctx, s, func(w *Workspace) (Added, error) { return w.add(ctx, request, spellings) })

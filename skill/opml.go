@@ -37,6 +37,9 @@ func (s *Skill) Import(ctx context.Context, opml []byte) (Imported, error) {
 	err = s.store().EditFeedList(ctx, func(list *state.FeedList) error {
 		for _, outline := range outlines {
 			subscription, err := subscriptionOf(outline)
+			if err == nil {
+				err = s.Owner.CheckNew(subscription.URL)
+			}
 			switch {
 			case err != nil:
 				counts.Skipped++

@@ -30,6 +30,8 @@ type Skill struct {
 	Proxy    func(*http.Request) (*url.URL, error)
 	Now      func() time.Time
 	Warn     Warner
+	// Owner is nil in the owner's own runs. In the agent's, it knows which sources the owner has subscribed to.
+	Owner web.OwnerCheck
 	// Progress may be nil. It is told how far a step has come, and that it is over by done reaching total.
 	Progress func(step string, done, total int)
 }
@@ -73,6 +75,7 @@ func (s *Skill) webOptions() web.Options {
 		MaxSize:   int64(s.Settings.MaxSize),
 		PerHost:   s.Settings.PerHost,
 		Proxy:     s.Proxy,
+		Owner:     s.Owner,
 	}
 }
 

@@ -26,6 +26,7 @@ type Options struct {
 	MaxSize   int64 // after decompression
 	PerHost   int
 	Proxy     func(*http.Request) (*url.URL, error) // nil connects directly
+	Owner     OwnerCheck                            // says which homes may be at a private address
 }
 
 // Client is safe for concurrent use. It is meant for one run: it remembers which

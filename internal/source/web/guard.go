@@ -4,12 +4,14 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
 
 	"code.dny.dev/ssrf"
+	"golang.org/x/net/idna"
 )
 
 const errPrivate = refusal("refused: it leads to a private address on another host")
@@ -44,13 +46,9 @@ func newRouter(options Options) *router {
 	return routes
 }
 
-// choose returns the transport for a request, or refuses it. Only homeHost, which
-// the user gave, may be at a private address.
-func (r *router) choose(request *http.Request, homeHost string) (*http.Transport, error) {
-	host := request.URL.Hostname()
-	if strings.EqualFold(host, homeHost) {
-		return r.trusted, nil
-	}
+// guard returns the transport for a request that must not reach a private address, or refuses it.
+func (r *router) guard(request *http.Request) (*http.Transport, error) {
+	host := dialledHost(request.URL)
 	if isPrivateLiteral(host) {
 		return nil, errPrivate
 	}
@@ -73,29 +71,42 @@ func (r *router) usesProxy(request *http.Request) bool {
 		return false
 	}
 	proxy, err := r.trusted.Proxy(request)
-	return err != nil || proxy != nil
+	if err != nil {
+		return true // the trusted transport then reports the error
+	}
+	return proxy != nil
 }
 
-// isPrivateLiteral reports whether host is an address in place of a name, and not a public one.
+// dialledHost spells a host as net/http does when it connects, where full-width digits become an address.
+func dialledHost(address *url.URL) string {
+	host, err := idna.Lookup.ToASCII(address.Hostname())
+	if err != nil {
+		return strings.ToLower(address.Hostname())
+	}
+	return host
+}
+
+// isPrivateLiteral reports whether host is known to be private without looking it up.
 func isPrivateLiteral(host string) bool {
 	address, err := netip.ParseAddr(host)
-	if err != nil {
-		return isOddNumber(host)
+	if err == nil {
+		return !isPublic(address)
 	}
-	return !isPublic(address)
+	name := strings.TrimSuffix(host, ".")
+	lastLabel := name[strings.LastIndexByte(name, '.')+1:]
+	return lastLabel == "localhost" || beginsWithDigit(lastLabel)
 }
 
-// isOddNumber spots "2130706433" and "0x7f.1", which Go cannot resolve and a proxy may read as addresses.
-func isOddNumber(host string) bool {
-	host = strings.TrimSuffix(host, ".")
-	last := host[strings.LastIndexByte(host, '.')+1:]
-	return last != "" && last[0] >= '0' && last[0] <= '9'
-}
+// beginsWithDigit spots "2130706433" and "0x7f.1", which Go cannot resolve and a proxy may read as addresses.
+func beginsWithDigit(label string) bool { return label != "" && label[0] >= '0' && label[0] <= '9' }
 
 // checkDial runs after name resolution, so a name cannot answer one address to us and another to the dialer.
 func checkDial(_, address string, _ syscall.RawConn) error {
 	target, err := netip.ParseAddrPort(address)
-	if err != nil || !isAllowedAnswer(target.Addr()) {
+	if err != nil {
+		return errPrivate
+	}
+	if !isAllowedAnswer(target.Addr()) {
 		return errPrivate
 	}
 	return nil

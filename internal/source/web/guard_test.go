@@ -55,6 +55,7 @@ func TestTheGuardHoldsBehindAProxy(t *testing.T) {
 	defer client.Close()
 	hosts := map[string]bool{
 		"127.0.0.1": false, "127.0.0.2": true, "localhost": true, "2130706434": true, "0x7f.2": true,
+		"１２７.０.０.２": true, "a.LOCALHOST.": true,
 	}
 	for host, refused := range hosts {
 		_, err := client.Get(t.Context(), Request{URL: "http://" + host, Home: "http://127.0.0.1/feed"})

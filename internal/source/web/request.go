@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"net/mail"
 	"net/url"
@@ -27,7 +28,7 @@ type Validators struct {
 // Request asks for one document.
 type Request struct {
 	URL string
-	// Home is a URL that the user gave. Only its host may be at a private address,
+	// Home is a URL that the user gave. Only its host may be at a private address, if Options.Owner agrees,
 	// and only its origin is sent its user name and password, and Header.
 	Home   string
 	Header http.Header
@@ -91,7 +92,23 @@ func (h hops) RoundTrip(request *http.Request) (*http.Response, error) {
 	if link.SameOrigin(h.home, request.URL) {
 		request = h.withCredentials(request)
 	}
-	transport, err := h.client.routes.choose(request, h.home.Hostname())
+	if !strings.EqualFold(request.URL.Hostname(), h.home.Hostname()) {
+		return h.sendGuarded(request)
+	}
+	notOwners := h.client.options.Owner.Check(h.home.String())
+	if notOwners == nil {
+		return h.client.limits.send(request, h.client.routes.trusted)
+	}
+	reply, err := h.sendGuarded(request)
+	if errors.Is(err, errPrivate) {
+		return nil, notOwners
+	}
+	return reply, err
+}
+
+// sendGuarded sends a request only if it leads to a public address.
+func (h hops) sendGuarded(request *http.Request) (*http.Response, error) {
+	transport, err := h.client.routes.guard(request)
 	if err != nil {
 		return nil, err
 	}
