@@ -61,7 +61,9 @@ func TestEveryToolWorks(t *testing.T) {
 	}
 	equal(t, len(tools.Tools), 17)
 	sameSet(t, readOnly, []string{"rss_list", "rss_show", "rss_search", "vault_search", "vault_read"})
-	sameSet(t, destructive, []string{"rss_remove", "vault_undo", "vault_retract", "vault_merge"})
+	sameSet(t, destructive, []string{
+		"rss_fetch", "rss_ack", "rss_interest", "rss_remove", "vault_add", "vault_undo", "vault_retract", "vault_merge",
+	})
 
 	holds(t, client.call("rss_fetch", `{}`, true), "no feeds configured", "rss_add")
 	holds(t, client.use("rss_add", fmt.Sprintf(`{"url": %q, "title": "Blog"}`, s.publish("/feed", fresh("First")))),

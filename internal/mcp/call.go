@@ -20,7 +20,9 @@ const maxWarningBytes = 1000
 type tool struct {
 	name, description string
 
-	writes, destroys, repeatable, network bool
+	writes, repeatable, network bool
+	// destroys is for a tool that can, with any of its inputs, remove or replace something and not only add.
+	destroys bool
 	// consumes is for a tool that dequeues what it has printed. It does so only once the client has the reply.
 	consumes bool
 }

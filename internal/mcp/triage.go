@@ -37,7 +37,7 @@ func (s *server) addTriageTools() {
 	addTool(s, tool{
 		name:        "rss_interest",
 		description: "Record or remove a topic that the owner cares about. With no text, list them.",
-		writes:      true, repeatable: true,
+		writes:      true, destroys: true, repeatable: true,
 	}, interest)
 }
 

@@ -48,7 +48,7 @@ func (s *server) addVaultTools() {
 	addTool(s, tool{
 		name:        "vault_add",
 		description: "Record a note and its sources on a vault page, which is created if need be.",
-		writes:      true, repeatable: true,
+		writes:      true, destroys: true, repeatable: true,
 	}, vaultAdd)
 	addTool(s, tool{name: "vault_search", description: "Search the vault's pages, best first."}, vaultSearch)
 	addTool(s, tool{name: "vault_read", description: "Return a vault page and its backlinks."}, vaultRead)
