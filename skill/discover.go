@@ -12,6 +12,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/discover"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
+	"github.com/rss-ingest/rss-ingest/internal/source/robots"
 	"github.com/rss-ingest/rss-ingest/internal/source/scrape"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
@@ -139,7 +140,7 @@ func (p *probe) refuse(err error) error {
 
 // explain sorts the failure of a request into one that refuses the address and one that may pass.
 func (p *probe) explain(err error) error {
-	if isMissing(err) || web.IsRefusal(err) || errors.Is(err, scrape.ErrDisallowed) {
+	if isMissing(err) || web.IsRefusal(err) || errors.Is(err, robots.ErrDisallowed) {
 		return p.refuse(err)
 	}
 	return unanswered{err}
@@ -205,8 +206,8 @@ func (p *probe) explainNoFeed(noFeed *discover.NoFeed) error {
 
 // readPage reads a web page exactly as a poll will.
 func (p *probe) readPage(ctx context.Context) (candidate, error) {
-	robots := &poll.Robots{Client: p.finder.Client}
-	reply, err := robots.Get(ctx, p.finder.Request)
+	crawler := &robots.Crawler{Client: p.finder.Client}
+	reply, err := crawler.Get(ctx, p.finder.Request)
 	if err != nil {
 		return candidate{}, p.explain(err)
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
-	"github.com/rss-ingest/rss-ingest/internal/source/scrape"
+	"github.com/rss-ingest/rss-ingest/internal/source/robots"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -42,8 +42,8 @@ type ArticleRound struct {
 	// Unasked is set when nobody has asked for these very pages. We then act as a crawler, and obey robots.txt.
 	Unasked bool
 
-	robots *Robots
-	cores  chan struct{} // one is taken to find the main text of a page
+	crawler *robots.Crawler
+	cores   chan struct{} // one is taken to find the main text of a page
 }
 
 // Run fills in the articles, within the per-host limit. It returns as soon as ctx ends.
@@ -51,7 +51,7 @@ func (r *ArticleRound) Run(ctx context.Context, articles []*Article) {
 	r.Web.MaxSize = min(r.Web.MaxSize, maxArticleSize)
 	client := web.New(r.Web)
 	defer client.Close()
-	r.robots = &Robots{Client: client}
+	r.crawler = &robots.Crawler{Client: client}
 	r.cores = make(chan struct{}, runtime.GOMAXPROCS(0))
 
 	addresses := make([]string, len(articles))
@@ -76,10 +76,10 @@ func (r *ArticleRound) Run(ctx context.Context, articles []*Article) {
 
 func (r *ArticleRound) get(ctx context.Context, request web.Request) (*web.Response, error) {
 	if r.Unasked {
-		return r.robots.Get(ctx, request)
+		return r.crawler.Get(ctx, request)
 	}
 	request.Page = true
-	return r.robots.Client.Get(ctx, request)
+	return r.crawler.Client.Get(ctx, request)
 }
 
 func isLasting(err error) bool {
@@ -88,7 +88,7 @@ func isLasting(err error) bool {
 		isBusy := status.Code == http.StatusTooManyRequests || status.Code == http.StatusRequestTimeout
 		return status.Code < http.StatusInternalServerError && !isBusy
 	}
-	return web.IsRefusal(err) || errors.Is(err, scrape.ErrDisallowed)
+	return web.IsRefusal(err) || errors.Is(err, robots.ErrDisallowed)
 }
 
 func (r *ArticleRound) read(ctx context.Context, source *Source, reply *web.Response) (string, error) {

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/source/robots"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -72,9 +73,9 @@ func (r *Round) Run(ctx context.Context, use func([]Document) error) ([]*Outcome
 // downloader is the state that the requests of a round share.
 type downloader struct {
 	*Round
-	client *web.Client
-	robots *Robots
-	cores  chan struct{} // one is taken to parse a document
+	client  *web.Client
+	crawler *robots.Crawler
+	cores   chan struct{} // one is taken to parse a document
 
 	batchLock sync.Mutex
 	batch     []Document
@@ -93,7 +94,7 @@ func (r *Round) download(ctx context.Context, due []*Outcome, batches chan<- []D
 		batches: batches,
 	}
 	defer d.client.Close()
-	d.robots = &Robots{Client: d.client}
+	d.crawler = &robots.Crawler{Client: d.client}
 
 	addresses := make([]string, len(due))
 	for i, outcome := range due {
@@ -127,7 +128,7 @@ func (d *downloader) visit(ctx context.Context, outcome *Outcome, last bool) {
 	request.Known, outcome.Verified = d.validators(outcome.Source)
 	get := d.client.Get
 	if outcome.Page {
-		get = d.robots.Get
+		get = d.crawler.Get
 	}
 	reply, err := get(ctx, request)
 	if err != nil {

@@ -114,27 +114,6 @@ func TestDates(t *testing.T) {
 	}
 }
 
-func TestRobots(t *testing.T) {
-	for robots, want := range map[string]bool{
-		"":                                          true,
-		"<html>Not found</html>":                    true,
-		"User-agent: *\nDisallow:":                  true,
-		"User-agent: other\nDisallow: /":            true,
-		"User-agent: *\nDisallow: /":                false,
-		"User-agent: *\nDisallow: /*?sort=":         false,
-		"\uFEFFuser-agent: *\rdisallow: /bl":        false,
-		"User-agent: *\nDisallow: /\nAllow: /blog/": true,
-		"User-agent: *\nAllow: /\n\nUser-agent: RSS-Ingest\nDisallow: /blog": false,
-		"User-agent: *\nDisallow: /\n\nUser-agent: rss-ingest\nAllow: /":     true,
-		"User-agent: *\nDisallow: /\n\nUser-agent: rss-ingest\nDisallow:":    true,
-		"Disallow: /x\nUser-agent: *\nCrawl-delay: slow\nDisallow: /blog":    false,
-	} {
-		if Allowed([]byte(robots), address+"?sort=new") != want {
-			t.Errorf("%q: allowed is not %v", robots, want)
-		}
-	}
-}
-
 func FuzzParse(f *testing.F) {
 	for _, content := range layouts {
 		f.Add(content, "")
@@ -142,7 +121,6 @@ func FuzzParse(f *testing.F) {
 	f.Add(each(`<h2>1.{D}</h2><p>2026-03-{D}</p>`+changes), "")
 	f.Add(layouts["articles"], "article, li")
 	f.Fuzz(func(t *testing.T, page, selector string) {
-		Allowed([]byte(page), address)
 		result, err := Parse([]byte(page), "", address, selector)
 		if err != nil {
 			return
