@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
 
 // itemsWhere returns the items that meet an SQL condition, which may go on with ORDER BY and LIMIT.
@@ -48,18 +50,19 @@ func (tx *Tx) AddItem(item Item, body Compressed) (archived *Item, added bool, e
 			return holder, false, err
 		}
 	}
-	return nil, false, fmt.Errorf("%w: no id is free for the key %q", errDamaged, item.Key)
+	return nil, false, fmt.Errorf("%w: no id is free for the key %q", sqlitefile.ErrDamaged, item.Key)
 }
 
 // insertItem sets the item's number, or reports false when its id is taken.
 func (tx *Tx) insertItem(item *Item) (bool, error) {
-	result, err := tx.result(`
+	result, err := tx.file.Result(`
 		INSERT INTO items
-		(number, id, key, feed, feed_name, status, arrived, dated, undated, title, link, text_sum, extras)
-		VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		(number, id, key, feed, feed_name, status, arrived, dated, undated, title, link, link_sum, text_sum, extras)
+		VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO NOTHING`,
 		item.Number, item.ID, item.Key, item.Feed, item.FeedName, string(item.Status), item.Arrived.UnixMilli(),
-		item.When().UnixMilli(), item.Published.IsZero(), item.Title, item.Link, int64(item.TextSum), item.column())
+		item.When().UnixMilli(), item.Published.IsZero(), item.Title, item.Link, linkSum(item.Link),
+		int64(item.TextSum), item.column())
 	if err != nil {
 		return false, err
 	}
@@ -77,10 +80,11 @@ func (tx *Tx) insertItem(item *Item) (bool, error) {
 // ReplaceItem saves every field of an archived item that its feed can change, with its status and arrival.
 func (tx *Tx) ReplaceItem(item *Item) error {
 	return tx.exec(`
-		UPDATE items SET status = ?, arrived = ?, dated = ?, undated = ?, title = ?, link = ?, text_sum = ?, extras = ?
+		UPDATE items SET status = ?, arrived = ?, dated = ?, undated = ?, title = ?, link = ?, link_sum = ?,
+		text_sum = ?, extras = ?
 		WHERE number = ?`,
 		string(item.Status), item.Arrived.UnixMilli(), item.When().UnixMilli(), item.Published.IsZero(),
-		item.Title, item.Link, int64(item.TextSum), item.column(), item.Number)
+		item.Title, item.Link, linkSum(item.Link), int64(item.TextSum), item.column(), item.Number)
 }
 
 // SetFirstCopy saves item.First, which is not nil.

@@ -68,7 +68,7 @@ type Failure struct {
 }
 
 func newCursors() *Cursors {
-	return &Cursors{Version: Version, Feeds: map[string]*Cursor{}, Holds: map[string]time.Time{}}
+	return &Cursors{Version: cursorVersion, Feeds: map[string]*Cursor{}, Holds: map[string]time.Time{}}
 }
 
 // Of returns a copy of a feed's cursor, which is empty for a feed that was never tried.

@@ -12,9 +12,13 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/files"
+	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
 
 const (
+	// cursorVersion is the format of state.json. items.db has a version of its own.
+	cursorVersion = 2
+
 	cursorFile = "state.json"
 	backupFile = "state.json.bak"
 )
@@ -28,9 +32,6 @@ type cursorReading struct {
 
 // Cursors reads state.json without changing anything. corrupt says that the last good copy stands in for it.
 func (db *DB) Cursors() (cursors *Cursors, corrupt bool, err error) {
-	if db.unsavedCursors != nil {
-		return db.unsavedCursors, false, nil
-	}
 	reading, err := db.store.readCursors()
 	if err != nil {
 		return nil, false, err
@@ -63,7 +64,7 @@ func (s *Store) readCursors() (cursorReading, error) {
 		return cursorReading{cursors: newCursors()}, err
 	}
 	cursors, err := decodeCursors(data)
-	if errors.Is(err, ErrNewerFormat) || errors.Is(err, errOlderFormat) {
+	if errors.Is(err, sqlitefile.ErrNewerFormat) || errors.Is(err, errOlderFormat) {
 		return cursorReading{}, fmt.Errorf("%s was %w", s.Path(cursorFile), err)
 	}
 	if err == nil {
@@ -92,8 +93,8 @@ func decodeCursors(data []byte) (*Cursors, error) {
 	// The version is filled in even if another format has changed the type of some other field.
 	err := json.Unmarshal(data, cursors)
 	switch {
-	case cursors.Version > Version:
-		return nil, ErrNewerFormat
+	case cursors.Version > cursorVersion:
+		return nil, sqlitefile.ErrNewerFormat
 	case err != nil:
 		return nil, err
 	case cursors.Version == 0:
@@ -102,7 +103,7 @@ func decodeCursors(data []byte) (*Cursors, error) {
 		return nil, errors.New("a null map")
 	case slices.Contains(slices.Collect(maps.Values(cursors.Feeds)), nil):
 		return nil, errors.New("a null cursor")
-	case cursors.Version < Version:
+	case cursors.Version < cursorVersion:
 		return nil, errOlderFormat
 	}
 	return cursors, nil
@@ -111,7 +112,7 @@ func decodeCursors(data []byte) (*Cursors, error) {
 // encode writes one cursor a line, so that people and grep can read the file.
 func (c *Cursors) encode() []byte {
 	var out bytes.Buffer
-	fmt.Fprintf(&out, `{"version":%d,"holds":%s,"feeds":{`, Version, asJSON(c.Holds))
+	fmt.Fprintf(&out, `{"version":%d,"holds":%s,"feeds":{`, cursorVersion, asJSON(c.Holds))
 	separator := "\n"
 	for _, id := range slices.Sorted(maps.Keys(c.Feeds)) {
 		out.WriteString(separator + asJSON(id) + ":" + asJSON(c.Feeds[id]))

@@ -57,7 +57,7 @@ func (db *DB) LimitIndexLag(ctx context.Context) error {
 // run holds the lock or the disk is full or read-only. Its only error is damage.
 func (db *DB) IndexSome(ctx context.Context) (more bool, err error) {
 	lags, err := db.indexLags()
-	if !lags || db.inMemory {
+	if !lags || !db.file.IsFile() {
 		return false, err
 	}
 	err = db.indexSlice(ctx)
@@ -95,7 +95,7 @@ func (db *DB) indexSlice(ctx context.Context) error {
 }
 
 func (db *DB) setPatience(patience time.Duration) error {
-	return db.script(fmt.Sprint("PRAGMA busy_timeout = ", patience.Milliseconds()))
+	return db.file.Script(fmt.Sprint("PRAGMA busy_timeout = ", patience.Milliseconds()))
 }
 
 // indexOldestItems takes the items in the order of their numbers, in which FTS5 is far faster than in any other.

@@ -3,8 +3,6 @@ package state
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
@@ -68,15 +66,6 @@ func (db *DB) migrate(ctx context.Context) error {
 	if !db.store.mayHaveFormat1() {
 		return db.openIfCreated()
 	}
-	err := db.migrateOnDisk(ctx)
-	outOfTime := ctx.Err() != nil || errors.Is(err, errMigrating)
-	if err == nil || outOfTime || isDamage(err) || errors.Is(err, ErrNewerFormat) {
-		return err
-	}
-	return db.migrateInMemory(ctx, fmt.Errorf("upgrading %s to format %d: %w", db.store.Dir, Version, err))
-}
-
-func (db *DB) migrateOnDisk(ctx context.Context) error {
 	begun, found, err := db.store.handOver(ctx)
 	if err != nil {
 		return err
@@ -93,37 +82,10 @@ func (db *DB) migrateOnDisk(ctx context.Context) error {
 
 // openIfCreated is for a run that found no database, and then no old files: another may have migrated them in between.
 func (db *DB) openIfCreated() error {
-	_, err := os.Stat(db.store.Path(databaseFile))
-	if db.inMemory && err == nil {
-		return db.open()
-	}
-	return nil
-}
-
-// migrateInMemory lets a workspace be read that cannot be written, because it is read-only
-// or its disk is full. Any attempt to write then fails with cause.
-func (db *DB) migrateInMemory(ctx context.Context, cause error) error {
-	found, err := db.store.findFormat1()
-	if err != nil {
-		return cause
-	}
-	if !found.exists() {
+	if db.file.IsFile() {
 		return nil
 	}
-	if err := db.connect(":memory:"); err != nil {
-		return err
-	}
-	db.inMemory = true
-	db.unwritable = cause
-	if err := db.createTables(); err != nil {
-		return err
-	}
-	db.migration = &migration{handover: found.handover, db: db, archive: format1.OpenArchive(db.store.Dir)}
-	if found.state != nil {
-		db.migration.old = found.state
-		db.unsavedCursors = db.store.cursorsFrom(found.state)
-	}
-	return db.migration.doEssentials(ctx)
+	return db.file.Open()
 }
 
 var errMigrating = errors.New("this workspace is still being upgraded; nothing is lost, so run the command again")
@@ -181,9 +143,6 @@ func (m *migration) workUntilDone(ctx context.Context) error {
 			return err
 		}
 	}
-	if m.db.unwritable != nil {
-		return nil //nolint:nilerr // a read-only workspace keeps its old files
-	}
 	return m.db.locked(ctx, func() error { return m.removeOldFiles(ctx) })
 }
 
@@ -195,9 +154,6 @@ func (m *migration) describe(failure error) string {
 	missing := "some queued items are not shown yet, and searches and backfills miss older items"
 	if m.progress.QueueDone {
 		missing = "searches and backfills miss items that arrived by " + m.Days[m.progress.Days-1].Name
-	}
-	if failure == nil {
-		failure = m.db.unwritable
 	}
 	if failure != nil {
 		return "the archive cannot be upgraded now, so " + missing + "; nothing is lost: " + failure.Error()
@@ -262,8 +218,6 @@ func (m *migration) write(ctx context.Context, work func(*Tx) error) error {
 	switch {
 	case m.db.inTransaction:
 		return work(&Tx{m.db})
-	case m.db.unwritable != nil:
-		return m.db.transaction(work)
 	}
 	return m.db.Write(ctx, work)
 }

@@ -53,7 +53,7 @@ func (s *Store) hasOldState() bool {
 		return false
 	}
 	defer func() { _ = file.Close() }()
-	current := fmt.Sprintf(`{"version":%d,`, Version)
+	current := fmt.Sprintf(`{"version":%d,`, cursorVersion)
 	opening, _ := io.ReadAll(io.LimitReader(file, int64(len(current))))
 	if string(opening) == current {
 		return false

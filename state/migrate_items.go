@@ -159,7 +159,7 @@ func (m *migration) hideAny(text string) string {
 func (m *migration) addNews(tx *Tx, line *format1.Item, item *Item, outcome Outcome) (position int64, err error) {
 	arrived := line.Arrived.UnixMilli()
 	decided := sql.NullInt64{Int64: arrived, Valid: outcome != OutcomeWaiting}
-	result, err := tx.result(`
+	result, err := tx.file.Result(`
 		INSERT OR REPLACE INTO news (position, item, kind, outcome, queued, decided)
 		VALUES (nullif(?, 0), ?, 'new', ?, ?, ?)`,
 		m.numberAt(line.Day, line.End), item.Number, string(outcome), arrived, decided)

@@ -1,93 +1,31 @@
 package state
 
 import (
-	"context"
 	"database/sql"
 	"encoding/json"
 	"fmt"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
 
-// prepared returns a statement that lasts as long as the connection.
-// Values must go in arguments, or the statements would pile up.
-func (db *DB) prepared(query string) (*sql.Stmt, error) {
-	if statement, found := db.statements[query]; found {
-		return statement, nil
-	}
-	statement, err := db.conn.PrepareContext(context.Background(), query)
-	if err != nil {
-		return nil, db.explain(err)
-	}
-	db.statements[query] = statement
-	return statement, nil
-}
+// These shorten the calls that every query makes.
 
-// script runs any number of statements that take no arguments.
-func (db *DB) script(statements string) error {
-	_, err := db.conn.ExecContext(context.Background(), statements)
-	return db.explain(err)
-}
+func (db *DB) exec(query string, args ...any) error { return db.file.Exec(query, args...) }
 
-func (db *DB) exec(query string, args ...any) error {
-	_, err := db.result(query, args...)
-	return err
-}
-
-func (db *DB) result(query string, args ...any) (sql.Result, error) {
-	statement, err := db.prepared(query)
-	if err != nil {
-		return nil, err
-	}
-	result, err := statement.Exec(args...)
-	return result, db.explain(err)
-}
-
-// collect runs a query and returns what scan makes of each row.
 func collect[Row any](db *DB, scan func(*sql.Rows) (Row, error), query string, args ...any) ([]Row, error) {
-	statement, err := db.prepared(query)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := statement.Query(args...)
-	if err != nil {
-		return nil, db.explain(err)
-	}
-	defer func() { _ = rows.Close() }()
-
-	var found []Row
-	for rows.Next() {
-		row, err := scan(rows)
-		if err != nil {
-			return nil, db.explain(err)
-		}
-		found = append(found, row)
-	}
-	return found, db.explain(rows.Err())
+	return sqlitefile.Collect(db.file, scan, query, args...)
 }
 
-// column runs a query that selects one column.
-func column[Value any](db *DB, query string, args ...any) ([]Value, error) {
-	scan := func(rows *sql.Rows) (Value, error) {
-		var cell Value
-		err := rows.Scan(&cell)
-		return cell, err
-	}
-	return collect(db, scan, query, args...)
+func column[Cell any](db *DB, query string, args ...any) ([]Cell, error) {
+	return sqlitefile.Column[Cell](db.file, query, args...)
 }
 
-// value runs a query that selects one cell. With no row, it returns the zero value.
-func value[Value any](db *DB, query string, args ...any) (Value, error) {
-	return first(column[Value](db, query, args...))
+func value[Cell any](db *DB, query string, args ...any) (Cell, error) {
+	return sqlitefile.Value[Cell](db.file, query, args...)
 }
 
-// first returns the first row of a query's result, or the zero value.
-func first[Row any](rows []Row, err error) (Row, error) {
-	if len(rows) == 0 {
-		var none Row
-		return none, err
-	}
-	return rows[0], err
-}
+func first[Row any](rows []Row, err error) (Row, error) { return sqlitefile.First(rows, err) }
 
 // asJSON encodes one of our own types, none of which can fail to encode.
 // A list is given to a query this way, and read there with json_each.
@@ -102,7 +40,7 @@ func fromJSON(text string, content any) error {
 		return nil
 	}
 	if err := json.Unmarshal([]byte(text), content); err != nil {
-		return fmt.Errorf("%w: %w", errDamaged, err)
+		return fmt.Errorf("%w: %w", sqlitefile.ErrDamaged, err)
 	}
 	return nil
 }

@@ -2,18 +2,14 @@ package state
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
 
 const (
-	// rescueFile is the new database while it is being filled.
-	rescueFile = databaseFile + ".rescue"
 	// rescueTime keeps a rescue within the time for which other runs wait. The oldest items of a huge archive may be left.
 	rescueTime = 10 * time.Second
 	// rescueChunk is how many rows are copied at a time, until that fails.
@@ -34,31 +30,30 @@ type rescue struct {
 // rescued counts what the new database has.
 type rescued struct{ items, waiting int }
 
-// rescueDatabase makes rescueFile from the store's database.
-func (s *Store) rescueDatabase(ctx context.Context, withRecords bool) (rescued, error) {
-	err := os.Remove(s.Path(rescueFile))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return rescued{}, err
-	}
-	r := rescue{db: &DB{store: s}, end: time.Now().Add(rescueTime), withRecords: withRecords}
-	if deadline, limited := ctx.Deadline(); limited {
-		r.end = time.Now().Add(min(rescueTime, max(time.Until(deadline)/2, time.Second)))
-	}
-	defer r.db.disconnect()
-	if err := r.db.createFile(s.Path(rescueFile)); err != nil {
-		return rescued{}, err
-	}
-
-	// The file counts only once it is whole. writable_schema lets SQLite read a database that was cut short.
-	err = r.db.script("PRAGMA journal_mode = memory; PRAGMA synchronous = off; PRAGMA writable_schema = on")
+// rescueDatabase sets a damaged database aside, and puts in its place one that has what could still be read.
+func (s *Store) rescueDatabase(ctx context.Context, damaged *sqlitefile.DB, withRecords bool) error {
+	unlock, err := s.lock(ctx, writeLock, lockPatience)
 	if err != nil {
-		return rescued{}, err
+		return err
 	}
-	if r.db.exec("ATTACH ? AS damaged", sqlitefile.URI(s.Path(databaseFile), "mode=ro")) == nil {
+	defer unlock()
+
+	allowed := rescueTime
+	if deadline, limited := ctx.Deadline(); limited {
+		allowed = min(rescueTime, max(time.Until(deadline)/2, time.Second))
+	}
+	var saved rescued
+	name, err := damaged.SetAside(func(fresh *sqlitefile.DB) (err error) {
+		r := rescue{db: &DB{store: s, file: fresh}, end: time.Now().Add(allowed), withRecords: withRecords}
 		r.copyAll()
-		_ = r.db.script("DETACH damaged")
+		saved, err = r.finish()
+		return err
+	})
+	if name != "" {
+		s.Warn(fmt.Sprintf("%s is damaged and was moved to %s; %s could be rescued, %d of them queued, %s",
+			databaseFile, name, prose.Count(saved.items, "item"), saved.waiting, backfillAdvice))
 	}
-	return r.finish()
+	return err
 }
 
 func (r rescue) copyAll() {
@@ -115,8 +110,10 @@ func (r rescue) copyBetween(table string, from, to int64) {
 }
 
 func (r rescue) copyRows(table, condition string, args ...any) error {
-	columns, err := value[string](r.db,
-		`SELECT group_concat('"' || name || '"') FROM pragma_table_info(?, 'main') WHERE name <> 'indexed'`, table)
+	// A damaged file of an earlier format lacks some columns.
+	columns, err := value[string](r.db, `
+		SELECT group_concat('"' || name || '"') FROM pragma_table_info(?1, 'main')
+		WHERE name <> 'indexed' AND name IN (SELECT name FROM pragma_table_info(?1, 'damaged'))`, table)
 	if err != nil {
 		return err
 	}
@@ -124,11 +121,12 @@ func (r rescue) copyRows(table, condition string, args ...any) error {
 	return r.db.exec(fmt.Sprintf(statement, table, columns, condition), args...)
 }
 
-// finish makes the tables agree where rows were lost, and flushes the file.
+// finish makes the tables agree where rows were lost.
 func (r rescue) finish() (saved rescued, err error) {
-	err = r.db.script(`
-		PRAGMA synchronous = full;
-		BEGIN;
+	// This fails if the file could not be attached.
+	_ = r.db.file.Script("DETACH damaged")
+	err = r.db.file.Script(`
+		UPDATE items SET link_sum = link_sum(link) WHERE link_sum = 0;
 		DELETE FROM news WHERE item NOT IN (SELECT number FROM items);
 		DELETE FROM bodies WHERE item NOT IN (SELECT number FROM items);
 		DELETE FROM articles WHERE item NOT IN (SELECT number FROM items);
@@ -138,9 +136,7 @@ func (r rescue) finish() (saved rescued, err error) {
 		INSERT INTO news (item, kind, outcome, queued)
 		SELECT number, 'new', 'waiting', arrived FROM items
 		WHERE status = 'new' AND number NOT IN (SELECT item FROM news)
-		AND arrived >= (SELECT min(queued) FROM news WHERE outcome = 'waiting');
-		PRAGMA user_version = ` + fmt.Sprint(Version) + `;
-		COMMIT`)
+		AND arrived >= (SELECT min(queued) FROM news WHERE outcome = 'waiting')`)
 	if err != nil {
 		return saved, err
 	}

@@ -116,7 +116,7 @@ func (tx *Tx) DeleteItems(items []*Item) error {
 	if err != nil {
 		return err
 	}
-	for _, table := range []string{"bodies", "openings", "articles", "article_tries", "news"} {
+	for _, table := range []string{"bodies", "articles", "article_tries", "news"} {
 		err := tx.exec("DELETE FROM "+table+" WHERE item IN (SELECT value FROM json_each(?))", asJSON(deleted))
 		if err != nil {
 			return err

@@ -1,4 +1,4 @@
--- Format 2. Times are milliseconds since 1970, and hashes are stored as signed integers.
+-- Format 3. Times are milliseconds since 1970, and hashes are stored as signed integers.
 
 -- The archive: every item that a feed listed, printed or not.
 CREATE TABLE items (
@@ -19,25 +19,22 @@ CREATE TABLE items (
     first_feed TEXT,
     first_link TEXT,
     indexed    INTEGER NOT NULL DEFAULT 0, -- its present text is in the table search
-    cited      INTEGER NOT NULL DEFAULT 0 -- kept past retention, because a page cites it
+    cited      INTEGER NOT NULL DEFAULT 0, -- kept past retention, because a page cites it
+    wanted     INTEGER NOT NULL DEFAULT 0, -- the owner saved or starred it
+    link_sum   INTEGER NOT NULL DEFAULT 0  -- a hash of link that is the same however that is written
 );
 CREATE INDEX items_by_date ON items (dated, feed, undated);
 CREATE INDEX items_unindexed ON items (number) WHERE indexed = 0;
 CREATE INDEX items_by_arrival ON items (cited, arrived);
+CREATE INDEX items_by_link ON items (link_sum);
 CREATE INDEX cited_by_link ON items (link, feed) WHERE cited = 1;
 
--- An item's HTML, compressed. previous is what it said before its last material change.
+-- An item's HTML, compressed, and what the item said before its last material change.
 CREATE TABLE bodies (
-    item     INTEGER PRIMARY KEY,
-    html     BLOB NOT NULL,
-    previous BLOB
-);
-
--- The first words of the items that the last triage learned from, as plain text. Any row may be deleted.
-CREATE TABLE openings (
-    item     INTEGER PRIMARY KEY,
-    text_sum INTEGER NOT NULL, -- the row counts only while the item's is the same
-    text     TEXT NOT NULL
+    item           INTEGER PRIMARY KEY,
+    html           BLOB NOT NULL,
+    previous       BLOB,
+    previous_title TEXT NOT NULL DEFAULT ''
 );
 
 -- The main text of the page that an item links to, as compressed HTML.
@@ -118,13 +115,15 @@ CREATE TABLE meta (
 ) WITHOUT ROWID;
 
 -- The search index: the terms of each item, by its number. It holds no text. body comes
--- first because FTS5 spends two more bytes on each term of any later column.
+-- first because FTS5 spends two more bytes on each term of any later column. about is the feed's name, the
+-- author and the categories. language says whose rules made the terms, and is empty for English.
 CREATE VIRTUAL TABLE search USING fts5(
-    body, title, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#.'"
+    body, title, about, language, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#.'"
 );
 
 -- An item leaves the index when it changes or is deleted, so the index may lag but is never wrong.
-CREATE TRIGGER title_changed AFTER UPDATE OF title ON items WHEN new.title <> old.title BEGIN
+CREATE TRIGGER item_changed AFTER UPDATE OF title, extras ON items
+WHEN new.title <> old.title OR new.extras IS NOT old.extras BEGIN
     UPDATE items SET indexed = 0 WHERE number = new.number;
 END;
 CREATE TRIGGER body_changed AFTER UPDATE OF html ON bodies WHEN new.html <> old.html BEGIN

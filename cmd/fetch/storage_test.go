@@ -100,7 +100,7 @@ func TestALostStateFileRepeatsAndLosesNothing(t *testing.T) {
 func TestANewerDatabaseIsRefusedUntouched(t *testing.T) {
 	w, _ := oneFeed(t, fresh("First"))
 	w.ok("--keep")
-	w.sql("PRAGMA user_version = 3")
+	w.sql("PRAGMA user_version = 99")
 	before := w.read(stateFile("items.db"))
 	holds(t, w.exits(1).stderr, "items.db", "newer")
 	equal(t, w.read(stateFile("items.db")), before)

@@ -33,10 +33,6 @@ type history struct {
 	unmarked []*state.Item
 	// outcomes is by item number. It also has the items that are cited while they are being ranked.
 	outcomes map[int64]rank.Outcome
-
-	// These bring the saved openings up to date. They go by item number.
-	newOpenings    map[int64]state.Opening
-	unusedOpenings []int64
 }
 
 // readHistory leaves out the items that are being ranked. pages is called late, as it may have to wait for the vault.
@@ -68,14 +64,13 @@ func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages
 	}
 	h.excuseSkipped(pages())
 
-	openings, err := r.readOpenings(h)
+	described, _, err := r.describe(h.items, leadLength)
 	if err != nil {
 		return nil, err
 	}
-	for _, item := range h.items {
-		described := r.forRanking(item, openings[item.Number].Text)
+	for i, item := range h.items {
 		h.choices = append(h.choices,
-			rank.Choice{Item: described, Outcome: h.outcomes[item.Number], Age: r.now().Sub(item.Arrived)})
+			rank.Choice{Item: described[i], Outcome: h.outcomes[item.Number], Age: r.now().Sub(item.Arrived)})
 	}
 	return h, nil
 }

@@ -117,7 +117,7 @@ func (r *Ranker) membersOf(story *Story, ranking *Ranking, brief bool) []skill.I
 	return members
 }
 
-// remember saves which story each item is in, the openings of the history, and which items proved to be cited.
+// remember saves which story each item is in, and which items proved to be cited.
 func (r *Ranker) remember(ctx context.Context, ranking *Ranking) error {
 	if len(ranking.Stories) == 0 {
 		return nil
@@ -139,9 +139,6 @@ func (r *Ranker) remember(ctx context.Context, ranking *Ranking) error {
 	}
 	return r.db.Write(ctx, func(tx *state.Tx) error {
 		if err := tx.SaveStories(changed); err != nil {
-			return err
-		}
-		if err := tx.SaveOpenings(ranking.history.newOpenings, ranking.history.unusedOpenings); err != nil {
 			return err
 		}
 		return tx.KeepCited(ranking.history.unmarked)

@@ -1,0 +1,74 @@
+package files
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// LockPatience is how long a run usually waits for another. It is within the hosts' time limits.
+const LockPatience = 15 * time.Second
+
+// Lock takes the lock that a file stands for. The kernel releases it if the process dies.
+func Lock(ctx context.Context, path string, patience time.Duration) (unlock func(), err error) {
+	if err := makePrivateFolder(filepath.Dir(path)); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+
+	file := flock.New(path, flock.SetPermissions(Private))
+	// A free lock is taken even past the deadline.
+	locked, err := file.TryLock()
+	if !locked && err == nil {
+		_, err = file.TryLockContext(ctx, 5*time.Millisecond)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("another run still holds %s; try again", path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return func() { _ = file.Unlock() }, nil
+}
+
+// makePrivateFolder makes a folder private to its owner, even when another program made it first.
+func makePrivateFolder(dir string) error {
+	info, err := os.Stat(dir)
+	if err != nil {
+		return os.MkdirAll(dir, 0o700)
+	}
+	if info.Mode().Perm()&0o077 != 0 {
+		// On a shared mount the folder is not ours to change. Each file in it is private too.
+		_ = os.Chmod(dir, info.Mode().Perm()&^0o077)
+	}
+	return nil
+}
+
+// Edit replaces a small private file with what change makes of it, while it holds the lock at lockPath.
+// A missing file is given as nil. If change returns what it was given, nothing is written.
+func Edit(ctx context.Context, path, lockPath string, change func(old []byte) ([]byte, error)) error {
+	unlock, err := Lock(ctx, lockPath, LockPatience)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	old, err := ReadIfExists(path)
+	if err != nil {
+		return err
+	}
+	changed, err := change(old)
+	if err != nil {
+		return err
+	}
+	if bytes.Equal(changed, old) {
+		return nil
+	}
+	return Replace(path, changed, Private)
+}

@@ -1,0 +1,51 @@
+package state
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
+)
+
+// describeSchema has a line for each column, index, trigger and virtual table.
+func describeSchema(t *testing.T, store *Store) (lines []string) {
+	t.Helper()
+	err := store.Use(t.Context(), func(db *DB) (err error) {
+		lines, err = column[string](db, `
+			SELECT format('%s.%s %s %d %s %d', t.name, c.name, c.type, c."notnull", c.dflt_value, c.pk)
+			FROM sqlite_schema AS t, pragma_table_info(t.name) AS c WHERE t.type = 'table'
+			UNION SELECT sql FROM sqlite_schema WHERE sql NOT LIKE 'CREATE TABLE%'`)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return lines
+}
+
+func TestAnUpgradedDatabaseHasTheSchemaOfANewOne(t *testing.T) {
+	released, err := os.ReadFile("../cmd/fetch/testdata/format2/schema.sql")
+	if err != nil {
+		t.Fatal(err)
+	}
+	old := &Store{Dir: t.TempDir()}
+	file := sqlitefile.New(old.Path(databaseFile), sqlitefile.Schema{Version: 2, Tables: string(released)})
+	if err := file.Create(); err != nil {
+		t.Fatal(err)
+	}
+	file.Close()
+
+	upgraded := describeSchema(t, old)
+	fresh := describeSchema(t, &Store{Dir: t.TempDir()})
+	for _, line := range fresh {
+		if !slices.Contains(upgraded, line) {
+			t.Errorf("upgrade/format2.sql does not make: %s", line)
+		}
+	}
+	for _, line := range upgraded {
+		if !slices.Contains(fresh, line) {
+			t.Errorf("schema.sql does not make: %s", line)
+		}
+	}
+}
