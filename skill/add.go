@@ -12,6 +12,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/scrape"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // AddRequest subscribes to a feed, to the feed of a page, or to the page itself.
@@ -57,7 +58,7 @@ func (s *Skill) Add(ctx context.Context, request AddRequest) (Added, error) {
 	return InWorkspace(ctx, s, func(w *Workspace) (Added, error) { return w.add(ctx, request, spellings) })
 }
 
-func (w *Workspace) add(ctx context.Context, request AddRequest, spellings []state.Subscription) (Added, error) {
+func (w *Workspace) add(ctx context.Context, request AddRequest, spellings []lists.Subscription) (Added, error) {
 	headers, err := headersOf(request)
 	if err != nil {
 		return Added{}, err
@@ -72,7 +73,7 @@ func (w *Workspace) add(ctx context.Context, request AddRequest, spellings []sta
 		existing.Page = true
 		existing.Selector = cmp.Or(request.Selector, existing.Selector)
 		found.Subscription = existing
-		spellings = []state.Subscription{existing}
+		spellings = []lists.Subscription{existing}
 	}
 	if check {
 		found, err = w.discover(ctx, request, spellings)
@@ -108,10 +109,10 @@ func (w *Workspace) add(ctx context.Context, request AddRequest, spellings []sta
 const alreadySubscribed = "already subscribed"
 
 // subscribe writes a subscription to feeds.txt. It returns it as the file has it, and says what was done.
-func (w *Workspace) subscribe(ctx context.Context, wanted state.Subscription) (state.Subscription, string, error) {
-	var subscription state.Subscription
+func (w *Workspace) subscribe(ctx context.Context, wanted lists.Subscription) (lists.Subscription, string, error) {
+	var subscription lists.Subscription
 	result := alreadySubscribed
-	err := w.Store.EditFeedList(ctx, func(list *state.FeedList) error {
+	err := w.Store.EditFeedList(ctx, func(list *lists.FeedList) error {
 		existing, isSubscribed := list.Find(wanted.ID)
 		switch {
 		case !isSubscribed:
@@ -128,8 +129,8 @@ func (w *Workspace) subscribe(ctx context.Context, wanted state.Subscription) (s
 }
 
 // foundAt returns the pasted address, without its secrets, if it led to another. Otherwise it returns "".
-func foundAt(pasted string, subscription state.Subscription) string {
-	page, _ := state.NewSubscription("", discover.WithScheme(pasted))
+func foundAt(pasted string, subscription lists.Subscription) string {
+	page, _ := lists.NewSubscription("", discover.WithScheme(pasted))
 	if page.ID == subscription.ID {
 		return ""
 	}
@@ -153,18 +154,18 @@ func (w *Workspace) noteFirstTry(ctx context.Context, source *poll.Source) {
 }
 
 // spellingsOf returns the subscriptions that a request may mean, likeliest first.
-func spellingsOf(request AddRequest) ([]state.Subscription, error) {
-	pasted, err := state.NewSubscription("", discover.WithScheme(request.URL))
+func spellingsOf(request AddRequest) ([]lists.Subscription, error) {
+	pasted, err := lists.NewSubscription("", discover.WithScheme(request.URL))
 	if err != nil {
 		return nil, Usagef("%q is %w", secret.In(link.Bare(request.URL), false).Masked(), err)
 	}
 	pasted.Page = request.Page
 	pasted.Selector = request.Selector
-	spellings := []state.Subscription{pasted}
+	spellings := []lists.Subscription{pasted}
 
-	known, err := state.NewSubscription("", discover.KnownFeed(pasted.URL))
+	known, err := lists.NewSubscription("", discover.KnownFeed(pasted.URL))
 	if err == nil && !request.Page {
-		return append([]state.Subscription{known}, spellings...), nil
+		return append([]lists.Subscription{known}, spellings...), nil
 	}
 	if request.NoCheck && !request.Page && discover.PodcastLookup(pasted.URL) != "" {
 		return nil, BadOptionf("no-check", "cannot be used for a show on Apple Podcasts, whose feed must be looked up")

@@ -17,6 +17,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // The causes for an address that is not subscribed to. Each has its own next step.
@@ -38,7 +39,7 @@ func (e *HasListError) Unwrap() error { return e.Err }
 
 // candidate is a subscription that has been checked.
 type candidate struct {
-	state.Subscription
+	lists.Subscription
 	items []feed.Item // of a web page
 }
 
@@ -78,7 +79,7 @@ func (u unanswered) Unwrap() error { return u.error }
 // discover returns the feed at, or belonging to, the first spelling that is there, named from its title.
 // An address that does not answer is returned as it is, with a warning.
 func (w *Workspace) discover(
-	ctx context.Context, request AddRequest, spellings []state.Subscription,
+	ctx context.Context, request AddRequest, spellings []lists.Subscription,
 ) (candidate, error) {
 	ctx, cancel := NetworkTime(ctx)
 	defer cancel()
@@ -166,7 +167,7 @@ func (p *probe) run(ctx context.Context) (candidate, error) {
 	if err != nil {
 		return candidate{}, p.explain(err)
 	}
-	moved, err := state.NewSubscription("", document.Reply.MovedTo)
+	moved, err := lists.NewSubscription("", document.Reply.MovedTo)
 	if err == nil && p.Feeds.List.Has(moved.ID) {
 		return candidate{Subscription: moved}, nil
 	}
@@ -181,7 +182,7 @@ func (p *probe) run(ctx context.Context) (candidate, error) {
 }
 
 func (p *probe) candidateOf(document *discover.Document) (candidate, error) {
-	subscription, err := state.NewSubscription("", document.Asked)
+	subscription, err := lists.NewSubscription("", document.Asked)
 	subscription.Name = secret.In(document.Asked, false).Hide(p.source.Secrets.Hide(document.Feed.Title))
 	return candidate{Subscription: subscription}, err
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
-	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // Feed is a subscription as it is shown: never with its secrets.
@@ -55,12 +55,12 @@ func (s *Skill) List(ctx context.Context) ([]Feed, error) {
 
 // Remove unsubscribes. The cursor stays a while, so that subscribing again repeats nothing.
 func (s *Skill) Remove(ctx context.Context, wanted string) (FeedChange, error) {
-	return s.editFeed(ctx, wanted, "removed", (*state.FeedList).Remove)
+	return s.editFeed(ctx, wanted, "removed", (*lists.FeedList).Remove)
 }
 
 // Disable pauses a feed.
 func (s *Skill) Disable(ctx context.Context, wanted string) (FeedChange, error) {
-	change, err := s.editFeed(ctx, wanted, "disabled", func(list *state.FeedList, subscription state.Subscription) {
+	change, err := s.editFeed(ctx, wanted, "disabled", func(list *lists.FeedList, subscription lists.Subscription) {
 		list.SetDisabled(subscription, true)
 	})
 	change.Disabled = true
@@ -69,7 +69,7 @@ func (s *Skill) Disable(ctx context.Context, wanted string) (FeedChange, error) 
 
 // Enable resumes a feed where it left off.
 func (s *Skill) Enable(ctx context.Context, wanted string) (FeedChange, error) {
-	change, err := s.editFeed(ctx, wanted, "enabled", func(list *state.FeedList, subscription state.Subscription) {
+	change, err := s.editFeed(ctx, wanted, "enabled", func(list *lists.FeedList, subscription lists.Subscription) {
 		list.SetDisabled(subscription, false)
 	})
 	change.Queued = 0
@@ -77,7 +77,7 @@ func (s *Skill) Enable(ctx context.Context, wanted string) (FeedChange, error) {
 }
 
 func (s *Skill) editFeed(
-	ctx context.Context, wanted, result string, edit func(*state.FeedList, state.Subscription),
+	ctx context.Context, wanted, result string, edit func(*lists.FeedList, lists.Subscription),
 ) (FeedChange, error) {
 	return InWorkspace(ctx, s, func(w *Workspace) (FeedChange, error) {
 		source, err := w.Feeds.Find(wanted)
@@ -90,7 +90,7 @@ func (s *Skill) editFeed(
 		if err != nil {
 			return change, err
 		}
-		err = w.Store.EditFeedList(ctx, func(list *state.FeedList) error {
+		err = w.Store.EditFeedList(ctx, func(list *lists.FeedList) error {
 			// The file may have changed since it was read, so its lines are looked up again.
 			if subscription, found := list.Find(source.ID); found {
 				edit(list, subscription)
@@ -109,8 +109,8 @@ func (s *Skill) SubscribeConfigured(ctx context.Context) error {
 	if len(s.Settings.Feeds) == 0 {
 		return nil
 	}
-	configured := state.ParseFeedList(strings.Join(s.Settings.Feeds, "\n"))
-	return s.store().EditFeedList(ctx, func(list *state.FeedList) error {
+	configured := lists.ParseFeedList(strings.Join(s.Settings.Feeds, "\n"))
+	return s.store().EditFeedList(ctx, func(list *lists.FeedList) error {
 		for _, subscription := range configured.Feeds {
 			list.Add(subscription)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/filter"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/ids"
 )
 
 // filterRules returns a function that gives the rules for a source.
@@ -33,7 +34,7 @@ func (p *Poller) filterQueue(ctx context.Context) error {
 	fingerprint := ""
 	if len(p.core.Settings.Filters) > 0 {
 		rules, _ := json.Marshal(p.core.Settings.Filters) // plain strings always encode
-		fingerprint = state.KeyText(feed.SumBytes(rules))
+		fingerprint = ids.Text(feed.SumBytes(rules))
 	}
 	applied, err := p.db.FilteredWith()
 	if err != nil || applied == fingerprint {

@@ -16,6 +16,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 func TestMain(m *testing.M) {
@@ -29,7 +30,7 @@ func TestMain(m *testing.M) {
 // channels, which no other test could use if a synctest bubble made them.
 func startCompression() {
 	state.Compress("")
-	absent := state.Store{Dir: "no such folder"}
+	absent := state.Store{Folder: lists.Folder{Dir: "no such folder"}}
 	_ = absent.Use(context.Background(), func(db *state.DB) error {
 		_, err := db.HTML(&state.Item{})
 		return err

@@ -8,33 +8,33 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/source/discover"
-	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // headersOf returns the headers of a request, bound to the origin of the address that was typed.
-func headersOf(request AddRequest) (state.FeedHeaders, error) {
+func headersOf(request AddRequest) (lists.FeedHeaders, error) {
 	header, err := config.ParseHeaders(request.Headers)
 	if err != nil {
-		return state.FeedHeaders{}, BadOptionf("header", "%w", err)
+		return lists.FeedHeaders{}, BadOptionf("header", "%w", err)
 	}
-	typed, err := state.NewSubscription("", discover.WithScheme(request.URL))
+	typed, err := lists.NewSubscription("", discover.WithScheme(request.URL))
 	if err != nil {
-		return state.FeedHeaders{}, err
+		return lists.FeedHeaders{}, err
 	}
 	address, err := link.Parse(typed.URL)
 	if err != nil {
-		return state.FeedHeaders{}, err
+		return lists.FeedHeaders{}, err
 	}
-	return state.FeedHeaders{Origin: address.Scheme + "://" + link.Authority(address), Header: header}, nil
+	return lists.FeedHeaders{Origin: address.Scheme + "://" + link.Authority(address), Header: header}, nil
 }
 
 // useHeaders gives headers to feeds for the length of this operation.
-func (p *perFeed) useHeaders(given state.FeedHeaders, subscriptions ...state.Subscription) {
+func (p *perFeed) useHeaders(given lists.FeedHeaders, subscriptions ...lists.Subscription) {
 	if len(given.Header) == 0 {
 		return
 	}
 	if p.headers == nil {
-		p.headers = map[string]state.FeedHeaders{}
+		p.headers = map[string]lists.FeedHeaders{}
 	}
 	for _, subscription := range subscriptions {
 		p.headers[subscription.ID] = given
@@ -44,7 +44,7 @@ func (p *perFeed) useHeaders(given state.FeedHeaders, subscriptions ...state.Sub
 // keepHeaders stores the headers that a feed is added with, in place of any that it had, and returns their names.
 // A page may name a feed on any server, so it stores none for another origin than the one that was typed.
 func (w *Workspace) keepHeaders(
-	ctx context.Context, given state.FeedHeaders, feed state.Subscription,
+	ctx context.Context, given lists.FeedHeaders, feed lists.Subscription,
 ) ([]string, error) {
 	if len(given.Header) == 0 {
 		return nil, nil
@@ -57,7 +57,7 @@ func (w *Workspace) keepHeaders(
 		return nil, nil
 	}
 	w.Feeds.useHeaders(given, feed)
-	err := w.Store.EditHeaders(ctx, func(byFeed map[string]state.FeedHeaders) { byFeed[feed.ID] = given })
+	err := w.Store.EditHeaders(ctx, func(byFeed map[string]lists.FeedHeaders) { byFeed[feed.ID] = given })
 	return slices.Sorted(maps.Keys(given.Header)), err
 }
 
@@ -66,5 +66,5 @@ func (w *Workspace) forgetHeaders(ctx context.Context, feedID string) error {
 	if _, found := w.Feeds.headers[feedID]; !found {
 		return nil
 	}
-	return w.Store.EditHeaders(ctx, func(byFeed map[string]state.FeedHeaders) { delete(byFeed, feedID) })
+	return w.Store.EditHeaders(ctx, func(byFeed map[string]lists.FeedHeaders) { delete(byFeed, feedID) })
 }

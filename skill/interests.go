@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // ErrNoSuchInterest is the cause for a topic that is not among the interests.
@@ -14,12 +14,12 @@ var ErrNoSuchInterest = errors.New("no such interest")
 
 // InterestChange is the result of an edit to one interest.
 type InterestChange struct {
-	state.Interest
+	lists.Interest
 	Result string `json:"result"` // added, updated or removed
 }
 
 // Interests returns what the owner wants to hear about, and what not.
-func (s *Skill) Interests() ([]state.Interest, error) {
+func (s *Skill) Interests() ([]lists.Interest, error) {
 	list, err := s.store().Interests()
 	if err != nil {
 		return nil, err
@@ -29,13 +29,13 @@ func (s *Skill) Interests() ([]state.Interest, error) {
 }
 
 // AddInterest records an interest. One with the same topic gains its words, and takes its page and its Not.
-func (s *Skill) AddInterest(ctx context.Context, typed state.Interest) (InterestChange, error) {
-	interest, err := state.NewInterest(typed.Text, typed.Words, typed.Page, typed.Not)
+func (s *Skill) AddInterest(ctx context.Context, typed lists.Interest) (InterestChange, error) {
+	interest, err := lists.NewInterest(typed.Text, typed.Words, typed.Page, typed.Not)
 	if err != nil {
 		return InterestChange{}, Usagef("%w", err)
 	}
 	change := InterestChange{Result: "updated"}
-	err = s.store().EditInterests(ctx, func(list *state.InterestList) (err error) {
+	err = s.store().EditInterests(ctx, func(list *lists.InterestList) (err error) {
 		before := len(list.Interests)
 		change.Interest, err = list.Add(interest)
 		if len(list.Interests) > before {
@@ -53,7 +53,7 @@ func (s *Skill) AddInterest(ctx context.Context, typed state.Interest) (Interest
 // RemoveInterest forgets the interest with this topic.
 func (s *Skill) RemoveInterest(ctx context.Context, topic string) (InterestChange, error) {
 	change := InterestChange{Result: "removed"}
-	err := s.store().EditInterests(ctx, func(list *state.InterestList) error {
+	err := s.store().EditInterests(ctx, func(list *lists.InterestList) error {
 		removed, found := list.Remove(topic)
 		if !found {
 			return fmt.Errorf("%w: %s", ErrNoSuchInterest, prose.Truncate(prose.Clean(topic), 80))

@@ -13,7 +13,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/scrape"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
-	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // Imported counts the feeds of an OPML file.
@@ -34,7 +34,7 @@ func (s *Skill) Import(ctx context.Context, opml []byte) (Imported, error) {
 	}
 
 	var warnings, mayBePublic []string
-	err = s.store().EditFeedList(ctx, func(list *state.FeedList) error {
+	err = s.store().EditFeedList(ctx, func(list *lists.FeedList) error {
 		for _, outline := range outlines {
 			subscription, err := subscriptionOf(outline)
 			if err == nil {
@@ -70,9 +70,9 @@ func (s *Skill) Import(ctx context.Context, opml []byte) (Imported, error) {
 	return counts, nil
 }
 
-func subscriptionOf(outline feed.Outline) (state.Subscription, error) {
+func subscriptionOf(outline feed.Outline) (lists.Subscription, error) {
 	address := discover.WithScheme(strings.ReplaceAll(outline.URL, " ", "%20"))
-	subscription, err := state.NewSubscription(outline.Name, address)
+	subscription, err := lists.NewSubscription(outline.Name, address)
 	if err == nil && outline.Selector != "" {
 		err = scrape.CheckSelector(outline.Selector)
 	}

@@ -11,12 +11,13 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // perFeed is what the owner has set for single feeds, in config.yaml and when adding them.
 type perFeed struct {
 	entries []perFeedEntry
-	headers map[string]state.FeedHeaders // by feed id
+	headers map[string]lists.FeedHeaders // by feed id
 }
 
 // perFeedEntry is an entry of per_feed in config.yaml.
@@ -43,7 +44,7 @@ func (s *Skill) perFeedEntries() []perFeedEntry {
 }
 
 // newSource returns a subscription with its secrets, headers and user agent.
-func (p *perFeed) newSource(subscription state.Subscription, cursor state.Cursor) *poll.Source {
+func (p *perFeed) newSource(subscription lists.Subscription, cursor state.Cursor) *poll.Source {
 	source := &poll.Source{Subscription: subscription, Cursor: cursor}
 	// The secrets come first, since they decide the heading by which other entries may name the feed.
 	public := slices.ContainsFunc(p.entries, func(entry perFeedEntry) bool {

@@ -17,6 +17,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
@@ -38,11 +39,11 @@ type Skill struct {
 
 func (s *Skill) store() *state.Store {
 	// The first release stored no headers, so config.yaml alone decides what its items must lose.
-	secrets := func(subscription state.Subscription) secret.Set {
+	secrets := func(subscription lists.Subscription) secret.Set {
 		settings := perFeed{entries: s.perFeedEntries()}
 		return settings.newSource(subscription, state.Cursor{}).Secrets
 	}
-	return &state.Store{Dir: s.Dir, Warn: s.Warn, Secrets: secrets}
+	return &state.Store{Folder: lists.Folder{Dir: s.Dir}, Warn: s.Warn, Secrets: secrets}
 }
 
 func (s *Skill) vault() vault.Vault {

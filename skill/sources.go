@@ -11,11 +11,12 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // Feeds is the subscriptions, with their cursors and what the owner has set for each.
 type Feeds struct {
-	List    *state.FeedList
+	List    *lists.FeedList
 	Cursors *state.Cursors
 	perFeed
 
@@ -73,7 +74,7 @@ type feedName struct {
 func newFeedName(typed string) feedName {
 	name := feedName{typed: typed, folded: text.Fold(prose.Clean(typed)), ids: []string{strings.ToLower(typed)}}
 	for _, address := range []string{typed, "https://" + typed} {
-		if subscription, err := state.NewSubscription("", address); err == nil {
+		if subscription, err := lists.NewSubscription("", address); err == nil {
 			name.ids = append(name.ids, subscription.ID)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // SummarizeRequest asks for one summary an item. NewSummarizeRequest has the defaults.
@@ -120,12 +121,12 @@ func (s *Skill) roundToSummarize(ctx context.Context, urls []string) (*poll.Roun
 		})
 	}
 
-	list := state.ParseFeedList("")
+	list := lists.ParseFeedList("")
 	settings := s.loadPerFeed()
 	var sources []*poll.Source
 	var warnings []string
 	for _, address := range urls {
-		subscription, err := state.NewSubscription("", address)
+		subscription, err := lists.NewSubscription("", address)
 		if err != nil {
 			warnings = append(warnings, fmt.Sprintf("skipped %q: %v", link.Bare(address), err))
 			continue

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
+	"github.com/rss-ingest/rss-ingest/state/ids"
 )
 
 // itemsWhere returns the items that meet an SQL condition, which may go on with ORDER BY and LIMIT.
@@ -22,7 +23,7 @@ func (db *DB) Item(id string) (*Item, error) {
 // ItemByKey returns the item with this key, or nil.
 func (db *DB) ItemByKey(key string) (*Item, error) {
 	// An id is a beginning of its key, so the index of ids serves for keys too.
-	return db.findItem(key, "id BETWEEN ? AND ? AND key = ?", key[:shortID], key, key)
+	return db.findItem(key, "id BETWEEN ? AND ? AND key = ?", key[:ids.Short], key, key)
 }
 
 // LastItemNumber returns the number of the item that was archived last, or 0.
@@ -36,7 +37,7 @@ func (db *DB) LastItemNumber() (int64, error) {
 // The id is the shortest free beginning of the key, and no shorter than the one that the item comes with.
 // The number is the next one, unless the item comes with one.
 func (tx *Tx) AddItem(item Item, body Compressed) (archived *Item, added bool, err error) {
-	for length := max(shortID, len(item.ID)); length <= len(item.Key); length++ {
+	for length := max(ids.Short, len(item.ID)); length <= len(item.Key); length++ {
 		item.ID = item.Key[:length]
 		added, err := tx.insertItem(&item)
 		if err != nil {

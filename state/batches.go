@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/state/ids"
 )
 
 // maxBatches is how many printed batches can still be acknowledged.
@@ -45,7 +46,7 @@ func NewBatch(news []News, notices []Notice, view View) Batch {
 		batch.Notices = append(batch.Notices, notice.Number)
 	}
 	slices.Sort(parts)
-	batch.ID = KeyText(feed.Sum(strings.Join(parts, " ")))[:shortID]
+	batch.ID = ids.Text(feed.Sum(strings.Join(parts, " ")))[:ids.Short]
 	return batch
 }
 

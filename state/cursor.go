@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
@@ -88,7 +89,7 @@ func (c *Cursors) Edit(feedID string) *Cursor {
 }
 
 // Tidy forgets lapsed holds, and the cursors of feeds that were taken out of feeds.txt long before today.
-func (c *Cursors) Tidy(list *FeedList, now, today time.Time) {
+func (c *Cursors) Tidy(list *lists.FeedList, now, today time.Time) {
 	for domain, until := range c.Holds {
 		if !until.After(now) {
 			delete(c.Holds, domain)

@@ -5,7 +5,6 @@ import (
 	_ "embed" // for the schema
 
 	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
-	"github.com/rss-ingest/rss-ingest/state/upgrade"
 )
 
 const databaseFile = "items.db"
@@ -13,7 +12,10 @@ const databaseFile = "items.db"
 //go:embed schema.sql
 var tables string
 
-var schema = sqlitefile.Schema{Version: 3, Tables: tables, Upgrades: map[int]string{2: upgrade.FromFormat2}}
+//go:embed upgrade/format2.sql
+var fromFormat2 string
+
+var schema = sqlitefile.Schema{Version: 3, Tables: tables, Upgrades: map[int]string{2: fromFormat2}}
 
 // DB is the open database of a store. It is not safe for concurrent use.
 type DB struct {

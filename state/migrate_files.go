@@ -14,6 +14,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/files"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/state/novelty"
 	"github.com/rss-ingest/rss-ingest/state/upgrade/format1"
 )
@@ -228,8 +229,8 @@ func revisionOf(cursor *format1.Cursor) int {
 }
 
 // subscriptionsByID is empty if feeds.txt cannot be read. The command that follows reports that.
-func (s *Store) subscriptionsByID() map[string]Subscription {
-	subscriptions := map[string]Subscription{}
+func (s *Store) subscriptionsByID() map[string]lists.Subscription {
+	subscriptions := map[string]lists.Subscription{}
 	list, err := s.FeedList()
 	if err != nil {
 		return subscriptions
@@ -240,7 +241,7 @@ func (s *Store) subscriptionsByID() map[string]Subscription {
 	return subscriptions
 }
 
-func (s *Store) secretsOf(subscription Subscription) secret.Set {
+func (s *Store) secretsOf(subscription lists.Subscription) secret.Set {
 	if s.Secrets == nil {
 		return secret.In(subscription.URL, false)
 	}

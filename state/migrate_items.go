@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/state/upgrade/format1"
 )
 
@@ -135,7 +136,7 @@ func (m *migration) secretsByFeed() (map[string]secret.Set, error) {
 	// A feed that was removed has left its items, and its cursor still has the path of its address.
 	for id, cursor := range old.Feeds {
 		if _, subscribed := subscriptions[id]; !subscribed {
-			subscriptions[id] = Subscription{ID: id, URL: cursor.URL}
+			subscriptions[id] = lists.Subscription{ID: id, URL: cursor.URL}
 		}
 	}
 	byFeed := map[string]secret.Set{}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
@@ -20,7 +21,7 @@ func decodePythonState(data []byte) (*Cursors, error) {
 	}
 	state := newCursors()
 	for address, cursor := range old {
-		entry, err := NewSubscription("", address)
+		entry, err := lists.NewSubscription("", address)
 		if err != nil {
 			continue // it never was a feed that could be polled
 		}

@@ -131,7 +131,6 @@ func (r rescue) finish() (saved rescued, err error) {
 		DELETE FROM bodies WHERE item NOT IN (SELECT number FROM items);
 		DELETE FROM articles WHERE item NOT IN (SELECT number FROM items);
 		INSERT OR IGNORE INTO bodies (item, html) SELECT number, x'' FROM items;
-		DELETE FROM meta WHERE name = 'picks';
 		-- An item whose news is lost may have waited, if an older one still does. A repeat is better than a loss.
 		INSERT INTO news (item, kind, outcome, queued)
 		SELECT number, 'new', 'waiting', arrived FROM items

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 const (
@@ -50,7 +52,7 @@ func (db *DB) ExpiredUpTo() (cutoff time.Time, err error) {
 }
 
 // FinishExpiry saves what ExpiredUpTo returns, and forgets the feeds that no longer have a cursor.
-func (tx *Tx) FinishExpiry(cutoff time.Time, cursors *Cursors, list *FeedList) error {
+func (tx *Tx) FinishExpiry(cutoff time.Time, cursors *Cursors, list *lists.FeedList) error {
 	remembered := slices.Collect(maps.Keys(cursors.Feeds))
 	for _, subscription := range list.Feeds {
 		remembered = append(remembered, subscription.ID)

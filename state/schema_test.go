@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // describeSchema has a line for each column, index, trigger and virtual table.
@@ -29,7 +30,7 @@ func TestAnUpgradedDatabaseHasTheSchemaOfANewOne(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	old := &Store{Dir: t.TempDir()}
+	old := &Store{Folder: lists.Folder{Dir: t.TempDir()}}
 	file := sqlitefile.New(old.Path(databaseFile), sqlitefile.Schema{Version: 2, Tables: string(released)})
 	if err := file.Create(); err != nil {
 		t.Fatal(err)
@@ -37,7 +38,7 @@ func TestAnUpgradedDatabaseHasTheSchemaOfANewOne(t *testing.T) {
 	file.Close()
 
 	upgraded := describeSchema(t, old)
-	fresh := describeSchema(t, &Store{Dir: t.TempDir()})
+	fresh := describeSchema(t, &Store{Folder: lists.Folder{Dir: t.TempDir()}})
 	for _, line := range fresh {
 		if !slices.Contains(upgraded, line) {
 			t.Errorf("upgrade/format2.sql does not make: %s", line)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
@@ -45,7 +46,7 @@ type rememberer struct {
 }
 
 func newRememberer(t *testing.T) *rememberer {
-	return &rememberer{T: t, store: &Store{Dir: t.TempDir()}, cursor: Cursor{Changed: firstPoll}}
+	return &rememberer{T: t, store: &Store{Folder: lists.Folder{Dir: t.TempDir()}}, cursor: Cursor{Changed: firstPoll}}
 }
 
 func (r *rememberer) write(work func(*Tx) error) {

@@ -1,5 +1,5 @@
-// Package state keeps a workspace's files: feeds.txt, the cursors in state.json,
-// and the database of items. It also holds the pure rule for what is new.
+// Package state keeps what the program knows of a workspace's feeds: the
+// database of items, with the queue, and the cursors in state.json.
 //
 // A feed's items, their place in the queue and the memory of having seen them
 // are written in one transaction. Its cursor is written afterwards. A crash
@@ -8,11 +8,11 @@ package state
 
 import (
 	"context"
-	"path/filepath"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/files"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 const lockPatience = files.LockPatience
@@ -22,15 +22,10 @@ const writeLock = "state"
 
 // Store is the folder skill-state/rss-ingest of a workspace.
 type Store struct {
-	Dir  string
+	lists.Folder
 	Warn func(string)
 	// Secrets lets a migration hide what an older release stored. With nil, no feed is taken for public.
-	Secrets func(Subscription) secret.Set
-}
-
-// Path returns the path of a file in the store.
-func (s *Store) Path(name ...string) string {
-	return filepath.Join(s.Dir, filepath.Join(name...))
+	Secrets func(lists.Subscription) secret.Set
 }
 
 // LockQueue keeps other runs from printing the queue, so that no item is printed by two.

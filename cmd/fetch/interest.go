@@ -6,7 +6,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
-	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 type interestCommand struct {
@@ -29,7 +29,7 @@ func (*interestAddCommand) Help() string {
 }
 
 func (c *interestAddCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	interest := state.Interest{Text: strings.Join(c.Text, " "), Words: c.Words, Page: c.Page, Not: c.Not}
+	interest := lists.Interest{Text: strings.Join(c.Text, " "), Words: c.Words, Page: c.Page, Not: c.Not}
 	change, err := core.AddInterest(ctx, interest)
 	if err != nil {
 		return err

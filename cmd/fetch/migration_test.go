@@ -15,7 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/ids"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // oldWorkspace is a workspace of format 1 with three days of items. The last five are queued, two
@@ -39,7 +40,7 @@ func newOldWorkspace(t *testing.T, count int) *oldWorkspace {
 	o := &oldWorkspace{site: newSite(t), sizes: map[string]int{}}
 	address := o.site.publish("/private/0b9e6c1a-7f3d-4c55-9a10-52e8d7c4f6b3.rss")
 	o.workspace = newWorkspace(t, "Blog|"+address)
-	subscription, err := state.NewSubscription("", address)
+	subscription, err := lists.NewSubscription("", address)
 	o.must(err)
 
 	random := rand.New(rand.NewPCG(1, 2027))
@@ -49,7 +50,7 @@ func newOldWorkspace(t *testing.T, count int) *oldWorkspace {
 		name := arrived.Format(time.DateOnly)
 		var lines, content strings.Builder
 		for i := count * dayIndex / 3; i < count*(dayIndex+1)/3; i++ {
-			key := state.KeyText(random.Uint64())
+			key := ids.Text(random.Uint64())
 			o.ids = append(o.ids, key[:8])
 			if i >= count-5 {
 				queue = append(queue, object{"id": key[:8], "day": name, "at": lines.Len()})

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 func (w *workspace) databasePath() string { return filepath.Join(w.dir, stateFile("items.db")) }
@@ -38,7 +39,7 @@ func (w *workspace) ageDatabase(age time.Duration) {
 func (w *workspace) archiveText() string {
 	w.Helper()
 	var all strings.Builder
-	store := state.Store{Dir: filepath.Dir(w.databasePath())}
+	store := state.Store{Folder: lists.Folder{Dir: filepath.Dir(w.databasePath())}}
 	w.must(store.Use(w.Context(), func(db *state.DB) error {
 		items, err := db.ItemsIn(state.Window{LastNumber: 1 << 62}, state.Place{}, -1)
 		for _, item := range items {

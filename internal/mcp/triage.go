@@ -6,7 +6,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
-	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 type triageInput struct {
@@ -61,7 +61,7 @@ func interest(ctx context.Context, core *skill.Skill, in interestInput, out rend
 	case in.Remove:
 		change, err = core.RemoveInterest(ctx, in.Text)
 	default:
-		typed := state.Interest{Text: in.Text, Words: []string{in.Words}, Page: in.Page, Not: in.Not}
+		typed := lists.Interest{Text: in.Text, Words: []string{in.Words}, Page: in.Page, Not: in.Not}
 		change, err = core.AddInterest(ctx, typed)
 	}
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // maxCitedReports keeps a story that sixty outlets tell from taking a page of citations.
@@ -17,7 +18,7 @@ const maxCitedReports = 3
 // followInterests puts each story on the page of every interest whose words it holds.
 // These picks cost nothing, so they are not saved: each run follows the interests as they are then.
 func (in *ingestion) followInterests(ctx context.Context) error {
-	hasPage := func(interest state.Interest) bool { return interest.Page != "" }
+	hasPage := func(interest lists.Interest) bool { return interest.Page != "" }
 	in.FollowsNothing = !slices.ContainsFunc(in.triaged.Interests, hasPage)
 
 	var picks []*state.Pick

@@ -13,6 +13,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/model/notetaker"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
@@ -50,7 +51,7 @@ func (in *ingestion) admit(ctx context.Context, pick *state.Pick) bool {
 	if in.isAdmitted(pick.Page) {
 		return true
 	}
-	isInterests := slices.ContainsFunc(in.triaged.Interests, func(interest state.Interest) bool {
+	isInterests := slices.ContainsFunc(in.triaged.Interests, func(interest lists.Interest) bool {
 		return interest.Page != "" && in.pageKey(interest.Page) == in.pageKey(pick.Page)
 	})
 	if !isInterests && len(in.newPages) >= maxNewPages {

@@ -10,12 +10,13 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
 // Ranking is items grouped into stories, best first.
 type Ranking struct {
-	Interests []state.Interest
+	Interests []lists.Interest
 	Stories   []*Story
 
 	pages    skill.KnownPages
@@ -33,9 +34,9 @@ type Story struct {
 	Sunk   bool // it is about a topic that the owner does not want
 	Why    []string
 	// Interest is the best of those whose words the story holds, or nil. It is never a guess.
-	Interest *state.Interest
+	Interest *lists.Interest
 	// Interests are all of those, the best first.
-	Interests []state.Interest
+	Interests []lists.Interest
 
 	// Page is where its notes belong, or nil. It may be written. If it does not exist yet, it has no Path.
 	Page       *vault.PageInfo
@@ -57,7 +58,7 @@ type Ranker struct {
 	db        *state.DB
 	feeds     *skill.Feeds
 	vault     vault.Vault
-	interests func() ([]state.Interest, error)
+	interests func() ([]lists.Interest, error)
 	now       func() time.Time
 	warn      skill.Warner
 }

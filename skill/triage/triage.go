@@ -8,6 +8,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // MaxRanked keeps a triage of any backlog within its deadline. Older items wait until these are handled.
@@ -17,7 +18,7 @@ const MaxRanked = 8000
 type Result struct {
 	// Fetched has the counts and the problems, and makes the batch. It lists no items.
 	skill.Fetched
-	Interests []state.Interest
+	Interests []lists.Interest
 	Stories   []QueuedStory
 	Changes   []Change
 	Brief     bool

@@ -1,6 +1,8 @@
 -- Takes items.db from format 2 to format 3, in one transaction. Afterwards it must have what state/schema.sql makes.
 
 DROP TABLE openings;
+-- The stories that an ingest had picked are still in the queue.
+DELETE FROM meta WHERE name = 'picks';
 
 ALTER TABLE items ADD COLUMN wanted INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE items ADD COLUMN link_sum INTEGER NOT NULL DEFAULT 0;

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
-	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 type triageVoice interface {
@@ -18,11 +18,11 @@ type triageVoice interface {
 }
 
 // Interests prints the interests as interests.txt has them.
-func (p Printer) Interests(interests []state.Interest, from int) error {
-	return list[state.Interest]{
+func (p Printer) Interests(interests []lists.Interest, from int) error {
+	return list[lists.Interest]{
 		key:   "interests",
 		rows:  interests,
-		text:  func(interest state.Interest) string { return interest.String() + "\n" },
+		text:  func(interest lists.Interest) string { return interest.String() + "\n" },
 		empty: "(no interests) Add one with: " + p.Voice.AddInterest("TOPIC"),
 		next:  p.Voice.Interests,
 		from:  from,
@@ -35,7 +35,7 @@ func (p Printer) InterestChange(change skill.InterestChange) error {
 }
 
 // interestsLine opens a triage, so that the agent can judge the lines as the owner would.
-func interestsLine(interests []state.Interest) string {
+func interestsLine(interests []lists.Interest) string {
 	const longest = 600 // characters, of each list
 	var wanted, unwanted []string
 	for _, interest := range interests {

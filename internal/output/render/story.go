@@ -9,7 +9,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
-	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
@@ -32,7 +32,7 @@ const (
 func storySections(stories []triage.QueuedStory) string {
 	var cards, rest, sunk []string
 	var alsoForYou []triage.QueuedStory
-	cardsOf := map[*state.Interest]int{}
+	cardsOf := map[*lists.Interest]int{}
 	share := cardsForEach(stories)
 	for _, story := range stories {
 		limit := maxGuessCards
@@ -57,7 +57,7 @@ func storySections(stories []triage.QueuedStory) string {
 
 // cardsForEach returns the most cards that one interest may have, so that a busy one leaves some for the others.
 func cardsForEach(stories []triage.QueuedStory) int {
-	counts := map[*state.Interest]int{}
+	counts := map[*lists.Interest]int{}
 	for _, story := range stories {
 		if story.Interest != nil {
 			counts[story.Interest]++
@@ -77,9 +77,9 @@ func cardsForEach(stories []triage.QueuedStory) int {
 
 // interestSections gives a line to each story, under a heading that names its interest and its page only once.
 func interestSections(stories []triage.QueuedStory) string {
-	var interests []*state.Interest
-	lines := map[*state.Interest][]string{}
-	pages := map[*state.Interest]string{}
+	var interests []*lists.Interest
+	lines := map[*lists.Interest][]string{}
+	pages := map[*lists.Interest]string{}
 	for _, story := range stories {
 		interest := story.Interest
 		if lines[interest] == nil {

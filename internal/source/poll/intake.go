@@ -8,6 +8,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/source/filter"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/ids"
 	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
@@ -145,7 +146,7 @@ func (in *Intake) decide(
 	}
 	var readErr error
 	sighting.Stored = func(key uint64) (title, html string, found bool) {
-		item, err := tx.ItemByKey(state.KeyText(key))
+		item, err := tx.ItemByKey(ids.Text(key))
 		if item != nil {
 			title = item.Title
 			html, err = tx.HTML(item)

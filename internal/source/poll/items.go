@@ -8,6 +8,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/filter"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/ids"
 	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
@@ -53,7 +54,7 @@ func (w *itemWriter) archived(item *feed.Item, key uint64, status state.Status) 
 		compared = prose.Text(html)
 	}
 	return state.Item{
-		Key:       state.KeyText(key),
+		Key:       ids.Text(key),
 		Feed:      w.source.ID,
 		FeedName:  w.source.Heading(),
 		Status:    status,
@@ -88,7 +89,7 @@ func (w *itemWriter) writeHistory(item *feed.Item, key uint64) error {
 }
 
 func (w *itemWriter) addIfMissing(item *feed.Item, key uint64) error {
-	existing, err := w.tx.ItemByKey(state.KeyText(key))
+	existing, err := w.tx.ItemByKey(ids.Text(key))
 	if err != nil || existing != nil {
 		return err
 	}
@@ -131,7 +132,7 @@ func (w *itemWriter) replace(item *state.Item, body state.Compressed) error {
 
 // writeChange stores the new text of an item that was seen before, and queues word of it if it matters.
 func (w *itemWriter) writeChange(item *feed.Item, key uint64, fate novelty.Fate) error {
-	stored, err := w.tx.ItemByKey(state.KeyText(key))
+	stored, err := w.tx.ItemByKey(ids.Text(key))
 	if err != nil {
 		return err
 	}

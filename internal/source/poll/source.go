@@ -11,13 +11,14 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 const maxNameLength = 200
 
 // Source is a subscription with all that is needed to request it.
 type Source struct {
-	state.Subscription
+	lists.Subscription
 	Cursor    state.Cursor // as it was before the poll
 	Secrets   secret.Set
 	Header    http.Header

@@ -1,4 +1,4 @@
-package state
+package lists
 
 import (
 	"cmp"
@@ -8,10 +8,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/internal/files"
 )
-
-const maxFeedList = 16 << 20
 
 // FeedList is feeds.txt. Edits change only the lines they concern.
 type FeedList struct {
@@ -19,7 +16,6 @@ type FeedList struct {
 	Problems []string // one for each line that could not be read
 
 	lines  []string // with their line ends
-	bom    string
 	byID   map[string]int
 	folder []string // in force after the last line
 }
@@ -138,51 +134,25 @@ func (l *FeedList) rewrite(entry Subscription, change func(line string) string) 
 	for _, i := range entry.lines {
 		l.lines[i] = change(l.lines[i])
 	}
-	bom := l.bom
 	*l = *ParseFeedList(l.String())
-	l.bom = bom
 }
 
 func (l *FeedList) String() string { return strings.Join(l.lines, "") }
 
 // FeedListPath is where feeds.txt is, or would be.
-func (s *Store) FeedListPath() string { return s.Path("feeds.txt") }
+func (f Folder) FeedListPath() string { return f.Path(feedsFile.name) }
 
 // FeedList reads feeds.txt. A missing file is an empty list.
-func (s *Store) FeedList() (*FeedList, error) {
-	data, err := files.ReadIfExists(s.FeedListPath())
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxFeedList {
-		return nil, fmt.Errorf("%s is larger than the limit of %d bytes", s.FeedListPath(), maxFeedList)
-	}
-	text, err := prose.DecodeFile(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.FeedListPath(), err)
-	}
-	list := ParseFeedList(string(text))
-	if strings.HasPrefix(string(data), "\uFEFF") {
-		list.bom = "\uFEFF"
-	}
-	return list, nil
-}
+func (f Folder) FeedList() (*FeedList, error) { return feedsFile.read(f) }
 
 // EditFeedList applies edit to feeds.txt under its lock.
-func (s *Store) EditFeedList(ctx context.Context, edit func(*FeedList) error) error {
-	unlock, err := s.lock(ctx, "feeds", lockPatience)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	list, err := s.FeedList()
-	if err != nil {
-		return err
-	}
-	before := list.String()
-	err = edit(list)
-	if err != nil || list.String() == before {
-		return err
-	}
-	return files.Replace(s.FeedListPath(), []byte(list.bom+list.String()), files.Private)
+func (f Folder) EditFeedList(ctx context.Context, edit func(*FeedList) error) error {
+	return feedsFile.edit(ctx, f, edit)
+}
+
+var feedsFile = listFile[*FeedList]{
+	name:    "feeds.txt",
+	lock:    "feeds.lock",
+	maxSize: 16 << 20,
+	parse:   func(text string) (*FeedList, error) { return ParseFeedList(text), nil },
 }

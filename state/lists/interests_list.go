@@ -1,6 +1,7 @@
-package state
+package lists
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -121,4 +122,22 @@ func (l *InterestList) String() string {
 		text.WriteString(line + l.lineEnds)
 	}
 	return text.String()
+}
+
+// InterestsPath is where interests.txt is, or would be.
+func (f Folder) InterestsPath() string { return f.Path(interestsFile.name) }
+
+// Interests reads interests.txt. A missing file is an empty list.
+func (f Folder) Interests() (*InterestList, error) { return interestsFile.read(f) }
+
+// EditInterests applies edit to interests.txt under its lock.
+func (f Folder) EditInterests(ctx context.Context, edit func(*InterestList) error) error {
+	return interestsFile.edit(ctx, f, edit)
+}
+
+var interestsFile = listFile[*InterestList]{
+	name:    "interests.txt",
+	lock:    "interests.lock",
+	maxSize: 2 << 20,
+	parse:   func(text string) (*InterestList, error) { return ParseInterests(text), nil },
 }

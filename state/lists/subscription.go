@@ -1,26 +1,14 @@
-package state
+package lists
 
 import (
-	"encoding/base32"
-	"encoding/binary"
 	"errors"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/state/ids"
 )
-
-// shortID is the length of a feed's id, and of an item's unless another has the same beginning.
-const shortID = 8
-
-// The alphabet has no i, l, o or u, which are misread or make words.
-var idEncoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
-
-// KeyText writes a hash the way ids are written. An id is a prefix of it.
-func KeyText(key uint64) string {
-	return idEncoding.EncodeToString(binary.BigEndian.AppendUint64(nil, key))
-}
 
 // Subscription is one feed of feeds.txt.
 type Subscription struct {
@@ -57,5 +45,5 @@ func NewSubscription(name, address string) (Subscription, error) {
 	}
 	// The scheme and password are left out, so that changing them keeps the cursor.
 	key := u.User.Username() + "@" + link.Authority(u) + "/" + strings.TrimPrefix(u.Path, "/") + "?" + u.RawQuery
-	return Subscription{ID: KeyText(feed.Sum(key))[:shortID], Name: prose.Clean(name), URL: u.Scheme + rest}, nil
+	return Subscription{ID: ids.Text(feed.Sum(key))[:ids.Short], Name: prose.Clean(name), URL: u.Scheme + rest}, nil
 }
