@@ -16,14 +16,8 @@ type Usage struct {
 // Tokens returns the input and output tokens together.
 func (u Usage) Tokens() int { return u.InputTokens + u.OutputTokens }
 
-// estimateTokens errs high for English and is about right for CJK, at three bytes a token.
-func estimateTokens(texts ...string) int {
-	bytes := 0
-	for _, text := range texts {
-		bytes += len(text)
-	}
-	return bytes / 3
-}
+// bytesPerToken makes an estimate that errs high for English, and is about right for CJK.
+const bytesPerToken = 3
 
 // budget decides whether another call is worth making.
 type budget struct {

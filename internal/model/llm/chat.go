@@ -1,23 +1,15 @@
 package llm
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/source/web"
-)
-
-const (
-	maxResponseBytes = 1 << 20
-	defaultRetryWait = 500 * time.Millisecond
-	maxRetryWait     = 5 * time.Second
+	"github.com/rss-ingest/rss-ingest/internal/post"
 )
 
 // chat makes the HTTP requests for one endpoint.
@@ -28,18 +20,8 @@ type chat struct {
 	dialect  atomic.Pointer[dialect] // the last that worked
 }
 
-// response is an endpoint's answer, of any status.
-type response struct {
-	status int
-	header http.Header
-	body   []byte
-}
-
 func newChat(endpoint Endpoint, client *http.Client, timeout time.Duration) *chat {
-	// A redirect could take the text, and a custom key header, to another host.
-	direct := *client
-	direct.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	c := &chat{endpoint: endpoint, http: &direct, timeout: timeout}
+	c := &chat{endpoint: endpoint, http: client, timeout: timeout}
 	c.dialect.Store(new(guessDialect(endpoint)))
 	return c
 }
@@ -49,89 +31,60 @@ func (c *chat) complete(run context.Context, request Request) (completion, error
 	ctx, cancel := context.WithTimeout(run, c.timeout)
 	defer cancel()
 	answer, err := c.negotiate(ctx, request)
-	switch {
-	case err != nil && run.Err() != nil:
+	if err != nil && run.Err() != nil {
 		return completion{}, ErrDeadline
-	case err != nil:
-		return completion{}, explain(cmp.Or(ctx.Err(), err), c.endpoint)
-	case answer.status/100 != 2:
-		return completion{}, explainStatus(answer.status, c.endpoint)
 	}
-	return readCompletion(answer.body, request, c.endpoint)
+	if err != nil {
+		return completion{}, explain(cmp.Or(ctx.Err(), err), c.endpoint)
+	}
+	if refused, found := readRefusal(answer); found {
+		return completion{}, refused.explain(request, c.endpoint)
+	}
+	return readCompletion(answer.Body, request, c.endpoint)
 }
 
-// negotiate asks again with fewer optional parameters for as long as the request is refused. A refusal costs nothing.
-func (c *chat) negotiate(ctx context.Context, request Request) (response, error) {
+// negotiate asks again with fewer optional parameters for as long as they may be
+// why the request is refused. A refusal costs nothing.
+func (c *chat) negotiate(ctx context.Context, request Request) (post.Reply, error) {
 	tried := *c.dialect.Load()
 	for {
 		body, err := tried.body(c.endpoint.Model, request)
 		if err != nil {
-			return response{}, err
+			return post.Reply{}, err
 		}
-		answer, err := c.postPatiently(ctx, body)
-		if answer.status == http.StatusOK {
+		answer, err := c.post(ctx, body)
+		if err != nil {
+			return post.Reply{}, err
+		}
+		refused, found := readRefusal(answer)
+		if !found {
 			c.dialect.Store(&tried)
+			return answer, nil
 		}
-		if answer.status != http.StatusBadRequest && answer.status != http.StatusUnprocessableEntity {
-			return answer, err
+		if !refused.mayBeForParameter() {
+			return answer, nil
 		}
-		next, found := tried.afterRefusal(string(answer.body), request.schema != nil)
+		tried, found = tried.afterRefusal(string(answer.Body), request.schema != nil)
 		if !found {
 			return answer, nil
 		}
-		tried = next
 	}
 }
 
-// postPatiently tries once more after a short rate limit.
-func (c *chat) postPatiently(ctx context.Context, body []byte) (response, error) {
-	answer, err := c.post(ctx, body)
-	if answer.status != http.StatusTooManyRequests {
-		return answer, err
-	}
-	wait, asked := web.RetryAfter(answer.header, time.Now())
-	if !asked {
-		wait = defaultRetryWait
-	}
-	deadline, _ := ctx.Deadline()
-	if wait > min(maxRetryWait, time.Until(deadline)/2) {
-		return answer, nil
-	}
-	select {
-	case <-time.After(wait):
-		return c.post(ctx, body)
-	case <-ctx.Done():
-		return response{}, ctx.Err()
-	}
-}
-
-func (c *chat) post(ctx context.Context, body []byte) (response, error) {
+func (c *chat) post(ctx context.Context, body []byte) (post.Reply, error) {
 	address, err := completionsURL(c.endpoint.BaseURL)
 	if err != nil {
-		return response{}, err
+		return post.Reply{}, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(body))
-	if err != nil {
-		return response{}, err
-	}
-	request.Header.Set("Content-Type", "application/json")
+	header := http.Header{"Content-Type": {"application/json"}}
 	if c.endpoint.Key != "" {
-		request.Header.Set("Authorization", "Bearer "+c.endpoint.Key)
+		header.Set("Authorization", "Bearer "+c.endpoint.Key)
 		if address.Query().Has("api-version") {
-			request.Header.Set("Api-Key", c.endpoint.Key) // where Azure looks for it
+			header.Set("Api-Key", c.endpoint.Key) // where Azure looks for it
 		}
 	}
-	answer, err := c.http.Do(request)
-	if err != nil {
-		return response{}, err
-	}
-	defer answer.Body.Close()
-	// A longer reply is cut here, and then does not decode.
-	data, err := io.ReadAll(io.LimitReader(answer.Body, maxResponseBytes))
-	if err != nil {
-		return response{}, err
-	}
-	return response{status: answer.StatusCode, header: answer.Header, body: data}, nil
+	answer, err := post.Send(ctx, c.http, post.Request{URL: address.String(), Header: header, Body: body, Retries: 1})
+	return answer, cmp.Or(err, answer.BodyErr)
 }
 
 // completionsURL adds the path to a base URL, before any query such as Azure's ?api-version=.

@@ -1,13 +1,12 @@
 // Package llm asks an OpenAI-compatible chat model for text or JSON. It chooses
 // the endpoint, caches good replies, keeps to a token budget and stops calling
 // an endpoint that keeps failing.
-//
-// Errors are in our own words only, because servers quote the key in theirs.
 package llm
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"sync"
@@ -41,22 +40,28 @@ type Request struct {
 	Check func(reply string) error
 
 	schema []byte // the JSON Schema of the reply, when it is to be JSON
+	roomy  bool   // leave room for reasoning
 }
+
+func (r Request) size() int { return len(r.Instructions) + len(r.Data) }
 
 // Client talks to one model for the length of one run. It is safe for concurrent use.
 type Client struct {
 	chat     *chat
 	cache    *cache
 	budget   *budget
+	limits   *limitsFile
 	announce func()
 }
 
 // New returns a Client without touching the network or the disk.
 func New(options Options) *Client {
 	httpClient := cmp.Or(options.HTTP, http.DefaultClient)
+	replies := &cache{dir: options.CacheDir}
 	return &Client{
 		chat:   newChat(options.Endpoint, httpClient, cmp.Or(options.Timeout, defaultTimeout)),
-		cache:  &cache{dir: options.CacheDir},
+		cache:  replies,
+		limits: &limitsFile{cache: replies, name: entryName("limits", options.Endpoint.BaseURL, options.Endpoint.Model)},
 		budget: &budget{limit: options.TokenBudget},
 		announce: sync.OnceFunc(func() {
 			if options.Announce != nil && !options.Endpoint.Named {
@@ -76,6 +81,10 @@ func (c *Client) Usage() Usage { return c.budget.usage() }
 // Stopped returns why no further call will be made, or nil. Cached replies are still served.
 func (c *Client) Stopped() error { return c.budget.stopped() }
 
+// MaxRequestBytes returns how much of Instructions and Data together the model
+// is known to hold, or 0 if no request has been too long. A *TooLongError lowers it.
+func (c *Client) MaxRequestBytes() int { return c.limits.get().MaxRequestBytes }
+
 // Ask returns the model's reply, without its reasoning. The reply is untrusted.
 // A cached reply costs nothing, and is returned even when ctx is done or the budget is spent.
 func (c *Client) Ask(ctx context.Context, request Request) (string, error) {
@@ -88,10 +97,38 @@ func (c *Client) Ask(ctx context.Context, request Request) (string, error) {
 		return cached, nil
 	}
 
+	reply, err := c.callWithRoom(ctx, request)
+	if rejection, rejected := errors.AsType[*Rejection](err); rejected && request.schema != nil {
+		request.Data += "\nYour first reply was not used, because " + rejection.Err.Error() + ". Answer again in full.\n"
+		reply, err = c.callWithRoom(ctx, request)
+	}
+	if err != nil {
+		return "", err
+	}
+	c.cache.write(entry, reply)
+	return reply, nil
+}
+
+// callWithRoom tries once more when the reply runs out of tokens, as some models reason whatever they are told.
+func (c *Client) callWithRoom(ctx context.Context, request Request) (string, error) {
+	request.roomy = c.limits.get().Reasons
+	reply, err := c.call(ctx, request)
+	if request.roomy || !errors.Is(err, errOutOfTokens) {
+		return reply, err
+	}
+	request.roomy = true
+	reply, err = c.call(ctx, request)
+	if err == nil {
+		c.limits.update(func(known *limits) { known.Reasons = true })
+	}
+	return reply, err
+}
+
+func (c *Client) call(ctx context.Context, request Request) (string, error) {
 	if ctx.Err() != nil {
 		return "", ErrDeadline
 	}
-	reserved := estimateTokens(request.Instructions, request.Data)
+	reserved := request.size() / bytesPerToken
 	err := c.budget.reserve(reserved)
 	if err != nil {
 		return "", err
@@ -102,11 +139,13 @@ func (c *Client) Ask(ctx context.Context, request Request) (string, error) {
 		err = request.check(reply.text)
 	}
 	c.budget.settle(reserved, reply, err)
-	if err != nil {
-		return "", err
+	if tooLong, found := errors.AsType[*TooLongError](err); found {
+		c.limits.update(func(known *limits) {
+			known.MaxRequestBytes = min(cmp.Or(known.MaxRequestBytes, tooLong.fits), tooLong.fits)
+			known.Measured = time.Now()
+		})
 	}
-	c.cache.write(entry, reply.text)
-	return reply.text, nil
+	return reply.text, err
 }
 
 func (r Request) check(reply string) error {

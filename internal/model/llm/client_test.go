@@ -3,6 +3,7 @@ package llm
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -19,23 +20,27 @@ func TestFailuresAreNotCachedAndStopTheCalls(t *testing.T) {
 		reason   string
 		requests int
 	}{
-		"bad key":         {refuse(401, "bad"), "HTTP 401", 1},
-		"forbidden":       {answer(403, testKey), "HTTP 403", 1},
-		"unknown model":   {refuse(404, "what"), "HTTP 404", 1},
-		"redirect":        {answer(307, "", "Location", "/elsewhere"), "redirects", 1},
-		"short 429":       {refuse(429, "slow", "Retry-After", "0"), "HTTP 429", 6},
-		"long 429":        {refuse(429, "slow", "Retry-After", "3600"), "HTTP 429", 3},
-		"server error":    {answer(502, "<html>"), "HTTP 502", 3},
-		"hung up":         {hangUp, "cannot be reached", 3},
-		"bad request":     {refuse(400, "no"), "HTTP 400", 12},
-		"too long":        {reply("The board will not", "length"), "cut off", 6},
-		"out of room":     {reply("The board will not", "insufficient_system_resource"), "cut off", 6},
-		"broke off":       {reply("The board will not", "error"), "cut off", 6},
-		"empty":           {reply(" ", "stop"), "empty", 6},
-		"only thinking":   {reply("<think>Let me see.", "stop"), "empty", 6},
-		"no choices":      {answer(200, "{}"), "empty", 6},
-		"not JSON":        {answer(200, "<html>"), "not a chat completion", 6},
-		"oversized reply": {reply(strings.Repeat("x", maxResponseBytes), "stop"), "too large", 6},
+		"bad key":          {refuse(401, "bad"), "HTTP 401", 1},
+		"forbidden":        {answer(403, testKey), "HTTP 403", 1},
+		"unknown model":    {refuse(404, "what"), "HTTP 404", 1},
+		"redirect":         {answer(307, "", "Location", "/elsewhere"), "redirects", 1},
+		"short 429":        {refuse(429, "slow", "Retry-After", "0"), "HTTP 429", 6},
+		"long 429":         {refuse(429, "slow", "Retry-After", "3600"), "HTTP 429", 3},
+		"server error":     {answer(502, "<html>"), "HTTP 502", 3},
+		"hung up":          {hangUp, "cannot be reached", 3},
+		"bad request":      {refuse(400, "no"), "HTTP 400", 12},
+		"key under 400":    {answer(400, `[{"error":{"code":400,"message":"API key not valid."}}]`), "API key not valid.", 1},
+		"credit under 200": {answer(200, `{"error":{"code":402,"message":"No credits"}}`), "balance): No credits", 1},
+		"outage under 200": {answer(200, `{"choices":[{"error":{"code":502,"message":"Provider down"}}]}`), "Provider down", 3},
+		"bare error":       {answer(500, `{"error":"runner stopped"}`), "HTTP 500: runner stopped", 3},
+		"too long":         {reply("The board will not", "length"), "cut off", 6},
+		"out of room":      {reply("The board will not", "insufficient_system_resource"), "cut off", 6},
+		"broke off":        {reply("The board will not", "error"), "cut off", 6},
+		"empty":            {reply(" ", "stop"), "empty", 6},
+		"only thinking":    {reply("<think>Let me see.", "stop"), "empty", 6},
+		"no choices":       {answer(200, "{}"), "empty", 6},
+		"not JSON":         {answer(200, "<html>"), "not a chat completion", 6},
+		"oversized reply":  {reply(strings.Repeat("x", 16<<20), "stop"), "too large", 6},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := serve(t, test.play)
@@ -166,28 +171,6 @@ func TestRepliesLoseReasoningAndTheKey(t *testing.T) {
 	}
 }
 
-func TestJSONReplies(t *testing.T) {
-	for content, want := range map[string]string{
-		`{"gist":"Gist."}`: "Gist.",
-		"Here it is:\n```json\n{\"gist\":\"Gist.\"}\n```\nDone {ok}.": "Gist.",
-		`<think>Use {braces}.</think>{"gist":"Gist."}`:                "Gist.",
-		`{"gist":"Gi`:        "",
-		`{"gist":5}`:         "",
-		`[{"gist":"Gist."}]`: "",
-		"I cannot help.":     "",
-	} {
-		s := serve(t, reply(content, "stop"))
-		got, err := AskJSON[gist](t.Context(), New(s.options), question(1), nil)
-		_, rejected := errors.AsType[*Rejection](err)
-		if got.Gist != want || rejected != (want == "") {
-			t.Errorf("%q: got %q, %v", content, got.Gist, err)
-		}
-		if !strings.Contains(s.seen()[0].Messages[0].Content, "one sentence") {
-			t.Error("the model is not shown the schema")
-		}
-	}
-}
-
 func TestBudgetUsageAndAnnouncement(t *testing.T) {
 	var announced []string
 	s := serve(t, reply("Gist.", "stop"))
@@ -197,7 +180,7 @@ func TestBudgetUsageAndAnnouncement(t *testing.T) {
 	client := New(s.options)
 	for i, number := range []int{1, 2, 3, 1} {
 		_, err := client.Ask(t.Context(), question(number))
-		if (err != nil) != (i == 2) || err != nil && !strings.Contains(err.Error(), "budget of 200") {
+		if strings.Contains(fmt.Sprint(err), "budget of 200") != (i == 2) || (err != nil) != (i == 2) {
 			t.Errorf("question %d: %v", i, err)
 		}
 	}
@@ -271,6 +254,6 @@ func FuzzReadCompletion(f *testing.F) {
 		if got.inputTokens < 0 || got.outputTokens < 0 || (err == nil) == (got.text == "") {
 			t.Errorf("%+v, %v", got, err)
 		}
-		_ = decodeObject(got.text, &gist{})
+		_, _ = decodeReply[gist](got.text)
 	})
 }

@@ -7,8 +7,11 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 )
 
-// reasoningTokens are added to the limit of a model that may reason, since its reasoning counts against it.
-const reasoningTokens = 3072
+// A model's reasoning counts against the limit of its reply, so these are added to that limit.
+const (
+	reasoningTokens = 3072 // when it cannot be told not to reason
+	roomyTokens     = 8192 // when it has run out of tokens before
+)
 
 // dialect is the set of optional parameters that an endpoint accepts. It starts
 // as a guess and is corrected by refusals, because gateways rename models.
@@ -88,6 +91,9 @@ func (d dialect) body(model string, request Request) ([]byte, error) {
 		body.Thinking = map[string]string{"type": "disabled"}
 	case noSwitch:
 		limit += reasoningTokens
+	}
+	if request.roomy {
+		limit = request.MaxTokens + roomyTokens
 	}
 	if d.completionTokens {
 		body.MaxCompletionTokens = limit

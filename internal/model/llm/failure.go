@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 )
 
 // How much a failure counts against the endpoint. Calls stop at maxStrikes in a row.
@@ -17,6 +16,20 @@ const (
 
 // ErrDeadline is returned when the caller's context ends before a reply has come.
 var ErrDeadline = errors.New("the deadline passed before the model had done everything")
+
+// errOutOfTokens is the cause of a reply that reached its limit, perhaps because the model thought first.
+var errOutOfTokens = errors.New("cut off")
+
+// TooLongError says that a request was more than the model's context holds. A shorter one may do.
+type TooLongError struct {
+	endpoint Endpoint
+	fits     int // bytes of a request that should fit
+}
+
+func (e *TooLongError) Error() string {
+	return fmt.Sprintf("%v cannot hold the whole request (give it a context of 16,000 tokens or more; "+
+		"for Ollama, set OLLAMA_CONTEXT_LENGTH)", e.endpoint)
+}
 
 // Rejection is a whole reply that the caller's check turned down.
 type Rejection struct {
@@ -62,23 +75,4 @@ func explain(err error, endpoint Endpoint) error {
 		return failf(maxStrikes, "%v has a certificate that cannot be verified", endpoint)
 	}
 	return failf(outage, "%v cannot be reached", endpoint)
-}
-
-func explainStatus(status int, endpoint Endpoint) error {
-	answered := fmt.Sprintf("%v answered HTTP %d", endpoint, status)
-	switch {
-	case status/100 == 3:
-		return failf(maxStrikes, "%v redirects, and we do not follow (set the base URL to its target)", endpoint)
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return failf(maxStrikes, "%s (check the API key)", answered)
-	case status == http.StatusPaymentRequired:
-		return failf(maxStrikes, "%s (check the account's balance)", answered)
-	case status == http.StatusNotFound:
-		return failf(maxStrikes, "%s (check the model name and the base URL)", answered)
-	case status == http.StatusTooManyRequests:
-		return failf(outage, "%s (rate limit or quota reached)", answered)
-	case status >= http.StatusInternalServerError:
-		return failf(outage, "%s", answered)
-	}
-	return failf(badReply, "%s", answered)
 }

@@ -2,9 +2,12 @@ package llm
 
 import (
 	"encoding/json"
+	"fmt"
+	"math/bits"
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	openai "github.com/sashabaranov/go-openai"
 )
@@ -34,6 +37,13 @@ func readCompletion(body []byte, request Request, endpoint Endpoint) (completion
 	}
 
 	reply := costOf(decoded.Usage, request, choice.Message.Content)
+	if wasTruncated(request, decoded.Usage.PromptTokens) {
+		fits := min(decoded.Usage.PromptTokens*bytesPerToken, request.size()*3/4)
+		return reply, &TooLongError{endpoint: endpoint, fits: fits}
+	}
+	if isOutOfTokens(choice.FinishReason) {
+		return reply, fmt.Errorf("the reply of %v was %w", endpoint, errOutOfTokens)
+	}
 	if !isFinished(choice.FinishReason) {
 		return reply, failf(badReply, "the reply of %v was cut off", endpoint)
 	}
@@ -51,7 +61,7 @@ func readCompletion(body []byte, request Request, endpoint Endpoint) (completion
 func costOf(usage openai.Usage, request Request, content string) completion {
 	input := usage.PromptTokens
 	if input <= 0 {
-		input = estimateTokens(request.Instructions, request.Data)
+		input = request.size() / bytesPerToken
 	}
 	if usage.TotalTokens > 0 {
 		input = min(input, usage.TotalTokens)
@@ -59,9 +69,31 @@ func costOf(usage openai.Usage, request Request, content string) completion {
 	}
 	output := usage.CompletionTokens
 	if output <= 0 {
-		output = estimateTokens(content)
+		output = len(content) / bytesPerToken
 	}
 	return completion{inputTokens: input, outputTokens: output}
+}
+
+// wasTruncated reports whether a server counted too few tokens to have read the whole request.
+// Ollama drops the beginning of what its context cannot hold, and gives no other sign.
+func wasTruncated(request Request, counted int) bool {
+	const smallestContext = 1024 // a lower count is a placeholder, or leaves out what the server had cached
+	if counted < smallestContext {
+		return false
+	}
+	text := request.Instructions + request.Data
+	characters := utf8.RuneCountInString(text)
+	if counted < len(strings.Fields(text)) || counted < characters/6 {
+		return true // no tokeniser is that thrifty
+	}
+	// A slight overflow shows only as a count that stops at the size of a context, give or take a marker.
+	const markers = 3
+	context := 1 << (bits.Len(uint(counted)) - 1)
+	return counted-context <= markers && counted < request.size()/bytesPerToken
+}
+
+func isOutOfTokens(reason openai.FinishReason) bool {
+	return strings.EqualFold(string(reason), "length") || strings.EqualFold(string(reason), "max_tokens")
 }
 
 // isFinished knows the few ways in which servers say that a model ended by itself.
