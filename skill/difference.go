@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/state"
-	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
 // changeLength is in characters.
@@ -21,7 +21,7 @@ func DifferingPassages(beforeHTML, afterHTML string) (was, now string) {
 
 	var wasParts, nowParts []string
 	for len(wasParts) < most && len(dropped) > 0 && len(added) > 0 {
-		if novelty.ChangedMaterially(dropped[0], added[0]) {
+		if facts.Compare(dropped[0], added[0]).Material {
 			wasParts = append(wasParts, fromDifference(dropped[0], added[0]))
 			nowParts = append(nowParts, fromDifference(added[0], dropped[0]))
 		}

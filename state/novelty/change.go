@@ -8,6 +8,8 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 )
 
 const (
@@ -43,7 +45,7 @@ func (w *wording) textSum() uint32 {
 }
 
 func (w *wording) isLong() bool {
-	return len(wordsOf(w.text)) >= longTextWords
+	return len(text.Words(w.text)) >= longTextWords
 }
 
 // storedTexts reads each archived item at most once.
@@ -173,9 +175,13 @@ type difference struct {
 }
 
 func compareWords(before, after string) difference {
-	d := difference{before: wordsOf(before), after: wordsOf(after)}
-	d.material = signsOf(before) != signsOf(after) || !sameButForTypos(spellingOf(before), spellingOf(after))
-	return d
+	change := facts.Compare(before, after)
+	// text.Words pairs CJK characters, of which unrelated texts share few.
+	return difference{
+		before:   text.Words(strings.Join(change.Before, " ")),
+		after:    text.Words(strings.Join(change.After, " ")),
+		material: change.Material,
+	}
 }
 
 func (d difference) isLong() bool {

@@ -98,3 +98,8 @@ func CountWord(text, word string) int {
 		}
 	}
 }
+
+// HasDigit reports whether text has a digit of any script.
+func HasDigit(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsDigit)
+}

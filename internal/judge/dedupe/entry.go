@@ -63,7 +63,7 @@ func markHabits(entries []entry, threshold float64) {
 	retitled := func(a, b *entry) bool { return !a.title.restates(&b.title, threshold) }
 	redated := func(a, b *entry) bool { return !a.within(repostWindow, b) }
 	pages := reused(entries, func(e *entry) uint64 { return e.page }, func(a, b *entry) bool {
-		return retitled(a, b) || redated(a, b) || !a.title.distinctive && a.TextSum != b.TextSum
+		return retitled(a, b) || redated(a, b) || (!a.title.distinctive && a.TextSum != b.TextSum)
 	})
 	bodies := reused(entries, func(e *entry) uint64 { return e.TextSum }, retitled)
 	titles := reused(entries, func(e *entry) uint64 { return e.title.exact }, redated)

@@ -1,6 +1,10 @@
 package dedupe
 
-import "time"
+import (
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
+)
 
 // How far apart in time two copies may be.
 const (
@@ -13,20 +17,30 @@ func sameStory(a, b *entry, threshold float64) bool {
 	switch {
 	case a.Feed != b.Feed && a.page == b.page && a.hasOwnPage():
 		// Editors retitle a link freely, but a "latest release" page outlives each version.
-		return a.title.exact == b.title.exact || !editionsConflict(a.Title, b.Title)
+		return a.title.exact == b.title.exact || !editionsConflict(a.title.plain, b.title.plain)
 	case a.Feed != b.Feed && sameSiteAndName(a, b):
 		return true
 	case a.Feed == b.Feed && a.document == b.document && a.page != b.page: // anchors on one changelog
 		return false
+	}
+	return areCopies(a, b, threshold) && !a.title.clashes(&b.title)
+}
+
+// editionsConflict reports whether two titles name different versions or different dates.
+func editionsConflict(a, b string) bool {
+	return facts.ReadEdition(a, "").Differs(facts.ReadEdition(b, "")) || facts.DatesDiffer(a, b)
+}
+
+// areCopies goes by titles, texts and times, for two items whose links do not settle it.
+func areCopies(a, b *entry, threshold float64) bool {
+	switch {
 	case a.title.generic && a.bothDated(b) && a.Published.YearDay() != b.Published.YearDay():
-		return false
-	case a.title.facts != b.title.facts:
 		return false
 	case (a.series || b.series) && (!a.bothDated(b) || !a.within(seriesWindow, b)):
 		return false
 	case a.title.exact == b.title.exact && a.page != 0 && a.page == b.page && a.TextSum == b.TextSum:
 		return a.within(repostWindow, b)
-	case a.title.blank || b.title.blank || a.onForge && b.onForge && a.page != b.page:
+	case a.title.blank, b.title.blank, a.onForge && b.onForge && a.page != b.page:
 		return false
 	case a.Feed == b.Feed:
 		return isRepost(a, b, threshold)
@@ -47,8 +61,10 @@ func isRepost(a, b *entry, threshold float64) bool {
 	if sameBody(a, b, threshold) {
 		return a.title.distinctive || a.bothDated(b)
 	}
-	return a.page == b.page && a.hasOwnPage() ||
-		titlesSuffice(a, b) && a.title.exact == b.title.exact && a.TextSum == b.TextSum
+	if a.page == b.page && a.hasOwnPage() {
+		return true
+	}
+	return titlesSuffice(a, b) && a.title.exact == b.title.exact && a.TextSum == b.TextSum
 }
 
 func isSyndicated(a, b *entry, threshold float64) bool {
@@ -67,11 +83,13 @@ func isSyndicated(a, b *entry, threshold float64) bool {
 // titlesSuffice reports whether matching titles need no body to back them.
 // Short ones recur by chance: "Elevated API error rates".
 func titlesSuffice(a, b *entry) bool {
-	return a.title.distinctive && b.title.distinctive && (a.page != 0 && a.page == b.page || a.longTitle && b.longTitle)
+	sameLink := a.page != 0 && a.page == b.page
+	bothLong := a.longTitle && b.longTitle
+	return a.title.distinctive && b.title.distinctive && (sameLink || bothLong)
 }
 
 func sameBody(a, b *entry, threshold float64) bool {
-	return a.TextSum == b.TextSum && a.hasOwnBody() || similarBody(a, b, threshold)
+	return (a.TextSum == b.TextSum && a.hasOwnBody()) || similarBody(a, b, threshold)
 }
 
 func similarBody(a, b *entry, threshold float64) bool {

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 )
 
 // maxTextBytes bounds the work spent on one title or body.
@@ -23,11 +23,12 @@ type word struct {
 
 // wording is a title or body, reduced to what comparison needs.
 type wording struct {
+	plain  string
 	words  []word // distinct, sorted by hash
 	sketch uint64 // a bit for each word, to dismiss most pairs at a glance
-	facts  uint64 // hash of the numbers, dates, negations and signs, in order
-	exact  uint64 // hash of everything, in order
-	sides  uint64 // the bits of its words in opposites
+	exact  uint64 // hash of all the words, in order
+
+	statement *facts.Statement // read only once another text has nearly the same words
 
 	distinctive bool // two authors would hardly choose it for different stories
 	generic     bool // only everyday words: "Weekly links"
@@ -44,19 +45,19 @@ type tally struct {
 	length       int // of all but numbers
 	subject      int // of the words that say what it is about
 	hasNumber    bool
+	hasFact      bool
 	aboutRelease bool
 }
 
 func newWording(plain string) wording {
 	plain = plain[:min(len(plain), maxTextBytes)]
 	all := tokens(plain)
-	w := wording{words: make([]word, 0, len(all))}
+	w := wording{plain: plain, words: make([]word, 0, len(all))}
 	var counts tally
 	for _, token := range all {
 		w.add(token, &counts)
 	}
-	w.blank = counts.subject == 0 && (w.facts != 0 || counts.length == 0)
-	w.addSigns(plain)
+	w.blank = counts.subject == 0 && (counts.hasNumber || counts.hasFact || counts.length == 0)
 	if hasVersion(plain) {
 		counts.subject += 4 // a name with a version is as telling as three words
 	} else if counts.hasNumber && counts.length >= 4 && !counts.aboutRelease {
@@ -64,7 +65,6 @@ func newWording(plain string) wording {
 	}
 	w.generic = counts.subject == 0
 	w.distinctive = counts.isDistinctive()
-	w.exact = mix(mix(w.exact, 0), w.facts) // stirred first: in "v1.2" the two are equal, and would cancel
 	slices.SortFunc(w.words, func(a, b word) int {
 		return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.position, b.position))
 	})
@@ -77,13 +77,11 @@ func (w *wording) add(token string, counts *tally) {
 	w.words = append(w.words, word{hash: uint32(hash), position: int32(len(w.words))})
 	w.sketch |= 1 << (hash % 64)
 	w.exact = mix(w.exact, hash)
-	w.sides |= sides()[token]
 	switch classify(token) {
 	case numberWord:
-		w.facts = mix(w.facts, hash)
 		counts.hasNumber = true
 	case factWord:
-		w.facts = mix(w.facts, hash)
+		counts.hasFact = true
 		counts.length += 2
 	case commonWord:
 		counts.length += 2
@@ -105,7 +103,7 @@ func (t tally) isDistinctive() bool {
 	if t.hasNumber {
 		withNumber += 2
 	}
-	return withNumber >= 8 && t.subject >= 6 || t.length >= 10 && t.subject >= 4
+	return (withNumber >= 8 && t.subject >= 6) || (t.length >= 10 && t.subject >= 4)
 }
 
 // isLong reports whether a title has five words. Two CJK characters make a word.
@@ -129,27 +127,6 @@ func isLong(title string) bool {
 	return false
 }
 
-// addSigns adds the facts that tokens lose, as in "-5%", "€5" and "不支持".
-func (w *wording) addSigns(plain string) {
-	previous := ' '
-	for i, r := range plain {
-		isSign := false
-		switch {
-		case r == '-' || r == '−':
-			next, _ := utf8.DecodeRuneInString(plain[i+utf8.RuneLen(r):])
-			isSign = previous == ' ' && unicode.IsDigit(next)
-		case r < utf8.RuneSelf:
-			isSign = r == '+' || r == '$' || r == '%' || r == '#' && previous != ' '
-		default:
-			isSign = isCJKFact(r) || strings.ContainsRune("€£¥₹", r)
-		}
-		if isSign {
-			w.facts = mix(w.facts, uint64(r))
-		}
-		previous = r
-	}
-}
-
 // hasVersion reports whether a text has a dot between two digits.
 func hasVersion(plain string) bool {
 	for i := 1; i+1 < len(plain); i++ {
@@ -169,22 +146,33 @@ func mix(sum, value uint64) uint64 {
 // and with the shared words in the same order.
 func (w *wording) resembles(other *wording, threshold float64) bool {
 	if w.exact == other.exact {
-		return true
+		return !w.clashes(other)
 	}
 	total := len(w.words) + len(other.words)
 	similar := func(shared int) bool { return float64(shared)/float64(total-shared) >= threshold }
 	atMost := (total - bits.OnesCount64(w.sketch^other.sketch)) / 2
-	if w.facts != other.facts || opposed(w.sides, other.sides) || !similar(atMost) {
+	if !similar(atMost) {
 		return false
 	}
 	shared := w.shared(other, make([][2]int32, 0, 32))
-	return similar(len(shared)) && inOrder(shared)
+	return similar(len(shared)) && inOrder(shared) && !w.clashes(other)
+}
+
+// clashes reports whether the two state different facts.
+func (w *wording) clashes(other *wording) bool {
+	return w.plain != other.plain && w.read().Clashes(other.read())
+}
+
+func (w *wording) read() *facts.Statement {
+	if w.statement == nil {
+		w.statement = facts.ReadStatement(w.plain)
+	}
+	return w.statement
 }
 
 // restates is resembles where words may be added but none replaced.
 func (w *wording) restates(other *wording, threshold float64) bool {
-	return w.exact == other.exact ||
-		w.resembles(other, threshold) && len(w.shared(other, nil)) == min(len(w.words), len(other.words))
+	return w.resembles(other, threshold) && len(w.shared(other, nil)) == min(len(w.words), len(other.words))
 }
 
 // shared appends to positions where each shared word stands in w and in other.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
 )
 
@@ -45,7 +46,7 @@ type comparer struct {
 	texts    []tfidf.Text
 	vectors  []tfidf.Vector
 	postings [][]tfidf.Posting
-	editions []editions // read when first needed
+	editions []*facts.Edition // read when first needed
 
 	// Scratch space for tiesOf: an overlap for each report, and the reports whose overlap is in use.
 	overlaps    []tfidf.Overlap
@@ -59,7 +60,7 @@ func newComparer(corpus *tfidf.Corpus, reports []Report) *comparer {
 		texts:    corpus.Texts,
 		vectors:  vectors,
 		postings: corpus.Postings(vectors),
-		editions: make([]editions, len(reports)),
+		editions: make([]*facts.Edition, len(reports)),
 		overlaps: make([]tfidf.Overlap, len(reports)),
 	}
 }
@@ -111,4 +112,24 @@ func (c *comparer) gatherOverlaps(report int) []int {
 	}
 	c.overlapping = others
 	return others
+}
+
+// editionsDiffer reports whether any report of one group differs in its edition from any of the other.
+func (c *comparer) editionsDiffer(groupA, groupB []int) bool {
+	for _, a := range groupA {
+		for _, b := range groupB {
+			ours, theirs := c.editionOf(a), c.editionOf(b)
+			if ours.Differs(theirs) || ours.IsRenumbered(theirs) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *comparer) editionOf(report int) *facts.Edition {
+	if c.editions[report] == nil {
+		c.editions[report] = facts.ReadEdition(c.texts[report].Title, c.texts[report].Lead)
+	}
+	return c.editions[report]
 }

@@ -162,13 +162,3 @@ func TestKnownCopiesShareAStory(t *testing.T) {
 		t.Errorf("got %+v", stories)
 	}
 }
-
-func FuzzEditions(f *testing.F) {
-	f.Add("Tarn v3.5.0-rc.1 #12 第3期 CVE-2026-1234", "$2.5m S01E02")
-	f.Fuzz(func(t *testing.T, title, lead string) {
-		found := readEditions(tfidf.Text{Title: title, Lead: lead})
-		if found.differFrom(found) {
-			t.Errorf("%v differs from itself", found)
-		}
-	})
-}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/internal/testcorpus"
 )
 
@@ -71,7 +72,8 @@ func TestRatesOnRealSentences(t *testing.T) {
 		}
 
 		// One digit changes, anywhere but in a date or an address.
-		altered := []byte(datePattern().ReplaceAllString(normalize(withoutLinks(sentence)), "that day"))
+		_, undated := facts.Dates(withoutLinks(sentence))
+		altered := []byte(undated)
 		places := digit.FindAllIndex(altered, -1)
 		at := places[random.IntN(len(places))][0]
 		altered[at] = '0' + (altered[at]-'0'+1+byte(random.IntN(9)))%10
@@ -93,7 +95,7 @@ func TestRateOnRealHeadlines(t *testing.T) {
 	for _, item := range corpusTexts(t) {
 		headline, body, _ := strings.Cut(item, ".\n")
 		claims := claimsIn(withoutLinks(headline))
-		isAbsent := func(claim figure) bool { return text.CountWord(withoutLinks(body), claim.written) == 0 }
+		isAbsent := func(claim figure) bool { return text.CountWord(withoutLinks(body), claim.Written) == 0 }
 		if len(claims) == 0 || slices.ContainsFunc(claims, isAbsent) {
 			continue
 		}

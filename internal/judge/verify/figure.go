@@ -3,215 +3,150 @@ package verify
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 )
 
-// figure is a number, version or advisory number in a text. "1.200" can be read
-// in several ways, so a figure keeps every reading.
+// figure is a figure of a note, or of the source that it names.
 type figure struct {
-	written string
-	source  string
-
-	before, after string // the words on either side
-	isPartOfName  bool   // as in "COVID-19" and "Java 7", where the word before is the rest of the name
-	isInRange     bool   // as in "5 to 10%", where the unit is written once for both
-
-	advisory string    // such as "cve-2027-1234"; an advisory has no other reading
-	version  string    // the digits as written, if they have a dot and no unit or scale
-	values   []float64 // as an amount, with its scale multiplied in
-	unit     string    // a currency sign, "%" or a size such as "gb"
-	rounding float64   // how far from an exact amount this one may be
+	facts.Figure
+	source string
 }
 
-const (
-	advisorySyntax = `(?P<advisory>\b(?:GHSA(?:-\w{4}){3}|(?:[A-Z]{2,}|cve)[- ]\d{4}[-:]\d{3,}|` +
-		`[A-Z]{3,}-\d{4,}(?:-\d+)?)\b)`
-	hedgeSyntax = `(?P<hedge>(?i:\b(?:about|around|roughly|nearly|almost|over|under|some|than|` +
-		`approximately) |~|约))?`
-	signSyntax   = `(?P<sign>[$€£¥] ?)?`
-	digitsSyntax = `(?P<digits>\d{1,3}(?:[ '’]\d{3})+\b(?:[.,]\d+)?|\d+(?:[.,]\d+)*)`
-	scaleSyntax  = `(?P<scale>(?i:[ -]?(?:thousand|mill?iard(?:en|e|o|i)?|mill?ion(?:en|e|i)?|millón|millones|` +
-		`billion|trillion|bn|mn|tn|mln|mio|mrd)s?\b| ?(?:млн|млрд|тыс)|[kmbt]\b)|万亿|[万萬亿億兆만억조])?`
-	unitSyntax = `(?P<unit> ?(?:[%€£]|(?i:per ?cent|dollars?|euros?|[kmgt]i?b)\b))?`
-
-	monthSyntax = `(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|` +
-		`Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)`
-	daySyntax = `\d{1,2}(?:st|nd|rd|th)?`
-)
-
-var (
-	figurePattern = pattern(advisorySyntax + `|` + hedgeSyntax + signSyntax + digitsSyntax + scaleSyntax + unitSyntax)
-	datePattern   = pattern(`\b\d{4}-\d\d(?:-\d\d)?\b|\d{1,2}月\d{1,2}日|\b` +
-		monthSyntax + `\.? ` + daySyntax + `\b|\b` + daySyntax + ` (?:of )?` + monthSyntax + `\b`)
-)
-
-// claimsIn returns the figures of a note that need a source. Days do not, as a
-// note rightly writes a date where its source says "on Tuesday".
-func claimsIn(note string) []figure {
-	note = datePattern().ReplaceAllString(normalize(note), ";")
-	return writtenInDigits(wholeHourPattern().ReplaceAllString(note, "$1"))
-}
-
-// figuresIn returns all that a source can be taken to say in figures.
-func figuresIn(source string) []figure {
-	source = normalize(source)
-	figures := slices.Concat(writtenInDigits(source), writtenInWords(source), writtenInCJK(source))
-	for _, match := range afternoonPattern().FindAllStringSubmatch(source, -1) {
-		hour, _ := strconv.ParseFloat(match[1], 64)
-		figures = append(figures, figure{values: []float64{hour + 12}})
+func missingFigures(note string, sources []Source) []Miss {
+	claims := claimsIn(note)
+	inWords := facts.FiguresInWords(note)
+	if len(claims)+len(inWords) == 0 {
+		return nil
 	}
-	// "in 2020 100 people" and "1,2,3" may be several numbers and not one. So is the date "18.06.2024".
-	for _, found := range figures {
-		isList := strings.Contains(found.written, ",") && !groupedPattern().MatchString(found.written)
-		if isList || partsPattern().MatchString(found.written) {
-			apart := strings.NewReplacer(" ", ";", ",", ";", ".", ";").Replace(found.written)
-			figures = append(figures, writtenInDigits(apart)...)
+	var known []figure
+	for _, source := range sources {
+		for _, found := range append(facts.Figures(withoutLinks(source.Text)), impliedYears(source)...) {
+			known = append(known, figure{found, source.ID})
 		}
 	}
-	return figures
+	for _, found := range inWords {
+		if claim := (figure{Figure: found}); claim.isContradictedBy(known) {
+			claims = append(claims, claim)
+		}
+	}
+	var misses []Miss
+	for _, claim := range claims {
+		nearest, found := claim.lookUp(known)
+		if !found {
+			misses = append(misses, Miss{Claim: claim.Written, Nearest: nearest.Written, Source: nearest.source})
+		}
+	}
+	return misses
 }
 
-var (
-	wholeHourPattern  = pattern(`\b(\d\d?):00\b`)
-	afternoonPattern  = pattern(`(?i)\b(\d\d?)(?:[:.]\d\d)? ?p\.?m\b`)
-	rangeStartPattern = pattern(`\d ?(?:-|to|and|or) ?$`)
-	rangeEndPattern   = pattern(`^ ?(?:-|to|and|or) ?\d`)
-	namePattern       = pattern(`(\p{Lu}\pL*)[ -]?$`)
-	partsPattern      = pattern(`\d \d|^\d\d?\.\d\d?\.\d{4}$`)
-	groupedPattern    = pattern(`^\D*\d+(,\d{1,2}|(,\d{3})+)($|[^\d,])`)
-)
-
-// normalize makes digits, spaces and hyphens of every width plain ones.
-func normalize(passage string) string {
-	return strings.NewReplacer("‐", "-", "–", "-", "−", "-", "*", "").Replace(norm.NFKC.String(passage))
+// claimsIn returns the figures that a note writes in digits, apart from its dates.
+func claimsIn(note string) []figure {
+	_, undated := facts.Dates(note)
+	var claims []figure
+	for _, found := range facts.FiguresInDigits(undated) {
+		claims = append(claims, figure{Figure: found})
+	}
+	return claims
 }
 
-func writtenInDigits(passage string) []figure {
-	var figures []figure
-	syntax := figurePattern()
-	for _, match := range syntax.FindAllStringSubmatchIndex(passage, -1) {
-		part := func(name string) string { return string(syntax.ExpandString(nil, "$"+name, passage, match)) }
-		found := figure{written: strings.TrimPrefix(part("0"), part("hedge"))}
-		found.before, found.after = neighbours(passage, match[0], match[1])
-		if part("advisory") != "" {
-			found.advisory = strings.ToLower(strings.ReplaceAll(part("advisory"), " ", "-"))
-			figures = append(figures, found)
+// isContradictedBy is for a number in words. It reports whether a source has another between the same
+// words, and this one nowhere. Otherwise it claims nothing: a note may count for itself, as in "two reasons".
+func (f figure) isContradictedBy(known []figure) bool {
+	isRival := func(other figure) bool { return other.Before == f.Before && other.After == f.After }
+	isSame := func(other figure) bool { return f.IsBorneOutBy(other.Figure) }
+	return f.After != "" && f.Values[0] > 1 && slices.ContainsFunc(known, isRival) && !slices.ContainsFunc(known, isSame)
+}
+
+// lookUp reports whether the sources have the figure and, if not, returns the nearest that they have.
+//
+// A long text has most small numbers somewhere. So where a source has a rival,
+// which is another figure in the very place of this one, a match in an unrelated place does not count.
+func (f figure) lookUp(known []figure) (nearest figure, found bool) {
+	var rivals []figure
+	for _, other := range known {
+		switch {
+		case !f.IsBorneOutBy(other.Figure):
+			if f.hasRivalIn(other) {
+				rivals = append(rivals, other)
+			}
+		case f.isRelatedTo(other):
+			return figure{}, true
+		default:
+			found = true
+		}
+	}
+	if len(rivals) > 0 {
+		return f.nearest(rivals), false
+	}
+	if found {
+		return figure{}, true
+	}
+	return f.nearest(known), false
+}
+
+func (f figure) hasRivalIn(other figure) bool {
+	isBetweenSameWords := other.Before == f.Before && other.After == f.After && f.Before+f.After != ""
+	hasSameName := f.IsPartOfName && other.IsPartOfName && other.Before == f.Before
+	hasSameUnit := f.Unit != "" && other.Unit == f.Unit
+	hasSameParts := strings.Count(f.Version, ".") == strings.Count(other.Version, ".")
+	return isBetweenSameWords && hasSameParts || hasSameName || hasSameUnit
+}
+
+// isRelatedTo reports whether a figure of the same value also has the same unit or a telling word beside it.
+func (f figure) isRelatedTo(other figure) bool {
+	sameBefore := other.Before == f.Before
+	sameAfter := other.After == f.After
+	const tooLargeForChance = 10_000
+	isLarge := len(f.Values) > 0 && f.Values[0] >= tooLargeForChance
+	if f.Unit != "" && (other.Unit == f.Unit || other.IsInRange || isLarge) {
+		return true
+	}
+	return sameBefore && sameAfter || sameBefore && (f.IsPartOfName || isTelling(f.Before)) ||
+		sameAfter && isTelling(f.After)
+}
+
+func isTelling(word string) bool { return word != "" && !text.IsStopWord(word) }
+
+// nearest returns the known figure that f is most likely a slip for, or none.
+func (f figure) nearest(known []figure) figure {
+	var nearest figure
+	best := 0.0
+	for _, other := range known {
+		if other.Written == "" || (f.Advisory == "") != (other.Advisory == "") {
 			continue
 		}
-		found.isPartOfName = endsInName(passage[max(0, match[0]-reach):match[0]])
-		found.isInRange = isInRange(passage, match[0], match[1])
-		digits := part("digits")
-		scale := scaleOf(part("scale"))
-		found.unit = unitOf(part("sign") + part("unit"))
-		if found.unit == "" && scale == 1 && strings.Contains(digits, ".") {
-			found.version = digits
+		score := sharedEnds(f.Written, other.Written)
+		if f.Unit == other.Unit && strings.Count(f.Version, ".") == strings.Count(other.Version, ".") {
+			score++
 		}
-		for _, value := range amounts(digits) {
-			found.values = append(found.values, value*scale)
-			if part("scale") == "m" && found.unit == "" {
-				found.values = append(found.values, value) // metres or minutes
-			}
+		if len(f.Values) > 0 && len(other.Values) > 0 {
+			score += min(f.Values[0], other.Values[0]) / max(f.Values[0], other.Values[0], 1)
 		}
-		isMeasured := found.unit != "" && strings.Contains(digits, ".")
-		if scale > 1 || isMeasured || part("hedge") != "" {
-			found.rounding = scale * lastPlace(digits, part("hedge") != "")
+		if len(f.Version) == len(other.Version) && f.Version != "" {
+			last := len(f.Version) - 1
+			score -= math.Abs(float64(f.Version[last])-float64(other.Version[last])) / 100
 		}
-		if scale > 1 && part("hedge") != "" && len(found.values) > 0 {
-			// "over 12k" may be 12,945.
-			found.rounding = max(found.rounding, min(2*found.rounding, found.values[0]/10))
-		}
-		figures = append(figures, found)
-	}
-	return figures
-}
-
-func isInRange(passage string, start, end int) bool {
-	return rangeStartPattern().MatchString(passage[max(0, start-reach):start]) ||
-		rangeEndPattern().MatchString(passage[end:min(len(passage), end+reach)])
-}
-
-func endsInName(passage string) bool {
-	match := namePattern().FindStringSubmatch(passage)
-	return match != nil && (len(match[1]) == 1 || !text.IsStopWord(text.Fold(match[1])))
-}
-
-func scaleOf(word string) float64 {
-	word = strings.TrimSuffix(strings.ToLower(strings.Trim(word, " -")), "s")
-	switch word {
-	case "十":
-		return 1e1
-	case "百":
-		return 1e2
-	case "k", "thousand", "тыс", "千", "천":
-		return 1e3
-	case "万", "萬", "만":
-		return 1e4
-	case "m", "mn", "mln", "mio", "млн", "million", "millionen", "millón", "millone", "milione", "milioni":
-		return 1e6
-	case "亿", "億", "억":
-		return 1e8
-	case "b", "bn", "mrd", "млрд", "billion", "milliard", "milliarde", "milliarden", "miliardo", "miliardi":
-		return 1e9
-	case "t", "tn", "trillion", "万亿", "兆", "조":
-		return 1e12
-	}
-	return 1
-}
-
-func unitOf(written string) string {
-	written = strings.ToLower(written)
-	for _, names := range [][]string{{"%", "per"}, {"$", "dollar"}, {"€", "euro"}, {"£"}, {"¥"}} {
-		if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(written, name) }) {
-			return names[0]
+		if score > best {
+			best = score
+			nearest = other
 		}
 	}
-	return strings.Replace(strings.TrimSpace(written), "ib", "b", 1)
+	return nearest
 }
 
-var (
-	pointPattern = pattern(`^(\d+|[1-9]\d{0,2}(,\d\d)*([, '’]\d{3})+)(\.\d+)?$`)
-	commaPattern = pattern(`^(\d+|[1-9]\d{0,2}([. '’]\d{3})+)(,\d+)?$`)
-)
-
-// amounts reads digits both with a decimal point and with a decimal comma.
-func amounts(digits string) []float64 {
-	var readings []string
-	if pointPattern().MatchString(digits) {
-		readings = append(readings, strings.ReplaceAll(digits, ",", ""))
+// sharedEnds returns the share of two texts that is their common start and end.
+func sharedEnds(a, b string) float64 {
+	shorter := min(len(a), len(b))
+	start := 0
+	for start < shorter && a[start] == b[start] {
+		start++
 	}
-	// In "1,200" the comma is taken to group thousands: few amounts have three decimals.
-	isGrouped := len(readings) > 0 && strings.Contains(digits, ",")
-	if !isGrouped && commaPattern().MatchString(digits) {
-		readings = append(readings, strings.ReplaceAll(strings.ReplaceAll(digits, ".", ""), ",", "."))
+	end := 0
+	for start+end < shorter && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
 	}
-	var values []float64
-	for _, reading := range readings {
-		reading = strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(reading, " ", ""), "'", ""), "’", "")
-		value, err := strconv.ParseFloat(reading, 64)
-		if err == nil {
-			values = append(values, value)
-		}
-	}
-	return slices.Compact(values)
-}
-
-// lastPlace returns how much rounding could have changed a number: 0.05 for "1.2".
-// After a word such as "about", trailing zeros count as rounded too, by up to a tenth.
-func lastPlace(digits string, isHedged bool) float64 {
-	_, decimals, hasPoint := strings.Cut(digits, ".")
-	if hasPoint {
-		return math.Pow10(-len(decimals)) / 2
-	}
-	digits = strings.ReplaceAll(digits, ",", "")
-	zeros := len(digits) - len(strings.TrimRight(digits, "0"))
-	value, _ := strconv.ParseFloat(digits, 64)
-	if isHedged && zeros > 0 {
-		return min(math.Pow10(zeros), value/10)
-	}
-	return 0.5
+	return float64(start+end) / float64(max(len(a), len(b)))
 }

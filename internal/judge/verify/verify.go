@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 )
 
 // Source is a text that a note cites.
@@ -74,41 +75,19 @@ func withoutLinks(markdown string) string {
 	return escapePattern().ReplaceAllString(plain, "$1")
 }
 
-func missingFigures(note string, sources []Source) []Miss {
-	claims := claimsIn(note)
-	if len(claims) == 0 && len(writtenInWords(note)) == 0 {
-		return nil
-	}
-	var known []figure
-	for _, source := range sources {
-		for _, found := range append(figuresIn(withoutLinks(source.Text)), impliedYears(source)...) {
-			found.source = source.ID
-			known = append(known, found)
-		}
-	}
-	var misses []Miss
-	for _, claim := range append(claims, contradicted(note, known)...) {
-		nearest, found := claim.lookUp(known)
-		if !found {
-			misses = append(misses, Miss{Claim: claim.written, Nearest: nearest.written, Source: nearest.source})
-		}
-	}
-	return misses
-}
-
 // impliedYears returns the years that a source can mean without naming them. Notes
 // are meant to use absolute dates, so "next year" rightly becomes a number.
-func impliedYears(source Source) []figure {
+func impliedYears(source Source) []facts.Figure {
 	digits, _, _ := strings.Cut(source.Date, "-")
 	year, err := strconv.Atoi(digits)
 	if err != nil {
 		return nil
 	}
-	years := []figure{{values: []float64{float64(year)}}}
+	years := []facts.Figure{{Values: []float64{float64(year)}}}
 	folded := text.Fold(source.Text)
 	for phrase, distance := range map[string]int{"last year": -1, "a year ago": -1, "next year": 1} {
 		if strings.Contains(folded, phrase) {
-			years = append(years, figure{values: []float64{float64(year + distance)}})
+			years = append(years, facts.Figure{Values: []float64{float64(year + distance)}})
 		}
 	}
 	return years

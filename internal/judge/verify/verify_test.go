@@ -65,7 +65,7 @@ func TestWhatIsMissingIsNamedWithTheNearest(t *testing.T) {
 	for _, c := range [][3]string{
 		{"3.4.7 is out, yes 3.4.7.", "3.3.7 fixes 12 bugs in 2.0", "3.4.7 is not in k3f9x2ab, which has 3.3.7"},
 		{"3.3.7", "3.3.5 and 3.3.6", "3.3.7 is not in k3f9x2ab, which has 3.3.6"},
-		{"It took 4 days.", "It took 9 days, for 4 people", "4 is not in k3f9x2ab, which has 9"},
+		{"It took 4 days.", "It took 9 days, for 4 people", "4 days is not in k3f9x2ab, which has 9 days"},
 		{"3.1 is out.", "3.10 is out", "3.1 is not in k3f9x2ab, which has 3.10"},
 		{"3.5.2 is out.", "3.5 is out", "3.5.2 is not in k3f9x2ab, which has 3.5"},
 		{"$5 billion", "$5 million", "$5 billion is not in k3f9x2ab, which has $5 million"},

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/filter"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -173,7 +174,7 @@ func (w *itemWriter) kindOfChange(stored *state.Item, item *feed.Item, fate nove
 		return state.KindUpdate, nil
 	}
 	before, err := w.tx.HTML(stored)
-	if err != nil || !novelty.ChangedMaterially(prose.Text(before), prose.Text(item.Body.HTML())) {
+	if err != nil || !facts.Compare(prose.Text(before), prose.Text(item.Body.HTML())).Material {
 		return "", err
 	}
 	return state.KindEdit, nil

@@ -1,22 +1,15 @@
-package novelty
+package facts
 
 import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/runes"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
-
-// ChangedMaterially reports whether two plain texts may say different things. Spelling, case,
-// punctuation, small words and counters of comments or views do not count. Any other word or figure does.
-func ChangedMaterially(oldText, newText string) bool {
-	return oldText != newText && compareWords(oldText, newText).material
-}
 
 // sameButForTypos reads two texts side by side, and stops at the first difference that is no slip of the pen.
 func sameButForTypos(a, b []string) bool {
@@ -34,9 +27,9 @@ func sameButForTypos(a, b []string) bool {
 			previous = strings.Join(a[:fromA], "")
 			a = a[fromA:]
 			b = b[fromB:]
-		case len(a) > 0 && isDispensable(a[0], previous):
+		case len(a) > 0 && isDispensable(a, previous):
 			a = a[1:]
-		case len(b) > 0 && isDispensable(b[0], previous):
+		case len(b) > 0 && isDispensable(b, previous):
 			b = b[1:]
 		default:
 			return false
@@ -52,7 +45,7 @@ func sameOpening(a, b []string) (fromA, fromB int) {
 		return 0, 0
 	case a[0] == b[0]:
 		return 1, 1
-	case hasDigit(a[0]) || hasDigit(b[0]) || strings.ContainsFunc(a[0]+b[0], text.IsCJK):
+	case isFigurePart(a[0]) || isFigurePart(b[0]) || strings.ContainsFunc(a[0]+b[0], text.IsCJK):
 		return 0, 0
 	case len(a) > 1 && a[0]+a[1] == b[0]:
 		return 2, 1
@@ -70,7 +63,10 @@ func slippedCharacter(a, b []string) (fromA, fromB int) {
 	const agreeing = 2
 	for _, slip := range [][2]int{{1, 1}, {1, 0}, {0, 1}, {2, 2}} {
 		fromA, fromB = slip[0], slip[1]
-		if fromA > len(a) || fromB > len(b) || fromA == 2 && (a[0] != b[1] || a[1] != b[0]) {
+		if fromA > len(a) || fromB > len(b) {
+			continue
+		}
+		if fromA == 2 && (a[0] != b[1] || a[1] != b[0]) {
 			continue
 		}
 		afterA := a[fromA:min(len(a), fromA+agreeing)]
@@ -85,30 +81,39 @@ func slippedCharacter(a, b []string) (fromA, fromB int) {
 // isNoSlip reports whether a word is other than one character, or a character that can turn a sentence by itself.
 func isNoSlip(word string) bool {
 	const (
-		figures   = "〇零一二两兩三四五六七八九十百千万萬亿億兆半年月日周週时時分秒일이삼사오육칠팔구십백천만억"
-		negations = "不没沒未无無非否别別勿已ずぬ안못않없미불"
-		opposites = "上下左右前后後东東西南北内外高低大小多少增増减減升降涨漲跌买買卖賣开開关關閉停胜勝败敗负負赢输正异異男女生死早晚新旧春夏秋冬"
+		figures = cjkNumerals + "半年月日周週时時分秒일이삼사오육칠팔구십백"
+		poles   = "已前后後高低多少生死上下左右东東西南北内外大小閉正异異男女早晚新旧春夏秋冬"
 	)
-	r, _ := utf8.DecodeRuneInString(word)
-	return !text.IsCJK(r) || strings.ContainsRune(figures+negations+opposites, r)
+	_, hasOpposite := listedStances()[word]
+	return !text.IsCJK(firstRune(word)) || hasOpposite || isNegation(word) || strings.Contains(figures+poles, word)
 }
 
-// isDispensable reports whether a word can come or go without changing what is said.
-func isDispensable(word, previous string) bool {
-	switch word {
-	case "a", "an", "the", "of", "to", "at", "in", "and", "that", "is", "are", "it", "its",
-		"their", "there", "theyre", "then", "than":
-		return true
+// isSmallWord is true of the words that are most often left out or mistaken for each other.
+// Most stop words are not among them: "before", "all" and "may" all carry a fact.
+var isSmallWord = wordSet("a an the of to at in and that is are it its it's their there they're then than")
+
+// isDispensable reports whether the first of some words can come or go without changing what is said.
+func isDispensable(words []string, previous string) bool {
+	word := words[0]
+	if word == "to" && len(words) > 1 && isFigurePart(words[1]) {
+		return false // "fell 3%" is not "fell to 3%"
 	}
-	return word == previous && !hasDigit(word)
+	isDoubled := word == previous && !isFigurePart(word)
+	return isSmallWord(word) || isPictograph(word) || isDoubled
+}
+
+// isFigurePart reports whether a word has a digit, or is a sign.
+func isFigurePart(word string) bool {
+	return text.HasDigit(word) || !unicode.IsLetter(firstRune(word))
 }
 
 // isTypo reports whether two words are one slip apart: two letters swapped, or one added or
 // mistyped. The ends of a word carry too much to be slips: million and billion, Iran and Iraq.
 func isTypo(first, second string) bool {
-	if isNegation(first) != isNegation(second) {
+	if isNegation(first) != isNegation(second) || stanceOf(first) == stanceOf(second).opposite() {
 		return false
 	}
+	first, second = strings.ReplaceAll(first, "'", ""), strings.ReplaceAll(second, "'", "")
 	if len(first) > 3 && slices.Equal(skeleton(first), skeleton(second)) {
 		return true
 	}
@@ -121,6 +126,8 @@ func isTypo(first, second string) bool {
 		at++
 	}
 	switch {
+	case first == second:
+		return true
 	case len(long) < 3 || len(long) > len(short)+1:
 		return false
 	case len(long) > len(short):
@@ -136,8 +143,4 @@ func isTypo(first, second string) bool {
 // skeleton returns a word without what people most often get wrong: its accents and its doubled letters.
 func skeleton(word string) []rune {
 	return slices.Compact([]rune(runes.Remove(runes.In(unicode.Mn)).String(norm.NFD.String(word))))
-}
-
-func isNegation(word string) bool {
-	return slices.Contains([]string{"no", "not", "nor", "none", "never", "cannot", "cant", "dont", "wont"}, word)
 }

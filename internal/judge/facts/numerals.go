@@ -1,23 +1,25 @@
-package verify
+package facts
 
 import (
 	"strings"
 	"unicode"
 )
 
-var cjkNumberPattern = pattern(`[\d〇零一二两兩三四五六七八九十百千万萬亿億兆천만억조]+`)
+const cjkNumerals = "〇零一二两兩三四五六七八九十百千万萬亿億兆천만억조"
+
+var cjkNumberPattern = pattern(`[\d` + cjkNumerals + `]+`)
 
 // writtenInCJK returns the numbers that have Chinese, Japanese or Korean numerals, such as 三千万 and 1億5000万.
-func writtenInCJK(source string) []figure {
-	var figures []figure
+func writtenInCJK(source string) []Figure {
+	var figures []Figure
 	for _, span := range cjkNumberPattern().FindAllStringIndex(source, -1) {
 		written := source[span[0]:span[1]]
 		followsPoint := strings.HasSuffix(source[:span[0]], ".")
 		if followsPoint || strings.TrimFunc(written, unicode.IsDigit) == "" {
 			continue
 		}
-		found := figure{written: written, values: []float64{cjkValue(written)}}
-		found.before, found.after = neighbours(source, span[0], span[1])
+		found := Figure{Written: written, Values: []float64{cjkValue(written)}}
+		found.Before, found.After = neighbours(source, span[0], span[1])
 		figures = append(figures, found)
 	}
 	return figures
@@ -25,26 +27,26 @@ func writtenInCJK(source string) []figure {
 
 // cjkValue adds up groups of four places, each of which ends in a large scale such as 万.
 func cjkValue(written string) float64 {
-	var total, group, digits float64
+	var total, group, number float64
 	for _, r := range written {
 		scale := scaleOf(string(r))
 		switch {
 		case scale == 1:
-			digits = 10*digits + cjkDigit(r)
+			number = 10*number + cjkDigit(r)
 		case scale < 1e4:
-			group += max(digits, 1) * scale
-			digits = 0
+			group += max(number, 1) * scale
+			number = 0
 		default:
 			if total < scale {
 				group += total // 万亿 is ten thousand times 亿
 				total = 0
 			}
-			total += max(group+digits, 1) * scale
+			total += max(group+number, 1) * scale
 			group = 0
-			digits = 0
+			number = 0
 		}
 	}
-	return total + group + digits
+	return total + group + number
 }
 
 func cjkDigit(r rune) float64 {

@@ -1,9 +1,9 @@
-package novelty
+package facts
 
 import "testing"
 
 //nolint:misspell // the slips are what is tested
-func TestChangedMaterially(t *testing.T) {
+func TestMaterialChanges(t *testing.T) {
 	for _, test := range []struct {
 		before, after string
 		want          bool
@@ -48,15 +48,47 @@ func TestChangedMaterially(t *testing.T) {
 		{"Talks with Iran", "Talks with Iraq", true},
 		{"Leeds beat York", "York beat Leeds", true},
 		{"Due in June", "Due in July", true},
-		{longText, longText + " Update: it is called off.", true},
+		{"Work starts in May.", "Work starts in May. Update: it is called off.", true},
 		{"股价上涨", "股价下跌", true},
 		{"", "Now with text", true},
+		{"Shares fell 3%", "Shares fell to 3%", true},
+		{"The toll hits 40 in Leeds", "The toll hits 45 in Leeds", true},
+		{"The index fell 300 points", "The index fell 900 points", true},
 	} {
-		if got := ChangedMaterially(test.before, test.after); got != test.want {
+		if got := Compare(test.before, test.after).Material; got != test.want {
 			t.Errorf("%q to %q: got %v", test.before, test.after, got)
 		}
-		if got := ChangedMaterially(test.after, test.before); got != test.want {
+		if got := Compare(test.after, test.before).Material; got != test.want {
 			t.Errorf("%q to %q: got %v", test.after, test.before, got)
+		}
+	}
+}
+
+func TestAnyChange(t *testing.T) {
+	for _, test := range []struct {
+		before, after string
+		want          bool
+	}{
+		{"Dr Olsen spoke", "Dr Olson spoke", true},
+		{"A cause of the fire", "The cause of the fire", true},
+		{"It moved 3 %", "It moved +3 %", true},
+		{"It costs $ 40", "It costs £ 40", true},
+		{"Gold ▲ 3", "Gold ▼ 3", true},
+		{"It weighs 1,5 kg", "It weighs 15 kg", true},
+		{"In her view 40 are too many", "In her view 14 are too many", true},
+		{"The rule drew 300 comments.", "The rule drew 900 comments.", true},
+		{"It closed 3 years ago", "It closed 8 years ago", true},
+		{"居民表示欢应", "居民表示欢迎", true},
+		{"It’s “open”, they said", `it's "open" - they said!`, false},
+		{"12 points by ann an hour ago | 3 comments", "340 points by ann 5 hours ago | 1,204 comments", false},
+		{"Points: 12 # Comments: 3", "Points: 90 # Comments: 41", false},
+		{"Pier shut (3 comments)", "Pier shut (14 comments)", false},
+		{"Read it. Comments (3)", "Read it. Comments (4)", false},
+		{"View all 3 comments", "View all 14 comments", false},
+		{"好文章。评论（3）", "好文章。评论（45）", false},
+	} {
+		if got := Compare(test.before, test.after).Any; got != test.want {
+			t.Errorf("%q to %q: got %v", test.before, test.after, got)
 		}
 	}
 }

@@ -1,9 +1,10 @@
-package verify
+package facts
 
 import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
@@ -16,9 +17,8 @@ const (
 	tens     = "twenty thirty forty fifty sixty seventy eighty ninety"
 )
 
-// writtenInWords returns the English numbers of a text, such as "twenty-five" and "a million".
-func writtenInWords(source string) []figure {
-	valueOf := map[string]float64{}
+var numberWords = sync.OnceValue(func() map[string]float64 {
+	valueOf := map[string]float64{"twice": 2, "double": 2, "doubled": 2, "triple": 3, "tripled": 3, "decade": 10}
 	for _, list := range []string{cardinals, ordinals} {
 		for value, word := range strings.Fields(list) {
 			valueOf[word] = float64(value)
@@ -27,25 +27,29 @@ func writtenInWords(source string) []figure {
 	for i, word := range strings.Fields(tens) {
 		valueOf[word] = float64(20 + 10*i)
 	}
-	for value, words := range map[float64]string{2: "twice double doubled", 3: "triple tripled", 10: "decade"} {
-		for word := range strings.FieldsSeq(words) {
-			valueOf[word] = value
-		}
-	}
+	return valueOf
+})
 
-	var figures []figure
+var romanNumerals = strings.Fields("i ii iii iv v vi vii viii ix x xi xii")
+
+// romanValue returns 0 for a word that is no small Roman numeral.
+func romanValue(word string) int { return 1 + slices.Index(romanNumerals, word) }
+
+// FiguresInWords returns the English numbers of a text, such as "twenty-five" and "a million".
+func FiguresInWords(source string) []Figure {
+	var figures []Figure
 	var phrase []string
 	total := 0.0
 	words := slices.Concat([]string{""}, text.Words(source), []string{""})
 	for i, word := range words {
-		value, isNumber := valueOf[word]
+		value, isNumber := numberWords()[word]
 		factor := factorOf(word)
 		switch {
 		case total > 0 && (word == "and" || word == "a") && continuesNumber(words[i-1], words[i+1]):
 			phrase = append(phrase, word)
 			continue
 		case word == "half":
-			figures = append(figures, figure{written: word, values: []float64{50}, unit: "%"})
+			figures = append(figures, Figure{Written: word, Values: []float64{50}, Unit: "%"})
 			total += 0.5
 		case isNumber && total >= 20 && value < total:
 			total += value
@@ -60,12 +64,15 @@ func writtenInWords(source string) []figure {
 			continue
 		}
 		phrase = append(phrase, word)
-		figures = append(figures, figure{
-			written: strings.Join(phrase, " "),
-			values:  []float64{total},
-			before:  words[i-len(phrase)],
-			after:   words[i+1],
-		})
+		if factorOf(words[i+1]) > 1 {
+			continue // the number goes on
+		}
+		found := Figure{Written: strings.Join(phrase, " "), Values: []float64{total}}
+		found.Before, found.After = words[i-len(phrase)], words[i+1]
+		if unit, _ := unitAt(found.After); unit != "" && value == total && !strings.Contains(ordinals, word) {
+			found.Unit, found.After = unit, words[i+2]
+		}
+		figures = append(figures, found)
 	}
 	return figures
 }
@@ -74,16 +81,6 @@ func writtenInWords(source string) []figure {
 // as in "two hundred and ten", "one and a half" and "half a million".
 func continuesNumber(before, after string) bool {
 	return factorOf(before) > 1 || before == "half" || after == "a" || after == "half"
-}
-
-// contradicted returns the numbers that a note writes in words, where a source has another between the same
-// words and that number nowhere. The others claim nothing: a note may count for itself, as in "two reasons".
-func contradicted(note string, known []figure) []figure {
-	return slices.DeleteFunc(writtenInWords(normalize(note)), func(claim figure) bool {
-		isRival := func(other figure) bool { return other.before == claim.before && other.after == claim.after }
-		isWhole := factorOf(claim.after) == 1 && claim.after != "" && claim.values[0] > 1
-		return !isWhole || slices.ContainsFunc(known, claim.isBorneOutBy) || !slices.ContainsFunc(known, isRival)
-	})
 }
 
 func factorOf(word string) float64 {

@@ -1,0 +1,147 @@
+// Package facts reads the figures, versions, dates, negations and names in plain text, and says whether
+// two texts state different facts. It is pure. There is one question for each way in which texts are related:
+//
+//   - Compare, for two versions of one text: has it changed, and does the change matter?
+//   - Statement.Clashes, for texts in nearly the same words: can they be copies?
+//   - Edition.Differs, for headlines in any words: are they about different releases or episodes?
+//   - Dissenters, for the reports of one event: which contradict the rest?
+//   - Figures, Dates and Names, for a note and its sources: what does each claim?
+package facts
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
+)
+
+// pattern compiles an expression when it is first needed, so that it costs nothing at start-up.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// wordSet makes a set of the words in a list when it is first needed.
+func wordSet(list string) func(word string) bool {
+	set := sync.OnceValue(func() map[string]bool {
+		set := map[string]bool{}
+		for word := range strings.FieldsSeq(list) {
+			set[word] = true
+		}
+		return set
+	})
+	return func(word string) bool { return set()[word] }
+}
+
+var plainMarks = strings.NewReplacer("‐", "-", "–", "-", "−", "-", "’", "'", "*", "")
+
+// normalize makes digits, spaces, hyphens and apostrophes of every kind plain ones, and drops emphasis.
+func normalize(passage string) string {
+	return plainMarks.Replace(norm.NFKC.String(passage))
+}
+
+// piece is a word, a number, a run of CJK characters, or any other single character but a space.
+// Facts lie in the case, signs and punctuation that text.Words leaves out.
+type piece struct {
+	written string
+	folded  string
+	space   string // the white space before it
+}
+
+// pieces are those of one passage, in order.
+type pieces []piece
+
+func split(passage string) pieces {
+	rest := normalize(passage)
+	all := make(pieces, 0, len(rest)/4)
+	for {
+		trimmed := strings.TrimLeftFunc(rest, unicode.IsSpace)
+		if trimmed == "" {
+			return all
+		}
+		written := trimmed[:pieceLength(trimmed)]
+		all = append(all, piece{written: written, folded: strings.ToLower(written), space: rest[:len(rest)-len(trimmed)]})
+		rest = trimmed[len(written):]
+	}
+}
+
+// pieceLength returns how many bytes the first piece of a passage has.
+func pieceLength(passage string) int {
+	first, size := utf8.DecodeRuneInString(passage)
+	if text.IsCJK(first) {
+		return len(passage) - len(strings.TrimLeftFunc(passage, text.IsCJK))
+	}
+	if !text.IsWordRune(first) {
+		return size
+	}
+	previous := first
+	for i, r := range passage {
+		if !text.IsWordRune(r) && !joins(previous, r, firstRune(passage[i+1:])) {
+			return i
+		}
+		previous = r
+	}
+	return len(passage)
+}
+
+// joins reports whether a mark stands within a word or a number, as in "isn't" and "1,200.5".
+func joins(before, mark, after rune) bool {
+	if mark == '\'' {
+		return text.IsWordRune(after)
+	}
+	return (mark == '.' || mark == ',') && unicode.IsDigit(before) && unicode.IsDigit(after)
+}
+
+// at returns an empty piece beyond either end.
+func (p pieces) at(i int) piece {
+	if i < 0 || i >= len(p) {
+		return piece{}
+	}
+	return p[i]
+}
+
+func (p piece) isWord() bool {
+	first := firstRune(p.written)
+	return text.IsWordRune(first) || text.IsCJK(first)
+}
+
+func (p piece) isNumber() bool { return unicode.IsDigit(firstRune(p.written)) }
+
+func (p piece) isLowerCase() bool { return unicode.IsLower(firstRune(p.written)) }
+
+func firstRune(word string) rune {
+	if word == "" {
+		return 0
+	}
+	first, _ := utf8.DecodeRuneInString(word)
+	return first
+}
+
+// isSign reports whether a piece is a sign that belongs to a figure, as in -5, $40, <3 and 7%.
+func (p pieces) isSign(i int) bool {
+	before, after := p.at(i-1), p.at(i+1)
+	if p[i].written == "-" {
+		isHyphen := before.isWord() && p[i].space == ""
+		return !isHyphen && after.isNumber() && after.space == ""
+	}
+	mark := firstRune(p[i].written)
+	isSymbol := mark == '%' || (mark != '|' && unicode.In(mark, unicode.Sc, unicode.Sm))
+	return isSymbol && (before.isNumber() || after.isNumber())
+}
+
+// inCharacters makes each Chinese, Japanese or Korean character a word of its own.
+func inCharacters(words []string) []string {
+	spelled := make([]string, 0, len(words))
+	for _, word := range words {
+		if text.IsCJK(firstRune(word)) {
+			spelled = append(spelled, strings.Split(word, "")...)
+		} else {
+			spelled = append(spelled, word)
+		}
+	}
+	return spelled
+}
