@@ -33,7 +33,7 @@ func (s *Settings) requirements() []requirement {
 	_, zoneErr := s.loadLocation()
 	_, timeErr := s.Watch.DigestMinute()
 	formats := strings.Join(deliver.Formats(), ", ")
-	hasReceiver := s.Deliver.Webhook != "" || s.Deliver.DSH != ""
+	hasReceiver := s.Deliver.HasTarget()
 	return []requirement{
 		{isOptionalSubfolder(s.VaultAgentFolder), "vault_agent_folder", "a folder inside the vault, such as agent"},
 		{s.Timeout > 0, "timeout", "more than 0"},

@@ -84,6 +84,12 @@ type Deliver struct {
 	DSH     string `yaml:"dsh"`
 }
 
+// HasTarget reports whether a webhook or dsh is set up.
+func (d Deliver) HasTarget() bool { return d.Webhook != "" || d.DSH != "" }
+
+// IsOn reports whether anything is sent.
+func (d Deliver) IsOn() bool { return d.HasTarget() && d.To != "file" }
+
 // Defaults suit a host that allows a command 30 seconds and 30,000 characters.
 func Defaults() Settings {
 	return Settings{

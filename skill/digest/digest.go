@@ -72,7 +72,10 @@ func Run(ctx context.Context, s *skill.Skill, request Request) (*document.Digest
 			return briefing, err
 		}
 		if request.Deliver && request.Since == "" && len(request.Feeds) == 0 {
-			err = DeliverDue(ctx, w)
+			courier := skill.NewCourier(w)
+			courier.Eager = true
+			defer courier.Close()
+			err = deliverDue(ctx, w, courier)
 		}
 		return briefing, err
 	})
@@ -200,7 +203,7 @@ func (e *Editor) Daily(ctx context.Context, request Request) (*document.Digest, 
 	plan.markShown(today)
 	today.File = briefing.File
 	today.Due = today.Due || request.Deliver
-	today.Done = today.Done || today.Due && !delivers(e.settings.Deliver)
+	today.Done = today.Done || today.Due && !e.settings.Deliver.IsOn()
 	return briefing, saveLog(ctx, e.db, log)
 }
 

@@ -24,7 +24,8 @@ type line struct {
 // span is plain text, a bare address (no text), or a link.
 type span struct{ text, url string }
 
-// markdownToken matches all the inline syntax that a digest has.
+// markdownToken matches all the inline syntax that a digest has. A bare address
+// is one of its own sources: one that feed text holds has its colon escaped.
 var markdownToken = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		escaped = `\\.`
@@ -85,6 +86,23 @@ func readSpans(markdown string) []span {
 		spans = append(spans, span{text: unescape(markdown[done:])})
 	}
 	return spans
+}
+
+// changeText applies change to what lies between the links and addresses of a digest.
+func changeText(markdown string, change func(string) string) string {
+	var changed strings.Builder
+	done := 0
+	for _, match := range markdownToken().FindAllStringIndex(markdown, -1) {
+		start, end := match[0], match[1]
+		if markdown[start] == '\\' {
+			continue
+		}
+		changed.WriteString(change(markdown[done:start]))
+		changed.WriteString(markdown[start:end])
+		done = end
+	}
+	changed.WriteString(change(markdown[done:]))
+	return changed.String()
 }
 
 func unescape(markdown string) string { return string(util.UnescapePunctuations([]byte(markdown))) }

@@ -48,8 +48,8 @@ func TestOnlyOpenConversationsOfAPersonAreLive(t *testing.T) {
 func TestNotifyQueuesTheFixedNotice(t *testing.T) {
 	var payload json.RawMessage
 	url := serveDSH(t, map[string]string{"session.prompt": `{"ok":true,"value":{"accepted":true}}`}, &payload)
-	err := Notify(t.Context(), &http.Client{}, url, "s1")
-	want := `{"content":[{"text":"` + notice + `","type":"text"}],"mode":"queue","sessionId":"s1"}`
+	err := Notify(t.Context(), &http.Client{}, url, "s1", DigestNotice)
+	want := `{"content":[{"text":"` + string(DigestNotice) + `","type":"text"}],"mode":"queue","sessionId":"s1"}`
 	if err != nil || string(payload) != want {
 		t.Errorf("sent %s, error %v", payload, err)
 	}
@@ -62,7 +62,7 @@ func TestARefusalOrAStrangerIsNotADelivery(t *testing.T) {
 		"HTTP 404":          serveDSH(t, nil, nil),
 		"check the address": serve(t, answering(http.StatusOK, "<html>")),
 	} {
-		err := Notify(t.Context(), &http.Client{}, url, "s1")
+		err := Notify(t.Context(), &http.Client{}, url, "s1", DigestNotice)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

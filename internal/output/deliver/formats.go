@@ -15,12 +15,14 @@ const (
 	GoogleChat = "googlechat"
 	Feishu     = "feishu"
 	DingTalk   = "dingtalk"
+	WeCom      = "wecom"
+	Teams      = "teams"
 	JSON       = "json"
 )
 
 // Formats lists the values of deliver.format.
 func Formats() []string {
-	return []string{Slack, Discord, Telegram, Ntfy, GoogleChat, Feishu, DingTalk, JSON}
+	return []string{Slack, Discord, Telegram, Ntfy, GoogleChat, Feishu, DingTalk, WeCom, Teams, JSON}
 }
 
 // IsFormat reports whether name stands for one of Formats.
@@ -34,6 +36,8 @@ func formatNamed(name string) string {
 		return GoogleChat
 	case "lark":
 		return Feishu
+	case "microsoftteams", "msteams":
+		return Teams
 	}
 	return name
 }
@@ -61,6 +65,10 @@ func formatOf(address *url.URL) string {
 		return Feishu
 	case within("oapi.dingtalk.com"), within("oapi.dingtalk.io"):
 		return DingTalk
+	case within("qyapi.weixin.qq.com"):
+		return WeCom
+	case within("api.powerplatform.com"), within("logic.azure.com"), within("webhook.office.com"):
+		return Teams
 	}
 	return JSON
 }
@@ -87,12 +95,15 @@ func serviceFor(format string) chatService {
 	case Feishu:
 		return chatService{markup: plainMarkup(), maxChars: noLimit, maxBytes: 19000}
 	case DingTalk:
-		return chatService{markup: dingTalkMarkup(), maxChars: 4000, maxBytes: 19000}
+		return chatService{markup: simpleMarkdown("  \n"), maxChars: 4000, maxBytes: 19000}
+	case WeCom:
+		return chatService{markup: simpleMarkdown("\n"), maxChars: noLimit, maxBytes: 4096}
+	case Teams:
+		return chatService{markup: teamsMarkup(), maxChars: 10000, maxBytes: 20000}
 	}
-	return chatService{markup: plainMarkup(), maxChars: noLimit, maxBytes: 4000} // ntfy makes a file of a longer one
+	// ntfy's push to a phone holds the text twice, as JSON, in 4,000 bytes.
+	return chatService{markup: plainMarkup(), maxChars: noLimit, maxBytes: 1500}
 }
-
-type object = map[string]any
 
 // payload returns the JSON body of one message.
 func (r *Receiver) payload(part Part) object {
@@ -115,6 +126,33 @@ func (r *Receiver) payload(part Part) object {
 		return object{"msg_type": "text", "content": object{"text": part.text}}
 	case DingTalk:
 		return object{"msgtype": "markdown", "markdown": object{"title": part.title, "text": part.text}}
+	case WeCom:
+		return object{"msgtype": "markdown", "markdown": object{"content": part.text}}
+	case Teams:
+		// A workflow answers 202 to anything, and then drops all but adaptive cards.
+		card := object{"contentType": "application/vnd.microsoft.card.adaptive", "content": adaptiveCard(part.text)}
+		return object{"type": "message", "attachments": []object{card}}
+	}
+	if part.day == "" {
+		return object{"text": part.text}
 	}
 	return object{"text": part.text, "date": part.day}
+}
+
+// adaptiveCard gives each line a block of its own, because Teams runs the lines of one block together.
+func adaptiveCard(text string) object {
+	var blocks []object
+	for paragraph := range strings.SplitSeq(text, "\n\n") {
+		spacing := "Medium"
+		for line := range strings.SplitSeq(paragraph, "\n") {
+			// With an ordinary space after its number, each story would begin a new list at 1.
+			number, rest, found := strings.Cut(line, ". ")
+			if found && strings.Trim(number, "0123456789") == "" {
+				line = number + ".\u00a0" + rest
+			}
+			blocks = append(blocks, object{"type": "TextBlock", "text": line, "wrap": true, "spacing": spacing})
+			spacing = "None"
+		}
+	}
+	return object{"type": "AdaptiveCard", "version": "1.2", "body": blocks, "msteams": object{"width": "Full"}}
 }

@@ -15,7 +15,7 @@ const (
 // jsonPart is the digest as Markdown. It is always one message, because a
 // program at the other end may file each under its date.
 func jsonPart(day, markdown string) Part {
-	text := withoutMentions(markdown)
+	text := withoutMentions(changeText(markdown, withoutAddresses))
 	if len(text) <= maxTextBytes {
 		return Part{day: day, text: text}
 	}

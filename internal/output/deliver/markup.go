@@ -1,7 +1,9 @@
 package deliver
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 )
 
 const zeroWidthSpace = "\u200b"
@@ -31,7 +33,7 @@ func (m markup) write(lines block) string {
 
 func (m markup) writeSpan(s span) string {
 	// Some receivers make a mention of any @name, in whatever markup.
-	text := strings.ReplaceAll(s.text, "@", "@"+zeroWidthSpace)
+	text := strings.ReplaceAll(withoutAddresses(s.text), "@", "@"+zeroWidthSpace)
 	url := encodeBroadcasts(s.url)
 	switch {
 	case url == "":
@@ -40,6 +42,18 @@ func (m markup) writeSpan(s span) string {
 		return m.address(url)
 	}
 	return m.link(text, url)
+}
+
+// addressSign matches what chat apps know an address by: the end of a scheme,
+// a dot before the letters of a domain, and an IP address.
+var addressSign = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`://|[.]\pL\pL|\b(?:\d{1,3}[.]){3}\d{1,3}\b`)
+})
+
+// withoutAddresses keeps a chat app from making a link of anything in a text, which looks the same afterwards.
+func withoutAddresses(text string) string {
+	breaks := strings.NewReplacer(".", "."+zeroWidthSpace, ":", ":"+zeroWidthSpace)
+	return addressSign().ReplaceAllStringFunc(text, breaks.Replace)
 }
 
 // encodeBroadcasts covers receivers that look for these names even inside a URL.
@@ -143,7 +157,8 @@ func discordMarkup() markup {
 func escapeWithBackslashes(text string) string {
 	var out strings.Builder
 	for i, r := range text {
-		if strings.ContainsRune(markupSigns, r) || r == '\\' || r == '#' && i == 0 {
+		opensHeading := r == '#' && i == 0
+		if strings.ContainsRune(markupSigns, r) || r == '\\' || opensHeading {
 			out.WriteByte('\\')
 		}
 		out.WriteRune(r)
@@ -151,15 +166,30 @@ func escapeWithBackslashes(text string) string {
 	return out.String()
 }
 
-func dingTalkMarkup() markup {
+// simpleMarkdown is for the services that read a little Markdown, and no backslash escapes.
+func simpleMarkdown(lineBreak string) markup {
 	text := replacing("<>[]*~`")
 	return markup{
 		text:      text,
 		bold:      between("**", "**"),
 		link:      func(label, url string) string { return markdownLink(text(label), url) },
 		address:   unchanged,
-		lineBreak: "  \n",
+		lineBreak: lineBreak,
 	}
+}
+
+// teamsMarkup also defuses _emphasis_, and the {{DATE(…)}} functions of adaptive cards.
+func teamsMarkup() markup {
+	simple := simpleMarkdown("\n")
+	defuse := func(text string) string { return strings.ReplaceAll(withoutEmphasis(text), "{", "{"+zeroWidthSpace) }
+	teams := simple
+	teams.text = func(text string) string { return simple.text(defuse(text)) }
+	teams.link = func(label, url string) string { return simple.link(defuse(label), url) }
+	// A card does not make a bare address a link.
+	teams.address = func(url string) string {
+		return simple.link(url, strings.NewReplacer("(", "%28", ")", "%29").Replace(url))
+	}
+	return teams
 }
 
 // markdownLink keeps a backslash at the end of the label from escaping its bracket.

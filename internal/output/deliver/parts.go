@@ -2,6 +2,7 @@ package deliver
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"time"
 	"unicode/utf16"
@@ -26,6 +27,7 @@ type Part struct {
 }
 
 // Split turns a digest's Markdown into the messages that the receiver takes, in order.
+// day is "" for a message that is no digest.
 func (r *Receiver) Split(day, markdown string) []Part {
 	var parts []Part
 	if r.format == JSON {
@@ -34,10 +36,23 @@ func (r *Receiver) Split(day, markdown string) []Part {
 		parts = r.chatParts(markdown)
 	}
 	for i, part := range parts {
-		sum := sha256.Sum256(fmt.Appendf(nil, "%q %q", r.address, part.title+part.text))
-		parts[i].Key = fmt.Sprintf("%x", sum[:8])
+		parts[i].Key = shortHash(fmt.Sprintf("%q %q", r.address, part.title+part.text))
 	}
 	return parts
+}
+
+func shortHash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+// bytesOf returns what a part counts for against its service's limit.
+func (r *Receiver) bytesOf(part Part) int {
+	if r.format == Ntfy {
+		pushed, _ := json.Marshal(part.text)
+		return len(pushed)
+	}
+	return len(r.request(part, time.Time{}).Body)
 }
 
 // chatParts fills each message with as many whole stories as fit.
@@ -48,7 +63,7 @@ func (r *Receiver) chatParts(markdown string) []Part {
 	fits := func(text string) bool {
 		part := r.chatPart(service.markup, title+" (999/999)", text)
 		chars := len(utf16.Encode([]rune(part.text)))
-		return chars <= service.maxChars && len(r.request(part, time.Time{}).body) <= service.maxBytes
+		return chars <= service.maxChars && r.bytesOf(part) <= service.maxBytes
 	}
 
 	texts := []string{""}

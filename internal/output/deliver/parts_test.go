@@ -2,6 +2,7 @@ package deliver
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,10 @@ import (
 )
 
 const testAddress = "https://a.test/hook?chat_id=1"
+
+func chatFormats() []string {
+	return slices.DeleteFunc(Formats(), func(format string) bool { return format == JSON })
+}
 
 func story(title, sentence string) string {
 	return "1. " + prose.Link(title, "https://a.test/?a=1&b=2") + " — Blog  \n   " + prose.Escape(sentence)
@@ -34,6 +39,8 @@ func TestEachServiceGetsItsOwnMarkup(t *testing.T) {
 			"\nHi @·all: *x* a_b &lt;!here&gt; [y](z).\n",
 		DingTalk: "**Digest**\n\n**Items**  \n1. [A＜b＞ & ［c］](https://a.test/?a=1&b=2) — Blog  \n" +
 			"Hi @·all: ∗x∗ a_b ＜!here＞ ［y］(z).  \n",
+		WeCom: "**Digest**\n\n**Items**\n1. [A＜b＞ & ［c］](https://a.test/?a=1&b=2) — Blog\n" +
+			"Hi @·all: ∗x∗ a_b ＜!here＞ ［y］(z).\n",
 		Feishu: "Digest\n\n" + plain,
 		Ntfy:   plain,
 	} {
@@ -54,7 +61,7 @@ func split(t *testing.T, format, markdown string) []Part {
 	keys := map[string]bool{}
 	for _, part := range parts {
 		chars := len(utf16.Encode([]rune(part.text)))
-		bytes := len(receiver.request(part, time.Time{}).body)
+		bytes := len(receiver.request(part, time.Time{}).Body)
 		if chars > service.maxChars || bytes > service.maxBytes || !utf8.ValidString(part.text) || keys[part.Key] {
 			t.Fatalf("%s: %s has %d characters and %d bytes", format, part.title, chars, bytes)
 		}
@@ -68,7 +75,7 @@ func TestALongDigestIsSplitBetweenStories(t *testing.T) {
 	for i := range 400 {
 		markdown += "\n\n" + story(fmt.Sprintf("Title-%d.", i), fmt.Sprintf("船到了 🚢 & more. Sentence-%d.", i))
 	}
-	for _, format := range Formats()[:7] {
+	for _, format := range chatFormats() {
 		parts := split(t, format, markdown)
 		next := 0
 		for i, part := range parts {
@@ -91,7 +98,7 @@ func TestALongDigestIsSplitBetweenStories(t *testing.T) {
 func TestAStoryLongerThanAMessageLosesNothing(t *testing.T) {
 	longLink := prose.Link("語", "https://a.test/"+strings.Repeat("z", 21000))
 	markdown := "# Digest\n\n" + story(strings.Repeat("語<", 4000), strings.Repeat("🚢 語", 6000)) + longLink
-	for _, format := range Formats()[:7] {
+	for _, format := range chatFormats() {
 		all := ""
 		for _, part := range split(t, format, markdown) {
 			all += part.text
@@ -116,6 +123,8 @@ func FuzzFeedTextStaysText(f *testing.F) {
 			GoogleChat: {"<": 1, ">": 1},
 			Telegram:   {"<": 4, ">": 4},
 			DingTalk:   {"<": 0, "[": 1, "]": 1},
+			WeCom:      {"<": 0, "[": 1, "]": 1},
+			Teams:      {"<": 0, "{{": 0},
 			Feishu:     {"<": 0, "](": 0},
 			Discord:    {"@everyone": 0, "@here": 0},
 		} {

@@ -3,63 +3,51 @@ package deliver
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/post"
 )
 
-const (
-	attemptTimeout = 15 * time.Second
-	maxReplyBytes  = 16 << 20
-)
+// sendTimeout bounds one message, with its retries.
+const sendTimeout = 20 * time.Second
 
-type request struct {
-	address *url.URL
-	header  http.Header
-	body    []byte
-}
-
-type response struct {
-	status int
-	header http.Header
-	body   []byte
-}
+type object = map[string]any
 
 func parseAddress(raw string) (*url.URL, error) {
 	address, err := url.Parse(raw)
-	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return nil, errors.New("the address is not a valid http or https URL")
+	if err == nil && link.IsHTTP(raw) {
+		return address, nil
 	}
-	return address, nil
+	return nil, errors.New("the address is not a valid http or https URL")
 }
 
-// post makes one attempt, and returns the response whatever its status.
-func post(ctx context.Context, client *http.Client, message request) (response, error) {
-	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
-	defer cancel()
-	body := bytes.NewReader(message.body)
-	outgoing, err := http.NewRequestWithContext(ctx, http.MethodPost, message.address.String(), body)
-	if err != nil {
-		return response{}, withoutURL(err)
-	}
-	outgoing.Header = message.header
+func jsonRequest(address *url.URL, payload object) post.Request {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(payload) // it holds only strings, numbers and booleans
+	header := http.Header{"Content-Type": {"application/json"}}
+	return post.Request{URL: address.String(), Header: header, Body: body.Bytes()}
+}
 
-	// Following a redirect would turn the POST into a GET, whose success delivers nothing.
-	direct := *client
-	direct.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	answer, err := direct.Do(outgoing)
+// send returns the reply whatever its status, and even if its body was cut short:
+// once the status has come, the message has arrived and must not be sent again.
+func send(ctx context.Context, client *http.Client, host string, request post.Request) (post.Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	defer cancel()
+	reply, err := post.Send(ctx, client, request)
 	if err != nil {
-		return response{}, fmt.Errorf("%s: %w", message.address.Host, withoutURL(err))
+		return reply, fmt.Errorf("%s: %w", host, withoutURL(err))
 	}
-	defer answer.Body.Close()
-	// Once the status has come, the message has arrived. A reply cut short must not have it sent again.
-	reply, _ := io.ReadAll(io.LimitReader(answer.Body, maxReplyBytes))
-	return response{status: answer.StatusCode, header: answer.Header, body: reply}, nil
+	return reply, nil
 }
 
 // withoutURL drops the URL that net/http adds, and the messages that quote a garbled reply.

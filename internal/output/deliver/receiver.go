@@ -5,13 +5,11 @@
 package deliver
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"mime"
@@ -20,14 +18,12 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/post"
 )
 
-// A short rate limit is waited out, since a digest in several parts often meets one.
-const (
-	maxTries         = 3
-	defaultRetryWait = time.Second
-	maxRetryWait     = 5 * time.Second
-)
+// retries is generous, since a digest in several parts often meets a short rate limit.
+const retries = 3
 
 // Receiver is a webhook, and the shape of message that it takes.
 type Receiver struct {
@@ -60,31 +56,27 @@ func NewReceiver(webhook, format, secret string) (*Receiver, error) {
 // String names the host and the format, and nothing secret.
 func (r *Receiver) String() string { return r.address.Host + " as " + r.format }
 
-// Post sends one part. A nil error means that the receiver has accepted it.
+// Key tells receivers apart, and gives nothing of the address away.
+func (r *Receiver) Key() string { return shortHash(r.address.String()) }
+
+// Post sends one part. A nil error means that the receiver has accepted it. If it answered, the error is a *Refusal.
 func (r *Receiver) Post(ctx context.Context, client *http.Client, part Part) error {
-	for try := 1; ; try++ {
-		answer, err := post(ctx, client, r.request(part, time.Now()))
-		if err != nil {
-			return fmt.Errorf("webhook: %w", err)
-		}
-		wait := answer.retryWait()
-		if answer.status != http.StatusTooManyRequests || try == maxTries || wait > maxRetryWait {
-			return r.refusal(answer)
-		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return r.refusal(answer)
-		}
+	request := r.request(part, time.Now())
+	request.Retries = retries
+	request.ReadLimit = r.readLimit
+	reply, err := send(ctx, client, r.address.Host, request)
+	if err != nil {
+		return fmt.Errorf("webhook: %w", err)
 	}
+	return r.refusal(reply)
 }
 
-func (r *Receiver) request(part Part, now time.Time) request {
+func (r *Receiver) request(part Part, now time.Time) post.Request {
 	if r.format == Ntfy {
 		header := http.Header{}
 		header.Set("Content-Type", "text/plain; charset=utf-8")
 		header.Set("Title", mime.BEncoding.Encode("UTF-8", part.title))
-		return request{address: r.address, header: header, body: []byte(part.text)}
+		return post.Request{URL: r.address.String(), Header: header, Body: []byte(part.text)}
 	}
 	address := r.address
 	payload := r.payload(part)
@@ -114,12 +106,4 @@ func withQuery(address *url.URL, name, value string) *url.URL {
 	changed := *address
 	changed.RawQuery = query.Encode()
 	return &changed
-}
-
-func jsonRequest(address *url.URL, payload object) request {
-	var body bytes.Buffer
-	encoder := json.NewEncoder(&body)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(payload) // it holds only strings, numbers and booleans
-	return request{address: address, header: http.Header{"Content-Type": {"application/json"}}, body: body.Bytes()}
 }

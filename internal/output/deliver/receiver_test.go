@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -38,18 +39,21 @@ func receiverAt(t testing.TB, address, format string) *Receiver {
 
 func TestTheFormatFollowsFromTheAddress(t *testing.T) {
 	for address, want := range map[string]string{
-		"https://hooks.slack.com/services/T/B/x":                Slack,
-		"https://hooks.slack.com/triggers/T/1/x":                JSON,
-		"https://discord.com/api/webhooks/1/x":                  Discord,
-		"https://PTB.discordapp.com/api/webhooks/1/x/slack":     Discord,
-		"https://api.telegram.org/bot1:x/sendMessage?chat_id=5": Telegram,
-		"https://ntfy.sh/topic":                                 Ntfy,
-		"http://ntfy.home.example:8080/topic":                   Ntfy,
-		"https://chat.googleapis.com/v1/spaces/x/messages":      GoogleChat,
-		"https://open.feishu.cn/open-apis/bot/v2/hook/x":        Feishu,
-		"https://open.larksuite.com/open-apis/bot/v2/hook/x":    Feishu,
-		"https://oapi.dingtalk.com/robot/send?access_token=x":   DingTalk,
-		"https://notdiscord.com/hooks.slack.com":                JSON,
+		"https://hooks.slack.com/services/T/B/x":                            Slack,
+		"https://hooks.slack.com/triggers/T/1/x":                            JSON,
+		"https://discord.com/api/webhooks/1/x":                              Discord,
+		"https://PTB.discordapp.com/api/webhooks/1/x/slack":                 Discord,
+		"https://api.telegram.org/bot1:x/sendMessage?chat_id=5":             Telegram,
+		"https://ntfy.sh/topic":                                             Ntfy,
+		"http://ntfy.home.example:8080/topic":                               Ntfy,
+		"https://chat.googleapis.com/v1/spaces/x/messages":                  GoogleChat,
+		"https://open.feishu.cn/open-apis/bot/v2/hook/x":                    Feishu,
+		"https://open.larksuite.com/open-apis/bot/v2/hook/x":                Feishu,
+		"https://oapi.dingtalk.com/robot/send?access_token=x":               DingTalk,
+		"https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=x":            WeCom,
+		"https://a.1.environment.api.powerplatform.com:443/powerautomate/x": Teams,
+		"https://prod-1.westus.logic.azure.com:443/workflows/x":             Teams,
+		"https://notdiscord.com/hooks.slack.com":                            JSON,
 	} {
 		receiver := receiverAt(t, address, "")
 		if receiver.format != want || strings.HasSuffix(receiver.address.Path, "/slack") {
@@ -89,22 +93,46 @@ func TestRepliesAreRead(t *testing.T) {
 	} {
 		receiver := receiverAt(t, serve(t, answering(test.status, test.body))+"/hooks/SECRET", JSON)
 		err := receiver.Post(t.Context(), &http.Client{}, Part{})
-		if (err == nil) != (test.want == "") || err != nil && !strings.Contains(err.Error(), test.want) {
+		if (err == nil) != (test.want == "") || !strings.Contains(fmt.Sprint(err), test.want) {
 			t.Errorf("%s: got %v, want %q", test.body, err, test.want)
 		}
 	}
 }
 
-func TestAShortRateLimitIsWaitedOut(t *testing.T) {
-	var requests atomic.Int32
-	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		if requests.Add(1) < 3 {
-			answering(http.StatusTooManyRequests, `{"retry_after":0.01}`)(w, r)
+func TestARateLimitIsWaitedOutOrReported(t *testing.T) {
+	const unversioned = "/api/webhooks/1/x"
+	for _, test := range []struct {
+		name, format, path string
+		status             int
+		retryAfter, body   string
+		wantWait           time.Duration // 0 if the message arrives
+	}{
+		{"milliseconds", Discord, unversioned, 429, "20", `{"retry_after":20}`, 0},
+		{"milliseconds in the header alone", Discord, unversioned, 429, "20", "", 0},
+		{"both units", Discord, unversioned, 429, "20", `{"retry_after":0.02}`, 0},
+		{"many milliseconds", Discord, unversioned, 429, "45000", `{"retry_after":45000}`, 45 * time.Second},
+		{"seconds", Discord, "/api/v10/webhooks/1/x", 429, "20", `{"retry_after":20}`, 20 * time.Second},
+		{"under status 200", Feishu, "/hook", 200, "", `{"code":11232,"msg":"frequency limited"}`, 0},
+		{"in the body", Telegram, "/?chat_id=1", 429, "", `{"parameters":{"retry_after":60}}`, time.Minute},
+		{"an outage", Slack, "/hook", 503, "3600", "", time.Hour},
+		{"for years", Slack, "/hook", 429, "999999999", "", 24 * time.Hour},
+	} {
+		var requests atomic.Int32
+		address := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if requests.Add(1) == 1 {
+				w.Header().Set("Retry-After", test.retryAfter)
+				answering(test.status, test.body)(w, r)
+			}
+		})
+		err := receiverAt(t, address+test.path, test.format).Post(t.Context(), &http.Client{}, Part{})
+		refusal, isRefused := errors.AsType[*Refusal](err)
+		isRight := err == nil && test.wantWait == 0 && requests.Load() == 2
+		if isRefused {
+			isRight = refusal.Wait == test.wantWait && requests.Load() == 1
 		}
-	})
-	err := receiverAt(t, address, Discord).Post(t.Context(), &http.Client{}, Part{})
-	if err != nil || requests.Load() != 3 {
-		t.Errorf("%v after %d requests", err, requests.Load())
+		if !isRight {
+			t.Errorf("%s: %#v after %d requests", test.name, err, requests.Load())
+		}
 	}
 }
 
@@ -112,12 +140,13 @@ func TestAShortRateLimitIsWaitedOut(t *testing.T) {
 func TestSignatures(t *testing.T) {
 	now := time.Unix(1599360473, 0)
 	feishu, _ := NewReceiver("https://a.test/", Feishu, "demo")
-	body := string(feishu.request(Part{}, now).body)
+	body := string(feishu.request(Part{}, now).Body)
 	if !strings.Contains(body, `"sign":"l1N0gAcBjdwBvGm1xMjOF0XSyaLRpR7tuO5dHfhAYc8=","timestamp":"1599360473"`) {
 		t.Error(body)
 	}
 	dingTalk, _ := NewReceiver("https://a.test/?access_token=x", DingTalk, "demo")
-	query := dingTalk.request(Part{}, now).address.Query()
+	signed, _ := url.Parse(dingTalk.request(Part{}, now).URL)
+	query := signed.Query()
 	got := query.Get("access_token") + " " + query.Get("timestamp") + " " + query.Get("sign")
 	if got != "x 1599360473000 eblRZvilBzXa6Ce18IeBM4pMy1rYNWKicaCg6VMwQe0=" {
 		t.Error(got)

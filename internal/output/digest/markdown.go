@@ -12,17 +12,11 @@ import (
 const maxOutletLines = 2
 
 // Markdown writes the digest with labels in lang ("en" or "zh").
-func (d *Digest) Markdown(lang string) string { return d.markdown(labelsFor(lang), prose.Escape) }
+func (d *Digest) Markdown(lang string) string { return d.markdown(labelsFor(lang), markdownText) }
 
 // VaultPage is Markdown with a wiki-link for each page that it names.
 func (d *Digest) VaultPage(lang string) string {
 	return d.markdown(labelsFor(lang), func(page string) string { return "[[" + page + "]]" })
-}
-
-// TestMessage stands in for a digest when delivery is tried out.
-func TestMessage(day, lang string) string {
-	words := labelsFor(lang)
-	return "# " + words.title + titleDash + day + "\n\n" + words.testing + "\n"
 }
 
 func (d *Digest) markdown(words *labels, writePage func(string) string) string {
@@ -31,7 +25,7 @@ func (d *Digest) markdown(words *labels, writePage func(string) string) string {
 		paragraphs = append(paragraphs, "## "+words.summary)
 	}
 	for point := range strings.Lines(d.Summary) {
-		paragraphs = append(paragraphs, prose.Escape(point))
+		paragraphs = append(paragraphs, markdownText(point))
 	}
 	for i := range d.Stories {
 		if heading := d.headingBefore(i, words); heading != "" {
@@ -44,7 +38,7 @@ func (d *Digest) markdown(words *labels, writePage func(string) string) string {
 		paragraphs = append(paragraphs, "## "+words.vault, d.changesMarkdown(words, writePage), d.changesLeftOut(words))
 	}
 	if footer := d.footer(words); footer != "" {
-		paragraphs = append(paragraphs, "---", prose.Escape(footer))
+		paragraphs = append(paragraphs, "---", markdownText(footer))
 	}
 	paragraphs = slices.DeleteFunc(paragraphs, func(paragraph string) bool { return paragraph == "" })
 	return strings.Join(paragraphs, "\n\n") + "\n"
@@ -52,17 +46,17 @@ func (d *Digest) markdown(words *labels, writePage func(string) string) string {
 
 func (s *Story) markdown(number int, words *labels, writePage func(string) string) string {
 	marker := fmt.Sprintf("%d. ", number)
-	lines := []string{marker + markdownLink(s.headline(words), s.Link) + " — " + prose.Escape(s.byline(words))}
+	lines := []string{marker + markdownLink(s.headline(words), s.Link) + " — " + markdownText(s.byline(words))}
 	if body := s.body(words); body != "" {
 		lines[0] += "  " // a line break, where the digest is rendered
-		lines = append(lines, prose.Escape(body))
+		lines = append(lines, markdownText(body))
 	}
 	if len(s.AlsoIn) > maxOutletLines {
 		outlets := s.otherOutlets(func(other Source) string { return markdownLink(other.Feed, other.Link) })
 		lines = append(lines, "- "+words.alsoIn+outlets)
 	} else {
 		for _, other := range s.AlsoIn {
-			lines = append(lines, "- "+words.alsoIn+prose.NameAndURL(other.Feed, other.Link))
+			lines = append(lines, "- "+words.alsoIn+nameAndURL(other.Feed, other.Link))
 		}
 	}
 	if len(s.Pages) > 0 {
@@ -80,7 +74,7 @@ func (d *Digest) changesMarkdown(words *labels, writePage func(string) string) s
 	for _, change := range d.shownChanges() {
 		line := "- " + writePage(change.Page) + " (" + change.what(words) + ")"
 		if change.Latest != "" {
-			line += ": " + prose.Escape(change.Latest)
+			line += ": " + markdownText(change.Latest)
 		}
 		lines = append(lines, line)
 	}
@@ -89,7 +83,20 @@ func (d *Digest) changesMarkdown(words *labels, writePage func(string) string) s
 
 func markdownLink(label, url string) string {
 	if disguises(label, url) {
-		return prose.NameAndURL(label, url)
+		return nameAndURL(label, url)
 	}
 	return prose.Link(label, url)
+}
+
+// markdownText also escapes the addresses in a text, so that only the digest's own sources are links.
+func markdownText(text string) string {
+	return strings.NewReplacer("http://", `http\://`, "https://", `https\://`).Replace(prose.Escape(text))
+}
+
+func nameAndURL(name, url string) string {
+	target := prose.URL(url)
+	if target == "" {
+		return markdownText(name)
+	}
+	return markdownText(name) + " (" + target + ")"
 }

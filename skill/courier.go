@@ -1,0 +1,179 @@
+package skill
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/output/deliver"
+	"github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// After a webhook's first failure we wait for firstBackoff, and twice as long after each further one.
+const (
+	firstBackoff = time.Minute
+	maxDoublings = 6
+	// backoffSlack lets a scheduler that comes a moment early keep its turn.
+	backoffSlack = 10 * time.Second
+)
+
+// Courier takes messages to the owner's webhook and dsh conversations.
+// It stays away from a webhook that fails or asks for a pause, across runs too.
+type Courier struct {
+	// Eager skips our own back-off, for a delivery that someone has just asked for.
+	// A pause that the service asked for is still kept.
+	Eager bool
+
+	settings config.Deliver
+	lang     string
+	client   *http.Client
+	db       *state.DB
+	now      func() time.Time
+	warn     Warner
+}
+
+// NewCourier returns a courier, which the caller closes. It is for use when Settings.Deliver.IsOn.
+func NewCourier(w *Workspace) *Courier {
+	return &Courier{
+		settings: w.Settings.Deliver,
+		lang:     w.Settings.Digest.Lang,
+		client:   w.Core.OwnEndpoints(),
+		db:       w.DB,
+		now:      w.Now,
+		warn:     w.Warn,
+	}
+}
+
+// Close drops the courier's connections.
+func (c *Courier) Close() { c.client.CloseIdleConnections() }
+
+// Alert sends the webhook one message, with as many headlines as fit and a count of the rest.
+// dsh conversations get a fixed notice. A nil error means that the owner has been told in some way.
+func (c *Courier) Alert(ctx context.Context, bulletin digest.Bulletin) error {
+	if c.settings.Webhook == "" {
+		return c.notifyAll(ctx, deliver.AlertNotice)
+	}
+	err := c.postBulletin(ctx, bulletin)
+	if err != nil {
+		return err
+	}
+	if c.settings.DSH != "" {
+		if err := c.notifyAll(ctx, deliver.AlertNotice); err != nil {
+			c.warn.Printf("the alert reached only the webhook: %v", err)
+		}
+	}
+	return nil
+}
+
+func (c *Courier) postBulletin(ctx context.Context, bulletin digest.Bulletin) error {
+	webhook, err := c.Webhook()
+	if err != nil {
+		return err
+	}
+	part := webhook.Split("", bulletin.Markdown(1, c.lang))[0]
+	for count := 2; count <= len(bulletin.Headlines); count++ {
+		parts := webhook.Split("", bulletin.Markdown(count, c.lang))
+		if len(parts) > 1 || parts[0].Cut {
+			break
+		}
+		part = parts[0]
+	}
+	return c.Post(ctx, webhook, part)
+}
+
+// Webhook returns the owner's webhook, or what is wrong with its settings.
+func (c *Courier) Webhook() (*deliver.Receiver, error) {
+	return deliver.NewReceiver(c.settings.Webhook, c.settings.Format, c.settings.Secret)
+}
+
+// Post sends one part to the webhook. While that is left alone, it returns the last failure again.
+func (c *Courier) Post(ctx context.Context, webhook *deliver.Receiver, part deliver.Part) error {
+	hold, err := c.db.WebhookHold()
+	if err != nil {
+		return err
+	}
+	if hold.Webhook != webhook.Key() {
+		hold = state.WebhookHold{Webhook: webhook.Key()}
+	}
+	if c.isHeld(hold) {
+		return errors.New(hold.Cause)
+	}
+
+	failure := webhook.Post(ctx, c.client, part)
+	if failure == nil {
+		if hold.Failures > 0 {
+			c.saveHold(ctx, state.WebhookHold{})
+		}
+		return nil
+	}
+	// Being told to stop, or running out of time, is not the webhook's failure.
+	if ctx.Err() != nil {
+		return failure
+	}
+	hold.Failures++
+	hold.Failed = c.now().UTC()
+	if refusal, ok := errors.AsType[*deliver.Refusal](failure); ok && refusal.Wait > 0 {
+		hold.Asked = hold.Failed.Add(refusal.Wait)
+		failure = fmt.Errorf("%w; it asks us to wait until %s", failure, hold.Asked.Format("2006-01-02 15:04:05 UTC"))
+	}
+	hold.Cause = failure.Error()
+	c.saveHold(ctx, hold)
+	return failure
+}
+
+func (c *Courier) isHeld(hold state.WebhookHold) bool {
+	now := c.now()
+	// A failure in the future means that the clock has been set back, and the hold can no longer be trusted.
+	if hold.Failures == 0 || now.Before(hold.Failed) {
+		return false
+	}
+	if now.Before(hold.Asked) {
+		return true
+	}
+	backoff := firstBackoff << min(hold.Failures-1, maxDoublings)
+	return !c.Eager && now.Sub(hold.Failed) < backoff-backoffSlack
+}
+
+// saveHold only warns, because the caller must learn how the message itself fared.
+func (c *Courier) saveHold(ctx context.Context, hold state.WebhookHold) {
+	err := c.db.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SaveWebhookHold(hold) })
+	if err != nil {
+		c.warn.Printf("how the webhook answered is not saved: %v", err)
+	}
+}
+
+// Conversations returns the ids of dsh's live conversations. It is an error if there is none.
+func (c *Courier) Conversations(ctx context.Context) ([]string, error) {
+	ids, err := deliver.Conversations(ctx, c.client, c.settings.DSH)
+	if err == nil && len(ids) == 0 {
+		return nil, errors.New("dsh has no live conversation")
+	}
+	return ids, err
+}
+
+// Notify queues a notice in one dsh conversation.
+func (c *Courier) Notify(ctx context.Context, conversationID string, notice deliver.Notice) error {
+	return deliver.Notify(ctx, c.client, c.settings.DSH, conversationID, notice)
+}
+
+// notifyAll fails only if no conversation got the notice, so that trying again repeats nothing.
+func (c *Courier) notifyAll(ctx context.Context, notice deliver.Notice) error {
+	ids, err := c.Conversations(ctx)
+	if err != nil {
+		return err
+	}
+	var failures []error
+	for _, id := range ids {
+		if err := c.Notify(ctx, id, notice); err != nil {
+			failures = append(failures, err)
+		}
+	}
+	if len(failures) < len(ids) {
+		return nil
+	}
+	return errors.Join(failures...)
+}

@@ -1,0 +1,57 @@
+package digest
+
+import (
+	"context"
+	"path/filepath"
+
+	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+// DeliveryTest is what answered when delivery was tried out.
+type DeliveryTest struct {
+	Webhook       string `json:"webhook,omitempty"` // the host that took a test message, and its format
+	Conversations int    `json:"dsh_conversations,omitempty"`
+}
+
+// TestDelivery posts a short message to the webhook, and asks dsh for its
+// conversations. It sends those no notice, which would start a model's turn.
+func TestDelivery(ctx context.Context, s *skill.Skill) (DeliveryTest, error) {
+	if !s.Settings.Deliver.HasTarget() {
+		settingsFile := filepath.Join(s.Dir, "config.yaml")
+		return DeliveryTest{}, skill.Usagef("nowhere to deliver; set deliver.webhook in %s", settingsFile)
+	}
+	if !s.Settings.Deliver.IsOn() {
+		s.Warn("deliver.to is file, so no digest is sent")
+	}
+	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
+	defer cancel()
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (DeliveryTest, error) { return testDelivery(ctx, w) })
+}
+
+func testDelivery(ctx context.Context, w *skill.Workspace) (DeliveryTest, error) {
+	courier := skill.NewCourier(w)
+	courier.Eager = true
+	defer courier.Close()
+
+	var result DeliveryTest
+	if w.Settings.Deliver.Webhook != "" {
+		webhook, err := courier.Webhook()
+		if err != nil {
+			return result, skill.Usagef("deliver.webhook: %w", err)
+		}
+		today := DayOf(w.Now(), w.Settings)
+		message := document.TestBulletin(today, w.Settings.Digest.Lang).Markdown(1, w.Settings.Digest.Lang)
+		err = courier.Post(ctx, webhook, webhook.Split(today, message)[0])
+		if err != nil {
+			return result, err
+		}
+		result.Webhook = webhook.String()
+	}
+	if w.Settings.Deliver.DSH == "" {
+		return result, nil
+	}
+	conversations, err := courier.Conversations(ctx)
+	result.Conversations = len(conversations)
+	return result, err
+}
