@@ -15,6 +15,11 @@ var listings = map[string]string{
 	"a bare column": "<table><tr><td><pre>1\n2\n</pre></td>\n<td>\n<pre>a()\n  b()\n</pre></td></tr></table>",
 	"a table in the block": `<pre><code><table><tbody><tr><td class="rouge-gutter gl"><pre class="lineno">1` + "\n" +
 		`2</pre></td><td><pre>a()` + "\n" + `  b()</pre></td></tr></tbody></table></code></pre>`,
+	"a table in code alone": `<code><table class="rouge-table"><tbody><tr><td class="rouge-gutter gl">` +
+		`<pre class="lineno">1` + "\n" + `2` + "\n" + `</pre></td><td class="rouge-code"><pre>a()` + "\n" +
+		`  b()` + "\n" + `</pre></td></tr></tbody></table></code>`,
+	"rows in code alone": `<div><code><table><tr><td class="gutter">1</td><td>a()</td></tr>` +
+		`<tr><td class="gutter">2</td><td>&nbsp;&nbsp;b()</td></tr></table></code></div>`,
 	"a row for each line": `<table class="highlight"><tr><td class="blob-num"></td>` +
 		`<td class="blob-code">a()</td></tr>` +
 		`<tr><td class="blob-num"></td><td class="blob-code">  b()</td></tr></table>`,
@@ -52,7 +57,7 @@ func TestLinesAndNumbersThatAreNoListing(t *testing.T) {
 	}
 }
 
-func TestMainKeepsAllOfAPostThatIsMostlyCode(t *testing.T) {
+func TestReadKeepsAllOfAPostThatIsMostlyCode(t *testing.T) {
 	step := func(number, lines int) string {
 		var numbers, code strings.Builder
 		for line := range lines {
@@ -69,7 +74,7 @@ func TestMainKeepsAllOfAPostThatIsMostlyCode(t *testing.T) {
 	}
 	post := "<h1>How to</h1>" + step(1, 3) + step(2, 8) + "<div><div>" + step(3, 90) + story + "</div></div>"
 	for _, source := range []string{page(post), "<nav>Menu</nav><div>" + post + "</div><footer>Imprint</footer>"} {
-		content, err := Main(source, "https://a.test/")
+		content, err := mainHTML(source, "https://a.test/")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -85,7 +90,7 @@ func TestMainKeepsAllOfAPostThatIsMostlyCode(t *testing.T) {
 	}
 }
 
-func TestMainAndConsent(t *testing.T) {
+func TestReadAndConsent(t *testing.T) {
 	const (
 		notice = "<p>We and our partners use cookies to store and read information on your device, to measure " +
 			"audiences, and to choose adverts. You can withdraw your consent at any time in the privacy settings, " +
@@ -98,15 +103,18 @@ func TestMainAndConsent(t *testing.T) {
 	banner := `<div id="cookie-banner">` + strings.Repeat(notice, 9) + "<button>Accept all</button></div>"
 	dialog := `<div role="dialog">` + strings.Repeat(notice, 9) + "</div>"
 	for name, test := range map[string]struct{ page, want string }{
-		"a consent page":               {page(notice + notice), ""},
-		"one in German":                {page(german), ""},
+		"a consent page":               {notice + notice, ""},
+		"one in German":                {"<title>Cookies</title>" + german, ""},
+		"one in Turkish":               {"<p>" + strings.Repeat("Bu sitede reklamlar için çerez (cookie) kullanılır. ", 6), ""},
+		"a dated report on cookies":    {`<time datetime="2027-01-02"></time>` + strings.Repeat(report, 4), "regulator"},
+		"a headline on cookies":        {"<h1>Cookie fine</h1>" + strings.Repeat(report, 4), "regulator"},
 		"a dialog over nothing":        {dialog, ""},
 		"a dialog over an article":     {dialog + page(strings.Repeat(story, 3)), "ferry"},
 		"a banner over an article":     {banner + page(strings.Repeat(story, 3)), "ferry"},
 		"an article on cookie banners": {banner + page(strings.Repeat(report, 4)), "regulator"},
 		"a recipe":                     {`<div class="tag-cookies">` + strings.Repeat(story, 3) + "</div>", "ferry"},
 	} {
-		got, err := Main(test.page, "https://a.test/")
+		got, err := mainHTML(test.page, "https://a.test/")
 		if errors.Is(err, ErrConsent) != (test.want == "") || !strings.Contains(got, test.want) ||
 			strings.Contains(got, "partners") {
 			t.Errorf("%s: got %.200q, %v", name, got, err)

@@ -1,10 +1,12 @@
 package article
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
 	"strings"
+	"time"
 
 	readability "codeberg.org/readeck/go-readability/v2"
 	"golang.org/x/net/html"
@@ -18,14 +20,23 @@ const (
 	maxMainDepth = 64  // scoring reads the text of each element once for every ancestor
 )
 
-// ErrNoArticle is returned by Main for a page with too little text of its own.
+// ErrNoArticle is returned by Read for a page with too little text of its own.
 var ErrNoArticle = errors.New("the page has no article text")
 
-// Main returns the main content of a decoded page, as HTML for Markdown to convert.
-func Main(pageHTML, pageURL string) (string, error) {
+// Page is the article of a web page. What the page does not say is left empty.
+type Page struct {
+	HTML      string // the main content, for Markdown to convert
+	Title     string
+	Author    string
+	Site      string
+	Published time.Time
+}
+
+// Read finds the article in a decoded page.
+func Read(pageHTML, pageURL string) (Page, error) {
 	page, err := Parse(pageHTML)
 	if err != nil {
-		return "", fmt.Errorf("reading the page: %w", err)
+		return Page{}, fmt.Errorf("reading the page: %w", err)
 	}
 	flattenBelow(page, maxMainDepth)
 	askedConsent := removeDialogs(page)
@@ -33,38 +44,44 @@ func Main(pageHTML, pageURL string) (string, error) {
 	plainCodeBlocks(page)
 
 	base := baseOf(page, pageURL)
-	hasAgreeButton := contains(page, isAgreeButton)
-	content := extract(page, base)
+	found := describe(pageHTML, page, base)
+	content, byline := extract(page, base)
+	found.Author = cmp.Or(found.Author, prose.Clean(byline))
 	isEmpty := content == nil || unlinkedBytes(content) < minMainBytes
 	switch {
-	case isEmpty && askedConsent, content != nil && isConsentNotice(textOf(content), hasAgreeButton, base):
-		return "", ErrConsent
+	case isEmpty && askedConsent:
+		return Page{}, ErrConsent
 	case isEmpty:
-		return "", ErrNoArticle
+		return Page{}, ErrNoArticle
+	case isConsentNotice(textOf(content), page, found):
+		return Page{}, ErrConsent
 	}
 	var rendered strings.Builder
 	rendered.WriteString(`<base href="` + html.EscapeString(base.String()) + `">`)
-	err = html.Render(&rendered, content)
-	if err != nil {
-		return "", fmt.Errorf("reading the page: %w", err)
+	if err := html.Render(&rendered, content); err != nil {
+		return Page{}, fmt.Errorf("reading the page: %w", err)
 	}
-	return rendered.String(), nil
+	found.HTML = rendered.String()
+	return found, nil
 }
 
-// extract returns the part of a page that is its article, or nil.
-func extract(page *html.Node, base *url.URL) *html.Node {
+// extract returns the part of a page that is its article, or nil, and the line there that names its author.
+func extract(page *html.Node, base *url.URL) (content *html.Node, byline string) {
 	parser := readability.NewParser()
 	parser.KeepClasses = true // they name the language of a code block
 	found, err := parser.ParseDocument(page, base)
-	if err != nil || found.Node == nil {
-		return nil
+	if err != nil {
+		return nil, ""
+	}
+	if found.Node == nil {
+		return nil, ""
 	}
 	// Readability looks for prose. In a post that is mostly code it can settle on one section.
 	post := postAround(found.Node, page)
 	if post != nil && len(outermost(post, is(atom.Pre))) > len(outermost(found.Node, is(atom.Pre))) {
-		return post
+		return post, found.Byline()
 	}
-	return found.Node
+	return found.Node, found.Byline()
 }
 
 // postAround returns, without its furniture, the smallest part of page that holds
@@ -91,8 +108,7 @@ func postAround(content, page *html.Node) *html.Node {
 }
 
 func isFurniture(node *html.Node) bool {
-	name := strings.ToLower(attribute(node, "id") + " " + attribute(node, "class"))
-	isNamedSo := isBlock(node) && countPhrases(name, "comment|sidebar|related") > 0
+	isNamedSo := isBlock(node) && isNamed(node, "comment", "sidebar", "related")
 	return isNamedSo || is(atom.Nav, atom.Aside, atom.Footer, atom.Form)(node)
 }
 

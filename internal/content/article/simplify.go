@@ -40,10 +40,10 @@ func (s scope) copyNode(into, node *html.Node) {
 		appendText(into, pictureText(node))
 	case tag == atom.Iframe:
 		s.copyPlayer(into, node)
-	case tag == atom.Code && !s.oneLine && contains(node, isLineBreak):
+	case tag == atom.Code && !s.oneLine && (contains(node, isLineBreak) || contains(node, isBlock)):
 		appendCodeBlock(into, node)
 	case tag == atom.Button || tag == atom.Select:
-	case tag == atom.Code || tag == atom.Kbd || tag == atom.Samp || tag == atom.Tt || tag == atom.Pre && s.oneLine:
+	case is(atom.Code, atom.Kbd, atom.Samp, atom.Tt)(node), tag == atom.Pre && s.oneLine:
 		appendInlineCode(into, node)
 	case s.oneLine && (tag == atom.Br || isBlock(node)):
 		appendText(into, " ")
@@ -101,7 +101,8 @@ func (s scope) copyInline(into, node *html.Node) {
 func (s scope) copyLink(into, node *html.Node) {
 	s.linking = true
 	target := s.resolve(attribute(node, "href"))
-	if target == "" || contains(node, isBlock) && len(textOf(node)) > maxCardBytes {
+	isLeftOpen := contains(node, isBlock) && len(textOf(node)) > maxCardBytes
+	if target == "" || isLeftOpen {
 		s.copyChildren(into, node)
 		return
 	}
@@ -125,8 +126,11 @@ func (s scope) copyPlayer(into, node *html.Node) {
 
 // resolve returns "" for anything but an http(s) link to another page.
 func (s scope) resolve(href string) string {
+	if href == "" || href[0] == '#' {
+		return ""
+	}
 	target, err := link.Parse(href)
-	if err != nil || href == "" || href[0] == '#' {
+	if err != nil {
 		return ""
 	}
 	target = s.base.ResolveReference(target)

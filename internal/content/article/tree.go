@@ -84,3 +84,9 @@ func isBlock(node *html.Node) bool {
 func isLineBreak(node *html.Node) bool {
 	return node.DataAtom == atom.Br
 }
+
+// isNamed reports whether the id or a class of a node holds one of some words.
+func isNamed(node *html.Node, words ...string) bool {
+	names := strings.ToLower(attribute(node, "id") + " " + attribute(node, "class"))
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(names, word) })
+}

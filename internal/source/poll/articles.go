@@ -112,8 +112,8 @@ func (r *ArticleRound) read(ctx context.Context, source *Source, reply *web.Resp
 	}
 	return untilDone(ctx, func() (string, error) {
 		// The base has no password or query, or a link such as "#top" would inherit them.
-		html, err := article.Main(feed.PageText(page, reply.Charset), link.Bare(reply.URL))
-		return source.Secrets.Hide(html), err
+		found, err := article.Read(feed.PageText(page, reply.Charset), link.Bare(reply.URL))
+		return source.Secrets.Hide(found.HTML), err
 	})
 }
 
