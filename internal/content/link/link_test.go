@@ -57,3 +57,17 @@ func TestWithoutTracking(t *testing.T) {
 		}
 	}
 }
+
+func TestWithoutSession(t *testing.T) {
+	const id = "0A1B2C3D4E5F60718293A4B5C6D7E8F9"
+	for address, want := range map[string]string{
+		"https://a.example/p;jsessionid=" + id + ".node1?id=3#top": "https://a.example/p?id=3#top",
+		"https://a.example/p?PHPSESSID=" + id + "&id=3":            "https://a.example/p?id=3",
+		"https://a.example/(S(abc123))/p?sid=" + id:                "https://a.example/p",
+		"https://a.example/p;v=2?sid=41&session_id=2027":           "https://a.example/p;v=2?sid=41&session_id=2027",
+	} {
+		if got := WithoutSession(address); got != want {
+			t.Errorf("%s: got %s", address, got)
+		}
+	}
+}

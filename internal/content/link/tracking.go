@@ -1,8 +1,10 @@
 package link
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // WithoutTracking returns an address without the parameters that only tell a site where its visitor came from.
@@ -36,4 +38,31 @@ func isTracking(pair string) bool {
 		return strings.HasPrefix(value, "rss") || value == "feed" || value == "atom"
 	}
 	return strings.HasPrefix(name, "utm_") || strings.HasPrefix(name, "mtm_")
+}
+
+var sessionInPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i);\w*sess(?:ion)?_?id=[^/;]*|/\(S\(\w+\)\)`)
+})
+
+// WithoutSession returns an address without the id that some servers give each visitor who sends no cookie.
+func WithoutSession(address string) string {
+	address, fragment, hasFragment := strings.Cut(address, "#")
+	address, query, _ := strings.Cut(address, "?")
+	if strings.ContainsAny(address, ";(") {
+		address = sessionInPath().ReplaceAllString(address, "")
+	}
+	if query = strings.Join(slices.DeleteFunc(strings.Split(query, "&"), isSession), "&"); query != "" {
+		address += "?" + query
+	}
+	if hasFragment {
+		address += "#" + fragment
+	}
+	return address
+}
+
+// isSession goes by the length too, since "sid" and "session_id" may also number a story or a meeting.
+func isSession(pair string) bool {
+	const shortestID = 20
+	name, value, _ := strings.Cut(strings.ToLower(pair), "=")
+	return len(value) >= shortestID && (strings.Contains(name, "sess") || name == "sid")
 }

@@ -16,6 +16,9 @@ import (
 // pageType is the type of an outline for a web page that is read as a feed. Its address is in xmlUrl all the same.
 const pageType = "page"
 
+// freshRSSPageType is FreshRSS's name for the same. Its XPath rules are not read, so the items are found by ours.
+const freshRSSPageType = "html+xpath"
+
 // Outline is one feed of an OPML file.
 type Outline struct {
 	Name     string   `json:"name"`
@@ -121,7 +124,7 @@ func newOutline(values map[string]string) Outline {
 		Name:     cmp.Or(values["text"], values["title"]),
 		URL:      values["xmlurl"],
 		Disabled: values["iscomment"] == "true",
-		Page:     kind == pageType,
+		Page:     kind == pageType || kind == freshRSSPageType,
 	}
 	if outline.Page {
 		outline.Selector = values["selector"]

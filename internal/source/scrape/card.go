@@ -50,7 +50,7 @@ func (p *page) entryOf(c *card) entry {
 func published(c *card) time.Time {
 	shown := firstDate(c.dates)
 	inAddress := dateIn(c.target.Path)
-	if shown.IsZero() || !inAddress.IsZero() && shown.Sub(inAddress) > 48*time.Hour {
+	if shown.IsZero() || (!inAddress.IsZero() && shown.Sub(inAddress) > 48*time.Hour) {
 		return inAddress
 	}
 	return shown
@@ -97,7 +97,6 @@ func titledPart(n *node) *node {
 
 // mainPart picks the title from a link that wraps a whole card: the first part that is more than a date or a label.
 func mainPart(n *node) *node {
-	const label = 14
 	var parts []*node
 	for _, child := range n.children {
 		if child.isText() && child.letters > 0 && !n.hasBlocks {
@@ -111,7 +110,7 @@ func mainPart(n *node) *node {
 		return n
 	}
 	for _, part := range parts {
-		if part.letters > label {
+		if part.letters > maxLabel {
 			return mainPart(part)
 		}
 	}
@@ -175,7 +174,7 @@ func (p *page) isParagraph(n, title *node) bool {
 			return false
 		}
 	}
-	return own >= sentence || n.is(atom.P) && own >= sentence/3
+	return own >= sentence || (n.is(atom.P) && own >= sentence/3)
 }
 
 func paragraphHTML(n *node) string {

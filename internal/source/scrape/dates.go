@@ -78,13 +78,13 @@ func dateIn(text string) time.Time {
 	if match == nil {
 		return time.Time{}
 	}
-	dayFirst := calendarDay(match[4], match[3], match[1])
-	monthFirst := calendarDay(match[4], match[1], match[3])
+	ifDayFirst := dayFirst.read(match[0])
+	ifMonthFirst := monthFirst.read(match[0])
 	switch {
-	case match[2] == "." || monthFirst.IsZero() || dayFirst.Equal(monthFirst):
-		return dayFirst
-	case dayFirst.IsZero():
-		return monthFirst
+	case ifDayFirst.IsZero():
+		return ifMonthFirst
+	case match[2] == "." || ifMonthFirst.IsZero() || ifDayFirst.Equal(ifMonthFirst):
+		return ifDayFirst
 	}
 	return time.Time{}
 }
@@ -167,7 +167,7 @@ func (p *page) leadingDates(items []*node) []*node {
 		switch {
 		case i == 0 && !isNear:
 			return nil
-		case i == 0 || isNear && date.from >= items[i-1].to:
+		case i == 0 || (isNear && date.from >= items[i-1].to):
 			leading[i] = date
 			own++
 		default:

@@ -26,6 +26,7 @@ func (p *page) frame(cards []*card) {
 		c.extent = p.extent(boxes, i)
 		c.heading = p.headingOf(c)
 	}
+	p.findPlainHeadlines(cards)
 	p.findDates(cards, boxes)
 }
 
@@ -78,7 +79,7 @@ func (p *page) extent(boxes []*node, i int) span {
 	for _, sibling := range p.siblingsBefore(box, end) {
 		isHeading := sibling.level() > 0 && sibling.level() <= cmp.Or(box.level(), 6)
 		isLike := func(model *node) bool { return model.kind == sibling.kind }
-		if isHeading || sibling.margin > box.margin || isLast && !slices.ContainsFunc(models, isLike) {
+		if isHeading || sibling.margin > box.margin || (isLast && !slices.ContainsFunc(models, isLike)) {
 			break
 		}
 		extent = extent.join(sibling.span)
@@ -102,7 +103,6 @@ func (p *page) headingOf(c *card) *node {
 		return c.anchor.heading
 	}
 	const mostTried = 3
-	const cardLetters = 1000
 	headings := c.box.within(p.headings)
 	var best *node
 	for _, heading := range headings[:min(len(headings), mostTried)] {
@@ -110,7 +110,7 @@ func (p *page) headingOf(c *card) *node {
 			best = heading
 		}
 	}
-	if best != nil || c.sameLabel < 2 || c.box.letters > cardLetters {
+	if best != nil || c.sameLabel < 2 || c.box.letters > maxCardLetters {
 		return best
 	}
 	// A template without headings still sets the title apart.
@@ -138,8 +138,9 @@ func givesTitle(heading *node, c *card) bool {
 	case c.anchor.from < heading.from:
 		return !hasLabel(c.anchor) // else the heading is part of the post's text
 	}
-	isButton := !hasLabel(c.anchor) || c.sameLabel > 1 && c.anchor.shortText != "" || c.isAlone && c.anchor.letters < 20
-	return isButton || heading.shortText != "" && strings.Contains(c.anchor.shortText, heading.shortText)
+	isShort := c.isAlone && c.anchor.letters < 20
+	repeatsHeading := heading.shortText != "" && strings.Contains(c.anchor.shortText, heading.shortText)
+	return !hasLabel(c.anchor) || c.isButton() || isShort || repeatsHeading
 }
 
 // findDates looks in the boxes; then, if few have a date, before them; then after them.

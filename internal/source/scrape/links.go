@@ -143,9 +143,12 @@ func withoutRepeats(cards []*card) []*card {
 // newCard returns nil for a link that does not lead to another page.
 func (p *page) newCard(anchor *node) *card {
 	href := anchor.attribute("href")
-	address := feed.Resolve(p.base, href)
+	address := link.WithoutSession(feed.Resolve(p.base, href))
+	if address == "" || strings.HasPrefix(href, "#") {
+		return nil
+	}
 	target, err := url.Parse(address)
-	if address == "" || err != nil || strings.HasPrefix(href, "#") {
+	if err != nil {
 		return nil
 	}
 	withoutFragment, _, _ := strings.Cut(address, "#")

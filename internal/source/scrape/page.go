@@ -25,6 +25,9 @@ type page struct {
 	key     string // see pageKey
 	hosts   []string
 
+	dayOrder      dayOrder
+	knowsDayOrder bool
+
 	// These are all in reading order.
 	nodes    []*node
 	anchors  []*node
@@ -46,9 +49,12 @@ func readPage(source, address string) (*page, error) {
 		return nil, fmt.Errorf("reading the page: %w", err)
 	}
 	p := &page{head: head}
-	p.address, err = url.Parse(address)
-	if err != nil || !link.IsHTTP(address) {
+	if !link.IsHTTP(address) {
 		return nil, fmt.Errorf("%q is not the address of a page", link.Bare(address))
+	}
+	p.address, err = url.Parse(link.WithoutSession(address))
+	if err != nil {
+		return nil, link.ErrInvalid
 	}
 	p.address.User = nil
 	p.address.Fragment = ""
@@ -58,6 +64,7 @@ func readPage(source, address string) (*page, error) {
 	if err == nil && declared.IsAbs() {
 		p.base = declared
 	}
+	p.dayOrder, p.knowsDayOrder = settleDayOrder(root)
 	p.add(root, &node{source: &html.Node{}, kind: &kind{}, depth: -1})
 	slices.SortFunc(p.dates, inReadingOrder)
 	p.markMargins()
@@ -93,7 +100,7 @@ func (p *page) add(source *html.Node, parent *node) *node {
 	n.to = len(p.nodes)
 	n.letters = p.letters - n.lettersBefore
 	n.linkedLetters = p.linkedLetters - linkedBefore
-	n.shortText = shortText(n)
+	n.shortText = p.withPlainDates(n, shortText(n))
 
 	p.noteDate(n, datesBefore)
 	return n

@@ -94,7 +94,7 @@ func (p *page) rowDates() []*node {
 	dates := slices.Clone(p.dates)
 	for _, n := range p.nodes {
 		isOpening := n.isText() && n.shortText == "" && n.letters > 0 && n.lettersBefore == n.parent.lettersBefore
-		if isOpening && len(dates) < maxExamined && !openingDate(n).IsZero() {
+		if isOpening && len(dates) < maxExamined && !p.openingDate(n).IsZero() {
 			dates = append(dates, n)
 		}
 	}
@@ -102,10 +102,10 @@ func (p *page) rowDates() []*node {
 	return slices.DeleteFunc(dates, func(n *node) bool { return n.margin != inContent })
 }
 
-func openingDate(text *node) time.Time {
+func (p *page) openingDate(text *node) time.Time {
 	const longest = len("[September 30, 2026]")
 	opening := strings.TrimSpace(text.source.Data)
-	return dateIn(opening[:min(len(opening), longest)])
+	return dateIn(p.withPlainDates(text, opening[:min(len(opening), longest)]))
 }
 
 func (p *page) rowsOf(dates []*node) []row {
@@ -115,7 +115,7 @@ func (p *page) rowsOf(dates []*node) []row {
 	for i, date := range dates {
 		r := row{box: boxes[i], extent: p.extent(boxes, i), date: date, published: date.date()}
 		if r.published.IsZero() && date.isText() {
-			r.published = openingDate(date)
+			r.published = p.openingDate(date)
 		}
 		if !r.published.IsZero() && date.lettersBefore-r.box.lettersBefore <= label {
 			rows = append(rows, r)
