@@ -58,8 +58,8 @@ func without(all, others []string) []string {
 
 // ChangeIn returns an item's text from about where it differs from what it said before.
 func (w *Workspace) ChangeIn(item *state.Item, html string) (string, error) {
-	previous, err := w.DB.PreviousHTML(item)
-	return fromDifference(prose.Text(html), prose.Text(previous)), err
+	previous, err := w.DB.Previous(item)
+	return fromDifference(prose.Text(html), prose.Text(previous.HTML)), err
 }
 
 // fromDifference returns a short stretch of text that begins a few words before it differs from other.

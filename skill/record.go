@@ -141,7 +141,7 @@ func (w *Workspace) entriesOf(recordings []Recording) ([]vault.Entry, error) {
 			entry.Sources = append(entry.Sources, source)
 		}
 		items = items[len(r.IDs):]
-		own, err := r.ownSource()
+		own, err := w.ownSource(r)
 		if err != nil {
 			return nil, err
 		}
@@ -164,15 +164,27 @@ func (w *Workspace) SourceOf(item *state.Item) (vault.Source, error) {
 		return source, err
 	}
 	article, err := w.DB.Article(item)
-	texts := []string{item.Title, prose.Text(body), prose.Text(article), source.Outlet, item.Author}
-	source.Text = strings.Join(texts, ".\n")
+	if err != nil {
+		return source, err
+	}
+	source.Text = strings.Join([]string{item.Title, prose.Text(body), prose.Text(article)}, ".\n")
+	source.Credits = strings.Join([]string{w.Feeds.NameOf(item), item.Author}, "\n")
+	if address, err := link.Parse(item.Link); err == nil {
+		source.Credits += "\n" + address.Hostname()
+	}
 	if source.Title == "" {
 		source.Title = prose.Excerpt(body, 80) // a post on Mastodon, say
+	}
+	previous, err := w.DB.Previous(item)
+	if previous != (state.Wording{}) {
+		source.FormerText = previous.Title + ".\n" + prose.Text(previous.HTML)
 	}
 	return source, err
 }
 
-func (r Recording) ownSource() ([]vault.Source, error) {
+// ownSource returns the source that a recording gives by its URL, if any.
+// It has a text to check the note against if the archive holds an item with that link.
+func (w *Workspace) ownSource(r Recording) ([]vault.Source, error) {
 	if r.URL+r.Date+r.Title == "" {
 		return nil, nil
 	}
@@ -182,7 +194,20 @@ func (r Recording) ownSource() ([]vault.Source, error) {
 	if _, err := time.Parse(time.DateOnly, r.Date); err != nil {
 		return nil, Usagef("page %q: its url needs a date such as 2027-01-31", r.Page)
 	}
-	return []vault.Source{{URL: r.URL, Title: r.Title, Date: r.Date}}, nil
+	source := vault.Source{URL: r.URL, Title: r.Title, Date: r.Date}
+	items, err := w.DB.ItemsByLink(r.URL)
+	if err != nil {
+		return nil, err
+	}
+	for _, item := range items {
+		stored, err := w.SourceOf(item)
+		if err != nil {
+			return nil, err
+		}
+		source.Text += stored.Text + "\n"
+		source.Credits += stored.Credits + "\n"
+	}
+	return []vault.Source{source}, nil
 }
 
 // setCited tells the archive which items pages rest on, by their ids. Retention keeps those.

@@ -97,9 +97,17 @@ func (db *DB) HTML(item *Item) (string, error) {
 	return db.htmlAt("SELECT html FROM bodies WHERE item = ?", item)
 }
 
-// PreviousHTML returns what an item said before it last changed materially, or "".
-func (db *DB) PreviousHTML(item *Item) (string, error) {
-	return db.htmlAt("SELECT previous FROM bodies WHERE item = ?", item)
+// Wording is what an item says, or once said.
+type Wording struct{ Title, HTML string }
+
+// Previous returns what an item said before its words last changed. It is empty if they never did.
+func (db *DB) Previous(item *Item) (Wording, error) {
+	html, err := db.htmlAt("SELECT previous FROM bodies WHERE item = ?", item)
+	if err != nil {
+		return Wording{}, err
+	}
+	title, err := value[string](db, "SELECT previous_title FROM bodies WHERE item = ?", item.Number)
+	return Wording{Title: title, HTML: html}, err
 }
 
 // Article returns the stored main text of the page that an item links to, as HTML, or "".
@@ -122,14 +130,14 @@ func (tx *Tx) ReplaceHTML(item *Item, body Compressed) error {
 	return tx.exec("UPDATE bodies SET html = coalesce(?, x'') WHERE item = ?", []byte(body), item.Number)
 }
 
-// KeepAsPrevious is called before a material change to an item. If an earlier change has not been
+// KeepAsPrevious is called before an item's words change. If an earlier change has not been
 // reported yet, the text from before that one stays, so that one report covers both.
 // A stored article is dropped, as it is now out of date.
 func (tx *Tx) KeepAsPrevious(item *Item) error {
 	err := tx.exec(`
-		UPDATE bodies SET previous = html
+		UPDATE bodies SET previous = html, previous_title = ?2
 		WHERE item = ?1 AND NOT EXISTS (SELECT 1 FROM news WHERE item = ?1 AND kind <> 'new' AND outcome = 'waiting')`,
-		item.Number)
+		item.Number, item.Title)
 	if err != nil {
 		return err
 	}

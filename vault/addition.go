@@ -56,9 +56,7 @@ func newAddition(entry Entry) (addition, []error) {
 		problems = append(problems, err)
 		a.sources = append(a.sources, s)
 		a.cites = append(a.cites, history.Cite{Item: given.Item, Feed: given.Feed})
-		if given.Text != "" {
-			a.texts = append(a.texts, verify.Source{ID: given.Item, Text: given.Text, Date: given.Date})
-		}
+		a.texts = append(a.texts, given.Evidence()...)
 	}
 	a.misses = verify.Check(a.note, a.texts)
 

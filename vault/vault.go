@@ -73,6 +73,19 @@ type Source struct {
 	Text   string // what the note's figures and quotations are looked up in
 	// FormerText is what the item said before it changed. A note may compare the two.
 	FormerText string
+	Credits    string // the names of its feed and its author, which a note may give
+}
+
+// Evidence returns what a note that cites the source is checked against. It is empty if we lack its text.
+func (s Source) Evidence() []verify.Source {
+	if s.Text == "" {
+		return nil
+	}
+	evidence := []verify.Source{{ID: cmp.Or(s.Item, s.URL), Text: s.Text, Date: s.Date, Credits: s.Credits}}
+	if s.FormerText != "" {
+		evidence = append(evidence, verify.Source{Text: s.FormerText, IsEarlier: true})
+	}
+	return evidence
 }
 
 // Entry is what to record on one page.

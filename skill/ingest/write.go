@@ -193,7 +193,7 @@ func (in *ingestion) storyOf(pick *state.Pick, items []*state.Item) (notetaker.S
 			return story, err
 		}
 		story.Reports = append(story.Reports, notetaker.Report{
-			Source: verify.Source{ID: item.ID, Text: source.Text, Date: source.Date},
+			Source: verify.Source{ID: item.ID, Text: source.Text, Date: source.Date, Credits: source.Credits},
 			Outlet: in.Feeds.NameOf(item),
 			Title:  item.Title,
 			Body:   body,

@@ -79,7 +79,7 @@ func changeOf(w *skill.Workspace, item *state.Item, pages skill.KnownPages) (Cha
 		change.Excerpt, err = w.ChangeIn(item, html)
 		return change, err
 	}
-	previous, err := w.DB.PreviousHTML(item)
-	change.Was, change.Excerpt = skill.DifferingPassages(previous, html)
+	previous, err := w.DB.Previous(item)
+	change.Was, change.Excerpt = skill.DifferingPassages(previous.HTML, html)
 	return change, err
 }

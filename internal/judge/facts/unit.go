@@ -28,7 +28,7 @@ var units = sync.OnceValue(func() map[string]string {
 	return bySpelling
 })
 
-var unitPattern = pattern(`^[ -]?(?:metric |degrees )?([%$€£¥₹]|(?i:per cent)\b|°? ?\pL+)`)
+var unitPattern = pattern(`^\+?[ -]?(?:metric |degrees )?([%$€£¥₹]|(?i:per cent)\b|°? ?\pL+)`)
 
 // unitAt returns the unit that a passage begins with and its length there, or "" and 0.
 func unitAt(passage string) (unit string, length int) {

@@ -100,7 +100,7 @@ func TestRateOnRealHeadlines(t *testing.T) {
 			continue
 		}
 		tried++
-		if misses := missingFigures(withoutLinks(headline), []Source{{ID: "item", Text: body}}); len(misses) > 0 {
+		if misses := missingFigures(withoutLinks(headline), []Source{{ID: "item", Text: withoutLinks(body)}}); len(misses) > 0 {
 			flagged++
 			t.Logf("flagged %q: %s", headline, misses[0].Message())
 		}

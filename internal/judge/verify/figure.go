@@ -21,10 +21,14 @@ func missingFigures(note string, sources []Source) []Miss {
 	if len(claims)+len(inWords) == 0 {
 		return nil
 	}
-	var known []figure
+	var known, earlier []figure
 	for _, source := range sources {
-		for _, found := range append(facts.Figures(withoutLinks(source.Text)), impliedYears(source)...) {
-			known = append(known, figure{found, source.ID})
+		for _, found := range append(facts.Figures(source.Text), impliedYears(source)...) {
+			if source.IsEarlier {
+				earlier = append(earlier, figure{Figure: found})
+			} else {
+				known = append(known, figure{found, source.ID})
+			}
 		}
 	}
 	for _, found := range inWords {
@@ -35,12 +39,30 @@ func missingFigures(note string, sources []Source) []Miss {
 	var misses []Miss
 	for _, claim := range claims {
 		nearest, found := claim.lookUp(known)
-		if !found {
+		if !found && !claim.isRecalledFrom(earlier, known, claims) {
 			misses = append(misses, Miss{Claim: claim.Written, Nearest: nearest.Written, Source: nearest.source})
 		}
 	}
 	return misses
 }
+
+// isRecalledFrom reports whether an earlier text has the figure, and the note does not pass it off as today's.
+// It does that if a cited text now has another figure for the same thing, which the note leaves out.
+func (f figure) isRecalledFrom(earlier, known, claims []figure) bool {
+	if !slices.ContainsFunc(earlier, f.isBorneOutBy) {
+		return false
+	}
+	return !slices.ContainsFunc(known, func(other figure) bool {
+		isStated := slices.ContainsFunc(claims, func(claim figure) bool { return claim.isBorneOutBy(other) })
+		return f.countsSameThing(other) && !isStated
+	})
+}
+
+func (f figure) countsSameThing(other figure) bool {
+	return f.isInPlaceOf(other) || (other.Unit == f.Unit && other.After == f.After && isTelling(f.After))
+}
+
+func (f figure) isBorneOutBy(other figure) bool { return f.IsBorneOutBy(other.Figure) }
 
 // claimsIn returns the figures that a note writes in digits, apart from its dates.
 func claimsIn(note string) []figure {
@@ -52,12 +74,14 @@ func claimsIn(note string) []figure {
 	return claims
 }
 
-// isContradictedBy is for a number in words. It reports whether a source has another between the same
-// words, and this one nowhere. Otherwise it claims nothing: a note may count for itself, as in "two reasons".
+// isContradictedBy is for a number in words. It reports whether a source has another for the same
+// thing, and this one nowhere. Otherwise it claims nothing: a note may count for itself, as in "two reasons".
 func (f figure) isContradictedBy(known []figure) bool {
-	isRival := func(other figure) bool { return other.Before == f.Before && other.After == f.After }
-	isSame := func(other figure) bool { return f.IsBorneOutBy(other.Figure) }
-	return f.After != "" && f.Values[0] > 1 && slices.ContainsFunc(known, isRival) && !slices.ContainsFunc(known, isSame)
+	isRival := func(other figure) bool {
+		sharesUnitOrValue := f.Unit == other.Unit || slices.Equal(f.Values, other.Values)
+		return f.countsSameThing(other) || (f.Unit != "" && other.Unit != "" && sharesUnitOrValue)
+	}
+	return f.Values[0] > 1 && slices.ContainsFunc(known, isRival) && !slices.ContainsFunc(known, f.isBorneOutBy)
 }
 
 // lookUp reports whether the sources have the figure and, if not, returns the nearest that they have.
@@ -68,7 +92,7 @@ func (f figure) lookUp(known []figure) (nearest figure, found bool) {
 	var rivals []figure
 	for _, other := range known {
 		switch {
-		case !f.IsBorneOutBy(other.Figure):
+		case !f.isBorneOutBy(other):
 			if f.hasRivalIn(other) {
 				rivals = append(rivals, other)
 			}
@@ -77,6 +101,10 @@ func (f figure) lookUp(known []figure) (nearest figure, found bool) {
 		default:
 			found = true
 		}
+	}
+	// A version is seldom there by chance, and a text often names several of one program.
+	if found && f.Version != "" {
+		rivals = slices.DeleteFunc(rivals, func(other figure) bool { return !f.isInPlaceOf(other) })
 	}
 	if len(rivals) > 0 {
 		return f.nearest(rivals), false
@@ -88,11 +116,15 @@ func (f figure) lookUp(known []figure) (nearest figure, found bool) {
 }
 
 func (f figure) hasRivalIn(other figure) bool {
-	isBetweenSameWords := other.Before == f.Before && other.After == f.After && f.Before+f.After != ""
 	hasSameName := f.IsPartOfName && other.IsPartOfName && other.Before == f.Before
 	hasSameUnit := f.Unit != "" && other.Unit == f.Unit
+	return f.isInPlaceOf(other) || hasSameName || hasSameUnit
+}
+
+func (f figure) isInPlaceOf(other figure) bool {
+	isBetweenSameWords := other.Before == f.Before && other.After == f.After && f.Before+f.After != ""
 	hasSameParts := strings.Count(f.Version, ".") == strings.Count(other.Version, ".")
-	return isBetweenSameWords && hasSameParts || hasSameName || hasSameUnit
+	return isBetweenSameWords && hasSameParts && f.Unit == other.Unit
 }
 
 // isRelatedTo reports whether a figure of the same value also has the same unit or a telling word beside it.
@@ -104,8 +136,10 @@ func (f figure) isRelatedTo(other figure) bool {
 	if f.Unit != "" && (other.Unit == f.Unit || other.IsInRange || isLarge) {
 		return true
 	}
-	return sameBefore && sameAfter || sameBefore && (f.IsPartOfName || isTelling(f.Before)) ||
-		sameAfter && isTelling(f.After)
+	if sameAfter && (sameBefore || isTelling(f.After)) {
+		return true
+	}
+	return sameBefore && (f.IsPartOfName || isTelling(f.Before))
 }
 
 func isTelling(word string) bool { return word != "" && !text.IsStopWord(word) }

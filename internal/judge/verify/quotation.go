@@ -31,7 +31,7 @@ func missingQuotations(note string, sources []Source) []Miss {
 			continue
 		}
 		for _, source := range sources[len(sourceWords):] {
-			sourceWords = append(sourceWords, text.Words(withoutLinks(source.Text)))
+			sourceWords = append(sourceWords, text.Words(source.Text))
 		}
 		if slices.ContainsFunc(sourceWords, func(words []string) bool { return holdsQuotation(words, quotation) }) {
 			continue
@@ -40,7 +40,7 @@ func missingQuotations(note string, sources []Source) []Miss {
 		mostShared := len(text.Words(quotation)) / 2
 		for i, words := range sourceWords {
 			passage, shared := closestPassage(words, text.Words(quotation))
-			if shared > mostShared {
+			if shared > mostShared && !sources[i].IsEarlier {
 				mostShared = shared
 				miss.Nearest = quote(joinWords(passage))
 				miss.Source = sources[i].ID

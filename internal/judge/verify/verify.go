@@ -1,26 +1,27 @@
-// Package verify looks up the figures and quotations of a note in the texts that
-// it cites. It shows that a figure is there, not that the note uses it rightly.
+// Package verify looks up the figures, dates, names and quotations of a note in the texts
+// that it cites. It shows that each is there, not that the note uses it rightly.
 package verify
 
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/rss-ingest/rss-ingest/internal/content/text"
-	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 )
 
 // Source is a text that a note cites.
 type Source struct {
 	ID   string // what messages call it
 	Text string // plain text or Markdown
-	Date string // YYYY-MM-DD, if known. A note may name its year.
+	Date string // YYYY-MM-DD, if known. A note may name it, and the days that the text counts from it.
+	// Credits are who published and wrote it. They bear out a name, and never a figure.
+	Credits string
+	// IsEarlier marks what was known before: a page's entries, or an item's former text. A note may compare
+	// with it. It bears out no figure that a cited text has replaced, and messages do not name it.
+	IsEarlier bool
 }
 
-// Miss is a figure or quotation that none of the sources has.
+// Miss is a claim that none of the sources has.
 type Miss struct {
 	Claim   string // as the note writes it
 	Nearest string // the most similar thing that a source has, if any
@@ -36,17 +37,25 @@ func (m Miss) Message() string {
 	return message
 }
 
-// Check returns the quotations, then the figures, of a Markdown note that no source has.
-// With no sources there is nothing to check against, and it returns none.
+// Check returns the quotations, figures, dates and names of a Markdown note that no source has.
+// With no cited text there is nothing to check against, and it returns none.
 func Check(note string, sources []Source) []Miss {
-	if len(sources) == 0 {
+	sources = slices.Clone(sources)
+	var ids []string
+	for i, source := range sources {
+		sources[i].Text = withoutLinks(source.Text)
+		if !source.IsEarlier {
+			ids = append(ids, source.ID)
+		}
+	}
+	if len(ids) == 0 {
 		return nil
 	}
-	note = withoutLinks(note)
-	misses := append(missingQuotations(note, sources), missingFigures(note, sources)...)
-	ids := make([]string, len(sources))
-	for i, source := range sources {
-		ids[i] = source.ID
+	note = withoutLinks(listNumberPattern().ReplaceAllString(note, " "))
+	misses := missing(note, slices.DeleteFunc(slices.Clone(sources), func(s Source) bool { return s.IsEarlier }))
+	// Most notes need no earlier text, which spares reading a long page.
+	if len(misses) > 0 && len(ids) < len(sources) {
+		misses = missing(note, sources)
 	}
 	var distinct []Miss
 	for _, miss := range misses {
@@ -60,35 +69,23 @@ func Check(note string, sources []Source) []Miss {
 	return distinct
 }
 
+func missing(note string, sources []Source) []Miss {
+	return slices.Concat(missingQuotations(note, sources), missingFigures(note, sources),
+		missingDates(note, sources), missingNames(note, sources))
+}
+
 func pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 var (
 	// Addresses, the names of pages and the numbers of a list claim nothing.
-	linkPattern   = pattern(`(?m)\]\([^)\s]*\)|https?://[!-~]+|\[\[[^\]|]*\|?|^\s*\d+[.)] `)
-	escapePattern = pattern(`\\([[:punct:]])`)
+	linkPattern       = pattern(`\]\([^)\s]*\)|https?://[!-~]+|\[\[[^\]|]*\|?`)
+	listNumberPattern = pattern(`(?m)^\s*\d+[.)] `)
+	escapePattern     = pattern(`\\([[:punct:]])`)
 )
 
 func withoutLinks(markdown string) string {
 	plain := linkPattern().ReplaceAllString(markdown, " ")
 	return escapePattern().ReplaceAllString(plain, "$1")
-}
-
-// impliedYears returns the years that a source can mean without naming them. Notes
-// are meant to use absolute dates, so "next year" rightly becomes a number.
-func impliedYears(source Source) []facts.Figure {
-	digits, _, _ := strings.Cut(source.Date, "-")
-	year, err := strconv.Atoi(digits)
-	if err != nil {
-		return nil
-	}
-	years := []facts.Figure{{Values: []float64{float64(year)}}}
-	folded := text.Fold(source.Text)
-	for phrase, distance := range map[string]int{"last year": -1, "a year ago": -1, "next year": 1} {
-		if strings.Contains(folded, phrase) {
-			years = append(years, facts.Figure{Values: []float64{float64(year + distance)}})
-		}
-	}
-	return years
 }

@@ -48,7 +48,7 @@ func TestRespellingIsAllowed(t *testing.T) {
 		{"It gives two reasons, in the users' words.", "There were 5 more"},
 		{"2 million came.", "Two million came"},
 		{"It fixes CVE-2027-1234.", "See CVE‑2027‑1234."},
-		{"On 2027-01-01, and on March 3, 2027.", "On Friday"},
+		{"On 2027-01-01, and on March 3, 2027.", "On Friday, and on the 3rd of March"},
 		{"It is due in 2028.", "due next year"},
 		{"See [[Go 1.26]] and [it](https://a.example/7).\n\n1. Done", "Nothing"},
 		{`She said "we will not give up".`, "“We will *not* give up,” she said."},
@@ -85,6 +85,87 @@ func TestWhatIsMissingIsNamedWithTheNearest(t *testing.T) {
 	} {
 		if got := messages(c[0], c[1]); got != c[2] {
 			t.Errorf("%q against %q:\n got %s\nwant %s", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestNamesDatesAndUnitsAreLookedUp(t *testing.T) {
+	const source = "Ferry sold.\nOn 3 March the FCA let Ann Rowe of Calder Marine sell 40 kg of parts to South Korea."
+	for note, want := range map[string]string{
+		"The sale was led by Ann Price.":         "Ann Price is not in k3f9x2ab",
+		"The sale was led by Mary Rowe.":         "Mary Rowe is not in k3f9x2ab, which has Ann Rowe",
+		"The parts came from Nokia.":             "Nokia is not in k3f9x2ab",
+		"Nokia's parts were sold.":               "Nokia is not in k3f9x2ab",
+		"Nokia sells some parts.":                "Nokia is not in k3f9x2ab, which has Calder Marine",
+		"The parts went to North Korea.":         "North Korea is not in k3f9x2ab, which has South Korea",
+		"The sale was allowed by the SEC.":       "SEC is not in k3f9x2ab, which has FCA",
+		"It was allowed on 13 March.":            "13 March is not in k3f9x2ab, which has 3 March",
+		"It was allowed on 2027-04-03.":          "2027-04-03 is not in k3f9x2ab, which has 3 March",
+		"It was allowed on March 3, 2019.":       "March 3, 2019 is not in k3f9x2ab, which has 3 March",
+		"It was allowed in August.":              "August is not in k3f9x2ab",
+		"They sold 40 tonnes of parts.":          "40 tonnes is not in k3f9x2ab, which has 40 kg",
+		"They sold forty tonnes of parts.":       "forty is not in k3f9x2ab, which has 40 kg",
+		"On March 3rd they sold 40 kilograms.":   "",
+		"Calder's parts are now South Korean.":   "",
+		"Regulators let the firm's CEO sell.":    "",
+		"Yesterday Ms Rowe sold [[Ship Parts]].": "",
+	} {
+		if got := messages(note, source); got != want {
+			t.Errorf("%q:\n got %s\nwant %s", note, got, want)
+		}
+	}
+}
+
+func TestOtherFormsOfANameOrDatePass(t *testing.T) {
+	for _, c := range [][2]string{
+		{"A tariff on the United States.", "A tariff on the U.S. is due"},
+		{"The ICC ruled.", "The International Criminal Court has ruled"},
+		{"So said the World Health Organization.", "The WHO said so"},
+		{"It was built in Italy and France.", "The Italian and French yards built it"},
+		{"A call from Joe Biden.", "A call from President Biden"},
+		{"A post by Zoe Muller.", "A post by ZOË MÜLLER"},
+		{"It opens on 5 January.", "It opens on Tuesday"},
+		{"It runs until 5 May.", "It runs from May 3 to 5."},
+		{"It opened on 3 March.", "Die Brücke wurde am 3. März eröffnet"},
+		{"It opened on 2026-12-03.", "大桥于12月3日开通"},
+		{"A bug in MySQL 8.0.", "The bug was opened for 8.0 and is fixed in MySQL 8.4.0"},
+		{`3\. Liga streams now work`, "3. Liga streams now work"},
+	} {
+		if got := messages(c[0], c[1]); got != "" {
+			t.Errorf("%q against %q: %s", c[0], c[1], got)
+		}
+	}
+}
+
+func TestNoNameIsGuessedWhereCapitalsTellNothing(t *testing.T) {
+	for _, c := range [][2]string{
+		{"Work starts in spring. Nobody objects.", "Building starts in the spring"},
+		{"Council Backs Harbour Plan in Late Vote", "The town approved the plan"},
+		{"Der Rat stimmt für den Neubau.", "Der Rat stimmt für die Brücke"},
+		{"市长王明批准了计划", "市长批准了计划"},
+		{"The mayor of Munich has resigned.", "Münchens Bürgermeister tritt zurück"},
+		{"The mayor of Beijing has resigned.", "北京市长辞职"},
+	} {
+		if got := messages(c[0], c[1]); got != "" {
+			t.Errorf("%q against %q: %s", c[0], c[1], got)
+		}
+	}
+}
+
+func TestCreditsAndEarlierTexts(t *testing.T) {
+	sources := []Source{
+		{ID: "a", Text: "The plan costs $600 billion and needs 4 servers.", Credits: "Records Found 1000 thegazette.test"},
+		{ID: "the page", Text: "Ann Rowe asked for $568 billion. It needs 40 servers.", IsEarlier: true},
+	}
+	for note, isVerified := range map[string]bool{
+		"It costs $600 billion, up from $568 billion.": true,
+		"It needs 4 servers, not 40.":                  true,
+		"The Gazette has the plan of Ann Rowe.":        true,
+		"It needs 40 servers.":                         false,
+		"It has 1000 red lines.":                       false,
+	} {
+		if misses := Check(note, sources); (len(misses) == 0) != isVerified {
+			t.Errorf("%q: got %+v", note, misses)
 		}
 	}
 }

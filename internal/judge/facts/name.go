@@ -1,0 +1,127 @@
+package facts
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
+)
+
+// Name is a run of capitalised words, such as "Liz Cheney" or "NATO". It may name a person, a body or a place.
+type Name struct {
+	Words []string // as written, without a possessive and without titles such as "President"
+	// IsDoubtful says that its first word may be an ordinary one, with a capital only because it opens a sentence.
+	IsDoubtful bool
+	Next       string // the folded word after it
+}
+
+// Written returns the name as a message shows it.
+func (n Name) Written() string { return strings.Join(n.Words, " ") }
+
+var (
+	// isTitle is true of the words that stand before a name, or after it, and are no part of it.
+	isTitle = wordSet(`mr mrs ms dr prof professor sir st president vice prime minister chancellor secretary
+		senator sen representative rep governor gov mayor judge justice general gen chief chair chairman speaker
+		king queen pope former ceo inc corp ltd jr sr`)
+	// isGerman is true of some words that no other language has. German gives every noun a capital.
+	isGerman = wordSet("der das und ist nicht für mit von wird werden eine einen auf zum zur im sich nach bei vom wurde")
+)
+
+// Names returns the names in a text. It finds none where capitals cannot tell
+// a name: in a script that has none, in German, and in a sentence in Title Case.
+func Names(plain string) []Name {
+	all := split(withoutInitialDots(plain))
+	if slices.ContainsFunc(all, func(p piece) bool { return isGerman(p.written) }) {
+		return nil
+	}
+	var names []Name
+	start := 0
+	for i := range all {
+		if all.endsSentence(i) {
+			names = append(names, all[start:i+1].names()...)
+			start = i + 1
+		}
+	}
+	return names
+}
+
+var initialsPattern = pattern(`\b(?:\p{Lu}\.){2,}|\bU\.S\b`)
+
+// withoutInitialDots spells "U.S." as "US".
+func withoutInitialDots(plain string) string {
+	return initialsPattern().ReplaceAllStringFunc(plain, func(initials string) string {
+		return strings.ReplaceAll(initials, ".", "")
+	})
+}
+
+// endsSentence also takes a line, a colon and an opening quotation mark for ends, as a capital may follow each.
+func (p pieces) endsSentence(i int) bool {
+	switch {
+	case i == len(p)-1, strings.Contains(p[i+1].space, "\n"):
+		return true
+	case p[i].written == ".":
+		return !isTitle(p.at(i - 1).folded)
+	case p[i].written == "-":
+		return p[i].space != ""
+	}
+	return strings.ContainsAny(p[i].written, `!?:…—|•"“„«‘(`) || p[i].written == "'"
+}
+
+// names returns the names in one sentence.
+func (p pieces) names() []Name {
+	if p.isTitleCase() {
+		return nil
+	}
+	first := slices.IndexFunc(p, piece.isWord)
+	var names []Name
+	for i := 0; i < len(p); i++ {
+		if p.at(i-1).isNumber() && units()[p[i].folded] != "" {
+			continue // "5 GB"
+		}
+		name := Name{IsDoubtful: i == first && !hasInnerCapital(p[i].written)}
+		for p.at(i).isNameWord() {
+			word, isPossessive := strings.CutSuffix(p[i].written, "'s")
+			name.Words = append(name.Words, word)
+			i++
+			if isPossessive {
+				name.IsDoubtful = name.IsDoubtful && isQualifier(strings.ToLower(word)) // "Today's"
+				break
+			}
+		}
+		if len(name.Words) > 0 {
+			if p.at(i).isWord() {
+				name.Next = p[i].folded
+			}
+			names = append(names, name)
+			i--
+		}
+	}
+	return names
+}
+
+// isTitleCase reports whether only the small words of a sentence are without a capital.
+func (p pieces) isTitleCase() bool {
+	return !slices.ContainsFunc(p, func(word piece) bool {
+		return word.isLowerCase() && !staysSmallInTitles(word.written) && !hasInnerCapital(word.written)
+	})
+}
+
+var staysSmallInTitles = wordSet("a an the and or but as at by for from in into of off on over to up v vs via with")
+
+// isNameWord leaves out words with digits, which are read as figures.
+func (p piece) isNameWord() bool {
+	word := strings.TrimSuffix(p.written, "'s")
+	if len(word) < 2 || !strings.ContainsFunc(word, unicode.IsUpper) || text.HasDigit(word) {
+		return false
+	}
+	folded := strings.TrimSuffix(p.folded, "'s")
+	beforeApostrophe, _, _ := strings.Cut(folded, "'")
+	isSmall := text.IsStopWord(beforeApostrophe) && !hasInnerCapital(word) && word != "May"
+	return !isSmall && !isTitle(folded)
+}
+
+// hasInnerCapital is true of "NATO", "OpenAI" and "iPad", whose capitals are not owed to their place.
+func hasInnerCapital(word string) bool {
+	return strings.LastIndexFunc(word, unicode.IsUpper) > 0
+}

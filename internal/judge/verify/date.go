@@ -1,0 +1,129 @@
+package verify
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
+)
+
+func missingDates(note string, sources []Source) []Miss {
+	claims, _ := facts.Dates(note)
+	var misses []Miss
+	for _, claim := range claims {
+		if slices.ContainsFunc(sources, func(source Source) bool { return hasDate(source, claim) }) {
+			continue
+		}
+		miss := Miss{Claim: claim.Written}
+		for _, source := range sources {
+			written, _ := facts.Dates(source.Text)
+			isNear := func(date facts.Date) bool { return date.Month == claim.Month || date.Day == claim.Day }
+			if at := slices.IndexFunc(written, isNear); at >= 0 && !source.IsEarlier {
+				miss.Nearest, miss.Source = written[at].Written, source.ID
+			}
+		}
+		misses = append(misses, miss)
+	}
+	return misses
+}
+
+// hasDate reports whether a source names a date, or can be taken to mean it.
+func hasDate(source Source, claim facts.Date) bool {
+	written, undated := facts.Dates(source.Text)
+	for _, day := range impliedDays(source) {
+		written = append(written, facts.Date{Year: day.Year(), Month: int(day.Month()), Day: day.Day()})
+	}
+	bearsOut := func(date facts.Date) bool {
+		hasDay := date.Day != 0 || claim.Day == 0
+		return hasDay && date.Agrees(claim) && (date.Year != 0 || hasYear(source, claim.Year))
+	}
+	if slices.ContainsFunc(written, bearsOut) {
+		return true
+	}
+	// The day may stand apart from its month, as in "May 3-5" and "on the 5th", or beside one that we cannot read.
+	inMonth := func(date facts.Date) bool { return date.Month == claim.Month }
+	hasMonth := slices.ContainsFunc(written, inMonth) || strings.Contains(source.Text, time.Month(claim.Month).String())
+	if !hasMonth && isEnglish(source.Text) {
+		return false
+	}
+	return claim.Day == 0 || slices.ContainsFunc(facts.FiguresInDigits(undated), func(figure facts.Figure) bool {
+		isBare := figure.Unit == "" && (!isTelling(figure.After) || isDayEnding(figure.After) || !isEnglish(source.Text))
+		return isBare && slices.Contains(figure.Values, float64(claim.Day))
+	})
+}
+
+// isDayEnding is true of what may follow a day's number and is no thing that it counts.
+func isDayEnding(word string) bool {
+	return slices.Contains([]string{"st", "nd", "rd", "th"}, word) || text.HasDigit(word)
+}
+
+// hasYear reports whether a date that a source gives without its year can be in this one.
+func hasYear(source Source, year int) bool {
+	published, err := time.Parse(time.DateOnly, source.Date)
+	if year == 0 || err != nil {
+		return true
+	}
+	isClose := year >= published.AddDate(0, -6, 0).Year() && year <= published.AddDate(0, 6, 0).Year()
+	return isClose || strings.Contains(source.Text, strconv.Itoa(year))
+}
+
+// impliedDays returns the days that a source can mean without a date. Notes are meant to use absolute dates,
+// so "on Tuesday" rightly becomes one. The days beside its own cover "yesterday", and other time zones.
+func impliedDays(source Source) []time.Time {
+	published, err := time.Parse(time.DateOnly, source.Date)
+	if err != nil {
+		return nil
+	}
+	weekdays := facts.Weekdays(source.Text)
+	if strings.Contains(source.Text, "weekend") {
+		weekdays = append(weekdays, time.Saturday, time.Sunday)
+	}
+	// We cannot read the weekdays of other languages.
+	isAnyWeekday := !isEnglish(source.Text)
+	var days []time.Time
+	for distance := -7; distance <= 7; distance++ {
+		day := published.AddDate(0, 0, distance)
+		isBeside := distance >= -1 && distance <= 1
+		if isBeside || isAnyWeekday || slices.Contains(weekdays, day.Weekday()) {
+			days = append(days, day)
+		}
+	}
+	return days
+}
+
+// calendarWords returns the months and weekdays that a source can mean without spelling them out.
+func calendarWords(source Source) string {
+	var words []string
+	written, _ := facts.Dates(source.Text)
+	for _, date := range written {
+		words = append(words, time.Month(date.Month).String())
+	}
+	for _, day := range impliedDays(source) {
+		words = append(words, day.Format("Monday January Jan"))
+	}
+	published, err := time.Parse(time.DateOnly, source.Date)
+	if err == nil && text.CountWord(text.Fold(source.Text), "month") > 0 { // "last month" or "next month"
+		middle := published.AddDate(0, 0, 15-published.Day())
+		words = append(words, middle.AddDate(0, -1, 0).Month().String(), middle.AddDate(0, 1, 0).Month().String())
+	}
+	return strings.Join(words, "\n")
+}
+
+// impliedYears returns the years that a source can mean without naming them, as with "next year".
+func impliedYears(source Source) []facts.Figure {
+	published, err := time.Parse(time.DateOnly, source.Date)
+	if err != nil {
+		return nil
+	}
+	years := []facts.Figure{{Values: []float64{float64(published.Year())}}}
+	folded := text.Fold(source.Text)
+	for phrase, distance := range map[string]int{"last year": -1, "a year ago": -1, "next year": 1} {
+		if strings.Contains(folded, phrase) {
+			years = append(years, facts.Figure{Values: []float64{float64(published.Year() + distance)}})
+		}
+	}
+	return years
+}
