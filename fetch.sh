@@ -1,5 +1,6 @@
 #!/bin/sh
 # Runs rss-ingest. In a source checkout it builds first, when the binary is missing or stale.
+# This copy is the owner's, and has no limits. `install` writes a confined one for an agent.
 set -eu
 
 script=$0
@@ -22,7 +23,7 @@ stale() {
 	[ -f "$home/go.mod" ] || return 1
 	# Folders count too: deleting a source file changes only its folder.
 	[ -n "$(find "$home/cmd" "$home/skill" "$home/state" "$home/vault" "$home/internal" \
-		"$home"/go.* "$home"/*.go "$home"/S*.md "$home/fetch.sh" \
+		"$home"/go.* "$home"/*.go "$home"/S*.md \
 		-name testdata -prune -o -newer "$binary" ! -name '*_test.go' -print 2>/dev/null)" ]
 }
 
@@ -53,10 +54,6 @@ fi
 if ! { true 3>&1; } 2>/dev/null; then
 	echo "error: standard output is closed" >&2
 	exit 1
-fi
-if [ -f "$home/pinned.sh" ]; then
-	# shellcheck source=/dev/null
-	. "$home/pinned.sh"
 fi
 # The commands we print for the agent must name this script the way it was called.
 case $0 in

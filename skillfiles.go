@@ -4,7 +4,7 @@ package rssingest
 
 import "embed"
 
-// SkillFiles holds SKILL.md, SCHEDULE.md and fetch.sh.
+// SkillFiles holds SKILL.md and SCHEDULE.md.
 //
-//go:embed SKILL.md SCHEDULE.md fetch.sh
+//go:embed SKILL.md SCHEDULE.md
 var SkillFiles embed.FS

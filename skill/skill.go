@@ -33,6 +33,8 @@ type Skill struct {
 	Warn     Warner
 	// Owner is nil in the owner's own runs. In the agent's, it knows which sources the owner has subscribed to.
 	Owner web.OwnerCheck
+	// Recheck may be nil. It is asked before each operation of a long run, and its error stops that operation.
+	Recheck func() error
 	// Progress may be nil. It is told how far a step has come, and that it is over by done reaching total.
 	Progress func(step string, done, total int)
 }
@@ -55,6 +57,14 @@ func (s *Skill) vault() vault.Vault {
 		Warn:        s.Warn,
 		Now:         s.Now,
 	}
+}
+
+// MayGoOn returns the error of Recheck, if there is one.
+func (s *Skill) MayGoOn() error {
+	if s.Recheck == nil {
+		return nil
+	}
+	return s.Recheck()
 }
 
 // ShowProgress tells Progress, if there is one, how far a step has come.

@@ -29,6 +29,9 @@ type Workspace struct {
 func InWorkspace[Result any](
 	ctx context.Context, s *Skill, operation func(*Workspace) (Result, error),
 ) (result Result, err error) {
+	if err := s.MayGoOn(); err != nil {
+		return result, err
+	}
 	err = s.store().Use(ctx, func(db *state.DB) error {
 		w, err := s.open(ctx, db)
 		if err != nil {

@@ -103,6 +103,8 @@ func TestDecafclawIsNotGivenTheCurrentFolderAsItsWorkspace(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	w.env = []string{"HOME=" + w.dir}
-	holds(t, w.ok("install", "decafclaw"), "workspace: the host's own", "In data/decafclaw/config.json")
+	holds(t, w.exits(2, "install", "decafclaw").stderr, "name it with --workspace")
+	w.write("data/decafclaw/config.json", "{}")
+	holds(t, w.ok("install", "decafclaw"), "workspace: "+w.dir+"/data/decafclaw/workspace\n")
 	holds(t, w.ok("install", "decafclaw", "--workspace", "feeds"), "In data/decafclaw/config.json")
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"net/http"
@@ -17,7 +18,7 @@ import (
 
 // globals are the flags of every command. A nil flag was not given, and leaves its setting alone.
 type globals struct {
-	Workspace string           `placeholder:"DIR" help:"Where skill-state/ and vault/ are (default: $$RSS_INGEST_WORKSPACE, $$DECAFCLAW_WORKSPACE, or here)."`
+	Workspace string           `placeholder:"DIR" help:"Where skill-state/ and vault/ are (default: $$RSS_INGEST_WORKSPACE, the pinned one, $$DECAFCLAW_WORKSPACE, or here)."`
 	Vault     string           `placeholder:"DIR" help:"The Markdown vault (default: the workspace's vault/)."`
 	JSON      bool             `name:"json" help:"Print JSON."`
 	MaxBytes  *int             `placeholder:"24000" help:"Print at most this much; 0 for no limit."`
@@ -60,23 +61,8 @@ func override[T any](setting, flag *T) {
 // settingFlags is a command, or a part of one, whose flags change settings.
 type settingFlags interface{ apply(*config.Settings) }
 
-// open builds the skill for a command. Flags beat the environment, which beats config.yaml.
-func (g *globals) open(command any) (*skill.Skill, error) {
-	place, err := locate(g.Workspace)
-	if err != nil {
-		return nil, err
-	}
-	settings, err := loadSettings(place)
-	if err != nil {
-		return nil, err
-	}
-	if g.Vault != "" {
-		settings.Vault = absolute(g.Vault, "")
-	}
-	err = place.settleVault(&settings)
-	if err != nil {
-		return nil, err
-	}
+// newSkill builds the skill for a command. Its flags beat the settings.
+func (g *globals) newSkill(place place, settings config.Settings, command any) (*skill.Skill, error) {
 	override(&settings.MaxBytes, g.MaxBytes)
 	if flags, hasFlags := command.(settingFlags); hasFlags {
 		flags.apply(&settings)
@@ -96,6 +82,17 @@ func (g *globals) open(command any) (*skill.Skill, error) {
 		Warn:     warn,
 		Progress: terminalProgress(),
 	}, nil
+}
+
+// settings returns the settings of a workspace. A vault that is given outranks theirs.
+func (p place) settings(givenVault string) (config.Settings, error) {
+	settings, err := loadSettings(p)
+	if err != nil {
+		return settings, err
+	}
+	settings.Vault = cmp.Or(givenVault, settings.Vault)
+	err = p.settleVault(&settings)
+	return settings, err
 }
 
 // loadSettings lays config.yaml and then the environment over the defaults.

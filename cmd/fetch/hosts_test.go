@@ -1,6 +1,8 @@
 package main
 
 import (
+	"debug/buildinfo"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,6 +36,7 @@ func TestAnInstalledSkillNeedsNoGoAndKeepsItsPins(t *testing.T) {
 		w := newWorkspace(t)
 		printed := w.ok("install", host, "--workspace", "it's here", "--vault", "notes", "--json")
 		installed := decode[struct{ Dir, Next string }](t, printed)
+		w.ok("--workspace", "it's here", "approve", "127.0.0.1")
 		elsewhere := newWorkspace(t)
 		elsewhere.withoutGo()
 		elsewhere.must(os.Symlink(filepath.Join(installed.Dir, "fetch.sh"), filepath.Join(elsewhere.dir, "link")))
@@ -43,7 +46,7 @@ func TestAnInstalledSkillNeedsNoGoAndKeepsItsPins(t *testing.T) {
 		holds(t, w.ok("--workspace", "it's here", "list"), "Test feed")
 
 		w.must(os.Remove(filepath.Join(installed.Dir, "bin", "rss-ingest")))
-		holds(t, elsewhere.ended(1, elsewhere.program("./link")).stderr, "install Go")
+		holds(t, elsewhere.ended(1, elsewhere.program("./link")).stderr, "run install again")
 	}
 }
 
@@ -55,6 +58,7 @@ func TestInstallCreatesTheWorkspaceAndOpensCodexToTheVault(t *testing.T) {
 	lacks(t, w.ok("install", "codex"), "--add-dir")
 
 	w.write("feeds/"+stateFile("config.yaml"), "vault: ../my notes")
+	w.ok("--workspace", "feeds", "approve")
 	holds(t, w.ok("install", "codex"), "--add-dir '"+w.dir+"/my notes'")
 	equal(t, exists(w.dir, "my notes"), true)
 
@@ -79,6 +83,8 @@ func TestTheManualHasEachCommandThatInstallPrints(t *testing.T) {
 	}
 }
 
+var testRelease = flag.Bool("release", false, "clone, build and release the checkout; this needs go-licenses")
+
 // cloneCheckout commits the working tree to a new repository and clones that by its URL.
 func cloneCheckout(t *testing.T) string {
 	root, _ := filepath.Abs("../..")
@@ -96,8 +102,8 @@ func cloneCheckout(t *testing.T) string {
 }
 
 func TestAFreshCloneBuildsItselfAndCanBeReleased(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it compiles the program several times")
+	if !*testRelease {
+		t.Skip("needs -release, since it compiles the program several times")
 	}
 	clone := cloneCheckout(t) // not parallel: compiling takes every core
 	script := filepath.Join(clone, "fetch.sh")
@@ -134,6 +140,20 @@ func TestAFreshCloneBuildsItselfAndCanBeReleased(t *testing.T) {
 	archives, _ := filepath.Glob(filepath.Join(clone, "dist", "*.tar.gz"))
 	user := newWorkspace(t)
 	w.ended(0, w.program("tar", "-xzf", archives[0], "-C", user.dir))
+	lacks(t, user.read("rss-ingest/SKILL.md")+user.read("rss-ingest/SCHEDULE.md"), "allowed-tools")
+	user.holdsEveryNotice("rss-ingest")
 	user.withoutGo()
 	user.runsTheMainJob(filepath.Join(user.dir, "rss-ingest", "fetch.sh"))
+}
+
+// holdsEveryNotice checks an unpacked archive against the modules that its binary says it was built from.
+func (w *workspace) holdsEveryNotice(dir string) {
+	built, err := buildinfo.ReadFile(filepath.Join(w.dir, dir, "bin", "rss-ingest"))
+	w.must(err)
+	holds(w, w.read(dir+"/licenses/go/LICENSE"), "The Go Authors")
+	for _, module := range built.Deps {
+		if w.readAll(dir+"/licenses/"+module.Path) == "" {
+			w.Errorf("no notice for %s", module.Path)
+		}
+	}
 }

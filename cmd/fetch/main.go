@@ -51,6 +51,7 @@ type commands struct {
 	Pages vaultCommand `cmd:"" name:"vault" group:"Vault:" help:"Record items on Markdown pages, and read them."`
 
 	Install installCommand `cmd:"" group:"Hosts:" help:"Put a ready skill where an agent host looks for one."`
+	Approve approveCommand `cmd:"" group:"Hosts:" help:"Let the installed script use changed settings, or a private host."`
 	MCP     mcpCommand     `cmd:"" name:"mcp" group:"Hosts:" help:"Serve the operations as MCP tools on standard input and output."`
 	Watch   watchCommand   `cmd:"" group:"Hosts:" help:"Poll and make the daily digest on a schedule."`
 }
@@ -65,20 +66,34 @@ Example:
 
 func main() { os.Exit(run(os.Args[1:])) }
 
-func run(args []string) int {
-	var cli commands
-	parser := kong.Must(&cli, kong.Name("fetch.sh"), kong.Description(description),
+func newParser(cli *commands) *kong.Kong {
+	return kong.Must(cli, kong.Name("fetch.sh"), kong.Description(description),
 		kong.Vars{"version": "rss-ingest " + version, "hosts": strings.Join(host.Names, ", ")},
 		kong.WithHyphenPrefixedParameters(true), // a note may begin with "- "
 		kong.Help(printHelp),
 		kong.BindTo(context.Background(), (*context.Context)(nil)))
-	invocation, err := parse(parser, args)
+}
+
+func run(args []string) int {
+	args, isFromScript := cutMark(args, scriptMark)
+	if isFromScript {
+		fmt.Fprintln(os.Stderr, "error:", printable(restartForAgent(args).Error()))
+		return exitFailure
+	}
+	args, isAgent := cutMark(args, confinedMark)
+
+	var cli commands
+	invocation, err := parse(newParser(&cli), args)
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "error: %s\nhint: %s --help\n", printable(err.Error()), commandName())
 		return exitUsage
 	}
 
-	err = execute(invocation, &cli.globals)
+	if isAgent {
+		err = executeForAgent(invocation, &cli.globals, args)
+	} else {
+		err = executeForOwner(invocation, &cli.globals)
+	}
 	if err == nil {
 		return 0
 	}
@@ -89,18 +104,20 @@ func run(args []string) int {
 	return exitFailure
 }
 
+// cutMark takes off the first argument, if it is this mark.
+func cutMark(args []string, mark string) (rest []string, found bool) {
+	if len(args) > 0 && args[0] == mark {
+		return args[1:], true
+	}
+	return args, false
+}
+
+// commandOf returns the struct of the chosen command, such as a *triageCommand.
+func commandOf(invocation *kong.Context) any { return invocation.Selected().Target.Addr().Interface() }
+
 // execute calls the Run method of the chosen command. That may ask for a
 // context.Context, the *globals, the *skill.Skill and a render.Printer.
-func execute(invocation *kong.Context, g *globals) error {
-	command := invocation.Selected().Target.Addr().Interface()
-	if _, isInstall := command.(*installCommand); isInstall {
-		// It needs no settings, and must work where they are broken.
-		return invocation.Run(g)
-	}
-	core, err := g.open(command)
-	if err != nil {
-		return err
-	}
+func execute(invocation *kong.Context, g *globals, core *skill.Skill) error {
 	out := render.Printer{W: os.Stdout, JSON: g.JSON, MaxBytes: core.Settings.MaxBytes, Voice: voice{g}}
 	return invocation.Run(g, core, out)
 }

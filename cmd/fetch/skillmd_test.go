@@ -46,7 +46,8 @@ func checkAgentSkill(t *testing.T, folder, text string) {
 	if description == "" || len(description) > 1024 {
 		t.Errorf("the description has %d bytes", len(description))
 	}
-	if _, isText := fields["allowed-tools"].(string); !isText {
+	tools, hasTools := fields["allowed-tools"]
+	if _, isText := tools.(string); hasTools && !isText {
 		t.Error("allowed-tools is not one string")
 	}
 	if lines := strings.Count(string(body), "\n"); lines == 0 || lines > 500 {
@@ -59,7 +60,7 @@ func TestSkillMdIsAValidAgentSkill(t *testing.T) {
 	checkAgentSkill(t, "rss-ingest", skillFile(t, "SKILL.md"))
 	for _, name := range host.Names {
 		w := newWorkspace(t)
-		dir := decode[installReport](t, w.ok("install", name, "--json")).Dir
+		dir := decode[installReport](t, w.ok("install", name, "--workspace", "feeds", "--json")).Dir
 		text, err := os.ReadFile(filepath.Join(dir, "SKILL.md"))
 		w.must(err)
 		checkAgentSkill(t, filepath.Base(dir), string(text))
@@ -69,18 +70,18 @@ func TestSkillMdIsAValidAgentSkill(t *testing.T) {
 func TestSkillMdStaysShortOnceItHoldsARealPath(t *testing.T) {
 	t.Parallel()
 	const dir = "/Users/a.rather.long.user.name/.claude/skills/rss-ingest"
-	text := strings.NewReplacer("$SKILL_DIR", dir, "${CLAUDE_SKILL_DIR}", dir).Replace(skillFile(t, "SKILL.md"))
+	text := strings.ReplaceAll(skillFile(t, "SKILL.md"), "$SKILL_DIR", dir)
+	text += "allowed-tools: Bash(" + dir + "/fetch.sh *) Edit(rss-notes.json)\n"
 	if len(text) >= 5000 {
 		t.Errorf("SKILL.md has %d bytes", len(text))
 	}
 }
 
-func TestOnlyTheScriptItselfIsPreApproved(t *testing.T) {
+func TestOnlyAnInstalledSkillPreApprovesAnything(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"SKILL.md", "SCHEDULE.md"} {
-		// With no space before the star, the rule would also match fetch.sh.d/../../any/program.
 		// decafclaw fills in $ARGUMENTS and numbered variables wherever they stand.
-		lacks(t, skillFile(t, name), "fetch.sh*", "vault_write", "$ARGUMENTS", "$0", "$1")
+		lacks(t, skillFile(t, name), "allowed-tools", "$ARGUMENTS", "$0", "$1")
 	}
 }
 
@@ -121,7 +122,7 @@ func TestEveryCommandInSkillMdRunsAndIsPreApproved(t *testing.T) {
 				"PAGE", "Topic", "TWIN", "Twin", "URL", s.publish("/other"), "FEED", "Blog")
 			w.write("rss-notes.json", fill.Replace(notes))
 
-			got := w.ended(0, w.program("/bin/sh", "-c", host.ShellWord(binary)+" "+fill.Replace(command)))
+			got := w.ended(0, w.program("/bin/sh", "-c", host.ShellWord(w.installForAgent().script)+" "+fill.Replace(command)))
 			if strings.HasPrefix(command, "vault apply") {
 				holds(t, w.read("vault/agent/pages/rss/SQLite.md"), "## Now", "https://blog.example/first")
 				lacks(t, got.stdout, "unverified")

@@ -24,9 +24,12 @@ func exists(path ...string) bool {
 }
 
 func sameFolder(a, b string) bool {
+	if a == b {
+		return true
+	}
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
-	return a == b || errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // absolute expands a leading ~ and resolves a relative path against base, or the current directory.
@@ -56,7 +59,7 @@ func locate(flag string) (place, error) {
 		fromHost = "."
 	}
 
-	named := cmp.Or(flag, os.Getenv("RSS_INGEST_WORKSPACE"), fromHost)
+	named := cmp.Or(flag, os.Getenv(workspaceVariable), fromHost)
 	_, err := os.Getwd()
 	if err != nil && !filepath.IsAbs(named) {
 		return place{}, err

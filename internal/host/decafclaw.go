@@ -93,10 +93,10 @@ func foldersInVault(entries []string) []string {
 	return folders
 }
 
-func (in *installation) checkForDecafclaw() error {
-	if in.Workspace != "" && isInside(in.Dir, in.Workspace) {
+func (in Installation) checkForDecafclaw() error {
+	if IsInside(in.Dir, in.Pins.Workspace) {
 		return fmt.Errorf("%s is in the workspace, where the agent could replace the script that it may run unasked: "+
-			"leave out --dir, or name a folder outside %s", in.Dir, in.Workspace)
+			"leave out --dir, or name a folder outside %s", in.Dir, in.Pins.Workspace)
 	}
 	if !fitsAllowRule(in.Dir) || strings.Contains(in.Dir, " ") {
 		return fmt.Errorf("decafclaw cannot pre-approve a script in %q: "+
@@ -105,13 +105,13 @@ func (in *installation) checkForDecafclaw() error {
 	return nil
 }
 
-func (in *installation) decafclawSteps() []Step {
+func (in Installation) decafclawSteps() []Step {
 	agentDir := usualAgentDir
 	from := "From the folder where decafclaw runs, schedule"
 	var steps []Step
 	// A workspace of another name is not decafclaw's own, and says nothing of where its files are.
-	if filepath.Base(in.Workspace) == workspaceFolder {
-		agentDir = filepath.Dir(in.Workspace)
+	if filepath.Base(in.Pins.Workspace) == workspaceFolder {
+		agentDir = filepath.Dir(in.Pins.Workspace)
 		from = "Schedule"
 		steps = in.otherCopies(agentDir)
 	}
@@ -129,12 +129,12 @@ func (in *installation) decafclawSteps() []Step {
 }
 
 // otherCopies names the skills called rss-ingest that decafclaw would load instead of this one.
-func (in *installation) otherCopies(agentDir string) []Step {
+func (in Installation) otherCopies(agentDir string) []Step {
 	var steps []Step
 	for _, parent := range []string{
 		filepath.Join(agentDir, "skills"),
-		filepath.Join(in.Workspace, "skills"),
-		filepath.Join(in.Workspace, "vendor"),
+		filepath.Join(in.Pins.Workspace, "skills"),
+		filepath.Join(in.Pins.Workspace, "vendor"),
 	} {
 		other := filepath.Join(parent, skillName)
 		if other != in.Dir && exists(filepath.Join(other, instructionsFile)) {

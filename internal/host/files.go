@@ -2,14 +2,16 @@ package host
 
 import (
 	"bytes"
+	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/files"
+	"github.com/rss-ingest/rss-ingest/internal/confine"
 )
 
 const (
@@ -21,10 +23,14 @@ const (
 	// launcherStart is how fetch.sh begins in every release. It marks a folder as ours.
 	launcherStart = "#!/bin/sh\n# Runs rss-ingest. "
 
-	plainMode   fs.FileMode = 0o644
-	programMode fs.FileMode = 0o755
-	folderMode  fs.FileMode = 0o755
+	plainMode   fs.FileMode = 0o444
+	programMode fs.FileMode = 0o555
 )
+
+// agentScript becomes the installed fetch.sh.
+//
+//go:embed agent.sh
+var agentScript string
 
 type file struct {
 	name    string // slash-separated, inside the skill folder
@@ -33,20 +39,18 @@ type file struct {
 }
 
 // plan reads everything before anything is written, since the source may be the installed copy.
-// fetch.sh comes first, so that an interrupted install is known to be ours. SKILL.md comes last,
-// so that a host that sees it finds the rest in place.
-func (in *installation) plan() ([]file, error) {
-	launcher, err := fs.ReadFile(in.Files, launcherFile)
-	if err != nil {
-		return nil, err
-	}
+// fetch.sh comes first, so that an interrupted install is known to be ours, and is already confined.
+// SKILL.md comes last, so that a host that sees it finds the rest in place.
+func (in Installation) plan() ([]file, error) {
 	binary, err := os.ReadFile(in.Binary)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the program to install: %w", err)
 	}
-	planned := []file{{launcherFile, launcher, programMode}, {binaryFile, binary, programMode}}
-	if in.Pins != (Pins{}) {
-		planned = append(planned, in.Pins.file())
+	pins, pinsMode := in.Pins.Encode()
+	planned := []file{
+		{launcherFile, []byte(strings.Replace(agentScript, "@SKILL_DIR@", quote(in.Dir), 1)), programMode},
+		{confine.PinsFile, pins, pinsMode},
+		{binaryFile, binary, programMode},
 	}
 	if in.Host == DSH {
 		planned = append(planned, bundleFiles(in.Dir, in.Version)...)
@@ -56,33 +60,9 @@ func (in *installation) plan() ([]file, error) {
 		if err != nil {
 			return nil, err
 		}
-		planned = append(planned, file{name, []byte(in.withRealPath(string(text))), plainMode})
+		planned = append(planned, file{name, []byte(in.fillIn(string(text))), plainMode})
 	}
 	return planned, nil
-}
-
-func (f file) writeUnder(dir string) (changed bool, err error) {
-	target := filepath.Join(dir, filepath.FromSlash(f.name))
-	old, err := files.ReadIfExists(target)
-	if err != nil {
-		return false, err
-	}
-	if !bytes.Equal(old, f.content) {
-		err = os.MkdirAll(filepath.Dir(target), folderMode)
-		if err != nil {
-			return false, err
-		}
-		err = files.Replace(target, f.content, f.mode)
-		if err != nil {
-			return false, err
-		}
-		changed = true
-	}
-	info, err := os.Stat(target)
-	if err != nil || info.Mode().Perm() == f.mode {
-		return changed, err
-	}
-	return true, os.Chmod(target, f.mode)
 }
 
 // checkOurs accepts a folder that is missing, empty or an earlier install. The

@@ -4,32 +4,33 @@ package host_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
 
 	rssingest "github.com/rss-ingest/rss-ingest"
+	"github.com/rss-ingest/rss-ingest/internal/confine"
 	"github.com/rss-ingest/rss-ingest/internal/host"
 )
 
 // reporter is installed in place of the binary, to show what the real fetch.sh hands it.
-const reporter = "#!/bin/sh\nprintf '%s|%s' \"${RSS_INGEST_WORKSPACE:-}\" \"${RSS_INGEST_VAULT:-}\"\n"
+const reporter = "#!/bin/sh\nprintf '%s|%s' \"$*\" \"${GODEBUG:-}\"\n"
 
-const awkward = "/it's $(x) `y` \"z\" \\ '\\'' é: #\n" +
-	`[ -n "${RSS_INGEST_VAULT:-}" ] || export RSS_INGEST_VAULT='b'`
+const reported = "--as-agent list|"
 
-func request(t *testing.T, name string) host.Request {
+func request(t *testing.T, name string) host.Installation {
 	t.Helper()
 	root := t.TempDir()
-	r := host.Request{
-		Host: name, Home: root + "/home", Workspace: root + "/agent/workspace",
-		VaultOf: func(workspace string) string { return workspace + "/vault" },
-		Binary:  root + "/program", Version: "1.2.3", Files: rssingest.SkillFiles,
+	workspace := root + "/agent/workspace"
+	r := host.Installation{
+		Host: name, Dir: root + "/skills/rss-ingest",
+		Pins:   confine.Pins{Workspace: workspace, Approved: confine.Approval{Vault: workspace + "/vault"}},
+		Binary: root + "/program", Version: "1.2.3", Files: rssingest.SkillFiles,
 	}
 	write(t, r.Binary, reporter)
 	return r
@@ -55,150 +56,177 @@ func read(t *testing.T, path string) string {
 	return string(content)
 }
 
-func install(t *testing.T, r host.Request) host.Installed {
+func install(t *testing.T, r host.Installation) (changed bool) {
 	t.Helper()
-	installed, err := host.Install(r)
+	changed, err := r.Install()
 	must(t, err)
-	return installed
+	return changed
 }
 
-func wantOutput(t *testing.T, dir, want string, env ...string) {
+// wantToRun gives the script no PATH, since it must need no other program.
+func wantToRun(t *testing.T, dir string) {
 	t.Helper()
-	cmd := exec.Command(dir + "/fetch.sh")
-	cmd.Env = slices.Concat([]string{"PATH=/usr/bin:/bin"}, env)
+	cmd := exec.Command(dir+"/fetch.sh", "list")
+	cmd.Env = []string{"PATH=/nowhere", "GODEBUG=http2debug=2"}
 	got, err := cmd.CombinedOutput()
-	if err != nil || string(got) != want {
-		t.Errorf("fetch.sh printed %q (%v), want %q", got, err, want)
+	if string(got) != reported {
+		t.Errorf("fetch.sh printed %q (%v), want %q", got, err, reported)
 	}
 }
 
-func wantRefusal(t *testing.T, r host.Request, want string) {
+func wantRefusal(t *testing.T, r host.Installation, want string) {
 	t.Helper()
-	_, err := host.Install(r)
-	if err == nil || !strings.Contains(err.Error(), want) {
+	_, err := r.Install()
+	if !strings.Contains(fmt.Sprint(err), want) {
 		t.Errorf("got %v, want %q", err, want)
 	}
 }
 
-func TestEachHostGetsAReadySkillInItsUsualPlace(t *testing.T) {
+func entriesOf(t *testing.T, dir string) []os.DirEntry {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	must(t, err)
+	return entries
+}
+
+func TestEachHostHasAUsualPlace(t *testing.T) {
 	places := map[string]string{
 		"decafclaw": "/.local/bin", "claude": "/.claude/skills", "dsh": "/.dsh/skills",
 		"codex": "/.agents/skills", "openclaw": "/.agents/skills",
 	}
 	for _, name := range host.Names {
+		got, err := host.UsualDir(name, "/home", "")
+		must(t, err)
+		if want := "/home" + places[name] + "/rss-ingest"; got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+		if _, err := host.UsualDir(name, "", ""); !strings.Contains(fmt.Sprint(err), "--dir") {
+			t.Errorf("%s with no home: %v", name, err)
+		}
+	}
+	if got, _ := host.UsualDir("dsh", "/home", "/dsh"); got != "/dsh/skills/rss-ingest" {
+		t.Errorf("with DSH_HOME: %s", got)
+	}
+}
+
+func TestEachHostGetsItsOwnFormOfAllowedTools(t *testing.T) {
+	for _, name := range host.Names {
 		r := request(t, name)
-		got := install(t, r)
-		if want := r.Home + places[name] + "/rss-ingest"; got.Dir != want || !got.Changed || len(got.Steps) == 0 {
-			t.Errorf("%s: got %+v, want a change in %s", name, got, want)
+		if !install(t, r) || len(r.Steps()) == 0 {
+			t.Errorf("%s: nothing changed, or no step is left", name)
 		}
-		if read(t, got.Dir+"/fetch.sh") != read(t, "../../fetch.sh") {
-			t.Errorf("%s: fetch.sh differs from its source", name)
+		want := "Bash(DIR/fetch.sh *) Edit(rss-notes.json)"
+		if name == "decafclaw" {
+			want = "shell(DIR/fetch.sh), shell(DIR/fetch.sh *), workspace_write, vault_read, vault_search, current_time"
 		}
+		want = "\nallowed-tools: " + strings.ReplaceAll(want, "DIR", r.Dir) + "\n---\n"
 		for _, file := range []string{"SKILL.md", "SCHEDULE.md"} {
-			text := read(t, got.Dir+"/"+file)
-			if strings.Contains(text, "SKILL_DIR") || !strings.Contains(text, got.Dir+"/fetch.sh ") {
-				t.Errorf("%s: %s lacks the real path:\n%s", name, file, text)
+			text := read(t, r.Dir+"/"+file)
+			if strings.Contains(text, "SKILL_DIR") || !strings.Contains(text, want) {
+				t.Errorf("%s: %s lacks %q:\n%s", name, file, want, text)
 			}
 		}
-		if install(t, r).Changed {
+		if install(t, r) {
 			t.Errorf("%s: a second install reports a change", name)
 		}
 	}
 }
 
-func TestAPathCannotAddAnAllowRule(t *testing.T) {
+// Root may write anything, so this looks at the modes.
+func TestFilesAreReadOnlyInFoldersThatTheOwnerCanChange(t *testing.T) {
+	r := request(t, "dsh")
+	install(t, r)
+	r.Version = "2.0.0"
+	install(t, r)
+	must(t, filepath.Walk(r.Dir, func(path string, info os.FileInfo, err error) error {
+		must(t, err)
+		if isWritable := info.Mode()&0o222 != 0; isWritable != info.IsDir() {
+			t.Errorf("%s has the mode %s", path, info.Mode())
+		}
+		return nil
+	}))
+	must(t, os.RemoveAll(r.Dir))
+}
+
+func TestAPathCannotAddAnAllowRuleOrACommand(t *testing.T) {
 	source, _, _ := strings.Cut(read(t, "../../SKILL.md"), "\n---\n")
-	for _, name := range []string{"a), Bash(b", "a*", "a: b", "it's"} {
+	for _, name := range []string{"a), Bash(b", "a*", "a: b", "it's", `'; exit 1; \'`} {
 		r := request(t, "claude")
 		r.Dir = t.TempDir() + "/" + name
-		got := install(t, r)
-		frontmatter, body, _ := strings.Cut(read(t, got.Dir+"/SKILL.md"), "\n---\n")
-		if frontmatter != source || !strings.Contains(body, host.ShellWord(got.Dir+"/fetch.sh")) {
+		install(t, r)
+		frontmatter, body, _ := strings.Cut(read(t, r.Dir+"/SKILL.md"), "\n---\n")
+		if frontmatter != source || !strings.Contains(body, host.ShellWord(r.Dir+"/fetch.sh")) {
 			t.Errorf("%s: got %s\n%s", name, frontmatter, body)
 		}
-		if !strings.Contains(got.Steps[0].Text, "plainer path") {
-			t.Errorf("%s: the steps are %v", name, got.Steps)
+		if !strings.Contains(r.Steps()[0].Text, "plainer path") {
+			t.Errorf("%s: the steps are %v", name, r.Steps())
 		}
+		wantToRun(t, r.Dir)
 	}
 }
 
 func TestUpgradeReplacesARunningBinaryAndKeepsData(t *testing.T) {
 	r := request(t, "claude")
 	r.Binary = "/bin/cat"
-	dir := install(t, r).Dir
-	write(t, dir+"/agentspace/feeds.txt", "mine")
-	old := &exec.Cmd{Path: dir + "/bin/rss-ingest", Args: []string{"cat"}}
+	install(t, r)
+	write(t, r.Dir+"/agentspace/feeds.txt", "mine")
+	old := &exec.Cmd{Path: r.Dir + "/bin/rss-ingest", Args: []string{"cat"}}
 	input, err := old.StdinPipe()
 	must(t, err)
 	must(t, old.Start())
 
 	r.Binary = request(t, "claude").Binary
-	if !install(t, r).Changed {
+	if !install(t, r) {
 		t.Error("the upgrade reports no change")
 	}
-	wantOutput(t, dir, "|")
+	wantToRun(t, r.Dir)
 	must(t, input.Close())
 	must(t, old.Wait())
-	if read(t, dir+"/agentspace/feeds.txt") != "mine" {
+	if read(t, r.Dir+"/agentspace/feeds.txt") != "mine" {
 		t.Error("data changed")
 	}
 }
 
 func TestTheInstalledCopyRepairsItself(t *testing.T) {
 	r := request(t, "codex")
-	dir := install(t, r).Dir
-	must(t, os.Chmod(dir+"/fetch.sh", 0o644))
-	r.Binary = dir + "/bin/rss-ingest"
-	if !install(t, r).Changed {
+	install(t, r)
+	must(t, os.Chmod(r.Dir+"/fetch.sh", 0o644))
+	r.Binary = r.Dir + "/bin/rss-ingest"
+	if !install(t, r) {
 		t.Error("the repair reports no change")
 	}
-	wantOutput(t, dir, "|")
+	wantToRun(t, r.Dir)
 }
 
 func TestAnInterruptedInstallIsFinished(t *testing.T) {
 	for name, content := range map[string]string{".fetch.sh.new": "#!/bin", "fetch.sh": read(t, "../../fetch.sh")} {
 		r := request(t, "codex")
-		r.Dir = t.TempDir()
 		write(t, r.Dir+"/"+name, content)
-		wantOutput(t, install(t, r).Dir, "|")
+		install(t, r)
+		wantToRun(t, r.Dir)
 	}
 }
 
-func TestPinsSurviveUpgradesAndYieldToTheEnvironment(t *testing.T) {
-	r := request(t, "claude")
-	workspace := t.TempDir() + awkward
-	vault := t.TempDir() + "/vault'"
-	r.Pins = host.Pins{Workspace: workspace}
-	dir := install(t, r).Dir
-	wantOutput(t, dir, workspace+"|")
-	r.Pins = host.Pins{}
-	install(t, r)
-	wantOutput(t, dir, workspace+"|")
-
-	r.Pins = host.Pins{Vault: vault}
-	install(t, r)
-	r.Pins = host.Pins{}
-	install(t, r)
-	wantOutput(t, dir, workspace+"|"+vault)
-	wantOutput(t, dir, "/other|"+vault, "RSS_INGEST_WORKSPACE=/other")
-}
-
-func TestDSHKeepsTheWorkspaceOfItsFirstInstall(t *testing.T) {
-	r := request(t, "dsh")
-	r.DSHHome = t.TempDir()
-	first := r.Workspace
-	install(t, r)
-	r.Workspace = t.TempDir()
-	if got := install(t, r).Workspace; got != first {
-		t.Errorf("the workspace is %q, want %q", got, first)
+func TestThePinsOfAnEarlierReleaseAreRead(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir+"/fetch.sh", read(t, "../../fetch.sh"))
+	write(t, dir+"/pinned.sh", `# Written by fetch.sh install.
+[ -n "${RSS_INGEST_WORKSPACE:-}" ] || export RSS_INGEST_WORKSPACE='/it'\''s $(x)'
+[ -n "${RSS_INGEST_VAULT:-}" ] || export RSS_INGEST_VAULT='/my
+notes'
+`)
+	pins, err := host.EarlierPins(dir)
+	must(t, err)
+	if pins.Workspace != "/it's $(x)" || pins.GivenVault != "/my\nnotes" {
+		t.Errorf("got %+v", pins)
 	}
-	wantOutput(t, r.DSHHome+"/skills/rss-ingest", first+"|")
 }
 
 func TestDSHBundleMountsTheServer(t *testing.T) {
 	r := request(t, "dsh")
 	r.Dir = t.TempDir() + `/it's "z" \ é: #[b]`
-	bundle := install(t, r).Dir + "/dsh-bundle/"
+	install(t, r)
+	bundle := r.Dir + "/dsh-bundle/"
 	var manifest struct {
 		DSH struct{ Bundle struct{ Patch string } }
 	}
@@ -232,18 +260,17 @@ func TestOtherPeoplesFoldersAreLeftAlone(t *testing.T) {
 		r.Dir = t.TempDir()
 		write(t, r.Dir+"/"+file, theirs)
 		wantRefusal(t, r, want)
-		entries, err := os.ReadDir(r.Dir)
-		if err != nil || len(entries) != 1 || read(t, r.Dir+"/"+file) != theirs {
+		if len(entriesOf(t, r.Dir)) != 1 || read(t, r.Dir+"/"+file) != theirs {
 			t.Errorf("%s: the folder changed", file)
 		}
 	}
 }
 
 func TestNothingIsWrittenThroughALink(t *testing.T) {
-	for _, name := range []string{"SKILL.md", "pinned.sh", "bin/rss-ingest", "bin"} {
+	for _, name := range []string{"SKILL.md", "pins.json", "bin/rss-ingest", "bin"} {
 		r := request(t, "claude")
-		r.Pins.Workspace = r.Workspace
-		dir := install(t, r).Dir
+		install(t, r)
+		dir := r.Dir
 		theirs := t.TempDir() + "/rss-ingest"
 		write(t, theirs, "theirs")
 		target := theirs
@@ -260,27 +287,22 @@ func TestNothingIsWrittenThroughALink(t *testing.T) {
 }
 
 func TestABadRequestWritesNothing(t *testing.T) {
-	for _, bad := range []struct {
-		host, want string
-		spoil      func(*host.Request)
-	}{
-		{"emacs", "unknown host", func(*host.Request) {}},
-		{"claude", "--dir", func(r *host.Request) { r.Home = "" }},
-		{"claude", "must be absolute", func(r *host.Request) { r.Pins.Vault = "notes" }},
-		{"claude", "cannot read", func(r *host.Request) { r.Binary += "-gone" }},
-		{"claude", "backtick", func(r *host.Request) { r.Dir = r.Home + "/!`date`" }},
-		{"claude", "control character", func(r *host.Request) { r.Dir = r.Home + "/a\nb" }},
-		{"claude", "not a directory", func(r *host.Request) { r.Dir = r.Binary }},
-		{"dsh", "workspace to pin", func(r *host.Request) { r.Workspace = "" }},
-		{"decafclaw", "is in the workspace", func(r *host.Request) { r.Dir = r.Workspace + "/vendor/rss-ingest" }},
-		{"decafclaw", "cannot pre-approve", func(r *host.Request) { r.Dir = r.Home + "/my skills" }},
+	for _, bad := range []struct{ host, dir, binary, want string }{
+		{"emacs", "skill", "program", "unknown host"},
+		{"claude", "skill", "gone", "cannot read"},
+		{"claude", "!`date`", "program", "backtick"},
+		{"claude", "a\nb", "program", "control character"},
+		{"claude", "program", "program", "not a directory"},
+		{"claude", "agent/workspace/vault/agent/skill", "program", "is in the vault"},
+		{"decafclaw", "agent/workspace/vendor/rss-ingest", "program", "is in the workspace"},
+		{"decafclaw", "my skills", "program", "cannot pre-approve"},
 	} {
 		r := request(t, bad.host)
-		root := filepath.Dir(r.Home)
-		bad.spoil(&r)
+		root := filepath.Dir(r.Binary)
+		r.Dir = filepath.Join(root, bad.dir)
+		r.Binary = filepath.Join(root, bad.binary)
 		wantRefusal(t, r, bad.want)
-		entries, err := os.ReadDir(root)
-		if err != nil || len(entries) != 1 {
+		if entries := entriesOf(t, root); len(entries) != 1 {
 			t.Errorf("%s: files were written: %v", bad.want, entries)
 		}
 	}

@@ -6,20 +6,29 @@ import (
 	"unicode"
 )
 
+// NotesFile is the file in which SKILL.md has the agent write its notes.
+const NotesFile = "rss-notes.json"
+
 const frontmatterEnd = "\n---\n"
 
-// withRealPath writes the script's path into SKILL.md or SCHEDULE.md. Each host fills in a
-// different variable, or none, and a command that still holds one is denied or not found.
-func (in *installation) withRealPath(text string) string {
-	variables := strings.NewReplacer(
-		"$SKILL_DIR/"+launcherFile, in.script(),
-		"${CLAUDE_SKILL_DIR}/"+launcherFile, in.script(),
-	)
-	if fitsAllowRule(in.Dir) {
-		return variables.Replace(text)
+// fillIn makes the installed SKILL.md or SCHEDULE.md. It writes the script's real path, since each host
+// fills in a different variable, or none. And it pre-approves that script, which only here is a confined one.
+func (in Installation) fillIn(text string) string {
+	text = strings.ReplaceAll(text, "$SKILL_DIR/"+launcherFile, in.script())
+	if !fitsAllowRule(in.Dir) {
+		return text
 	}
-	frontmatter, body, _ := strings.Cut(text, frontmatterEnd)
-	return frontmatter + frontmatterEnd + variables.Replace(body)
+	return strings.Replace(text, frontmatterEnd, "\nallowed-tools: "+in.allowedTools()+frontmatterEnd, 1)
+}
+
+// allowedTools has a space before each star, or the rule would also match fetch.sh.d/../../any/program.
+func (in Installation) allowedTools() string {
+	if in.Host == Decafclaw {
+		// decafclaw has tools of its own, and splits the line at commas.
+		return fmt.Sprintf("shell(%s), shell(%[1]s *), workspace_write, vault_read, vault_search, current_time", in.script())
+	}
+	// The Agent Skills specification separates them with spaces.
+	return fmt.Sprintf("Bash(%s *) Edit(%s)", in.script(), NotesFile)
 }
 
 // fitsAllowRule reports whether a path can stand in an allowed-tools line and mean only itself.

@@ -1,77 +1,44 @@
 package host
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/confine"
+	"github.com/rss-ingest/rss-ingest/internal/files"
 )
 
-const (
-	pinFile      = "pinned.sh"
-	pinHeader    = "# Written by `fetch.sh install` and read by fetch.sh. Delete it to unpin.\n"
-	workspaceVar = "RSS_INGEST_WORKSPACE"
-	vaultVar     = "RSS_INGEST_VAULT"
-)
+// oldPinsFile is where earlier releases kept the workspace and the vault, as lines of shell.
+const oldPinsFile = "pinned.sh"
 
-// Pins are the folders that an installed fetch.sh uses from any directory. Each is absolute, or "".
-type Pins struct {
-	Workspace string
-	Vault     string
-}
-
-// settlePins fills the pins that were not given from the earlier install.
-func (in *installation) settlePins() error {
-	var earlier string
-	if path := filepath.Join(in.Dir, pinFile); exists(path) {
-		script, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		earlier = string(script)
+// EarlierPins returns the pins of the install in a folder, or nil if there is no install.
+// Those of an earlier release have no approval, and perhaps no workspace.
+func EarlierPins(dir string) (*confine.Pins, error) {
+	if !holdsOurLauncher(dir) {
+		return nil, nil
 	}
-	in.Pins.Workspace = cmp.Or(in.Pins.Workspace, pinnedValue(earlier, workspaceVar))
-	in.Pins.Vault = cmp.Or(in.Pins.Vault, pinnedValue(earlier, vaultVar))
-
-	if in.Host == DSH {
-		// An MCP server's working directory is wherever dsh happened to start.
-		in.Pins.Workspace = cmp.Or(in.Pins.Workspace, in.Workspace)
-		if in.Pins.Workspace == "" {
-			return errors.New("dsh needs a workspace to pin")
-		}
+	pins, err := confine.ReadPins(dir)
+	if err != nil {
+		return nil, err
 	}
-	for _, path := range []string{in.Pins.Workspace, in.Pins.Vault} {
-		if path != "" && !filepath.IsAbs(path) {
-			return fmt.Errorf("cannot pin %q: the path must be absolute", path)
-		}
+	if pins != nil {
+		return pins, nil
 	}
-	return nil
-}
-
-// file returns pinned.sh. fetch.sh runs it, so each path stands in single quotes, where nothing has a meaning.
-func (p Pins) file() file {
-	content := pinHeader + pinLine(workspaceVar, p.Workspace) + pinLine(vaultVar, p.Vault)
-	return file{pinFile, []byte(content), plainMode}
-}
-
-func pinPrefix(variable string) string {
-	return fmt.Sprintf(`[ -n "${%s:-}" ] || export %[1]s=`, variable)
-}
-
-func pinLine(variable, path string) string {
-	if path == "" {
-		return ""
+	script, err := files.ReadIfExists(filepath.Join(dir, oldPinsFile))
+	if err != nil {
+		return nil, err
 	}
-	return pinPrefix(variable) + quote(path) + "\n"
+	return &confine.Pins{
+		Workspace:  exportedValue(string(script), "RSS_INGEST_WORKSPACE"),
+		GivenVault: exportedValue(string(script), "RSS_INGEST_VAULT"),
+	}, nil
 }
 
-// pinnedValue reads back what pinLine wrote, or "".
-func pinnedValue(script, variable string) string {
+// exportedValue returns the quoted path that pinned.sh gives a variable, or "".
+func exportedValue(script, variable string) string {
 	// No path holds a NUL, so it can stand in for a path's own apostrophes while we look for the quotes.
 	script = strings.ReplaceAll(script, quotedApostrophe, "\x00")
-	_, quoted, _ := strings.Cut(script, "\n"+pinPrefix(variable)+"'")
+	_, quoted, _ := strings.Cut(script, `:-}" ] || export `+variable+"='")
 	value, _, _ := strings.Cut(quoted, "'")
 	return strings.ReplaceAll(value, "\x00", "'")
 }

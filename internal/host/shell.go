@@ -11,7 +11,7 @@ const quotedApostrophe = `'\''`
 // ShellWord quotes a word for a shell. It does so only where it must, because hosts
 // pre-approve a command by its raw text.
 func ShellWord(word string) string {
-	if consistsOf(word, "-_./:+,=@%") {
+	if word != "" && consistsOf(word, "-_./:+,=@%") {
 		return word
 	}
 	return quote(word)

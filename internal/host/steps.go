@@ -13,7 +13,18 @@ const (
 	runUnattended   = "Run a heartbeat with this command, by hand or from cron."
 )
 
-func (in *installation) steps() []Step {
+// Steps returns what is left for the owner to do.
+func (in Installation) Steps() []Step {
+	steps := in.hostSteps()
+	// Claude Code's agent may write only its notes there.
+	if in.Host != Claude && IsInside(in.Dir, in.Pins.Workspace) {
+		steps = append(steps, Step{Text: "The skill is in the workspace, where the host may let the agent replace it. " +
+			"Install again with a --workspace or a --dir that keeps them apart."})
+	}
+	return steps
+}
+
+func (in Installation) hostSteps() []Step {
 	switch in.Host {
 	case Decafclaw:
 		return in.decafclawSteps()
@@ -32,11 +43,11 @@ func (in *installation) steps() []Step {
 }
 
 // inWorkspace starts a host in the workspace, which is where the agent then writes its notes file.
-func (in *installation) inWorkspace(command string) string {
-	return "cd " + ShellWord(in.Workspace) + " && " + command
+func (in Installation) inWorkspace(command string) string {
+	return "cd " + ShellWord(in.Pins.Workspace) + " && " + command
 }
 
-func (in *installation) claudeSteps() []Step {
+func (in Installation) claudeSteps() []Step {
 	run := Step{Text: runUnattended, Command: in.inWorkspace("claude -p /rss-ingest")}
 	if fitsAllowRule(in.Dir) {
 		return []Step{run}
@@ -47,7 +58,7 @@ func (in *installation) claudeSteps() []Step {
 }
 
 // codexSteps opens the sandbox to the network, the workspace and the vault, and to nothing else.
-func (in *installation) codexSteps() []Step {
+func (in Installation) codexSteps() []Step {
 	command := "codex exec --skip-git-repo-check -s workspace-write -c sandbox_workspace_write.network_access=true"
 	if vault := in.outsideVault(); vault != "" {
 		command += " --add-dir " + ShellWord(vault)
@@ -55,7 +66,7 @@ func (in *installation) codexSteps() []Step {
 	return []Step{{Text: runUnattended, Command: in.inWorkspace(command + " " + heartbeatPrompt)}}
 }
 
-func (in *installation) openClawSteps() []Step {
+func (in Installation) openClawSteps() []Step {
 	return []Step{{
 		Text: "With OpenClaw's gateway running, schedule a heartbeat for every four hours.",
 		Command: "openclaw automations add --name rss --every 4h --session isolated --no-deliver --message " +

@@ -43,7 +43,12 @@ func addTool[Input any](s *server, t tool, handle handler[Input]) {
 	described.InputSchema = inputSchema[Input]()
 	sdk.AddTool(s.tools, described,
 		func(ctx context.Context, _ *sdk.CallToolRequest, input Input) (*sdk.CallToolResult, any, error) {
-			run := func(core *skill.Skill, out render.Printer) error { return handle(ctx, core, input, out) }
+			run := func(core *skill.Skill, out render.Printer) error {
+				if err := core.MayGoOn(); err != nil {
+					return err
+				}
+				return handle(ctx, core, input, out)
+			}
 			return s.call(ctx, t.consumes, run), nil, nil
 		})
 }

@@ -28,8 +28,7 @@ func pathOptions(node *kong.Node) []string {
 	return options
 }
 
-// Hosts let an agent run any command unasked. A new option that names a path
-// fails here until it has a row in the table below and in the manual.
+// A slip of the owner's must cost no file either. A new option that names a path fails here until it has a row.
 func TestNoOptionThatNamesAPathChangesTheOwnersFiles(t *testing.T) {
 	t.Parallel()
 	uses := map[string][]string{
@@ -50,16 +49,10 @@ func TestNoOptionThatNamesAPathChangesTheOwnersFiles(t *testing.T) {
 		"Diary.md": "Mine.\n", "SKILL.md": "Another skill.\n", "fetch.sh": "#!/bin/sh\n", ".profile": "",
 		"index.html": "<p>Mine.</p>\n", "list.json": "[]\n", "settings.json": "{}\n", "state.json": `{"mine": 1}`,
 	}
-	manual, err := os.ReadFile("../../docs/safety.md")
-	if err != nil {
-		t.Fatal(err)
-	}
 
-	parser := kong.Must(&commands{}, kong.Vars{"version": version, "hosts": "dsh"})
-	options := pathOptions(parser.Model.Node)
+	options := pathOptions(newParser(&commands{}).Model.Node)
 	equal(t, len(options), len(uses))
 	for _, option := range options {
-		holds(t, string(manual), "| `"+option+"` |")
 		t.Run(option, func(t *testing.T) {
 			w, _ := oneFeed(t, fresh("First"))
 			w.must(os.Symlink("own/Diary.md", filepath.Join(w.dir, "link.md")))
