@@ -66,21 +66,30 @@ func (p *Poller) rejectedByFilters() ([]state.News, error) {
 	rulesFor := p.core.filterRules()
 	var rejected []state.News
 	for _, news := range waiting {
-		item := news.Item
-		rules := rulesFor(p.feeds.Source(item.Feed))
-		if len(rules) == 0 {
-			continue
-		}
-		html, err := p.db.HTML(item)
+		rule, err := p.ruleAgainst(news.Item, rulesFor)
 		if err != nil {
 			return nil, err
 		}
-		asListed := &feed.Item{
-			Title: item.Title, Link: item.Link, Author: item.Author, Categories: item.Categories, Body: feed.HTMLBody(html),
-		}
-		if !filter.Keeps(rules, asListed) {
+		if rule != "" {
 			rejected = append(rejected, news)
 		}
 	}
 	return rejected, nil
+}
+
+// FilterAgainst names the filter that would drop an item today, or returns "".
+func (p *Poller) FilterAgainst(item *state.Item) (string, error) {
+	return p.ruleAgainst(item, p.core.filterRules())
+}
+
+func (p *Poller) ruleAgainst(item *state.Item, rulesFor func(*poll.Source) []filter.Rule) (string, error) {
+	rules := rulesFor(p.feeds.Source(item.Feed))
+	if len(rules) == 0 {
+		return "", nil
+	}
+	html, err := p.db.HTML(item)
+	asListed := &feed.Item{
+		Title: item.Title, Link: item.Link, Author: item.Author, Categories: item.Categories, Body: feed.HTMLBody(html),
+	}
+	return filter.Against(rules, asListed), err
 }

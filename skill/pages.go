@@ -6,7 +6,7 @@ import (
 
 // SearchVault returns the pages that answer a query, best first, or with no query all pages.
 func (s *Skill) SearchVault(words string) ([]vault.Hit, error) {
-	if _, err := parseQuery(words); err != nil {
+	if _, err := ParseQuery(words); err != nil {
 		return nil, err
 	}
 	return s.vault().Search(words)

@@ -47,7 +47,7 @@ type FoundItem struct {
 
 // Search returns the archived items that match a query, best first.
 func (s *Skill) Search(ctx context.Context, request SearchRequest) (Found, error) {
-	query, err := parseQuery(request.Words)
+	query, err := ParseQuery(request.Words)
 	if err != nil {
 		return Found{}, err
 	}
@@ -90,7 +90,8 @@ func (s *Skill) Recent(ctx context.Context, request SearchRequest) (Found, error
 	})
 }
 
-func parseQuery(words string) (text.Query, error) {
+// ParseQuery reads a query as it was typed, and refuses one that is too long.
+func ParseQuery(words string) (text.Query, error) {
 	if prose.Truncate(words, maxQueryLength) != words {
 		return text.Query{}, Usagef("a query may have at most %d characters", maxQueryLength)
 	}

@@ -17,7 +17,7 @@ func parse(parser *kong.Kong, args []string) (*kong.Context, error) {
 		return invocation, err
 	}
 	command := failure.Context.Selected()
-	if command == nil || command.Name != "search" {
+	if command == nil || (command.Name != "search" && command.Name != "recall") {
 		return invocation, err
 	}
 

@@ -10,15 +10,16 @@ import (
 )
 
 type showCommand struct {
-	IDs  []string `arg:"" name:"id" help:"Item ids."`
-	Full bool     `help:"Print the main text of each linked article, which is fetched once and stored."`
+	IDs   []string `arg:"" name:"id" help:"Ids of items, or of notes."`
+	Brief bool     `help:"Print only how each text opens and ends."`
+	Full  bool     `help:"Print the main text of each linked article, which is fetched once and stored."`
 
 	Page     fromFlag     `embed:""`
 	Network  networkFlags `embed:""`
 	Deadline deadlineFlag `embed:""`
 }
 
-func (*showCommand) Help() string { return example("show k3f9x2ab 7hq2mx4c --full") }
+func (*showCommand) Help() string { return example("show k3f9x2ab 7hq2mx4c --full", "show pxf2t4") }
 
 func (c *showCommand) apply(settings *config.Settings) {
 	c.Network.apply(settings)
@@ -26,7 +27,14 @@ func (c *showCommand) apply(settings *config.Settings) {
 }
 
 func (c *showCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	request := recall.ShowRequest{IDs: c.IDs, Full: c.Full, Continued: c.Page.From > 0}
+	request := recall.ShowRequest{IDs: c.IDs, Full: c.Full, Brief: c.Brief, Continued: c.Page.From > 0}
+	if recall.AreNotes(c.IDs) {
+		notes, err := recall.ShowNotes(ctx, core, c.IDs)
+		if err != nil {
+			return err
+		}
+		return out.Evidence(notes, request, c.Page.From)
+	}
 	items, err := recall.Show(ctx, core, request)
 	if err != nil {
 		return err
@@ -35,5 +43,6 @@ func (c *showCommand) Run(ctx context.Context, core *skill.Skill, out render.Pri
 }
 
 func (v voice) Show(request recall.ShowRequest, from int) string {
-	return v.command("show").argument(request.IDs...).toggle("full", request.Full).number("from", from).String()
+	line := v.command("show").argument(request.IDs...)
+	return line.toggle("full", request.Full).toggle("brief", request.Brief).number("from", from).String()
 }

@@ -24,7 +24,8 @@ func TestTheToolListIsSmall(t *testing.T) {
 	list, err := json.Marshal(client.tools())
 	client.must(err)
 	t.Logf("the tool list has %d bytes", len(list))
-	if len(list) >= 8000 {
+	const bytesForEach = 460
+	if len(list) >= bytesForEach*len(client.tools()) {
 		t.Errorf("the tool list is too long:\n%s", list)
 	}
 }

@@ -37,6 +37,7 @@ func Serve(ctx context.Context, core *skill.Skill, in io.ReadCloser, out io.Writ
 	s.addTriageTools()
 	s.addShowTool()
 	s.addSearchTool()
+	s.addRecallTool()
 	s.addSummaryTools()
 	s.addVaultTools()
 	err := s.tools.Run(ctx, &sdk.IOTransport{Reader: in, Writer: s.receipts})

@@ -11,6 +11,7 @@ import (
 	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/recall"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
@@ -40,6 +41,7 @@ type Editor struct {
 	poller     *skill.Poller
 	ranker     *triage.Ranker
 	summarizer func(timeout time.Duration) *summary.Model
+	keepIndex  func(context.Context)
 	now        func() time.Time
 	warn       skill.Warner
 }
@@ -49,6 +51,7 @@ func NewEditor(w *skill.Workspace) *Editor {
 	return &Editor{
 		settings: w.Settings, store: w.Store, db: w.DB, vault: w.Vault, feeds: w.Feeds, poller: w.Poller,
 		ranker: triage.NewRanker(w), summarizer: w.Core.Summarizer, now: w.Now, warn: w.Warn,
+		keepIndex: func(ctx context.Context) { recall.KeepIndex(ctx, w) },
 	}
 }
 

@@ -64,6 +64,7 @@ func writeDigest(briefing *document.Digest, path, text string) error {
 
 // fileInVault keeps a copy under agent/digests/, if the owner wants one. A failure must not cost the digest itself.
 func (e *Editor) fileInVault(ctx context.Context, briefing *document.Digest) {
+	e.keepIndex(ctx)
 	if !e.settings.Digest.Vault || briefing.Items == 0 && len(briefing.Changes) == 0 {
 		return
 	}

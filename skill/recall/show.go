@@ -1,22 +1,27 @@
-// Package recall answers the owner's questions from the vault and the archive. It needs no model.
 package recall
 
 import (
 	"context"
+	"fmt"
+	"strings"
+	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/article"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/model/summary"
 	"github.com/rss-ingest/rss-ingest/skill"
-	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 )
+
+// briefLength is in characters.
+const briefLength = 700
 
 // ShowRequest asks for whole items.
 type ShowRequest struct {
 	IDs  []string
 	Full bool // the linked article instead of what the feed gave
-	// OnlyTeasers narrows Full to the items whose feed gave less than the whole text, and keeps the longer of the two.
-	OnlyTeasers bool
+	// Brief asks for only how each text opens and ends, and nothing of the item's story or fate.
+	Brief bool
 	// Continued is set for a later page of the output. An article that
 	// failed is then not tried again, as its text would move the pages.
 	Continued bool
@@ -25,10 +30,19 @@ type ShowRequest struct {
 // WholeItem is an item with its text.
 type WholeItem struct {
 	skill.Item
-	Author  string          `json:"author,omitempty"`
-	Story   []triage.Report `json:"story,omitempty"` // the other reports of its event
-	Source  string          `json:"source"`          // "feed" or "article"
-	Content string          `json:"content"`         // Markdown, from a third party
+	Fate
+	Author  string   `json:"author,omitempty"`
+	Story   []Report `json:"story,omitempty"` // the other reports of its event
+	Source  string   `json:"source"`          // "feed" or "article"
+	Content string   `json:"content"`         // Markdown, from a third party
+}
+
+// Report is another item of an item's story.
+type Report struct {
+	ID        string     `json:"id"`
+	Feed      string     `json:"feed"`
+	Title     string     `json:"title"`
+	Published *time.Time `json:"published"`
 }
 
 // Show returns items whole. It stores the articles that it fetches.
@@ -47,54 +61,65 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 		return nil, err
 	}
 	items = distinctItems(items)
-	texts := make([]string, len(items))
-	var wanted []*state.Item
-	for i, item := range items {
-		texts[i], err = w.DB.HTML(item)
+	var articles map[string]string
+	if request.Full {
+		articles, err = w.Articles.Of(ctx, items, request.Continued)
 		if err != nil {
 			return nil, err
 		}
-		if request.Full && (!request.OnlyTeasers || skill.IsTeaser(texts[i])) {
-			wanted = append(wanted, item)
-		}
-	}
-	articles, err := w.Articles.Of(ctx, wanted, request.Continued)
-	if err != nil {
-		return nil, err
 	}
 
+	past := newFates(w)
 	shown := make([]WholeItem, len(items))
 	for i, item := range items {
-		shown[i] = WholeItem{Item: w.Feeds.NewItem(item), Author: item.Author, Source: "feed"}
-		shown[i].Story, err = triage.NewRanker(w).SameStory(item)
-		if err != nil {
-			return nil, err
-		}
+		shown[i] = WholeItem{Item: w.Feeds.NewItem(item), Author: item.Author, Source: "article"}
+		shown[i].RecordedIn = past.pages.Citing(shown[i].CitedAs)
 		html := articles[item.ID]
-		if html == "" || request.OnlyTeasers && len(prose.Text(html)) <= len(prose.Text(texts[i])) {
-			html = texts[i]
-		} else {
-			shown[i].Source = "article"
+		if html == "" {
+			shown[i].Source = "feed"
+			html, err = w.DB.HTML(item)
+			if err != nil {
+				return nil, err
+			}
+		}
+		if request.Brief {
+			shown[i].Content = abridged(html)
+			continue
 		}
 		shown[i].Content, err = article.Markdown(html, item.Link)
 		if err != nil {
 			return nil, err
 		}
+		others, err := past.ranker.SameStory(item)
+		if err != nil {
+			return nil, err
+		}
+		shown[i].Story = reportsOf(others, w.Feeds)
+		shown[i].Fate, err = past.of(item, others)
+		if err != nil {
+			return nil, err
+		}
 	}
-	addCitations(w, shown)
 	return shown, nil
 }
 
-// addCitations names the pages that cite each item. A vault that cannot be read does not keep an item from being shown.
-func addCitations(w *skill.Workspace, items []WholeItem) {
-	catalog, err := w.Vault.Catalog()
-	if err != nil {
-		w.Warn(err.Error())
-		return
+// abridged returns the opening and the ending of a text as one line of Markdown.
+func abridged(html string) string {
+	opening, ending, omitted := summary.Abridge(prose.Text(html), briefLength)
+	if omitted == 0 {
+		return prose.Escape(opening)
 	}
-	for i := range items {
-		items[i].RecordedIn = catalog.Citing(items[i].CitedAs)
+	return strings.TrimSpace(fmt.Sprintf("%s (…%d characters…) %s", prose.Escape(opening), omitted, prose.Escape(ending)))
+}
+
+func reportsOf(items []*state.Item, feeds *skill.Feeds) []Report {
+	var reports []Report
+	for _, item := range items {
+		reports = append(reports, Report{
+			ID: item.ID, Feed: feeds.NameOf(item), Title: item.Title, Published: skill.OptionalTime(item.Published),
+		})
 	}
+	return reports
 }
 
 func distinctItems(items []*state.Item) []*state.Item {

@@ -1,10 +1,9 @@
 package triage
 
 import (
-	"time"
+	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
-	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -15,16 +14,8 @@ const (
 	neighbours = 150
 )
 
-// Report is another item of an item's story.
-type Report struct {
-	ID        string     `json:"id"`
-	Feed      string     `json:"feed"`
-	Title     string     `json:"title"`
-	Published *time.Time `json:"published"`
-}
-
 // SameStory returns the latest other reports of an item's event, from any heartbeat.
-func (r *Ranker) SameStory(item *state.Item) ([]Report, error) {
+func (r *Ranker) SameStory(item *state.Item) ([]*state.Item, error) {
 	stories, err := r.db.StoriesOf([]*state.Item{item})
 	if err != nil {
 		return nil, err
@@ -35,18 +26,8 @@ func (r *Ranker) SameStory(item *state.Item) ([]Report, error) {
 	} else {
 		members, err = r.findStory(item)
 	}
-	var reports []Report
-	for _, member := range members {
-		if member.ID != item.ID && len(reports) < maxSameStory {
-			reports = append(reports, Report{
-				ID:        member.ID,
-				Feed:      r.feeds.NameOf(member),
-				Title:     member.Title,
-				Published: skill.OptionalTime(member.Published),
-			})
-		}
-	}
-	return reports, err
+	others := slices.DeleteFunc(members, func(member *state.Item) bool { return member.ID == item.ID })
+	return others[:min(len(others), maxSameStory)], err
 }
 
 // findStory groups an item that no triage has seen with those published around it.

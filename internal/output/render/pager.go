@@ -68,7 +68,8 @@ type list[Row any] struct {
 	rows  []Row
 	text  func(Row) string
 	empty string // what is printed for no rows
-	// tail closes the text of each page, and extra joins the rows in JSON.
+	// head and tail open and close the text of each page, and extra joins the rows in JSON.
+	head  string
 	tail  string
 	extra map[string]any
 	// next returns the call that goes on from a row. It is nil for a call that must not be repeated.
@@ -114,6 +115,7 @@ func (l list[Row]) draw(p Printer, shown int) string {
 	}
 
 	var text strings.Builder
+	text.WriteString(l.head)
 	for _, row := range rows {
 		text.WriteString(l.text(row))
 	}

@@ -22,6 +22,7 @@ type Voice interface {
 	triageVoice
 	feedsVoice
 	showVoice
+	recallVoice
 	searchVoice
 	vaultVoice
 }

@@ -198,20 +198,3 @@ func lineRemark(story triage.QueuedStory, namedPage string) string {
 	}
 	return ""
 }
-
-// fitReports keeps those that take no more than a quarter of the budget.
-func (p Printer) fitReports(reports []triage.Report) []triage.Report {
-	p.MaxBytes = (p.MaxBytes + 3) / 4
-	return reports[:p.fit(len(reports), func(shown int) string { return jsonLine(reports[:shown]) })]
-}
-
-// reportLines lists the other reports of an item's story.
-func reportLines(reports []triage.Report) string {
-	var lines strings.Builder
-	for _, report := range reports {
-		title := prose.Truncate(cmp.Or(report.Title, "(untitled)"), lineTitleLength)
-		feed := prose.Truncate(report.Feed, shortNameLength)
-		lines.WriteString("- same story: " + report.ID + " " + prose.Escape(title) + " — " + prose.Escape(feed) + "\n")
-	}
-	return lines.String()
-}

@@ -65,24 +65,32 @@ func (r *Rule) matcher(pattern string) (func(string) bool, error) {
 	return regexp.MustCompile("(?i)" + pattern).MatchString, nil
 }
 
-// Keeps reports whether an item passes rules: it matches no exclude rule and, if there are include rules,
-// one of them.
-func Keeps(rules []Rule, item *feed.Item) bool {
+// Keeps reports whether an item passes rules.
+func Keeps(rules []Rule, item *feed.Item) bool { return Against(rules, item) == "" }
+
+// Against names the rule that drops an item, or returns "" if it passes. It passes
+// if it matches no exclude rule and, where there are include rules, one of them.
+func Against(rules []Rule, item *feed.Item) string {
 	body := sync.OnceValue(func() string { return prose.Text(item.Body.HTML()) })
-	restricted, included := false, false
+	var lacking []string
+	included := false
 	for i := range rules {
-		switch rule := &rules[i]; {
-		case len(rule.Include) > 0:
-			restricted = true
-			included = included || rule.matches(item, body)
-		case rule.matches(item, body):
-			return false
+		rule := &rules[i]
+		if len(rule.Include) > 0 {
+			lacking = append(lacking, rule.Include...)
+			included = included || rule.firstMatch(item, body) >= 0
+		} else if at := rule.firstMatch(item, body); at >= 0 {
+			return "exclude: " + rule.Exclude[at]
 		}
 	}
-	return included || !restricted
+	if included || len(lacking) == 0 {
+		return ""
+	}
+	return "include: " + prose.Some(lacking, 5)
 }
 
-func (r *Rule) matches(item *feed.Item, body func() string) bool {
+// firstMatch returns the index of the first pattern that an item matches, or -1.
+func (r *Rule) firstMatch(item *feed.Item, body func() string) int {
 	var values []string
 	for _, field := range r.In {
 		switch field {
@@ -98,10 +106,5 @@ func (r *Rule) matches(item *feed.Item, body func() string) bool {
 			values = append(values, item.Categories...)
 		}
 	}
-	for _, matcher := range r.matchers {
-		if slices.ContainsFunc(values, matcher) {
-			return true
-		}
-	}
-	return false
+	return slices.IndexFunc(r.matchers, func(matcher func(string) bool) bool { return slices.ContainsFunc(values, matcher) })
 }

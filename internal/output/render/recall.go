@@ -1,0 +1,158 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/recall"
+	"github.com/rss-ingest/rss-ingest/vault"
+)
+
+type recallVoice interface {
+	Recall(request recall.Request) string
+}
+
+// Recalled prints the answer to a question.
+func (p Printer) Recalled(answer recall.Answer) error {
+	next := func(from int) string {
+		request := answer.Request
+		request.From = from
+		return p.Voice.Recall(request)
+	}
+	if answer.IsOverview {
+		return list[recall.PageState]{
+			key:   "pages",
+			rows:  answer.Pages,
+			text:  recall.PageState.Line,
+			empty: "(no pages yet; for the news itself: " + p.Voice.Recall(recall.Request{Since: "7d"}) + ")",
+			next:  next,
+			from:  answer.Request.From,
+			limit: recall.PagesAtOnce,
+		}.print(p)
+	}
+
+	topics := list[recall.Topic]{
+		key:   "topics",
+		rows:  answer.Topics,
+		text:  func(topic recall.Topic) string { return p.topicMarkdown(topic, answer.Request) },
+		empty: nothingRecalled(answer),
+		next:  next,
+		from:  answer.Request.From,
+	}
+	for i := range topics.rows {
+		p.fitNotes(&topics.rows[i], topics)
+	}
+	return topics.print(p)
+}
+
+// fitNotes leaves out the oldest notes of a topic that would not fit even alone.
+func (p Printer) fitNotes(topic *recall.Topic, all list[recall.Topic]) {
+	all.from = 0
+	topic.KeepNotes(p.fit(len(topic.Notes), func(shown int) string {
+		shorter := *topic
+		shorter.KeepNotes(shown)
+		all.rows = []recall.Topic{shorter, {}}
+		return all.draw(p, 1)
+	}))
+}
+
+func nothingRecalled(answer recall.Answer) string {
+	line := "(no notes and no stories"
+	if answer.Request.Subject != "" {
+		line += " on " + prose.Escape(answer.Request.Subject)
+	}
+	if answer.Since != "" {
+		line += " since " + answer.Since
+	}
+	return line + ")"
+}
+
+func (p Printer) topicMarkdown(topic recall.Topic, request recall.Request) string {
+	var out strings.Builder
+	switch {
+	case topic.Page != "":
+		out.WriteString("## [[" + topic.Page + "]]\n")
+	case topic.Name != "":
+		out.WriteString("## " + prose.Escape(topic.Name) + ": in no note\n")
+	default:
+		out.WriteString("## The biggest other stories, in no note\n")
+	}
+	if topic.Now != "" {
+		label := "Now"
+		if topic.NowDate != "" {
+			label += " (" + topic.NowDate + ")"
+		}
+		out.WriteString(label + ": " + strings.Join(strings.Fields(topic.Now), " ") + "\n")
+	}
+	for _, note := range topic.Notes {
+		out.WriteString("- " + noteLine(note) + "\n")
+	}
+	if topic.Page != "" && len(topic.Stories) > 0 {
+		out.WriteString("\nIn no note:\n")
+	}
+	for _, story := range topic.Stories {
+		out.WriteString(unrecordedLine(story))
+	}
+	return out.String() + p.leftOut(topic, request) + "\n"
+}
+
+// leftOut counts what a topic leaves out, and names the call that has more of it.
+func (p Printer) leftOut(topic recall.Topic, request recall.Request) string {
+	var counts []string
+	if topic.MoreNotes > 0 {
+		counts = append(counts, prose.Count(topic.MoreNotes, "earlier note"))
+	}
+	if topic.MoreStories > 0 {
+		counts = append(counts, fmt.Sprintf("%d more in no note", topic.MoreStories))
+	}
+	if len(counts) == 0 {
+		return ""
+	}
+	call := p.Voice.Recall(recall.Request{Subject: topic.Name, Since: request.Since})
+	switch {
+	case request.Subject == "":
+	case topic.MoreNotes > 0:
+		call = p.Voice.VaultRead(topic.Page, 0)
+	default:
+		call = p.Voice.Search(skill.SearchRequest{Words: topic.Name, Since: request.Since})
+	}
+	return "\n" + strings.Join(counts, ", ") + ": " + call + "\n"
+}
+
+// noteLine links a note's first source and counts the others, which show has.
+func noteLine(note vault.Note) string {
+	line := note.Text
+	if note.Date != "" {
+		line = note.Date + " — " + line
+	}
+	if note.Status != "" {
+		line += " (" + note.Status + ")"
+	}
+	if len(note.Citations) > 0 {
+		first := note.Citations[0]
+		line += " (" + prose.Link(first.Label, first.URL) + andMore(len(note.Citations)-1) + ")"
+	}
+	if note.ID != "" {
+		line += " ^" + note.ID
+	}
+	return line
+}
+
+func unrecordedLine(story recall.Unrecorded) string {
+	source := prose.Link(prose.Truncate(story.Feed, shortNameLength), link.WithoutTracking(story.Link))
+	line := "- " + story.Date + " — " + titleOf(story.Item) + " (" + source + andMore(story.Outlets-1) + ") " + story.ID
+	if story.Skipped {
+		line += ", skipped"
+	}
+	return line + "\n"
+}
+
+func andMore(count int) string {
+	if count < 1 {
+		return ""
+	}
+	return fmt.Sprintf(" +%d", count)
+}

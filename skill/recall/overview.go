@@ -1,0 +1,137 @@
+package recall
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/vault"
+)
+
+const (
+	// PagesAtOnce is how many pages one overview lists.
+	PagesAtOnce = 30
+	// countedInIndex is for how many pages the index page counts stories.
+	countedInIndex = 200
+	nowLength      = 160 // characters
+)
+
+// PageState is how one of our pages stands.
+type PageState struct {
+	Page     string `json:"page"`
+	Now      string `json:"now"` // plain text; the page's summary if it has no Now
+	LastNote string `json:"last_note,omitempty"`
+	// Stories counts those on its topic that came after its last note. With AtLeast, not all were counted.
+	Stories int  `json:"stories_since"`
+	AtLeast bool `json:"at_least,omitempty"`
+}
+
+// Line is the state as a line of Markdown.
+func (p PageState) Line() string {
+	line := "- [[" + p.Page + "]]"
+	if p.Now != "" {
+		line += ": " + prose.Escape(p.Now)
+	}
+	facts := "no notes"
+	if p.LastNote != "" {
+		facts = "noted " + p.LastNote
+	}
+	switch {
+	case p.Stories == 0:
+	case p.AtLeast:
+		facts += fmt.Sprintf("; %d+ stories since", p.Stories)
+	case p.Stories == 1:
+		facts += "; 1 story since"
+	default:
+		facts += fmt.Sprintf("; %d stories since", p.Stories)
+	}
+	return line + " (" + facts + ")\n"
+}
+
+// overview returns all of our pages, the last noted first. It counts the stories only of count pages, from one on.
+func (l *librarian) overview(from, count int) ([]PageState, error) {
+	pages := l.notedPages()
+	states := make([]PageState, len(pages))
+	for i, page := range pages {
+		states[i] = PageState{Page: page.Name, LastNote: page.LastNoted}
+	}
+	from = min(max(from, 0), len(pages))
+	chosen := pages[from:min(from+count, len(pages))]
+
+	subjects := make([]*subject, len(chosen))
+	for i, page := range chosen {
+		subjects[i] = l.pageSubject(page)
+		subjects[i].since, _ = time.Parse(time.DateOnly, page.LastNoted) // with no note, any time counts
+	}
+	found, err := l.survey(subjects, nil)
+	if err != nil {
+		return nil, err
+	}
+	for i, s := range subjects {
+		states[from+i].Now = standingOf(chosen[i])
+		states[from+i].Stories = found.countSinceLastNote(s)
+		states[from+i].AtLeast = found.isCapped[s]
+	}
+	return states, nil
+}
+
+func standingOf(page vault.PageInfo) string {
+	if page.Now == "" {
+		return prose.Truncate(page.Summary, nowLength)
+	}
+	return prose.Truncate(vault.PlainText(page.Now), nowLength)
+}
+
+// countSinceLastNote needs the cited reports, as a note has only a day, and some of that day's stories came before it.
+func (v *survey) countSinceLastNote(s *subject) int {
+	lastCited := s.since
+	for _, h := range v.hits[s] {
+		for _, item := range h.cited {
+			if item.When().After(lastCited) && dayOf(item.When()) == s.page.LastNoted {
+				lastCited = item.When()
+			}
+		}
+	}
+	count := 0
+	for _, e := range v.unrecordedOn(s, false) {
+		isLater := func(item *state.Item) bool { return !item.When().Before(lastCited) }
+		if slices.ContainsFunc(e.uncovered, isLater) {
+			count++
+		}
+	}
+	return count
+}
+
+// KeepIndex writes the overview to the vault's index page, if the owner has digests kept there.
+// A failure is a warning, as it must not cost the digest or the answer that it goes with.
+func KeepIndex(ctx context.Context, w *skill.Workspace) {
+	if !w.Settings.Digest.Vault {
+		return
+	}
+	if err := writeIndex(ctx, w); err != nil {
+		w.Warn.Printf("the index page is not written: %v", err)
+	}
+}
+
+func writeIndex(ctx context.Context, w *skill.Workspace) error {
+	l, err := newLibrarian(ctx, w)
+	if err != nil {
+		return err
+	}
+	states, err := l.overview(0, countedInIndex)
+	if len(states) == 0 {
+		return err
+	}
+	var page strings.Builder
+	page.WriteString("# Index\n\n")
+	for _, state := range states {
+		page.WriteString(state.Line())
+	}
+	_, err = w.Vault.WriteIndex(context.WithoutCancel(ctx), page.String())
+	return err
+}

@@ -1,0 +1,129 @@
+package recall
+
+import (
+	"slices"
+
+	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/vault"
+)
+
+// These keep the answer on a period short.
+const (
+	notesOnEach    = 3
+	storiesOnEach  = 2
+	biggestStories = 8
+	// storiesOnUnnoted is for an interest that has no notes to speak for it.
+	storiesOnUnnoted = 4
+)
+
+// These bound what it reads.
+const (
+	maxSurveyed = 40  // subjects whose other stories are looked for
+	maxBiggest  = 25  // of the stories that a triage has formed
+	maxLatest   = 400 // items, which no triage may have seen
+)
+
+// tellOfPeriod answers "what did I miss?": the interests, the other pages with notes, and the biggest other stories.
+func (l *librarian) tellOfPeriod() ([]Topic, error) {
+	subjects := l.subjectsOfPeriod()
+	others, err := l.likelyBig()
+	if err != nil {
+		return nil, err
+	}
+	found, err := l.survey(subjects[:min(len(subjects), maxSurveyed)], others)
+	if err != nil {
+		return nil, err
+	}
+
+	var topics []Topic
+	isTold := map[*event]bool{}
+	for _, s := range subjects {
+		topic, err := l.topicOfPeriod(s)
+		if err != nil {
+			return nil, err
+		}
+		limit := storiesOnEach
+		if len(topic.Notes) == 0 {
+			limit = storiesOnUnnoted
+		}
+		events := slices.DeleteFunc(found.unrecordedOn(s, false), func(e *event) bool { return isTold[e] || e.Sunk })
+		if err := l.addStories(&topic, events, limit); err != nil {
+			return nil, err
+		}
+		for _, e := range events[:len(topic.Stories)] {
+			isTold[e] = true
+		}
+		if len(topic.Notes)+len(topic.Stories) > 0 {
+			topics = append(topics, topic)
+		}
+	}
+
+	untold := slices.DeleteFunc(found.events, func(e *event) bool { return isTold[e] || e.Sunk || len(e.uncovered) == 0 })
+	rest, err := l.biggestOf(untold)
+	if len(rest.Stories) > 0 {
+		topics = append(topics, rest)
+	}
+	return topics, err
+}
+
+// subjectsOfPeriod returns the interests in the owner's order, and then the other pages that have notes of the period.
+func (l *librarian) subjectsOfPeriod() []*subject {
+	var subjects []*subject
+	isListed := map[string]bool{}
+	add := func(s *subject) {
+		if s.page != nil {
+			if isListed[s.page.Path] {
+				return
+			}
+			isListed[s.page.Path] = true
+		}
+		subjects = append(subjects, s)
+	}
+	for _, interest := range l.interests {
+		if !interest.Not {
+			add(l.interestSubject(interest))
+		}
+	}
+	for _, page := range l.notedPages() {
+		if page.LastNoted != "" {
+			add(l.pageSubject(page))
+		}
+	}
+	return subjects
+}
+
+func (l *librarian) topicOfPeriod(s *subject) (Topic, error) {
+	if s.page == nil {
+		return Topic{Name: s.name, Notes: []vault.Note{}}, nil
+	}
+	topic, err := l.readTopic(*s.page)
+	topic.KeepNotes(notesOnEach)
+	return topic, err
+}
+
+// likelyBig returns the items among which the period's biggest stories are.
+func (l *librarian) likelyBig() ([]int64, error) {
+	stories, err := l.db.BiggestStories(l.since, maxBiggest)
+	if err != nil {
+		return nil, err
+	}
+	triaged, err := l.reportsOf(stories)
+	if err != nil {
+		return nil, err
+	}
+	latest, err := l.db.Latest(state.Among{Since: l.since}, maxLatest)
+	return append(triaged, latest...), err
+}
+
+// biggestOf returns the events that most outlets told. One that a single outlet told, and the agent skipped, is none.
+func (l *librarian) biggestOf(events []*event) (Topic, error) {
+	skipped, err := l.skippedAmong(events)
+	if err != nil {
+		return Topic{}, err
+	}
+	events = slices.DeleteFunc(events, func(e *event) bool { return e.Outlets < 2 && skipped[e] })
+	slices.SortStableFunc(events, biggestFirst)
+	stories, err := l.present(events, biggestStories)
+	slices.SortStableFunc(stories, func(a, b Unrecorded) int { return b.Outlets - a.Outlets })
+	return Topic{Notes: []vault.Note{}, Stories: stories}, err
+}

@@ -1,0 +1,155 @@
+// Package recall answers the owner's questions from the vault and the archive. It needs no model and no network.
+package recall
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/triage"
+	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
+	"github.com/rss-ingest/rss-ingest/vault"
+	"golang.org/x/sync/errgroup"
+)
+
+// Request is a question. With neither a subject nor a period it asks for the overview.
+type Request struct {
+	Subject string // a page, an interest or a search query
+	Since   string // a duration, or "all"
+	From    int    // the first topic or page of a long answer
+}
+
+// Answer is what is known of a subject or a period, or else the overview.
+type Answer struct {
+	Request Request
+	Since   string // the first day of the period, or ""
+	Topics  []Topic
+	// IsOverview says that Pages is the answer.
+	IsOverview bool
+	Pages      []PageState
+}
+
+// Topic is one part of an answer: what the notes say of a subject, and what they leave out.
+// One with no Name is the stories that belong to no other.
+type Topic struct {
+	Name    string       `json:"name,omitempty"`
+	Page    string       `json:"page,omitempty"` // "" if the subject has none
+	Now     string       `json:"now,omitempty"`  // Markdown
+	NowDate string       `json:"now_date,omitempty"`
+	Notes   []vault.Note `json:"notes"`   // the newest first
+	Stories []Unrecorded `json:"stories"` // likewise
+
+	// These count what was left out to keep the answer short.
+	MoreNotes   int `json:"more_notes,omitempty"`
+	MoreStories int `json:"more_stories,omitempty"`
+}
+
+func (t Topic) isEmpty() bool { return t.Now == "" && len(t.Notes)+len(t.Stories) == 0 }
+
+// Unrecorded is a story that no note covers, as its leading report tells it.
+type Unrecorded struct {
+	skill.Item
+	Date    string `json:"date"`
+	Outlets int    `json:"outlets"`
+	Skipped bool   `json:"skipped,omitempty"` // the agent read of it, and recorded nothing
+}
+
+// librarian looks things up for one question.
+type librarian struct {
+	db        *state.DB
+	feeds     *skill.Feeds
+	vault     vault.Vault
+	pages     skill.KnownPages
+	ranker    *triage.Ranker
+	interests []lists.Interest
+	// since is when the period begins. It is zero for any time.
+	since time.Time
+}
+
+// Run answers a question from what is stored. It polls no feed and acknowledges nothing.
+func Run(ctx context.Context, s *skill.Skill, request Request) (Answer, error) {
+	request.Subject = prose.Clean(request.Subject)
+	window, err := skill.Window{Since: request.Since}.At(s.Now())
+	if err != nil {
+		return Answer{}, err
+	}
+	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
+	defer cancel()
+
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Answer, error) {
+		l, err := newLibrarian(ctx, w)
+		if err != nil {
+			return Answer{}, err
+		}
+		l.since = window.Start
+		answer := Answer{Request: request, Since: l.firstDay()}
+		switch {
+		case request.Subject != "":
+			answer.Topics, err = l.tellOf(request.Subject)
+		case request.Since != "":
+			answer.Topics, err = l.tellOfPeriod()
+		default:
+			answer.IsOverview = true
+			answer.Pages, err = l.overview(request.From, PagesAtOnce)
+			if err == nil && request.From == 0 {
+				KeepIndex(ctx, w)
+			}
+		}
+		return answer, err
+	})
+}
+
+func newLibrarian(ctx context.Context, w *skill.Workspace) (*librarian, error) {
+	// The vault is read while the search index catches up.
+	var catalog *vault.Catalog
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		catalog, err = w.Vault.Catalog()
+		return err
+	})
+	indexErr := w.DB.CatchUpIndex(ctx)
+	if err := cmp.Or(reading.Wait(), indexErr); err != nil {
+		return nil, err
+	}
+	interests, err := w.Core.Interests()
+	if err != nil {
+		return nil, err
+	}
+	return &librarian{
+		db:        w.DB,
+		feeds:     w.Feeds,
+		vault:     w.Vault,
+		pages:     skill.KnownPages{Catalog: catalog, All: catalog.Pages},
+		ranker:    triage.NewRanker(w),
+		interests: interests,
+	}, nil
+}
+
+// firstDay is "" for any time, which is before every date.
+func (l *librarian) firstDay() string {
+	if l.since.IsZero() {
+		return ""
+	}
+	return dayOf(l.since)
+}
+
+// dayOf gives a day as notes are dated.
+func dayOf(moment time.Time) string { return moment.UTC().Format(time.DateOnly) }
+
+// notedPages returns our pages whose last note is of the period, the latest first.
+func (l *librarian) notedPages() []vault.PageInfo {
+	firstDay := l.firstDay()
+	var pages []vault.PageInfo
+	for _, page := range l.pages.All {
+		if page.Writable && page.LastNoted >= firstDay {
+			pages = append(pages, page)
+		}
+	}
+	slices.SortStableFunc(pages, func(a, b vault.PageInfo) int { return strings.Compare(b.LastNoted, a.LastNoted) })
+	return pages
+}

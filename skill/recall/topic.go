@@ -1,0 +1,174 @@
+package recall
+
+import (
+	"slices"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/vault"
+)
+
+// These keep the answer on one subject short.
+const (
+	notesOfAnyTime  = 8 // with a period, its page gives all that it has
+	storiesOnOne    = 8
+	maxRelatedPages = 6
+	relatedNotes    = 3 // of each such page
+)
+
+// tellOf answers "what happened with this?".
+func (l *librarian) tellOf(typed string) ([]Topic, error) {
+	s, err := l.subjectNamed(typed)
+	if err != nil {
+		return nil, err
+	}
+	topics, err := l.topicsOn(s)
+	if err != nil {
+		return nil, err
+	}
+	if len(topics) == 0 && s.page == nil {
+		if named := l.subjectIn(typed); named != nil {
+			return l.topicsOn(named)
+		}
+	}
+	return topics, nil
+}
+
+// topicsOn returns a subject's own page, then the notes on it that stand on other pages, then its other stories.
+func (l *librarian) topicsOn(s *subject) ([]Topic, error) {
+	found, err := l.survey([]*subject{s}, nil)
+	if err != nil {
+		return nil, err
+	}
+	var topics []Topic
+	if s.page != nil {
+		own, err := l.readTopic(*s.page)
+		if err != nil {
+			return nil, err
+		}
+		if l.since.IsZero() {
+			own.KeepNotes(notesOfAnyTime)
+		}
+		topics = append(topics, own)
+	}
+	related, err := l.relatedTopics(s, found.hits[s])
+	if err != nil {
+		return nil, err
+	}
+	topics = append(topics, related...)
+
+	rest := Topic{Name: s.name, Notes: []vault.Note{}}
+	err = l.addStories(&rest, found.unrecordedOn(s, true), storiesOnOne)
+	return slices.DeleteFunc(append(topics, rest), Topic.isEmpty), err
+}
+
+func (l *librarian) addStories(topic *Topic, events []*event, limit int) (err error) {
+	topic.Stories, err = l.present(events, limit)
+	topic.MoreStories = len(events) - len(topic.Stories)
+	return err
+}
+
+// readTopic returns a page's Now, and those of its notes of the period that were not taken back.
+func (l *librarian) readTopic(page vault.PageInfo) (Topic, error) {
+	read, err := l.pages.Catalog.Notes(page)
+	topic := Topic{
+		Name: page.Name, Page: page.Name, Now: read.Now, NowDate: read.NowDate,
+		Notes: []vault.Note{}, Stories: []Unrecorded{},
+	}
+	firstDay := l.firstDay()
+	for _, note := range read.Notes {
+		wasTrue := note.Status == "" || note.Status == vault.Overtaken
+		if wasTrue && note.Date >= firstDay {
+			topic.Notes = append(topic.Notes, note)
+		}
+	}
+	return topic, err
+}
+
+// KeepNotes leaves out all but the newest notes, and counts them.
+func (t *Topic) KeepNotes(most int) {
+	if len(t.Notes) > most {
+		t.MoreNotes += len(t.Notes) - most
+		t.Notes = t.Notes[:most]
+	}
+}
+
+// relatedTopics returns the other pages with notes on a subject. A page that is named
+// for it comes whole. Of any other, only the notes come that name it or cite a story on it.
+func (l *librarian) relatedTopics(s *subject, hits []hit) ([]Topic, error) {
+	var cited []*state.Item
+	for _, h := range hits {
+		if h.closeness > inPassing {
+			cited = append(cited, h.cited...)
+		}
+	}
+	pages, err := l.relatedPages(s, cited)
+	if err != nil {
+		return nil, err
+	}
+	isCited := map[string]bool{}
+	for _, item := range cited {
+		isCited[link.Canonical(item.Link)] = true
+	}
+	citesIt := func(citation vault.Citation) bool { return isCited[link.Canonical(citation.URL)] }
+
+	var topics []Topic
+	for _, page := range pages {
+		topic, err := l.readTopic(page)
+		if err != nil {
+			return nil, err
+		}
+		if s.isIn(page.Name) {
+			topic.KeepNotes(notesOfAnyTime)
+		} else {
+			topic.Notes = slices.DeleteFunc(topic.Notes, func(note vault.Note) bool {
+				return !s.isIn(vault.PlainText(note.Text)) && !slices.ContainsFunc(note.Citations, citesIt)
+			})
+			topic.KeepNotes(relatedNotes)
+			if !s.isIn(vault.PlainText(topic.Now)) {
+				topic.Now, topic.NowDate = "", ""
+			}
+		}
+		if len(topic.Notes) > 0 {
+			topics = append(topics, topic)
+		}
+		if len(topics) == maxRelatedPages {
+			break
+		}
+	}
+	return topics, nil
+}
+
+// relatedPages returns the pages that may have notes on a subject: those that are named for it, and then the latest.
+func (l *librarian) relatedPages(s *subject, cited []*state.Item) ([]vault.PageInfo, error) {
+	const mostRead = 40
+	mayHaveNotes := map[string]bool{}
+	for _, item := range cited {
+		for _, name := range l.pages.Citing(skill.CitedAs(item)) {
+			mayHaveNotes[name] = true
+		}
+	}
+	if s.page == nil {
+		hits, err := l.vault.Search(s.name)
+		if err != nil {
+			return nil, err
+		}
+		for _, hit := range hits {
+			mayHaveNotes[hit.Page] = true
+		}
+	}
+
+	var named, others []vault.PageInfo
+	for _, page := range l.notedPages() {
+		switch {
+		case s.page != nil && page.Path == s.page.Path:
+		case s.isIn(page.Name):
+			named = append(named, page)
+		case mayHaveNotes[page.Name]:
+			others = append(others, page)
+		}
+	}
+	pages := slices.Concat(named, others)
+	return pages[:min(len(pages), mostRead)], nil
+}

@@ -1,0 +1,28 @@
+package state
+
+import "time"
+
+// LatestNews returns, by item number, how each of these items was last queued as new. One that never was is left out.
+func (db *DB) LatestNews(items []*Item) (map[int64]News, error) {
+	all, err := db.newsWhere("item IN (SELECT value FROM json_each(?)) AND +kind = 'new' ORDER BY position",
+		numbersOf(items))
+	latest := make(map[int64]News, len(all))
+	for _, news := range all {
+		latest[news.Item.Number] = news
+	}
+	return latest, err
+}
+
+// BiggestStories returns up to limit of the stories in which a triage has put most of the items that were
+// queued since a time. It looks only at recent news.
+func (db *DB) BiggestStories(since time.Time, limit int) ([]string, error) {
+	return column[string](db, `
+		SELECT story FROM news NOT INDEXED WHERE `+isRecentNews+` AND queued >= ? AND story IS NOT NULL
+		GROUP BY story HAVING count(*) > 1 ORDER BY count(*) DESC, max(position) DESC LIMIT ?`,
+		searchedNews, since.UnixMilli(), limit)
+}
+
+// ItemsByNumber returns those of the items that are still archived, in the order in which they came.
+func (db *DB) ItemsByNumber(numbers []int64) ([]*Item, error) {
+	return db.itemsWhere("number IN (SELECT value FROM json_each(?)) ORDER BY number", asJSON(numbers))
+}
