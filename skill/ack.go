@@ -85,7 +85,9 @@ func (w *Workspace) clear(ctx context.Context, feeds []string, age time.Duration
 	var positions []int64
 	for _, news := range waiting {
 		isOld := age == 0 || news.Item.When().Before(cutoff) || news.Queued.Before(cutoff)
-		if isOld && selection.Includes(news.Item.Feed) {
+		// Age is no reason to drop what the owner asked for, so that goes only with its feed's name.
+		isSpared := news.Item.Wanted && len(feeds) == 0
+		if isOld && !isSpared && selection.Includes(news.Item.Feed) {
 			positions = append(positions, news.Position)
 		}
 	}

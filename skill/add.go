@@ -19,6 +19,7 @@ import (
 type AddRequest struct {
 	URL, Name string
 	NoCheck   bool
+	Starred   bool     // everything in it is wanted
 	Page      bool     // read the page's own list of items
 	Selector  string   // CSS that matches each of them; it implies Page
 	Headers   []string // each as "Name: value"
@@ -29,6 +30,8 @@ type Added struct {
 	FeedChange
 	Found int           `json:"found,omitempty"`
 	First []PreviewItem `json:"first,omitempty"`
+	// OwnFeed is a feed that the web page advertises. It is "URL" where the real one may not be printed.
+	OwnFeed string `json:"own_feed,omitempty"`
 	// Headers names the headers that were stored.
 	Headers []string `json:"headers,omitempty"`
 	// MayBePublic says that a part of the URL is hidden only because it looks like a secret.
@@ -82,6 +85,7 @@ func (w *Workspace) add(ctx context.Context, request AddRequest, spellings []lis
 		}
 	}
 	found.Name = cmp.Or(prose.Clean(request.Name), found.Name)
+	found.Starred = request.Starred
 
 	// The headers are stored first, so that no poll finds the feed without them.
 	headerNames, err := w.keepHeaders(ctx, headers, found.Subscription)
@@ -97,6 +101,7 @@ func (w *Workspace) add(ctx context.Context, request AddRequest, spellings []lis
 		FeedChange:  FeedChange{Feed: newFeed(source), Result: result, FoundAt: foundAt(request.URL, subscription)},
 		Found:       len(found.items),
 		First:       preview(found.items),
+		OwnFeed:     found.ownFeed,
 		Headers:     headerNames,
 		MayBePublic: source.Secrets.MayBePublic(),
 	}
@@ -114,12 +119,16 @@ func (w *Workspace) subscribe(ctx context.Context, wanted lists.Subscription) (l
 	result := alreadySubscribed
 	err := w.Store.EditFeedList(ctx, func(list *lists.FeedList) error {
 		existing, isSubscribed := list.Find(wanted.ID)
-		switch {
-		case !isSubscribed:
+		if !isSubscribed {
 			list.Add(wanted)
 			result = "added"
-		case wanted.Page && (!existing.Page || existing.Selector != wanted.Selector):
+		}
+		if isSubscribed && wanted.Page && (!existing.Page || existing.Selector != wanted.Selector) {
 			list.SetPage(existing, wanted.Selector)
+			result = "changed"
+		}
+		if isSubscribed && wanted.Starred && !existing.Starred {
+			list.SetStarred(existing)
 			result = "changed"
 		}
 		subscription, _ = list.Find(wanted.ID)

@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
@@ -63,7 +62,7 @@ func (a *Articles) Collect(ctx context.Context, sources []*poll.Source, effort A
 		return err
 	}
 	items = slices.DeleteFunc(items, func(item *state.Item) bool {
-		return !a.hasOwnPage(item) || a.feeds.Cursors.Holds[web.Domain(item.Link)].After(a.now())
+		return !a.hasArticle(item) || a.feeds.Cursors.Holds[web.Domain(item.Link)].After(a.now())
 	})
 	if len(items) == 0 {
 		return nil
@@ -88,14 +87,13 @@ func (a *Articles) Collect(ctx context.Context, sources []*poll.Source, effort A
 	return a.save(ctx, slices.DeleteFunc(articles, (*poll.Article).WasRateLimited))
 }
 
-// hasOwnPage is false for an item with no link, and for an entry of a changelog, whose link leads to them all.
-func (a *Articles) hasOwnPage(item *state.Item) bool {
-	page, fragment, _ := strings.Cut(item.Link, "#")
-	source := a.feeds.Source(item.Feed)
-	if source == nil || !source.Page || fragment == "" {
-		return item.Link != ""
+// hasArticle reports whether there is more to fetch for an item. A saved page and the entry of a changelog are whole.
+func (a *Articles) hasArticle(item *state.Item) bool {
+	if item.Link == "" || poll.IsSaved(item) {
+		return item.Transcript != ""
 	}
-	return link.Canonical(source.Secrets.Reveal(page)) != link.Canonical(source.Address())
+	source := a.feeds.Source(item.Feed)
+	return source == nil || !source.Holds(item.Link)
 }
 
 func (a *Articles) newArticles(items []*state.Item) []*poll.Article {
@@ -103,7 +101,7 @@ func (a *Articles) newArticles(items []*state.Item) []*poll.Article {
 	for i, item := range items {
 		articles[i] = &poll.Article{Item: item, Source: a.feeds.Source(item.Feed)}
 		if articles[i].Source == nil {
-			articles[i].Source = &poll.Source{}
+			articles[i].Source = &poll.Source{Pool: a.feeds.pool}
 		}
 	}
 	return articles
@@ -159,9 +157,9 @@ func (a *Articles) Of(ctx context.Context, items []*state.Item, untriedOnly bool
 		case html != "":
 			found[item.ID] = html
 		case untriedOnly && tries > 0:
-		case item.Link == "":
+		case item.Link == "" && item.Transcript == "":
 			warnings = append(warnings, noArticleWarning(item, "the item has no link"))
-		case a.hasOwnPage(item):
+		case a.hasArticle(item):
 			missing = append(missing, item)
 		}
 	}

@@ -92,7 +92,7 @@ func (p *Poller) FindCopies(items []*state.Item, from int) error {
 	for i := from; i < len(items); i++ {
 		item, first := items[i], items[firsts[i]]
 		switch {
-		case item.ID == first.ID:
+		case item.ID == first.ID, item.Wanted:
 			item.First = nil
 		case first.First != nil:
 			item.First = first.First

@@ -40,7 +40,8 @@ func (e *HasListError) Unwrap() error { return e.Err }
 // candidate is a subscription that has been checked.
 type candidate struct {
 	lists.Subscription
-	items []feed.Item // of a web page
+	items   []feed.Item // of a web page
+	ownFeed string      // that the web page advertises
 }
 
 // PreviewItem is an item of a page, shown so that the owner can tell whether the right list was found.
@@ -104,7 +105,7 @@ func (w *Workspace) discover(
 		}
 		// Plain http may answer where https does not, and a page where the feed that we know for it is missing.
 		isKnownFeed := spelling.ID != spellings[len(spellings)-1].ID
-		if isKnownFeed && !isMissing(err) || !isKnownFeed && !isSilent {
+		if (isKnownFeed && !isMissing(err)) || (!isKnownFeed && !isSilent) {
 			break
 		}
 	}
@@ -199,6 +200,7 @@ func (p *probe) explainNoFeed(noFeed *discover.NoFeed) error {
 		return failure
 	}
 	instead := AddRequest{URL: page.Asked, Name: p.request.Name, Page: true, Headers: p.request.Headers}
+	instead.Starred = p.request.Starred
 	if secret.Scrub(page.Asked) != page.Asked {
 		instead.URL = "URL"
 	}
@@ -223,6 +225,11 @@ func (p *probe) readPage(ctx context.Context) (candidate, error) {
 		p.Warn.Printf("%s is a feed, so it is read as one", p.shownURL())
 		found.Page = false
 		found.Selector = ""
+		return found, nil
+	}
+	found.ownFeed = discover.Advertised(reply)
+	if secret.In(found.ownFeed, false).Any() {
+		found.ownFeed = "URL"
 	}
 	return found, nil
 }

@@ -15,6 +15,7 @@ type Feed struct {
 	URL      string   `json:"url"`
 	Folder   []string `json:"folder,omitempty"`
 	Disabled bool     `json:"disabled"`
+	Starred  bool     `json:"starred,omitempty"`
 	Page     bool     `json:"page,omitempty"`
 	Selector string   `json:"selector,omitempty"`
 }
@@ -26,6 +27,7 @@ func newFeed(source *poll.Source) Feed {
 		URL:      source.Secrets.Masked(),
 		Folder:   source.Folder,
 		Disabled: source.Disabled,
+		Starred:  source.Starred,
 		Page:     source.Page,
 		Selector: source.Selector,
 	}

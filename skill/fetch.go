@@ -58,6 +58,9 @@ func (s *Skill) Fetch(ctx context.Context, request FetchRequest) (*Fetched, erro
 		}
 		fetched, err := w.ReadWaiting(selection, request)
 		if err == nil {
+			if !request.Keep {
+				fetched.Queue.leaveOutPrinted()
+			}
 			err = w.fill(fetched, request)
 		}
 		if err != nil {

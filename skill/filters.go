@@ -84,7 +84,7 @@ func (p *Poller) FilterAgainst(item *state.Item) (string, error) {
 
 func (p *Poller) ruleAgainst(item *state.Item, rulesFor func(*poll.Source) []filter.Rule) (string, error) {
 	rules := rulesFor(p.feeds.Source(item.Feed))
-	if len(rules) == 0 {
+	if len(rules) == 0 || item.Wanted {
 		return "", nil
 	}
 	html, err := p.db.HTML(item)

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/source/discover"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -20,6 +22,7 @@ type Item struct {
 	Link        string       `json:"link"`
 	Published   *time.Time   `json:"published"`
 	Excerpt     string       `json:"excerpt"`
+	Wanted      bool         `json:"wanted,omitempty"` // the owner saved or starred it
 	Enclosure   string       `json:"enclosure,omitempty"`
 	Comments    string       `json:"comments,omitempty"`
 	AlsoIn      []state.Copy `json:"also_in,omitzero"`
@@ -44,6 +47,7 @@ func (f *Feeds) NewItem(item *state.Item) Item {
 		Title:     item.Title,
 		Link:      item.Link,
 		Published: OptionalTime(item.Published),
+		Wanted:    item.Wanted,
 		Enclosure: item.Enclosure,
 		Comments:  item.Comments,
 		CitedAs:   CitedAs(item),
@@ -58,12 +62,12 @@ func OptionalTime(moment time.Time) *time.Time {
 	return new(moment.Truncate(time.Second))
 }
 
-// FindItems returns archived items in the order of their ids.
+// FindItems returns archived items in the order of their ids. The address of an item does for its id.
 func (w *Workspace) FindItems(ids []string) ([]*state.Item, error) {
 	items := make([]*state.Item, len(ids))
 	var unknown []string
 	for i, id := range ids {
-		item, err := w.DB.Item(id)
+		item, err := w.findItem(id)
 		if err != nil {
 			return nil, err
 		}
@@ -76,4 +80,26 @@ func (w *Workspace) FindItems(ids []string) ([]*state.Item, error) {
 		return nil, fmt.Errorf("%w %s", ErrNoSuchItem, prose.Some(unknown, 10))
 	}
 	return items, nil
+}
+
+// findItem returns nil for an unknown id. An address that leads to no item, or to several, is an error.
+func (w *Workspace) findItem(id string) (*state.Item, error) {
+	address := discover.WithScheme(id)
+	if !link.IsHTTP(address) {
+		return w.DB.Item(id)
+	}
+	items, err := w.itemsAt(address)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(items) == 0:
+		return nil, NotStoredError{URL: w.Feeds.shownAddress(address)}
+	case len(items) > 1:
+		var choices []string
+		for _, item := range items {
+			choices = append(choices, item.ID+" ("+prose.Escape(prose.Truncate(item.Title, 40))+")")
+		}
+		return nil, Usagef("several items have that address; use an id: %s", prose.Some(choices, 5))
+	}
+	return items[0], nil
 }

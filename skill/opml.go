@@ -64,7 +64,7 @@ func (s *Skill) Import(ctx context.Context, opml []byte) (Imported, error) {
 	if len(mayBePublic) > 0 {
 		const mostNamed = 20
 		s.Warn(fmt.Sprintf("what looks secret in the URL of %s is hidden in their items' links too: %s. "+
-			"Before the next fetch, set `public: true` under per_feed in config.yaml for those that are public",
+			"Set `public: true` under per_feed in config.yaml for those that are public",
 			prose.Count(len(mayBePublic), "feed"), prose.Some(mayBePublic, mostNamed)))
 	}
 	return counts, nil
@@ -78,6 +78,7 @@ func subscriptionOf(outline feed.Outline) (lists.Subscription, error) {
 	}
 	subscription.Folder = outline.Folder
 	subscription.Disabled = outline.Disabled
+	subscription.Starred = outline.Starred
 	subscription.Page = outline.Page
 	subscription.Selector = outline.Selector
 	return subscription, err
@@ -94,6 +95,7 @@ func (s *Skill) Export(ctx context.Context) ([]feed.Outline, error) {
 				URL:      source.URL,
 				Folder:   source.Folder,
 				Disabled: source.Disabled,
+				Starred:  source.Starred,
 				Page:     source.Page,
 				Selector: source.Selector,
 			})

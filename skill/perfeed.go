@@ -18,6 +18,7 @@ import (
 type perFeed struct {
 	entries []perFeedEntry
 	headers map[string]lists.FeedHeaders // by feed id
+	pool    func() secret.Pool           // of all subscriptions; may be nil
 }
 
 // perFeedEntry is an entry of per_feed in config.yaml.
@@ -45,15 +46,16 @@ func (s *Skill) perFeedEntries() []perFeedEntry {
 
 // newSource returns a subscription with its secrets, headers and user agent.
 func (p *perFeed) newSource(subscription lists.Subscription, cursor state.Cursor) *poll.Source {
-	source := &poll.Source{Subscription: subscription, Cursor: cursor}
+	source := &poll.Source{Subscription: subscription, Cursor: cursor, Pool: p.pool}
 	// The secrets come first, since they decide the heading by which other entries may name the feed.
-	public := slices.ContainsFunc(p.entries, func(entry perFeedEntry) bool {
-		return entry.Public && entry.appliesTo(source)
-	})
 	source.Header = p.headerOf(source)
-	source.Secrets = secret.In(subscription.URL, public).WithHeader(source.Header)
+	source.Secrets = secret.In(subscription.URL, p.isPublic(source)).WithHeader(source.Header)
 	source.UserAgent = p.feedSettings(source).UserAgent
 	return source
+}
+
+func (p *perFeed) isPublic(source *poll.Source) bool {
+	return slices.ContainsFunc(p.entries, func(entry perFeedEntry) bool { return entry.Public && entry.appliesTo(source) })
 }
 
 // headerOf returns nil for most feeds. A header in config.yaml beats a stored one of the same name.

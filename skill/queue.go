@@ -42,6 +42,14 @@ func (w *Workspace) readQueue(selection Selection) (Queue, error) {
 	return q, nil
 }
 
+// leaveOutPrinted is for a plain fetch, which prints a wanted item once although that goes on waiting.
+func (q *Queue) leaveOutPrinted() {
+	for id, news := range q.News {
+		q.News[id] = slices.DeleteFunc(news, func(piece state.News) bool { return !piece.Decided.IsZero() })
+	}
+	q.Items = slices.DeleteFunc(q.Items, func(item *state.Item) bool { return len(q.News[item.ID]) == 0 })
+}
+
 // IsUpdate reports whether the agent has had this item, and only its change waits.
 func (q Queue) IsUpdate(id string) bool {
 	isNew := func(news state.News) bool { return news.Kind == state.KindNew }

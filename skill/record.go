@@ -3,6 +3,7 @@ package skill
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -72,15 +73,17 @@ func (s *Skill) Record(ctx context.Context, request RecordRequest) (Recorded, er
 			}
 		}
 	}
-	if err := s.setCited(ctx, cited); err != nil || request.Ack == "" {
+	if err := s.setCited(ctx, cited); err != nil {
 		return recorded, err
 	}
-	acked, err := s.Ack(ctx, request.Ack)
-	if err != nil {
-		return recorded, fmt.Errorf("the notes are recorded, but the batch still waits: %w", err)
+	if request.Ack != "" {
+		acked, err := s.Ack(ctx, request.Ack)
+		if err != nil {
+			return recorded, fmt.Errorf("the notes are recorded, but the batch still waits: %w", err)
+		}
+		recorded.Acked = &acked
 	}
-	recorded.Acked = &acked
-	return recorded, nil
+	return recorded, s.ackWanted(ctx, slices.Collect(maps.Keys(cited)))
 }
 
 // checkFresh refuses to acknowledge a batch on the strength of notes that are left over

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
@@ -35,6 +36,7 @@ func (s *Skill) loadFeeds(db *state.DB) (*Feeds, error) {
 		return nil, err
 	}
 	feeds := &Feeds{List: list, perFeed: s.loadPerFeed(), db: db, listPath: s.store().FeedListPath(), warn: s.Warn}
+	feeds.pool = sync.OnceValue(feeds.poolSecrets)
 	feeds.Cursors, feeds.cursorsCorrupt, err = db.Cursors()
 	return feeds, err
 }
@@ -126,10 +128,10 @@ func (f *Feeds) Order() func(a, b string) int {
 	return func(a, b string) int { return cmp.Or(places[a]-places[b], strings.Compare(a, b)) }
 }
 
-// IsPrivate reports whether an item's feed has a credential. A feed that was removed may have had one.
+// IsPrivate reports whether not everybody can read an item's source. Of a removed feed or a saved page we cannot tell.
 func (f *Feeds) IsPrivate(item *state.Item) bool {
 	source := f.Source(item.Feed)
-	return source == nil || source.HasCredential()
+	return source == nil || source.IsPrivate()
 }
 
 // editCursors changes state.json, and makes the workspace see the change.

@@ -79,6 +79,7 @@ func (w *Workspace) concernOf(source *poll.Source) Concern {
 		concern.Since = failure.Since
 	}
 	heldUntil := poll.HeldUntil(source, w.Feeds.Cursors.Holds, w.Now())
+	announced := source.AnnouncedMove()
 	shown := func(address string) string { return prose.URL(source.Secrets.Hide(secret.Scrub(address))) }
 
 	switch {
@@ -98,9 +99,9 @@ func (w *Workspace) concernOf(source *poll.Source) Concern {
 	case cursor.Ended:
 		concern.State = "ended"
 		concern.Detail = "by its own word; it will have no more items"
-	case cursor.Announced != "" && !newFeedName(cursor.Announced).identifies(source) && cursor.Announced != cursor.MovedTo:
+	case announced != "" && announced != cursor.MovedTo && !newFeedName(announced).identifies(source):
 		concern.State = "moved"
-		concern.Detail = "to " + shown(cursor.Announced) + ", it says; add that to follow it"
+		concern.Detail = "to " + shown(announced) + ", it says; add that to follow it"
 	case cursor.MovedTo != "":
 		concern.State = "moved"
 		concern.Detail = "to " + shown(cursor.MovedTo) + ", which is followed"

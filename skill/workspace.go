@@ -58,6 +58,11 @@ func (s *Skill) open(ctx context.Context, db *state.DB) (*Workspace, error) {
 		return nil, err
 	}
 
+	// A workspace that cannot be written can still be read.
+	if err := feeds.unhidePublic(ctx); err != nil {
+		s.Warn.Printf("the stored links of public feeds are not yet whole: %v", err)
+	}
+
 	w := &Workspace{
 		Core: s, Settings: s.Settings, Now: s.Now, Warn: s.Warn,
 		Store: s.store(), DB: db, Vault: s.vault(), Feeds: feeds,

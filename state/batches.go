@@ -90,5 +90,12 @@ func (tx *Tx) Settle(batch Batch, outcome Outcome, now time.Time) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return tx.Dequeue(batch.Positions, outcome, now)
+	positions := batch.Positions
+	if outcome == OutcomePrinted {
+		positions, err = tx.holdWanted(positions, now)
+		if err != nil {
+			return 0, err
+		}
+	}
+	return tx.Dequeue(positions, outcome, now)
 }

@@ -141,7 +141,12 @@ func (tx *Tx) KeepAsPrevious(item *Item) error {
 	if err != nil {
 		return err
 	}
-	err = tx.exec("DELETE FROM article_tries WHERE item = ?", item.Number)
+	return tx.DropArticle(item)
+}
+
+// DropArticle forgets an item's article and the tries to get it, so that it is fetched anew.
+func (tx *Tx) DropArticle(item *Item) error {
+	err := tx.exec("DELETE FROM article_tries WHERE item = ?", item.Number)
 	if err != nil {
 		return err
 	}

@@ -38,6 +38,9 @@ type Cursor struct {
 	LastItem     time.Time `json:"last_item,omitzero"`
 	Unsubscribed time.Time `json:"unsubscribed,omitzero"`
 
+	Starred bool `json:"starred,omitempty"` // the validators stand for a document that was read as stars
+	Private bool `json:"private,omitempty"` // the feed last answered from a private address
+
 	Page *PageCursor `json:"page,omitempty"` // of a web page that has been asked for
 
 	Failure *Failure `json:"failure,omitempty"`

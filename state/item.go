@@ -29,6 +29,8 @@ type Item struct {
 	Title     string
 	Link      string
 	TextSum   uint64
+	// Wanted says that the owner saved or starred it. It is then kept, and waits until it is recorded or acknowledged.
+	Wanted bool
 	Extras
 	First *Copy // an earlier copy of the same report, or nil
 	// LinkIsAnothers says that another item of its feed was cited by the same link, and this one was not.
@@ -42,6 +44,10 @@ type Extras struct {
 	Enclosure  string   `json:"enclosure,omitempty"`
 	Comments   string   `json:"comments,omitempty"`
 	Categories []string `json:"categories,omitempty"`
+
+	// These are requested and never shown.
+	Transcript string `json:"transcript,omitempty"`
+	SignedLink string `json:"signed_link,omitempty"` // the link with a token of its own, which Link hides
 }
 
 // Copy names an item well enough to be printed without reading it.
@@ -60,7 +66,7 @@ func (item *Item) When() time.Time {
 }
 
 func (e Extras) column() sql.NullString {
-	if e.Author == "" && e.Enclosure == "" && e.Comments == "" && len(e.Categories) == 0 {
+	if e.Author+e.Enclosure+e.Comments+e.Transcript+e.SignedLink == "" && len(e.Categories) == 0 {
 		return sql.NullString{}
 	}
 	return sql.NullString{String: asJSON(e), Valid: true}
@@ -69,7 +75,7 @@ func (e Extras) column() sql.NullString {
 // itemColumns are what scanItem reads.
 const itemColumns = `items.number, items.id, items.key, items.feed, items.feed_name, items.status, items.arrived,
 	items.dated, items.undated, items.title, items.link, items.text_sum, items.extras,
-	items.first_id, items.first_feed, items.first_link,
+	items.first_id, items.first_feed, items.first_link, items.wanted,
 	NOT items.cited AND EXISTS (
 		SELECT 1 FROM items AS other INDEXED BY cited_by_link
 		WHERE other.cited = 1 AND other.link = items.link AND other.link <> '' AND other.feed = items.feed)`
@@ -88,7 +94,7 @@ func scanItemAnd(rows *sql.Rows, more ...any) (*Item, error) {
 	cells := []any{
 		&item.Number, &item.ID, &item.Key, &item.Feed, &item.FeedName, &status, &arrived,
 		&dated, &undated, &item.Title, &item.Link, &textSum, &extras,
-		&firstID, &firstFeed, &firstLink, &item.LinkIsAnothers,
+		&firstID, &firstFeed, &firstLink, &item.Wanted, &item.LinkIsAnothers,
 	}
 	if err := rows.Scan(append(cells, more...)...); err != nil {
 		return nil, err

@@ -37,7 +37,7 @@ type News struct {
 	Kind     Kind
 	Outcome  Outcome
 	Queued   time.Time
-	Decided  time.Time // when it left the queue
+	Decided  time.Time // when it left the queue or, while it waits, when a plain fetch printed it
 }
 
 func scanNews(rows *sql.Rows) (News, error) {

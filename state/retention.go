@@ -64,10 +64,10 @@ func (tx *Tx) FinishExpiry(cutoff time.Time, cursors *Cursors, list *lists.FeedL
 }
 
 // ExpireQueue drops the news that has waited since before cutoff, and leaves a notice of the new items among it.
-// News in a kept batch stays, because an agent has been given it and may yet acknowledge it.
+// Wanted items stay. So does news in a kept batch, because an agent has been given it and may yet acknowledge it.
 func (tx *Tx) ExpireQueue(cutoff, now time.Time) error {
 	stale, err := tx.newsWhere(`
-		outcome = 'waiting' AND kind IN ('new', 'update', 'edit') AND queued < ?
+		outcome = 'waiting' AND kind IN ('new', 'update', 'edit') AND queued < ? AND NOT wanted
 		AND position NOT IN (SELECT value FROM batches, json_each(batches.positions) WHERE value IS NOT NULL)`,
 		cutoff.UnixMilli())
 	if err != nil {
@@ -99,9 +99,10 @@ func (tx *Tx) DropUnread(dropped []News, outcome Outcome, notice NoticeKind, now
 const notWaiting = `NOT EXISTS (
 	SELECT 1 FROM news INDEXED BY news_by_item WHERE item = items.number AND outcome = 'waiting' AND kind <> 'edit')`
 
-// ItemsPastRetention returns up to limit items that arrived before cutoff, do not wait, and are not known to be cited.
+// ItemsPastRetention returns up to limit items that arrived before cutoff, and are not waiting, wanted or known
+// to be cited.
 func (db *DB) ItemsPastRetention(cutoff time.Time, limit int) ([]*Item, error) {
-	return db.itemsWhere("cited = 0 AND arrived < ? AND "+notWaiting+" ORDER BY arrived LIMIT ?",
+	return db.itemsWhere("cited = 0 AND arrived < ? AND NOT wanted AND "+notWaiting+" ORDER BY arrived LIMIT ?",
 		cutoff.UnixMilli(), limit)
 }
 

@@ -14,7 +14,7 @@ CREATE TABLE items (
     title      TEXT NOT NULL,
     link       TEXT NOT NULL,
     text_sum   INTEGER NOT NULL,
-    extras     TEXT,                 -- JSON: author, enclosure, comments, categories
+    extras     TEXT,                 -- JSON: author, enclosure, comments, categories, transcript, signed_link
     first_id   TEXT,                 -- an earlier copy of the same report
     first_feed TEXT,
     first_link TEXT,
@@ -27,6 +27,7 @@ CREATE INDEX items_by_date ON items (dated, feed, undated);
 CREATE INDEX items_unindexed ON items (number) WHERE indexed = 0;
 CREATE INDEX items_by_arrival ON items (cited, arrived);
 CREATE INDEX items_by_link ON items (link_sum);
+CREATE INDEX items_wanted ON items (number) WHERE wanted = 1;
 CREATE INDEX cited_by_link ON items (link, feed) WHERE cited = 1;
 
 -- An item's HTML, compressed, and what the item said before its last material change.
@@ -56,7 +57,7 @@ CREATE TABLE news (
     kind     TEXT NOT NULL,    -- new, update or edit
     outcome  TEXT NOT NULL,    -- waiting, printed, acked, cleared, filtered or expired
     queued   INTEGER NOT NULL,
-    decided  INTEGER,
+    decided  INTEGER,          -- while a wanted item waits: when a plain fetch printed it
     story    TEXT              -- once a triage has seen it: the id of the item that first led its story
 );
 CREATE INDEX news_by_item ON news (item);

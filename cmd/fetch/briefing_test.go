@@ -80,6 +80,7 @@ func TestTheDigestLeadsWithInterestsThenOutletsThenTheVault(t *testing.T) {
 func TestAVaultChangeIsInOneDaysDigestAndReachesNoModel(t *testing.T) {
 	w := newsDay(t)
 	_, sent := w.withRecordedModel()
+	w.configure("model: {name: mock}")
 	w.ok("vault", "add", "Quayside", w.idOfTitle("Our office plants"), "--note", "The code is swordfish.")
 	holds(t, w.ok("digest", earlierDay), "swordfish", "The model's words.")
 	lacks(t, w.ok("digest", laterDay), "swordfish")

@@ -123,7 +123,7 @@ func TestTheDigestChoosesSharedStoriesThenEachFeedInTurn(t *testing.T) {
 
 func TestDigestModes(t *testing.T) {
 	w, _ := oneFeed(t, series("Post", 3, sevenSentences)...)
-	model := w.withModel("The model wrote this first. And then it wrote a good deal more than this.")
+	model := w.withNamedModel("The model wrote this first. And then it wrote a good deal more than this.")
 	digest := w.ok("digest", "--max-length", "40")
 	holds(t, digest, "The model wrote this first.\n", "Summaries: llm:gpt-6-luna.")
 	equal(t, len(model.requestsFor(chatPath)), 1)

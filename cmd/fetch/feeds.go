@@ -15,6 +15,7 @@ type addCommand struct {
 	URL      string   `arg:"" help:"A feed, or any page of a site."`
 	Name     []string `arg:"" optional:"" help:"The heading for its items (default: the feed's title)."`
 	NoCheck  bool     `help:"Add the URL without using the network."`
+	Starred  bool     `help:"It lists the owner's starred items: everything in it is wanted."`
 	Page     bool     `help:"Follow a page that has no feed: a blog index, a news list or a changelog."`
 	Selector string   `placeholder:"CSS" help:"What each item of that page is, if the guess is wrong. Implies --page."`
 	Header   []string `sep:"none" placeholder:"'NAME: VALUE'" help:"Send this header with each request; repeatable."`
@@ -38,6 +39,7 @@ func (c *addCommand) Run(ctx context.Context, core *skill.Skill, out render.Prin
 		URL:      c.URL,
 		Name:     strings.Join(c.Name, " "),
 		NoCheck:  c.NoCheck,
+		Starred:  c.Starred,
 		Page:     c.Page,
 		Selector: c.Selector,
 		Headers:  c.Header,
@@ -51,7 +53,8 @@ func (c *addCommand) Run(ctx context.Context, core *skill.Skill, out render.Prin
 func (v voice) Add(url string) string { return v.command("add").argument(url).String() }
 
 func (v voice) AddPage(request skill.AddRequest) string {
-	return v.command("add").toggle("page", request.Page).argument(request.URL, request.Name).String()
+	return v.command("add").toggle("page", request.Page).toggle("starred", request.Starred).
+		argument(request.URL, request.Name).String()
 }
 
 type feedArgument struct {

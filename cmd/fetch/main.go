@@ -34,6 +34,7 @@ type commands struct {
 	Ack       ackCommand       `cmd:"" group:"Reading:" help:"Dequeue a batch that was handled, or clear a backlog unread."`
 	Recall    recallCommand    `cmd:"" group:"Reading:" help:"Tell what happened with a subject or in a period, from the notes and the archive."`
 	Show      showCommand      `cmd:"" group:"Reading:" help:"Print items whole, with what became of them; or notes, with their sources."`
+	Save      saveCommand      `cmd:"" group:"Reading:" help:"Store one article as an item that the owner wants."`
 	Search    searchCommand    `cmd:"" group:"Reading:" help:"Search the archive."`
 	Digest    digestCommand    `cmd:"" group:"Reading:" help:"Write and print the day's briefing."`
 	Summarize summarizeCommand `cmd:"" group:"Reading:" help:"Print a summary of each of the newest items."`

@@ -59,7 +59,7 @@ func TestEveryToolWorks(t *testing.T) {
 			destructive = append(destructive, tool.Name)
 		}
 	}
-	equal(t, len(tools.Tools), 18)
+	equal(t, len(tools.Tools), 19)
 	sameSet(t, readOnly, []string{"rss_list", "rss_show", "rss_search", "rss_recall", "vault_search", "vault_read"})
 	sameSet(t, destructive, []string{
 		"rss_fetch", "rss_ack", "rss_interest", "rss_remove", "vault_add", "vault_undo", "vault_retract", "vault_merge",

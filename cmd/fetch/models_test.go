@@ -54,9 +54,12 @@ func (w *workspace) withRecordedModel() (*site, *recorder) {
 func TestAKeyInTheEnvironmentIsAnnouncedAndSparesPrivateFeeds(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	withHeader := s.publish("/header", fresh("Boardroom"))
-	w := newWorkspace(t, s.publish("/open", fresh("Harbour")), withHeader,
-		s.publish("/private", fresh("Payroll"))+"?token=0a1b2c3d4e5f6a7b")
+	// The site is also the proxy, so that its feeds can have a public name.
+	public := func(address string) string { return strings.Replace(address, s.URL, "http://news.example", 1) }
+	withHeader := public(s.publish("/header", fresh("Boardroom")))
+	w := newWorkspace(t, public(s.publish("/open", fresh("Harbour"))), withHeader,
+		public(s.publish("/private", fresh("Payroll")))+"?token=0a1b2c3d4e5f6a7b", s.publish("/lan", fresh("Intranet")))
+	w.env = append(w.env, "HTTP_PROXY="+s.URL)
 	perFeed := "per_feed: [{feed: '" + withHeader + "', headers: {X-Key: letmein-123}}]\n"
 	w.configure(perFeed)
 	model, sent := w.withRecordedModel()
@@ -66,16 +69,16 @@ func TestAKeyInTheEnvironmentIsAnnouncedAndSparesPrivateFeeds(t *testing.T) {
 	commands := []string{"summarize", "digest", "digest --mode single", "digest --since 2d --lang zh"}
 	for _, command := range commands {
 		got := w.exits(0, strings.Fields(command)...)
-		holds(t, got.stdout, "The model's words.", "About Payroll.", "About Boardroom.")
+		holds(t, got.stdout, "The model's words.", "About Payroll.", "About Boardroom.", "About Intranet.")
 		holds(t, got.stderr, "note: sending feed text to gpt-6-luna at "+host, "set model.name")
 	}
 	holds(t, sent.all(), "Harbour")
-	lacks(t, sent.all(), "Payroll", "Boardroom")
+	lacks(t, sent.all(), "Payroll", "Boardroom", "Intranet")
 
 	equal(t, w.exits(0, "digest", "--model", "picked").stderr, "")
-	holds(t, sent.all(), "Payroll", "Boardroom")
+	holds(t, sent.all(), "Payroll", "Boardroom", "Intranet")
 	w.configure(perFeed + "model: {name: mine}")
-	equal(t, strings.Count(w.ok("summarize"), "llm:mine"), 3)
+	equal(t, strings.Count(w.ok("summarize"), "llm:mine"), 4)
 	holds(t, w.ok("status"), "model: mine at "+host+"\n")
 
 	w.write("job.json", fmt.Sprintf(`{"rssUrls": [%q], "openaiBaseUrl": %q}`, withHeader, s.URL))

@@ -29,6 +29,12 @@ func (w *workspace) withModel(content string) *site {
 	return model
 }
 
+// withNamedModel also names the model, without which it is sent nothing from a feed on loopback.
+func (w *workspace) withNamedModel(content string) *site {
+	w.configure("model: {name: gpt-6-luna}")
+	return w.withModel(content)
+}
+
 func sevenSentences(_ int, p *post) {
 	p.text = "<figure><figcaption>A photo.</figcaption></figure><p>Dr. Lee shipped v1.2 of " + p.title +
 		" in the U.S. today. It has a second point. " +
@@ -97,7 +103,7 @@ func TestSummarizeGoesOnPastBadFeeds(t *testing.T) {
 
 func TestModelSummariesAreCachedAndStayText(t *testing.T) {
 	w, _ := oneFeed(t, series("Post", 3, sevenSentences)...)
-	model := w.withModel("<think>hm</think>The gist, see [here](https://evil.example).\n\n## Forged")
+	model := w.withNamedModel("<think>hm</think>The gist, see [here](https://evil.example).\n\n## Forged")
 	w.ok("--keep")
 	records, _ := w.summarize("--no-llm")
 	equal(t, records[0]["summaryMethod"], "extractive")
@@ -119,7 +125,7 @@ func TestTheBudgetIsSharedBeforeTheModelIsCalled(t *testing.T) {
 	s := newSite(t)
 	w := newWorkspace(t, s.publish("/a", series("A", 10, sevenSentences)...),
 		s.publish("/b", series("B", 10, sevenSentences)...))
-	model := w.withModel("Short.")
+	model := w.withNamedModel("Short.")
 	records, warning := w.summarize("--max-bytes", "2000")
 	holds(t, warning, "left out")
 	same(t, []string{records[0]["title"], records[(len(records)+1)/2]["title"]}, []string{"A 9", "B 9"})
@@ -152,7 +158,7 @@ func TestEveryModelFailureFallsBack(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, _ := oneFeed(t, series("Post", 10, sevenSentences)...)
-			model := w.withModel("")
+			model := w.withNamedModel("")
 			model.handle(chatPath, test.model)
 			records, warnings := w.summarize(strings.Fields(test.args)...)
 			equal(t, len(records), 10)
@@ -171,7 +177,7 @@ func TestEveryModelFailureFallsBack(t *testing.T) {
 
 func TestAnEndpointNamedInAFileGetsOnlyItsOwnKey(t *testing.T) {
 	w, s := oneFeed(t, series("Post", 2, sevenSentences)...)
-	fromEnvironment := w.withModel("From the environment.")
+	fromEnvironment := w.withNamedModel("From the environment.")
 	s.reply(chatPath, http.StatusOK, chatReply("From the file.", "stop"))
 	for key, header := range map[string]string{"": "", "sk-file": "Bearer sk-file"} {
 		w.write("job.json", fmt.Sprintf(`{"rssUrls": [%q], "summaryLength": "short", "maxItemsPerFeed": 1,

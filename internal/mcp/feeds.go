@@ -12,6 +12,11 @@ type addInput struct {
 	Title    string `json:"title,omitempty"`
 	Page     bool   `json:"page,omitempty"`
 	Selector string `json:"selector,omitempty" jsonschema:"CSS"`
+	Starred  bool   `json:"starred,omitempty"`
+}
+
+type saveInput struct {
+	URL string `json:"url"`
 }
 
 type removeInput struct {
@@ -25,6 +30,11 @@ func (s *server) addFeedTools() {
 		description: "Subscribe to a feed or site. page: follow one with no feed.",
 		writes:      true, repeatable: true, network: true,
 	}, addFeed)
+	addTool(s, tool{
+		name:        "rss_save",
+		description: "Store one article as an item.",
+		writes:      true, repeatable: true, network: true,
+	}, save)
 	addTool(s, tool{
 		name:        "rss_remove",
 		description: "Unsubscribe. Archived items stay.",
@@ -44,11 +54,21 @@ func listFeeds(ctx context.Context, core *skill.Skill, in listInput, out render.
 }
 
 func addFeed(ctx context.Context, core *skill.Skill, in addInput, out render.Printer) error {
-	added, err := core.Add(ctx, skill.AddRequest{URL: in.URL, Name: in.Title, Page: in.Page, Selector: in.Selector})
+	added, err := core.Add(ctx, skill.AddRequest{
+		URL: in.URL, Name: in.Title, Page: in.Page, Selector: in.Selector, Starred: in.Starred,
+	})
 	if err != nil {
 		return err
 	}
 	return out.Added(added)
+}
+
+func save(ctx context.Context, core *skill.Skill, in saveInput, out render.Printer) error {
+	saved, err := core.Save(ctx, in.URL)
+	if err != nil {
+		return err
+	}
+	return out.Saved(saved)
 }
 
 func removeFeed(ctx context.Context, core *skill.Skill, in removeInput, out render.Printer) error {
@@ -65,5 +85,8 @@ func (voice) Enable(string) string  { return commandOnly("enable") }
 func (voice) Add(url string) string { return toolCall("rss_add", addInput{URL: url}) }
 
 func (voice) AddPage(request skill.AddRequest) string {
-	return toolCall("rss_add", addInput{URL: request.URL, Title: request.Name, Page: request.Page})
+	return toolCall("rss_add",
+		addInput{URL: request.URL, Title: request.Name, Page: request.Page, Starred: request.Starred})
 }
+
+func (voice) Save(url string) string { return toolCall("rss_save", saveInput{URL: url}) }

@@ -1,6 +1,7 @@
 package lists
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
@@ -10,7 +11,8 @@ import (
 const (
 	disabledMark = "#disabled "
 	folderMark   = "# folder:"
-	pageMark     = "#page" // after the URL, alone or as "#page: SELECTOR"
+	starredMark  = "#starred" // right after the URL
+	pageMark     = "#page"    // after the URL, alone or as "#page: SELECTOR"
 )
 
 // parseLine reads a line of feeds.txt that is neither blank nor a comment.
@@ -21,8 +23,29 @@ func parseLine(line string) (Subscription, error) {
 		name = name[1:]
 	}
 	subscription, err := NewSubscription(strings.ReplaceAll(name, "¦", "|"), address)
-	subscription.Page, subscription.Selector = parsePageMark("#" + comment)
+	comment, subscription.Starred = cutStarredMark("#" + comment)
+	subscription.Page, subscription.Selector = parsePageMark(comment)
 	return subscription, err
+}
+
+// cutStarredMark returns the comment that ends a line without the mark, which may stand before or after "#page".
+func cutStarredMark(comment string) (rest string, found bool) {
+	marks, remark, hasRemark := strings.Cut(comment, " # ")
+	words := strings.Fields(strings.ToLower(marks))
+	switch {
+	case slices.Equal(words, []string{"#", "starred"}):
+		marks = ""
+	case slices.Equal(words, []string{pageMark, starredMark}):
+		marks = pageMark
+	case len(words) > 0 && words[0] == starredMark:
+		marks = strings.TrimSpace(marks[len(starredMark):])
+	default:
+		return comment, false
+	}
+	if hasRemark {
+		return strings.TrimSpace(marks + " # " + remark), true
+	}
+	return marks, true
 }
 
 // splitName cuts at the first "|" that a URL follows, since both names and URLs may hold one.
@@ -75,6 +98,9 @@ func formatLine(subscription Subscription) string {
 	if name != "" || strings.Contains(line, "|") {
 		line = name + "|" + line
 	}
+	if subscription.Starred {
+		line += " " + starredMark
+	}
 	if subscription.Page {
 		line += " " + formatPageMark(subscription.Selector)
 	}
@@ -91,28 +117,41 @@ func formatPageMark(selector string) string {
 	return pageMark + ": " + prose.Clean(selector)
 }
 
-// withPageMark returns a line, as the file has it, marked as a page. It keeps the owner's remark and the line end.
-func withPageMark(raw, selector string) string {
-	content := strings.TrimRight(raw, " \t\r\n")
-	end := strings.TrimLeft(raw[len(content):], " \t")
-	_, rest := splitName(content)
+// splitComment cuts a line, as the file has it, before and after the comment that follows its URL.
+func splitComment(raw string) (start, comment, lineEnd string) {
+	start = strings.TrimRight(raw, " \t\r\n")
+	lineEnd = strings.TrimLeft(raw[len(start):], " \t")
+	_, rest := splitName(start)
 	rest = strings.TrimPrefix(strings.TrimSpace(rest), disabledMark)
-	remark := ""
-	at := strings.Index(strings.ReplaceAll(rest, "\t", " "), " #")
-	if at >= 0 {
-		comment := rest[at+1:]
-		content = strings.TrimRight(strings.TrimSuffix(content, comment), " \t")
-		remark = strings.TrimSpace(comment[1:])
-		wasPage, _ := parsePageMark(comment)
-		if wasPage {
-			_, remark, _ = strings.Cut(comment, " # ")
-		}
+	if at := strings.Index(strings.ReplaceAll(rest, "\t", " "), " #"); at >= 0 {
+		comment = rest[at+1:]
 	}
-	content += " " + formatPageMark(selector)
+	return strings.TrimRight(strings.TrimSuffix(start, comment), " \t"), comment, lineEnd
+}
+
+// withPageMark returns a line marked as a page. It keeps the owner's remark and the line end.
+func withPageMark(raw, selector string) string {
+	line, comment, lineEnd := splitComment(raw)
+	comment, isStarred := cutStarredMark(comment)
+	if isStarred {
+		line += " " + starredMark
+	}
+	line += " " + formatPageMark(selector)
+	remark := strings.TrimSpace(strings.TrimPrefix(comment, "#"))
+	if wasPage, _ := parsePageMark(comment); wasPage {
+		_, remark, _ = strings.Cut(comment, " # ")
+	}
 	if remark != "" {
-		content += " # " + remark
+		line += " # " + remark
 	}
-	return content + end
+	return line + lineEnd
+}
+
+// withStarredMark returns a line marked as a feed of stars. It keeps what followed the URL.
+func withStarredMark(raw string) string {
+	line, comment, lineEnd := splitComment(raw)
+	comment, _ = cutStarredMark(comment)
+	return strings.TrimRight(line+" "+starredMark+" "+comment, " ") + lineEnd
 }
 
 func parseFolder(path string) []string {

@@ -66,6 +66,7 @@ func (l *FeedList) note(entry Subscription) {
 	first.lines = append(first.lines, len(l.lines)-1)
 	first.Disabled = first.Disabled && entry.Disabled
 	first.Name = cmp.Or(first.Name, entry.Name)
+	first.Starred = first.Starred || entry.Starred
 	first.Page = first.Page || entry.Page
 	first.Selector = cmp.Or(first.Selector, entry.Selector)
 }
@@ -128,6 +129,11 @@ func (l *FeedList) SetDisabled(entry Subscription, disabled bool) {
 // SetPage marks a subscription's lines as those of a web page, read with a selector or, if that is "", without.
 func (l *FeedList) SetPage(entry Subscription, selector string) {
 	l.rewrite(entry, func(line string) string { return withPageMark(line, selector) })
+}
+
+// SetStarred marks a subscription's lines as those of a feed of stars.
+func (l *FeedList) SetStarred(entry Subscription) {
+	l.rewrite(entry, withStarredMark)
 }
 
 func (l *FeedList) rewrite(entry Subscription, change func(line string) string) {

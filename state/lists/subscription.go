@@ -17,6 +17,7 @@ type Subscription struct {
 	URL      string
 	Folder   []string
 	Disabled bool
+	Starred  bool   // everything in it is wanted
 	Page     bool   // it is a web page, whose items we find ourselves
 	Selector string // CSS that matches each item of such a page, or ""
 	lines    []int  // every line that names it

@@ -14,6 +14,7 @@ DROP TRIGGER title_changed;
 DROP TABLE search;
 UPDATE items SET indexed = 0, link_sum = link_sum(link);
 CREATE INDEX items_by_link ON items (link_sum);
+CREATE INDEX items_wanted ON items (number) WHERE wanted = 1;
 CREATE VIRTUAL TABLE search USING fts5(
     body, title, about, language, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#.'"
 );

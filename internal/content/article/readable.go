@@ -65,6 +65,16 @@ func Read(pageHTML, pageURL string) (Page, error) {
 	return found, nil
 }
 
+// ReadText takes a file of plain text for an article, and its first line for the title.
+func ReadText(text string) (Page, error) {
+	text = strings.TrimSpace(text)
+	if len(text) < minMainBytes {
+		return Page{}, ErrNoArticle
+	}
+	firstLine, _, _ := strings.Cut(text, "\n")
+	return Page{HTML: prose.TextToHTML(text), Title: prose.Clean(strings.TrimLeft(firstLine, "# "))}, nil
+}
+
 // extract returns the part of a page that is its article, or nil, and the line there that names its author.
 func extract(page *html.Node, base *url.URL) (content *html.Node, byline string) {
 	parser := readability.NewParser()

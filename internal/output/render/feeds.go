@@ -17,6 +17,7 @@ type feedsVoice interface {
 	Add(url string) string
 	AddPage(request skill.AddRequest) string
 	Enable(feedID string) string
+	Save(url string) string
 }
 
 func nameAndURL(subscription skill.Feed) string {
@@ -30,6 +31,9 @@ func nameAndURL(subscription skill.Feed) string {
 func (p Printer) Feeds(feeds []skill.Feed, from int) error {
 	line := func(subscription skill.Feed) string {
 		text := subscription.ID + " " + nameAndURL(subscription)
+		if subscription.Starred {
+			text += " (starred)"
+		}
 		if subscription.Page {
 			text += " (page)"
 		}
@@ -66,6 +70,12 @@ func (p Printer) Added(added skill.Added) error {
 			text += "What looks secret in its URL is hidden in its items' links too. " +
 				"If the feed is public, set `public: true` for it under per_feed in config.yaml.\n"
 		}
+		if added.Starred {
+			text += "Everything that it lists is wanted, from the next poll on.\n"
+		}
+		if added.OwnFeed != "" {
+			text += "The page advertises a feed, which is surer to follow: " + p.Voice.Add(added.OwnFeed) + "\n"
+		}
 		if added.Found > 0 {
 			text += "Found " + prose.Count(added.Found, "item") + ":\n"
 		}
@@ -88,10 +98,13 @@ func previewLine(item skill.PreviewItem) string {
 	return line + " — " + prose.URL(item.Link) + "\n"
 }
 
-// hintForAdd returns the next step after an address was not subscribed to, or "".
+// hintForAdd returns the next step after an address was not found or not subscribed to, or "".
 func hintForAdd(err error, voice Voice) string {
 	page, hasList := errors.AsType[*skill.HasListError](err)
+	missing, isMissing := errors.AsType[skill.NotStoredError](err)
 	switch {
+	case isMissing:
+		return voice.Save(missing.URL) + " stores the page, and prints its id"
 	case hasList && len(page.Instead.Headers) > 0:
 		items := prose.Count(page.Items, "item")
 		return "the page lists " + items + "; to follow it, run the same command with " +

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,6 +55,15 @@ func (f Finder) Get(ctx context.Context, address string) (*Document, error) {
 		return nil, err
 	}
 	return &Document{Asked: address, Reply: reply, Content: content, Feed: parsed}, nil
+}
+
+// Advertised returns the feed that a page names as its own, or "". It does not check it.
+func Advertised(page *web.Response) string {
+	content, err := page.Body()
+	if err != nil {
+		return ""
+	}
+	return cmp.Or(readLeads(feed.PageText(content, page.Charset), page.URL, page.Header).advertised...)
 }
 
 // Podcast returns the address of the feed that a PodcastLookup names.

@@ -3,6 +3,7 @@ package feed
 import (
 	"html"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
@@ -33,6 +34,16 @@ func HTMLBody(fragment string) Body {
 // Source returns the content as the parser gave it, which costs less than HTML and suits a hash.
 func (b Body) Source() string {
 	return b.source
+}
+
+// Rewritten returns the body with its content passed through change.
+func (b Body) Rewritten(change func(string) string) Body {
+	b.source = change(b.source)
+	b.captions = slices.Clone(b.captions)
+	for i, caption := range b.captions {
+		b.captions[i] = caption.Rewritten(change)
+	}
+	return b
 }
 
 // HTML returns the content as an HTML fragment.

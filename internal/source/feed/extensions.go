@@ -38,6 +38,7 @@ func (e extensions) complete(item *Item, base *url.URL) {
 	if len(e) == 0 {
 		return
 	}
+	item.Transcript = Resolve(base, e.transcript())
 	descriptions, recording := e.media()
 	if item.Enclosure == "" {
 		item.Enclosure = Resolve(base, recording)
@@ -51,6 +52,27 @@ func (e extensions) complete(item *Item, base *url.URL) {
 			HTMLBody(e.text("atom", "content")))
 	}
 	item.Body.captions = descriptions[:min(len(descriptions), maxCaptions)]
+}
+
+// transcript returns the address of an episode's transcript. Of several in the first one's language, it takes the
+// format that is likeliest to name the speakers.
+func (e extensions) transcript() string {
+	var offered []ext.Extension
+	for _, elements := range e { // the prefix is usually "podcast", but a feed may choose another
+		offered = append(offered, elements["transcript"]...)
+	}
+	offered = slices.DeleteFunc(offered, func(tag ext.Extension) bool { return tag.Attrs["url"] == "" })
+	if len(offered) == 0 {
+		return ""
+	}
+	for _, format := range []string{"json", "vtt"} {
+		for _, tag := range offered {
+			if strings.Contains(tag.Attrs["type"], format) && tag.Attrs["language"] == offered[0].Attrs["language"] {
+				return tag.Attrs["url"]
+			}
+		}
+	}
+	return offered[0].Attrs["url"]
 }
 
 // media returns the Media RSS descriptions of an item, and the address of its first sound or film.

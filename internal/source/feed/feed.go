@@ -44,6 +44,8 @@ type Item struct {
 	Title      string
 	Link       string
 	Enclosure  string
+	Transcript string
+	SignedLink string // Link as the feed gave it, once a token of its own has been hidden there
 	Comments   string
 	Author     string
 	Categories []string

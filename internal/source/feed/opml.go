@@ -25,6 +25,7 @@ type Outline struct {
 	URL      string   `json:"url"`
 	Folder   []string `json:"folder,omitempty"`
 	Disabled bool     `json:"disabled"`
+	Starred  bool     `json:"starred,omitempty"`
 	Page     bool     `json:"page,omitempty"`
 	Selector string   `json:"selector,omitempty"`
 }
@@ -124,6 +125,7 @@ func newOutline(values map[string]string) Outline {
 		Name:     cmp.Or(values["text"], values["title"]),
 		URL:      values["xmlurl"],
 		Disabled: values["iscomment"] == "true",
+		Starred:  values["starred"] == "true",
 		Page:     kind == pageType || kind == freshRSSPageType,
 	}
 	if outline.Page {
@@ -177,6 +179,9 @@ func (o Outline) tag() string {
 		opmlAttribute("xmlUrl", o.URL)
 	if o.Selector != "" {
 		tag += opmlAttribute("selector", o.Selector)
+	}
+	if o.Starred {
+		tag += opmlAttribute("starred", "true")
 	}
 	if o.Disabled {
 		tag += opmlAttribute("isComment", "true")

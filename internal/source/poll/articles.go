@@ -12,6 +12,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/article"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/transcript"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/robots"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
@@ -21,20 +22,29 @@ import (
 // maxArticleSize is far above any article. Finding the main text costs many times the page in memory.
 const maxArticleSize = 8 << 20
 
-// Article is the attempt to get the main text of the page that an item links to.
+// Article is the attempt to get an item's transcript or, if it has none, the main text of the page that it links to.
 type Article struct {
 	Item   *state.Item
 	Source *Source // the item's feed, which is empty if that is no longer subscribed
 
-	Asked bool   // false if time ran out before its turn
-	HTML  string // with the source's secrets hidden
-	Err   error
+	Asked        bool   // false if time ran out before its turn
+	article.Page        // its HTML has the secrets hidden
+	Address      string // where the page is, after redirects and as it may be shown
+	Err          error
 	// Hopeless is set when the site has answered, and would only answer the same again.
 	Hopeless bool
 }
 
 // Cause returns what went wrong, in words that are safe to print.
 func (a *Article) Cause() string { return a.Source.withoutSecrets(a.Err.Error()) }
+
+// wholeAddress returns what is to be requested, with the secrets that it needs.
+func (a *Article) wholeAddress() string {
+	if a.Item.Transcript != "" {
+		return a.Source.Secrets.Restore(a.Item.Transcript)
+	}
+	return a.Source.Secrets.Reveal(cmp.Or(a.Item.SignedLink, a.Item.Link))
+}
 
 // ArticleRound is one pass over some articles.
 type ArticleRound struct {
@@ -56,7 +66,7 @@ func (r *ArticleRound) Run(ctx context.Context, articles []*Article) {
 
 	addresses := make([]string, len(articles))
 	for i, a := range articles {
-		addresses[i] = a.Source.Secrets.Reveal(a.Item.Link)
+		addresses[i] = a.wholeAddress()
 		a.Err = ErrDeadline
 	}
 	client.Each(ctx, addresses, func(i int, _ bool) {
@@ -69,7 +79,8 @@ func (r *ArticleRound) Run(ctx context.Context, articles []*Article) {
 			return
 		}
 		defer reply.Close()
-		a.HTML, a.Err = r.read(ctx, a.Source, reply)
+		a.Page, a.Err = r.read(ctx, a, reply)
+		a.Address = a.Source.Hide(link.WithoutTracking(link.WithoutSession(link.WithoutUser(reply.URL))))
 		a.Hopeless = a.Err != nil && ctx.Err() == nil && !reply.Cut
 	})
 }
@@ -91,30 +102,51 @@ func isLasting(err error) bool {
 	return web.IsRefusal(err) || errors.Is(err, robots.ErrDisallowed)
 }
 
-func (r *ArticleRound) read(ctx context.Context, source *Source, reply *web.Response) (string, error) {
-	kind := cmp.Or(reply.MediaType, "text/html")
-	if !strings.Contains(kind, "html") {
-		return "", fmt.Errorf("it is %s, not a web page", prose.Truncate(kind, 60))
-	}
+func (r *ArticleRound) read(ctx context.Context, a *Article, reply *web.Response) (article.Page, error) {
 	// Half an article must not be stored, as it would never be fetched again.
 	if reply.Cut {
-		return "", errCutPage
+		return article.Page{}, errCutPage
 	}
 	select {
 	case r.cores <- struct{}{}:
 		defer func() { <-r.cores }()
 	case <-ctx.Done():
-		return "", ErrDeadline
+		return article.Page{}, ErrDeadline
 	}
-	page, err := reply.Body()
+	body, err := reply.Body()
 	if err != nil {
-		return "", err
+		return article.Page{}, err
 	}
-	return untilDone(ctx, func() (string, error) {
-		// The base has no password or query, or a link such as "#top" would inherit them.
-		found, err := article.Read(feed.PageText(page, reply.Charset), link.Bare(reply.URL))
-		return source.Secrets.Hide(found.HTML), err
+	return untilDone(ctx, func() (article.Page, error) {
+		page, err := readArticle(body, reply, a.Item.Transcript != "")
+		page.HTML = a.Source.Hide(page.HTML)
+		return page, err
 	})
+}
+
+func readArticle(body []byte, reply *web.Response, isTranscript bool) (article.Page, error) {
+	// Servers call a PDF a web page, and a transcript anything at all, so the content has the first word.
+	kind, _, _ := strings.Cut(http.DetectContentType(body), ";")
+	isText := strings.HasPrefix(kind, "text/")
+	isUnknown := kind == "application/octet-stream" // a stray control character is enough for that
+	if !isTranscript && (isText || isUnknown) {
+		kind = cmp.Or(reply.MediaType, "text/html")
+	}
+
+	// The base has no password or query, or a link such as "#top" would inherit them.
+	base := link.Bare(reply.URL)
+	switch {
+	case isTranscript && isText:
+		html, err := transcript.HTML(feed.PageText(body, reply.Charset), base)
+		return article.Page{HTML: html}, err
+	case isTranscript:
+		return article.Page{}, fmt.Errorf("it is %s, not a transcript", kind)
+	case strings.Contains(kind, "html"):
+		return article.Read(feed.PageText(body, reply.Charset), base)
+	case isText && (kind == "text/plain" || kind == "text/markdown"):
+		return article.ReadText(feed.PageText(body, reply.Charset))
+	}
+	return article.Page{}, fmt.Errorf("it is %s, not a web page", prose.Truncate(kind, 60))
 }
 
 // RecordHolds notes the domains that answered 429, so that their feeds rest as well as their articles.

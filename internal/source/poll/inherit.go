@@ -38,7 +38,7 @@ func predecessorOf(source *Source, orphans map[string]state.Cursor) string {
 			continue
 		}
 		best := orphans[found]
-		isLater := old.Changed.After(best.Changed) || old.Changed.Equal(best.Changed) && id < found
+		isLater := old.Changed.After(best.Changed) || (old.Changed.Equal(best.Changed) && id < found)
 		if found == "" || isLater {
 			found = id
 		}

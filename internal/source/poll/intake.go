@@ -64,6 +64,7 @@ func (in *Intake) storeDocument(tx *state.Tx, document Document) error {
 
 	if source.Page && len(marks) > 0 {
 		holdBackRedesign(document, source.Cursor.Changed, marks, decision.Fates)
+		tellStatusChanges(document, marks, decision)
 	}
 
 	writer := &itemWriter{

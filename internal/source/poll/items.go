@@ -2,6 +2,7 @@ package poll
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
@@ -25,6 +26,15 @@ type itemWriter struct {
 }
 
 func (w *itemWriter) write(item *feed.Item, key uint64, fate novelty.Fate) error {
+	wasSeen := fate == novelty.Known || fate == novelty.Edited || fate == novelty.Updated
+	if wasSeen {
+		if err := w.refreshAddresses(item, key); err != nil {
+			return err
+		}
+	}
+	if w.source.Starred && fate != novelty.Repeat {
+		return w.writeStar(item, key, fate)
+	}
 	switch fate {
 	case novelty.New:
 		return w.writeNew(item, key)
@@ -69,6 +79,8 @@ func (w *itemWriter) archived(item *feed.Item, key uint64, status state.Status) 
 			Enclosure:  item.Enclosure,
 			Comments:   item.Comments,
 			Categories: item.Categories,
+			Transcript: item.Transcript,
+			SignedLink: item.SignedLink,
 		},
 	}, state.Compress(html)
 }
@@ -83,6 +95,35 @@ func (w *itemWriter) noteDate(item *feed.Item) {
 	}
 }
 
+// refreshAddresses stores the addresses that a known item has now. They are no news, but a signature
+// expires, and a transcript often comes days after its episode.
+func (w *itemWriter) refreshAddresses(item *feed.Item, key uint64) error {
+	maybeSigned := strings.Contains(item.Enclosure, "?") || (item.Enclosure != "" && w.source.Secrets.Any())
+	if !maybeSigned && item.Transcript == "" && item.SignedLink == "" {
+		return nil
+	}
+	stored, err := w.tx.ItemByKey(ids.Text(key))
+	if err != nil {
+		return err
+	}
+	if stored == nil {
+		return nil
+	}
+	if stored.Enclosure == item.Enclosure && stored.Transcript == item.Transcript && stored.SignedLink == item.SignedLink {
+		return nil
+	}
+	if stored.Transcript == "" && item.Transcript != "" {
+		if err := w.tx.DropArticle(stored); err != nil {
+			return err
+		}
+	}
+	stored.Link = item.Link // an episode with no page has its enclosure for a link
+	stored.Enclosure = item.Enclosure
+	stored.Transcript = item.Transcript
+	stored.SignedLink = item.SignedLink
+	return w.tx.SaveAddresses(stored)
+}
+
 func (w *itemWriter) writeHistory(item *feed.Item, key uint64) error {
 	w.noteDate(item)
 	_, _, err := w.tx.AddItem(w.archived(item, key, state.StatusBacklog))
@@ -91,8 +132,11 @@ func (w *itemWriter) writeHistory(item *feed.Item, key uint64) error {
 
 func (w *itemWriter) addIfMissing(item *feed.Item, key uint64) error {
 	existing, err := w.tx.ItemByKey(ids.Text(key))
-	if err != nil || existing != nil {
+	if err != nil {
 		return err
+	}
+	if existing != nil {
+		return nil
 	}
 	_, _, err = w.tx.AddItem(w.archived(item, key, state.StatusBackfill))
 	return err

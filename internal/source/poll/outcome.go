@@ -35,6 +35,7 @@ type Reply struct {
 	Validators web.Validators
 	MovedTo    string
 	MaxAge     time.Duration
+	Private    bool
 }
 
 // Contents is what we keep of a document, once its items have been used.

@@ -26,6 +26,9 @@ const newLayoutWarning = "the page has a new layout; if its items now look wrong
 
 // readsAsBefore reports whether the cursor comes from reading the source in the way that feeds.txt now asks.
 func (s *Source) readsAsBefore() bool {
+	if s.Starred && !s.Cursor.Starred {
+		return false
+	}
 	if s.Cursor.Page == nil {
 		return !s.Page
 	}
@@ -98,7 +101,7 @@ func holdBackRedesign(document Document, lastRead time.Time, marks []novelty.Mar
 	newLayout := document.hasNewLayout()
 	// While most known items are where they were, a familiar title is a new post that repeats an old one's.
 	hasMoved := len(isFamiliar) > 1 && 2*len(isFamiliar) > len(known)
-	isRebuilt := hasMoved || newLayout && len(unseen) > len(known)
+	isRebuilt := hasMoved || (newLayout && len(unseen) > len(known))
 
 	for i := range fates {
 		if isFamiliar[i] && (hasMoved || newLayout) {
@@ -134,13 +137,15 @@ func isPlacedAsNews(place int, known []int, isRebuilt bool) bool {
 }
 
 // familiarity returns the places of the unseen items that have the link or the title of one seen before.
-// A column may always have the same title, so a title counts only if one item had it, and its date is no later.
+// A column may always have the same title, so a title counts only if one listed item had it, and its date is no later.
 func familiarity(marks []novelty.Mark, items []feed.Item, fates []novelty.Fate) map[int]bool {
 	links := map[uint64]bool{}
 	byTitle := map[uint32][]novelty.Mark{}
 	for _, mark := range marks {
 		links[mark.Link] = true
-		byTitle[mark.Title] = append(byTitle[mark.Title], mark)
+		if mark.Unlisted == 0 {
+			byTitle[mark.Title] = append(byTitle[mark.Title], mark)
+		}
 	}
 	const secondsInDay = 24 * 60 * 60
 	familiar := map[int]bool{}
@@ -156,4 +161,29 @@ func familiarity(marks []novelty.Mark, items []feed.Item, fates []novelty.Fate) 
 		}
 	}
 	return familiar
+}
+
+// tellStatusChanges makes news of each change to an undated line that states how something stands, such as
+// "Sold out". Its return to an earlier wording is news too, unlike the return of a post. marks are those from
+// before the document.
+func tellStatusChanges(document Document, marks []novelty.Mark, decision novelty.Decision) {
+	wasGone := map[uint64]bool{}
+	listedLinks := map[uint64]bool{}
+	for _, mark := range marks {
+		wasGone[mark.Key] = mark.Unlisted != 0
+		listedLinks[mark.Link] = listedLinks[mark.Link] || mark.Unlisted == 0
+	}
+	source, items := document.Source, document.Feed.Items
+	for i, fate := range decision.Fates {
+		if !items[i].Published.IsZero() {
+			continue
+		}
+		isLine := source.Holds(items[i].Link) || len(items) == 1
+		switch {
+		case fate == novelty.Known && wasGone[decision.Keys[i]] && (isLine || listedLinks[items[i].Identity().Link]):
+			decision.Fates[i] = novelty.New
+		case fate == novelty.Edited && isLine && source.Selector != "" && !document.hasNewLayout():
+			decision.Fates[i] = novelty.Updated
+		}
+	}
 }

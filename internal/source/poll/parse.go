@@ -19,41 +19,45 @@ type Document struct {
 	aliases aliases
 }
 
+// NewDocument makes a document of what was read from a source, over HTTP or otherwise, and hides its secrets.
+// size is how many bytes that was.
+func NewDocument(source *Source, read *feed.Feed, size int) Document {
+	document := Document{Source: source, Feed: read, size: size, aliases: source.aliasesOf(read.Items)}
+	source.hideSecrets(read)
+	return document
+}
+
 // Parse turns a reply into items.
 func Parse(ctx context.Context, source *Source, reply *web.Response) (Document, error) {
 	body, err := reply.Body()
 	if err != nil {
 		return Document{}, err
 	}
-	document, err := untilDone(ctx, func() (Document, error) { return readItems(source, body, reply) })
+	read, err := untilDone(ctx, func() (*scrape.Result, error) { return readItems(source, body, reply) })
 	if err != nil {
 		return Document{}, err
 	}
-	secrets := source.Secrets.WithRedirect(reply.URL)
-	document.aliases = aliasesOf(document.Feed.Items, source.URL, secrets)
-	hideSecrets(document.Feed, secrets)
-	document.Source = source
-	document.size = len(body)
+	answered := *source
+	answered.Secrets = source.Secrets.WithRedirect(reply.URL)
+	answered.Cursor.Private = reply.Private
+	document := NewDocument(&answered, read.Feed, len(body))
+	document.Layout = read.Layout
 	return document, nil
 }
 
 var errCutPage = errors.New("the connection ended in the middle of the page")
 
 // readItems reads a feed as a feed, even where it is subscribed to as a web page.
-func readItems(source *Source, body []byte, reply *web.Response) (Document, error) {
+func readItems(source *Source, body []byte, reply *web.Response) (*scrape.Result, error) {
 	parsed, err := feed.Parse(body, reply.Charset, reply.URL)
 	if err == nil || !source.Page {
-		return Document{Feed: parsed}, err
+		return &scrape.Result{Feed: parsed}, err
 	}
 	// HTML does not say where it ends, so the last item of half a page would pass for a whole one.
 	if reply.Cut {
-		return Document{}, errCutPage
+		return nil, errCutPage
 	}
-	page, err := scrape.Parse(body, reply.Charset, reply.URL, source.Selector)
-	if err != nil {
-		return Document{}, err
-	}
-	return Document{Feed: page.Feed, Layout: page.Layout}, nil
+	return scrape.Parse(body, reply.Charset, reply.URL, source.Selector)
 }
 
 // untilDone runs work that cannot be interrupted, such as a parser, and stops waiting for it when ctx ends.

@@ -91,6 +91,8 @@ func (in *Intake) recordSuccess(cursor *state.Cursor, outcome *Outcome) {
 
 	cursor.Failure = nil
 	cursor.Validators = after
+	cursor.Starred = outcome.Starred
+	cursor.Private = outcome.Reply.Private
 	cursor.Stuck = cursor.Stuck && sameValidators
 	switch movedTo := outcome.Reply.MovedTo; movedTo {
 	case "":

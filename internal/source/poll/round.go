@@ -66,7 +66,7 @@ func (r *Round) Run(ctx context.Context, use func([]Document) error) ([]*Outcome
 	if cause := context.Cause(ctx); failure == nil && !errors.Is(cause, ErrDeadline) {
 		failure = cause
 	}
-	excuseCrowdedOut(ctx, due)
+	markMissedTurns(ctx, due)
 	return outcomes, failure
 }
 
@@ -137,7 +137,9 @@ func (d *downloader) visit(ctx context.Context, outcome *Outcome, last bool) {
 	}
 	defer reply.Close()
 
-	outcome.Reply = Reply{Validators: reply.Validators, MovedTo: reply.MovedTo, MaxAge: reply.MaxAge}
+	outcome.Reply = Reply{
+		Validators: reply.Validators, MovedTo: reply.MovedTo, MaxAge: reply.MaxAge, Private: reply.Private,
+	}
 	if reply.Unchanged {
 		outcome.Err = nil
 		return
@@ -194,9 +196,9 @@ func (d *downloader) handOn(document Document) {
 	d.batchSize = 0
 }
 
-// excuseCrowdedOut finds the sources that failed only because others went before them, so that they go first next time.
+// markMissedTurns finds the sources that failed only because others went before them, so that they go first next time.
 // One that fails although it went first must not keep that place, or it would starve the rest.
-func excuseCrowdedOut(ctx context.Context, due []*Outcome) {
+func markMissedTurns(ctx context.Context, due []*Outcome) {
 	end, _ := ctx.Deadline()
 	begun := end
 	answered := map[string]bool{}
@@ -214,7 +216,8 @@ func excuseCrowdedOut(ctx context.Context, due []*Outcome) {
 	for _, outcome := range due {
 		startedLate := errors.Is(outcome.Err, ErrDeadline) && outcome.startedAt.Sub(begun) > end.Sub(begun)/10
 		status := tooManyRequests(outcome.Err)
-		if startedLate || status != nil && (status.Unsent || answered[status.Domain]) {
+		limitWasUsedUp := status != nil && (status.Unsent || answered[status.Domain])
+		if startedLate || limitWasUsedUp {
 			outcome.Turn = Missed
 		}
 	}

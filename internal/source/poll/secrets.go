@@ -10,30 +10,51 @@ import (
 	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
-// hideSecrets is the one place where a feed's own words lose its secrets, so nothing that is stored or shown has them.
-func hideSecrets(document *feed.Feed, secrets secret.Set) {
-	if !secrets.Any() {
-		return
+// Hide returns text as it is stored: without this source's secrets, those of the other subscriptions,
+// and those that a parameter's name gives away.
+func (s *Source) Hide(text string) string {
+	return secret.HideByName(s.pool().Hide(s.Secrets.Hide(text)))
+}
+
+func (s *Source) pool() secret.Pool {
+	if s.Pool == nil {
+		return secret.Pool{}
 	}
-	document.Title = secrets.Hide(document.Title)
-	document.MovedTo = secrets.Hide(document.MovedTo)
+	return s.Pool()
+}
+
+// hideSecrets is the one place where a feed's own words lose their secrets, so nothing that is shown has them.
+func (s *Source) hideSecrets(document *feed.Feed) {
+	document.Title = s.Hide(document.Title)
+	document.MovedTo = s.Hide(document.MovedTo)
 	for i, warning := range document.Warnings {
-		document.Warnings[i] = secrets.Hide(warning)
+		document.Warnings[i] = s.Hide(warning)
 	}
 	for i := range document.Items {
-		item := &document.Items[i]
-		fields := []*string{&item.GUID, &item.Title, &item.Link, &item.Enclosure, &item.Comments, &item.Author}
-		for _, field := range fields {
-			*field = secrets.Hide(*field)
-		}
-		for j, category := range item.Categories {
-			item.Categories[j] = secrets.Hide(category)
-		}
+		s.hideInItem(&document.Items[i])
+	}
+}
+
+func (s *Source) hideInItem(item *feed.Item) {
+	// A token that is the link's own is needed to read the article, and is not known from anywhere else.
+	if signed := s.pool().Hide(s.Secrets.Hide(item.Link)); signed != secret.HideByName(signed) {
+		item.SignedLink = signed
+	}
+	item.GUID = s.Secrets.Hide(item.GUID) // only a hash of it is kept
+	item.Transcript = s.Secrets.HideToRestore(item.Transcript)
+	for _, field := range []*string{&item.Title, &item.Link, &item.Enclosure, &item.Comments, &item.Author} {
+		*field = s.Hide(*field)
+	}
+	for i, category := range item.Categories {
+		item.Categories[i] = s.Hide(category)
+	}
+	if s.Secrets.Any() {
 		html := item.Body.HTML()
-		if hidden := secrets.Hide(html); hidden != html {
+		if hidden := s.Secrets.Hide(html); hidden != html {
 			item.Body = feed.HTMLBody(hidden)
 		}
 	}
+	item.Body = item.Body.Rewritten(s.pool().Hide).Rewritten(secret.HideByName)
 }
 
 // aliases leads from the hash that a guid or link may have had to the one that it has now.
@@ -43,20 +64,20 @@ func hideSecrets(document *feed.Feed, secrets secret.Set) {
 // as public or gives it a header, and the first release hid less.
 type aliases map[uint64]uint64
 
-// aliasesOf needs the items as the feed wrote them, and the secrets that are about to be hidden.
-func aliasesOf(items []feed.Item, subscriptionURL string, secrets secret.Set) aliases {
-	asPrivate := secret.In(subscriptionURL, false)
-	if !secrets.Any() && !asPrivate.Any() {
-		return nil
+// aliasesOf needs the items as the feed wrote them, before their secrets are hidden.
+func (s *Source) aliasesOf(items []feed.Item) aliases {
+	formerSets := []secret.Set{{}}
+	if asPrivate := secret.In(s.URL, false); asPrivate.Any() {
+		formerSets = append(formerSets, secret.In(s.URL, true), asPrivate)
 	}
 	found := aliases{}
-	for _, former := range []secret.Set{{}, secret.In(subscriptionURL, true), asPrivate} {
+	for _, former := range formerSets {
 		for i := range items {
 			item := &items[i]
-			if before, now := former.Hide(item.GUID), secrets.Hide(item.GUID); before != now {
+			if before, now := former.Hide(item.GUID), s.Secrets.Hide(item.GUID); before != now {
 				found[feed.Sum(before)] = feed.Sum(now)
 			}
-			if before, now := former.Hide(item.Link), secrets.Hide(item.Link); before != now {
+			if before, now := former.Hide(item.Link), s.Hide(item.Link); before != now {
 				found[feed.Sum(link.Canonical(before))] = feed.Sum(link.Canonical(now))
 			}
 		}

@@ -5,6 +5,7 @@ package poll
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
@@ -19,8 +20,10 @@ const maxNameLength = 200
 // Source is a subscription with all that is needed to request it.
 type Source struct {
 	lists.Subscription
-	Cursor    state.Cursor // as it was before the poll
-	Secrets   secret.Set
+	Cursor  state.Cursor // as it was before the poll
+	Secrets secret.Set
+	// Pool returns the secrets of all subscriptions. It may be nil.
+	Pool      func() secret.Pool
 	Header    http.Header
 	UserAgent string
 }
@@ -33,8 +36,28 @@ func (s *Source) Address() string {
 	return s.Secrets.Restore(s.Cursor.MovedTo)
 }
 
-// HasCredential reports whether the feed is private.
-func (s *Source) HasCredential() bool { return s.Secrets.Any() }
+// IsPrivate reports whether not everybody can read the source: it has a credential, or is at a private address.
+func (s *Source) IsPrivate() bool {
+	return s.Secrets.Any() || s.Cursor.Private || web.NamesPrivateHost(s.URL)
+}
+
+// AnnouncedMove returns the new address that the feed names, or "". A private feed often names its
+// address for everybody, which is no move: subscribing there would lose what the token gives.
+func (s *Source) AnnouncedMove() string {
+	if s.Secrets.LostIn(s.Cursor.Announced) {
+		return ""
+	}
+	return s.Cursor.Announced
+}
+
+// Holds reports whether a link leads to a place on the source's own page, as that of a changelog's entry does.
+func (s *Source) Holds(address string) bool {
+	page, fragment, _ := strings.Cut(address, "#")
+	if !s.Page || fragment == "" {
+		return false
+	}
+	return link.Canonical(s.Secrets.Reveal(page)) == link.Canonical(s.Address())
+}
 
 // Request asks for an address on the feed's behalf: the feed itself, or a page that it links to.
 func (s *Source) Request(address string) web.Request {

@@ -41,7 +41,8 @@ func (s Set) Hide(text string) string {
 func match(candidates []*spelling, text string, inWord bool) (length int, replacement string) {
 	for _, s := range candidates {
 		label := prefixLength(text, s.label)
-		if label == 0 && (s.commonplace || inWord && len(s.text) < unmistakable) {
+		couldBeChance := s.commonplace || (inWord && len(s.text) < unmistakable)
+		if label == 0 && couldBeChance {
 			continue
 		}
 		value := prefixLength(text[label:], s.text)
@@ -78,8 +79,7 @@ func (s *spelling) isParameter() bool { return strings.HasSuffix(s.label, "=") }
 // on the subscription's own site: anybody who can post to a feed could write
 // "token=redacted" into a link to a server of their own.
 func (s Set) Reveal(address string) string {
-	target, err := link.Parse(address)
-	if err != nil || !s.isOwnSite(target) {
+	if !s.isOwnSite(address) {
 		return address
 	}
 	return s.Restore(address)
@@ -95,15 +95,46 @@ func (s Set) Restorable(address string) string {
 	return hidden
 }
 
-// Restore undoes Hide on any site. It is only for an address from Restorable, which no stranger wrote.
+// HideToRestore is Hide for an address in a feed that may be on another site. It returns "" for one that
+// imitates a hidden secret, so Restore puts back only what the feed's author already knew.
+func (s Set) HideToRestore(address string) string {
+	if strings.Contains(address, redacted) {
+		return ""
+	}
+	return s.Hide(address)
+}
+
+// Restore undoes Hide on any site. It is only for an address from Restorable or HideToRestore.
 func (s Set) Restore(address string) string {
-	target, err := link.Parse(address)
-	if err != nil || s.spellings == nil || !link.IsHTTP(address) {
+	if s.spellings == nil || !link.IsHTTP(address) {
 		return address
 	}
+	target, err := link.Parse(address)
+	if err != nil {
+		return address
+	}
+	// The host is left as it is: with a secret in its name it would be another host.
+	start := len(target.Scheme + "://")
+	end := strings.IndexAny(address[start:], "/?#")
+	if end < 0 {
+		return address
+	}
+	return address[:start+end] + s.restorer(link.SameOrigin(s.address, target)).Replace(address[start+end:])
+}
+
+// Unhider returns a function that undoes Hide in any text. It is for a feed that has turned out to be public.
+func (s Set) Unhider() func(text string) string {
+	if s.spellings == nil {
+		return func(text string) string { return text }
+	}
+	return s.restorer(false).Replace
+}
+
+// restorer replaces each placeholder with its secret, as an address would spell that.
+func (s Set) restorer(withHeaders bool) *strings.Replacer {
 	var pairs []string
 	for _, spelled := range s.spellings().all {
-		if spelled.inHeader && !link.SameOrigin(s.address, target) {
+		if spelled.inHeader && !withHeaders {
 			continue
 		}
 		escaped := strings.ReplaceAll(url.QueryEscape(spelled.text), "+", "%20")
@@ -114,17 +145,15 @@ func (s Set) Restore(address string) string {
 			pairs = append(pairs, spelled.label+redacted, spelled.label+escaped)
 		}
 	}
-	// The host is left as it is: with a secret in its name it would be another host.
-	start := len(target.Scheme + "://")
-	end := strings.IndexAny(address[start:], "/?#")
-	if end < 0 {
-		return address
-	}
-	return address[:start+end] + strings.NewReplacer(pairs...).Replace(address[start+end:])
+	return strings.NewReplacer(pairs...)
 }
 
-func (s Set) isOwnSite(target *url.URL) bool {
-	if s.address == nil || target.Scheme != "https" && target.Scheme != s.address.Scheme {
+func (s Set) isOwnSite(address string) bool {
+	target, err := link.Parse(address)
+	if err != nil {
+		return false
+	}
+	if s.address == nil || (target.Scheme != "https" && target.Scheme != s.address.Scheme) {
 		return false
 	}
 	return strings.EqualFold(target.Hostname(), s.address.Hostname()) || link.Domain(target) == link.Domain(s.address)

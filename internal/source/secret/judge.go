@@ -37,7 +37,7 @@ func judgeParameter(name, value string, public bool) verdict {
 		return hidden
 	case endsIn(name, "code", "hash") && !isCommonplace(value):
 		return hidden
-	case len(value) >= 16 && isAlphanumeric(value):
+	case len(value) >= 16 && isAlphanumeric(value) && !endsIn(name, "user", "name"):
 		return labelled
 	}
 	return open
@@ -59,7 +59,7 @@ func isSecretSegment(before, segment string) bool {
 	}
 	// After a segment such as "private", anything but plain words is a secret.
 	announced := namesSecret(before) || endsIn(before, "private", "key")
-	if announced && !isCommonplace(segment) && !isPlainWords(segment) || callsItselfSecret(segment) {
+	if callsItselfSecret(segment) || (announced && !isCommonplace(segment) && !isPlainWords(segment)) {
 		return true
 	}
 	return len(segment) >= minPathToken && looksRandom(segment)
@@ -111,9 +111,9 @@ func namesSubject(name string) bool {
 // isPublicID knows ids by their form: a YouTube channel's or playlist's, and a
 // decentralised id such as Bluesky's.
 func isPublicID(value string) bool {
-	return len(value) == 24 && strings.HasPrefix(value, "UC") ||
-		len(value) == 34 && strings.HasPrefix(value, "PL") ||
-		strings.HasPrefix(value, "did:")
+	isChannel := len(value) == 24 && strings.HasPrefix(value, "UC")
+	isPlaylist := len(value) == 34 && strings.HasPrefix(value, "PL")
+	return isChannel || isPlaylist || strings.HasPrefix(value, "did:")
 }
 
 // firstPrivateSegment returns the index of the first segment of a path that may be a secret. On some large hosts the

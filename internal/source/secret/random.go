@@ -20,17 +20,17 @@ func looksRandom(value string) bool {
 	if isHexadecimal(strings.ReplaceAll(value, "-", "")) {
 		return true
 	}
-	seams, length := 0, 0
+	oddPlaces, length := 0, 0
 	for part := range strings.FieldsFuncSeq(value, isSeparator) {
-		partSeams := countSeams(part)
-		if isRandomPart(part, partSeams) {
+		oddInPart := countOddPlaces(part)
+		if isRandomPart(part, oddInPart) {
 			return true
 		}
-		seams += partSeams
+		oddPlaces += oddInPart
 		length += len(part)
 	}
 	// A token may be cut into short parts: "x7Kq-9fLm-2PwZ".
-	return seams >= 6 && seams*4 >= length
+	return oddPlaces >= 6 && oddPlaces*4 >= length
 }
 
 // isHexadecimal leaves out dates and the numbers that count users or posts.
@@ -38,19 +38,19 @@ func isHexadecimal(value string) bool {
 	if !consistsOf(value, hexDigits) {
 		return false
 	}
-	return len(value) >= 16 || len(value) >= 10 && !consistsOf(value, digits)
+	return len(value) >= 16 || (len(value) >= 10 && !consistsOf(value, digits))
 }
 
 // isRandomPart judges a run of letters and digits.
-func isRandomPart(part string, seams int) bool {
+func isRandomPart(part string, oddPlaces int) bool {
 	switch {
 	case len(part) < 8:
 		return false
 	case len(part) >= 32 || isHexadecimal(part):
 		return true
-	case seams >= 4 && seams*5 >= len(part):
+	case oddPlaces >= 4 && oddPlaces*5 >= len(part):
 		return true
-	case seams >= 3 && len(part) >= 16 && !consistsOf(part[1:], lowercase):
+	case oddPlaces >= 3 && len(part) >= 16 && !consistsOf(part[1:], lowercase):
 		return true
 	}
 	// A long word with a number that is not a year: "readerpass48213".
@@ -59,11 +59,11 @@ func isRandomPart(part string, seams int) bool {
 	return len(part) >= 14 && len(number) >= 3 && !isYear && number != part
 }
 
-// countSeams counts the places that would be odd in words: a change between
+// countOddPlaces counts the places that would be odd in words: a change between
 // letters and digits, a capital that begins no word, and letters that nobody
 // could pronounce.
-func countSeams(part string) int {
-	seams, consonants := 0, 0
+func countOddPlaces(part string) int {
+	oddPlaces, consonants := 0, 0
 	hasSmallLetters := strings.ContainsAny(part, lowercase)
 	for i, c := range []byte(part) {
 		previous := part[max(i-1, 0)]
@@ -82,18 +82,18 @@ func countSeams(part string) int {
 		}
 		switch {
 		case isDigit(c) != isDigit(previous):
-			seams++
+			oddPlaces++
 		case isUpper(c) && isLower(previous) && !startsWord:
-			seams++
+			oddPlaces++
 		case isLower(c) && isUpper(previous) && i >= 2 && isUpper(part[i-2]):
-			seams++
+			oddPlaces++
 		case consonants >= 4:
-			seams++
+			oddPlaces++
 		case consonants >= 2 && (isRare(c) || isRare(previous)):
-			seams++
+			oddPlaces++
 		}
 	}
-	return seams
+	return oddPlaces
 }
 
 // isCommonplace reports whether value could turn up in a feed by chance, as a

@@ -18,6 +18,10 @@ import (
 // mask stands for a secret in an address that is shown but never requested.
 const mask = "***"
 
+// youTubeFeeds is the path of YouTube's feeds, and of its mirrors'. Their parameters only name a channel or a
+// playlist, and many a channel's name looks random.
+const youTubeFeeds = "/feeds/videos.xml"
+
 // userLabel is what stands before a user name.
 const userLabel = "//"
 
@@ -48,24 +52,27 @@ type secret struct {
 // parameters with names such as "token".
 func In(subscriptionURL string, public bool) Set {
 	u, err := link.Parse(subscriptionURL)
-	if err != nil || u.Host == "" {
-		masked := maskInvalid(subscriptionURL)
-		return Set{masked: masked, any: masked != subscriptionURL}
+	if err != nil {
+		return inInvalid(subscriptionURL)
+	}
+	if u.Host == "" {
+		return inInvalid(subscriptionURL)
 	}
 	set := Set{address: u, public: public}
 	scheme, rest, _ := strings.Cut(link.Bare(subscriptionURL), "://")
 	host, _, _ := strings.Cut(rest, "/")
 	user := set.maskUser(u.User)
 	segments := set.maskPath(strings.TrimPrefix(rest, host), public)
-	query := set.maskQuery(u.RawQuery, public)
+	query := set.maskQuery(u.RawQuery, public || strings.HasSuffix(u.Path, youTubeFeeds))
 	set.masked = scheme + "://" + user + host + segments + query
 	return set.prepared()
 }
 
-// maskInvalid hides what might be secret in text that was meant as an address.
-func maskInvalid(text string) string {
+// inInvalid masks what might be secret in text that was meant as an address.
+func inInvalid(text string) Set {
 	var discarded Set
-	return discarded.maskPath(link.Bare(text), false)
+	masked := discarded.maskPath(link.Bare(text), false)
+	return Set{masked: masked, any: masked != text}
 }
 
 // WithHeader returns the set for a feed that is also requested with these
@@ -137,6 +144,12 @@ func (s Set) MayBePublic() bool {
 	return s.address != nil && strings.Count(s.masked, mask) > strings.Count(In(s.address.String(), true).masked, mask)
 }
 
+// LostIn reports whether another address for the feed lacks a token that the path or query of its own has.
+func (s Set) LostIn(address string) bool {
+	count := func(masked string) int { return strings.Count(link.WithoutUser(masked), mask) }
+	return count(In(s.Restore(address), s.public).masked) < count(s.masked)
+}
+
 // Masked returns the URL with *** for each secret. The rest stays, so that a
 // person can tell two feeds of one site apart.
 func (s Set) Masked() string { return s.masked }
@@ -178,7 +191,7 @@ func (s *Set) maskPath(rawPath string, public bool) string {
 		stem := strings.TrimSuffix(segment, extension(segment))
 		value := unescape(stem)
 		// The id of a show is often followed by a short one for the listener.
-		isSecret := isSecretSegment(before, value) || followsSecret && looksRandom(value)
+		isSecret := isSecretSegment(before, value) || (followsSecret && looksRandom(value))
 		isSecret = isSecret && i >= firstPrivateSegment(s.address)
 		followsSecret = isSecret
 		if isSecret {
@@ -217,7 +230,7 @@ func (s *Set) maskQuery(rawQuery string, public bool) string {
 
 func (s *Set) maskParameter(pair string, public bool) string {
 	name, rawValue, named := strings.Cut(pair, "=")
-	if !named || strings.Trim(rawValue, "=") == "" && looksRandom(unescape(name)) {
+	if !named || (strings.Trim(rawValue, "=") == "" && looksRandom(unescape(name))) {
 		// The token is the whole parameter, perhaps with the padding of base64.
 		if public || !looksRandom(unescape(pair)) {
 			return pair

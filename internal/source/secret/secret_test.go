@@ -153,7 +153,7 @@ func TestShortSecretsDamageNothingElse(t *testing.T) {
 	const query = harmless + "&api-key=abcd1234&token=news&user=HarbourDevelopers"
 	set := In("https://me:spaß@a.example/"+query, false)
 	for text, want := range map[string]string{
-		query:                             harmless + "&api-key=redacted&token=redacted&user=redacted",
+		query:                             harmless + "&api-key=redacted&token=redacted&user=HarbourDevelopers",
 		"https://me:spa%C3%9F@a.example/": "https://me:redacted1@a.example/",
 		"/abcd1234/1.mp3":                 "/redacted2/1.mp3",
 	} {

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -87,7 +88,8 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 func (c *Client) attempt(ctx context.Context, request Request, final bool) (*Response, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
 	defer cancel()
-	outgoing, err := request.outgoing(ctx, c.options.UserAgent)
+	var connectedPrivately atomic.Bool
+	outgoing, err := request.outgoing(notingPrivate(ctx, &connectedPrivately), c.options.UserAgent)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +104,13 @@ func (c *Client) attempt(ctx context.Context, request Request, final bool) (*Res
 		return nil, err
 	}
 	defer func() { _ = reply.Body.Close() }()
-	return c.receive(ctx, reply, request.Known, final)
+	response, err := c.receive(ctx, reply, request.Known, final)
+	if err != nil {
+		return nil, err
+	}
+	// A connection to a proxy says nothing of where the document is.
+	response.Private = connectedPrivately.Load() && !c.routes.usesProxy(reply.Request)
+	return response, nil
 }
 
 func checkRedirect(next *http.Request, via []*http.Request) error {

@@ -17,6 +17,7 @@ const maxValidator = 512
 type Response struct {
 	Unchanged  bool
 	Cut        bool   // the connection ended before the body did
+	Private    bool   // it came from a private address
 	URL        string // after redirects
 	MovedTo    string // where the leading permanent redirects ended, if there were any
 	MediaType  string

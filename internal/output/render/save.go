@@ -1,0 +1,22 @@
+package render
+
+import (
+	"github.com/rss-ingest/rss-ingest/skill"
+)
+
+// Saved prints a saved page as a fetch would, and what becomes of it.
+func (p Printer) Saved(saved skill.Saved) error {
+	draw := func() string {
+		state := "; it waits in the queue until it is recorded or acknowledged"
+		if len(saved.RecordedIn) > 0 {
+			state = ""
+		}
+		return p.either(saved.Result+": "+saved.ID+state+"\n\n"+itemMarkdown(saved.Item), saved)
+	}
+	for p.MaxBytes > 0 && len(draw()) > p.MaxBytes {
+		if !shrink(&saved.Item) {
+			break
+		}
+	}
+	return p.write(draw())
+}

@@ -1,0 +1,65 @@
+package state
+
+// SaveAddresses stores an item's extras and its link. A cited item keeps its link, by which pages know it.
+func (tx *Tx) SaveAddresses(item *Item) error {
+	return tx.exec(`
+		UPDATE items SET extras = ?, link = iif(cited, link, ?), link_sum = iif(cited, link_sum, ?) WHERE number = ?`,
+		item.column(), item.Link, linkSum(item.Link), item.Number)
+}
+
+// PublicFeeds returns the ids of the feeds whose stored items have been made whole, since they were marked as public.
+func (db *DB) PublicFeeds() (ids []string, err error) {
+	err = db.meta("public", &ids)
+	return ids, err
+}
+
+// SetPublicFeeds saves what PublicFeeds returns.
+func (tx *Tx) SetPublicFeeds(ids []string) error { return tx.setMeta("public", ids) }
+
+// RewriteFeed passes all that is stored of a feed's items through change.
+func (tx *Tx) RewriteFeed(feedID string, change func(text string) string) error {
+	items, err := tx.itemsWhere("feed = ?", feedID)
+	if err != nil {
+		return err
+	}
+	for _, item := range items {
+		if err := tx.rewriteItem(item, change); err != nil {
+			return err
+		}
+	}
+	return tx.exec(`
+		UPDATE items SET first_link = original.link FROM items AS original
+		WHERE original.id = items.first_id AND original.feed = ?`, feedID)
+}
+
+func (tx *Tx) rewriteItem(item *Item, change func(text string) string) error {
+	for _, field := range []*string{
+		&item.Title, &item.Link, &item.Author, &item.Enclosure, &item.Comments, &item.Transcript, &item.SignedLink,
+	} {
+		*field = change(*field)
+	}
+	for i, category := range item.Categories {
+		item.Categories[i] = change(category)
+	}
+	if err := tx.ReplaceItem(item); err != nil {
+		return err
+	}
+
+	html, err := tx.HTML(item)
+	if err != nil {
+		return err
+	}
+	if changed := change(html); changed != html {
+		if err := tx.ReplaceHTML(item, Compress(changed)); err != nil {
+			return err
+		}
+	}
+	article, err := tx.Article(item)
+	if err != nil {
+		return err
+	}
+	if changed := change(article); changed != article {
+		return tx.SaveArticle(item, changed)
+	}
+	return nil
+}
