@@ -310,8 +310,12 @@ func TestTwoVendorsNoticesStayApart(t *testing.T) {
 	expect(t, "status pages", []Item{
 		item("a", unusual, "status.a.test/1", "ours", 0), item("b", unusual, "b.test/incidents/1", "theirs", 0),
 	}, Options{}, 0, 1)
-	const news = "Cloudflare outage takes down websites across Europe"
-	expect(t, "news of an outage", inTwoFeeds(news, news), Options{}, 0, 0)
+	for _, news := range []string{
+		"Cloudflare outage takes down websites across Europe", "Astronomers find a new black hole in our galaxy",
+		"Distant comet is the oldest ever seen in our solar system",
+	} {
+		expect(t, news, inTwoFeeds(news, news), Options{}, 0, 0)
+	}
 }
 
 func TestARedirectorsLinkIsItsTarget(t *testing.T) {

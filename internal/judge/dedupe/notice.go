@@ -81,15 +81,20 @@ func IsNotice(title, address string) bool {
 		return true
 	}
 	stock, own := 0, 0
+	speaksForItself := false
 	for _, token := range text.Words(title) {
 		switch {
 		case token == "our":
-			return true
+			speaksForItself = true
 		case noticeStems()[text.Stem(token)]:
 			stock++
 		case !text.IsStopWord(token):
 			own++
 		}
+	}
+	// "Our" lowers the bar, as in "Changes to our plans". It is no proof: "A new black hole in our galaxy".
+	if speaksForItself {
+		return stock >= max(1, own)
 	}
 	return stock >= 2 && stock >= 2*own
 }
