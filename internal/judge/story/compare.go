@@ -42,6 +42,7 @@ func strongest(ties []tie, limit int) []tie {
 
 // comparer measures how alike reports are.
 type comparer struct {
+	corpus   *tfidf.Corpus
 	reports  []Report
 	texts    []tfidf.Text
 	vectors  []tfidf.Vector
@@ -56,6 +57,7 @@ type comparer struct {
 func newComparer(corpus *tfidf.Corpus, reports []Report) *comparer {
 	vectors := corpus.Distinctive()[:len(reports)]
 	return &comparer{
+		corpus:   corpus,
 		reports:  reports,
 		texts:    corpus.Texts,
 		vectors:  vectors,

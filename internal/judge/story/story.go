@@ -103,9 +103,13 @@ func (c *comparer) sortByTypicality(members []int) {
 // continued returns the earlier reports that are copies of a member or, on average, close to the members.
 func (c *comparer) continued(members []int, earlier [][]tie, earlierCopies map[string][]int) []int {
 	strengths := map[int]float64{}
+	closest := map[int]tie{} // for each earlier report, the member that is most like it
 	for _, member := range members {
 		for _, t := range earlier[member] {
 			strengths[t.report] += t.strength
+			if t.strength > closest[t.report].strength {
+				closest[t.report] = tie{member, t.strength}
+			}
 		}
 	}
 	var found []tie
@@ -117,7 +121,10 @@ func (c *comparer) continued(members []int, earlier [][]tie, earlierCopies map[s
 	}
 	for report, sum := range strengths {
 		strength := linkage(sum, len(members), 1)
-		if strength >= loneThreshold && !c.editionsDiffer(members, []int{report}) {
+		if strength < loneThreshold || c.editionsDiffer(members, []int{report}) {
+			continue
+		}
+		if strength*c.shareBeyondName(closest[report].report, report) >= minBeyondName {
 			found = append(found, tie{report, strength})
 		}
 	}

@@ -153,6 +153,18 @@ func TestAStoryContinuesEarlierReports(t *testing.T) {
 	}
 }
 
+func TestASharedNameIsNoContinuation(t *testing.T) {
+	trial := sample{"a", "Hong Kong publisher goes on trial", "A Hong Kong court heard the sedition case.", 0}
+	for later, continues := range map[sample]bool{
+		{"b", "A Hong Kong hotel with a view", "The best breakfast in Hong Kong.", 30}:          false,
+		{"b", "Hong Kong publisher convicted", "The court ended the sedition trial today.", 30}: true,
+	} {
+		if got := groupSamples(1, later, trial, ferryA, budget)[0].Earlier; (len(got) > 0) != continues {
+			t.Errorf("%q continues %v", later.title, got)
+		}
+	}
+}
+
 func TestKnownCopiesShareAStory(t *testing.T) {
 	texts := []tfidf.Text{{Title: "Otters"}, {Title: "A surprise"}, {Title: "Back again"}}
 	texts[0].Feed = "a"
