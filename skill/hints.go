@@ -32,8 +32,8 @@ func ReadPages(pages vault.Vault) KnownPages {
 }
 
 // ForRanking describes each page, in the same order.
-func (p KnownPages) ForRanking() []rank.Page {
-	pages := make([]rank.Page, len(p.All))
+func (p KnownPages) ForRanking() []rank.PageNames {
+	pages := make([]rank.PageNames, len(p.All))
 	for i, page := range p.All {
 		fileName := strings.TrimSuffix(path.Base(page.Path), path.Ext(page.Path))
 		pages[i].Names = append([]string{fileName}, page.Aliases...)

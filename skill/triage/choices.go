@@ -2,11 +2,7 @@ package triage
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/link"
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/internal/judge/dedupe"
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -20,8 +16,7 @@ const (
 	searchedForCitations = 5000
 	// enoughTexts is how many items it takes to show which words go together.
 	enoughTexts = 1500
-	// leadLength is how many characters of an item's text are compared.
-	leadLength = 320
+	leadLength  = skill.LeadLength
 )
 
 // history is the earlier items that a ranking learns from, with what became of each, in the same order.
@@ -70,7 +65,7 @@ func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages
 	}
 	for i, item := range h.items {
 		h.choices = append(h.choices,
-			rank.Choice{Item: described[i], Outcome: h.outcomes[item.Number], Age: r.now().Sub(item.Arrived)})
+			rank.Choice{Candidate: described[i], Outcome: h.outcomes[item.Number], Age: r.now().Sub(item.Arrived)})
 	}
 	return h, nil
 }
@@ -93,7 +88,7 @@ func otherThan(known, items []*state.Item) []*state.Item {
 
 // readUnseen makes up for a short history with the feeds' older items, which were archived and never queued.
 // On the first day they are all that can show which words go together.
-func (r *Ranker) readUnseen(known []*state.Item) ([]rank.Item, error) {
+func (r *Ranker) readUnseen(known []*state.Item) ([]rank.Candidate, error) {
 	if len(known) >= enoughTexts {
 		return nil, nil
 	}
@@ -124,60 +119,9 @@ func (h *history) excuseSkipped(pages skill.KnownPages) {
 	}
 }
 
-// describe prepares items for ranking. It also returns up to length characters of each one's text.
-func (r *Ranker) describe(items []*state.Item, length int) (described []rank.Item, openings []string, err error) {
-	openings, err = r.db.ConvertHTML(items, func(html string) string { return prose.Excerpt(html, length) })
-	for i, opening := range openings {
-		described = append(described, r.forRanking(items[i], opening))
-	}
-	return described, openings, err
+func (r *Ranker) describe(items []*state.Item, length int) ([]rank.Candidate, []string, error) {
+	return r.feeds.Describe(items, length)
 }
 
-// forRanking describes an item by its headline, its opening and the categories that its feed gave it.
-func (r *Ranker) forRanking(item *state.Item, opening string) rank.Item {
-	const maxCategories = 5
-	var described rank.Item
-	described.Title = item.Title
-	described.Lead = prose.WithoutAddresses(prose.Truncate(opening, leadLength))
-	if item.Title == "" {
-		described.Title = prose.Truncate(described.Lead, 100)
-	} else if NeedsFeedName(item.Title) {
-		described.Title = r.feeds.NameOf(item) + ": " + item.Title
-	}
-	for _, category := range item.Categories[:min(len(item.Categories), maxCategories)] {
-		described.Lead += ". " + category
-	}
-
-	described.Feed = item.Feed
-	described.Time = item.When()
-	if described.Time.After(item.Arrived) {
-		described.Time = item.Arrived
-	}
-	address, err := link.Parse(item.Link)
-	if err == nil {
-		described.Site = address.Hostname()
-	}
-	// Google News links only to itself, and ends each headline with the outlet's name.
-	dash := strings.LastIndex(described.Title, " - ")
-	if described.Site == "news.google.com" && dash > 0 {
-		described.Site = described.Title[dash:]
-		described.Title = described.Title[:dash]
-	}
-	described.Notice = dedupe.IsNotice(item.Title, item.Link)
-	described.Original = item.ID
-	if item.First != nil {
-		described.Original = item.First.ID
-	}
-	return described
-}
-
-// NeedsFeedName reports whether a title is little but a number, as "v2.3.1" is, and says nothing without its feed.
-func NeedsFeedName(title string) bool {
-	const longestLabel = len("Release ")
-	isNumber := func(word string) bool { return strings.ContainsAny(word, "0123456789") }
-	words := strings.Fields(title)
-	if len(title) > 40 || !slices.ContainsFunc(words, isNumber) {
-		return false
-	}
-	return len(strings.Join(slices.DeleteFunc(words, isNumber), " ")) <= longestLabel
-}
+// NeedsFeedName is skill.NeedsFeedName.
+func NeedsFeedName(title string) bool { return skill.NeedsFeedName(title) }

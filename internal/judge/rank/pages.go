@@ -12,8 +12,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/parallel"
 )
 
-// Page is a page of the vault, as far as finding its items needs it.
-type Page struct {
+// PageNames is a page of the vault, as far as finding its items needs it.
+type PageNames struct {
 	Names []string // its file name, title and aliases
 	About string   // its summary and its latest note
 }
@@ -29,8 +29,8 @@ const (
 	partialSimilarity = 0.1
 )
 
-// isFilingWord is for the words that name the drawers of a vault more often than a topic.
-var isFilingWord = isOneOf(`
+// filingWords name the drawers of a vault more often than a topic.
+var filingWords = strings.Fields(`
 	about album albums apps archive article articles author authors blog book bookmarks books calendar categories
 	city clippings companies company contacts contents daily dashboard default draft drafts email event events
 	example examples favorites files game games general goals guide health help history home idea ideas image
@@ -46,30 +46,29 @@ var isFilingWord = isOneOf(`
 // mention ties an item to a page.
 type mention struct {
 	item, page int
+	topic      *topic // the name by which it does so
 	strength   float64
 }
 
 // Hints returns, for each text, the indexes of up to five pages that it mentions, best first.
-func Hints(texts []tfidf.Text, pages []Page) [][]int {
-	mentions := newSpace(texts, len(texts)).mentions(pages)
+func Hints(texts []tfidf.Text, pages []PageNames) [][]int {
+	mentions := newCollection(texts, len(texts)).mentions(pages)
 	hints := make([][]int, len(texts))
 	for i := range hints {
-		hints[i] = bestPages(mentions, []int{i})
+		hints[i] = bestPages(mentions[i])
 	}
 	return hints
 }
 
-// bestPages returns the pages that these items mention most strongly, taken together.
-func bestPages(mentions [][]mention, items []int) []int {
+// bestPages returns the pages that are mentioned most strongly, all their mentions taken together.
+func bestPages(mentions []mention) []int {
 	strengths := map[int]float64{}
 	var pages []int
-	for _, item := range items {
-		for _, m := range mentions[item] {
-			if strengths[m.page] == 0 {
-				pages = append(pages, m.page)
-			}
-			strengths[m.page] += m.strength
+	for _, m := range mentions {
+		if strengths[m.page] == 0 {
+			pages = append(pages, m.page)
 		}
+		strengths[m.page] += m.strength
 	}
 	slices.SortFunc(pages, func(a, b int) int { return cmp.Or(cmp.Compare(strengths[b], strengths[a]), a-b) })
 	return pages[:min(len(pages), maxPages)]
@@ -77,9 +76,9 @@ func bestPages(mentions [][]mention, items []int) []int {
 
 // mentions returns, for each item, the pages that it mentions. The pages may be many, so
 // each name is looked up among the items, and a page's text is read only if that finds something.
-func (s *space) mentions(pages []Page) [][]mention {
-	named := parallel.Map(pages, s.readNames)
-	namesWith := make([]int, s.corpus.Size())
+func (c *collection) mentions(pages []PageNames) [][]mention {
+	named := parallel.Map(pages, c.readNames)
+	namesWith := make([]int, c.corpus.Size())
 	for _, page := range named {
 		for _, t := range page.topics {
 			for _, word := range t.words {
@@ -90,8 +89,8 @@ func (s *space) mentions(pages []Page) [][]mention {
 		}
 	}
 
-	mentions := make([][]mention, s.items)
-	mentionsOf := func(page namedPage) []mention { return s.mentionsOf(page, namesWith) }
+	mentions := make([][]mention, c.ranked)
+	mentionsOf := func(page namedPage) []mention { return c.mentionsOf(page, namesWith) }
 	for page, found := range parallel.Map(named, mentionsOf) {
 		for _, m := range found {
 			m.page = page
@@ -103,27 +102,28 @@ func (s *space) mentions(pages []Page) [][]mention {
 
 // namedPage is a Page whose names have been read.
 type namedPage struct {
-	topics []topic
+	topics []*topic
 	about  string
 }
 
-func (s *space) readNames(page Page) namedPage {
+func (c *collection) readNames(page PageNames) namedPage {
 	var names []string
 	for _, name := range page.Names {
-		names = append(names, withoutFiller(name))
+		names = append(names, withoutNews(name))
 	}
-	return namedPage{topics: s.newTopics(names), about: page.About}
+	return namedPage{topics: c.newTopics(names), about: page.About}
 }
 
-func (s *space) mentionsOf(page namedPage, namesWith []int) []mention {
+func (c *collection) mentionsOf(page namedPage, namesWith []int) []mention {
 	var mentions []mention
 	for _, t := range page.topics {
-		for _, item := range s.itemsMentioning(t, page.about, namesWith) {
+		for _, item := range c.itemsMentioning(t, page.about, namesWith) {
 			// A name in the title beats one in the lead, and a whole long name beats a short or a partial one.
-			found, inTitle, _ := s.count(item, t)
+			found, inTitle, _ := c.count(item, t)
 			share := float64(found+1) / float64(len(t.words)+1)
 			place := 1 + titleBonus*float64(inTitle)/float64(len(t.words))
-			mentions = append(mentions, mention{item: item, strength: share * share * (place + 0.1*float64(found))})
+			strength := share * share * (place + 0.1*float64(found))
+			mentions = append(mentions, mention{item: item, topic: t, strength: strength})
 		}
 	}
 	return mentions
@@ -132,19 +132,19 @@ func (s *space) mentionsOf(page namedPage, namesWith []int) []mention {
 // itemsMentioning returns the items that name a page, or that have part
 // of its name in their title and otherwise resemble what the page says.
 // namesWith counts, for each term, the names of pages that have it.
-func (s *space) itemsMentioning(t topic, about string, namesWith []int) []int {
-	named := s.candidates(t)
-	partly := s.titlesWithPartOf(t, namesWith)
-	if len(named)+len(partly) == 0 || !isSubject(t) {
+func (c *collection) itemsMentioning(t *topic, about string, namesWith []int) []int {
+	named := c.candidates(t)
+	partly := c.titlesWithPartOf(t, namesWith)
+	if len(named)+len(partly) == 0 || !namesTopic(t) {
 		return nil
 	}
-	items := slices.DeleteFunc(named, func(item int) bool { return !s.namesPage(item, t) })
+	items := slices.DeleteFunc(named, func(item int) bool { return !c.namesPage(item, t) })
 	if len(partly) == 0 || about == "" {
 		return items
 	}
-	pageVector := s.corpus.Vector(tfidf.Text{Title: t.name, Lead: about}).Unit()
+	pageVector := c.corpus.Vector(tfidf.Text{Title: t.name, Lead: about}).Unit()
 	for _, item := range partly {
-		if tfidf.Similarity(pageVector, s.vectors[item]) >= partialSimilarity {
+		if tfidf.Similarity(pageVector, c.corpus.Vectors[item].Unit()) >= partialSimilarity {
 			items = append(items, item)
 		}
 	}
@@ -153,19 +153,20 @@ func (s *space) itemsMentioning(t topic, about string, namesWith []int) []int {
 }
 
 // titlesWithPartOf returns the items whose titles have a word that sets a name of several words apart from others.
-func (s *space) titlesWithPartOf(t topic, namesWith []int) []int {
+func (c *collection) titlesWithPartOf(t *topic, namesWith []int) []int {
 	var items []int
 	for _, word := range t.words {
-		postings := s.postingsOf(word)
-		if len(t.words) == 1 || len(postings) == 0 || len(postings) > partialLimit {
+		holders := c.holdersOf(word.term)
+		if len(t.words) == 1 || len(holders) == 0 || len(holders) > partialLimit {
 			continue
 		}
 		if namesWith[word.term] > partialPages {
 			continue
 		}
-		for _, posting := range postings {
-			if posting.InTitle {
-				items = append(items, posting.Text)
+		for _, item := range holders {
+			weight, _ := c.corpus.Vectors[item].Find(word.term)
+			if weight.InTitle {
+				items = append(items, int(item))
 			}
 		}
 	}
@@ -173,32 +174,32 @@ func (s *space) titlesWithPartOf(t topic, namesWith []int) []int {
 }
 
 // namesPage reports whether an item has a page's name, and means it.
-func (s *space) namesPage(item int, t topic) bool {
-	if !s.holds(item, t) {
+func (c *collection) namesPage(item int, t *topic) bool {
+	if !c.holds(item, t) {
 		return false
 	}
 	if len(t.words) > 1 {
 		return true
 	}
-	written := s.corpus.Texts[item]
+	written := c.corpus.Texts[item]
 	name := t.words[0].written
 	if name != t.name {
 		// "Out of Control" has one word of substance, and only its capitals tell it from the idiom.
 		return text.CountWord(written.Title+"\n"+written.Lead, t.name) > 0
 	}
-	_, inTitle, _ := s.count(item, t)
+	_, inTitle, _ := c.count(item, t)
 	isOrdinary := strings.ContainsFunc(name, unicode.IsLower) && !isCoined(name) &&
-		!strings.ContainsAny(name, "0123456789")
+		!text.HasDigit(name)
 	if inTitle == 0 && isOrdinary {
 		return isNamedIn(written.Lead, name, false)
 	}
-	return s.isSpelledRight(item, t, shortPageName)
+	return c.isSpelledRight(item, t, shortPageName)
 }
 
-// isSubject rules out names that are only dates, single letters and filing words.
-func isSubject(t topic) bool {
+// namesTopic rules out names that are only dates, single letters and filing words.
+func namesTopic(t *topic) bool {
 	return slices.ContainsFunc(t.words, func(word topicWord) bool {
 		isWord := utf8.RuneCountInString(word.written) > 1 && strings.ContainsFunc(word.written, unicode.IsLetter)
-		return isWord && !isFilingWord(text.Fold(word.written))
+		return isWord && !slices.Contains(filingWords, text.Fold(word.written))
 	})
 }

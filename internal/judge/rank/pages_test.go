@@ -8,7 +8,7 @@ import (
 )
 
 func TestHintsNameThePagesThatAnItemIsAbout(t *testing.T) {
-	pages := []Page{
+	pages := []PageNames{
 		{Names: []string{"Zelda", "BOTW"}},
 		{Names: []string{"z1", "Blade Runner"}},
 		{Names: []string{"Iran nuclear talks"}},
@@ -17,7 +17,7 @@ func TestHintsNameThePagesThatAnItemIsAbout(t *testing.T) {
 	const names = "Go,Home,Notes,People,Books,Rust,SQLite,REST,C++,C,Node.js,Databases,Machine learning," +
 		"Out of Control,Postgres news,WHO,Parks,2023-09-12,数据库,メモ"
 	for name := range strings.SplitSeq(names, ",") {
-		pages = append(pages, Page{Names: []string{name}})
+		pages = append(pages, PageNames{Names: []string{name}})
 	}
 	for _, c := range []struct{ title, lead, want string }{
 		{"Go home, people", "Notes on Books. Go on, let it go to the Home Office.", ""},

@@ -5,7 +5,6 @@ package rank
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"sync"
 	"time"
@@ -14,12 +13,18 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
 )
 
-// Item is a feed item as it is ranked.
-type Item struct {
+// Candidate is a feed item as it is ranked.
+type Candidate struct {
 	tfidf.Text
 	story.Report
+	Category string // the first that its feed gave it
+
 	// Cited is for an item that is ranked although a page cites it already. It teaches as a kept one does.
 	Cited bool
+	// Wanted is for one that the owner saved or starred. It teaches too, and leads a story that comes early.
+	Wanted bool
+	// Alerted is for one that matches an alert. Its story comes first.
+	Alerted bool
 }
 
 // Outcome is what became of an earlier item.
@@ -34,176 +39,95 @@ const (
 
 // Choice is an earlier item, and what became of it.
 type Choice struct {
-	Item
+	Candidate
 	Outcome Outcome
 	Age     time.Duration // of the outcome
 }
 
-// Owner is all that is known of what the owner wants.
+// Owner is all that is known of what the owner wants. Any part may be empty.
 type Owner struct {
-	Interests []Interest
+	Interests []StatedInterest
 	Choices   []Choice
-	Pages     []Page
+	Pages     []PageNames
 	// Unseen are items that the owner was never shown. They only tell which words go together.
-	Unseen []Item
+	Unseen []Candidate
 }
 
-// Story is one event and the reasons for its place. Its numbers are indexes into what Stories was given.
-type Story struct {
+// Placing is one story and the reasons for its place. Its numbers are indexes into what Stories was given.
+type Placing struct {
 	Members []int // of the items; the first leads
 	Outlets int
 	Earlier []int // of the choices: earlier reports of this event, the closest first
 	Score   float64
 
-	Interests []int // those whose words it holds, best first; with Sunk, the unwanted ones
-	Sunk      bool
-	Near      []int // the one interest that it resembles, if it holds the words of none
-	Pages     []int // those that it mentions, best first
+	Matches []Match // the interests whose words it holds, best first; with Sunk, the unwanted ones
+	Sunk    bool
+	Near    []int // the one interest that it resembles, if it holds the words of none
+	Pages   []int // those that it mentions, best first
 
 	Follows  bool // an earlier report of it was kept
 	LikeKept bool
 	GoodFeed bool // much more of its feed was kept than of others
 }
 
-// What each kind of evidence adds to a score. Likeness to interests and to what was kept adds
-// up to about 3 each, so a stated interest outweighs any guess.
-const (
-	interestBonus = 6.0
-	sunkPenalty   = 20.0
-	followBonus   = 1.0
-	repeatPenalty = 0.5 // an earlier report was skipped
-	pageBonus     = 1.0
-	outletsBonus  = 0.1 // for each doubling of the outlets; it decides while little else is known
-)
-
 // Stories groups the items and returns their stories, best first. Each item is in exactly one.
-func Stories(items []Item, owner Owner) []Story {
+func Stories(items []Candidate, owner Owner) []Placing {
 	if len(items) == 0 {
 		return nil
 	}
-	all := slices.Clone(items)
+	texts, reports := split(items)
 	for _, choice := range owner.Choices {
-		all = append(all, choice.Item)
+		texts = append(texts, choice.Text)
+		reports = append(reports, choice.Report)
 	}
-	texts, reports := split(append(all, owner.Unseen...))
-	space := newSpace(texts, len(items))
+	for _, unseen := range owner.Unseen {
+		texts = append(texts, unseen.Text)
+	}
+	c := newCollection(texts, len(items))
 
-	evidence := evidence{choices: owner.Choices}
+	e := evidence{collection: c, items: items, choices: owner.Choices}
 	var groups []story.Story
 	var work sync.WaitGroup
-	work.Go(func() { groups = story.Group(space.corpus, reports[:len(all)], len(items)) })
-	work.Go(func() { evidence.interests = space.judgeInterests(owner.Interests) })
-	work.Go(func() { evidence.habits = space.judgeHabits(items, owner.Choices) })
-	work.Go(func() { evidence.mentions = space.mentions(owner.Pages) })
+	work.Go(func() { groups = story.Group(c.corpus, reports, len(items)) })
+	work.Go(func() { e.byInterests = c.judgeInterests(items, owner.Interests) })
+	work.Go(func() { e.byChoices = c.judgeChoices(items, owner.Choices) })
+	work.Go(func() { e.mentions = c.mentions(owner.Pages) })
 	work.Wait()
 
-	var stories []Story
+	stories := make([]Placing, 0, len(groups))
 	for _, group := range groups {
-		stories = append(stories, evidence.weigh(group))
+		for _, part := range e.separate(group) {
+			stories = append(stories, e.weigh(part))
+		}
 	}
 	sortStories(stories, items)
 	return stories
 }
 
 // SameStory returns the indexes of the items that tell of the first one's event, itself included.
-func SameStory(items []Item) []int {
+func SameStory(items []Candidate) []int {
 	texts, reports := split(items)
 	return story.Group(tfidf.New(texts), reports, len(items))[0].Members
 }
 
-func split(items []Item) (texts []tfidf.Text, reports []story.Report) {
-	for _, item := range items {
-		texts = append(texts, item.Text)
-		reports = append(reports, item.Report)
+func split(items []Candidate) (texts []tfidf.Text, reports []story.Report) {
+	texts = make([]tfidf.Text, len(items))
+	reports = make([]story.Report, len(items))
+	for i, item := range items {
+		texts[i] = item.Text
+		reports[i] = item.Report
 	}
 	return texts, reports
 }
 
-// evidence holds what is known for and against each item.
-type evidence struct {
-	choices   []Choice
-	interests []interestVerdict
-	habits    []habitVerdict
-	mentions  [][]mention
-}
-
-func (e *evidence) weigh(group story.Story) Story {
-	s := Story{Members: group.Members, Outlets: group.Outlets}
-	e.chooseLead(&s)
-	lead := s.Members[0]
-	s.Pages = bestPages(e.mentions, s.Members)
-	s.LikeKept = e.habits[lead].likeKept
-	s.GoodFeed = e.habits[lead].goodFeed
-
-	for _, member := range s.Members {
-		s.Score += (e.interests[member].score + e.habits[member].score) / float64(len(s.Members))
-	}
-	s.Score += outletsBonus * math.Log2(float64(s.Outlets))
-	if len(s.Pages) > 0 {
-		s.Score += pageBonus
-	}
-	switch {
-	case s.Sunk:
-		s.Score -= sunkPenalty
-	case len(s.Interests) > 0:
-		s.Score += interestBonus
-	default:
-		s.Near = e.interests[lead].near
-	}
-
-	wasSkipped := false
-	for _, report := range group.Earlier {
-		choice := report - len(e.interests)
-		s.Earlier = append(s.Earlier, choice)
-		s.Follows = s.Follows || e.choices[choice].Outcome == Kept
-		wasSkipped = wasSkipped || e.choices[choice].Outcome == Skipped
-	}
-	if s.Follows {
-		s.Score += followBonus
-	} else if wasSkipped {
-		s.Score -= repeatPenalty
-	}
-	return s
-}
-
-// chooseLead puts a report that matches an interest first, so that it is never folded
-// under one that does not. Without one, the story sinks if most of its reports are unwanted.
-func (e *evidence) chooseLead(s *Story) {
-	var wanted, others, unwantedTopics []int
-	unwanted := 0
-	for _, member := range s.Members {
-		verdict := e.interests[member]
-		if len(verdict.wanted) > 0 {
-			wanted = append(wanted, member)
-		} else {
-			others = append(others, member)
-		}
-		if len(verdict.unwanted) > 0 {
-			unwanted++
-		}
-		s.Interests = appendNew(s.Interests, verdict.wanted)
-		unwantedTopics = appendNew(unwantedTopics, verdict.unwanted)
-	}
-	s.Members = slices.Concat(wanted, others)
-	if len(wanted) == 0 && 2*unwanted >= len(s.Members) {
-		s.Sunk = true
-		s.Interests = unwantedTopics
-	}
-}
-
-func appendNew(list, more []int) []int {
-	for _, n := range more {
-		if !slices.Contains(list, n) {
-			list = append(list, n)
-		}
-	}
-	return list
-}
-
 // sortStories orders by score. Among equals, as on the first day, the feeds take turns with their newest.
-func sortStories(stories []Story, items []Item) {
-	slices.SortStableFunc(stories, func(a, b Story) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), items[b.Members[0]].Time.Compare(items[a.Members[0]].Time))
+func sortStories(stories []Placing, items []Candidate) {
+	slices.SortFunc(stories, func(a, b Placing) int {
+		if a.Score != b.Score {
+			return cmp.Compare(b.Score, a.Score)
+		}
+		leadA, leadB := a.Members[0], b.Members[0]
+		return cmp.Or(items[leadB].Time.Compare(items[leadA].Time), leadA-leadB)
 	})
 	turns := make([]int, len(items))
 	taken := map[string]int{}
@@ -212,7 +136,7 @@ func sortStories(stories []Story, items []Item) {
 		turns[lead] = taken[items[lead].Feed]
 		taken[items[lead].Feed]++
 	}
-	slices.SortStableFunc(stories, func(a, b Story) int {
+	slices.SortStableFunc(stories, func(a, b Placing) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), turns[a.Members[0]]-turns[b.Members[0]])
 	})
 }

@@ -20,12 +20,12 @@ const (
 )
 
 // isSpelledRight tells Go from go, and REST from rest. A topic of several words needs no such care.
-func (s *space) isSpelledRight(item int, t topic, short int) bool {
+func (c *collection) isSpelledRight(item int, t *topic, short int) bool {
 	if len(t.words) != 1 {
 		return true
 	}
 	name := t.words[0].written
-	written := s.corpus.Texts[item]
+	written := c.corpus.Texts[item]
 	if isOneCJK(name) {
 		return strings.Contains(written.Title+written.Lead, name)
 	}
@@ -35,7 +35,8 @@ func (s *space) isSpelledRight(item int, t topic, short int) bool {
 	if !isCased || !isPlain {
 		return true
 	}
-	isAmbiguous := length <= veryShort || length <= short && hasCapital(name) && !isCoined(name) || isAcronym(name)
+	isShortName := length <= short && hasCapital(name) && !isCoined(name)
+	isAmbiguous := length <= veryShort || isShortName || isAcronym(name)
 	if !isAmbiguous {
 		isEnglish := len(name) == length
 		return !isEnglish || hasNoun(text.Fold(written.Title+" "+written.Lead), text.Fold(name))
@@ -85,7 +86,7 @@ func isNamedIn(passage, name string, titleCase bool) bool {
 			return true
 		case endsLongerName: // Taylor Swift
 			continue
-		case utf8.RuneCountInString(name) > veryShort || !opensSentence && !titleCase:
+		case utf8.RuneCountInString(name) > veryShort || (!opensSentence && !titleCase):
 			return true
 		}
 	}

@@ -19,16 +19,17 @@ type topic struct {
 
 type topicWord struct {
 	written string // as in the name, with its capitals
+	stem    string
 	term    tfidf.Term
 	isName  bool // no item can do without it
 }
 
 // newTopics reads names, each in all its forms.
-func (s *space) newTopics(names []string) []topic {
-	var topics []topic
+func (c *collection) newTopics(names []string) []*topic {
+	var topics []*topic
 	for _, name := range names {
 		for _, form := range withPlural(name) {
-			topics = append(topics, s.newTopic(form))
+			topics = append(topics, c.newTopic(form))
 		}
 	}
 	return topics
@@ -36,8 +37,8 @@ func (s *space) newTopics(names []string) []topic {
 
 // newTopic reads a name. An item must have two thirds of its words, and all the names among them:
 // "Iran ends talks" is about "Iran nuclear talks", and "Korea's nuclear talks" is not.
-func (s *space) newTopic(name string) topic {
-	t := topic{name: strings.TrimSpace(name)}
+func (c *collection) newTopic(name string) *topic {
+	t := &topic{name: strings.TrimSpace(name)}
 	fields := strings.FieldsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == '/' })
 	allCapitalized := !slices.ContainsFunc(fields, func(field string) bool {
 		return !hasCapital(field) && isContent(field)
@@ -50,8 +51,13 @@ func (s *space) newTopic(name string) topic {
 				continue
 			}
 			// Where every word has a capital, only the first is taken for a name.
-			isName := hasCapital(field) && (!allCapitalized || len(t.words) == 0) || unicode.IsDigit(first)
-			t.words = append(t.words, topicWord{strings.Trim(field, `"'()!?,`), s.corpus.Term(word), isName})
+			hasTellingCapital := hasCapital(field) && (!allCapitalized || len(t.words) == 0)
+			t.words = append(t.words, topicWord{
+				written: strings.Trim(field, `"'()!?,`),
+				stem:    text.Stem(word),
+				term:    c.corpus.Term(word),
+				isName:  hasTellingCapital || unicode.IsDigit(first),
+			})
 		}
 	}
 	if len(t.words) > 1 {
@@ -64,7 +70,7 @@ func (s *space) newTopic(name string) topic {
 
 // hasNoTerm reports whether the topic is one word that only its spelling can find: one that would
 // be a stop word without its capitals, or a single CJK character, where the terms are pairs.
-func (t topic) hasNoTerm() bool {
+func (t *topic) hasNoTerm() bool {
 	return len(t.words) == 1 && (text.IsStopWord(text.Fold(t.words[0].written)) || isOneCJK(t.words[0].written))
 }
 
@@ -73,36 +79,29 @@ func isOneCJK(word string) bool {
 	return size == len(word) && text.IsCJK(first)
 }
 
-func (s *space) postingsOf(word topicWord) []tfidf.Posting {
-	if word.term == tfidf.Unknown {
-		return nil
-	}
-	return s.postings[word.term]
-}
-
 // candidates returns the items that may hold a topic. Such an item has each
 // of its names, and lacks so few of its words that it has one of the rarest.
-func (s *space) candidates(t topic) []int {
+func (c *collection) candidates(t *topic) []int {
 	var items []int
 	if t.hasNoTerm() {
-		for item := range s.items {
+		for item := range c.ranked {
 			items = append(items, item)
 		}
 		return items
 	}
-	var lists [][]tfidf.Posting
+	var lists [][]int32
 	for _, word := range t.words {
-		postings := s.postingsOf(word)
-		if word.isName && len(postings) == 0 {
+		holders := c.holdersOf(word.term)
+		if word.isName && len(holders) == 0 {
 			return nil
 		}
-		lists = append(lists, postings)
+		lists = append(lists, holders)
 	}
-	slices.SortFunc(lists, func(a, b []tfidf.Posting) int { return len(a) - len(b) })
+	slices.SortFunc(lists, func(a, b []int32) int { return len(a) - len(b) })
 	mayLack := len(lists) - t.needed
-	for _, postings := range lists[:min(mayLack+1, len(lists))] {
-		for _, posting := range postings {
-			items = append(items, posting.Text)
+	for _, holders := range lists[:min(mayLack+1, len(lists))] {
+		for _, item := range holders {
+			items = append(items, int(item))
 		}
 	}
 	slices.Sort(items)
@@ -110,46 +109,60 @@ func (s *space) candidates(t topic) []int {
 }
 
 // count returns how many of a topic's words an item has, and how many of those are in its title.
-func (s *space) count(item int, t topic) (found, inTitle int, lacksName bool) {
+func (c *collection) count(item int, t *topic) (found, inTitle int, lacksName bool) {
 	for _, word := range t.words {
-		weight, has := s.vectors[item].Find(word.term)
+		weight, has := c.corpus.Vectors[item].Find(word.term)
 		if has {
 			found++
 		}
 		if weight.InTitle {
 			inTitle++
 		}
-		lacksName = lacksName || word.isName && !has
+		lacksName = lacksName || (word.isName && !has)
 	}
 	return found, inTitle, lacksName
 }
 
 // holds reports whether an item has enough of a topic's words. Words that are
 // scattered over the lead prove little, so without one in the title they must stand together.
-func (s *space) holds(item int, t topic) bool {
+func (c *collection) holds(item int, t *topic) bool {
 	if t.hasNoTerm() {
 		return true // its spelling alone decides
 	}
-	found, inTitle, lacksName := s.count(item, t)
+	found, inTitle, lacksName := c.count(item, t)
 	if found < t.needed || lacksName {
 		return false
 	}
 	if inTitle > 0 || len(t.words) == 1 {
 		return true
 	}
-	return found == len(t.words) && strings.Contains(s.leadRows[item](), inRow(t.name))
+	if found < len(t.words) {
+		return false
+	}
+	for sentence := range strings.SplitSeq(c.corpus.Texts[item].Lead, ". ") {
+		if strings.Contains(inRow(sentence), inRow(t.name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// countIn returns how many of a topic's words a passage has.
+func (t *topic) countIn(passage string) int {
+	if t.hasNoTerm() {
+		return min(1, text.CountWord(passage, t.words[0].written))
+	}
+	stems := text.Terms(passage)
+	count := 0
+	for _, word := range t.words {
+		if slices.Contains(stems, word.stem) {
+			count++
+		}
+	}
+	return count
 }
 
 // inRow spells the terms of a phrase so that it can be looked for in any of its words' forms.
 func inRow(phrase string) string {
 	return " " + strings.Join(text.Terms(phrase), " ") + " "
-}
-
-// inRows returns the inRow of each sentence of a passage.
-func inRows(passage string) string {
-	var rows strings.Builder
-	for sentence := range strings.SplitSeq(passage, ". ") {
-		rows.WriteString(inRow(sentence))
-	}
-	return rows.String()
 }

@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,47 +10,26 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
-// These words say how an owner feels about a topic, and nothing of which topic it is.
-var (
-	// Filler is dropped wherever it stands, as in "news about Mars".
-	isFiller = isOneOf(`news updates stories articles posts anything everything things stuff latest related
-		especially particularly mainly mostly including etc`)
-	// Framing is dropped only from the opening of a phrase, since "skin care" needs its "care".
-	isFraming = isOneOf(`interested curious care cares like likes love loves enjoy enjoys want wants need needs
-		follow follows following keep keeps stay track know learn hear read reading see tell show send give
-		informed posted date happening happens going coverage developments reports items topics
-		please really always lot m d`)
-	namesOwner = isOneOf(`i me my we owner user he she they`)
-)
-
-// isOneOf returns a test for the words of a list, which it reads when it is first used.
-func isOneOf(list string) func(word string) bool {
-	set := sync.OnceValue(func() map[string]bool {
-		words := map[string]bool{}
-		for word := range strings.FieldsSeq(list) {
-			words[word] = true
-		}
-		return words
-	})
-	return func(word string) bool { return set()[word] }
-}
-
+// An interest may be a list or a sentence. It is read by its punctuation and the small words that hold it together.
 type wordingPatterns struct {
 	exception, sentenceEnd, clause, list *regexp.Regexp
-	// Chinese and Japanese put no spaces around the words that frame, list and join topics.
-	cjkFraming, cjkList, cjkOf *regexp.Regexp
+	// news matches the words for news itself, which fit any topic: "AI news", "the latest on Mars".
+	news *regexp.Regexp
+	// Chinese and Japanese put no spaces around the words that open, list and join topics.
+	cjkOwner, cjkList, cjkOf *regexp.Regexp
 }
 
 var wording = sync.OnceValue(func() wordingPatterns {
+	const noun = `([\p{Han}\p{Katakana}ー]{2})`
 	return wordingPatterns{
 		exception:   regexp.MustCompile(`(?:[,;(] ?not|\bbut (?:not|no|nothing)|\bexcept|\bexcluding) [^;).]*`),
 		sentenceEnd: regexp.MustCompile(`(\p{Ll}{3})[.!?](?: |$)`),
 		clause:      regexp.MustCompile(`[:;()：；。]| [-–—] `),
-		list:        regexp.MustCompile(`[,，、]| (?:and|or|&|/|such as) `),
-		cjkFraming: regexp.MustCompile(`^我(?:们|們)?(?:对|對|想了解|喜欢|喜歡|关注|關注)|很?感[兴興]趣|关于|關於|` +
-			`(?:相[关關]|方面)?的?(?:新闻|新聞|资讯|資訊)$|に関する|について|の?ニュース$`),
-		cjkList: regexp.MustCompile(`([\p{Han}\p{Katakana}ー]{2})(?:以及|[和与與及或とや])([\p{Han}\p{Katakana}ー]{2})`),
-		cjkOf:   regexp.MustCompile(`([\p{Han}\p{Katakana}ー]{2})[的の]([\p{Han}\p{Katakana}ー]{2})`),
+		list:        regexp.MustCompile(`[,，、]| (?:and|or|&|/|such as|including|especially) `),
+		news:        regexp.MustCompile(`(?i)\b(?:news|updates|latest|stories)\b|[的の]?(?:新闻|新聞|ニュース)`),
+		cjkOwner:    regexp.MustCompile(`^我[们們]?(?:[对對](.+?)很?感[兴興]趣$|想?..(.+))`),
+		cjkList:     regexp.MustCompile(noun + `(?:以及|[和与與及或とや])` + noun),
+		cjkOf:       regexp.MustCompile(noun + `[的の]` + noun),
 	}
 })
 
@@ -60,14 +38,14 @@ var wording = sync.OnceValue(func() wordingPatterns {
 func topicsOf(interest string) []string {
 	interest = wording().exception.ReplaceAllString(interest, ";")
 	interest = wording().sentenceEnd.ReplaceAllString(interest, "$1;")
-	interest = cmp.Or(wording().cjkFraming.ReplaceAllString(interest, ""), interest)
+	interest = wording().cjkOwner.ReplaceAllString(interest, "$1$2")
 	interest = wording().cjkList.ReplaceAllString(interest, "$1,$2")
 	interest = wording().cjkOf.ReplaceAllString(interest, "$1 $2")
 	var topics []string
 	for _, clause := range wording().clause.Split(interest, -1) {
 		subject := ""
 		for _, part := range wording().list.Split(clause, -1) {
-			words := strings.Fields(withoutFiller(withoutFraming(part)))
+			words := strings.Fields(withoutNews(objectOf(part)))
 			names := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !hasCapital(word) })
 			switch {
 			case len(words) == 0:
@@ -85,53 +63,68 @@ func topicsOf(interest string) []string {
 	return topics
 }
 
-// withoutFraming drops an opening such as "I want to keep up with" or "coverage of".
-func withoutFraming(phrase string) string {
+// objectOf returns what a phrase is about: what follows "about" or, in a sentence about the owner, what follows
+// its verbs. A verb stands after "I" and after "to", as in "I want to follow tennis", so we need no list of them.
+func objectOf(phrase string) string {
 	fields := strings.Fields(phrase)
 	start := 0
-	isPersonal := false
+	isVerbNext := false
 	for i, field := range fields {
-		words := text.Words(field)
-		isName := isAcronym(field) || i > 0 && hasCapital(field) && !slices.Contains(words, "i")
-		if isName || slices.ContainsFunc(words, namesTopic) {
-			break
-		}
-		if isPersonal || !slices.ContainsFunc(words, isContent) && i+1 < len(fields) {
+		word, _, _ := strings.Cut(text.Fold(field), "'")
+		isPersonal := start > 0
+		switch {
+		case word == "about" || (word == "me" && !isAcronym(field) && i == 1):
 			start = i + 1
+			isVerbNext = false
+		case i == 0 && (word == "i" || word == "we") && len(fields) > 2:
+			start = 1
+			isVerbNext = true
+		case !isPersonal:
+		case i == start && word == "it":
+			return "" // it points back to a topic that was named before
+		case i == start && word == "to":
+			start++
+			isVerbNext = true
+		case i == start && isSmallWord(field):
+			start++
+		case i == start && (isVerbNext || isLeadIn(fields[i:])):
+			start++
+			isVerbNext = isVerbNext && strings.HasSuffix(word, "ly")
 		}
-		isPersonal = isPersonal || len(words) > 0 && namesOwner(words[0])
 	}
 	return strings.Join(fields[start:], " ")
 }
 
-func namesTopic(word string) bool {
-	return isContent(word) && !isFiller(word) && !isFraming(word) && !namesOwner(word)
+// isLeadIn reports whether the first of these words only leads to the topic, as in "keep me posted on Mars".
+func isLeadIn(fields []string) bool {
+	return len(fields) > 2 && !hasCapital(fields[0]) && fields[1] == "on"
 }
 
-// withoutFiller keeps a phrase that has nothing but filler.
-func withoutFiller(phrase string) string {
-	words := slices.DeleteFunc(strings.Fields(phrase), func(word string) bool {
-		return isFiller(strings.ToLower(word))
-	})
-	hasMeaning := func(word string) bool { return isContent(strings.ToLower(word)) || isAcronym(word) }
-	if !slices.ContainsFunc(words, hasMeaning) {
+// withoutNews keeps a phrase that has no other topic.
+func withoutNews(phrase string) string {
+	rest := wording().news.ReplaceAllString(phrase, "")
+	fields := strings.Fields(rest)
+	for len(fields) > 0 && isSmallWord(fields[0]) {
+		fields = fields[1:]
+	}
+	if rest == phrase || len(fields) == 0 {
 		return phrase
 	}
-	return strings.Join(words, " ")
+	return strings.Join(fields, " ")
 }
 
 // withoutOpeningCapital lowers the first word of "Climate change and pollution", so that it is
 // not taken for a name. It can tell because the texts mostly write that word in lower case.
-func (s *space) withoutOpeningCapital(interest string) string {
+func (c *collection) withoutOpeningCapital(interest string) string {
 	first, rest, isPhrase := strings.Cut(interest, " ")
 	lower := strings.ToLower(first)
 	if !isPhrase || first == lower || isCoined(first) || len(first) <= veryShort {
 		return interest
 	}
-	term := s.corpus.Term(text.Fold(first))
+	term := c.corpus.Term(text.Fold(first))
 	balance := 0
-	for i, written := range s.corpus.Texts {
-		_, has := s.vectors[i].Find(term)
+	for i, written := range c.corpus.Texts {
+		_, has := c.corpus.Vectors[i].Find(term)
 		if has {
 			balance += text.CountWord(written.Title+" "+written.Lead, lower)
 			balance -= strings.Count(written.Lead, " "+first)
@@ -141,6 +134,11 @@ func (s *space) withoutOpeningCapital(interest string) string {
 		return interest
 	}
 	return lower + " " + rest
+}
+
+// isSmallWord reports whether a word as it was typed is a stop word, and not a name such as "WHO".
+func isSmallWord(field string) bool {
+	return text.IsStopWord(text.Fold(field)) && !isAcronym(field)
 }
 
 func isContent(word string) bool {

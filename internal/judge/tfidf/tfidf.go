@@ -68,15 +68,20 @@ type Corpus struct {
 func New(texts []Text) *Corpus {
 	c := &Corpus{
 		Texts:   texts,
-		Vectors: make([]Vector, len(texts)),
+		Vectors: make([]Vector, 0, len(texts)),
 		byWord:  map[string]Term{},
 		byStem:  map[string]Term{},
 	}
 	c.unusual = sync.OnceValue(c.measureUnusual)
-	for i, words := range parallel.Map(texts, wordsOf) {
-		c.Vectors[i] = countTerms(words, c.learn)
-		for _, weight := range c.Vectors[i] {
-			c.frequency[weight.Term]++
+	const atOnce = 500 // bounds the memory that the words take
+	var scratch Vector
+	for chunk := range slices.Chunk(texts, atOnce) {
+		for _, words := range parallel.Map(chunk, wordsOf) {
+			scratch = countTerms(scratch, words, c.learn)
+			c.Vectors = append(c.Vectors, slices.Clone(scratch))
+			for _, weight := range scratch {
+				c.frequency[weight.Term]++
+			}
 		}
 	}
 	rarities := make([]float64, len(c.frequency))
@@ -117,7 +122,7 @@ func (c *Corpus) Term(word string) Term {
 // Vector weighs a text from outside the corpus. Its unknown words get terms below zero, which match nothing.
 func (c *Corpus) Vector(t Text) Vector {
 	nextUnknown := stopWord
-	vector := countTerms(wordsOf(t), func(word string) Term {
+	vector := countTerms(nil, wordsOf(t), func(word string) Term {
 		if text.IsStopWord(word) {
 			return stopWord
 		}
@@ -164,13 +169,14 @@ func (c *Corpus) learn(word string) Term {
 	if known {
 		return term
 	}
-	term = stopWord
-	if !text.IsStopWord(word) {
-		term = c.Term(word)
+	if text.IsStopWord(word) {
+		c.byWord[word] = stopWord
+		return stopWord
 	}
-	if term == Unknown {
+	stem := text.Stem(word)
+	term, known = c.byStem[stem]
+	if !known {
 		term = Term(len(c.frequency))
-		stem := text.Stem(word)
 		c.byStem[stem] = term
 		c.stems = append(c.stems, stem)
 		c.frequency = append(c.frequency, 0)
@@ -186,9 +192,9 @@ func wordsOf(t Text) textWords {
 	return textWords{text.Words(t.Title), text.Words(t.Lead)}
 }
 
-// countTerms returns the terms of a text, each with the sum of what its places are worth.
-func countTerms(words textWords, termOf func(word string) Term) Vector {
-	uses := make(Vector, 0, len(words.title)+len(words.lead))
+// countTerms returns the terms of a text, each with the sum of what its places are worth. It overwrites scratch.
+func countTerms(scratch Vector, words textWords, termOf func(word string) Term) Vector {
+	uses := scratch[:0]
 	for _, word := range words.title {
 		uses = append(uses, Weight{Term: termOf(word), InTitle: true, Value: titleWeight})
 	}

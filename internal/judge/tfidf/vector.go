@@ -28,17 +28,45 @@ func (v Vector) Find(term Term) (Weight, bool) {
 // Unit returns a copy scaled to a length of about 1, so that the dot product of two is their cosine.
 // A text of very few words comes out shorter, since sharing them proves little.
 func (v Vector) Unit() Vector {
+	unit := slices.Clone(v)
+	unit.scaleToUnit()
+	return unit
+}
+
+func (v Vector) scaleToUnit() {
+	length := v.length()
+	for i := range v {
+		v[i].Value /= length
+	}
+}
+
+func (v Vector) length() float64 {
 	const unwrittenWords = 4
 	squares := float64(unwrittenWords)
 	for _, weight := range v {
 		squares += weight.Value * weight.Value
 	}
-	length := math.Sqrt(squares)
-	unit := slices.Clone(v)
-	for i := range unit {
-		unit[i].Value /= length
+	return math.Sqrt(squares)
+}
+
+// Cosines compares a text from outside the corpus with each of its texts.
+func (c *Corpus) Cosines(t Text) []float64 {
+	query := make([]float64, c.Size())
+	for _, weight := range c.Vector(t).Unit() {
+		if weight.Term >= 0 {
+			query[weight.Term] = weight.Value
+		}
 	}
-	return unit
+	cosines := make([]float64, len(c.Vectors))
+	for i, vector := range c.Vectors {
+		for _, weight := range vector {
+			cosines[i] += query[weight.Term] * weight.Value
+		}
+		if cosines[i] > 0 {
+			cosines[i] /= vector.length()
+		}
+	}
+	return cosines
 }
 
 // Overlap gathers the terms that two unit vectors share.

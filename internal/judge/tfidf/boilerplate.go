@@ -53,7 +53,8 @@ func (c *Corpus) Distinctive() []Vector {
 		for i, weight := range vector {
 			vector[i].Value *= unusual[i] * unusual[i] * c.substance[weight.Term]
 		}
-		distinctive[n] = vector.Unit()
+		vector.scaleToUnit()
+		distinctive[n] = vector
 	}
 	return distinctive
 }

@@ -28,8 +28,8 @@ const (
 	goodFeedFrom = 1.0
 )
 
-// habitVerdict is what the earlier choices say of one item.
-type habitVerdict struct {
+// choiceVerdict is what the earlier choices say of one item.
+type choiceVerdict struct {
 	score              float64
 	likeKept, goodFeed bool
 }
@@ -61,9 +61,9 @@ func (r record) advantage(overall record) float64 {
 	return math.Log(rate/(1-rate)) - math.Log(usual/(1-usual))
 }
 
-// realShare is how much of the difference between the feeds' records chance does not explain, from 0 to 1.
+// shareBeyondChance is how much of the difference between the feeds' records chance does not explain, from 0 to 1.
 // Without it, feeds that are all as good would be ordered by their luck.
-func realShare(feeds []record) float64 {
+func shareBeyondChance(feeds []record) float64 {
 	usual := total(feeds).rate()
 	chiSquared := 0.0
 	for _, r := range feeds {
@@ -77,29 +77,29 @@ func realShare(feeds []record) float64 {
 	return 1 - byChance/chiSquared
 }
 
-// readLessons returns the record of each text of the space by itself, and that of each feed.
-func (s *space) readLessons(items []Item, choices []Choice) (lessons []record, feeds map[string]record) {
-	lessons = make([]record, len(s.vectors))
+// readRecords returns the record of each text of the collection by itself, and that of each feed.
+func (c *collection) readRecords(items []Candidate, choices []Choice) (byText []record, feeds map[string]record) {
+	byText = make([]record, len(c.corpus.Vectors))
 	feeds = map[string]record{}
 	for i, item := range items {
-		if item.Cited {
-			lessons[i].kept = 1
-			feeds[item.Feed] = feeds[item.Feed].plus(lessons[i])
+		if item.Cited || item.Wanted {
+			byText[i].kept = 1
+			feeds[item.Feed] = feeds[item.Feed].plus(byText[i])
 		}
 	}
 	for i, choice := range choices {
-		lesson := &lessons[len(items)+i]
+		own := &byText[len(items)+i]
 		switch choice.Outcome {
 		case Kept:
-			lesson.kept = choice.weight()
+			own.kept = choice.weight()
 		case Skipped:
-			lesson.skipped = choice.weight()
+			own.skipped = choice.weight()
 		case Unjudged:
 			feeds[choice.Feed] = feeds[choice.Feed].plus(record{skipped: unjudgedShare * choice.weight()})
 		}
-		feeds[choice.Feed] = feeds[choice.Feed].plus(*lesson)
+		feeds[choice.Feed] = feeds[choice.Feed].plus(*own)
 	}
-	return lessons, feeds
+	return byText, feeds
 }
 
 func total(records []record) record {
@@ -112,34 +112,34 @@ func total(records []record) record {
 
 // contrast weighs the texts so that the kept ones sum to 1 and the others to -1. Most items are not wanted, so those
 // with no verdict stand in for skipped ones. Without them, an owner who skips nothing would seem to like common words.
-func contrast(lessons []record) []float64 {
-	counted := slices.Clone(lessons)
-	if total(lessons).kept > 0 {
-		for i, lesson := range lessons {
-			if lesson == (record{}) {
+func contrast(byText []record) []float64 {
+	counted := slices.Clone(byText)
+	if total(byText).kept > 0 {
+		for i, own := range byText {
+			if own == (record{}) {
 				counted[i].skipped = backgroundShare
 			}
 		}
 	}
 	sum := total(counted)
 	weights := make([]float64, len(counted))
-	for i, lesson := range counted {
-		weights[i] = lesson.kept/max(sum.kept, negligible) - lesson.skipped/max(sum.skipped, negligible)
+	for i, own := range counted {
+		weights[i] = own.kept/max(sum.kept, negligible) - own.skipped/max(sum.skipped, negligible)
 	}
 	return weights
 }
 
-// judgeHabits scores each item by its feed's record, and by how much more it resembles the items
+// judgeChoices scores each item by its feed's record, and by how much more it resembles the items
 // kept than those skipped. A new topic resembles neither, and so comes before what is always skipped.
-func (s *space) judgeHabits(items []Item, choices []Choice) []habitVerdict {
-	verdicts := make([]habitVerdict, len(items))
-	lessons, feeds := s.readLessons(items, choices)
-	judged := total(lessons)
+func (c *collection) judgeChoices(items []Candidate, choices []Choice) []choiceVerdict {
+	verdicts := make([]choiceVerdict, len(items))
+	byText, feeds := c.readRecords(items, choices)
+	judged := total(byText)
 	if judged == (record{}) {
 		return verdicts
 	}
-	direct := s.subjects().likeness(contrast(lessons))
-	likeness := s.subjects().spread(direct, lessons)
+	direct := c.likeness().to(contrast(byText))
+	likeKept := c.likeness().spread(direct, byText)
 	trust := (judged.kept + 1) / (judged.kept + 1 + halfTrust)
 
 	var records []record
@@ -147,12 +147,12 @@ func (s *space) judgeHabits(items []Item, choices []Choice) []habitVerdict {
 		records = append(records, feeds[feed])
 	}
 	overall := total(records)
-	feedTrust := max(realShare(records), minFeedTrust)
+	feedTrust := max(shareBeyondChance(records), minFeedTrust)
 	for i, item := range items {
 		advantage := feedTrust * feeds[item.Feed].advantage(overall)
-		verdicts[i] = habitVerdict{
-			score:    math.Asinh(trust*likeness[i] + feedWeight*advantage), // keeps the order, but tames extremes
-			likeKept: direct[i] > 0 && trust*likeness[i] >= likeKeptFrom,
+		verdicts[i] = choiceVerdict{
+			score:    math.Asinh(trust*likeKept[i] + feedWeight*advantage), // keeps the order, but tames extremes
+			likeKept: direct[i] > 0 && trust*likeKept[i] >= likeKeptFrom,
 			goodFeed: advantage >= goodFeedFrom && feeds[item.Feed].kept > 1,
 		}
 	}

@@ -4,42 +4,40 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
 )
 
 const (
-	// A word also counts by its pieces of this many letters, each with this share of its weight. So "elections"
-	// meets "electoral", and "Wahlkampf" meets "Wahl", in any language and with no rules for one.
-	pieceLength = 4
-	pieceShare  = 0.35
-
-	leadShare = 0.8 // for a word that is not in the title
+	// A word also counts by its root, which is this many of its first letters, with this share of its weight.
+	// So "elections" meets "electoral", and "Wahlkampf" meets "Wahl", in any language and with no rules for one.
+	rootLength = 4
+	rootShare  = 0.7
+	noRoot     = -1
 
 	// Common features count for less, since they link everything.
 	rarityPower     = 0.75
 	commonnessPower = 0.2
 )
 
-// subjects compares texts by their broad subject. An event is told by a few strong words,
+// likeness compares texts by their broad subject. An event is told by a few strong words,
 // but any word may tell the subject. A feed's boilerplate is left out, or one lucky item
 // would lift all the others of its feed.
-type subjects struct {
+type likeness struct {
 	features [][]feature // of each text, those that another text has too
 	size     int         // each feature's number is below it
-	// modesty is low for a text that resembles very many others, and so would rise with any of them.
-	modesty []float64
+	// generality is high for a text that resembles very many others, and so would rise with any of them.
+	generality []float64
 }
 
-// feature is a term or a piece of one, with its weight in some text.
+// feature is a term or a root, with its weight in some text.
 type feature struct {
 	number int32
 	value  float32
 }
 
-func newSubjects(corpus *tfidf.Corpus) *subjects {
-	pieces, size := piecesOfTerms(corpus)
-	s := &subjects{size: size}
+func newLikeness(corpus *tfidf.Corpus) *likeness {
+	roots, size := rootsOfTerms(corpus)
+	l := &likeness{size: size}
 	frequency := make([]int, size)
 	values := make([]float32, size)
 	var gathered []feature
@@ -52,13 +50,9 @@ func newSubjects(corpus *tfidf.Corpus) *subjects {
 	for n, unusual := range corpus.Unusual() {
 		gathered = gathered[:0]
 		for i, weight := range corpus.Vectors[n] {
-			value := unusual[i]
-			if !weight.InTitle {
-				value *= leadShare
-			}
-			add(int32(weight.Term), value)
-			for _, piece := range pieces[weight.Term] {
-				add(piece, pieceShare*value)
+			add(int32(weight.Term), unusual[i])
+			if root := roots[weight.Term]; root != noRoot {
+				add(root, rootShare*unusual[i])
 			}
 		}
 		for i, f := range gathered {
@@ -66,46 +60,44 @@ func newSubjects(corpus *tfidf.Corpus) *subjects {
 			values[f.number] = 0
 			frequency[f.number]++
 		}
-		s.features = append(s.features, slices.Clone(gathered))
+		l.features = append(l.features, slices.Clone(gathered))
 	}
-	s.weigh(frequency)
-	s.measureModesty()
-	return s
+	l.weigh(frequency)
+	l.measureGenerality()
+	return l
 }
 
-// piecesOfTerms numbers the pieces of each term, after the terms themselves. size is the count of both.
-func piecesOfTerms(corpus *tfidf.Corpus) (pieces [][]int32, size int) {
-	const longestWord = 30 // what is longer is an id or a hash
-	numbers := map[[pieceLength]rune]int32{}
-	pieces = make([][]int32, corpus.Size())
-	for term := range pieces {
-		letters := []rune("<" + corpus.Stem(tfidf.Term(term)) + ">")
-		if len(letters) > longestWord || text.IsCJK(letters[1]) {
+// rootsOfTerms numbers the root of each term, after the terms themselves. size is the count of both.
+func rootsOfTerms(corpus *tfidf.Corpus) (roots []int32, size int) {
+	numbers := map[[rootLength]rune]int32{}
+	roots = make([]int32, corpus.Size())
+	for term := range roots {
+		letters := []rune(corpus.Stem(tfidf.Term(term)))
+		if len(letters) < rootLength {
+			roots[term] = noRoot
 			continue
 		}
-		for ; len(letters) >= pieceLength; letters = letters[1:] {
-			piece := [pieceLength]rune(letters)
-			number, known := numbers[piece]
-			if !known {
-				number = int32(corpus.Size() + len(numbers))
-				numbers[piece] = number
-			}
-			pieces[term] = append(pieces[term], number)
+		root := [rootLength]rune(letters)
+		number, known := numbers[root]
+		if !known {
+			number = int32(corpus.Size() + len(numbers))
+			numbers[root] = number
 		}
+		roots[term] = number
 	}
-	return pieces, corpus.Size() + len(numbers)
+	return roots, corpus.Size() + len(numbers)
 }
 
 // weigh makes rare features count for more, and long texts for no more than short ones.
-func (s *subjects) weigh(frequency []int) {
-	texts := len(s.features)
+func (l *likeness) weigh(frequency []int) {
+	texts := len(l.features)
 	rarity := make([]float64, texts+1) // both by frequency
 	damping := make([]float64, texts+1)
 	for count := 1; count <= texts; count++ {
 		rarity[count] = math.Pow(math.Log1p(float64(texts)/float64(count)), rarityPower)
 		damping[count] = math.Pow(float64(count), -commonnessPower)
 	}
-	for i, features := range s.features {
+	for i, features := range l.features {
 		squares := 0.0
 		for _, f := range features {
 			value := float64(f.value) * rarity[frequency[f.number]]
@@ -120,30 +112,30 @@ func (s *subjects) weigh(frequency []int) {
 				shared = append(shared, f)
 			}
 		}
-		s.features[i] = shared
+		l.features[i] = shared
 	}
 }
 
-func (s *subjects) measureModesty() {
+func (l *likeness) measureGenerality() {
 	const least = 0.2 // of the average likeness; it keeps a text that resembles hardly any from soaring
-	s.modesty = s.likeness(slices.Repeat([]float64{1}, len(s.features)))
-	average := max(mean(s.modesty), negligible)
-	for i, toAll := range s.modesty {
-		s.modesty[i] = 1 / (least + toAll/average)
+	l.generality = l.to(slices.Repeat([]float64{1}, len(l.features)))
+	average := max(mean(l.generality), negligible)
+	for i, toAll := range l.generality {
+		l.generality[i] = least + toAll/average
 	}
 }
 
-// likeness tells how much each text resembles the others, each of which counts by its weight.
-func (s *subjects) likeness(weights []float64) []float64 {
-	profile := make([]float32, s.size)
-	for i, features := range s.features {
+// to tells how much each text resembles the others, each of which counts by its weight.
+func (l *likeness) to(weights []float64) []float64 {
+	profile := make([]float32, l.size)
+	for i, features := range l.features {
 		weight := float32(weights[i])
 		for _, f := range features {
 			profile[f.number] += weight * f.value
 		}
 	}
 	scores := make([]float64, len(weights))
-	for i, features := range s.features {
+	for i, features := range l.features {
 		weight := float32(weights[i])
 		var score float32
 		for _, f := range features {
@@ -156,10 +148,10 @@ func (s *subjects) likeness(weights []float64) []float64 {
 
 // spread lets the texts that score well lift those that resemble them. So "sport" finds a report on
 // a quarterback, by way of the reports that have both words. Where the owner has judged a text, its
-// lesson says how much it lifts; lessons may be nil. The result is in standard deviations.
-func (s *subjects) spread(seeds []float64, lessons []record) []float64 {
+// record says how much it lifts; judged may be nil. The result is in standard deviations.
+func (l *likeness) spread(seeds []float64, judged []record) []float64 {
 	const (
-		rounds       = 4
+		rounds       = 6
 		keptLift     = 2
 		fullStrength = 2 // of the likeness, beside a text's own seed
 		// Among this many texts likeness has half its strength. Among very few, two would only swap their scores.
@@ -176,12 +168,12 @@ func (s *subjects) spread(seeds []float64, lessons []record) []float64 {
 		for i, score := range scores {
 			lifts[i] = math.Sqrt(max(score, 0)) // the root keeps one text from deciding alone
 		}
-		for i, l := range lessons {
-			lifts[i] = lifts[i]*(1-l.kept-l.skipped) + keptLift*l.kept
+		for i, r := range judged {
+			lifts[i] = lifts[i]*(1-r.kept-r.skipped) + keptLift*r.kept
 		}
-		scores = s.likeness(standardize(lifts))
+		scores = l.to(standardize(lifts))
 		for i := range scores {
-			scores[i] *= s.modesty[i]
+			scores[i] /= l.generality[i]
 		}
 		for i, score := range standardize(scores) {
 			scores[i] = seeds[i] + strength*score

@@ -1,0 +1,89 @@
+package triage
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
+	"github.com/rss-ingest/rss-ingest/vault"
+)
+
+// Ranker groups items into stories and orders them, by what the owner has said and kept.
+type Ranker struct {
+	db        *state.DB
+	feeds     *skill.Feeds
+	vault     vault.Vault
+	interests func() ([]lists.Interest, error)
+	now       func() time.Time
+	warn      skill.Warner
+}
+
+// NewRanker returns the ranker of a workspace.
+func NewRanker(w *skill.Workspace) *Ranker {
+	return &Ranker{db: w.DB, feeds: w.Feeds, vault: w.Vault, interests: w.Core.Interests, now: w.Now, warn: w.Warn}
+}
+
+// Ranking is items grouped into stories, best first.
+type Ranking struct {
+	Interests []lists.Interest
+	Stories   []*Story
+
+	pages    skill.KnownPages
+	history  *history
+	openings map[string]string // by item id
+}
+
+// Rank groups any items into stories and orders them for the owner. It changes nothing.
+func (r *Ranker) Rank(items []*state.Item) (*Ranking, error) {
+	interests, err := r.interests()
+	if err != nil {
+		// A file that cannot be read must not stop the heartbeat.
+		r.warn.Printf("ranking without the interests: %v", err)
+	}
+	ranking := &Ranking{Interests: interests, openings: make(map[string]string, len(items))}
+	if len(items) == 0 {
+		return ranking, nil
+	}
+	// The vault is read while the archive is.
+	pages := sync.OnceValue(func() skill.KnownPages { return skill.ReadPages(r.vault) })
+	go pages()
+	defer pages()
+
+	// Feeds are stored as they answer. The ranking must not depend on that.
+	order := r.feeds.Order()
+	items = slices.SortedStableFunc(slices.Values(items), func(a, b *state.Item) int {
+		return cmp.Or(a.Arrived.Compare(b.Arrived), order(a.Feed, b.Feed))
+	})
+	candidates, openings, err := r.describe(items, skill.ExcerptLength)
+	if err != nil {
+		return nil, err
+	}
+	ranking.history, err = r.readHistory(items, pages)
+	if err != nil {
+		return nil, err
+	}
+	ranking.pages = pages()
+	for i, item := range items {
+		ranking.openings[item.ID] = openings[i]
+		candidates[i].Cited = ranking.history.outcomes[item.Number] == rank.Kept
+	}
+
+	owner := rank.Owner{Choices: ranking.history.choices, Pages: ranking.pages.ForRanking()}
+	owner.Unseen, err = r.readUnseen(slices.Concat(items, ranking.history.items))
+	if err != nil {
+		return nil, err
+	}
+	for _, interest := range interests {
+		owner.Interests = append(owner.Interests,
+			rank.StatedInterest{Text: interest.Text, Words: interest.Words, Not: interest.Not})
+	}
+	for _, placing := range rank.Stories(candidates, owner) {
+		ranking.Stories = append(ranking.Stories, ranking.newStory(placing, items))
+	}
+	return ranking, nil
+}
