@@ -43,6 +43,7 @@ func (f *Feeds) forRanking(item *state.Item, opening string) rank.Candidate {
 		described.Category = item.Categories[0]
 	}
 
+	described.Wanted = item.Wanted
 	described.Feed = item.Feed
 	described.Time = item.When()
 	if described.Time.After(item.Arrived) {

@@ -11,12 +11,11 @@ import (
 // The ranker learns from a bounded history, so that its cost does not grow with the archive.
 const (
 	maxHandled = 1500 // the latest items that the agent was given
-	maxKept    = 400  // the latest that a page cites
+	maxKept    = 400  // the latest that a page cites, and as many that the owner saved or starred
 	// searchedForCitations is among how many of the latest items we look for those that were cited by hand.
 	searchedForCitations = 5000
 	// enoughTexts is how many items it takes to show which words go together.
 	enoughTexts = 1500
-	leadLength  = skill.LeadLength
 )
 
 // history is the earlier items that a ranking learns from, with what became of each, in the same order.
@@ -40,6 +39,10 @@ func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages
 	if err != nil {
 		return nil, err
 	}
+	wanted, err := r.db.WantedItems(maxKept)
+	if err != nil {
+		return nil, err
+	}
 	h := &history{unmarked: unmarked, outcomes: map[int64]rank.Outcome{}}
 	var judged []*state.Item
 	for _, news := range handled {
@@ -48,7 +51,7 @@ func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages
 			h.outcomes[news.Item.Number] = rank.Skipped
 		}
 	}
-	for _, item := range slices.Concat(marked, unmarked[:min(len(unmarked), maxKept)]) {
+	for _, item := range slices.Concat(marked, unmarked[:min(len(unmarked), maxKept)], wanted) {
 		judged = append(judged, item)
 		h.outcomes[item.Number] = rank.Kept
 	}
@@ -59,7 +62,7 @@ func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages
 	}
 	h.excuseSkipped(pages())
 
-	described, _, err := r.describe(h.items, leadLength)
+	described, _, err := r.feeds.Describe(h.items, skill.LeadLength)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +99,7 @@ func (r *Ranker) readUnseen(known []*state.Item) ([]rank.Candidate, error) {
 	if err != nil {
 		return nil, err
 	}
-	described, _, err := r.describe(otherThan(known, items), leadLength)
+	described, _, err := r.feeds.Describe(otherThan(known, items), skill.LeadLength)
 	return described, err
 }
 
@@ -118,10 +121,3 @@ func (h *history) excuseSkipped(pages skill.KnownPages) {
 		}
 	}
 }
-
-func (r *Ranker) describe(items []*state.Item, length int) ([]rank.Candidate, []string, error) {
-	return r.feeds.Describe(items, length)
-}
-
-// NeedsFeedName is skill.NeedsFeedName.
-func NeedsFeedName(title string) bool { return skill.NeedsFeedName(title) }

@@ -2,6 +2,7 @@ package triage
 
 import (
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
@@ -11,6 +12,8 @@ type Group struct {
 	Items    []*state.Item // the first leads
 	Openings []string      // of each item, as plain text
 	Outlets  int
+	// Dissenters are those of Items whose headlines disagree with the first one's.
+	Dissenters []*state.Item
 
 	Interests []string // the topics that it matches
 	Words     []string // by which it does
@@ -19,7 +22,7 @@ type Group struct {
 
 // Group forms stories as Rank does, but learns nothing from the past or the vault, which makes it quick.
 func (r *Ranker) Group(items []*state.Item, interests []lists.Interest) ([]Group, error) {
-	described, openings, err := r.describe(items, leadLength)
+	described, openings, err := r.feeds.Describe(items, skill.LeadLength)
 	if err != nil {
 		return nil, err
 	}
@@ -30,18 +33,20 @@ func (r *Ranker) Group(items []*state.Item, interests []lists.Interest) ([]Group
 			group.Items = append(group.Items, items[member])
 			group.Openings = append(group.Openings, openings[member])
 		}
-		for _, interest := range found.Interests {
-			group.Interests = append(group.Interests, interests[interest].Text)
+		for _, match := range found.Matches {
+			group.Interests = append(group.Interests, interests[match.Interest].Text)
+			group.Words = append(group.Words, match.Word)
 		}
+		group.Dissenters = dissenters(group.Items)
 		groups = append(groups, group)
 	}
 	return groups, nil
 }
 
-func interestsForRanking(interests []lists.Interest) []rank.Interest {
-	described := make([]rank.Interest, len(interests))
+func interestsForRanking(interests []lists.Interest) []rank.StatedInterest {
+	described := make([]rank.StatedInterest, len(interests))
 	for i, interest := range interests {
-		described[i] = rank.Interest{Text: interest.Text, Words: interest.Words, Not: interest.Not}
+		described[i] = rank.StatedInterest{Text: interest.Text, Words: interest.Words, Not: interest.Not}
 	}
 	return described
 }

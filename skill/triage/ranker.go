@@ -59,7 +59,7 @@ func (r *Ranker) Rank(items []*state.Item) (*Ranking, error) {
 	items = slices.SortedStableFunc(slices.Values(items), func(a, b *state.Item) int {
 		return cmp.Or(a.Arrived.Compare(b.Arrived), order(a.Feed, b.Feed))
 	})
-	candidates, openings, err := r.describe(items, skill.ExcerptLength)
+	candidates, openings, err := r.feeds.Describe(items, skill.ExcerptLength)
 	if err != nil {
 		return nil, err
 	}
@@ -73,14 +73,14 @@ func (r *Ranker) Rank(items []*state.Item) (*Ranking, error) {
 		candidates[i].Cited = ranking.history.outcomes[item.Number] == rank.Kept
 	}
 
-	owner := rank.Owner{Choices: ranking.history.choices, Pages: ranking.pages.ForRanking()}
+	owner := rank.Owner{
+		Interests: interestsForRanking(interests),
+		Choices:   ranking.history.choices,
+		Pages:     ranking.pages.ForRanking(),
+	}
 	owner.Unseen, err = r.readUnseen(slices.Concat(items, ranking.history.items))
 	if err != nil {
 		return nil, err
-	}
-	for _, interest := range interests {
-		owner.Interests = append(owner.Interests,
-			rank.StatedInterest{Text: interest.Text, Words: interest.Words, Not: interest.Not})
 	}
 	for _, placing := range rank.Stories(candidates, owner) {
 		ranking.Stories = append(ranking.Stories, ranking.newStory(placing, items))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -37,7 +38,7 @@ func (r *Ranker) findStory(item *state.Item) ([]*state.Item, error) {
 		return nil, err
 	}
 	items := append([]*state.Item{item}, around...)
-	described, _, err := r.describe(items, leadLength)
+	described, _, err := r.feeds.Describe(items, skill.LeadLength)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -124,6 +125,9 @@ func (r *Ranking) pagesFor(story *Story, placing rank.Placing) []*vault.PageInfo
 func (r *Ranking) reasons(story *Story, placing rank.Placing) []string {
 	const mostInterests = 3
 	why := []string{}
+	if story.Items[0].Wanted {
+		why = append(why, "saved or starred")
+	}
 	for _, match := range placing.Matches[:min(len(placing.Matches), mostInterests)] {
 		topic := prose.Truncate(r.Interests[match.Interest].Text, longestTopic)
 		if placing.Sunk {
@@ -150,4 +154,30 @@ func (r *Ranking) reasons(story *Story, placing rank.Placing) []string {
 		why = append(why, "from a feed that you often cite")
 	}
 	return why
+}
+
+// dissenters returns a few of the reports whose headlines disagree with the first one's.
+func dissenters(reports []*state.Item) []*state.Item {
+	const most = 2
+	headlines := make([]string, len(reports))
+	for i, report := range reports {
+		headlines[i] = report.Title
+	}
+	minority := facts.Dissenters(headlines)
+	if slices.Contains(minority, 0) {
+		// The lead is the odd one out, so what must be shown is what the others say.
+		for i, report := range reports {
+			if !slices.Contains(minority, i) {
+				return []*state.Item{report}
+			}
+		}
+	}
+	var others []*state.Item
+	for _, i := range minority {
+		isRepeat := slices.ContainsFunc(others, func(other *state.Item) bool { return other.Title == headlines[i] })
+		if !isRepeat && len(others) < most {
+			others = append(others, reports[i])
+		}
+	}
+	return others
 }

@@ -28,6 +28,8 @@ type Result struct {
 type QueuedStory struct {
 	*Story
 	Members []skill.Item
+	// Dissenters are those of Members whose headlines disagree with the lead's.
+	Dissenters []skill.Item
 }
 
 // Run polls as a fetch does, and ranks the queue.
@@ -71,7 +73,11 @@ func RunIn(ctx context.Context, w *skill.Workspace, request skill.FetchRequest, 
 	}
 	t.Interests = ranking.Interests
 	for _, story := range atMostPerFeed(ranking.Stories, cmp.Or(request.MaxPerFeed, w.Settings.MaxPerFeed)) {
-		t.Stories = append(t.Stories, QueuedStory{Story: story, Members: ranker.membersOf(story, ranking, request.Brief)})
+		queued := QueuedStory{Story: story, Members: ranker.membersOf(story, ranking, request.Brief)}
+		for _, dissenter := range dissenters(story.Items) {
+			queued.Dissenters = append(queued.Dissenters, queued.Members[slices.Index(story.Items, dissenter)])
+		}
+		t.Stories = append(t.Stories, queued)
 	}
 	// Past the deadline the ranking is still printed, so what it found is saved too.
 	ctx = context.WithoutCancel(ctx)

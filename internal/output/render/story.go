@@ -173,7 +173,7 @@ func continuation(earlier *triage.Continuation) string {
 func storyLine(story triage.QueuedStory, length int) string {
 	lead := story.Members[0]
 	line := lead.ID + " "
-	if triage.NeedsFeedName(lead.Title) {
+	if skill.NeedsFeedName(lead.Title) {
 		line += prose.Escape(prose.Truncate(lead.Feed, shortNameLength)) + ": "
 	}
 	line += headline(lead, length)
