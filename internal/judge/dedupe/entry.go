@@ -7,6 +7,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 )
 
 // minBodyWords keeps teasers such as "Read the full story on our site" from being compared.
@@ -14,13 +15,12 @@ const minBodyWords = 16
 
 // entry is an item prepared for comparison.
 type entry struct {
-	*Item
+	Item
 	title, body wording
 	page        uint64 // hash of the canonical link, 0 without one
 	document    uint64 // likewise, without its anchor
 	onForge     bool   // a commit or release, whose title means something only within its project
 	homePage    bool
-	longTitle   bool
 
 	details map[string]bool // see ownDetails
 
@@ -30,16 +30,20 @@ type entry struct {
 }
 
 func newEntries(items []Item, o Options) []entry {
-	entries := make([]entry, len(items))
-	for i := range items {
-		entries[i] = newEntry(&items[i], o)
+	entries := parallel.Map(items, newEntry)
+	if o.CompareBodies {
+		for i := range entries {
+			if body := newWording(entries[i].Text()); len(body.words) >= minBodyWords {
+				entries[i].body = body
+			}
+		}
 	}
 	markHabits(entries, o.Threshold)
 	return entries
 }
 
-func newEntry(item *Item, o Options) entry {
-	e := entry{Item: item, title: newWording(item.Title), longTitle: isLong(item.Title)}
+func newEntry(item Item) entry {
+	e := entry{Item: item, title: newWording(item.Title)}
 	if page := link.Canonical(item.Link); page != "" {
 		document, _, _ := strings.Cut(page, "#")
 		e.page = xxhash.Sum64String(page)
@@ -47,12 +51,6 @@ func newEntry(item *Item, o Options) entry {
 		e.homePage = !strings.ContainsAny(page, "/?#")
 		e.sharedPage = !strings.Contains(item.Link, "://")
 		e.onForge = strings.Contains(page, "/commit/") || strings.Contains(page, "/releases/tag/")
-	}
-	if o.CompareBodies {
-		body := newWording(item.Text())
-		if len(body.words) >= minBodyWords {
-			e.body = body
-		}
 	}
 	return e
 }
@@ -63,7 +61,7 @@ func markHabits(entries []entry, threshold float64) {
 	retitled := func(a, b *entry) bool { return !a.title.restates(&b.title, threshold) }
 	redated := func(a, b *entry) bool { return !a.within(repostWindow, b) }
 	pages := reused(entries, func(e *entry) uint64 { return e.page }, func(a, b *entry) bool {
-		return retitled(a, b) || redated(a, b) || (!a.title.distinctive && a.TextSum != b.TextSum)
+		return retitled(a, b) || redated(a, b) || (!a.title.is().distinctive && a.TextSum != b.TextSum)
 	})
 	bodies := reused(entries, func(e *entry) uint64 { return e.TextSum }, retitled)
 	titles := reused(entries, func(e *entry) uint64 { return e.title.exact }, redated)

@@ -72,7 +72,7 @@ func (x *index) appendRarest(keys []uint64, text *wording) []uint64 {
 	x.rankBuffer = ranked
 	mayDiffer := int(max(0, 1-x.threshold)*float64(len(ranked)) + 1e-9)
 	for _, rank := range ranked[:min(mayDiffer+1, maxKeysPerText, len(ranked))] {
-		keys = append(keys, mix(0, rank))
+		keys = append(keys, mix(text.numbers, rank))
 	}
 	return keys
 }

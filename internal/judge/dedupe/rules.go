@@ -34,13 +34,15 @@ func editionsConflict(a, b string) bool {
 // areCopies goes by titles, texts and times, for two items whose links do not settle it.
 func areCopies(a, b *entry, threshold float64) bool {
 	switch {
-	case a.title.generic && a.bothDated(b) && a.Published.YearDay() != b.Published.YearDay():
+	case !a.title.resembles(&b.title, threshold) && !similarBody(a, b, threshold):
+		return false
+	case a.title.is().generic && a.bothDated(b) && a.Published.YearDay() != b.Published.YearDay():
 		return false
 	case (a.series || b.series) && (!a.bothDated(b) || !a.within(seriesWindow, b)):
 		return false
 	case a.title.exact == b.title.exact && a.page != 0 && a.page == b.page && a.TextSum == b.TextSum:
 		return a.within(repostWindow, b)
-	case a.title.blank, b.title.blank, a.onForge && b.onForge && a.page != b.page:
+	case a.title.is().blank, b.title.is().blank, a.onForge && b.onForge && a.page != b.page:
 		return false
 	case a.Feed == b.Feed:
 		return isRepost(a, b, threshold)
@@ -59,7 +61,7 @@ func isRepost(a, b *entry, threshold float64) bool {
 		return false
 	}
 	if sameBody(a, b, threshold) {
-		return a.title.distinctive || a.bothDated(b)
+		return a.title.is().distinctive || a.bothDated(b)
 	}
 	if a.page == b.page && a.hasOwnPage() {
 		return true
@@ -69,7 +71,7 @@ func isRepost(a, b *entry, threshold float64) bool {
 
 func isSyndicated(a, b *entry, threshold float64) bool {
 	if a.title.exact == b.title.exact && sameBody(a, b, threshold) {
-		return a.title.distinctive || a.within(newsWindow, b)
+		return a.title.is().distinctive || a.within(newsWindow, b)
 	}
 	if !a.within(newsWindow, b) {
 		return false
@@ -77,15 +79,15 @@ func isSyndicated(a, b *entry, threshold float64) bool {
 	if similarBody(a, b, threshold) {
 		return true
 	}
-	return titlesSuffice(a, b) && a.title.resembles(&b.title, threshold) && !sameTitleByChance(a, b)
+	return titlesSuffice(a, b) && !sameTitleByChance(a, b)
 }
 
 // titlesSuffice reports whether matching titles need no body to back them.
 // Short ones recur by chance: "Elevated API error rates".
 func titlesSuffice(a, b *entry) bool {
 	sameLink := a.page != 0 && a.page == b.page
-	bothLong := a.longTitle && b.longTitle
-	return a.title.distinctive && b.title.distinctive && (sameLink || bothLong)
+	bothLong := a.title.is().long && b.title.is().long
+	return a.title.is().distinctive && b.title.is().distinctive && (sameLink || bothLong)
 }
 
 func sameBody(a, b *entry, threshold float64) bool {

@@ -5,7 +5,6 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -23,16 +22,15 @@ type word struct {
 
 // wording is a title or body, reduced to what comparison needs.
 type wording struct {
-	plain  string
-	words  []word // distinct, sorted by hash
-	sketch uint64 // a bit for each word, to dismiss most pairs at a glance
-	exact  uint64 // hash of all the words, in order
+	plain   string
+	words   []word // distinct, sorted by hash
+	sketch  uint64 // a bit for each word, to dismiss most pairs at a glance
+	exact   uint64 // hash of all the words, in order
+	numbers uint64 // likewise, of those that have digits
 
-	statement *facts.Statement // read only once another text has nearly the same words
-
-	distinctive bool // two authors would hardly choose it for different stories
-	generic     bool // only everyday words: "Weekly links"
-	blank       bool // names no subject: "", "Untitled", "v2.0", "Release 3"
+	// These cost more, and are read only once another text has nearly the same words.
+	statement *facts.Statement
+	kind      *titleKind
 }
 
 // tokens returns the words of a text, split at dots too, so that each part of a version or a date is a number.
@@ -40,31 +38,19 @@ func tokens(plain string) []string {
 	return text.Words(strings.ReplaceAll(plain, ".", " "))
 }
 
-// tally measures a text in half words, as a CJK pair overlaps its neighbours.
-type tally struct {
-	length       int // of all but numbers
-	subject      int // of the words that say what it is about
-	hasNumber    bool
-	hasFact      bool
-	aboutRelease bool
-}
-
 func newWording(plain string) wording {
 	plain = plain[:min(len(plain), maxTextBytes)]
 	all := tokens(plain)
-	w := wording{plain: plain, words: make([]word, 0, len(all))}
-	var counts tally
-	for _, token := range all {
-		w.add(token, &counts)
+	w := wording{plain: plain, words: make([]word, len(all))}
+	for position, token := range all {
+		hash := xxhash.Sum64String(token)
+		w.words[position] = word{hash: uint32(hash), position: int32(position)}
+		w.sketch |= 1 << (hash % 64)
+		w.exact = mix(w.exact, hash)
+		if text.HasDigit(token) {
+			w.numbers = mix(w.numbers, hash)
+		}
 	}
-	w.blank = counts.subject == 0 && (counts.hasNumber || counts.hasFact || counts.length == 0)
-	if hasVersion(plain) {
-		counts.subject += 4 // a name with a version is as telling as three words
-	} else if counts.hasNumber && counts.length >= 4 && !counts.aboutRelease {
-		w.blank = false // "My 2026 in review" is plain, but it is a title
-	}
-	w.generic = counts.subject == 0
-	w.distinctive = counts.isDistinctive()
 	slices.SortFunc(w.words, func(a, b word) int {
 		return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.position, b.position))
 	})
@@ -72,69 +58,12 @@ func newWording(plain string) wording {
 	return w
 }
 
-func (w *wording) add(token string, counts *tally) {
-	hash := xxhash.Sum64String(token)
-	w.words = append(w.words, word{hash: uint32(hash), position: int32(len(w.words))})
-	w.sketch |= 1 << (hash % 64)
-	w.exact = mix(w.exact, hash)
-	switch classify(token) {
-	case numberWord:
-		counts.hasNumber = true
-	case factWord:
-		counts.hasFact = true
-		counts.length += 2
-	case commonWord:
-		counts.length += 2
-		if strings.HasPrefix(token, "releas") || token == "version" || token == "available" {
-			counts.aboutRelease = true
-		}
-	case subjectWord:
-		counts.length += 2
-		counts.subject += 2
-	case cjkPair:
-		counts.length++
-		counts.subject++
+// is returns what kind of title the text makes.
+func (w *wording) is() *titleKind {
+	if w.kind == nil {
+		w.kind = readTitleKind(w.plain)
 	}
-}
-
-// isDistinctive asks for four words of which three name the subject, or five of which two do.
-func (t tally) isDistinctive() bool {
-	withNumber := t.length
-	if t.hasNumber {
-		withNumber += 2
-	}
-	return (withNumber >= 8 && t.subject >= 6) || (t.length >= 10 && t.subject >= 4)
-}
-
-// isLong reports whether a title has five words. Two CJK characters make a word.
-func isLong(title string) bool {
-	halves, inWord := 0, false
-	for _, r := range title {
-		switch {
-		case text.IsCJK(r):
-			halves++
-			inWord = false
-		case unicode.IsSpace(r):
-			inWord = false
-		case !inWord && text.IsWordRune(r):
-			halves += 2
-			inWord = true
-		}
-		if halves >= 10 {
-			return true
-		}
-	}
-	return false
-}
-
-// hasVersion reports whether a text has a dot between two digits.
-func hasVersion(plain string) bool {
-	for i := 1; i+1 < len(plain); i++ {
-		if plain[i] == '.' && unicode.IsDigit(rune(plain[i-1])) && unicode.IsDigit(rune(plain[i+1])) {
-			return true
-		}
-	}
-	return false
+	return w.kind
 }
 
 // mix adds value to a hash of a sequence, in which order counts.
@@ -151,7 +80,7 @@ func (w *wording) resembles(other *wording, threshold float64) bool {
 	total := len(w.words) + len(other.words)
 	similar := func(shared int) bool { return float64(shared)/float64(total-shared) >= threshold }
 	atMost := (total - bits.OnesCount64(w.sketch^other.sketch)) / 2
-	if !similar(atMost) {
+	if w.numbers != other.numbers || !similar(atMost) {
 		return false
 	}
 	shared := w.shared(other, make([][2]int32, 0, 32))
