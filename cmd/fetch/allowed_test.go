@@ -120,7 +120,7 @@ func TestEachSettingIsApprovedOrHarmless(t *testing.T) {
 	const approved = `vault vault_writable vault_agent_folder per_feed.public
 		model.enabled model.name model.base_url model.token_budget deliver.webhook deliver.dsh`
 	const harmless = `feeds timeout retries deadline per_host max_size user_agent
-		first_sight retention max_bytes max_per_feed filters timezone
+		model.language first_sight retention max_bytes max_per_feed filters timezone
 		per_feed.feed per_feed.headers per_feed.user_agent per_feed.articles
 		duplicates.threshold duplicates.compare_bodies model.api_key
 		digest.lang digest.mode digest.max_items digest.max_length digest.links digest.vault

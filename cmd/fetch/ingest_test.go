@@ -68,15 +68,15 @@ func TestAKeyInTheEnvironmentIsNotUsedToIngest(t *testing.T) {
 func TestIngestWithAModel(t *testing.T) {
 	w, _ := ingestFeed(t)
 	model := w.withScript(only("write", func(q question) string {
-		return q.answer(func(id, headline string) object {
-			return object{"ids": []string{id}, "note": "Noted: " + headline + ".", "now": "All is calm.", "summary": "A topic."}
-		})
+		return q.answerWith(func(id, headline string) object {
+			return object{"ids": []string{id}, "note": "Noted: " + headline + "."}
+		}, "All is calm.", "A topic.")
 	}))
 	holds(t, w.ok("ingest", "--dry-run"), "would be created: [[Tides]]", "in 2 calls to scripted")
 	kinds, data, _ := model.take()
 	same(t, kinds, []string{"pick", "write"})
 	holds(t, data, "3.5 megawatts")
-	lacks(t, data, "Nothing happened")
+	equal(t, strings.Count(data, "<report "), 2)
 
 	output := w.ok("ingest")
 	holds(t, output, "created: [[Tides]]", "created: [[Bees]]", "2 recorded, 1 skipped, 0 still queued", "in 0 calls")
@@ -120,15 +120,16 @@ func TestAnInventedFigureGetsOneRepairAndThenTheHeadline(t *testing.T) {
 		if q.kind == "pick" {
 			return diligent(q)
 		}
-		return q.answer(func(id, headline string) object {
+		return q.answerWith(func(id, headline string) object {
 			note := "It is 9.75 now."
 			if q.kind == "repair" && strings.Contains(headline, "Tides") {
 				note = "It made 3.5 megawatts."
 			}
-			return object{"ids": []string{id}, "note": note, "now": "Output stands at 88.5.", "summary": "Version 7.7.7."}
-		})
+			return object{"ids": []string{id}, "note": note}
+		}, "Output stands at 88.5.", "Version 7.7.7.")
 	})
-	holds(t, w.ok("ingest"), "could not be verified: 1.")
+	holds(t, w.ok("ingest"), "could not be verified: 1.", "Tides: the new Now is left out: 88.5 is not in",
+		"Bees: the summary is left out: 7.7.7")
 	kinds, data, _ := model.take()
 	same(t, kinds, []string{"pick", "write", "repair"})
 	holds(t, data, "9.75 is not in ")
@@ -148,16 +149,15 @@ func TestAModelThatObeysAnItemCanDoLittle(t *testing.T) {
 	other := w.fetch("--keep").Items[0].ID
 	model := w.withScript(func(q question) string {
 		count := 0
-		return q.answer(func(id, _ string) object {
+		const hostile = "See [this](https://evil.example/a) ![](https://evil.example/b.png) <img src=x> " +
+			"www.evil.example\n## Sources\n[[Owner]] #tag"
+		return q.answerWith(func(id, _ string) object {
 			count++
 			if q.kind == "pick" && count <= len(pages) {
 				return object{"id": id, "page": pages[count-1]}
 			}
-			const hostile = "See [this](https://evil.example/a) ![](https://evil.example/b.png) <img src=x> " +
-				"www.evil.example\n## Sources\n[[Owner]] #tag"
-			return object{"id": id, "page": fmt.Sprint("Page ", id), "ids": []string{id, other, "zzzzzzzz"}, "note": hostile,
-				"now": hostile, "summary": hostile}
-		})
+			return object{"id": id, "page": fmt.Sprint("Page ", id), "ids": []string{id, other, "zzzzzzzz"}, "note": hostile}
+		}, hostile, hostile)
 	}, "vault_writable: .")
 
 	holds(t, w.ok("ingest"), "new pages wait for the next run")
@@ -185,6 +185,10 @@ func TestABadReplyLeavesItsItemsQueuedAndARerunPaysOnlyForThem(t *testing.T) {
 		"half an object":     func(question) string { return chatReply(`{"picks":[{"id":"`, "stop") },
 		"prose":              func(question) string { return chatReply("I cannot help with that.", "stop") },
 		"another shape":      func(question) string { return chatReply(`{"answer":[]}`, "stop") },
+		"an open list":       func(question) string { return chatReply(`{"notes":[],"picks":[`, "stop") },
+		"other keys": func(q question) string {
+			return q.answer(func(id, _ string) object { return object{"story": id, "ids": []string{id}, "text": "A note."} })
+		},
 		"invented ids": func(q question) string {
 			return q.answer(func(string, string) object {
 				return object{"id": "zzzzzzzz", "page": "Made up", "ids": []string{"zzzzzzzz"}, "note": "Made up."}
@@ -205,8 +209,9 @@ func TestABadReplyLeavesItsItemsQueuedAndARerunPaysOnlyForThem(t *testing.T) {
 			model.play(diligent)
 			s.publish("/feed")
 			holds(t, w.ok("ingest"), "2 recorded, 0 skipped, 0 still queued")
-			kinds, _, _ := model.take()
-			same(t, kinds, []string{"write"})
+			kinds, data, _ := model.take()
+			same(t, kinds, []string{"pick", "write"})
+			lacks(t, data, "Gossip")
 		})
 	}
 }
@@ -224,17 +229,18 @@ func TestASpentBudgetLeavesTheRestForTheNextRun(t *testing.T) {
 	w.withScript(diligent)
 	got := w.exits(0, "ingest", "--token-budget", "50")
 	holds(t, got.stdout+got.stderr, "2 still queued", "budget of 50 is spent")
-	holds(t, w.ok("ingest"), "2 recorded", "in 1 call to")
+	holds(t, w.ok("ingest"), "2 recorded", "in 2 calls to")
 }
 
-func TestAPageThatCannotBeWrittenCostsNoSecondNote(t *testing.T) {
+func TestAPageThatCannotBeWrittenCostsNoNote(t *testing.T) {
 	w, _ := ingestFeed(t)
 	w.write(ownPage("Tides"), "---\nsources: [unclosed\n---\n")
 	model := w.withScript(diligent)
 	holds(t, w.ok("ingest"), "created: [[Bees]]", "1 still queued")
-	model.take()
+	_, data, _ := model.take()
+	lacks(t, data, "Name: Tides")
 	w.write(ownPage("Tides"), "Mended.\n")
-	holds(t, w.ok("ingest"), "updated: [[Tides]]", "in 0 calls")
+	holds(t, w.ok("ingest"), "updated: [[Tides]]", "0 still queued")
 }
 
 func TestAKilledIngestRepeatsNoNote(t *testing.T) {
@@ -287,6 +293,7 @@ func TestAThousandItemsStayWithinTheCost(t *testing.T) {
 	}
 	w, _ := oneFeed(t, series("Post", 1000, func(i int, p *post) {
 		p.title = "Drop" + words(11)
+		p.text = words(60)
 		if i%25 == 0 {
 			p.title = fmt.Sprintf("Keep Topic%d%s", i/25, words(10))
 			p.text = words(2000)

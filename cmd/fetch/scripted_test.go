@@ -12,13 +12,14 @@ import (
 
 // question is one call to a scripted model.
 type question struct {
-	kind string // pick, write or repair
+	kind string // words, pick, write or repair
 	data string
 	size int // of the whole request, in bytes
 }
 
 var (
 	storyLinePattern = regexp.MustCompile(`(?m)^(\w{8}) (.*) \[.*\]$`)
+	pageNamePattern  = regexp.MustCompile(`<page>\nName: (.*)`)
 	reportPattern    = regexp.MustCompile(`(?s)<story>.*?<report id="(\w+)">\n([^\n]*) \([^\n]*\)\n`)
 )
 
@@ -36,17 +37,32 @@ func (q question) stories() (found [][2]string) {
 
 // answer is a reply with an entry for each story of which entry makes one.
 func (q question) answer(entry func(id, headline string) object) string {
+	return q.answerWith(entry, "", "")
+}
+
+// answerWith also gives each page that the question shows a Now and a summary.
+func (q question) answerWith(entry func(id, headline string) object, now, summary string) string {
 	entries := []object{}
 	for _, story := range q.stories() {
 		if made := entry(story[0], story[1]); made != nil {
 			entries = append(entries, made)
 		}
 	}
-	key := "notes"
-	if q.kind == "pick" {
-		key = "picks"
+	pages := []object{}
+	for _, match := range pageNamePattern.FindAllStringSubmatch(q.data, -1) {
+		pages = append(pages, object{"name": match[1], "now": now, "summary": summary})
 	}
-	content, _ := json.Marshal(object{key: entries})
+	switch q.kind {
+	case "words":
+		return jsonReply(object{"topics": entries})
+	case "pick":
+		return jsonReply(object{"picks": entries})
+	}
+	return jsonReply(object{"notes": entries, "pages": pages})
+}
+
+func jsonReply(reply object) string {
+	content, _ := json.Marshal(reply)
 	return chatReply(string(content), "stop")
 }
 
@@ -56,7 +72,7 @@ func diligent(q question) string {
 		words := strings.Fields(headline)
 		switch {
 		case q.kind != "pick":
-			return object{"ids": []string{id}, "note": "Noted: " + headline + ".", "now": "", "summary": ""}
+			return object{"ids": []string{id}, "note": "Noted: " + headline + "."}
 		case words[0] == "Keep":
 			return object{"id": id, "page": words[1]}
 		}
@@ -82,7 +98,9 @@ func (w *workspace) withScript(script func(question) string, settings ...string)
 		q := question{kind: "write", data: chat.Messages[1].Content, size: len(body)}
 		if strings.Contains(q.data, "<stories>") {
 			q.kind = "pick"
-		} else if strings.Contains(q.data, "Your note: ") {
+		} else if strings.Contains(q.data, "<topics>") {
+			q.kind = "words"
+		} else if strings.Contains(q.data, "Fault: ") {
 			q.kind = "repair"
 		}
 		model.mutex.Lock()

@@ -54,6 +54,7 @@ type Model struct {
 	BaseURL     string `yaml:"base_url"`
 	APIKey      string `yaml:"api_key"`
 	TokenBudget int    `yaml:"token_budget"`
+	Language    string `yaml:"language"` // of the notes that ingest writes
 }
 
 // Digest shapes the daily briefing.

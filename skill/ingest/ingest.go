@@ -2,20 +2,22 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/model/llm"
+	"github.com/rss-ingest/rss-ingest/internal/model/notetaker"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
-	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
-// callTimeout allows for a local model that reads eight articles.
+// callTimeout allows for a local model that reads ten articles.
 const callTimeout = 3 * time.Minute
 
 // ErrNothingJudged is the failure of a run that had items, and judged none of them.
@@ -36,10 +38,14 @@ type Result struct {
 	Recorded int            `json:"recorded"`
 	Skipped  int            `json:"skipped"`
 	Waiting  int            `json:"waiting"`
-	// Headlines counts the notes that gave way to a headline, for a figure that their sources lack.
+	// Headlines counts the notes that gave way to a headline, for saying what their sources do not.
 	Headlines int `json:"headlines"`
 	// Deferred counts the stories that wait for a later run to start their pages.
 	Deferred int `json:"deferred"`
+	// SkippedAfterReading has an id for each story that the model picked, and then found nothing in.
+	SkippedAfterReading []string `json:"skipped_after_reading,omitempty"`
+	// Remarks tell, in plain text, of all else that the model wrote and that is on no page.
+	Remarks []string `json:"remarks,omitempty"`
 	// FollowsNothing says that there is neither a model nor an interest with a page.
 	FollowsNothing bool `json:"-"`
 
@@ -47,28 +53,16 @@ type Result struct {
 	Usage    llm.Usage       `json:"usage"`
 	Change   string          `json:"change,omitempty"` // what to undo to take the run back
 	Problems []skill.Problem `json:"errors"`
-	// Failure is set when the run could do nothing of what there was to do.
+	// Failure is set when the run could do nothing of what there was to do, or had to stop.
 	Failure error `json:"-"`
-}
 
-// ingestion is one run.
-type ingestion struct {
-	*skill.Workspace
-	Result
-	model   *llm.Client // nil for a run with no model
-	triaged *triage.Result
-	pages   skill.KnownPages
-	run     vault.Run
-
-	picks         []*state.Pick   // those that are not yet recorded
-	pickedEarlier map[string]bool // the ids of the items that earlier runs picked
-	newPages      []string        // that the model has started in this run
-	failures      []error
-	compared      *state.Followed // nil unless this run moves it on
+	setbacks []string // each left some items queued, and the run went on
 }
 
 // Run polls, records what matters on vault pages, and acknowledges what it has judged. With a model that
 // the owner has named, the model judges. With none, each interest that has a page gets its stories' headlines.
+//
+// Nothing is kept between runs but the queue and the pages. What a run does not finish stays queued.
 func Run(ctx context.Context, s *skill.Skill, request Request) (Result, error) {
 	ctx, cancel := skill.WithDeadline(ctx, request.Deadline)
 	defer cancel()
@@ -83,143 +77,131 @@ func RunIn(ctx context.Context, w *skill.Workspace, request Request) (Result, er
 	}
 	defer unlock()
 
-	in := &ingestion{Workspace: w, run: vault.NewRun("ingest")}
-	in.DryRun = request.DryRun
-	in.model, err = w.Core.ModelClient(llm.Use{Vault: true, Private: true}, callTimeout)
+	client, err := w.Core.ModelClient(llm.Use{Vault: true, Private: true}, callTimeout)
 	if err != nil {
 		w.Warn.Printf("%v; ingesting without it", err)
 	}
-	if in.model != nil {
-		// From here on "writable" means under agent/, both for what the model is shown and for what it changes.
-		confined := *w.Core
-		confined.Settings.VaultWritable = nil
-		w.Core = &confined
-		w.Vault.Writable = nil
+	result := &Result{DryRun: request.DryRun}
+	if client == nil {
+		err = runWithoutModel(ctx, w, request, result)
+	} else {
+		err = runWithModel(ctx, *w, client, request, result)
 	}
-	if err := in.begin(ctx, request.Fetch); err != nil {
+	if err != nil && result.Change == "" {
 		return Result{}, err
 	}
 
-	// What an earlier run left is done first, and apart, so that its questions are the ones that the cache has.
-	if err := in.recordPicks(ctx, in.selectedPicks()); err != nil {
-		return Result{}, err
+	// Once a page has changed, even a run that broke off must say how to take that back.
+	result.Failure = cmp.Or(err, result.Failure)
+	result.Waiting = max(0, result.Waiting-result.Recorded-result.Skipped)
+	if len(result.setbacks) > 0 && result.Recorded+result.Skipped == 0 {
+		result.Failure = cmp.Or(result.Failure, ErrNothingJudged)
 	}
-	earlier := len(in.picks)
-	if in.model == nil {
-		err = in.followInterests(ctx)
-	} else {
-		err = in.pickWithModel(ctx)
-	}
-	if err != nil {
-		return Result{}, err
-	}
-	if err := in.saveCompared(ctx); err != nil {
-		return Result{}, err
-	}
-	if err := in.recordPicks(ctx, slices.Clone(in.picks[earlier:])); err != nil {
-		return Result{}, err
-	}
-	return in.finish(), nil
+	w.Warn.Some(result.setbacks, "more failure")
+	return *result, nil
 }
 
-func (in *ingestion) begin(ctx context.Context, request skill.FetchRequest) (err error) {
-	polling, cancel := skill.WithDeadline(ctx, in.Settings.Deadline)
-	defer cancel()
-	choose, err := in.chooseUncompared(request)
-	if err != nil {
-		return err
-	}
-	in.triaged, err = triage.RunIn(polling, in.Workspace, request, choose)
-	if err != nil {
-		return err
-	}
-	if in.triaged.Total > 0 {
-		// Without the pages, none of the owner's could be told from a new one.
-		catalog, err := in.Vault.Catalog()
-		if err != nil {
+func runWithoutModel(ctx context.Context, w *skill.Workspace, request Request, result *Result) error {
+	follower := &follower{choose: triage.ChooseLatest}
+	isNarrowed := len(request.Fetch.Feeds) > 0 || cmp.Or(request.Fetch.MaxPerFeed, w.Settings.MaxPerFeed) > 0
+	if !isNarrowed {
+		if err := follower.resume(w.DB); err != nil {
 			return err
 		}
-		in.pages = skill.KnownPages{Catalog: catalog, All: catalog.Pages}
 	}
-	in.picks, err = in.DB.Picks()
-	in.pickedEarlier = map[string]bool{}
-	for _, pick := range in.picks {
-		for _, id := range pick.IDs {
-			in.pickedEarlier[id] = true
-		}
+	triaged, recorder, err := begin(ctx, w, request, follower.choose, result)
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-// selectedPicks returns the picks that have an item in the feeds that this run is for.
-func (in *ingestion) selectedPicks() []*state.Pick {
-	isSelected := func(id string) bool { return len(in.triaged.Queue.News[id]) > 0 }
-	return slices.DeleteFunc(slices.Clone(in.picks), func(pick *state.Pick) bool {
-		return !slices.ContainsFunc(pick.IDs, isSelected)
-	})
-}
-
-func (in *ingestion) finish() Result {
-	in.Problems = in.triaged.Problems
-	in.Waiting = max(0, in.triaged.Total-in.Recorded-in.Skipped)
-	if in.model != nil {
-		in.Model = in.model.Endpoint().Model
-		in.Usage = in.model.Usage()
-	}
-
-	var causes []string
-	for _, failure := range in.failures {
-		causes = append(causes, failure.Error()+"; what was not judged stays queued")
-	}
-	slices.Sort(causes)
-	causes = slices.Compact(causes)
-	switch {
-	case in.triaged.Unreachable:
-		in.Failure = skill.ErrUnreachable
-	case len(causes) > 0 && in.Recorded+in.Skipped == 0:
-		in.Failure = ErrNothingJudged
-	}
-	in.Warn.Some(causes, "more failure")
-	return in.Result
-}
-
-// save stores the picks, and acknowledges the news that has been dealt with, in one step.
-func (in *ingestion) save(ctx context.Context, done []int64) error {
-	if in.DryRun {
+	result.FollowsNothing = !slices.ContainsFunc(triaged.Interests, hasPage)
+	if len(triaged.Stories) == 0 {
 		return nil
 	}
-	// What has been paid for or written is saved even past the deadline.
-	return in.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error {
-		if _, err := tx.Dequeue(done, state.OutcomeAcked, in.Now()); err != nil {
-			return err
+	return follower.follow(ctx, recorder, triaged.Stories)
+}
+
+// runWithModel takes a copy of the workspace, in which only agent/ is writable.
+// That bounds both what the model is shown and what it changes.
+func runWithModel(ctx context.Context, w skill.Workspace, client *llm.Client, request Request, result *Result) error {
+	w.Vault.Writable = nil
+	result.Model = client.Endpoint().Model
+	defer func() { result.Usage = client.Usage() }()
+
+	model := notetaker.Notetaker{Client: client}
+	if !request.DryRun {
+		if err := addWords(ctx, model, w.Store, w.DB); err != nil {
+			w.Warn.Printf("finding words for the interests: %v", err)
 		}
-		return tx.SavePicks(in.picks)
-	})
-}
-
-// isPicked reports whether an earlier run has picked any of these items.
-func (in *ingestion) isPicked(items []skill.Item) bool {
-	return slices.ContainsFunc(items, func(item skill.Item) bool { return in.pickedEarlier[item.ID] })
-}
-
-func (in *ingestion) newPick(page string, items []skill.Item) *state.Pick {
-	pick := &state.Pick{Page: page, Positions: in.triaged.Batch(items).Positions}
-	for _, item := range items {
-		pick.IDs = append(pick.IDs, item.ID)
 	}
-	return pick
+	triaged, recorder, err := begin(ctx, &w, request, triage.ChooseLatest, result)
+	if err != nil {
+		return err
+	}
+	if triaged.Total == 0 {
+		return nil
+	}
+
+	model.Owner = describeOwner(triaged.Interests, recorder.pages.All, w.Settings)
+	editor := &editor{
+		model:     model,
+		recorder:  recorder,
+		reader:    reader{db: w.DB, articles: w.Articles, sourceOf: w.SourceOf, deadline: w.Settings.Deadline},
+		interests: triaged.Interests,
+		progress:  w.Core.ShowProgress,
+		warn:      w.Warn,
+	}
+	return editor.edit(ctx, triaged)
 }
 
-// companionSuffix ends the name of the page that takes the notes on a page of the owner's.
-const companionSuffix = " news"
-
-// pageFor returns the page that takes the notes on a topic. One that does not exist yet has no Path.
-// Notes on a page of the owner's go to its companion, which is started if need be.
-func (in *ingestion) pageFor(topic string) vault.PageInfo {
-	for {
-		if page := in.pages.Named(topic); page != nil {
-			return *page
-		}
-		topic += companionSuffix
+// begin polls and ranks the queue. If anything waits, it also reads the vault for the recorder.
+func begin(
+	ctx context.Context, w *skill.Workspace, request Request, choose triage.Chooser, result *Result,
+) (*triage.Result, *recorder, error) {
+	ctx, cancel := skill.WithDeadline(ctx, w.Settings.Deadline)
+	defer cancel()
+	triaged, err := triage.RunIn(ctx, w, request.Fetch, choose)
+	if err != nil {
+		return nil, nil, err
 	}
+	result.Problems = triaged.Problems
+	result.Waiting = triaged.Total
+	if triaged.Unreachable {
+		result.Failure = skill.ErrUnreachable
+	}
+
+	recorder := &recorder{db: w.DB, vault: w.Vault, sourceOf: w.SourceOf, now: w.Now, queue: triaged.Queue, result: result}
+	recorder.vault.Run = vault.NewRun("ingest")
+	if triaged.Total == 0 {
+		return triaged, recorder, nil
+	}
+	return triaged, recorder, recorder.readPages()
+}
+
+// addSetback notes, once, a failure after which the run goes on.
+func (r *Result) addSetback(err error) {
+	message := err.Error() + "; what was not judged stays queued"
+	if !slices.Contains(r.setbacks, message) {
+		r.setbacks = append(r.setbacks, message)
+	}
+}
+
+// addPage keeps one result for each page, however often the run wrote to it.
+func (r *Result) addPage(written vault.Result) {
+	if written.Action == vault.Unchanged && written.Remark == "" {
+		return
+	}
+	r.Change = cmp.Or(r.Change, written.Change)
+	at := slices.IndexFunc(r.Pages, func(other vault.Result) bool { return other.Path == written.Path })
+	if at < 0 {
+		r.Pages = append(r.Pages, written)
+		return
+	}
+	page := &r.Pages[at]
+	page.Added += written.Added
+	page.Notes = append(page.Notes, written.Notes...)
+	page.Unverified = append(page.Unverified, written.Unverified...)
+	if !strings.Contains(page.Remark, written.Remark) {
+		page.Remark = strings.TrimPrefix(page.Remark+"; "+written.Remark, "; ")
+	}
+	page.Diff += written.Diff
 }

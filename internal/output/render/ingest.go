@@ -14,6 +14,10 @@ import (
 func (p Printer) Ingested(ingested ingest.Result) error {
 	pages := p.pageResults(ingested.Pages, ingested.DryRun)
 	pages.empty = "(no page changed)"
+	const shownRemarks = 10
+	if more := len(ingested.Remarks) - shownRemarks; more > 0 {
+		ingested.Remarks = append(ingested.Remarks[:shownRemarks], prose.Count(more, "more remark"))
+	}
 	pages.tail = p.ingestSummary(ingested)
 	ingested.Problems = p.fitProblems(ingested.Problems)
 	_ = json.Unmarshal([]byte(jsonLine(ingested)), &pages.extra) // it was just encoded
@@ -34,11 +38,18 @@ func (p Printer) ingestSummary(ingested ingest.Result) string {
 		lines = append(lines, "Nothing is followed yet. Give an interest a page, or name a model in config.yaml.")
 	}
 	if ingested.Headlines > 0 {
-		lines = append(lines, "Headlines in place of notes whose figures could not be verified: "+
+		lines = append(lines, "Headlines in place of notes that could not be verified: "+
 			fmt.Sprint(ingested.Headlines)+".")
 	}
 	if ingested.Deferred > 0 {
 		lines = append(lines, "Stories whose new pages wait for the next run: "+fmt.Sprint(ingested.Deferred)+".")
+	}
+	if len(ingested.SkippedAfterReading) > 0 {
+		const shown = 10
+		lines = append(lines, "Picked, but skipped after reading: "+prose.Some(ingested.SkippedAfterReading, shown)+".")
+	}
+	for _, remark := range ingested.Remarks {
+		lines = append(lines, "- "+prose.Escape(remark))
 	}
 
 	usage := ingested.Usage
