@@ -34,7 +34,7 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.Source, force bool) (
 	round.Stored = stored
 	round.Idle = func() bool {
 		// Damage is left for the poll's own work, or for a search, to find.
-		more, _ := p.db.IndexSome(network)
+		more, _ := p.db.IndexSome(network, state.SliceItems)
 		return more
 	}
 	intake := p.newIntake(round.Now)

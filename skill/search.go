@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -62,7 +64,7 @@ func (s *Skill) Search(ctx context.Context, request SearchRequest) (Found, error
 		if err != nil {
 			return Found{}, err
 		}
-		results, err := w.searchArchive(ctx, query, among, request.resultsNeeded())
+		results, err := w.searchArchive(ctx, request, query, among)
 		if err != nil {
 			return Found{}, err
 		}
@@ -123,25 +125,40 @@ func (w *Workspace) narrow(request SearchRequest) (state.Among, SearchRequest, e
 	return state.Among{Feeds: selection.IDs, Since: window.Start}, request, err
 }
 
-// searchArchive lets the index catch up first, but keeps most of the time for reading what it then still lacks.
+// searchArchive returns the items whose address was typed, if there are any, and otherwise those that hold the words.
 func (w *Workspace) searchArchive(
-	ctx context.Context, query text.Query, among state.Among, limit int,
+	ctx context.Context, request SearchRequest, query text.Query, among state.Among,
 ) (state.Found, error) {
-	indexing, stopIndexing := shareOfTime(ctx, 1.0/3)
-	defer stopIndexing()
-	reading, stopReading := shareOfTime(ctx, 0.85)
-	defer stopReading()
-
-	if err := w.DB.CatchUpIndex(indexing); err != nil {
+	limit := request.resultsNeeded()
+	address := strings.Trim(prose.Clean(request.Words), `<>"'`)
+	if !link.IsHTTP(address) {
+		address = "https://" + address
+	}
+	linking, err := w.DB.LinkingTo(address, among, limit)
+	if err != nil {
 		return state.Found{}, err
 	}
-	results, err := w.DB.Search(reading, query, among, limit)
-	if results.Unread > 0 {
-		w.Warn.Printf("the search index is still catching up, and the deadline came before %s could be searched; "+
-			"each run indexes more, and a search with no deadline indexes all",
-			prose.Count(results.Unread, "older item"))
+	if len(linking) > 0 {
+		return state.Found{Numbers: linking, Matching: len(linking)}, nil
 	}
-	return results, err
+
+	if err := w.CatchUpIndex(ctx, among); err != nil {
+		return state.Found{}, err
+	}
+	return w.DB.Search(query, among, limit)
+}
+
+// CatchUpIndex comes before a search. It takes most of the time that is left, if it must, and warns if that is too little.
+func (w *Workspace) CatchUpIndex(ctx context.Context, among state.Among) error {
+	indexing, stop := shareOfTime(ctx, 0.8)
+	defer stop()
+	unreached, err := w.DB.CatchUpIndex(indexing, among)
+	if unreached > 0 {
+		w.Warn.Printf("the search index is still catching up, and the deadline came before %s could be searched; "+
+			"each search indexes more, and one with no deadline indexes all",
+			prose.Count(unreached, "older item"))
+	}
+	return err
 }
 
 // readResults reads the items of the page that was asked for.
@@ -165,7 +182,7 @@ func (w *Workspace) readResults(results state.Found, query text.Query, request S
 		}
 		item := FoundItem{Item: w.Feeds.NewItem(archived), Closest: i >= results.Matching}
 		item.Opening = prose.Truncate(body, ExcerptLength/2)
-		item.Snippet = query.Snippet(body, snippetLength)
+		item.Snippet = query.Snippet(archived.Title, body, snippetLength)
 		found.Items = append(found.Items, item)
 	}
 	return found, nil

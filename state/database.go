@@ -3,6 +3,7 @@ package state
 import (
 	"context"
 	_ "embed" // for the schema
+	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
@@ -23,6 +24,8 @@ type DB struct {
 	file  *sqlitefile.DB
 	// metDamagedText keeps the warning of it to one.
 	metDamagedText bool
+	hasSpareIndex  bool
+	indexedAt      time.Time // when this run last indexed a slice
 
 	inTransaction bool
 	migration     *migration // nil unless files of format 1 remain

@@ -3,123 +3,170 @@ package state
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
+	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
+
+// Indexing an item costs several times as much as storing it, so a poll leaves it for later.
+// The index catches up a slice at a time, the latest items first.
 
 const (
 	// indexPatience is how long indexing waits for a lock. It can always be done later.
-	indexPatience = 100 * time.Millisecond
+	indexPatience = 250 * time.Millisecond
 	// indexPause, between two slices, lets a run that waits for the write lock take it.
 	indexPause = 8 * time.Millisecond
+	// maxIndexLag is a number of items that a search can index well within its deadline.
+	maxIndexLag = 50_000
 )
 
-// CatchUpIndex calls IndexSome until it has no more to do or ctx ends.
-func (db *DB) CatchUpIndex(ctx context.Context) error {
-	for ctx.Err() == nil {
-		more, err := db.IndexSome(ctx)
-		if !more {
-			return err
+// The tables that a search reads. The spare one is in memory, for the items that the run could not add to the other.
+const (
+	indexTable = "search"
+	spareTable = "spare_search"
+)
+
+// CatchUpIndex makes the items that a search looks among searchable, for as long as ctx lasts. It returns
+// how many it did not reach. It works also where the database cannot be written, but then only for this run.
+func (db *DB) CatchUpIndex(ctx context.Context, among Among) (unreached int, err error) {
+	numbers, err := db.unindexed(among, -1)
+	for err == nil && len(numbers) > 0 {
+		numbers, err = db.makeSearchable(ctx, numbers)
+		if ctx.Err() != nil {
+			break
 		}
 	}
-	return nil
+	return len(numbers), err
 }
 
-// maxIndexLag is in bytes of the database. A search can read that much, item by item, well within its deadline.
-const maxIndexLag = 256 << 20
+// makeSearchable indexes the first slice of the numbered items, in one table or the other, and returns the rest.
+func (db *DB) makeSearchable(ctx context.Context, numbers []int64) (rest []int64, err error) {
+	if !db.hasSpareIndex {
+		rest, err := db.indexSlice(ctx, numbers)
+		if err == nil || isDamage(err) {
+			return rest, err
+		}
+		if err := db.createSpareIndex(); err != nil {
+			return nil, err
+		}
+	}
+	stored, rest, err := db.readSlice(numbers)
+	if err != nil {
+		return nil, err
+	}
+	// A savepoint is a transaction that takes no lock on the file.
+	if err := db.exec("SAVEPOINT spare"); err != nil {
+		return nil, err
+	}
+	if err := db.insertEntries(spareTable, stored); err != nil {
+		return nil, err
+	}
+	return rest, db.exec("RELEASE spare")
+}
 
-// LimitIndexLag calls IndexSome until the index lacks no more than a search can read, or ctx ends.
-// For all but a very large archive it does nothing.
-func (db *DB) LimitIndexLag(ctx context.Context) error {
-	size, err := value[float64](db, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
-	if err != nil || size <= maxIndexLag {
+func (db *DB) createSpareIndex() error {
+	definition, err := value[string](db,
+		"SELECT substr(sql, instr(sql, ' USING ')) FROM sqlite_schema WHERE name = ?", indexTable)
+	if err != nil {
 		return err
 	}
-	for ctx.Err() == nil {
-		share, err := value[float64](db,
-			"SELECT 1.0 * (SELECT count(*) FROM items WHERE indexed = 0) / max((SELECT count(*) FROM items), 1)")
-		if err != nil || share*size <= maxIndexLag {
-			return err
-		}
-		more, err := db.IndexSome(ctx)
-		if !more {
-			return err
-		}
-	}
-	return nil
+	db.hasSpareIndex = true
+	return db.file.Script("CREATE VIRTUAL TABLE temp." + spareTable + definition)
 }
 
-// IndexSome spends about a tenth of a second on the items that the search index lacks, and reports whether
-// it could do more. Indexing an item costs several times as much as storing it, so a poll leaves it for later.
+// IndexSome indexes a slice of at most limit items, and reports whether it could do more.
 //
 // No search depends on it. So it just stops when it cannot write, as when another
 // run holds the lock or the disk is full or read-only. Its only error is damage.
-func (db *DB) IndexSome(ctx context.Context) (more bool, err error) {
-	lags, err := db.indexLags()
-	if !lags || !db.file.IsFile() {
+func (db *DB) IndexSome(ctx context.Context, limit int) (more bool, err error) {
+	numbers, err := db.unindexed(Among{}, limit+1)
+	if err != nil {
 		return false, err
 	}
-	err = db.indexSlice(ctx)
+	if len(numbers) == 0 {
+		return false, nil
+	}
+	rest, err := db.indexSlice(ctx, numbers[:min(len(numbers), limit)])
 	if isDamage(err) {
 		return false, err
 	}
-	if err != nil {
-		return false, nil //nolint:nilerr // the items stay unindexed
-	}
-
-	more, err = db.indexLags()
-	if more {
-		time.Sleep(indexPause)
-	}
-	return more, err
+	return err == nil && (len(rest) > 0 || len(numbers) > limit), nil
 }
 
-func (db *DB) indexLags() (bool, error) {
-	return value[bool](db, "SELECT true FROM items WHERE indexed = 0 LIMIT 1")
+// LimitIndexLag indexes until no more items are left than a search can do itself, or ctx ends.
+func (db *DB) LimitIndexLag(ctx context.Context) error {
+	for ctx.Err() == nil {
+		lags, err := value[bool](db, "SELECT true FROM items WHERE indexed = 0 LIMIT 1 OFFSET ?", maxIndexLag)
+		if !lags {
+			return err
+		}
+		more, err := db.IndexSome(ctx, SliceItems)
+		if !more {
+			return err
+		}
+	}
+	return nil
 }
 
-func (db *DB) indexSlice(ctx context.Context) error {
+// unindexed returns the numbers of up to limit items that the index lacks, the latest first. A limit of -1 is none.
+func (db *DB) unindexed(among Among, limit int) ([]int64, error) {
+	condition, args := among.condition()
+	return column[int64](db, `
+		SELECT number FROM items INDEXED BY items_unindexed WHERE indexed = 0 AND `+condition+`
+		ORDER BY number DESC LIMIT ?`, append(args, limit)...)
+}
+
+// indexSlice adds the first slice of the numbered items to the index, and returns the rest.
+func (db *DB) indexSlice(ctx context.Context, numbers []int64) (rest []int64, err error) {
+	time.Sleep(time.Until(db.indexedAt.Add(indexPause)))
 	unlock, err := db.store.lock(ctx, writeLock, indexPatience)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer unlock()
 
 	// SQLite has locks of its own, which a long reader or another program may hold.
-	defer func() { _ = db.setPatience(lockPatience) }()
+	defer func() { _ = db.setPatience(sqlitefile.Patience) }()
 	if err := db.setPatience(indexPatience); err != nil {
-		return err
+		return nil, err
 	}
-	return db.transaction(indexOldestItems)
+	err = db.file.Transact(func() error {
+		var stored []storedItem
+		stored, rest, err = db.readSlice(numbers)
+		if err != nil {
+			return err
+		}
+		// Another run may have indexed some since they were listed.
+		stored = slices.DeleteFunc(stored, func(item storedItem) bool { return item.indexed })
+		if err := db.insertEntries(indexTable, stored); err != nil {
+			return err
+		}
+		done := numbers[:len(numbers)-len(rest)]
+		return db.exec("UPDATE items SET indexed = 1 WHERE number IN (SELECT value FROM json_each(?))", asJSON(done))
+	})
+	db.indexedAt = time.Now()
+	return rest, err
 }
 
 func (db *DB) setPatience(patience time.Duration) error {
 	return db.file.Script(fmt.Sprint("PRAGMA busy_timeout = ", patience.Milliseconds()))
 }
 
-// indexOldestItems takes the items in the order of their numbers, in which FTS5 is far faster than in any other.
-func indexOldestItems(tx *Tx) error {
-	numbers, err := column[int64](tx.DB, "SELECT number FROM items WHERE indexed = 0 ORDER BY number LIMIT ?",
-		maxSliceItems)
-	if err != nil {
-		return err
-	}
-	stored, rest, err := tx.readSlice(numbers)
-	if err != nil {
-		return err
-	}
-	entries := convertAll(stored, func(item plainItem) plainItem {
-		return plainItem{number: item.number, title: text.ForIndex(item.title), body: text.ForIndex(item.body)}
+// insertEntries is given the latest item first.
+func (db *DB) insertEntries(table string, stored []storedItem) error {
+	entries := parallel.Map(stored, func(item storedItem) text.IndexEntry {
+		return text.NewIndexEntry(item.title, item.plainText(), item.about())
 	})
-
-	for _, entry := range entries {
-		err := tx.exec("INSERT INTO search (rowid, body, title) VALUES (?, ?, ?)",
-			entry.number, entry.body, entry.title)
+	// FTS5 is far faster in the order of the numbers than in any other.
+	for i, entry := range slices.Backward(entries) {
+		err := db.exec("INSERT INTO "+table+" (rowid, body, title, about, language) VALUES (?, ?, ?, ?, ?)",
+			stored[i].number, entry.Body, entry.Title, entry.About, entry.Language)
 		if err != nil {
 			return err
 		}
 	}
-	done := numbers[:len(numbers)-len(rest)]
-	return tx.exec("UPDATE items SET indexed = 1 WHERE number IN (SELECT value FROM json_each(?))", asJSON(done))
+	return nil
 }

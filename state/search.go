@@ -1,8 +1,11 @@
 package state
 
 import (
-	"context"
+	"cmp"
+	"database/sql"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
@@ -34,26 +37,19 @@ type Found struct {
 	Numbers []int64 // of the items, best first
 	// Matching counts those that match the whole query. The ones after them hold only some of its words.
 	Matching int
-	// Unread counts the items that are not in the index, and that there was no time to read.
-	Unread int
 }
 
 // fewAnswers is the number up to which the closest items are added to those that match a sentence.
 const fewAnswers = 10
 
-// Search returns up to limit of the items that match a query or, if none does, of the closest. It writes nothing.
-// Items that the index lacks are read one by one, for as long as ctx lasts.
-func (db *DB) Search(ctx context.Context, query text.Query, among Among, limit int) (Found, error) {
-	unindexed, unread, err := db.countUnindexed(ctx, query, among)
+// Search returns up to limit of the items that match a query or, if none does, of the closest.
+// It sees only what CatchUpIndex has made searchable.
+func (db *DB) Search(query text.Query, among Among, limit int) (Found, error) {
+	matching, err := db.matches(query.FTS5(text.AllColumns), among, byRelevance, limit)
 	if err != nil {
 		return Found{}, err
 	}
-
-	matching, err := db.searchBoth(query, among, unindexed, limit)
-	if err != nil {
-		return Found{}, err
-	}
-	found := Found{Numbers: matching, Matching: len(matching), Unread: unread}
+	found := Found{Numbers: matching, Matching: len(matching)}
 	if len(matching) > 0 {
 		limit = min(limit, fewAnswers)
 		if !query.IsSentence() || len(matching) >= limit {
@@ -61,7 +57,7 @@ func (db *DB) Search(ctx context.Context, query text.Query, among Among, limit i
 		}
 	}
 
-	closest, err := db.searchBoth(query.Closest(), among, unindexed, limit)
+	closest, err := db.matches(query.Closest().FTS5(text.AllColumns), among, byRelevance, limit)
 	for _, number := range closest {
 		if len(found.Numbers) < limit && !slices.Contains(matching, number) {
 			found.Numbers = append(found.Numbers, number)
@@ -70,21 +66,86 @@ func (db *DB) Search(ctx context.Context, query text.Query, among Among, limit i
 	return found, err
 }
 
-// titleWeight is how many mentions in the text one in the title is worth.
-const titleWeight = 4
-
-// searchIndex ranks with BM25. Of two items that score the same, the later one comes first.
-func (db *DB) searchIndex(query text.Query, among Among, limit int) ([]int64, error) {
-	statement := "SELECT rowid FROM search WHERE search MATCH ?"
-	args := []any{query.FTS5()}
-	// The condition is added only when it is needed, since a common word has every item tested.
-	condition, conditionArgs := among.condition()
-	if len(conditionArgs) > 0 {
-		statement += " AND EXISTS (SELECT 1 FROM items WHERE number = search.rowid AND " + condition + ")"
-		args = append(args, conditionArgs...)
+// NewestMatching returns up to limit of the items that match a query, those archived last first. It ranks
+// nothing, so a common word costs no more than a rare one. It sees only what CatchUpIndex has made searchable.
+func (db *DB) NewestMatching(query text.Query, columns text.Columns, among Among, limit int) ([]int64, error) {
+	if query.Empty() {
+		return nil, nil
 	}
-	statement += " ORDER BY bm25(search, 1, ?), rowid DESC LIMIT ?"
-	return column[int64](db, statement, append(args, titleWeight, limit)...)
+	return db.matches(query.FTS5(columns), among, byArrival, limit)
+}
+
+// order is the SQL that scores and sorts the matches in the table that is named TABLE. The lowest score is the best.
+type order struct{ score, sort string }
+
+var (
+	// The weights are those of the columns: body, title, about and language.
+	byRelevance = order{score: fmt.Sprintf("bm25(TABLE, 1, %d, 0.5, 0)", text.TitleWeight), sort: "score, rowid DESC"}
+	byArrival   = order{score: "0", sort: "rowid DESC"}
+)
+
+type match struct {
+	number int64
+	score  float64
+}
+
+// matches returns the best of the items that match any of some FTS5 expressions. Of two that
+// score the same, the later one comes first.
+func (db *DB) matches(expressions []string, among Among, by order, limit int) ([]int64, error) {
+	statement := "SELECT rowid, " + by.score + " AS score FROM TABLE WHERE TABLE MATCH ?"
+	// The condition is added only when it is needed, since a common word has every item tested.
+	condition, args := among.condition()
+	if len(args) > 0 {
+		statement += " AND EXISTS (SELECT 1 FROM items WHERE number = TABLE.rowid AND " + condition + ")"
+	}
+	statement += " ORDER BY " + by.sort + " LIMIT ?"
+
+	tables := []string{indexTable}
+	if db.hasSpareIndex {
+		tables = append(tables, spareTable)
+	}
+	var all []match
+	for _, table := range tables {
+		for _, expression := range expressions {
+			found, err := collect(db, scanMatch, strings.ReplaceAll(statement, "TABLE", table),
+				slices.Concat([]any{expression}, args, []any{limit})...)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, found...)
+		}
+	}
+	return bestNumbers(all, limit), nil
+}
+
+func scanMatch(rows *sql.Rows) (match, error) {
+	var found match
+	err := rows.Scan(&found.number, &found.score)
+	return found, err
+}
+
+// bestNumbers gives each item once. One is in both tables if another run indexed it meanwhile.
+func bestNumbers(matches []match, limit int) []int64 {
+	slices.SortFunc(matches, func(a, b match) int {
+		return cmp.Or(cmp.Compare(a.score, b.score), cmp.Compare(b.number, a.number))
+	})
+	var numbers []int64
+	isListed := map[int64]bool{}
+	for _, next := range matches {
+		if !isListed[next.number] && len(numbers) < limit {
+			isListed[next.number] = true
+			numbers = append(numbers, next.number)
+		}
+	}
+	return numbers
+}
+
+// LinkingTo returns the items whose own address this is, however it is written, the latest first.
+func (db *DB) LinkingTo(address string, among Among, limit int) ([]int64, error) {
+	condition, args := among.condition()
+	return column[int64](db, `
+		SELECT number FROM items INDEXED BY items_by_link WHERE link_sum = ? AND link <> '' AND `+condition+`
+		ORDER BY number DESC LIMIT ?`, slices.Concat([]any{linkSum(address)}, args, []any{limit})...)
 }
 
 // Latest returns the numbers of up to limit items, the latest first. An item is

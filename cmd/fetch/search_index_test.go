@@ -103,9 +103,12 @@ func TestAPollIndexesOnlyWhileItWaits(t *testing.T) {
 func TestAPollDoesNotLetTheIndexOfALargeArchiveLagFar(t *testing.T) {
 	w, _ := oneFeed(t, fresh("First"))
 	w.prints("First")
-	w.sql("PRAGMA synchronous = off; CREATE TABLE padding AS SELECT zeroblob(260 << 20)")
+	w.sql(`
+		WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < 51000)
+		INSERT INTO items (id, key, feed, feed_name, status, arrived, dated, undated, title, link, text_sum)
+		SELECT n, n, feed, feed_name, 'backlog', arrived, dated, undated, title, link, text_sum FROM copies, items`)
 	w.prints()
-	equal(t, w.indexed(), 1)
+	equal(t, w.indexed(), 2000)
 }
 
 func TestASearchThatRunsOutOfTimeSaysWhatItMissed(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
@@ -101,7 +102,7 @@ func pageName(value string) string {
 // appendWords adds the words of a comma-separated list that are not there yet.
 func appendWords(words []string, list string) []string {
 	isSeparator := func(r rune) bool { return strings.ContainsRune(",;，、；", r) }
-	for word := range strings.FieldsFuncSeq(unquote(list), isSeparator) {
+	for word := range strings.FieldsFuncSeq(withCommasForSpaces(unquote(list)), isSeparator) {
 		word = unquote(word)
 		isSame := func(other string) bool { return strings.EqualFold(word, other) }
 		if word != "" && !slices.ContainsFunc(words, isSame) {
@@ -109,6 +110,19 @@ func appendWords(words []string, list string) []string {
 		}
 	}
 	return words
+}
+
+// withCommasForSpaces puts a comma for each space between Chinese or Japanese characters.
+// Those languages write a phrase without spaces, so one can only separate words.
+func withCommasForSpaces(list string) string {
+	isUnspaced := func(r rune) bool { return text.IsCJK(r) && !unicode.Is(unicode.Hangul, r) }
+	runes := []rune(list)
+	for i := 1; i < len(runes)-1; i++ {
+		if unicode.IsSpace(runes[i]) && isUnspaced(runes[i-1]) && isUnspaced(runes[i+1]) {
+			runes[i] = ','
+		}
+	}
+	return string(runes)
 }
 
 // String is the interest as a line of the file.

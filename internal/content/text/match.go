@@ -32,6 +32,7 @@ func (c Counts) holds(index int) bool {
 // Count looks for the query in a document, given as plain text that need not be
 // folded. The result also serves q.Closest(). It is safe for concurrent use.
 func (q Query) Count(title, body string) Counts {
+	q = q.in(LanguageOf(title, body))
 	return Counts{title: q.countField(title), body: q.countField(body)}
 }
 
@@ -49,9 +50,10 @@ func (q Query) countField(text string) fieldCounts {
 // find calls found for each occurrence of a phrase in folded text, in the order in
 // which they end. It returns the number of words in the text.
 func (q Query) find(folded string, found func(index int, at span)) int {
+	phrases := q.stemmed[q.language]
 	longest := 1
 	var canEndPhrase [256]bool // by a word's first byte, to spare most words the stemmer
-	for _, p := range q.phrases {
+	for _, p := range phrases {
 		longest = max(longest, len(p))
 		canEndPhrase[p[len(p)-1][0]] = true
 	}
@@ -68,9 +70,9 @@ func (q Query) find(folded string, found func(index int, at span)) int {
 		if !canEndPhrase[first] && stemKeeps(first) {
 			continue
 		}
-		term := Stem(folded[word.start:word.end])
-		for index, p := range q.phrases {
-			if p.endsWith(term) && p.leadsUpTo(folded, recent) {
+		term := q.language.Stem(folded[word.start:word.end])
+		for index, p := range phrases {
+			if p.endsWith(term) && p.leadsUpTo(q.language, folded, recent) {
 				found(index, span{start: recent[len(recent)-len(p)].start, end: word.end})
 			}
 		}
@@ -90,12 +92,12 @@ func (p phrase) endsWith(term string) bool {
 }
 
 // leadsUpTo reports whether the words before the last of recent are the rest of p.
-func (p phrase) leadsUpTo(folded string, recent []span) bool {
+func (p phrase) leadsUpTo(language Language, folded string, recent []span) bool {
 	if len(recent) < len(p) {
 		return false
 	}
 	for i, word := range recent[len(recent)-len(p) : len(recent)-1] {
-		if Stem(folded[word.start:word.end]) != p[i] {
+		if language.Stem(folded[word.start:word.end]) != p[i] {
 			return false
 		}
 	}
@@ -133,15 +135,15 @@ func (q Query) Rank(documents []Counts) (scores []float64, closest bool) {
 			if document.holds(index) && q.Matches(document) {
 				inTitle := document.title.strength(index, titleWords/total)
 				inBody := document.body.strength(index, bodyWords/total)
-				scores[i] += weight * (titleWeight*inTitle + inBody)
+				scores[i] += weight * (TitleWeight*inTitle + inBody)
 			}
 		}
 	}
 	return scores, closest
 }
 
-// titleWeight lets one mention in a title of usual length outweigh many in a body.
-const titleWeight = 3
+// TitleWeight is how much more a word counts in a title than in a body.
+const TitleWeight = 4
 
 // rarity is BM25's weight for a phrase: the fewer documents hold it, the more it says.
 func rarity(documents []Counts, index int) float64 {

@@ -64,20 +64,20 @@ func endsPiece(r rune) bool {
 	return unicode.IsSpace(r) || r == '，' || r == '、'
 }
 
-// phrase returns the terms of p as ForIndex makes them. If p ends in a run of CJK,
+// phrase returns the words of p as the index has them. If p ends in a run of CJK,
 // the run may go on in the text, so the character that would close it is left out.
 func (p piece) phrase() phrase {
 	folded := Fold(p.text)
-	var terms phrase
+	var words phrase
 	var last span
 	for word := range scan(folded) {
-		terms = append(terms, Stem(folded[word.start:word.end]))
+		words = append(words, folded[word.start:word.end])
 		last = word
 	}
 	if last.closesRun {
-		return terms[:len(terms)-1]
+		return words[:len(words)-1]
 	}
-	return terms
+	return words
 }
 
 // tellingWords returns the words of p but for stop words, or all if it has no others.

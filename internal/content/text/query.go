@@ -10,8 +10,11 @@ import (
 // "A phrase" in quotes must stand as written, "a OR b" takes either, and -word or
 // -"a phrase" rules a text out. Anything else is text, so parsing cannot fail.
 type Query struct {
-	// phrases has each distinct phrase once. The other fields are indexes into it.
+	// phrases has each distinct phrase once, as it was typed. The lists below hold indexes into it.
 	phrases []phrase
+	// stemmed has the same phrases for each Language, and language says which of them are looked for.
+	stemmed  [len(languages)][]phrase
+	language Language
 
 	required [][]int // a text must hold one phrase of each group
 	excluded []int
@@ -21,7 +24,7 @@ type Query struct {
 	isSentence bool
 }
 
-// phrase is one or more terms that must follow each other.
+// phrase is one or more words that must follow each other.
 type phrase []string
 
 // endsOpen reports whether the last term is a lone CJK character, which stands for
@@ -64,7 +67,41 @@ func ParseQuery(typed string) Query {
 	}
 	query.notePairs(groups)
 	query.isSentence = len(telling) < len(groups) && len(telling) >= minSentenceWords
-	return query
+	return query.withStems()
+}
+
+// AnyOf returns the query that any one of some phrases answers.
+func AnyOf(phrases []string) Query {
+	var query Query
+	var alternatives []piece
+	for _, typed := range phrases {
+		if len(Words(typed)) > 0 {
+			alternatives = append(alternatives, piece{text: typed, quoted: true})
+		}
+	}
+	if len(alternatives) > 0 {
+		query.require(alternatives)
+	}
+	return query.withStems()
+}
+
+func (q Query) withStems() Query {
+	for i := range languages {
+		for _, words := range q.phrases {
+			stems := make(phrase, len(words))
+			for at, word := range words {
+				stems[at] = Language(i).Stem(word)
+			}
+			q.stemmed[i] = append(q.stemmed[i], stems)
+		}
+	}
+	return q
+}
+
+// in returns the query for the documents of a language.
+func (q Query) in(language Language) Query {
+	q.language = language
+	return q
 }
 
 // minSentenceWords, not counting stop words, tells a sentence from a name such as "Bank of England".
@@ -106,25 +143,23 @@ func (q *Query) notePairs(groups [][]piece) {
 		}
 		for _, word := range Words(group[0].text) {
 			if previous != "" && !IsStopWord(previous) && !IsStopWord(word) {
-				q.pairs = appendNew(q.pairs, q.intern(phrase{Stem(previous), Stem(word)}))
+				q.pairs = append(q.pairs, q.intern(phrase{previous, word}))
 			}
 			previous = word
 		}
 	}
 }
 
+// require adds a group. A word that is typed twice is listed twice, and so counts double.
 func (q *Query) require(alternatives []piece) {
 	var group []int
 	for _, alternative := range alternatives {
 		group = appendNew(group, q.intern(alternative.phrase()))
 		for _, word := range alternative.tellingWords() {
-			q.single = appendNew(q.single, q.intern(phrase{Stem(word)}))
+			q.single = append(q.single, q.intern(phrase{word}))
 		}
 	}
-	isRepeat := slices.ContainsFunc(q.required, func(other []int) bool { return slices.Equal(other, group) })
-	if !isRepeat {
-		q.required = append(q.required, group)
-	}
+	q.required = append(q.required, group)
 }
 
 // intern returns the index of p in q.phrases, and adds it if it is new.

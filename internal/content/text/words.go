@@ -32,20 +32,6 @@ func Terms(text string) []string {
 	return terms
 }
 
-// ForIndex returns the terms of text with a space after each, as an FTS5 table must
-// be given them for Query.FTS5 to find them. The table's tokeniser must split at
-// spaces alone: tokenize = "ascii tokenchars '+#.'".
-func ForIndex(text string) string {
-	folded := Fold(text)
-	var terms strings.Builder
-	terms.Grow(len(folded) + 1)
-	for word := range scan(folded) {
-		terms.WriteString(Stem(folded[word.start:word.end]))
-		terms.WriteByte(' ')
-	}
-	return terms.String()
-}
-
 // span is where a word stands in a text, in bytes.
 type span struct {
 	start, end int

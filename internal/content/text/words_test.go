@@ -52,7 +52,7 @@ func TestTerms(t *testing.T) {
 }
 
 func TestForIndexLetsEveryCJKCharacterStartATerm(t *testing.T) {
-	check(t, ForIndex, map[string]string{"数据库 Tables 猫": "数据 据库 库 tabl 猫 "})
+	check(t, English.forIndex, map[string]string{"数据库 Tables 猫": "数据 据库 库 tabl 猫 "})
 }
 
 func TestIsStopWord(t *testing.T) {

@@ -58,26 +58,31 @@ type Corpus struct {
 
 	unusual   func() [][]float64
 	byWord    map[string]Term // saves stemming a word twice
-	byStem    map[string]Term
-	stems     []string  // for each term
-	substance []float64 // for each term; see substanceOf
-	frequency []int     // for each term, the number of texts that have it
+	byStem    map[stemKey]Term
+	languages []text.Language // of the texts, and English first
+	stems     []string        // for each term
+	substance []float64       // for each term; see substanceOf
+	frequency []int           // for each term, the number of texts that have it
 }
 
 // New reads the texts.
 func New(texts []Text) *Corpus {
 	c := &Corpus{
-		Texts:   texts,
-		Vectors: make([]Vector, 0, len(texts)),
-		byWord:  map[string]Term{},
-		byStem:  map[string]Term{},
+		Texts:     texts,
+		Vectors:   make([]Vector, 0, len(texts)),
+		byWord:    map[string]Term{},
+		byStem:    map[stemKey]Term{},
+		languages: []text.Language{text.English},
 	}
 	c.unusual = sync.OnceValue(c.measureUnusual)
 	const atOnce = 500 // bounds the memory that the words take
 	var scratch Vector
 	for chunk := range slices.Chunk(texts, atOnce) {
 		for _, words := range parallel.Map(chunk, wordsOf) {
-			scratch = countTerms(scratch, words, c.learn)
+			if !slices.Contains(c.languages, words.language) {
+				c.languages = append(c.languages, words.language)
+			}
+			scratch = countTerms(scratch, words, func(word string) Term { return c.learn(word, words.language) })
 			c.Vectors = append(c.Vectors, slices.Clone(scratch))
 			for _, weight := range scratch {
 				c.frequency[weight.Term]++
@@ -112,11 +117,22 @@ func (c *Corpus) Term(word string) Term {
 	if known && term != stopWord {
 		return term
 	}
-	term, known = c.byStem[text.Stem(word)]
-	if !known {
-		return Unknown
+	return c.termByStem(word, c.languages...)
+}
+
+// stemKey keeps the stems of each language apart, or German's of "Biden" would be English's of "bid".
+type stemKey struct {
+	language text.Language
+	stem     string
+}
+
+func (c *Corpus) termByStem(word string, languages ...text.Language) Term {
+	for _, language := range languages {
+		if term, known := c.byStem[stemKey{language, language.Stem(word)}]; known {
+			return term
+		}
 	}
-	return term
+	return Unknown
 }
 
 // Vector weighs a text from outside the corpus. Its unknown words get terms below zero, which match nothing.
@@ -164,7 +180,7 @@ func substanceOf(word string) float64 {
 }
 
 // learn returns the term of a word, and numbers it if it is new.
-func (c *Corpus) learn(word string) Term {
+func (c *Corpus) learn(word string, language text.Language) Term {
 	term, known := c.byWord[word]
 	if known {
 		return term
@@ -173,23 +189,29 @@ func (c *Corpus) learn(word string) Term {
 		c.byWord[word] = stopWord
 		return stopWord
 	}
-	stem := text.Stem(word)
-	term, known = c.byStem[stem]
-	if !known {
+	term = c.termByStem(word, language, text.English)
+	if term == Unknown {
 		term = Term(len(c.frequency))
-		c.byStem[stem] = term
-		c.stems = append(c.stems, stem)
+		c.stems = append(c.stems, text.Stem(word))
 		c.frequency = append(c.frequency, 0)
 		c.substance = append(c.substance, substanceOf(word))
 	}
 	c.byWord[word] = term
+	c.byStem[stemKey{language, language.Stem(word)}] = term
+	// An English text may have been taken for another language's.
+	if c.termByStem(word, text.English) == Unknown {
+		c.byStem[stemKey{text.English, text.Stem(word)}] = term
+	}
 	return term
 }
 
-type textWords struct{ title, lead []string }
+type textWords struct {
+	title, lead []string
+	language    text.Language
+}
 
 func wordsOf(t Text) textWords {
-	return textWords{text.Words(t.Title), text.Words(t.Lead)}
+	return textWords{text.Words(t.Title), text.Words(t.Lead), text.LanguageOf(t.Title, t.Lead)}
 }
 
 // countTerms returns the terms of a text, each with the sum of what its places are worth. It overwrites scratch.
