@@ -29,6 +29,9 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.Source, force bool) (
 	if err != nil {
 		return nil, err
 	}
+	if err := p.rewindRestored(ctx, sources, stored); err != nil {
+		return nil, err
+	}
 
 	round := p.newRound(sources, force)
 	round.Stored = stored
@@ -71,6 +74,23 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.Source, force bool) (
 	indexing, stopIndexing := shareOfTime(ctx, 0.25)
 	defer stopIndexing()
 	return outcomes, p.db.LimitIndexLag(indexing)
+}
+
+// rewindRestored takes the cursors back to what the database has, if that is an older copy.
+func (p *Poller) rewindRestored(ctx context.Context, sources []*poll.Source, stored map[string]state.FeedRecord) error {
+	restored, err := p.db.RestoredFeeds(p.feeds.Cursors, stored)
+	if len(restored) == 0 {
+		return err
+	}
+	err = p.feeds.editCursors(ctx, func(cursors *state.Cursors) {
+		for _, id := range restored {
+			cursors.Edit(id).Rewind(stored[id])
+		}
+	})
+	for _, source := range sources {
+		source.Cursor = p.feeds.Cursors.Of(source.ID)
+	}
+	return err
 }
 
 func (p *Poller) newRound(sources []*poll.Source, force bool) *poll.Round {

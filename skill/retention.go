@@ -2,6 +2,10 @@ package skill
 
 import (
 	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/state"
@@ -18,11 +22,18 @@ const (
 // expire applies retention, once for each value of today. An item that a page cites is kept,
 // and one that waits to be printed is kept twice as long as the others.
 func (p *Poller) expire(ctx context.Context, today time.Time) error {
+	vaultIsAway, err := p.isVaultAway(ctx)
+	if err != nil {
+		return err
+	}
 	retention := time.Duration(p.core.Settings.Retention)
 	cutoff := today.Add(-retention)
 	finished, err := p.db.ExpiredUpTo()
-	if err != nil || finished.Equal(cutoff) {
+	if err != nil {
 		return err
+	}
+	if finished.Equal(cutoff) {
+		return nil
 	}
 	stop := time.Now().Add(expiryTime)
 	if end, limited := ctx.Deadline(); limited && end.Add(-closingTime/2).Before(stop) {
@@ -42,6 +53,11 @@ func (p *Poller) expire(ctx context.Context, today time.Time) error {
 		if len(old) == 0 {
 			return p.db.Write(ctx, func(tx *state.Tx) error { return tx.FinishExpiry(cutoff, p.feeds.Cursors, p.feeds.List) })
 		}
+		if vaultIsAway {
+			p.core.Warn.Printf("old items are kept until the vault, which may cite them, is back at %s; "+
+				"if there is to be no vault, put any file in that folder", p.core.Settings.Vault)
+			return nil
+		}
 		if catalog == nil {
 			catalog, err = p.core.vault().Catalog()
 		}
@@ -54,6 +70,35 @@ func (p *Poller) expire(ctx context.Context, today time.Time) error {
 		}
 	}
 	return nil
+}
+
+// isVaultAway reports whether the vault's folder is missing or empty, as when its disk is not mounted, and
+// yet there is a vault: an earlier poll saw one, or the owner has named a folder for it.
+func (p *Poller) isVaultAway(ctx context.Context) (bool, error) {
+	wasSeen, err := p.db.HasSeenVault()
+	if err != nil {
+		return false, err
+	}
+	dir := p.core.Settings.Vault
+	switch {
+	case !hasVisibleFiles(dir):
+		workspace := filepath.Dir(filepath.Dir(p.core.Dir))
+		return wasSeen || filepath.Dir(dir) != workspace, nil
+	case wasSeen:
+		return false, nil
+	}
+	return false, p.db.Write(ctx, (*state.Tx).NoteVaultSeen)
+}
+
+func hasVisibleFiles(dir string) bool {
+	const enough = 100 // names, of which some may be hidden
+	folder, err := os.Open(dir)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = folder.Close() }()
+	names, _ := folder.Readdirnames(enough)
+	return slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, ".") })
 }
 
 func (p *Poller) deleteUncited(ctx context.Context, items []*state.Item, catalog *vault.Catalog) error {

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
@@ -40,12 +39,7 @@ type Skill struct {
 }
 
 func (s *Skill) store() *state.Store {
-	// The first release stored no headers, so config.yaml alone decides what its items must lose.
-	secrets := func(subscription lists.Subscription) secret.Set {
-		settings := perFeed{entries: s.perFeedEntries()}
-		return settings.newSource(subscription, state.Cursor{}).Secrets
-	}
-	return &state.Store{Folder: lists.Folder{Dir: s.Dir}, Warn: s.Warn, Secrets: secrets}
+	return &state.Store{Folder: lists.Folder{Dir: s.Dir}, Warn: s.Warn}
 }
 
 func (s *Skill) vault() vault.Vault {

@@ -32,8 +32,11 @@ func InWorkspace[Result any](
 	if err := s.MayGoOn(); err != nil {
 		return result, err
 	}
+	if err := s.upgrade(ctx); err != nil {
+		return result, err
+	}
 	err = s.store().Use(ctx, func(db *state.DB) error {
-		w, err := s.open(ctx, db)
+		w, err := s.open(db)
 		if err != nil {
 			return err
 		}
@@ -46,13 +49,7 @@ func InWorkspace[Result any](
 	return result, err
 }
 
-func (s *Skill) open(ctx context.Context, db *state.DB) (*Workspace, error) {
-	// A migration keeps to the deadline also in an operation that has none of its own.
-	ctx, cancel := WithDeadline(ctx, s.Settings.Deadline)
-	defer cancel()
-	if err := db.ContinueMigration(ctx); err != nil {
-		return nil, err
-	}
+func (s *Skill) open(db *state.DB) (*Workspace, error) {
 	feeds, err := s.loadFeeds(db)
 	if err != nil {
 		return nil, err

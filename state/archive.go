@@ -16,14 +16,13 @@ func (db *DB) itemsWhere(condition string, args ...any) ([]*Item, error) {
 
 // Item returns the item with this id, in any letter case, or nil.
 func (db *DB) Item(id string) (*Item, error) {
-	id = strings.ToLower(id)
-	return db.findItem(id, "id = ?", id)
+	return first(db.itemsWhere("id = ?", strings.ToLower(id)))
 }
 
 // ItemByKey returns the item with this key, or nil.
 func (db *DB) ItemByKey(key string) (*Item, error) {
 	// An id is a beginning of its key, so the index of ids serves for keys too.
-	return db.findItem(key, "id BETWEEN ? AND ? AND key = ?", key[:ids.Short], key, key)
+	return first(db.itemsWhere("id BETWEEN ? AND ? AND key = ?", key[:ids.Short], key, key))
 }
 
 // LastItemNumber returns the number of the item that was archived last, or 0.

@@ -22,3 +22,12 @@ func (db *DB) AllAckedApartFrom(batch Batch, items []*Item) (bool, error) {
 func (db *DB) CitedFeedsNamed(name string) ([]string, error) {
 	return column[string](db, "SELECT DISTINCT feed FROM items WHERE cited = 1 AND feed_name = ? COLLATE NOCASE", name)
 }
+
+// HasSeenVault reports whether a poll has ever found a vault, whose pages may cite items.
+func (db *DB) HasSeenVault() (seen bool, err error) {
+	err = db.meta("vault_seen", &seen)
+	return seen, err
+}
+
+// NoteVaultSeen saves what HasSeenVault returns.
+func (tx *Tx) NoteVaultSeen() error { return tx.setMeta("vault_seen", true) }

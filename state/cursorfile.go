@@ -36,7 +36,7 @@ func (db *DB) Cursors() (cursors *Cursors, corrupt bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	return reading.cursors, reading.corrupt, db.noticeLoss(reading.cursors)
+	return reading.cursors, reading.corrupt, db.warnOfLoss(reading.cursors)
 }
 
 // EditCursors changes state.json under the write lock, and returns it as saved. A corrupt file is set aside first.

@@ -3,6 +3,7 @@ package state
 import (
 	"context"
 	_ "embed" // for the schema
+	"errors"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
@@ -26,9 +27,6 @@ type DB struct {
 	metDamagedText bool
 	hasSpareIndex  bool
 	indexedAt      time.Time // when this run last indexed a slice
-
-	inTransaction bool
-	migration     *migration // nil unless files of format 1 remain
 }
 
 // Tx is the database inside a transaction, with the store's write lock held.
@@ -56,12 +54,10 @@ func (s *Store) useOnce(ctx context.Context, file *sqlitefile.DB, work func(*DB)
 	if err := file.Open(); err != nil {
 		return err
 	}
-	db := &DB{store: s, file: file}
-	if err := db.migrate(ctx); err != nil {
-		return err
-	}
-	return work(db)
+	return work(&DB{store: s, file: file})
 }
+
+func isDamage(err error) bool { return errors.Is(err, sqlitefile.ErrDamaged) }
 
 // Store returns the folder that the database is in.
 func (db *DB) Store() *Store { return db.store }
@@ -77,7 +73,9 @@ func (db *DB) Create(ctx context.Context) error {
 // Write runs work in a transaction, which is durable when Write returns nil, and otherwise has changed nothing.
 // Other writers wait meanwhile, so work must not use the network or scan the vault.
 func (db *DB) Write(ctx context.Context, work func(*Tx) error) error {
-	return db.locked(ctx, func() error { return db.transaction(work) })
+	return db.locked(ctx, func() error {
+		return db.file.Transact(func() error { return work(&Tx{db}) })
+	})
 }
 
 // locked runs work with the write lock held, and the database in a file.
@@ -87,14 +85,21 @@ func (db *DB) locked(ctx context.Context, work func() error) error {
 		return err
 	}
 	defer unlock()
-	if err := db.file.Create(); err != nil {
-		return err
+	if !db.file.IsFile() {
+		if err := db.createFile(); err != nil {
+			return err
+		}
 	}
 	return work()
 }
 
-func (db *DB) transaction(work func(*Tx) error) error {
-	db.inTransaction = true
-	defer func() { db.inTransaction = false }()
-	return db.file.Transact(func() error { return work(&Tx{db}) })
+func (db *DB) createFile() error {
+	// Another run may have made it meanwhile.
+	if err := db.file.Open(); err != nil {
+		return err
+	}
+	if db.file.IsFile() {
+		return nil
+	}
+	return db.file.Transact(db.noteLoss)
 }

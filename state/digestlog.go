@@ -45,9 +45,6 @@ func (d *DigestDay) AwaitsDelivery() bool { return d.Due && !d.Done }
 
 // DigestItems returns the items that a day's digest takes, in the order in which they came.
 func (db *DB) DigestItems(digest *DigestDay) ([]*Item, error) {
-	if err := db.requireNewsAfter(digest.From, digest.NotBefore); err != nil {
-		return nil, err
-	}
 	arrivals, err := db.newsWhere(`
 		position > ? AND position <= ? AND kind = 'new' AND outcome <> 'filtered' AND queued >= ? ORDER BY position`,
 		digest.From, digest.To, digest.NotBefore.UnixMilli())

@@ -2,6 +2,7 @@ package state
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -47,7 +48,7 @@ func (s *Store) rescueDatabase(ctx context.Context, damaged *sqlitefile.DB, with
 		r := rescue{db: &DB{store: s, file: fresh}, end: time.Now().Add(allowed), withRecords: withRecords}
 		r.copyAll()
 		saved, err = r.finish()
-		return err
+		return errors.Join(err, r.db.noteLoss())
 	})
 	if name != "" {
 		s.Warn(fmt.Sprintf("%s is damaged and was moved to %s; %s could be rescued, %d of them queued, %s",

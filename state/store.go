@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/files"
-	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
@@ -24,8 +23,6 @@ const writeLock = "state"
 type Store struct {
 	lists.Folder
 	Warn func(string)
-	// Secrets lets a migration hide what an older release stored. With nil, no feed is taken for public.
-	Secrets func(lists.Subscription) secret.Set
 }
 
 // LockQueue keeps other runs from printing the queue, so that no item is printed by two.

@@ -91,7 +91,7 @@ func (o *oldWorkspace) oldFiles() []string {
 func (o *oldWorkspace) isWhole() {
 	o.Helper()
 	for run := 0; len(o.oldFiles()) > 0; run++ {
-		stderr := o.exits(0, "list").stderr
+		stderr := finish(o.command("list")).stderr
 		if run > 100 {
 			o.Fatalf("the migration does not end: %s", stderr)
 		}
@@ -177,17 +177,11 @@ func TestANewerStateIsRefusedBeforeAnyMigration(t *testing.T) {
 	equal(t, o.readAll(stateFile("archive"))+o.read(stateFile("state.json")), before)
 }
 
-func TestCommandsWorkWhileAMigrationGoesOn(t *testing.T) {
+func TestACommandSaysHowFarAMigrationIs(t *testing.T) {
 	o := newOldWorkspace(t, 12000)
-	o.env = append(o.env, "RSS_INGEST_DEADLINE=0.1")
-	got := finish(o.command("show", o.ids[0]))
-	for got.code != 0 {
-		holds(t, got.stderr, "run the command again")
-		got = finish(o.command("show", o.ids[0]))
-	}
-	holds(t, got.stdout, "About post 0,")
-	holds(t, got.stderr, "still being upgraded")
-	holds(t, o.exits(1, "digest", "--no-fetch").stderr, "run the command again")
+	o.env = append(o.env, "RSS_INGEST_DEADLINE=1ms")
+	holds(t, o.exits(1, "show", o.ids[0]).stderr, "upgrading", "% is done", "run the command again")
+	holds(t, o.exits(1, "digest", "--no-fetch").stderr, "% is done")
 	o.env = o.env[:len(o.env)-1]
 	o.ok("search", "called")
 	o.isWhole()

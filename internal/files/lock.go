@@ -15,6 +15,9 @@ import (
 // LockPatience is how long a run usually waits for another. It is within the hosts' time limits.
 const LockPatience = 15 * time.Second
 
+// ErrLocked is the cause when a run has waited for a lock in vain.
+var ErrLocked = errors.New("another run still holds")
+
 // Lock takes the lock that a file stands for. The kernel releases it if the process dies.
 func Lock(ctx context.Context, path string, patience time.Duration) (unlock func(), err error) {
 	if err := makePrivateFolder(filepath.Dir(path)); err != nil {
@@ -30,7 +33,7 @@ func Lock(ctx context.Context, path string, patience time.Duration) (unlock func
 		_, err = file.TryLockContext(ctx, 5*time.Millisecond)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("another run still holds %s; try again", path)
+		return nil, fmt.Errorf("%w %s; try again", ErrLocked, path)
 	}
 	if err != nil {
 		return nil, err

@@ -1,7 +1,6 @@
 package format1
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -66,9 +65,8 @@ type Copy struct {
 
 // Archive reads the archive of a state folder. A file that is missing or cut short reads as far as it goes.
 type Archive struct {
-	dir   string
-	open  map[string]*os.File
-	index index // made by the first Find
+	dir  string
+	open map[string]*os.File
 }
 
 // OpenArchive returns a reader for the archive in a state folder.
@@ -186,34 +184,6 @@ func (a *Archive) Before(day string, end int64, limit int) (items []*Item, rest 
 		data = data[:lineStart]
 	}
 	return items, start + int64(len(data)), nil
-}
-
-// Item returns the item that a queue points at, or nil.
-func (a *Archive) Item(ref Ref) (*Item, error) {
-	item, err := a.itemAt(ref.Day, ref.Offset)
-	if err != nil || item != nil && item.ID == ref.ID {
-		return item, err
-	}
-	// An editor may have moved the line.
-	similar, err := a.Find(ref.ID)
-	for _, item := range similar {
-		if item.ID == ref.ID {
-			return item, nil
-		}
-	}
-	return nil, err
-}
-
-func (a *Archive) itemAt(day string, offset int64) (*Item, error) {
-	section, err := a.section(day+linesExtension, offset, maxLine)
-	if err != nil {
-		return nil, err
-	}
-	line, err := bufio.NewReaderSize(section, 1024).ReadBytes('\n')
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	return decodeLine(line, day, offset), nil
 }
 
 // decodeLine returns nil for a line that a crash tore.

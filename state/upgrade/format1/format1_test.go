@@ -80,21 +80,15 @@ func TestEveryWholeLineIsReadOnce(t *testing.T) {
 	}
 }
 
-func TestAnItemIsFoundWhereverItsLineIs(t *testing.T) {
-	archive := archiveWith(t, line(1, "Backfilled")+line(2, "Other")+line(1, "Polled"), "<<one>>")
-	item, err := archive.Item(Ref{ID: "00000001", Day: "2001-01-01", Offset: 7})
-	if err != nil || item == nil || item.Title != "Polled" {
-		t.Fatalf("%+v, %v", item, err)
-	}
+func TestABodyIsReadAsFarAsItGoes(t *testing.T) {
+	archive := archiveWith(t, "", "<<one>>")
+	item := &Item{Day: testDay, Content: [2]int64{2, 3}}
 	if html, err := archive.HTML(item); html != "one" || err != nil {
 		t.Errorf("%q, %v", html, err)
 	}
 	item.Content = [2]int64{2, 1 << 50}
 	if html, err := archive.HTML(item); html != "" || err != nil {
 		t.Errorf("a body past the end is %q, %v", html, err)
-	}
-	if item, err := archive.Item(Ref{ID: "00000003", Day: testDay}); item != nil || err != nil {
-		t.Errorf("an unknown id gives %+v, %v", item, err)
 	}
 }
 
@@ -112,7 +106,7 @@ func TestAcksAreApplied(t *testing.T) {
 	}
 	cursor := state.Feeds["f"]
 	got := fmt.Sprint(cursor.Queue, cursor.Unprinted, state.Batches[0].Items, state.Batches[1].Items, cursor.Marks())
-	if want := "[{b  0}] {2 0} [] [b] [{1 2 3 4 5 6 65543}]"; got != want {
+	if want := "[{b}] {2 0} [] [b] [{1 2 3 4 5 6 65543}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

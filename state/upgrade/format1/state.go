@@ -1,5 +1,5 @@
 // Package format1 reads the files that the first release kept in a workspace.
-// Only the migration to format 2 uses it. It never writes.
+// It never writes.
 package format1
 
 import (
@@ -79,11 +79,9 @@ type Inherited struct {
 	Printed       []string  `json:"printed"`
 }
 
-// Ref points at an item's line in the archive.
+// Ref names a queued item.
 type Ref struct {
-	ID     string `json:"id"`
-	Day    string `json:"day"`
-	Offset int64  `json:"at"`
+	ID string `json:"id"`
 }
 
 // Counts are items that were archived without being queued, of which the agent has not been told.

@@ -1,0 +1,267 @@
+package upgrade
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/files"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/internal/source/web"
+	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
+	"github.com/rss-ingest/rss-ingest/state/upgrade/format1"
+)
+
+const (
+	// handoverFile exists from the start of a migration to its end.
+	handoverFile = "migration.json"
+	// oldStateFile is the last state.json of format 1.
+	oldStateFile = "state.json.format1"
+)
+
+// handover is what a migration has to move.
+type handover struct {
+	Stamp    string        `json:"stamp"` // tells this migration from any earlier one
+	HasState bool          `json:"has_state"`
+	Days     []format1.Day `json:"days"`
+}
+
+// mayHaveFormat1 is the quick test that every command makes. It looks at state.json
+// first, because another run replaces that only after it has written the handover.
+func mayHaveFormat1(store *state.Store) bool {
+	if hasOldState(store) || exists(store.Path(handoverFile)) || exists(store.Path(format1.DigestsFile)) {
+		return true
+	}
+	archived, _ := format1.OpenArchive(store.Dir).Files()
+	return len(archived) > 0
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func hasOldState(store *state.Store) bool {
+	file, err := os.Open(store.Path(format1.StateFile))
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	// The beginning of a file of ours spares decoding it.
+	const current = `{"version":2,`
+	opening, _ := io.ReadAll(io.LimitReader(file, int64(len(current))))
+	if string(opening) == current {
+		return false
+	}
+	found, _ := findOldState(store)
+	return found.state != nil
+}
+
+// oldState is a state.json of format 1.
+type oldState struct {
+	state   *format1.State // nil if state.json and its backup are of no use, or of another format
+	data    []byte
+	corrupt []byte // state.json, if state is from the backup
+}
+
+// findOldState reads state.json or, if that is corrupt, its backup, as the first release did.
+func findOldState(store *state.Store) (found oldState, err error) {
+	found.data, err = files.ReadIfExists(store.Path(format1.StateFile))
+	if found.data == nil {
+		return found, err
+	}
+	found.state, err = format1.DecodeState(found.data)
+	if err != nil && !errors.Is(err, format1.ErrOtherFormat) {
+		found.corrupt = found.data
+		found.data, _ = os.ReadFile(store.Path(format1.BackupFile))
+		found.state, _ = format1.DecodeState(found.data)
+	}
+	return found, nil
+}
+
+// handOver takes the store over from the first release, unless that is done, and reports whether there is
+// anything to import. Until state.json is replaced, which comes last, that release can go on using the store.
+func (m *migration) handOver(ctx context.Context, db *state.DB) (needed bool, err error) {
+	if !hasOldState(m.store) {
+		// This refuses a newer format, and makes sure of a state.json that the first release refuses.
+		if _, err := db.EditCursors(ctx, func(*state.Cursors) {}); err != nil {
+			return false, err
+		}
+	}
+	err = db.Write(ctx, func(tx *state.Tx) error {
+		// Another run may have done it all while this one waited.
+		needed = mayHaveFormat1(m.store)
+		if !needed {
+			return nil
+		}
+		return m.writeHandover(tx)
+	})
+	return needed && err == nil, err
+}
+
+func (m *migration) writeHandover(tx *state.Tx) error {
+	found, err := findOldState(m.store)
+	if err != nil {
+		return err
+	}
+	begun, err := files.ReadIfExists(m.store.Path(handoverFile))
+	if err != nil {
+		return err
+	}
+	if found.state == nil && json.Unmarshal(begun, &m.handover) == nil && m.Stamp != "" {
+		return nil
+	}
+
+	days, err := m.archive.Days()
+	if err != nil {
+		return err
+	}
+	m.handover = handover{Stamp: rand.Text(), HasState: found.state != nil, Days: days}
+	encoded, err := json.Marshal(m.handover)
+	if err != nil {
+		return err
+	}
+	if found.state == nil {
+		return files.Replace(m.store.Path(handoverFile), encoded, files.Private)
+	}
+
+	if err := files.Replace(m.store.Path(oldStateFile), found.data, files.Private); err != nil {
+		return err
+	}
+	if err := files.Replace(m.store.Path(handoverFile), encoded, files.Private); err != nil {
+		return err
+	}
+	if found.corrupt != nil {
+		name := files.AsideName(format1.StateFile)
+		if err := files.Replace(m.store.Path(name), found.corrupt, files.Private); err != nil {
+			return err
+		}
+		m.store.Warn(fmt.Sprintf("%s is corrupt and was moved to %s; using the last good copy", format1.StateFile, name))
+	}
+	return tx.ImportCursors(m.cursorsFrom(found.state))
+}
+
+func (m *migration) cursorsFrom(old *format1.State) *state.Cursors {
+	cursors := &state.Cursors{Feeds: map[string]*state.Cursor{}, Holds: map[string]time.Time{}}
+	for host, until := range old.Holds {
+		if domain := web.Domain("http://" + host); until.After(cursors.Holds[domain]) {
+			cursors.Holds[domain] = until
+		}
+	}
+	subscriptions := m.subscriptionsOf(old)
+	for id, from := range old.Feeds {
+		subscription := subscriptions[id]
+		secrets := m.secretsOf(subscription)
+		cursor := &state.Cursor{
+			URL:          secrets.Masked(),
+			Name:         secrets.Hide(secret.Scrub(subscription.Name)),
+			Title:        secrets.Hide(from.Title),
+			MovedTo:      secrets.Restorable(link.WithoutUser(from.MovedTo)),
+			TTL:          from.TTL,
+			Validators:   web.Validators(from.Validators),
+			Revision:     revisionOf(from),
+			FirstTried:   from.FirstTried,
+			Changed:      from.Changed,
+			LastItem:     from.LastItem,
+			Unsubscribed: from.Unsubscribed,
+			Missed:       from.Missed,
+			Inherited:    (*novelty.Inherited)(from.Inherited),
+		}
+		if from.Failure != nil {
+			cursor.Failure = new(state.Failure(*from.Failure))
+			cursor.Failure.Cause = secrets.Hide(secret.Scrub(from.Failure.Cause))
+		}
+		cursors.Feeds[id] = cursor
+	}
+	return cursors
+}
+
+// revisionOf counts all that the first release stored of a feed as one document.
+func revisionOf(cursor *format1.Cursor) int {
+	if cursor.Changed.IsZero() && cursor.Seen == "" {
+		return 0
+	}
+	return 1
+}
+
+// subscriptionsOf returns the feeds by id. One that was removed has left its items, and its cursor has its address.
+func (m *migration) subscriptionsOf(old *format1.State) map[string]lists.Subscription {
+	subscriptions := map[string]lists.Subscription{}
+	for id, cursor := range old.Feeds {
+		subscriptions[id] = lists.Subscription{ID: id, URL: cursor.URL}
+	}
+	// If feeds.txt cannot be read, the command that follows reports that.
+	if list, err := m.store.FeedList(); err == nil {
+		for _, subscription := range list.Feeds {
+			subscriptions[subscription.ID] = subscription
+		}
+	}
+	return subscriptions
+}
+
+// readOldState reads the state.json that was handed over.
+func (m *migration) readOldState() error {
+	old := &format1.State{}
+	if m.HasState {
+		path := m.store.Path(oldStateFile)
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		old, err = format1.DecodeState(data)
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	if err := old.ApplyAcks(m.store.Dir); err != nil {
+		return err
+	}
+
+	m.old = old
+	m.feedIDs = slices.Sorted(maps.Keys(old.Feeds))
+	m.queued = map[string]bool{}
+	for _, cursor := range old.Feeds {
+		for _, ref := range cursor.Queue {
+			m.queued[ref.ID] = true
+		}
+	}
+	m.secrets = map[string]secret.Set{}
+	for id, subscription := range m.subscriptionsOf(old) {
+		if secrets := m.secretsOf(subscription); secrets.Any() {
+			m.secrets[id] = secrets
+		}
+	}
+	return nil
+}
+
+// removeOldFiles ends the upgrade. The caller holds the write lock.
+func (m *migration) removeOldFiles() error {
+	m.archive.Close()
+	paths, err := m.archive.Files()
+	if err != nil {
+		return err
+	}
+	// The handover goes last, or what is left would be taken for a workspace that is still to be upgraded.
+	for _, name := range []string{format1.AcksFile, format1.DigestsFile, oldStateFile, handoverFile} {
+		paths = append(paths, m.store.Path(name))
+	}
+	for _, path := range paths {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		// The folder goes with its last file, so it stays if the owner keeps others in it.
+		_ = os.Remove(m.store.Path(format1.ArchiveDir))
+	}
+	return nil
+}
