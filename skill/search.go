@@ -182,7 +182,7 @@ func (w *Workspace) readResults(results state.Found, query text.Query, request S
 		}
 		item := FoundItem{Item: w.Feeds.NewItem(archived), Closest: i >= results.Matching}
 		item.Opening = prose.Truncate(body, ExcerptLength/2)
-		item.Snippet = query.Snippet(archived.Title, body, snippetLength)
+		item.Snippet = query.Snippet(body, snippetLength)
 		found.Items = append(found.Items, item)
 	}
 	return found, nil

@@ -36,7 +36,7 @@ func InWorkspace[Result any](
 		return result, err
 	}
 	err = s.store().Use(ctx, func(db *state.DB) error {
-		w, err := s.open(db)
+		w, err := s.open(ctx, db)
 		if err != nil {
 			return err
 		}
@@ -49,7 +49,7 @@ func InWorkspace[Result any](
 	return result, err
 }
 
-func (s *Skill) open(db *state.DB) (*Workspace, error) {
+func (s *Skill) open(ctx context.Context, db *state.DB) (*Workspace, error) {
 	feeds, err := s.loadFeeds(db)
 	if err != nil {
 		return nil, err

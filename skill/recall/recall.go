@@ -82,11 +82,10 @@ func Run(ctx context.Context, s *skill.Skill, request Request) (Answer, error) {
 	defer cancel()
 
 	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Answer, error) {
-		l, err := newLibrarian(ctx, w)
+		l, err := newLibrarian(ctx, w, window.Start)
 		if err != nil {
 			return Answer{}, err
 		}
-		l.since = window.Start
 		answer := Answer{Request: request, Since: l.firstDay()}
 		switch {
 		case request.Subject != "":
@@ -104,7 +103,7 @@ func Run(ctx context.Context, s *skill.Skill, request Request) (Answer, error) {
 	})
 }
 
-func newLibrarian(ctx context.Context, w *skill.Workspace) (*librarian, error) {
+func newLibrarian(ctx context.Context, w *skill.Workspace, since time.Time) (*librarian, error) {
 	// The vault is read while the search index catches up.
 	var catalog *vault.Catalog
 	var reading errgroup.Group
@@ -112,7 +111,7 @@ func newLibrarian(ctx context.Context, w *skill.Workspace) (*librarian, error) {
 		catalog, err = w.Vault.Catalog()
 		return err
 	})
-	indexErr := w.DB.CatchUpIndex(ctx)
+	indexErr := w.CatchUpIndex(ctx, state.Among{Since: since})
 	if err := cmp.Or(reading.Wait(), indexErr); err != nil {
 		return nil, err
 	}
@@ -127,6 +126,7 @@ func newLibrarian(ctx context.Context, w *skill.Workspace) (*librarian, error) {
 		pages:     skill.KnownPages{Catalog: catalog, All: catalog.Pages},
 		ranker:    triage.NewRanker(w),
 		interests: interests,
+		since:     since,
 	}, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -124,10 +125,10 @@ func (s *subject) closenessOf(title, opening string) int {
 // matchesOf returns up to limit of the latest items that name a subject. Headlines are
 // searched first, so that mentions in passing cannot crowd them out.
 func (l *librarian) matchesOf(s *subject, limit int) (numbers []int64, isCapped bool, err error) {
-	for _, titlesOnly := range []bool{true, false} {
+	for _, columns := range []text.Columns{text.TitleOnly, text.TitleAndBody} {
 		var latest []int64
 		for _, query := range s.queries {
-			matches, err := l.db.NewestMatching(query, state.Among{Since: s.since}, titlesOnly, limit)
+			matches, err := l.db.NewestMatching(query, columns, state.Among{Since: s.since}, limit)
 			if err != nil {
 				return nil, false, err
 			}

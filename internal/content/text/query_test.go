@@ -59,7 +59,7 @@ func TestSnippetOfALongText(t *testing.T) {
 	for padding := 300; padding < 700; padding++ {
 		text := "A lock. " + strings.Repeat("Other words. ", padding) +
 			"The writer holds a lock. " + strings.Repeat("More. ", 900)
-		got := ParseQuery("lock writer").Snippet("", text, 60)
+		got := ParseQuery("lock writer").Snippet(text, 60)
 		if !strings.Contains(got, "The writer holds a lock.") || !strings.HasPrefix(got, "…") {
 			t.Fatalf("after %d sentences: %q", padding, got)
 		}
@@ -141,14 +141,14 @@ func TestRank(t *testing.T) {
 func TestSnippet(t *testing.T) {
 	const text = "Locks come first. Then there is a long stretch about something else entirely.\n" +
 		"Here Writers wait for LOCKS all day, and nobody knows why that should be so. The end"
-	snippet := func(typed string) string { return ParseQuery(typed).Snippet("", text, 50) }
+	snippet := func(typed string) string { return ParseQuery(typed).Snippet(text, 50) }
 	check(t, snippet, map[string]string{
 		"lock":        "Locks come first. Then there is a long stretch…",
 		"writer lock": "…Here Writers wait for LOCKS all day, and nobody…",
 		"end":         "…The end",
 		"bread -lock": "",
 	})
-	got := ParseQuery("数据库").Snippet("", strings.Repeat("无关的话", 20)+"。本周的数据库新闻"+strings.Repeat("无关的话", 20), 20)
+	got := ParseQuery("数据库").Snippet(strings.Repeat("无关的话", 20)+"。本周的数据库新闻"+strings.Repeat("无关的话", 20), 20)
 	if got != "…本周的数据库新闻无关的话无关的话无关…" {
 		t.Errorf("got %q", got)
 	}
@@ -163,7 +163,7 @@ func FuzzQuery(f *testing.F) {
 				t.Fatalf("the phrase %q would not stay text", p)
 			}
 		}
-		snippet := query.Snippet("", body, 20)
+		snippet := query.Snippet(body, 20)
 		if utf8.RuneCountInString(snippet) > 20 {
 			t.Errorf("the snippet %q is too long", snippet)
 		}

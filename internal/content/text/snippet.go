@@ -9,12 +9,12 @@ import (
 
 // Snippet returns the stretch of text that shows most of the query's words, as one
 // line of at most limit characters with "…" where it was cut. It returns "" when
-// the text holds none of them. The title only helps to tell the language.
-func (q Query) Snippet(title, text string, limit int) string {
+// the text holds none of them.
+func (q Query) Snippet(text string, limit int) string {
 	// Placing a snippet takes far more time and memory than counting does, so it is tried
 	// only in the passages that might beat the best so far. They overlap, to cut no phrase in two.
 	const passageBytes, stepBytes = 4000, 3000
-	q = q.in(LanguageOf(title, text))
+	q = q.in(LanguageOf("", text))
 	wanted := q.wanted()
 	best := ""
 	mostShown := 0
