@@ -83,7 +83,7 @@ func (p *Poller) isVaultAway(ctx context.Context) (bool, error) {
 	switch {
 	case !hasVisibleFiles(dir):
 		workspace := filepath.Dir(filepath.Dir(p.core.Dir))
-		return wasSeen || filepath.Dir(dir) != workspace, nil
+		return wasSeen || dir != filepath.Join(workspace, "vault"), nil
 	case wasSeen:
 		return false, nil
 	}
