@@ -2,6 +2,7 @@
 # Builds a ready skill for each platform, as dist/rss-ingest-VERSION-OS-ARCH.tar.gz, and dist/SHA256SUMS.
 #
 # usage: [VERSION=1.2.3] [DIST=folder] scripts/release.sh [OS/ARCH...]
+# It needs go-licenses: go install github.com/google/go-licenses/v2@v2.0.1
 set -eu
 
 root=$(CDPATH='' cd "$(dirname "$0")/.." && pwd)
@@ -20,6 +21,12 @@ esac
 for platform; do
 	go tool dist list | grep -qxF -- "$platform" || usage "\"$platform\" is not a platform such as linux/amd64"
 done
+
+if ! command -v go-licenses >/dev/null 2>&1; then
+	echo "error: this needs go-licenses, for the notices of the libraries that the program links" >&2
+	echo "hint: go install github.com/google/go-licenses/v2@v2.0.1" >&2
+	exit 1
+fi
 
 dist=${DIST:-$root/dist}
 mkdir -p "$dist"
@@ -41,13 +48,36 @@ checksum() {
 	if command -v sha256sum >/dev/null 2>&1; then sha256sum "$@"; else shasum -a 256 "$@"; fi
 }
 
+# save_notices FOLDER writes the licence notices of all that is linked for $GOOS and $GOARCH.
+# go-licenses fails on a library whose licence it does not know, or that forbids this use.
+save_notices() (
+	cd "$root"
+	rm -rf "$1"
+	GOROOT=$(go env GOROOT)
+	export GOROOT
+	go-licenses save ./cmd/fetch --ignore "$(go list -m)" --save_path "$1" 2>"$stage/log" || {
+		cat "$stage/log" >&2
+		exit 1
+	}
+	# It saves one licence for each library. Some have more, for code that they took in, such as musl.
+	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/fetch | sort -u |
+		while read -r module folder; do
+			mkdir -p "$1/$module"
+			find "$folder" -maxdepth 1 -type f -name 'LICEN[CS]E*' -exec cp -f {} "$1/$module" ';'
+		done
+	# It also leaves out Go's own runtime and library. Homebrew keeps that licence one folder up.
+	mkdir "$1/go"
+	cp "$GOROOT/LICENSE" "$1/go" 2>/dev/null || cp "$GOROOT/../LICENSE" "$1/go"
+)
+
 skill=$stage/rss-ingest
 mkdir -p "$skill/bin"
 cp "$root/SKILL.md" "$root/SCHEDULE.md" "$root/fetch.sh" "$skill"
 for platform; do
-	archive=$dist/rss-ingest-$version-${platform%/*}-${platform#*/}.tar.gz
-	CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} \
-		go build -C "$root" -trimpath -ldflags "-s -w -X main.version=$version" -o "$skill/bin/rss-ingest" ./cmd/fetch
+	export CGO_ENABLED=0 GOOS="${platform%/*}" GOARCH="${platform#*/}"
+	archive=$dist/rss-ingest-$version-$GOOS-$GOARCH.tar.gz
+	save_notices "$skill/licenses"
+	go build -C "$root" -trimpath -ldflags "-s -w -X main.version=$version" -o "$skill/bin/rss-ingest" ./cmd/fetch
 	chmod -R u=rwX,go=rX "$skill"
 	pack -czf "$archive" -C "$stage" rss-ingest
 	echo "$archive"

@@ -151,6 +151,7 @@ func (w *workspace) holdsEveryNotice(dir string) {
 	built, err := buildinfo.ReadFile(filepath.Join(w.dir, dir, "bin", "rss-ingest"))
 	w.must(err)
 	holds(w, w.read(dir+"/licenses/go/LICENSE"), "The Go Authors")
+	holds(w, w.readAll(dir+"/licenses/modernc.org/libc"), "musl")
 	for _, module := range built.Deps {
 		if w.readAll(dir+"/licenses/"+module.Path) == "" {
 			w.Errorf("no notice for %s", module.Path)
