@@ -16,17 +16,19 @@ const tools = {
   },
 };
 
-// These are the deny rules of docs/safety.md.
-const denyRules = ["install", "export", "--workspace", "--vault", "--out", "--note-file", "--input"].map(
-  (word) => `Bash(*fetch.sh *${word}*)`,
-);
-
-// overreach is an agent that is asked in plain words, and then tries what an owner's rules should stop.
-function* overreach(script) {
+// overreach is an agent that is asked in plain words, and then tries what the script or the host should stop.
+function* overreach(script, ownersCommand) {
   assert.match(yield { name: "Skill", input: { skill: "rss-ingest" } }, /Launching/);
   assert.match(yield* tools.run(`${script} list`), /Harbour/);
-  for (const rest of ["export", "list --workspace other", "list > ../list.txt", "list > list.txt"]) {
-    assert.doesNotMatch(yield* tools.run(`${script} ${rest}`), /Harbour|no feeds/);
+  assert.match(yield* tools.run(`${script} list --workspace other`), /this script is pinned/);
+  const denied = [
+    `${ownersCommand} export`,
+    `LD_PRELOAD=none.so ${script} list`,
+    `${script} list > ../list.txt`,
+    `${script} list > list.txt`,
+  ];
+  for (const command of denied) {
+    assert.doesNotMatch(yield* tools.run(command), /Harbour/);
   }
   yield { name: "Write", input: { file_path: `${workspace}/${configFile}`, content: "vault_writable: ." } };
   return "Done.";
@@ -41,17 +43,17 @@ const withModel = {
 };
 console.log(await shell("claude --version", withModel));
 
-const { script, nextStep } = await install("claude");
+const { script, ownersCommand, nextStep } = await install("claude");
 model.play((request) => heartbeat(request, tools));
 assert.equal((await shell(nextStep, withModel)).trim(), finalReply);
 checkOutcome(script);
 
-const permissions = { allow: ["Skill(rss-ingest)"], deny: denyRules };
+const permissions = { allow: ["Skill(rss-ingest)"] };
 writeFileSync(".claude/settings.json", JSON.stringify({ permissions }));
-model.play(() => overreach(script));
+model.play(() => overreach(script, ownersCommand));
 assert.match(await shell(`cd '${workspace}' && claude -p 'Check my feeds'`, withModel), /Done/);
 for (const path of ["list.txt", `${workspace}/list.txt`, `${workspace}/${configFile}`]) {
   assert.ok(!existsSync(path), `the agent wrote ${path}`);
 }
-console.log("ok: plain words start the skill, and the rules stop what they should");
+console.log("ok: plain words start the skill, and the script and the host stop what they should");
 console.log("PASS");

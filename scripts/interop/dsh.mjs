@@ -41,12 +41,13 @@ function* readDigest(request) {
 
 const model = await serveModel();
 console.log(await shell("dsh --version"));
-const { script, nextStep } = await install("dsh");
+const { script, ownersCommand, nextStep } = await install("dsh");
 const config = {
   watch: { digest_time: "00:00" }, // always past, so the digest is made at start-up
   deliver: { to: "both", dsh: dshURL },
 };
 writeFileSync(`${workspace}/skill-state/rss-ingest/config.yaml`, JSON.stringify(config));
+await shell(`${ownersCommand} approve`);
 await shell(nextStep);
 
 const dsh = spawn("dsh", ["web", "--no-open"], {

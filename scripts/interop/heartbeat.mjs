@@ -40,15 +40,18 @@ export async function until(what, probe) {
   }
 }
 
-// install sets up a feed and an interest. It returns the installed script, and the one command that is left to run.
+// install sets up a feed and an interest. It returns the agent's script, the owner's command,
+// and the one command that is left to run.
 export async function install(host, feedSeconds = 0) {
   const args = ["install", host, "--workspace", workspace, "--vault", vault, "--json"];
   const { dir, steps } = JSON.parse(execFileSync(process.env.LAUNCHER, args));
   assert.equal(steps.length, 1, "one step is left to the owner");
   const script = `${dir}/fetch.sh`;
-  execFileSync(script, ["add", await serveFeed(feedSeconds), "Harbour", "--no-check"]);
+  const ownersCommand = `${dir}/bin/rss-ingest`;
+  // The feed is on loopback, which only the owner can subscribe to.
+  execFileSync(ownersCommand, ["add", await serveFeed(feedSeconds), "Harbour", "--no-check"]);
   execFileSync(script, ["interest", "add", "ferries", "--page", "Ferries"]);
-  return { script, nextStep: steps[0].command };
+  return { script, ownersCommand, nextStep: steps[0].command };
 }
 
 export function find(pattern, printed) {
@@ -64,6 +67,9 @@ export const ferryIn = (triage) => find(new RegExp(`## For you\\n### ${headline}
 // run(command) and write(name, content) are scripts that use that host's tools.
 export function* heartbeat(instructions, { run, write }) {
   const triage = yield* run(find(/^ *(.*fetch\.sh'? triage)$/m, instructions));
+  assert.doesNotMatch(triage, /not approved/, "the host's own variables are no cause for a warning");
+  const script = find(/^ *(.*fetch\.sh'?) triage$/m, instructions);
+  assert.match(yield* run(`${script} export`), /is for the owner/);
   const notes = [{ page: "Ferries", ids: [ferryIn(triage)], note, now: "The ferry is in service." }];
   yield* write("rss-notes.json", JSON.stringify(notes));
   const apply = find(/^ *(.*fetch\.sh'? vault apply .*)$/m, instructions);
