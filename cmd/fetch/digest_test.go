@@ -103,7 +103,7 @@ func TestLaterCopiesAreOneStoryAndARepeatOnlyIfItWasShown(t *testing.T) {
 
 func TestAnEmptyDaySaysSo(t *testing.T) {
 	w, _ := oneFeed(t, aged("Old", 3*day))
-	model := w.withModel("Invented.")
+	model := w.withNamedModel("Invented.")
 	holds(t, w.ok("digest"), "No new items.")
 	equal(t, len(model.requestsFor(chatPath)), 0)
 }

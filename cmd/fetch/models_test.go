@@ -135,7 +135,7 @@ func TestTheDefaultModelIsAskedInItsOwnDialect(t *testing.T) {
 
 func TestAReplyThatBrokeOffIsNeitherUsedNorCached(t *testing.T) {
 	w, _ := oneFeed(t, fresh("Harbour"))
-	model := w.withModel("")
+	model := w.withNamedModel("")
 	for _, reason := range []string{"insufficient_system_resource", "error"} {
 		model.reply(chatPath, http.StatusOK, chatReply("The board will not", reason))
 		records, warning := w.summarize()

@@ -9,6 +9,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/article"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/model/summary"
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -33,7 +34,7 @@ type WholeItem struct {
 	Fate
 	Author  string   `json:"author,omitempty"`
 	Story   []Report `json:"story,omitempty"` // the other reports of its event
-	Source  string   `json:"source"`          // "feed" or "article"
+	Source  string   `json:"source"`          // feed, article or transcript
 	Content string   `json:"content"`         // Markdown, from a third party
 }
 
@@ -72,11 +73,11 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 	past := newFates(w)
 	shown := make([]WholeItem, len(items))
 	for i, item := range items {
-		shown[i] = WholeItem{Item: w.Feeds.NewItem(item), Author: item.Author, Source: "article"}
+		shown[i] = WholeItem{Item: w.Feeds.NewItem(item), Author: item.Author}
 		shown[i].RecordedIn = past.pages.Citing(shown[i].CitedAs)
 		html := articles[item.ID]
+		shown[i].Source = originOf(item, html != "")
 		if html == "" {
-			shown[i].Source = "feed"
 			html, err = w.DB.HTML(item)
 			if err != nil {
 				return nil, err
@@ -101,6 +102,17 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 		}
 	}
 	return shown, nil
+}
+
+// originOf names where an item's text is from. isFetched says that it is not the one that came with the item.
+func originOf(item *state.Item, isFetched bool) string {
+	switch {
+	case isFetched && item.Transcript != "":
+		return "transcript"
+	case isFetched || poll.IsSaved(item):
+		return "article"
+	}
+	return "feed"
 }
 
 // abridged returns the opening and the ending of a text as one line of Markdown.

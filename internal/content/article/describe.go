@@ -3,6 +3,7 @@ package article
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,20 +26,47 @@ func describe(source string, page *html.Node, base *url.URL) Page {
 	if !link.IsHTTP(declared.Byline()) { // it may be the address of a profile
 		found.Author = prose.Clean(declared.Byline())
 	}
-	// A page's title often adds the site's name to the headline.
-	for _, heading := range outermost(page, is(atom.H1)) {
-		headline := prose.Clean(textOf(heading))
-		isTitle := strings.HasPrefix(found.Title, headline) && 3*len(headline) > len(found.Title)
-		if found.Title == "" || isTitle {
-			found.Title = headline
-		}
-	}
+	found.Title = headlineOf(page, found)
 	published, err := declared.PublishedTime()
 	if err != nil {
 		published = shownTime(page)
 	}
 	found.Published = published.UTC()
 	return found
+}
+
+// headlineOf prefers the heading that a page's title repeats, as the title often adds the site's name.
+// A heading that is a small part of the title, and stands outside the article, is more likely that name.
+func headlineOf(page *html.Node, declared Page) string {
+	post := find(page, is(atom.Article))
+	for _, heading := range outermost(page, is(atom.H1)) {
+		headline := prose.Clean(textOf(heading))
+		if headline == "" || headline == declared.Site {
+			continue
+		}
+		inPost := slices.Contains(slices.Collect(heading.Ancestors()), post)
+		isRepeated := strings.Contains(declared.Title, headline) && (inPost || 2*len(headline) > len(declared.Title))
+		if declared.Title == "" || isRepeated {
+			return headline
+		}
+	}
+	return declared.Title
+}
+
+// WithoutHeadline returns the article's HTML without the heading that repeats its title.
+func (p Page) WithoutHeadline() string {
+	root, err := html.Parse(strings.NewReader(p.HTML))
+	if err != nil {
+		return p.HTML
+	}
+	heading := find(root, is(atom.H1, atom.H2))
+	if heading == nil || prose.Clean(textOf(heading)) != p.Title {
+		return p.HTML
+	}
+	heading.Parent.RemoveChild(heading)
+	var rest strings.Builder
+	_ = html.Render(&rest, root) // a builder takes any write, and the tree came from the parser
+	return rest.String()
 }
 
 // metadataOf returns a page's title, meta tags and JSON-LD, as a document with no text.

@@ -47,7 +47,7 @@ func (e Endpoint) Host() string {
 // public feed text, sent by summarize or digest on the command line.
 type Use struct {
 	Unattended bool // by watch or the MCP server
-	Private    bool // text from a feed that has a credential
+	Private    bool // text from a feed that has a credential or a private address
 	Vault      bool // text from the vault
 }
 
@@ -65,7 +65,7 @@ func (e Endpoint) Permit(use Use) error {
 	case use.Vault:
 		refused = "text from the vault is not sent with"
 	case use.Private:
-		refused = "feeds that have a credential are not sent with"
+		refused = "private feeds and saved pages are not sent with"
 	default:
 		return nil
 	}

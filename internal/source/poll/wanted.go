@@ -55,7 +55,8 @@ func (w *itemWriter) writeStar(item *feed.Item, key uint64, fate novelty.Fate) e
 // The title must agree too, since the episodes of a podcast often share one link.
 func (w *itemWriter) originalOf(star *feed.Item) (*state.Item, error) {
 	items, err := w.tx.ItemsByLink(star.Link)
-	items = slices.DeleteFunc(items, func(item *state.Item) bool { return text.Fold(item.Title) != text.Fold(star.Title) })
+	title := text.Fold(star.Title)
+	items = slices.DeleteFunc(items, func(item *state.Item) bool { return text.Fold(item.Title) != title })
 	return PreferredOf(items), err
 }
 
@@ -97,7 +98,7 @@ func SavePage(tx *state.Tx, read *Article, now time.Time) (*state.Item, error) {
 		Link:      read.Address,
 		Author:    source.Hide(prose.Truncate(read.Author, feed.MaxFeedName)),
 		Published: feed.ParseDate(read.Published.Format(time.RFC3339)), // which refuses placeholders such as 1970
-		Body:      feed.HTMLBody(read.HTML),
+		Body:      feed.HTMLBody(read.WithoutHeadline()),
 	}
 	writer := &itemWriter{tx: tx, source: &source, now: now}
 	stored, _, err := tx.AddItem(writer.archived(&item, savedKey(source.URL), state.StatusQueued))
