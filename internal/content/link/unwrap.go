@@ -31,7 +31,10 @@ func redirectTarget(raw string) string {
 		return ""
 	}
 	u, err := url.Parse(raw)
-	if err != nil || !isRedirector(u) {
+	if err != nil {
+		return ""
+	}
+	if !isRedirector(u) {
 		return ""
 	}
 	var targets []string

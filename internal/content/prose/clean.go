@@ -38,7 +38,7 @@ func Visible(text string) string {
 	var out strings.Builder
 	copied := 0 // text before this place is in out
 	for i := 0; i < len(text); {
-		if c := text[i]; ' ' <= c && c <= '~' || c == '\n' || c == '\t' {
+		if c := text[i]; (' ' <= c && c <= '~') || c == '\n' || c == '\t' {
 			i++
 			continue
 		}
@@ -104,7 +104,7 @@ func shapesNeighbours(before, run, after string) bool {
 	case "\u200C", "\u200D":
 		return hasBase
 	case "\uFE0E", "\uFE0F", "\uFE0F\u200D":
-		return hasBase && !unicode.IsLetter(base) || strings.HasPrefix(after, "\u20E3") // a keycap
+		return (hasBase && !unicode.IsLetter(base)) || strings.HasPrefix(after, "\u20E3") // a keycap
 	}
 	return false
 }
@@ -113,7 +113,7 @@ func shapesNeighbours(before, run, after string) bool {
 func IsInvisible(r rune) bool {
 	switch {
 	case r < 0xAD:
-		return r < ' ' && r != '\n' && r != '\t' || r >= 0x7F && r <= 0x9F
+		return (r < ' ' && r != '\n' && r != '\t') || (r >= 0x7F && r <= 0x9F)
 	case isShaper(r), r > 0xAD && r < 0x34F, r > 0x3164 && r < 0xFE00:
 		return false
 	case r >= 0xE0000 && r <= 0xE0FFF, r == 0xFFFE, r == 0xFFFF:
@@ -128,7 +128,7 @@ func isShaper(r rune) bool {
 }
 
 func isUnseen(r rune) bool {
-	return isShaper(r) || IsInvisible(r) && !unicode.IsSpace(r)
+	return isShaper(r) || (IsInvisible(r) && !unicode.IsSpace(r))
 }
 
 // Truncate returns at most limit characters of text, the closing "…" included.

@@ -43,7 +43,7 @@ var ErrNotUnicode = errors.New("not UTF-8 text; save the file as UTF-8")
 func DecodeFile(data []byte, labels ...string) ([]byte, error) {
 	text := Decode(data, labels...)
 	bad := bytes.IndexAny(text, "\x00\uFFFD")
-	if bad < 0 || utf8.Valid(data) && bytes.IndexByte(text, 0) < 0 {
+	if bad < 0 || (utf8.Valid(data) && bytes.IndexByte(text, 0) < 0) {
 		return text, nil
 	}
 	return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(text[:bad], []byte("\n")), ErrNotUnicode)

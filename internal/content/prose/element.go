@@ -54,7 +54,7 @@ func (w *walker) enter(tag atom.Atom, name, raw string) {
 	opened.startsLink = parent.linked && !w.linkHasText
 	opened.linked = parent.linked || tag == atom.A
 	// An <s> that is never closed is a word of the text, as in a paper on language models.
-	opened.struck = parent.struck || isStruck(tag) && w.sourceHas("</"+name+">")
+	opened.struck = parent.struck || (isStruck(tag) && w.sourceHas("</"+name+">"))
 	opened.inListing = parent.inListing || tag == atom.Pre || tag == atom.Code
 	// Some pages stay invisible as a whole until a script has run.
 	if len(w.attributes) > 0 && tag != atom.Html && tag != atom.Body {
@@ -122,7 +122,7 @@ func (w *walker) writeStartTag(raw, class string) {
 	if isRawText(opened.tag) { // its text is passed on escaped, which a parser would not undo there
 		opened.tag = atom.Pre
 	}
-	if opened.tag != 0 && opened.name != opened.tag.String() || strings.HasPrefix(raw, "<xhtml:") {
+	if (opened.tag != 0 && opened.name != opened.tag.String()) || strings.HasPrefix(raw, "<xhtml:") {
 		opened.name = cmp.Or(opened.tag.String(), opened.name)
 		raw = html.Token{Type: html.StartTagToken, Data: opened.name, Attr: w.attributes}.String()
 	}

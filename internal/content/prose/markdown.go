@@ -20,7 +20,7 @@ func Escape(text string) string {
 	tildesPair := strings.Count(text, "~") > 1
 	for i := range len(text) {
 		c := text[i]
-		if c == '$' && dollarsPair || c == '~' && (tildesPair || i == 0) || isLive(text[:i], c, text[i+1:]) {
+		if (c == '$' && dollarsPair) || (c == '~' && (tildesPair || i == 0)) || isLive(text[:i], c, text[i+1:]) {
 			out.WriteByte('\\')
 		}
 		out.WriteByte(c)
@@ -36,7 +36,7 @@ func isLive(before string, c byte, after string) bool {
 	case '_':
 		return !endsInWord(before) || !startsWithWord(after)
 	case '#':
-		return !endsInWord(before) || startsWithWord(after) && !strings.Contains(lastWord(before), "://")
+		return !endsInWord(before) || (startsWithWord(after) && !strings.Contains(lastWord(before), "://"))
 	case '&':
 		name, _, closed := strings.Cut(after[:min(len(after), 34)], ";")
 		return closed && name != "" && !strings.Contains(name, " ")
@@ -56,7 +56,7 @@ func isLive(before string, c byte, after string) bool {
 	case ':':
 		// "key:: value" is a Dataview field, and some apps link any bare scheme.
 		return strings.HasSuffix(before, ":") ||
-			strings.HasPrefix(after, "//") && !strings.HasSuffix(before, "http") && !strings.HasSuffix(before, "https")
+			(strings.HasPrefix(after, "//") && !strings.HasSuffix(strings.TrimSuffix(before, "s"), "http"))
 	case '!':
 		return after == "" && before == "" // alone, it would turn a link that follows into an image
 	}
@@ -99,7 +99,7 @@ func encodeURL(raw, also string) string {
 	for i, r := range raw {
 		inIPv6Host := i < path && (r == '[' || r == ']') && strings.Contains(raw, "://[")
 		unsafe := strings.ContainsRune("<>[]`\"\\{}|^", r) || strings.ContainsRune(also, r)
-		if unsafe && !inIPv6Host || unicode.IsSpace(r) || IsInvisible(r) || r == utf8.RuneError {
+		if (unsafe && !inIPv6Host) || unicode.IsSpace(r) || IsInvisible(r) || r == utf8.RuneError {
 			_, size := utf8.DecodeRuneInString(raw[i:])
 			for _, c := range []byte(raw[i : i+size]) {
 				fmt.Fprintf(&out, "%%%02X", c)

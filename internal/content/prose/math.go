@@ -161,7 +161,7 @@ func joinTerms(terms []string, operators ...string) string {
 		}
 		isNumber := strings.Trim(term, "0123456789.") == ""
 		isWord := !strings.ContainsFunc(term, func(r rune) bool { return !unicode.IsLetter(r) })
-		isSimple := isNumber || isWord && i == 0 || utf8.RuneCountInString(term) == 1
+		isSimple := isNumber || (isWord && i == 0) || utf8.RuneCountInString(term) == 1
 		if !isSimple {
 			term = "(" + term + ")"
 		}

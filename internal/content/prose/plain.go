@@ -60,12 +60,13 @@ func IsMarkup(text string) bool {
 		return false
 	}
 	sample := strings.ToLower(text[:min(len(text), 4096)])
-	opensWithTag := strings.HasPrefix(sample, "<p>") || strings.HasPrefix(sample, "<") && strings.Contains(sample, `">`)
+	opensWithAttributes := strings.HasPrefix(sample, "<") && strings.Contains(sample, `">`)
+	opensWithTag := strings.HasPrefix(sample, "<p>") || opensWithAttributes
 	hasAddress := strings.Contains(sample, "<img src") || strings.Contains(sample, ` src="`) ||
 		strings.Contains(sample, `<a href="`)
 	hasComment := strings.Contains(sample, "<!--") && strings.Contains(sample, "-->")
 	hasLineBreak := strings.Count(sample, "<br") > strings.Count(" "+sample+" ", " <br> ")
-	if opensWithTag && !strings.HasPrefix(sample, "<input") || hasAddress || hasComment || hasLineBreak {
+	if (opensWithTag && !strings.HasPrefix(sample, "<input")) || hasAddress || hasComment || hasLineBreak {
 		return true
 	}
 	return enclosesText(sample)

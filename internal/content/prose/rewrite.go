@@ -83,7 +83,10 @@ func countsLines(text string) bool {
 	previous := -1
 	for field := range strings.FieldsSeq(text) {
 		number, err := strconv.Atoi(field)
-		if err != nil || previous >= 0 && number != previous+1 {
+		if err != nil {
+			return false
+		}
+		if previous >= 0 && number != previous+1 {
 			return false
 		}
 		previous = number

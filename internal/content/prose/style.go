@@ -28,7 +28,7 @@ func parseStyle(declarations string) style {
 		value, _, isImportant := strings.Cut(value, "!")
 		value = strings.TrimSpace(value)
 		// A browser ignores a display that it does not know, so a later one is not trusted to undo "none".
-		if important[property] && !isImportant || property == "display" && s[property] == "none" {
+		if (important[property] && !isImportant) || (property == "display" && s[property] == "none") {
 			continue
 		}
 		s[property] = value
@@ -84,7 +84,7 @@ func (s style) apply(e *element) {
 	if spacing := s["white-space"]; spacing != "" {
 		e.keepsLines = strings.HasPrefix(spacing, "pre") || spacing == "break-spaces"
 		// Editors copy code as such a div.
-		isCode := spacing == "pre" || e.keepsLines && strings.Contains(s["font-family"], "mono")
+		isCode := spacing == "pre" || (e.keepsLines && strings.Contains(s["font-family"], "mono"))
 		if isCode && e.tag == atom.Div {
 			e.tag = atom.Pre
 			e.block = Code
@@ -141,10 +141,10 @@ func (s style) applyFontSize(e *element) {
 		}
 	}
 	height, isLength := pixels(size)
-	isRelative := strings.HasSuffix(size, "%") || strings.HasSuffix(size, "em") && !strings.HasSuffix(size, "rem")
+	isRelative := strings.HasSuffix(size, "%") || (strings.HasSuffix(size, "em") && !strings.HasSuffix(size, "rem"))
 	switch {
 	case isLength:
-		e.tiny = height < smallestFont || e.tiny && isRelative
+		e.tiny = height < smallestFont || (e.tiny && isRelative)
 	case strings.HasSuffix(size, "small"), size == "medium", strings.HasSuffix(size, "large"), size == "initial":
 		e.tiny = false
 	}
@@ -183,11 +183,11 @@ func inHex(colour string) string {
 
 func isTransparent(colour string) bool {
 	if digits, isHex := strings.CutPrefix(colour, "#"); isHex {
-		return len(digits) == 4 && digits[3] == '0' || len(digits) == 8 && digits[6] == '0'
+		return (len(digits) == 4 && digits[3] == '0') || (len(digits) == 8 && digits[6] == '0')
 	}
 	parts := splitFunction(colour)
 	const withAlpha = 5 // the function's name, three channels and the alpha
-	return colour == "transparent" || len(parts) == withAlpha && isFaint(parts[4])
+	return colour == "transparent" || (len(parts) == withAlpha && isFaint(parts[4]))
 }
 
 // splitFunction returns the name and arguments of a value such as "rgb(0 0 0 / 50%)".

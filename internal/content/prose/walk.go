@@ -194,7 +194,7 @@ func (w *walker) tagName() (tag atom.Atom, name string, hasAttributes bool) {
 
 func (w *walker) startTag(raw string, selfClosing bool) {
 	tag, name, hasAttributes := w.tagName()
-	if isComparison(raw, name) || tag == 0 && !selfClosing && isTypeParameter(raw) {
+	if isComparison(raw, name) || (tag == 0 && !selfClosing && isTypeParameter(raw)) {
 		w.falseTag(raw)
 		return
 	}

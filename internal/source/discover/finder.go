@@ -141,11 +141,17 @@ func (f Finder) firstFeed(ctx context.Context, candidates []string) (*Document, 
 // withPassword gives an address on the user's own site the password that opened the page, to be kept with it.
 func (f Finder) withPassword(address string) string {
 	home, err := url.Parse(f.Request.Home)
-	if err != nil || home.User == nil {
+	if err != nil {
+		return address
+	}
+	if home.User == nil {
 		return address
 	}
 	u, err := url.Parse(address)
-	if err != nil || u.Host != home.Host || u.Scheme != home.Scheme {
+	if err != nil {
+		return address
+	}
+	if u.Host != home.Host || u.Scheme != home.Scheme {
 		return address
 	}
 	u.User = home.User

@@ -191,7 +191,7 @@ func looksLikeFeed(href string) bool {
 	location, _, _ := strings.Cut(strings.ToLower(href), "?")
 	name := path.Base(location)
 	extension := path.Ext(name)
-	return extension == ".rss" || extension == ".atom" || extension == ".xml" && !strings.Contains(name, "sitemap") ||
+	return extension == ".rss" || extension == ".atom" || (extension == ".xml" && !strings.Contains(name, "sitemap")) ||
 		slices.Contains([]string{"feed", "rss", "atom"}, strings.TrimSuffix(name, extension))
 }
 
@@ -214,7 +214,10 @@ func refreshTarget(content string) string {
 	wait := content[:end]
 	target := content[end+1:]
 	seconds, err := strconv.ParseFloat(strings.TrimSpace(wait), 64)
-	if err != nil || seconds > longestWait {
+	if err != nil {
+		return ""
+	}
+	if seconds > longestWait {
 		return ""
 	}
 	name, value, _ := strings.Cut(target, "=")

@@ -32,7 +32,10 @@ func split(u *url.URL) (string, sitePath) {
 // programs away. It is "" for any other page, and for an address that is a feed already.
 func KnownFeed(page string) string {
 	u, err := url.Parse(page)
-	if err != nil || u.User != nil || slices.Contains([]string{".atom", ".rss", ".xml"}, path.Ext(u.Path)) {
+	if err != nil {
+		return ""
+	}
+	if u.User != nil || slices.Contains([]string{".atom", ".rss", ".xml"}, path.Ext(u.Path)) {
 		return ""
 	}
 	host, segments := split(u)
@@ -144,7 +147,7 @@ func PodcastLookup(page string) string {
 		return ""
 	}
 	host, segments := split(u)
-	if host != "podcasts.apple.com" && host != "itunes.apple.com" || !slices.Contains(segments, "podcast") {
+	if (host != "podcasts.apple.com" && host != "itunes.apple.com") || !slices.Contains(segments, "podcast") {
 		return ""
 	}
 	id, hasID := strings.CutPrefix(segments[len(segments)-1], "id")
@@ -162,7 +165,10 @@ func podcastFeed(reply []byte) (string, error) {
 		} `json:"results"`
 	}
 	err := json.Unmarshal(reply, &lookup)
-	if err != nil || len(lookup.Results) == 0 || lookup.Results[0].FeedURL == "" {
+	if err != nil {
+		return "", errors.New("the directory's answer cannot be read")
+	}
+	if len(lookup.Results) == 0 || lookup.Results[0].FeedURL == "" {
 		return "", errors.New("the directory gives no public feed for this show")
 	}
 	return lookup.Results[0].FeedURL, nil

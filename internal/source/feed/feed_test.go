@@ -242,7 +242,7 @@ func TestEveryCutGivesOnlyWholeItems(t *testing.T) {
 			want := strings.Count(whole[:length], itemEnd)
 			parsed, err := Parse([]byte(whole[:length]), "", address)
 			if want == 0 != (err != nil) ||
-				err == nil && (!parsed.Cut || len(parsed.Items) != want || parsed.Items[want-1].Body.HTML() != "x") {
+				(err == nil && (!parsed.Cut || len(parsed.Items) != want || parsed.Items[want-1].Body.HTML() != "x")) {
 				t.Fatalf("%q: %+v, %v", whole[:length], parsed, err)
 			}
 		}
@@ -302,7 +302,7 @@ func FuzzParse(f *testing.F) {
 		}
 		for _, item := range parsed.Items {
 			item.Identity()
-			if item.Title != prose.Clean(item.Title) || item.Link != "" && prose.URL(item.Link) == "" {
+			if item.Title != prose.Clean(item.Title) || (item.Link != "" && prose.URL(item.Link) == "") {
 				t.Errorf("%+v", item)
 			}
 		}

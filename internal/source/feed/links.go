@@ -29,7 +29,7 @@ func Resolve(base *url.URL, reference string) string {
 	if !target.IsAbs() {
 		target = within(base, target)
 	}
-	if target.Scheme != "http" && target.Scheme != "https" || target.Hostname() == "" {
+	if (target.Scheme != "http" && target.Scheme != "https") || target.Hostname() == "" {
 		return ""
 	}
 	if keepsSpelling {

@@ -88,7 +88,7 @@ func TestWarnings(t *testing.T) {
 			t.Fatal(name, err)
 		}
 		got := strings.Join(parsed.Warnings, "\n")
-		if !strings.Contains(got, test.want) || test.want == "" && got != "" {
+		if !strings.Contains(got, test.want) || (test.want == "" && got != "") {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
 	}

@@ -90,12 +90,12 @@ func openingTag(document []byte, start int) tag {
 // leadingName returns the element name that text starts with, or nil if what follows it cannot follow a name.
 func leadingName(text []byte) []byte {
 	for i, c := range text {
-		isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c == '_' || c >= 0x80
-		isDigitOrJoiner := '0' <= c && c <= '9' || c == ':' || c == '-' || c == '.'
-		if isLetter || isDigitOrJoiner && i > 0 {
+		isLetter := ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z') || c == '_' || c >= 0x80
+		isDigitOrJoiner := ('0' <= c && c <= '9') || c == ':' || c == '-' || c == '.'
+		if isLetter || (isDigitOrJoiner && i > 0) {
 			continue
 		}
-		if c <= ' ' || c == '>' || c == '/' && !bytes.HasPrefix(text[i:], []byte("//")) {
+		if c <= ' ' || c == '>' || (c == '/' && !bytes.HasPrefix(text[i:], []byte("//"))) {
 			return text[:i]
 		}
 		return nil

@@ -20,7 +20,7 @@ func parseXML(text []byte, address *url.URL) (*Feed, error) {
 	}
 	// The XML declaration stays behind, or gofeed would decode the text a second time.
 	feed, err := readOrRepair(text[root.start:], address)
-	hasNoItems := errors.Is(err, errCutEarly) || err == nil && len(feed.Items) == 0
+	hasNoItems := errors.Is(err, errCutEarly) || (err == nil && len(feed.Items) == 0)
 	if wrapped && hasNoItems { // such as the rdf:RDF inside a page's SVG logo
 		return nil, errWebPage
 	}

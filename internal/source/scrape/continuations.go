@@ -53,7 +53,7 @@ func liesInItem(anchor *node, cards []*card, boxes []*node) bool {
 	}
 	c := cards[begun-1]
 	// A heading owns the text under it. After any other box may come an item that is merely styled otherwise.
-	return c.box.holds(anchor) || c.box.level() > 0 && c.extent.holds(anchor)
+	return c.box.holds(anchor) || (c.box.level() > 0 && c.extent.holds(anchor))
 }
 
 // shape returns what the addresses of one site's posts have in common: the host, the depth and the first folder.

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
@@ -41,16 +42,14 @@ var patterns = sync.OnceValue(func() datePatterns {
 	}
 })
 
-func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
-
-// showsDate reports whether text holds a date, even one such as "Mar 3" or "2 days ago" that fixes no day.
-func showsDate(text string) bool {
-	if !hasDigit(text) {
+// showsDate reports whether a line holds a date, even one such as "Mar 3" or "2 days ago" that fixes no day.
+func showsDate(line string) bool {
+	if !text.HasDigit(line) {
 		return false
 	}
 	p := patterns()
-	return p.yearFirst.MatchString(text) || p.vague.MatchString(text) || p.yearLast.MatchString(text) ||
-		!dateIn(text).IsZero()
+	return p.yearFirst.MatchString(line) || p.vague.MatchString(line) || p.yearLast.MatchString(line) ||
+		!dateIn(line).IsZero()
 }
 
 // dateIn returns the day that text names, or zero. It never guesses a year, or whether 3/4 is in March.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 // numericDate matches three numbers that may be a date. A version such as 1.2.10 is none, so with dots and a short
@@ -87,7 +88,7 @@ func mayHoldNumericDate(n *html.Node) bool {
 	if n.Type != html.TextNode || n.Parent.DataAtom == atom.A || prose.IsHeading(n.Parent.DataAtom) {
 		return false
 	}
-	return hasDigit(n.Data)
+	return text.HasDigit(n.Data)
 }
 
 // withPlainDates rewrites the numeric dates in some of a text node's words as 2026-12-09, if their order is known.

@@ -20,7 +20,10 @@ var noOpacity = sync.OnceValue(func() *regexp.Regexp {
 // sent late into place. It returns "" if there is nothing of the sort. What is hidden inside a card stays hidden.
 func afterEntrance(source string) string {
 	root, err := html.Parse(strings.NewReader(source))
-	if err != nil || !revealCards(root) {
+	if err != nil {
+		return ""
+	}
+	if !revealCards(root) {
 		return ""
 	}
 	var out strings.Builder
@@ -37,7 +40,7 @@ func revealCards(parent *html.Node) (revealed bool) {
 		}
 		if holdsLink(n) {
 			n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool {
-				return a.Key == "style" || a.Key == "hidden" && isLate
+				return a.Key == "style" || (a.Key == "hidden" && isLate)
 			})
 			revealed = true
 		}

@@ -95,7 +95,7 @@ func (p *page) htmlWithout(s span, omitted *node) string {
 	var out strings.Builder
 	for i := s.from; i < s.to; {
 		n := p.nodes[i]
-		if n != omitted && (omitted != nil && n.holds(omitted) || n.is(atom.Td, atom.Tr)) {
+		if n != omitted && ((omitted != nil && n.holds(omitted)) || n.is(atom.Td, atom.Tr)) {
 			out.WriteByte(' ')
 			i++
 			continue

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/article"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
@@ -111,7 +112,7 @@ func (p *page) noteDate(n *node, datesBefore int) {
 	switch {
 	case n.statedDate() != "":
 		p.dates = append(p.dates[:datesBefore], n)
-	case len(p.dates) == datesBefore && hasDigit(n.shortText) && p.dateLinesTried < maxExamined:
+	case len(p.dates) == datesBefore && text.HasDigit(n.shortText) && p.dateLinesTried < maxExamined:
 		p.dateLinesTried++
 		if showsDate(n.shortText) {
 			p.dates = append(p.dates, n)

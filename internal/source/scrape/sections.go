@@ -103,7 +103,7 @@ func (p *page) changelogEntries(sections []section) ([]section, float64) {
 	for _, s := range sections {
 		text := s.heading.shortText
 		hasVersion := p.namesVersion(s.heading)
-		if !hasVersion && len(s.dates) == 0 || strings.Contains(strings.ToLower(text), "unreleased") {
+		if (!hasVersion && len(s.dates) == 0) || strings.Contains(strings.ToLower(text), "unreleased") {
 			continue
 		}
 		if !hasVersion && !showsDate(text) && namesPeriod(s.dates[0]) {
@@ -121,8 +121,8 @@ func (p *page) changelogEntries(sections []section) ([]section, float64) {
 			score += 2
 		}
 	}
-	isSure := len(entries) > 1 || len(entries) == 1 && len(entries[0].dates) > 0 && p.isRelease(entries[0].heading)
-	if !isSure || 2*len(entries) < len(sections) || 2*chapters > len(entries) && ascends(entries) {
+	isSure := len(entries) > 1 || (len(entries) == 1 && len(entries[0].dates) > 0 && p.isRelease(entries[0].heading))
+	if !isSure || 2*len(entries) < len(sections) || (2*chapters > len(entries) && ascends(entries)) {
 		return nil, 0
 	}
 	return entries, score
@@ -206,10 +206,10 @@ func (g *group) outweighs(sections []section) bool {
 	for _, c := range g.cards {
 		const teaser = 600 // a button under more text than this is no "Read more"
 		isHeadline := c.heading != nil && (c.heading.linkedLetters > 0 || c.extent.letters < teaser || isPermalink(c))
-		if isHeadline || len(c.dates) > 0 && c.anchor.letters > 20 && 2*c.anchor.letters > c.box.letters {
+		if isHeadline || (len(c.dates) > 0 && c.anchor.letters > 20 && 2*c.anchor.letters > c.box.letters) {
 			headlines++
 		}
-		if c.heading != nil && c.heading.linkedLetters > 0 || namesTitle(c.anchor) || namesTitle(c.anchor.parent) {
+		if (c.heading != nil && c.heading.linkedLetters > 0) || namesTitle(c.anchor) || namesTitle(c.anchor.parent) {
 			enclosed += len(c.box.within(headings))
 		}
 	}

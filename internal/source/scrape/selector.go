@@ -55,7 +55,7 @@ func (p *page) selected(selector string) (list, error) {
 	}
 	cards = withoutRepeats(cards)
 	found := list{layout: selector}
-	if 2*len(cards) < len(matches) && matches[0].anchor == nil || len(cards) == 0 {
+	if (2*len(cards) < len(matches) && matches[0].anchor == nil) || len(cards) == 0 {
 		found.entries = p.unlinkedEntries(matches)
 		return found, nil
 	}
@@ -78,7 +78,7 @@ func (p *page) cardIn(element *node) *card {
 	bestWeight := 0.0
 	for _, anchor := range element.within(p.anchors) {
 		c := p.newCard(anchor)
-		if c == nil || anchor.heading == nil && liesInProse(anchor) {
+		if c == nil || (anchor.heading == nil && liesInProse(anchor)) {
 			continue
 		}
 		weight := float64(1 + min(anchor.letters, 100))

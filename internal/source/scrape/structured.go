@@ -48,7 +48,7 @@ func (p *page) appendPosts(entries []entry, data any) []entry {
 		return entries
 	}
 	_, wrapsObject := object["item"].(map[string]any)
-	if isPostType(kind) || kind == "ListItem" && !wrapsObject {
+	if isPostType(kind) || (kind == "ListItem" && !wrapsObject) {
 		address := cmp.Or(field(object, "url"), field(object, "mainEntityOfPage"), field(object, "item"))
 		e := entry{
 			title:     prose.Title(cmp.Or(field(object, "headline"), field(object, "name"))),

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 // verdict is what becomes of a query parameter.
@@ -31,7 +33,7 @@ func judgeParameter(name, value string, public bool) verdict {
 	case looksRandom(value):
 		return hidden
 	case endsIn(name, "key", "sig", "signature", "session", "sessionid"):
-		if isCommonplace(value) && (len(value) < 6 || !hasDigit(value)) {
+		if isCommonplace(value) && (len(value) < 6 || !text.HasDigit(value)) {
 			return maskedOnly // "key=golang", "session=2027"
 		}
 		return hidden
@@ -72,7 +74,7 @@ func callsItselfSecret(segment string) bool {
 		return true
 	}
 	for word := range strings.FieldsFuncSeq(lower, isSeparator) {
-		if hasDigit(word) && (strings.Contains(word, "secret") || strings.Contains(word, "token")) {
+		if text.HasDigit(word) && (strings.Contains(word, "secret") || strings.Contains(word, "token")) {
 			return true
 		}
 	}

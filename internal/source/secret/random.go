@@ -110,8 +110,6 @@ func isCommonplace(value string) bool {
 
 func consistsOf(value, characters string) bool { return strings.Trim(value, characters) == "" }
 
-func hasDigit(value string) bool { return strings.ContainsAny(value, digits) }
-
 func isAlphanumeric(value string) bool { return !strings.ContainsFunc(value, isSeparator) }
 
 func isSeparator(r rune) bool { return r > unicode.MaxASCII || !isWordByte(byte(r)) }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"runtime"
 )
 
 const (
@@ -49,13 +48,13 @@ func (l *loan) readAll(ctx context.Context, source io.Reader, limit int64) ([]by
 		parts = append(parts, part.Bytes())
 		size += length
 		if size > limit {
-			// The collector would let the heap double first, and the next reply may be as large.
-			clear(parts)
-			runtime.GC()
 			return nil, tooLarge(limit)
 		}
-		if err != nil || length < partSize {
+		if err != nil {
 			return bytes.Join(parts, nil), err
+		}
+		if length < partSize {
+			return bytes.Join(parts, nil), nil
 		}
 		if err := l.extend(ctx); err != nil {
 			return nil, err

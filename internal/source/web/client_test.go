@@ -183,8 +183,8 @@ func TestConcurrentRequestsShareTheOneRetry(t *testing.T) {
 				failed.Add(1)
 			}
 		})
-		if name == "passing" && (asked.Load() != 31 || failed.Load() != 0) ||
-			name == "lasting" && (asked.Load() > 4+1 || failed.Load() != 30) {
+		if (name == "passing" && (asked.Load() != 31 || failed.Load() != 0)) ||
+			(name == "lasting" && (asked.Load() > 4+1 || failed.Load() != 30)) {
 			t.Errorf("%s: %d requests, %d failures", name, asked.Load(), failed.Load())
 		}
 	}

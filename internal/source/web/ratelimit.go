@@ -53,8 +53,11 @@ func (l *rateLimits) send(request *http.Request, transport http.RoundTripper) (*
 		return nil, failure
 	}
 	reply, err := transport.RoundTrip(request)
-	if err != nil || reply.StatusCode != http.StatusTooManyRequests {
+	if err != nil {
 		return reply, err
+	}
+	if reply.StatusCode != http.StatusTooManyRequests {
+		return reply, nil
 	}
 	_ = reply.Body.Close()
 	failure := newStatusError(reply, time.Now())
