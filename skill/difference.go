@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,29 +13,80 @@ import (
 // changeLength is in characters.
 const changeLength = 160
 
-// DifferingPassages returns the sentences that only the earlier of two HTML texts has, and those that only
-// the later has. A page rests on them, so it goes on past the first difference, and passes over mended typos.
-func DifferingPassages(beforeHTML, afterHTML string) (was, now string) {
-	const most = 3 // sentences of each
-	before, after := sentencesOf(beforeHTML), sentencesOf(afterHTML)
-	dropped, added := without(before, after), without(after, before)
+// DescribeChange makes an item tell of its change: what it now says, and which pages rest on it.
+// For those pages' sake it also says what it no longer does.
+func (w *Workspace) DescribeChange(item *Item, archived *state.Item, pages KnownPages) error {
+	before, after, err := w.versionsOf(archived)
+	if err != nil {
+		return err
+	}
+	item.Updated = true
+	item.RecordedIn = pages.citingEither(archived, before)
+	textBefore, textAfter := prose.Text(before.HTML), prose.Text(after.HTML)
+	switch {
+	case len(item.RecordedIn) > 0:
+		item.Was, item.Excerpt = differingPassages(before, after)
+	case facts.Compare(textBefore, textAfter).Any:
+		item.Excerpt = fromDifference(textAfter, textBefore)
+	default:
+		item.Was = before.Title
+	}
+	return nil
+}
 
-	var wasParts, nowParts []string
-	for len(wasParts) < most && len(dropped) > 0 && len(added) > 0 {
-		if facts.Compare(dropped[0], added[0]).Material {
-			wasParts = append(wasParts, fromDifference(dropped[0], added[0]))
-			nowParts = append(nowParts, fromDifference(added[0], dropped[0]))
-		}
-		dropped = dropped[1:]
-		added = added[1:]
+// versionsOf returns what a changed item said, and what it says now.
+func (w *Workspace) versionsOf(item *state.Item) (before, after state.Wording, err error) {
+	before, err = w.DB.Previous(item)
+	if err != nil {
+		return before, after, err
 	}
-	join := func(parts, unpaired []string) string {
-		for _, sentence := range unpaired[:min(len(unpaired), most-len(parts))] {
-			parts = append(parts, prose.Truncate(sentence, changeLength))
+	before.Title = cmp.Or(before.Title, item.Title) // format 2 kept no former title
+	after.Title = item.Title
+	after.HTML, err = w.DB.HTML(item)
+	return before, after, err
+}
+
+// differingPassages returns some of the sentences that only the earlier of two versions has, and of those that
+// only the later has. A title counts as a sentence. Mended typos come last, so that they crowd out no fact.
+func differingPassages(before, after state.Wording) (was, now string) {
+	const most = 3 // sentences of each
+	type pair struct{ was, now string }
+	sentencesBefore, sentencesAfter := sentencesOf(before.HTML), sentencesOf(after.HTML)
+	dropped := append([]string{before.Title}, without(sentencesBefore, sentencesAfter)...)
+	added := append([]string{after.Title}, without(sentencesAfter, sentencesBefore)...)
+
+	var material, slight []pair
+	for i := 0; i < max(len(dropped), len(added)) && len(material) < most; i++ {
+		var p pair
+		if i < len(dropped) {
+			p.was = dropped[i]
 		}
-		return strings.Join(parts, " ")
+		if i < len(added) {
+			p.now = added[i]
+		}
+		if change := facts.Compare(p.was, p.now); change.Material {
+			material = append(material, p)
+		} else if change.Any {
+			slight = append(slight, p)
+		}
 	}
-	return join(wasParts, dropped), join(nowParts, added)
+	pairs := slices.Concat(material, slight)
+	for _, p := range pairs[:min(len(pairs), most)] {
+		was = joinSentences(was, fromDifference(p.was, p.now))
+		now = joinSentences(now, fromDifference(p.now, p.was))
+	}
+	return was, now
+}
+
+// joinSentences marks the break after a title, which has no full stop.
+func joinSentences(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	if strings.TrimRight(first, ".!?。…") == first {
+		return first + "; " + second
+	}
+	return first + " " + second
 }
 
 func sentencesOf(html string) []string {
@@ -54,12 +106,6 @@ func without(all, others []string) []string {
 		isOther[other] = true
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(one string) bool { return isOther[one] })
-}
-
-// ChangeIn returns an item's text from about where it differs from what it said before.
-func (w *Workspace) ChangeIn(item *state.Item, html string) (string, error) {
-	previous, err := w.DB.Previous(item)
-	return fromDifference(prose.Text(html), prose.Text(previous.HTML)), err
 }
 
 // fromDifference returns a short stretch of text that begins a few words before it differs from other.

@@ -56,7 +56,7 @@ func (s *Skill) Fetch(ctx context.Context, request FetchRequest) (*Fetched, erro
 				return nil, err
 			}
 		}
-		fetched, err := w.ReadWaiting(selection, request)
+		fetched, err := w.ReadWaiting(ctx, selection, request)
 		if err == nil {
 			if !request.Keep {
 				fetched.Queue.leaveOutPrinted()
@@ -75,7 +75,9 @@ func (s *Skill) Fetch(ctx context.Context, request FetchRequest) (*Fetched, erro
 }
 
 // ReadWaiting returns the queue of some feeds, with no item listed yet.
-func (w *Workspace) ReadWaiting(selection Selection, request FetchRequest) (fetched *Fetched, err error) {
+func (w *Workspace) ReadWaiting(
+	ctx context.Context, selection Selection, request FetchRequest,
+) (fetched *Fetched, err error) {
 	view := state.View{
 		Feeds: selection.names, Brief: request.Brief, MaxPerFeed: request.MaxPerFeed, Triage: request.Triage,
 	}
@@ -84,7 +86,7 @@ func (w *Workspace) ReadWaiting(selection Selection, request FetchRequest) (fetc
 	if err != nil {
 		return nil, err
 	}
-	fetched.Queue, err = w.readQueue(selection)
+	fetched.Queue, err = w.readQueue(ctx, selection)
 	return fetched, err
 }
 

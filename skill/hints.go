@@ -110,25 +110,21 @@ func (p KnownPages) Named(name string) *vault.PageInfo {
 }
 
 // addHints names the pages that each item mentions, and those that cite it or a copy of it.
-func (w *Workspace) addHints(items []ListedItem) {
-	if len(items) == 0 {
-		return
-	}
-	pages := ReadPages(w.Vault)
-	if len(pages.All) == 0 {
+func (p KnownPages) addHints(items []ListedItem) {
+	if len(p.All) == 0 {
 		return
 	}
 	texts := make([]tfidf.Text, len(items))
 	for i, item := range items {
 		texts[i] = tfidf.Text{Title: item.Title, Lead: prose.WithoutAddresses(item.Opening)}
 	}
-	for i, mentioned := range rank.Hints(texts, pages.ForRanking()) {
+	for i, mentioned := range rank.Hints(texts, p.ForRanking()) {
 		links := []string{items[i].CitedAs}
 		for _, other := range items[i].AlsoIn {
 			links = append(links, other.Link)
 		}
-		items[i].Pages = pages.NamesOf(mentioned)
-		items[i].RecordedIn = pages.Citing(links...)
+		items[i].Pages = p.NamesOf(mentioned)
+		items[i].RecordedIn = p.Citing(links...)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
@@ -62,4 +63,13 @@ func (s *Skill) RemoveInterest(ctx context.Context, topic string) (InterestChang
 		return nil
 	})
 	return change, err
+}
+
+// InterestsForRanking describes each interest, in the same order.
+func InterestsForRanking(interests []lists.Interest) []rank.StatedInterest {
+	described := make([]rank.StatedInterest, len(interests))
+	for i, interest := range interests {
+		described[i] = rank.StatedInterest{Text: interest.Text, Words: interest.Words, Not: interest.Not}
+	}
+	return described
 }

@@ -29,6 +29,7 @@ type Item struct {
 	DuplicateOf *state.Copy  `json:"duplicate_of,omitempty"` // a copy that was printed before
 	Pages       []string     `json:"pages,omitzero"`
 	RecordedIn  []string     `json:"recorded_in,omitzero"`
+	Was         string       `json:"was,omitempty"` // what a changed item no longer says
 
 	// Opening is how the text begins. It is there also when no excerpt is to be printed.
 	Opening string `json:"-"`

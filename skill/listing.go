@@ -40,7 +40,24 @@ func (w *Workspace) listItems(plan []*entry, brief bool, room int) ([]ListedItem
 			used += len(item.Excerpt)
 		}
 	}
-	w.addHints(listed)
+	if len(listed) == 0 {
+		return nil, nil
+	}
+	pages := ReadPages(w.Vault)
+	pages.addHints(listed)
+	for i, next := range plan[:len(listed)] {
+		if !next.updated {
+			continue
+		}
+		item := &listed[i].Item
+		if err := w.DescribeChange(item, next.item, pages); err != nil {
+			return nil, err
+		}
+		if brief {
+			item.Excerpt = ""
+			item.Was = ""
+		}
+	}
 	return listed, nil
 }
 
@@ -51,7 +68,6 @@ func (w *Workspace) readEntry(next *entry, brief bool) (Item, error) {
 	item.Pages = []string{}
 	item.RecordedIn = []string{}
 	item.DuplicateOf = next.repeatOf
-	item.Updated = next.updated
 	for _, other := range next.copies {
 		item.AlsoIn = append(item.AlsoIn, state.Copy{ID: other.ID, Feed: w.Feeds.NameOf(other), Link: other.Link})
 	}
@@ -61,11 +77,7 @@ func (w *Workspace) readEntry(next *entry, brief bool) (Item, error) {
 		return item, err
 	}
 	item.Opening = prose.Excerpt(html, ExcerptLength)
-	switch {
-	case brief:
-	case next.updated:
-		item.Excerpt, err = w.ChangeIn(next.item, html)
-	default:
+	if !brief && !next.updated {
 		item.Excerpt = item.Opening
 	}
 	return item, err

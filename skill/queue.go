@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"context"
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/state"
@@ -12,12 +13,17 @@ type Queue struct {
 	News  map[string][]state.News // by item id; an item may have changed while it waited
 }
 
-// ReadQueue reads the new and updated items that wait.
-func (w *Workspace) readQueue(selection Selection) (Queue, error) {
+// readQueue reads the new items that wait, and the changed ones of which the agent is to be told.
+func (w *Workspace) readQueue(ctx context.Context, selection Selection) (Queue, error) {
 	waiting, err := w.DB.Waiting(state.KindNew, state.KindUpdate)
 	if err != nil {
 		return Queue{}, err
 	}
+	edits, err := w.editsToTell(ctx, selection, waiting)
+	if err != nil {
+		return Queue{}, err
+	}
+	waiting = append(waiting, edits...)
 	q := Queue{News: make(map[string][]state.News, len(waiting))}
 	elsewhere := map[string]bool{}
 	for _, news := range waiting {

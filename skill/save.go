@@ -111,7 +111,7 @@ func (w *Workspace) describeSaved(ctx context.Context, item *state.Item, result 
 		shown.Excerpt = prose.Excerpt(html, ExcerptLength)
 	}
 	listed := []ListedItem{{Item: shown}}
-	w.addHints(listed)
+	ReadPages(w.Vault).addHints(listed)
 	return Saved{Item: listed[0].Item, Author: item.Author, Result: result}, nil
 }
 

@@ -31,6 +31,7 @@ type Item struct {
 	TextSum   uint64
 	// Wanted says that the owner saved or starred it. It is then kept, and waits until it is recorded or acknowledged.
 	Wanted bool
+	Cited  bool // a page is known to rest on it
 	Extras
 	First *Copy // an earlier copy of the same report, or nil
 	// LinkIsAnothers says that another item of its feed was cited by the same link, and this one was not.
@@ -75,7 +76,7 @@ func (e Extras) column() sql.NullString {
 // itemColumns are what scanItem reads.
 const itemColumns = `items.number, items.id, items.key, items.feed, items.feed_name, items.status, items.arrived,
 	items.dated, items.undated, items.title, items.link, items.text_sum, items.extras,
-	items.first_id, items.first_feed, items.first_link, items.wanted,
+	items.first_id, items.first_feed, items.first_link, items.wanted, items.cited,
 	NOT items.cited AND EXISTS (
 		SELECT 1 FROM items AS other INDEXED BY cited_by_link
 		WHERE other.cited = 1 AND other.link = items.link AND other.link <> '' AND other.feed = items.feed)`
@@ -94,7 +95,7 @@ func scanItemAnd(rows *sql.Rows, more ...any) (*Item, error) {
 	cells := []any{
 		&item.Number, &item.ID, &item.Key, &item.Feed, &item.FeedName, &status, &arrived,
 		&dated, &undated, &item.Title, &item.Link, &textSum, &extras,
-		&firstID, &firstFeed, &firstLink, &item.Wanted, &item.LinkIsAnothers,
+		&firstID, &firstFeed, &firstLink, &item.Wanted, &item.Cited, &item.LinkIsAnothers,
 	}
 	if err := rows.Scan(append(cells, more...)...); err != nil {
 		return nil, err

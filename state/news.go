@@ -13,7 +13,7 @@ type Kind string
 const (
 	KindNew    Kind = "new"
 	KindUpdate Kind = "update" // its text changed materially, and its date moved on
-	// KindEdit is a material change with no later date. It matters only if a page cites the item.
+	// KindEdit is any other change of its words. It is told only if a page cites the item or an interest follows it.
 	KindEdit Kind = "edit"
 )
 

@@ -27,7 +27,7 @@ func (r *Ranker) Group(items []*state.Item, interests []lists.Interest) ([]Group
 		return nil, err
 	}
 	var groups []Group
-	for _, found := range rank.Stories(described, rank.Owner{Interests: interestsForRanking(interests)}) {
+	for _, found := range rank.Stories(described, rank.Owner{Interests: skill.InterestsForRanking(interests)}) {
 		group := Group{Outlets: found.Outlets, Sunk: found.Sunk}
 		for _, member := range found.Members {
 			group.Items = append(group.Items, items[member])
@@ -41,12 +41,4 @@ func (r *Ranker) Group(items []*state.Item, interests []lists.Interest) ([]Group
 		groups = append(groups, group)
 	}
 	return groups, nil
-}
-
-func interestsForRanking(interests []lists.Interest) []rank.StatedInterest {
-	described := make([]rank.StatedInterest, len(interests))
-	for i, interest := range interests {
-		described[i] = rank.StatedInterest{Text: interest.Text, Words: interest.Words, Not: interest.Not}
-	}
-	return described
 }

@@ -74,7 +74,7 @@ func (r *Ranker) Rank(items []*state.Item) (*Ranking, error) {
 	}
 
 	owner := rank.Owner{
-		Interests: interestsForRanking(interests),
+		Interests: skill.InterestsForRanking(interests),
 		Choices:   ranking.history.choices,
 		Pages:     ranking.pages.ForRanking(),
 	}

@@ -56,7 +56,7 @@ func RunIn(ctx context.Context, w *skill.Workspace, request skill.FetchRequest, 
 		return nil, err
 	}
 	request.Triage = true
-	fetched, err := w.ReadWaiting(selection, request)
+	fetched, err := w.ReadWaiting(ctx, selection, request)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func RunIn(ctx context.Context, w *skill.Workspace, request skill.FetchRequest, 
 	}
 	// Past the deadline the ranking is still printed, so what it found is saved too.
 	ctx = context.WithoutCancel(ctx)
-	t.Changes, err = readChanges(ctx, w, &t.Queue, selection, ranking.pages)
+	t.Changes, err = describeChanges(w, t.Queue, ranking.pages)
 	if err != nil {
 		return nil, err
 	}

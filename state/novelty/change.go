@@ -23,6 +23,7 @@ const (
 type wording struct {
 	title, text string
 	hasBody     bool // even if it shows no text, as with a lone image or link
+	cited       bool
 }
 
 func wordingOf(title, html string) *wording {
@@ -50,7 +51,7 @@ func (w *wording) isLong() bool {
 
 // storedTexts reads each archived item at most once.
 type storedTexts struct {
-	read  func(key uint64) (title, html string, found bool)
+	read  func(key uint64) *StoredItem
 	known map[uint64]*wording
 }
 
@@ -63,9 +64,9 @@ func (s *storedTexts) wording(key uint64) *wording {
 		return stored
 	}
 	var stored *wording
-	title, html, found := s.read(key)
-	if found {
-		stored = wordingOf(title, html)
+	if item := s.read(key); item != nil {
+		stored = wordingOf(item.Title, item.HTML)
+		stored.cited = item.Cited
 	}
 	if s.known == nil {
 		s.known = map[uint64]*wording{}
@@ -100,7 +101,7 @@ func circumstancesOf(e *entry, mark Mark) circumstances {
 func fateOfChange(e *entry, mark Mark, known circumstances, archive *storedTexts) Fate {
 	sameTitle := e.Title == mark.Title
 	sameText := e.Text == mark.Text
-	if known.replaced && !known.sameDate && (known.laterDate || mark.Date == 0 && !sameText) {
+	if known.replaced && !known.sameDate && (known.laterDate || (mark.Date == 0 && !sameText)) {
 		return New // such as "All is well" again, after an outage
 	}
 	if sameTitle && sameText {
@@ -112,7 +113,7 @@ func fateOfChange(e *entry, mark Mark, known circumstances, archive *storedTexts
 
 	// The earlier text has left the archive, so hashes and dates must do.
 	switch {
-	case known.sameDate || sameText && e.Text != 0:
+	case known.sameDate, sameText && e.Text != 0:
 		return Known
 	case !sameTitle:
 		return New
@@ -124,7 +125,7 @@ func fateOfChange(e *entry, mark Mark, known circumstances, archive *storedTexts
 
 // compareWordings returns Known, Edited or Updated for two versions of one item, and New for two items.
 func compareWordings(before, after *wording, known circumstances) Fate {
-	if *before == *after {
+	if before.title == after.title && before.text == after.text && before.hasBody == after.hasBody {
 		return Known
 	}
 	title := compareWords(before.title, after.title)
@@ -134,6 +135,8 @@ func compareWordings(before, after *wording, known circumstances) Fate {
 	textSaysNothing := len(body.before) == 0 || len(body.after) == 0 || stockPhrase
 
 	switch {
+	case before.cited && known.hasLink && isCorrection(before, after, title, body):
+		// As a new item, it would leave the page unwarned.
 	case title.material && textSaysNothing:
 		otherTitle := title.replacesFigures() || title.sharedOfShorter() <= 0.5
 		if otherTitle && (!known.hasLink || !known.sameDate) {
@@ -157,10 +160,25 @@ func compareWordings(before, after *wording, known circumstances) Fate {
 	return Edited
 }
 
+// isCorrection reports whether the later of two items keeps much of the earlier's title or text,
+// and is not the next release or episode.
+func isCorrection(before, after *wording, title, body difference) bool {
+	keepsMuch := title.sharedOfShorter() >= 0.5 || body.sharedOfShorter() >= 0.5
+	return keepsMuch && !facts.ReadEdition(before.title, "").Differs(facts.ReadEdition(after.title, ""))
+}
+
+// SaysSomethingElse reports whether an edit is worth a line to someone who follows the item's topic.
+// editsInFeed is how many items of its feed were edited with it, itself included.
+func SaysSomethingElse(before, after Version, editsInFeed int) bool {
+	title := compareWords(before.Title, after.Title)
+	body := compareWords(prose.Text(before.HTML), prose.Text(after.HTML))
+	return title.material || saysSomethingNew(title, body, circumstances{rebuilt: editsInFeed >= minRebuilt})
+}
+
 // saysSomethingNew reports whether the changes to one item are worth a line.
 func saysSomethingNew(title, body difference, known circumstances) bool {
 	// With little text the title is the news: "Service is up", and then "Service is down".
-	if title.replacesFigures() || title.replacesWords() && !body.isLong() {
+	if title.replacesFigures() || (title.replacesWords() && !body.isLong()) {
 		return true
 	}
 	// Where each build dates every item anew, a few words that give way to others are an advert or a teaser.

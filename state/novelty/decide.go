@@ -23,7 +23,7 @@ const (
 	Old                 // from before the feed was first tried
 	Backlog             // not printed, but counted in the output
 	Updated             // seen before, but with materially changed text and a later date: worth a line
-	Edited              // seen before; its stored text is to be replaced without a line
+	Edited              // seen before; its stored text is to be replaced, and its date shows no news
 )
 
 // Past is what is known of a feed's earlier polls.
@@ -44,8 +44,9 @@ type Sighting struct {
 	// Remembered is false when the feed's marks were lost with a damaged database.
 	Remembered bool
 	// Stored reads an item from the archive. It is asked about an item whose hashes
-	// changed, and about the key of an unseen one. It may be nil if nothing is archived.
-	Stored func(key uint64) (title, html string, found bool)
+	// changed, and about the key of an unseen one. It returns nil for an item that is not there,
+	// and may itself be nil if nothing is archived.
+	Stored func(key uint64) *StoredItem
 
 	identities []feed.Identity // of Items, once they are worked out
 }
@@ -59,6 +60,15 @@ func (s *Sighting) Identities() []feed.Identity {
 		}
 	}
 	return s.identities
+}
+
+// Version is what an item says at one time.
+type Version struct{ Title, HTML string }
+
+// StoredItem is an item as the archive has it.
+type StoredItem struct {
+	Version
+	Cited bool // a page rests on it
 }
 
 // Decision gives each item of a sighting its fate and its lasting key.

@@ -39,6 +39,7 @@ type reader struct {
 	marks   []Mark
 	archive map[uint64]post
 	lost    bool
+	cited   bool
 	reads   int
 }
 
@@ -51,10 +52,13 @@ func (r *reader) decide(posts ...post) Decision {
 	for _, p := range posts {
 		sighting.Items = append(sighting.Items, p.item())
 	}
-	sighting.Stored = func(key uint64) (title, html string, found bool) {
+	sighting.Stored = func(key uint64) *StoredItem {
 		r.reads++
 		stored, found := r.archive[key]
-		return stored.title, stored.html, found
+		if !found {
+			return nil
+		}
+		return &StoredItem{Version: Version{Title: stored.title, HTML: stored.html}, Cited: r.cited}
 	}
 	return Decide(r.past, r.marks, sighting)
 }
@@ -187,6 +191,24 @@ func TestChangedItems(t *testing.T) {
 			}
 			r.poll()
 			r.wants(t, strings.TrimSpace(strings.Repeat("known ", len(test.after))), test.after...)
+		})
+	}
+}
+
+func TestACitedItemThatIsCorrectedStaysOneItem(t *testing.T) {
+	for _, test := range []changeCase{
+		one("a toll", post{"g", "l", "12 boats lost", "Gales sank 12.", 1},
+			post{"g", "l", "15 boats lost", "Gales sank 15.", 1}, "edited"),
+		one("a verdict", post{"g", "l", "Mayor charged with fraud", "She was charged.", 1},
+			post{"g", "l", "Mayor cleared of fraud", "She was cleared.", 2}, "updated"),
+		one("the next release", post{"g", "l", "Foo 1.0", "Get 1.0.", 1}, post{"g", "l", "Foo 1.1", "Get 1.1.", 2}, "new"),
+		one("another post", post{"g", "l", "Welcome", "First post.", 1}, post{"g", "l", "We moved", "New site.", 1}, "new"),
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			r := newReader()
+			r.cited = true
+			r.poll(test.before...)
+			r.wants(t, test.want, test.after...)
 		})
 	}
 }

@@ -24,7 +24,7 @@ type hashes struct {
 func match(entries []*entry, marks []Mark, archive *storedTexts) {
 	m := matcher{entries: entries, marks: marks, archive: archive, taken: make([]bool, len(marks))}
 	m.matchExactly()
-	m.dismissStrangers()
+	m.leaveOutPlainlyNew()
 	if len(m.waiting) == 0 {
 		return
 	}
@@ -58,8 +58,8 @@ func (m *matcher) matchExactly() {
 	}
 }
 
-// dismissStrangers spares the rules an ordinary new item, which shares nothing with any free mark.
-func (m *matcher) dismissStrangers() {
+// leaveOutPlainlyNew spares the rules an ordinary new item, which shares nothing with any free mark.
+func (m *matcher) leaveOutPlainlyNew() {
 	if len(m.waiting) == 0 || len(m.marks) == 0 {
 		m.waiting = nil
 		return
@@ -107,7 +107,7 @@ func (m *matcher) matchByWords(all hashes) {
 	found := map[feed.Identity]bool{}
 	withoutText := hashes{entries: all.entries, marks: make([]feed.Identity, len(m.marks))}
 	for i, mark := range m.marks {
-		if m.taken[i] || mark.Date == 0 && !mark.isListed() {
+		if m.taken[i] || (mark.Date == 0 && !mark.isListed()) {
 			continue
 		}
 		clue := cluesOf(mark.Identity)[0]
@@ -230,7 +230,7 @@ func (m *matcher) pairs(rule matchRule, all hashes) []pair {
 			continue
 		}
 		mark := m.choose(marksWith[part], rule)
-		if mark == noMark || m.taken[mark] || rule.longText && !m.entries[i].read().isLong() {
+		if mark == noMark || m.taken[mark] || (rule.longText && !m.entries[i].read().isLong()) {
 			continue
 		}
 		pairs = append(pairs, pair{entry: i, mark: mark})

@@ -75,6 +75,9 @@ func updateLine(item skill.Item) string {
 	if item.Excerpt != "" {
 		line += "; it now says: " + prose.Escape(item.Excerpt)
 	}
+	if item.Was != "" {
+		line += " — it no longer says: " + prose.Escape(item.Was)
+	}
 	return line + "\n"
 }
 
@@ -82,8 +85,9 @@ func updateLine(item skill.Item) string {
 func shrink(item *skill.Item) bool {
 	hasExtras := len(item.Pages) > 0 || len(item.RecordedIn) > 0 || item.Enclosure != "" || item.Comments != ""
 	switch {
-	case item.Excerpt != "":
+	case item.Excerpt != "" || item.Was != "":
 		item.Excerpt = ""
+		item.Was = ""
 	case len(item.Title) > 200 || hasExtras:
 		item.Title = prose.Truncate(item.Title, 50)
 		item.Pages = []string{}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -124,7 +123,6 @@ func shrinkTriage(triaged *triage.Result) bool {
 		return true
 	}
 	if len(triaged.Changes) > 0 {
-		triaged.Changes[0].Was = prose.Truncate(triaged.Changes[0].Was, 60)
 		return shrink(&triaged.Changes[0].Item)
 	}
 	story := &triaged.Stories[0]
@@ -155,7 +153,7 @@ func (p Printer) drawTriage(page *triagePage, triaged *triage.Result) string {
 	}
 	var changes []string
 	for _, change := range page.Updated {
-		changes = append(changes, changeLine(change))
+		changes = append(changes, updateLine(change.Item))
 	}
 	out.WriteString(section("Changed", changes))
 	out.WriteString(storySections(page.stories))
@@ -164,14 +162,6 @@ func (p Printer) drawTriage(page *triagePage, triaged *triage.Result) string {
 	}
 	out.WriteString(closingLine(page.Waiting, page.Batch, page.Next))
 	return out.String()
-}
-
-func changeLine(change triage.Change) string {
-	if change.Was == "" {
-		return updateLine(change.Item)
-	}
-	return strings.TrimSuffix(updateLine(change.Item), "\n") +
-		" — it no longer says: " + prose.Escape(change.Was) + "\n"
 }
 
 // section is empty when it has no entries, and otherwise ends with a blank line.

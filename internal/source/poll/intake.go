@@ -146,14 +146,15 @@ func (in *Intake) decide(
 		return nil, decision, err
 	}
 	var readErr error
-	sighting.Stored = func(key uint64) (title, html string, found bool) {
+	sighting.Stored = func(key uint64) *novelty.StoredItem {
 		item, err := tx.ItemByKey(ids.Text(key))
-		if item != nil {
-			title = item.Title
-			html, err = tx.HTML(item)
+		if item == nil {
+			readErr = errors.Join(readErr, err)
+			return nil
 		}
+		html, err := tx.HTML(item)
 		readErr = errors.Join(readErr, err)
-		return title, html, item != nil
+		return &novelty.StoredItem{Version: novelty.Version{Title: item.Title, HTML: html}, Cited: item.Cited}
 	}
 	decision = novelty.Decide(source.Cursor.Past(), document.aliases.update(before), sighting)
 	return before, decision, readErr

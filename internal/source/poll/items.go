@@ -201,6 +201,9 @@ func (w *itemWriter) writeChange(item *feed.Item, key uint64, fate novelty.Fate)
 		w.queued++
 		changed.Arrived = w.now
 	}
+	if kind != "" && stored.Cited {
+		changed.Link = stored.Link // a new headline often brings a new address, but pages know it by this one
+	}
 	if kind != "" {
 		if err := w.tx.KeepAsPrevious(stored); err != nil {
 			return err
@@ -212,14 +215,18 @@ func (w *itemWriter) writeChange(item *feed.Item, key uint64, fate novelty.Fate)
 	return w.replace(&changed, body)
 }
 
-// kindOfChange returns the kind of news that a change is, or "" for one as slight as a typo fix.
+// kindOfChange returns the kind of news that a change is, or "" if no word, figure or sign has changed.
 func (w *itemWriter) kindOfChange(stored *state.Item, item *feed.Item, fate novelty.Fate) (state.Kind, error) {
 	if fate == novelty.Updated && filter.Keeps(w.rules, item) {
 		return state.KindUpdate, nil
 	}
 	before, err := w.tx.HTML(stored)
-	if err != nil || !facts.Compare(prose.Text(before), prose.Text(item.Body.HTML())).Material {
+	if err != nil {
 		return "", err
 	}
-	return state.KindEdit, nil
+	title := facts.Compare(stored.Title, item.Title)
+	if title.Any || facts.Compare(prose.Text(before), prose.Text(item.Body.HTML())).Any {
+		return state.KindEdit, nil
+	}
+	return "", nil
 }

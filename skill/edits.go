@@ -1,0 +1,143 @@
+package skill
+
+import (
+	"context"
+	"slices"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
+)
+
+// editsToTell returns the waiting edits that the agent is to have, given the other news that waits: those of an
+// item that waits anyway, of one that a page cites, and the material ones of an item that matches an interest.
+// It clears the rest. Feeds edit their items all the time, and most edits matter to nobody.
+func (w *Workspace) editsToTell(ctx context.Context, selection Selection, waiting []state.News) ([]state.News, error) {
+	edits, err := w.DB.Waiting(state.KindEdit)
+	if err != nil {
+		return nil, err
+	}
+	edits = slices.DeleteFunc(edits, func(edit state.News) bool { return !selection.Includes(edit.Item.Feed) })
+	if len(edits) == 0 {
+		return nil, nil
+	}
+	isTold := map[string]bool{}
+	for _, news := range waiting {
+		isTold[news.Item.ID] = true
+	}
+	isUntold := func(edit state.News) bool { return !isTold[edit.Item.ID] }
+
+	pages := ReadPages(w.Vault)
+	var uncited []*state.Item
+	for _, item := range distinctItems(edits) {
+		previous, err := w.DB.Previous(item)
+		if err != nil {
+			return nil, err
+		}
+		if len(pages.citingEither(item, previous)) > 0 {
+			isTold[item.ID] = true
+		} else if !isTold[item.ID] && item.Status == state.StatusQueued {
+			uncited = append(uncited, item)
+		}
+	}
+	followed, err := w.followedChanges(uncited)
+	if err != nil {
+		return nil, err
+	}
+	for _, item := range followed {
+		isTold[item.ID] = true
+	}
+
+	var unimportant []int64
+	for _, edit := range edits {
+		// An edit that may be of a cited item waits for a run that can read the vault.
+		mayBeCited := pages.Catalog == nil || (pages.Catalog.Absent && edit.Item.Cited)
+		if isUntold(edit) && !mayBeCited {
+			unimportant = append(unimportant, edit.Position)
+		}
+	}
+	if len(unimportant) > 0 {
+		err = w.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error {
+			_, err := tx.Dequeue(unimportant, state.OutcomeCleared, w.Now())
+			return err
+		})
+	}
+	return slices.DeleteFunc(edits, isUntold), err
+}
+
+func distinctItems(news []state.News) []*state.Item {
+	isListed := map[string]bool{}
+	var items []*state.Item
+	for _, piece := range news {
+		if !isListed[piece.Item.ID] {
+			isListed[piece.Item.ID] = true
+			items = append(items, piece.Item)
+		}
+	}
+	return items
+}
+
+// citingEither returns the pages that cite a changed item. One with no link is cited by its title, be it the former.
+func (p KnownPages) citingEither(item *state.Item, previous state.Wording) []string {
+	former := *item
+	former.Title = previous.Title
+	return p.Citing(CitedAs(item), CitedAs(&former))
+}
+
+// followedChanges returns those of some edited items that match an interest, and that now say something else.
+func (w *Workspace) followedChanges(edited []*state.Item) ([]*state.Item, error) {
+	wanted, err := w.matchingInterests(edited)
+	if err != nil {
+		return nil, err
+	}
+	editsInFeed := map[string]int{}
+	for _, item := range edited {
+		editsInFeed[item.Feed]++
+	}
+	var changed []*state.Item
+	for _, item := range wanted {
+		before, after, err := w.versionsOf(item)
+		if err != nil {
+			return nil, err
+		}
+		if novelty.SaysSomethingElse(novelty.Version(before), novelty.Version(after), editsInFeed[item.Feed]) {
+			changed = append(changed, item)
+		}
+	}
+	return changed, nil
+}
+
+// matchingInterests returns the items that a triage would list under an interest.
+func (w *Workspace) matchingInterests(items []*state.Item) ([]*state.Item, error) {
+	if len(items) == 0 {
+		return nil, nil
+	}
+	interests, err := w.Store.Interests()
+	if err != nil {
+		return nil, err
+	}
+	if len(interests.Interests) == 0 {
+		return nil, nil
+	}
+	owner := rank.Owner{Interests: InterestsForRanking(interests.Interests)}
+	leads, err := w.DB.ConvertHTML(items, func(html string) string { return prose.Excerpt(html, ExcerptLength) })
+	if err != nil {
+		return nil, err
+	}
+	candidates := make([]rank.Candidate, len(items))
+	for i, item := range items {
+		candidates[i].Title = item.Title
+		candidates[i].Lead = prose.WithoutAddresses(leads[i])
+		candidates[i].Feed = item.Feed
+	}
+	var matching []*state.Item
+	for _, placed := range rank.Stories(candidates, owner) {
+		if len(placed.Matches) > 0 && !placed.Sunk {
+			for _, member := range placed.Members {
+				matching = append(matching, items[member])
+			}
+		}
+	}
+	return matching, nil
+}
