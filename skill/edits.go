@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/novelty"
@@ -121,15 +120,9 @@ func (w *Workspace) matchingInterests(items []*state.Item) ([]*state.Item, error
 		return nil, nil
 	}
 	owner := rank.Owner{Interests: InterestsForRanking(interests.Interests)}
-	leads, err := w.DB.ConvertHTML(items, func(html string) string { return prose.Excerpt(html, ExcerptLength) })
+	candidates, _, err := w.Feeds.Describe(items, LeadLength)
 	if err != nil {
 		return nil, err
-	}
-	candidates := make([]rank.Candidate, len(items))
-	for i, item := range items {
-		candidates[i].Title = item.Title
-		candidates[i].Lead = prose.WithoutAddresses(leads[i])
-		candidates[i].Feed = item.Feed
 	}
 	var matching []*state.Item
 	for _, placed := range rank.Stories(candidates, owner) {

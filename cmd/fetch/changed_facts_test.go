@@ -65,7 +65,8 @@ func TestACitedItemIsFollowedToANewHeadlineAndAddress(t *testing.T) {
 func TestIngestDoesNotPassOverAChangeToACitedItem(t *testing.T) {
 	w, s := citedOnce(t, underOneGUID("Mayor charged with fraud", harbourText, time.Hour))
 	s.publish("/feed", underOneGUID("Mayor cleared of fraud", harbourText, time.Hour))
-	holds(t, w.ok("ingest"), "Mayor cleared of fraud", "[[Topic]]")
+	holds(t, w.ok("ingest"), "cited on Topic, has changed from “Mayor charged with fraud” to “Mayor cleared of fraud”")
+	holds(t, w.ok("triage"), "recorded in [[Topic]]")
 }
 
 func TestAMaterialChangeUnderTheSameDateIsToldOnlyForAnInterest(t *testing.T) {

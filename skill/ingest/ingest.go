@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -164,6 +165,7 @@ func begin(
 		return nil, nil, err
 	}
 	result.Problems = triaged.Problems
+	result.Remarks = append(result.Remarks, remarksOnChanges(triaged.Changes)...)
 	result.Waiting = triaged.Total
 	if triaged.Unreachable {
 		result.Failure = skill.ErrUnreachable
@@ -204,4 +206,16 @@ func (r *Result) addPage(written vault.Result) {
 		page.Remark = strings.TrimPrefix(page.Remark+"; "+written.Remark, "; ")
 	}
 	page.Diff += written.Diff
+}
+
+// remarksOnChanges tells of each cited item that has changed, whatever the run then makes of it.
+func remarksOnChanges(changes []triage.Change) []string {
+	var remarks []string
+	for _, change := range changes {
+		if len(change.RecordedIn) > 0 {
+			remarks = append(remarks, fmt.Sprintf("Item %s, cited on %s, has changed from “%s” to “%s”.",
+				change.ID, strings.Join(change.RecordedIn, ", "), change.Was, change.Excerpt))
+		}
+	}
+	return remarks
 }
