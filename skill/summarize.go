@@ -193,7 +193,8 @@ func (s *Skill) newestOf(document poll.Document, request SummarizeRequest) []*Su
 			ScrapedAt:     s.Now().UTC().Format("2006-01-02T15:04:05.000Z"),
 			Turn:          i,
 			article: summary.Article{
-				Title: item.Title, HTML: item.Body.HTML(), Private: document.Source.IsPrivate(),
+				Title: item.Title, HTML: item.Body.HTML(), Published: item.Published,
+				Private: document.Source.IsPrivate(),
 			},
 		})
 	}

@@ -1,121 +1,103 @@
 package summary
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode/utf8"
+	"unicode"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
-// The longest line that can be a byline or a call to click, and the stretch at
-// the end of a passage where a publishing tool's trailer can start.
-const maxClutterBytes = 400
+// Greetings, credits and pleas are known by their shape and their place, since their words are without number.
 
-var (
-	// A whole line that is about the post, and no part of it.
-	clutterLine = lazyRegexp(`^[\[(]?(?:` + strings.Join([]string{
-		// Labelled fields.
-		`(?i:article url|comments url|points|# comments|tags|categories|filed under|share this|related|source|via|` +
-			`(?:photo|image|picture|illustration|video|foto)s?(?: credits?| source)?|credits?|author|sponsor(?:ed)?|` +
-			`reading time|posted|published|原文|原标题|来源|作者|编辑|责任编辑|摄影|图片来源) ?[:：]`,
-		// Credits, bylines and counters.
-		`(?:Photo(?:graph)?|Image|Illustration)s? (?:by \p{Lu}|courtesy )`,
-		`submitted by `,
-		`(?:[Bb]y|(?:Posted|Written|Published) by) (?:\p{Lu}[^ ]* ?|and |& ){1,6}(?:(?:on|[|·]) .*[^.])?$`,
-		`(?i:\d+ (?:comments?|min(?:ute)?s? read)\W*$)`,
-		// Buttons.
-		`(?i:(?:read (?:more|on|the (?:full|rest|whole) [^.]{0,30})|continue reading|comments|permalink|` +
-			`advertisement|leave a comment|view in browser|table of contents|` +
-			`weiterlesen|lire la suite|leer más|читать далее)\PL*$)`,
-		`link\] \[`,
-		`To read this article in full`,
-		// What publishing tools add.
-		`[^.!?。]* appeared first on [^.]*\.$`,
-		`(?:The post|The article|Der Beitrag|L.article) .* ` +
-			`(?:appeared first|first appeared|erschien zuerst|est apparu en premier) `,
-		// A paragraph that opens like this is an advert to its end.
-		`(?:This|Today.s) (?:video|episode|post|issue) (?:is|was) (?:sponsored|brought to you) by `,
-		`Thank(?:s| you) to .{1,60} for (?:sponsoring|supporting) this `,
-		`This (?:post|article) (?:may )?contains? affiliate links`,
-	}, "|") + `)`)
-
-	// How an advert opens. Prose can open this way too, so it counts only beside an address.
-	callToAction = lazyRegexp(`(?i)^\PL*(?:please )?(?:sign up|subscribe|check out|(?:to )?try|get|download|buy|shop|` +
-		`order|join|support|donate|follow|visit|go to|head to|click|use (?:the |my |our )?(?:code|link)|` +
-		`(?:to )?(?:learn|discover|find out) more)\b`)
-
-	// A raised number that is a link. One that is not may be a power.
-	footnoteMark = lazyRegexp(`<sup\b[^>]*>\s*\[?<a\b[^>]*>\[?\d{1,3}\]?</a>\]?\s*</sup>` +
-		`|<a\b[^>]*><sup\b[^>]*>\[?\d{1,3}\]?</sup></a>`)
-
-	// What publishing tools glue to the end of the text.
-	clutterTrailer = lazyRegexp(`(?:^|[.!?…\]。”] ?)(The post .* (?:appeared first|first appeared) on .*|` +
-		`Continue reading(?:\PL*| [\p{Lu}\d“"].*|.*[→»])|Read [Mm]ore(?:\PL*| (?:at|on|of this story) .{0,40})|` +
-		`submitted by /u/.*|To read this article in full.*)$` +
-		`|([(（\[]?(?:阅读全文|閱讀全文|浏览全文|查看全文|続きを読む)[^。]{0,20})$`)
+const (
+	maxChatter           = 6 // sentences that may be passed over before the substance begins
+	maxInterjectionWords = 3
+	// maxTrailerBytes is the stretch at the end of a passage where a publishing tool's trailer can start.
+	maxTrailerBytes = 400
 )
 
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
-// withoutClutter returns a passage without what its publisher wrapped around it.
-func withoutClutter(text string) string {
-	if strings.HasPrefix(text, "arXiv:") {
-		if _, abstract, found := strings.Cut(text, " Abstract: "); found {
-			text = abstract
+// withoutChatter drops what a text opens with before it comes to its subject. It passes over
+// asides only if the sentence after them names something from the title, and interjections in any case.
+func withoutChatter(sentences []string, title string) []string {
+	titleTerms := subjectTerms(title)
+	isInTitle := func(term string) bool { return slices.Contains(titleTerms, term) }
+	for i, sentence := range sentences {
+		if slices.ContainsFunc(subjectTerms(sentence), isInTitle) {
+			return sentences[i:]
+		}
+		if i == maxChatter || !isAside(sentence) {
+			break
 		}
 	}
-	text = withPlainEllipsis(withoutTrailer(text))
-	if len(text) > maxClutterBytes {
-		return text
+	for i, sentence := range sentences {
+		if countWords(sentence) >= minProseWords && !isInterjection(sentence) {
+			return sentences[i:]
+		}
+		if i == maxChatter || !isInterjection(sentence) {
+			break
+		}
 	}
-	isAdvert := isPointer(text) && callToAction().MatchString(text)
-	if isAdvert || clutterLine().MatchString(text) {
-		return ""
+	return sentences
+}
+
+// isInterjection reports whether a sentence is a few words, an exclamation or a call to subscribe.
+func isInterjection(sentence string) bool {
+	return countWords(sentence) <= maxInterjectionWords ||
+		strings.HasSuffix(sentence, "!") || strings.HasSuffix(sentence, "！") ||
+		slices.Contains(text.Words(sentence), "subscribe")
+}
+
+// isAside reports whether a sentence is short, gives an address or speaks to the reader.
+func isAside(sentence string) bool {
+	words := text.Words(sentence)
+	return isInterjection(sentence) || countWords(sentence) < minProseWords ||
+		slices.ContainsFunc(strings.Fields(sentence), isURL) ||
+		slices.Contains(words, "you") || slices.Contains(words, "your")
+}
+
+// subjectTerms returns the stems of a text's words, without the stop words.
+func subjectTerms(line string) []string {
+	var terms []string
+	for _, word := range text.Words(line) {
+		if !text.IsStopWord(word) {
+			terms = append(terms, text.Stem(word))
+		}
 	}
-	return text
+	return terms
+}
+
+// trailer matches, as its group, what WordPress and Reddit append to every item.
+var trailer = lazyRegexp(`(?:^|[.!?…\]。”] ?)(` +
+	`The post .* (?:appeared first|first appeared) on .*|^[^.!?。]* appeared first on .*|` +
+	`(?:Continue reading|Read [Mm]ore)(?:\PL*|.*[→»])|submitted by .*|\[link\] \[.*)$`)
+
+// withoutToolText returns a passage without what a publishing tool has put around it.
+func withoutToolText(passage string) string {
+	if _, abstract, found := strings.Cut(passage, " Abstract: "); found && strings.HasPrefix(passage, "arXiv:") {
+		passage = abstract
+	}
+	// Starting at a space keeps every character whole.
+	from := strings.LastIndexByte(passage[:max(0, len(passage)-maxTrailerBytes)], ' ') + 1
+	if match := trailer().FindStringSubmatchIndex(passage[from:]); match != nil {
+		passage = strings.TrimSpace(passage[:from+match[2]])
+	}
+	return withPlainEllipsis(passage)
 }
 
 // withPlainEllipsis replaces the bracketed mark that ends a teaser.
-func withPlainEllipsis(text string) string {
+func withPlainEllipsis(passage string) string {
 	for _, mark := range []string{"[…]", "[...]", "(…)", "(...)"} {
-		kept, found := strings.CutSuffix(text, mark)
+		kept, found := strings.CutSuffix(passage, mark)
 		if !found {
 			continue
 		}
-		text = strings.TrimSpace(kept)
-		if text != "" && !endsSentence(text) {
-			text += "…"
+		passage = strings.TrimSpace(kept)
+		if passage != "" && !endsSentence(passage) {
+			passage += "…"
 		}
 	}
-	return text
-}
-
-func withoutTrailer(text string) string {
-	from := max(0, len(text)-maxClutterBytes)
-	for from > 0 && !utf8.RuneStart(text[from]) {
-		from--
-	}
-	// Looking for these first spares most passages the regular expression, which is far slower.
-	hints := []string{
-		"The post ", "Continue reading", "Read m", "Read M", "To read this", "submitted by", "全文", "続きを読む",
-	}
-	if !slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(text[from:], hint) }) {
-		return text
-	}
-	if match := clutterTrailer().FindStringSubmatchIndex(text[from:]); match != nil {
-		return strings.TrimSpace(text[:from+max(match[2], match[4])])
-	}
-	return text
-}
-
-func withoutFootnoteMarks(html string) string {
-	if !strings.Contains(html, "<sup") {
-		return html
-	}
-	return footnoteMark().ReplaceAllString(html, "")
+	return passage
 }
 
 // isPointer reports whether a short line is only there for the address at one of its ends.
@@ -133,9 +115,9 @@ func isPointer(line string) bool {
 	return at <= maxLabelBytes || isListOfLinks
 }
 
-func isURL(text string) bool {
-	hasScheme := strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
-	return (hasScheme || strings.HasPrefix(text, "www.")) && !strings.Contains(text, " ")
+func isURL(word string) bool {
+	hasScheme := strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://")
+	return (hasScheme || strings.HasPrefix(word, "www.")) && !strings.Contains(word, " ")
 }
 
 // isCutOff reports whether a feed's teaser stops in the middle of this sentence.
@@ -143,7 +125,24 @@ func isCutOff(sentence string) bool {
 	return strings.HasSuffix(sentence, "…") || strings.HasSuffix(sentence, "...")
 }
 
-// isEscapedHTML reports whether text is markup that its feed escaped once too often.
-func isEscapedHTML(text string) bool {
-	return strings.HasPrefix(text, "<") && (strings.Contains(text, "</p>") || strings.Contains(text, "</a>"))
+// countWords measures how much a line says, up to minProseWords. Two CJK
+// characters make a word; numbers and URLs make none.
+func countWords(line string) int {
+	halves := 0
+	for field := range strings.FieldsSeq(line) {
+		cjk := 0
+		for _, r := range field {
+			if text.IsCJK(r) {
+				cjk++
+			}
+		}
+		halves += cjk
+		if cjk == 0 && strings.ContainsFunc(field, unicode.IsLetter) && !strings.Contains(field, "://") {
+			halves += 2
+		}
+		if halves >= 2*minProseWords {
+			return minProseWords
+		}
+	}
+	return (halves + 1) / 2
 }

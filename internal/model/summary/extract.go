@@ -5,10 +5,8 @@ package summary
 import (
 	"cmp"
 	"strings"
-	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 const (
@@ -18,27 +16,20 @@ const (
 
 // Extract returns the leading sentences of an HTML body as one line of plain
 // text, or the title when it has none. Each is at most 400 characters long.
-func Extract(title, html string, sentences int) string {
+func Extract(title, html string, count int) string {
 	title = prose.Clean(title)
-	lead := excerpt{room: max(1, sentences)}
-	labels := lead // lines such as "Fix the build", in case there is nothing better
-	for passage := range passages(html) {
-		switch {
-		case passage.Kind == prose.Heading || strings.EqualFold(passage.Text, title):
-		case isPointer(passage.Text):
-			if title == "" || countWords(passage.Text) >= minProseWords {
-				labels.add(passage.Text)
-			}
-		case endsSentence(passage.Text) || countWords(passage.Text) >= minProseWords:
-			lead.add(passage.Text)
-		case title == "" || countWords(passage.Text) > 1:
-			labels.add(passage.Text)
-		}
-		if lead.room == 0 {
-			break
-		}
+	count = max(1, count)
+	sentences, labels := readOpening(title, html, maxChatter+count)
+	if len(sentences) == 0 {
+		sentences = labels
+	} else {
+		sentences = withoutChatter(sentences, title)
 	}
-	return cmp.Or(lead.text, labels.text, prose.Truncate(title, maxSentenceChars), lead.chatter, labels.chatter)
+	line := ""
+	for _, sentence := range sentences[:min(len(sentences), count)] {
+		line = appendSentence(line, prose.Truncate(sentence, maxSentenceChars))
+	}
+	return cmp.Or(line, prose.Truncate(title, maxSentenceChars))
 }
 
 // Lead is the first sentence, with the second if the first is too short to say much.
@@ -50,53 +41,41 @@ func Lead(title, html string) string {
 	return first
 }
 
-// excerpt collects sentences until it is full.
-type excerpt struct {
-	text    string
-	room    int    // in sentences
-	chatter string // the first greeting or plea that was passed over
+// readOpening returns the first sentences of a body's prose, at least so many if it has them.
+// It also returns the labels among them, such as "Fix the build", in case there is nothing better.
+func readOpening(title, html string, enough int) (sentences, labels []string) {
+	for passage := range passages(html) {
+		if len(sentences) >= enough {
+			break
+		}
+		line := passage.Text
+		switch {
+		case passage.Kind == prose.Heading || strings.EqualFold(line, title):
+		case isPointer(line):
+			if title == "" || countWords(line) >= minProseWords {
+				labels = append(labels, line)
+			}
+		case endsSentence(line) || countWords(line) >= minProseWords:
+			sentences = appendProse(sentences, line, enough)
+		case title == "" || countWords(line) > 1:
+			labels = append(labels, line)
+		}
+	}
+	return sentences, labels
 }
 
-func (e *excerpt) add(passage string) {
+// appendProse adds a passage's sentences until there are enough.
+func appendProse(sentences []string, passage string, enough int) []string {
 	for sentence := range splitSentences(passage) {
-		if e.room == 0 {
-			return
+		if len(sentences) >= enough {
+			break
 		}
 		isLast := strings.HasSuffix(passage, sentence)
 		sentence = strings.TrimSpace(sentence)
-		isScrap := isLast && isCutOff(sentence) && countWords(sentence) < minProseWords
-		if countWords(sentence) == 0 || isScrap && e.text != "" {
-			continue
-		}
-		sentence = prose.Truncate(sentence, maxSentenceChars)
-		substance := withoutChatter(sentence)
-		if substance == "" {
-			e.chatter = cmp.Or(e.chatter, sentence)
-			continue
-		}
-		e.text = appendSentence(e.text, substance)
-		e.room--
-	}
-}
-
-// countWords measures how much a line says, up to minProseWords. Two CJK
-// characters make a word; numbers and URLs make none.
-func countWords(line string) int {
-	halves := 0
-	for field := range strings.FieldsSeq(line) {
-		cjk := 0
-		for _, r := range field {
-			if text.IsCJK(r) {
-				cjk++
-			}
-		}
-		halves += cjk
-		if cjk == 0 && strings.ContainsFunc(field, unicode.IsLetter) && !strings.Contains(field, "://") {
-			halves += 2
-		}
-		if halves >= 2*minProseWords {
-			return minProseWords
+		isTeasersTail := isLast && isCutOff(sentence) && countWords(sentence) < minProseWords && len(sentences) > 0
+		if countWords(sentence) > 0 && !isTeasersTail {
+			sentences = append(sentences, sentence)
 		}
 	}
-	return (halves + 1) / 2
+	return sentences
 }

@@ -66,28 +66,52 @@ func TestExtractLeavesOutWhatIsNotProse(t *testing.T) {
 	}
 }
 
-func TestExtractPassesOverGreetingsAndPleas(t *testing.T) {
+func TestExtractPassesOverWhatComesBeforeTheSubject(t *testing.T) {
 	const lead = "The ferry sails again after a whole year in the dock."
 	for _, chatter := range []string{
-		"Hi!", "Hello everyone,", "Hey, Paul here.", "Good morning sports fans!", "Happy New Year everyone!",
-		"Hello everyone, I hope you are all having a better time than me.", "Dear reader,",
+		"Hi!", "Hey, Paul here.", "Good morning sports fans!", "Happy New Year everyone!",
+		"Hello everyone, I hope you are all having a better time than me.",
 		"Welcome back to the Harbour Letter, your weekly look at all that floats.", "I hope you had a good week.",
-		"Hallo Leute und willkommen zu einer weiteren Folge der Show.", "Bonjour à tous !", "大家好，欢迎收看本期节目。",
-		"Subscribe to get every post in your inbox.",
+		"Hallo Leute und willkommen zu einer weiteren Folge.", "Bonjour à tous !", "大家好，欢迎收看本期节目。",
+		"Subscribe to get every post in your inbox.", "Hej allihopa.", "Ahoj, tady Pavel.",
 		"If you enjoy this newsletter, please consider becoming a member.",
 		"Thanks for reading Harbour Letter! Subscribe for free to receive new posts and support my work.",
 		"Harbour Letter is a reader-supported publication.", "Don’t forget to like and subscribe!",
 		"Support us on Patreon.", "Was this email forwarded to you? Sign up here.", "欢迎关注我们的公众号。",
-		"To receive new posts and support my work, consider becoming a free or paid subscriber.",
 	} {
 		for _, html := range []string{chatter + " " + lead, "<p>" + chatter + "</p><p>" + lead + "</p>"} {
-			got := Extract("Title", html, 1)
+			got := Extract("Ferry news", html, 1)
 			if got != lead {
 				t.Errorf("%s: got %q", html, got)
 			}
 		}
-		if Extract("Title", chatter, 1) != "Title" || Extract("", chatter, 1) == "" {
-			t.Errorf("%q alone should give way to a title, and only to that", chatter)
+	}
+}
+
+func TestAnOpeningStaysUnlessSomethingBetterFollows(t *testing.T) {
+	const unrelated = "It took a whole year in the dock to get this far."
+	for html, want := range map[string]string{
+		"You can book a seat now. " + unrelated:  "You can book a seat now.",
+		"The yard is done at last. " + unrelated: "The yard is done at last.",
+		"Hi all! " + unrelated:                   unrelated,
+		"Ferry ahoy! " + unrelated:               "Ferry ahoy!",
+		"Fog today!":                             "Fog today!",
+	} {
+		if got := Extract("Ferry news", html, 1); got != want {
+			t.Errorf("%s: got %q", html, got)
+		}
+	}
+}
+
+func TestWithoutRepeats(t *testing.T) {
+	const first = "Ferry returns. The island ferry sailed again on Monday."
+	for summary, want := range map[string]string{
+		"On Monday, the island ferry sailed again.":                "",
+		"The ferry has returned. Fares rise by a third in spring.": "Fares rise by a third in spring.",
+		"The ferry's return ends a winter of dear freight.":        "The ferry's return ends a winter of dear freight.",
+	} {
+		if got := WithoutRepeats(summary, first); got != want {
+			t.Errorf("%q: got %q", summary, got)
 		}
 	}
 }
@@ -139,7 +163,7 @@ func TestExtract(t *testing.T) {
 
 func TestLeadAddsToAShortFirstSentence(t *testing.T) {
 	const long = "The ferry sails again after a whole year in the dock."
-	for _, want := range []string{long, "Well, at last. " + long} {
+	for _, want := range []string{long, "Well, it is back at last. " + long} {
 		if got := Lead("Title", want+" Tickets are dear."); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

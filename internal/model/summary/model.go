@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -28,9 +29,10 @@ var errNoProse = errors.New("it was empty once its links and markup were removed
 
 // Article is an item to summarise.
 type Article struct {
-	Title   string // plain text
-	HTML    string
-	Private bool // its feed has a credential
+	Title     string // plain text
+	HTML      string
+	Published time.Time // zero if its feed does not say
+	Private   bool      // its feed has a credential
 }
 
 // Summary is one line of plain, untrusted text, and how it was made.
@@ -83,12 +85,11 @@ func (m *Model) Each(ctx context.Context, articles []Article, sentences int, lan
 
 func (m *Model) one(ctx context.Context, article Article, sentences int, lang string) Summary {
 	summary := Summary{Method: Extractive}
-	if m.maySend(article) {
-		// Given only a title, a model invents the rest.
-		text := LeadingText(article.HTML, maxItemChars)
-		if text != "" {
-			summary = m.ask(ctx, itemPrompt(article.Title, text, sentences, lang))
-		}
+	// Given only a title, a model invents the rest.
+	if m.maySend(article) && LeadingText(article.HTML, maxSentenceChars) != "" {
+		summary = m.ask(ctx, maxItemChars, func(textChars int) prompt {
+			return itemPrompt(article, sentences, lang, textChars)
+		})
 	}
 	if summary.Text == "" {
 		summary.Text = Extract(article.Title, article.HTML, sentences)
@@ -103,7 +104,9 @@ func (m *Model) Overview(ctx context.Context, articles []Article, maxChars int, 
 	if len(sendable) == 0 {
 		return Summary{Method: Extractive}
 	}
-	return m.ask(ctx, overviewPrompt(sendable, maxChars, lang))
+	return m.ask(ctx, maxOverviewChars, func(textChars int) prompt {
+		return overviewPrompt(sendable, maxChars, lang, textChars)
+	})
 }
 
 func (m *Model) maySend(article Article) bool {
@@ -117,19 +120,33 @@ func (m *Model) maySend(article Article) bool {
 	return err == nil
 }
 
-// ask returns no text when the model gave no usable reply.
-func (m *Model) ask(ctx context.Context, p prompt) Summary {
+// ask returns no text when the model gave no usable reply. write makes the prompt, with up to so much text.
+func (m *Model) ask(ctx context.Context, textChars int, write func(textChars int) prompt) Summary {
+	text, err := m.askWhatFits(ctx, textChars, write)
+	if _, isTooLong := errors.AsType[*llm.TooLongError](err); isTooLong {
+		text, err = m.askWhatFits(ctx, textChars, write) // the client now knows how much the model holds
+	}
+	if err != nil {
+		m.warnOnce(err)
+		return Summary{Method: Fallback}
+	}
+	return Summary{Text: text, Method: "llm:" + m.client.Endpoint().Model}
+}
+
+func (m *Model) askWhatFits(ctx context.Context, textChars int, write func(textChars int) prompt) (string, error) {
+	p := write(textChars)
+	limit := m.client.MaxRequestBytes()
+	for limit > 0 && len(p.instructions)+len(p.data) > limit && textChars > minShareChars {
+		textChars = textChars * 3 / 4
+		p = write(textChars)
+	}
 	reply, err := m.client.Ask(ctx, llm.Request{
 		Instructions: p.instructions,
 		Data:         p.data,
 		MaxTokens:    min(max(p.maxChars, minReplyTokens), maxReplyTokens),
 		Check:        checkProse,
 	})
-	if err != nil {
-		m.warnOnce(err)
-		return Summary{Method: Fallback}
-	}
-	return Summary{Text: CutAtSentence(PlainReply(reply), p.maxChars), Method: "llm:" + m.client.Endpoint().Model}
+	return CutAtSentence(PlainReply(reply), p.maxChars), err
 }
 
 func checkProse(reply string) error {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/model/llm"
 )
@@ -109,5 +110,36 @@ func TestOverviewIsOneBoundedCall(t *testing.T) {
 	}
 	if len(model.data) != 1 || strings.Count(model.data[0], "<item>") != maxOverviewItems {
 		t.Errorf("want one call with %d items", maxOverviewItems)
+	}
+}
+
+func TestPromptsGiveEachItemsDate(t *testing.T) {
+	model := newScripted(t, "Gist.")
+	dated := articles(2)
+	dated[0].Published = time.Date(2027, 1, 2, 9, 30, 0, 0, time.FixedZone("", 3600))
+	model.Each(t.Context(), dated[:1], 1, "")
+	model.Overview(t.Context(), dated, 99, "en")
+	for _, data := range model.data {
+		if !strings.Contains(data, "Story 0\nDate: 2027-01-02 08:30 UTC\n") || strings.Count(data, "Date:") != 1 {
+			t.Error(data)
+		}
+	}
+}
+
+func TestAnOverviewShrinksToASmallContext(t *testing.T) {
+	const contextTokens = 2048
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = fmt.Fprintf(w, `{"choices":[{"message":{"content":"Gist."}}],"usage":{"prompt_tokens":%d}}`,
+			min(r.ContentLength/4, contextTokens))
+	}))
+	defer server.Close()
+	long := articles(50)
+	for i := range long {
+		long[i].HTML = strings.Repeat("<p>Long text here, and then a good deal more of it.</p>", 99)
+	}
+	client := llm.New(llm.Options{Endpoint: llm.Endpoint{BaseURL: server.URL, Model: "m"}})
+	got := New(client, func(warning string) { t.Error(warning) }).Overview(t.Context(), long, 99, "en")
+	if got != gist || client.MaxRequestBytes() == 0 {
+		t.Error(got, client.MaxRequestBytes())
 	}
 }

@@ -14,19 +14,35 @@ const (
 	maxPassageChars = 8000 // more than any summary or prompt takes
 )
 
-// passages yields the author's own text in html: no code, captions or clutter.
+// passages yields the author's own text in html: no code or captions.
 func passages(html string) iter.Seq[prose.Block] {
 	return func(yield func(prose.Block) bool) {
 		for block := range unwrapped(blocks(html)) {
 			if isSetApart(block) {
 				continue
 			}
-			block.Text = withoutClutter(block.Text)
+			block.Text = withoutToolText(block.Text)
 			if block.Text != "" && !yield(block) {
 				return
 			}
 		}
 	}
+}
+
+// footnoteMark matches a raised number that is a link. One that is not may be a power.
+var footnoteMark = lazyRegexp(`<sup\b[^>]*>\s*\[?<a\b[^>]*>\[?\d{1,3}\]?</a>\]?\s*</sup>` +
+	`|<a\b[^>]*><sup\b[^>]*>\[?\d{1,3}\]?</sup></a>`)
+
+func withoutFootnoteMarks(html string) string {
+	if !strings.Contains(html, "<sup") {
+		return html
+	}
+	return footnoteMark().ReplaceAllString(html, "")
+}
+
+// isEscapedHTML reports whether text is markup that its feed escaped once too often.
+func isEscapedHTML(text string) bool {
+	return strings.HasPrefix(text, "<") && (strings.Contains(text, "</p>") || strings.Contains(text, "</a>"))
 }
 
 func isSetApart(block prose.Block) bool { return block.Kind == prose.Code || block.Kind == prose.Aside }
@@ -36,6 +52,10 @@ func LeadingText(html string, maxChars int) string {
 	var lines []string
 	chars := 0
 	for passage := range passages(html) {
+		isLabel := countWords(passage.Text) <= 1 && !endsSentence(passage.Text)
+		if isLabel || isPointer(passage.Text) {
+			continue
+		}
 		lines = append(lines, passage.Text)
 		chars += utf8.RuneCountInString(passage.Text) + 1
 		if chars > maxChars {
@@ -108,5 +128,5 @@ func isWrapped(line, next prose.Block) bool {
 		return true
 	}
 	startsInMidSentence := unicode.IsLower(first) && !strings.HasPrefix(next.Text, "http")
-	return last != '!' && startsInMidSentence && withoutClutter(next.Text) != ""
+	return last != '!' && startsInMidSentence
 }

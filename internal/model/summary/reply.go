@@ -1,7 +1,9 @@
 package summary
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
@@ -19,6 +21,10 @@ var (
 	// Code comes first, so that what looks like a link inside it stays.
 	codeOrLink = lazyRegexp("`([^`]+)`" + `|\[([^\[\]]*)\]` + linkTarget + `|!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]`)
 )
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // linkTarget needs the look of an address, which "handlers[0](event)" lacks.
 const linkTarget = `\([^\s()]*[:/.#](?:[^()]|\([^()]*\))*\)`

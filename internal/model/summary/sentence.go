@@ -2,6 +2,7 @@ package summary
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -167,4 +168,25 @@ func appendSentence(text, sentence string) string {
 		return text + " " + sentence
 	}
 	return text + ". " + sentence
+}
+
+// WithoutRepeats returns those sentences of a summary that say more than another text does.
+func WithoutRepeats(summary, other string) string {
+	// A sentence is a repeat when the other text has this share of its words.
+	const repeatShare = 0.75
+	known := subjectTerms(other)
+	kept := ""
+	for sentence := range splitSentences(summary) {
+		terms := subjectTerms(sentence)
+		repeated := 0
+		for _, term := range terms {
+			if slices.Contains(known, term) {
+				repeated++
+			}
+		}
+		if float64(repeated) < repeatShare*float64(len(terms)) {
+			kept += sentence
+		}
+	}
+	return strings.TrimSpace(kept)
 }
