@@ -1,16 +1,25 @@
 package state
 
-import "time"
+import (
+	"database/sql"
+	"time"
+)
 
-// LatestNews returns, by item number, how each of these items was last queued as new. One that never was is left out.
-func (db *DB) LatestNews(items []*Item) (map[int64]News, error) {
-	all, err := db.newsWhere("item IN (SELECT value FROM json_each(?)) AND +kind = 'new' ORDER BY position",
-		numbersOf(items))
-	latest := make(map[int64]News, len(all))
-	for _, news := range all {
-		latest[news.Item.Number] = news
+// Outcomes returns, by item number, what became of these items when each was last
+// queued as new. One that never was is left out.
+func (db *DB) Outcomes(items []*Item) (map[int64]Outcome, error) {
+	outcomes := map[int64]Outcome{}
+	scan := func(rows *sql.Rows) (none struct{}, err error) {
+		var number int64
+		var outcome string
+		err = rows.Scan(&number, &outcome)
+		outcomes[number] = Outcome(outcome)
+		return none, err
 	}
-	return latest, err
+	_, err := collect(db, scan,
+		"SELECT item, outcome FROM news WHERE item IN (SELECT value FROM json_each(?)) AND +kind = 'new' ORDER BY position",
+		numbersOf(items))
+	return outcomes, err
 }
 
 // BiggestStories returns up to limit of the stories in which a triage has put most of the items that were

@@ -63,17 +63,16 @@ func inOrder(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func TestTheDigestLeadsWithInterestsThenOutletsThenTheVault(t *testing.T) {
+func TestTheDigestLeadsWithNotesThenInterestsThenOutlets(t *testing.T) {
 	w := newsDay(t)
 	w.ok("vault", "add", "Postgres", w.idOfTitle("Postgres mends index corruption"), "--note", "Upgrade **soon**.")
 	digest := w.ok("digest", "--max-items", "2")
 	inOrder(t, digest, "5 items from 4 sources.",
-		"## Summary", "On databases: Postgres 18.2 mends a bug that could corrupt an index.\n\nFrom 3 outlets: ",
+		"## In your vault", "### Postgres (new page, 1 note)\n- 20", ": Upgrade soon. ([", "](https://tech.example/",
 		"## For you", "1. [Postgres mends", "· databases", "recorded in: Postgres",
-		"## Widely told", "2. [", "also in: ", "also in: ", "3 more items not shown.",
-		"## In your vault", "- Postgres (new page, 1 note): Upgrade soon.\n")
+		"## Widely told", "2. [", "also in: ", "also in: ", "3 more items not shown.")
 	holds(t, digest, "Gazette", "Post", "Radio")
-	lacks(t, digest, "lens", "Cottage", "Hi everyone", "Subscribe")
+	lacks(t, digest, "lens", "Cottage", "Hi everyone", "Subscribe", "## Summary")
 	equal(t, len(numbered(w.ok("digest", "--since", "2d"))), 5)
 }
 
@@ -111,7 +110,7 @@ func TestADigestInTheVaultLinksToPagesAndCitesNothing(t *testing.T) {
 	w, s := oneFeed(t, fresh("Anchor"), fresh("Barge"))
 	w.configure("digest: {vault: true}")
 	filed := func() []string {
-		paths, _ := fs.Glob(os.DirFS(w.dir), "vault/agent/digests/*.md")
+		paths, _ := fs.Glob(os.DirFS(w.dir), "vault/agent/digests/[DR]*.md")
 		return paths
 	}
 	w.ok("vault", "add", "Moorings", w.idOfTitle("Anchor"), "--note", "It holds.")
@@ -119,7 +118,7 @@ func TestADigestInTheVaultLinksToPagesAndCitesNothing(t *testing.T) {
 	s.publish("/feed", fresh("Canoe"), fresh("Anchor"), fresh("Barge"))
 	w.ok("digest")
 	equal(t, len(filed()), 1)
-	holds(t, w.read(filed()[0]), "recorded in: [[Moorings]]", "- [[Moorings]] (new page", "Canoe")
+	holds(t, w.read(filed()[0]), "recorded in: [[Moorings]]", "### [[Moorings]] (new page", "Canoe")
 	lacks(t, w.ok("--since", "1d"), "Digest")
 	w.ok("vault", "check")
 

@@ -32,7 +32,7 @@ func TestTheDigestIsPrintedAndSavedAndConsumesNothing(t *testing.T) {
 		text: "Sign up at https://spam.example today, friends.", link: "javascript:alert(1)", date: started})
 	w.write(stateFile("feeds.txt"), "Blog|"+s.URL+"/feed\nBroken|"+s.URL+"/missing")
 	digest := w.ok("digest")
-	holds(t, digest, "# RSS digest — 20", "2 items from 1 source.", "## Summary",
+	holds(t, digest, "# RSS digest — 20", "2 items from 1 source.",
 		". [First](https://blog.example/first) — Blog, 20", "About First.",
 		"Summaries: extractive.", "Feeds that failed: Broken (HTTP 404 Not Found)")
 	lacks(t, digest, "javascript", "[x](y)")

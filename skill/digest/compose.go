@@ -1,7 +1,6 @@
 package digest
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -15,25 +14,32 @@ import (
 )
 
 const (
-	digestModelTimeout = time.Minute
-	maxFailureChars    = 80
-	maxTopicChars      = 60
-	maxChangeChars     = 240
+	modelTimeout    = time.Minute
+	maxFailureChars = 80
+	maxTopicChars   = 60
 )
 
 // compose reads the chosen stories and has them summarised.
-func (e *Editor) compose(ctx context.Context, plan *digestPlan, problems []skill.Problem) (*document.Digest, error) {
+func (e *editor) compose(ctx context.Context, plan *plan, problems []skill.Problem) (*document.Digest, error) {
 	briefing := &document.Digest{
 		Day:     e.today(),
+		Since:   plan.period.firstDay,
 		Items:   plan.total,
 		Sources: plan.sources,
-		Stories: []document.Story{},
+		Stories: []document.ShownStory{},
 		Methods: []string{},
 		Failed:  []string{},
 	}
 	for _, problem := range problems {
 		briefing.Failed = append(briefing.Failed, problem.Feed+" ("+prose.Truncate(problem.Error, maxFailureChars)+")")
 	}
+	pages, err := e.notedPages(plan)
+	if err != nil {
+		e.warn.Printf("the digest leaves out the vault's notes: %v", err)
+	}
+	briefing.SetPages(pages)
+
+	// A model gets only these articles. Nothing from the vault reaches it.
 	var articles []summary.Article
 	for _, story := range plan.chosen {
 		lead := story.Items[0]
@@ -41,31 +47,31 @@ func (e *Editor) compose(ctx context.Context, plan *digestPlan, problems []skill
 		if err != nil {
 			return nil, err
 		}
-		articles = append(articles, summary.Article{Title: lead.Title, HTML: html, Private: e.feeds.IsPrivate(lead)})
-		briefing.Stories = append(briefing.Stories, e.digestStory(story))
+		articles = append(articles, summary.Article{
+			Title: lead.Title, HTML: html, Published: lead.Published, Private: e.feeds.IsPrivate(lead),
+		})
+		briefing.Stories = append(briefing.Stories, e.shownStory(story))
 	}
 	if len(articles) > 0 {
-		e.summarizeDigest(ctx, briefing, articles)
+		e.summarize(ctx, briefing, articles)
 	}
-	// The model has had only the articles. Nothing from the vault reaches it.
-	briefing.Changes = e.vaultChanges(plan)
 	if !e.settings.Digest.Links {
 		briefing.RemoveLinks()
 	}
 	return briefing, nil
 }
 
-func (e *Editor) digestStory(story chosenStory) document.Story {
+func (e *editor) shownStory(story chosenStory) document.ShownStory {
 	lead := story.Items[0]
-	told := document.Story{
-		ID:       lead.ID,
-		Title:    lead.Title,
-		Source:   document.Source{Feed: e.feeds.NameOf(lead), Link: lead.Link},
-		AlsoIn:   e.otherOutlets(story.Story),
-		Outlets:  story.Outlets,
-		Section:  story.section,
-		Interest: prose.Truncate(interestOf(story.Story), maxTopicChars),
-		Pages:    story.RecordedIn,
+	told := document.ShownStory{
+		ID:         lead.ID,
+		Title:      lead.Title,
+		SourceLink: document.SourceLink{Feed: e.feeds.NameOf(lead), Link: lead.Link},
+		AlsoIn:     e.otherOutlets(story.Story),
+		Outlets:    story.Outlets,
+		Section:    story.section,
+		Interest:   prose.Truncate(interestOf(story.Story), maxTopicChars),
+		Pages:      story.RecordedIn,
 	}
 	if !lead.Published.IsZero() {
 		told.Published = lead.Published.Truncate(time.Second).In(e.settings.Location())
@@ -77,8 +83,8 @@ func (e *Editor) digestStory(story chosenStory) document.Story {
 }
 
 // otherOutlets names each feed once. Where one feed gathers several sites, it names the further sites.
-func (e *Editor) otherOutlets(story *triage.Story) []document.Source {
-	outlets := []document.Source{}
+func (e *editor) otherOutlets(story *triage.Story) []document.SourceLink {
+	outlets := []document.SourceLink{}
 	feeds := map[string]bool{}
 	sites := map[string]bool{}
 	for i, item := range story.Items {
@@ -86,9 +92,9 @@ func (e *Editor) otherOutlets(story *triage.Story) []document.Source {
 		switch {
 		case i == 0:
 		case !feeds[item.Feed]:
-			outlets = append(outlets, document.Source{Feed: e.feeds.NameOf(item), Link: item.Link})
+			outlets = append(outlets, document.SourceLink{Feed: e.feeds.NameOf(item), Link: item.Link})
 		case !sites[site] && site != "":
-			outlets = append(outlets, document.Source{Feed: site, Link: item.Link})
+			outlets = append(outlets, document.SourceLink{Feed: site, Link: item.Link})
 		}
 		feeds[item.Feed] = true
 		sites[site] = true
@@ -96,20 +102,27 @@ func (e *Editor) otherOutlets(story *triage.Story) []document.Source {
 	return outlets
 }
 
-// summarizeDigest extracts everything. A model then rewrites the summary (batch mode) or the sentences (single mode).
-func (e *Editor) summarizeDigest(ctx context.Context, briefing *document.Digest, articles []summary.Article) {
+// summarize extracts everything. A model then rewrites the summary (batch mode) or the sentences (single mode).
+func (e *editor) summarize(ctx context.Context, briefing *document.Digest, articles []summary.Article) {
 	settings := e.settings.Digest
 	for i, article := range articles {
 		briefing.Stories[i].Sentence = summary.Lead(article.Title, article.HTML)
 	}
-	briefing.Summary = document.Overview(briefing.Stories, settings.MaxLength, settings.Lang)
+	briefing.Summary = briefing.Overview(settings.MaxLength, settings.Lang)
 
 	ctx, cancel := skill.NetworkTime(ctx)
 	defer cancel()
-	model := e.summarizer(digestModelTimeout)
+	model := e.summarizer(modelTimeout)
 	if settings.Mode == "batch" {
+		// What the agent skipped comes last, and has no place in the summary.
+		isSkipped := func(story document.ShownStory) bool { return story.Section == document.Skipped }
+		if firstSkipped := slices.IndexFunc(briefing.Stories, isSkipped); firstSkipped >= 0 {
+			articles = articles[:firstSkipped]
+		}
 		overview := model.Overview(ctx, articles, settings.MaxLength, settings.Lang)
-		briefing.Summary = cmp.Or(overview.Text, briefing.Summary)
+		if overview.ByModel() {
+			briefing.SetSummary(overview.Text)
+		}
 		briefing.Methods = []string{overview.Method}
 		return
 	}
@@ -121,30 +134,4 @@ func (e *Editor) summarizeDigest(ctx context.Context, briefing *document.Digest,
 			briefing.Methods = append(briefing.Methods, sentence.Method)
 		}
 	}
-}
-
-// vaultChanges lists the pages that gained something. A narrowed digest has only those that cite its stories.
-func (e *Editor) vaultChanges(plan *digestPlan) []document.Change {
-	pages, err := e.vault.ChangedSince(plan.changesSince)
-	if err != nil {
-		e.warn.Printf("the digest leaves out the vault's changes: %v", err)
-	}
-	var changes []document.Change
-	for _, page := range pages {
-		cites := func(story chosenStory) bool { return slices.Contains(story.RecordedIn, page.Page) }
-		if plan.isNarrowed && !slices.ContainsFunc(plan.chosen, cites) {
-			continue
-		}
-		latest := page.Now
-		if latest == "" && len(page.Notes) > 0 {
-			latest = page.Notes[0].Text
-		}
-		changes = append(changes, document.Change{
-			Page:    page.Page,
-			Created: page.Created,
-			Notes:   len(page.Notes),
-			Latest:  summary.CutAtSentence(latest, maxChangeChars),
-		})
-	}
-	return changes
 }

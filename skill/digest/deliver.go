@@ -57,7 +57,7 @@ func deliverDue(ctx context.Context, w *skill.Workspace, courier *skill.Courier)
 		}
 		err := attempt.post(network)
 		// Only today's digest is announced, because that is the one rss_digest would give.
-		if day.Day == DayOf(w.Now(), w.Settings) {
+		if day.Day == dayOf(w.Now(), w.Settings) {
 			err = errors.Join(err, attempt.announce(network))
 		}
 		if err != nil {

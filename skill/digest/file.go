@@ -33,7 +33,7 @@ func (r Request) checkOut() error {
 }
 
 // writeOut writes the file that the request names, if it names one.
-func (e *Editor) writeOut(briefing *document.Digest, request Request) error {
+func (e *editor) writeOut(briefing *document.Digest, request Request) error {
 	if request.Out == "" {
 		return nil
 	}
@@ -63,9 +63,10 @@ func writeDigest(briefing *document.Digest, path, text string) error {
 }
 
 // fileInVault keeps a copy under agent/digests/, if the owner wants one. A failure must not cost the digest itself.
-func (e *Editor) fileInVault(ctx context.Context, briefing *document.Digest) {
+func (e *editor) fileInVault(ctx context.Context, briefing *document.Digest) {
 	e.keepIndex(ctx)
-	if !e.settings.Digest.Vault || briefing.Items == 0 && len(briefing.Changes) == 0 {
+	isEmpty := briefing.Items == 0 && briefing.PageCount == 0
+	if !e.settings.Digest.Vault || isEmpty {
 		return
 	}
 	// A bare date would take the links that are meant for the owner's daily note.

@@ -2,27 +2,27 @@ package digest
 
 import (
 	"slices"
-	"time"
 
 	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
-	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
-// maxDigestItems bounds the items that one digest weighs, so that --since all ends in seconds on any archive.
-const maxDigestItems = 20_000
+// maxItems bounds the items that one digest weighs, so that --since all ends in seconds on any archive.
+const maxItems = 20_000
 
-// digestPlan is what a digest is to show.
-type digestPlan struct {
+// plan is what a digest is to show.
+type plan struct {
 	chosen  []chosenStory
 	total   int // stories, chosen or not
 	sources int
 	// isShorter is set when a story that the day's digest has shown is not among the chosen.
 	isShorter bool
 
-	changesSince time.Time // in the vault
-	isNarrowed   bool      // to some feeds
+	interests  []lists.Interest
+	period     period
+	isNarrowed bool // to some feeds
 }
 
 type chosenStory struct {
@@ -31,62 +31,67 @@ type chosenStory struct {
 	repeatOf *state.Copy // the same report, as an earlier day's digest showed it
 }
 
-// digestMemory is the ids of the items that daily digests have shown.
-type digestMemory struct{ today, otherDays map[string]bool }
+// shownItems is the ids of the items that daily digests have shown.
+type shownItems struct{ today, otherDays map[string]bool }
 
-func (e *Editor) planDay(log *state.DigestLog, today *state.DigestDay, feeds skill.Selection) (*digestPlan, error) {
-	items, err := e.db.DigestItems(today)
-	if err != nil {
-		return nil, err
+func idSet(groups ...[]string) map[string]bool {
+	set := map[string]bool{}
+	for _, id := range slices.Concat(groups...) {
+		set[id] = true
 	}
-	items = slices.DeleteFunc(items, func(item *state.Item) bool { return !feeds.Includes(item.Feed) })
+	return set
+}
 
-	memory := digestMemory{today: map[string]bool{}, otherDays: map[string]bool{}}
+func (e *editor) planDay(items []*state.Item, log *state.DigestLog, today *state.DigestDay) (*plan, error) {
+	var otherDays [][]string
 	for _, day := range log.Days {
-		for _, id := range slices.Concat(day.Shown, day.Told) {
-			if day.Day == today.Day {
-				memory.today[id] = true
-			} else {
-				memory.otherDays[id] = true
-			}
+		if day.Day != today.Day {
+			otherDays = append(otherDays, day.Shown, day.Told)
 		}
 	}
-	plan, err := e.planDigest(items, memory)
+	plan, err := e.choose(items, shownItems{today: idSet(today.Shown, today.Told), otherDays: idSet(otherDays...)})
 	if err != nil {
 		return nil, err
 	}
-	plan.changesSince = today.ChangesSince(e.now())
-	plan.isNarrowed = len(feeds.IDs) > 0
+	plan.period = period{recordedSince: today.ChangesSince(e.now())}
 	return plan, nil
 }
 
-func (e *Editor) planReview(window state.Window) (*digestPlan, error) {
+func (e *editor) planReview(window state.Window) (*plan, error) {
 	items, err := e.db.ItemsIn(window, state.Place{}, -1)
 	if err != nil {
 		return nil, err
 	}
 	items = slices.DeleteFunc(items, func(item *state.Item) bool { return item.Status == state.StatusFiltered })
 	// Backlog was never compared, so its copies are found now.
-	err = e.poller.FindCopies(items[max(0, len(items)-maxDigestItems):], 0)
+	err = e.poller.FindCopies(items[max(0, len(items)-maxItems):], 0)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := e.planDigest(items, digestMemory{})
+	plan, err := e.choose(items, shownItems{})
 	if err != nil {
 		return nil, err
 	}
-	plan.changesSince = window.Start
+	plan.period = period{recordedSince: window.Start, isReview: true}
+	if !window.Start.IsZero() {
+		plan.period.firstDay = dayOf(window.Start, e.settings)
+	}
 	plan.isNarrowed = len(window.Feeds) > 0
 	return plan, nil
 }
 
-// planDigest groups and ranks items, which come oldest first, and chooses the stories to show.
-func (e *Editor) planDigest(items []*state.Item, memory digestMemory) (*digestPlan, error) {
-	tooMany := max(0, len(items)-maxDigestItems)
+// choose groups and ranks items, which come oldest first, and chooses the stories to show.
+func (e *editor) choose(items []*state.Item, memory shownItems) (*plan, error) {
+	tooMany := max(0, len(items)-maxItems)
 	if tooMany > 0 {
-		e.warn.Printf("a digest weighs the newest %d items, and only counts the other %d", maxDigestItems, tooMany)
+		e.warn.Printf("a digest weighs the newest %d items, and only counts the other %d", maxItems, tooMany)
 	}
 	ranking, err := e.ranker.Rank(items[tooMany:])
+	if err != nil {
+		return nil, err
+	}
+
+	outcomes, err := e.outcomesOf(items[tooMany:])
 	if err != nil {
 		return nil, err
 	}
@@ -101,12 +106,13 @@ func (e *Editor) planDigest(items []*state.Item, memory digestMemory) (*digestPl
 			Outlets:  story.Outlets,
 			ForYou:   story.ForYou,
 			Interest: interestOf(story),
-			Last:     story.Sunk || isAdvert || memory.repeatOf(story) != nil,
+			Skipped:  isSkipped(story, outcomes),
+			Unwanted: story.Sunk || isAdvert || memory.repeatOf(story) != nil,
 			Kept:     slices.ContainsFunc(story.Items, func(item *state.Item) bool { return memory.today[item.ID] }),
 		}
 	}
 
-	plan := &digestPlan{total: len(candidates) + tooMany, sources: countFeeds(items)}
+	plan := &plan{total: len(candidates) + tooMany, sources: countFeeds(items), interests: ranking.Interests}
 	for _, i := range document.Choose(candidates, e.settings.Digest.MaxItems) {
 		story := ranking.Stories[i]
 		plan.chosen = append(plan.chosen, chosenStory{story, candidates[i].Section(), memory.repeatOf(story)})
@@ -116,8 +122,51 @@ func (e *Editor) planDigest(items []*state.Item, memory digestMemory) (*digestPl
 	return plan, nil
 }
 
+// outcomesOf tells what became of items in the queue. It is empty
+// while the vault cannot say what it cites, as what was recorded would pass for skipped.
+func (e *editor) outcomesOf(items []*state.Item) (map[int64]state.Outcome, error) {
+	outcomes, err := e.db.Outcomes(items)
+	if err != nil {
+		return nil, err
+	}
+	isAcked := func(item *state.Item) bool { return outcomes[item.Number] == state.OutcomeAcked }
+	if !slices.ContainsFunc(items, isAcked) {
+		return nil, nil
+	}
+	cited, err := e.db.MarkedCited(1)
+	if err != nil {
+		return nil, err
+	}
+	catalog, vaultErr := e.catalog()
+	if vaultErr == nil && (!catalog.Absent || len(cited) == 0) {
+		return outcomes, nil
+	}
+	return nil, nil
+}
+
+// isSkipped reports whether the agent has judged each report of a story that it was given, and recorded none.
+func isSkipped(story *triage.Story, outcomes map[int64]state.Outcome) bool {
+	judged := false
+	for _, item := range story.Items {
+		outcome, wasQueued := outcomes[item.Number]
+		if !wasQueued {
+			continue
+		}
+		if outcome != state.OutcomeAcked {
+			return false
+		}
+		judged = true
+	}
+	return judged && len(story.RecordedIn) == 0
+}
+
+// hasStoryOn reports whether a page cites one of the chosen stories.
+func (p *plan) hasStoryOn(page string) bool {
+	return slices.ContainsFunc(p.chosen, func(story chosenStory) bool { return slices.Contains(story.RecordedIn, page) })
+}
+
 // repeatOf returns nil unless all of a story's reports are copies of what another day's digest showed.
-func (m digestMemory) repeatOf(story *triage.Story) *state.Copy {
+func (m shownItems) repeatOf(story *triage.Story) *state.Copy {
 	for _, item := range story.Items {
 		if item.First == nil || !m.otherDays[item.First.ID] {
 			return nil
@@ -127,7 +176,7 @@ func (m digestMemory) repeatOf(story *triage.Story) *state.Copy {
 }
 
 // markShown records the chosen stories in the day's digest.
-func (p *digestPlan) markShown(day *state.DigestDay) {
+func (p *plan) markShown(day *state.DigestDay) {
 	for _, story := range p.chosen {
 		day.Shown = append(day.Shown, story.Items[0].ID)
 		for _, item := range story.Items {

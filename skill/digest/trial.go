@@ -40,7 +40,7 @@ func testDelivery(ctx context.Context, w *skill.Workspace) (DeliveryTest, error)
 		if err != nil {
 			return result, skill.Usagef("deliver.webhook: %w", err)
 		}
-		today := DayOf(w.Now(), w.Settings)
+		today := dayOf(w.Now(), w.Settings)
 		message := document.TestBulletin(today, w.Settings.Digest.Lang).Markdown(1, w.Settings.Digest.Lang)
 		err = courier.Post(ctx, webhook, webhook.Split(today, message)[0])
 		if err != nil {

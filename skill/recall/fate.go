@@ -89,19 +89,19 @@ func (f fates) of(item *state.Item, others []*state.Item) (fate Fate, err error)
 }
 
 func (f fates) statusOf(item *state.Item) (string, error) {
-	latest, err := f.db.LatestNews([]*state.Item{item})
-	news, wasQueued := latest[item.Number]
+	outcomes, err := f.db.Outcomes([]*state.Item{item})
+	outcome, wasQueued := outcomes[item.Number]
 	switch {
 	case f.pages.Cites(skill.CitedAs(item)):
 		return Recorded, err
-	case news.Outcome == state.OutcomeWaiting:
+	case outcome == state.OutcomeWaiting:
 		return Queued, err
 	case item.Status == state.StatusFiltered:
 		return Filtered, err
 	case !wasQueued:
 		return Archived, err
-	case news.Outcome == state.OutcomeAcked:
+	case outcome == state.OutcomeAcked:
 		return Skipped, err
 	}
-	return string(news.Outcome), err
+	return string(outcome), err
 }

@@ -263,10 +263,10 @@ func (l *librarian) skippedAmong(events []*event) (map[*event]bool, error) {
 	for i, e := range events {
 		leads[i] = e.lead()
 	}
-	news, err := l.db.LatestNews(leads)
+	outcomes, err := l.db.Outcomes(leads)
 	skipped := map[*event]bool{}
 	for _, e := range events {
-		skipped[e] = news[e.lead().Number].Outcome == state.OutcomeAcked
+		skipped[e] = outcomes[e.lead().Number] == state.OutcomeAcked
 	}
 	return skipped, err
 }

@@ -63,7 +63,8 @@ func Run(ctx context.Context, s *skill.Skill, onIngest func(ingest.Result) error
 	defer ticker.Stop()
 	for {
 		for _, job := range jobs {
-			_, err := skill.InWorkspace(ctx, &unattended, func(w *skill.Workspace) (any, error) { return nil, job(ctx, w) })
+			run := func(w *skill.Workspace) (any, error) { return nil, job(ctx, w) }
+			_, err := skill.InWorkspace(ctx, &unattended, run)
 			if err != nil {
 				unattended.Warn(err.Error())
 			}
@@ -133,8 +134,11 @@ func (s *scheduler) ingestDue(ctx context.Context, w *skill.Workspace) error {
 	}
 	s.hasPolled = false
 	ingested, err := ingest.RunIn(ctx, w, ingest.Request{Fetch: skill.FetchRequest{NoFetch: true}})
-	if err != nil || s.onIngest == nil || ingested.Recorded+ingested.Skipped == 0 {
+	if err != nil {
 		return err
+	}
+	if s.onIngest == nil || ingested.Recorded+ingested.Skipped == 0 {
+		return nil
 	}
 	return s.onIngest(ingested)
 }
@@ -146,11 +150,11 @@ func (s *scheduler) digestDue(ctx context.Context, w *skill.Workspace) error {
 	if !w.Settings.Watch.Digest || now.Hour()*60+now.Minute() < minute || now.Before(s.digestRetry) {
 		return nil
 	}
-	log, err := w.DB.DigestLog()
+	isMade, err := digest.IsMade(w)
 	if err != nil {
 		return err
 	}
-	if today := log.Find(digest.DayOf(now, w.Settings)); today != nil && today.Due {
+	if isMade {
 		return nil
 	}
 	s.digestRetry = now.Add(config.MinInterval)
@@ -158,8 +162,7 @@ func (s *scheduler) digestDue(ctx context.Context, w *skill.Workspace) error {
 		return nil
 	}
 	// With polling on, the feeds are as fresh as their intervals allow. With it off, this is the day's one poll.
-	_, err = digest.NewEditor(w).Daily(ctx, digest.Request{NoFetch: w.Settings.Watch.Poll, Deliver: true})
-	return err
+	return digest.Make(ctx, w, w.Settings.Watch.Poll)
 }
 
 // newWarnings passes on a warning unless the cycle before had it too, so that a lasting fault does not fill the log.

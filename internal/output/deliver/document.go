@@ -49,7 +49,10 @@ func readDigest(markdown string) (title string, blocks []block) {
 			if text == "" || text == "---" {
 				continue
 			}
-			text, isHeading := strings.CutPrefix(text, "## ")
+			isHeading := strings.HasPrefix(text, "## ") || strings.HasPrefix(text, "### ")
+			if isHeading {
+				_, text, _ = strings.Cut(text, " ")
+			}
 			lines = append(lines, line{heading: isHeading, spans: readSpans(text)})
 		}
 		// A heading stays with what follows it, so that no message ends on one.

@@ -16,14 +16,17 @@ type Candidate struct {
 	Outlets  int
 	ForYou   bool
 	Interest string // the interest that it matches, if any
-	Last     bool   // it is an advert, the owner does not want it, or it was shown it on an earlier day
+	Unwanted bool   // it is an advert, on a topic that the owner does not want, or was shown on an earlier day
+	Skipped  bool   // the agent read it and recorded nothing
 	Kept     bool   // an earlier run showed it, so it is chosen before any other
 }
 
 // Section returns where the story is shown.
 func (c Candidate) Section() Section {
 	switch {
-	case c.Last:
+	case c.Skipped:
+		return Skipped
+	case c.Unwanted:
 		return Other
 	case c.ForYou:
 		return ForYou
@@ -36,57 +39,114 @@ func (c Candidate) Section() Section {
 // Choose returns the indexes of up to limit candidates, in the order in which
 // they are shown. The candidates come best first.
 //
-// The interests take turns, so that a busy one does not crowd out a quiet one,
-// and so do the feeds. Each section leaves a little room for those after it.
+// What the agent skipped is chosen by the same rules as the rest, for the places that the rest leaves.
 func Choose(candidates []Candidate, limit int) []int {
-	var forYou, guesses, widelyTold, shared, others, last []int
+	var unskippedIndexes, skippedIndexes, kept []int
 	for i, candidate := range candidates {
-		switch {
-		case candidate.Last:
-			last = append(last, i)
+		if candidate.Skipped {
+			skippedIndexes = append(skippedIndexes, i)
+		} else {
+			unskippedIndexes = append(unskippedIndexes, i)
+		}
+	}
+	unskipped := newPool(candidates, unskippedIndexes)
+	skipped := newPool(candidates, skippedIndexes)
+	for _, i := range slices.Concat(unskipped.inOrder(), skipped.inOrder()) {
+		if candidates[i].Kept {
+			kept = append(kept, i)
+		}
+	}
+
+	chosen := &selection{limit: limit, has: map[int]bool{}}
+	chosen.take(kept, limit)
+	unskipped.offer(chosen)
+	skipped.offer(chosen)
+	chosen.take(unskipped.unwanted, limit)
+	chosen.take(skipped.unwanted, limit)
+	return slices.Concat(unskipped.shown(chosen), skipped.shown(chosen))
+}
+
+// selection is the candidates that are chosen so far.
+type selection struct {
+	limit int
+	has   map[int]bool
+}
+
+// take chooses the first count indexes, while there is room.
+func (s *selection) take(indexes []int, count int) {
+	for _, i := range indexes[:min(count, len(indexes))] {
+		if len(s.has) < s.limit {
+			s.has[i] = true
+		}
+	}
+}
+
+// pool is candidates sorted by why they might be shown. In each list the feeds
+// take turns, and so do the interests, so that a busy one does not crowd out a quiet one.
+type pool struct {
+	candidates []Candidate
+
+	forYou     []int // they match an interest
+	guesses    []int // they mention a page, or are like what was kept
+	widelyTold []int
+	shared     []int // by several feeds of one outlet
+	others     []int
+	unwanted   []int
+}
+
+func newPool(candidates []Candidate, indexes []int) *pool {
+	p := &pool{candidates: candidates}
+	for _, i := range indexes {
+		switch candidate := candidates[i]; {
+		case candidate.Unwanted:
+			p.unwanted = append(p.unwanted, i)
 		case candidate.ForYou && candidate.Interest != "":
-			forYou = append(forYou, i)
+			p.forYou = append(p.forYou, i)
 		case candidate.ForYou:
-			guesses = append(guesses, i)
+			p.guesses = append(p.guesses, i)
 		case candidate.Outlets > 1:
-			widelyTold = append(widelyTold, i)
+			p.widelyTold = append(p.widelyTold, i)
 		case candidate.Feeds > 1:
-			shared = append(shared, i)
+			p.shared = append(p.shared, i)
 		default:
-			others = append(others, i)
+			p.others = append(p.others, i)
 		}
 	}
-	byFeed := func(i int) string { return candidates[i].Feed }
-	forYou = inTurns(inTurns(forYou, byFeed), func(i int) string { return candidates[i].Interest })
-	guesses = inTurns(guesses, byFeed)
-	others = inTurns(others, byFeed)
-	widelyTold = inTurns(widelyTold, byFeed)
-	shared = inTurns(shared, byFeed)
-	slices.SortStableFunc(widelyTold, func(a, b int) int { return candidates[b].Outlets - candidates[a].Outlets })
-	order := slices.Concat(forYou, guesses, widelyTold, shared, others, last)
+	p.forYou = inTurns(inTurns(p.forYou, p.feedOf), func(i int) string { return candidates[i].Interest })
+	p.guesses = inTurns(p.guesses, p.feedOf)
+	p.widelyTold = inTurns(p.widelyTold, p.feedOf)
+	p.shared = inTurns(p.shared, p.feedOf)
+	p.others = inTurns(p.others, p.feedOf)
+	slices.SortStableFunc(p.widelyTold, func(a, b int) int { return candidates[b].Outlets - candidates[a].Outlets })
+	return p
+}
 
-	chosen := map[int]bool{}
-	take := func(indexes []int, count int) {
-		for _, i := range indexes[:min(count, len(indexes))] {
-			if len(chosen) < limit {
-				chosen[i] = true
-			}
-		}
-	}
+func (p *pool) feedOf(i int) string { return p.candidates[i].Feed }
+
+func (p *pool) inOrder() []int {
+	return slices.Concat(p.forYou, p.guesses, p.widelyTold, p.shared, p.others, p.unwanted)
+}
+
+// offer fills a selection with all but the unwanted. Each section leaves a little room for those after it.
+func (p *pool) offer(chosen *selection) {
+	limit := chosen.limit
 	quarter := limit / 4
-	take(slices.DeleteFunc(slices.Clone(order), func(i int) bool { return !candidates[i].Kept }), limit)
-	take(firstOfEach(forYou, byFeed, max(quarter, minPerFeed)), limit-quarter)
-	take(widelyTold, max(2*quarter, 1))
-	take(slices.Concat(forYou, guesses), limit-quarter)
-	take(widelyTold, limit-quarter)
-	take(slices.Concat(shared, others), quarter)
-	take(order, len(order))
+	chosen.take(firstOfEach(p.forYou, p.feedOf, max(quarter, minPerFeed)), limit-quarter)
+	chosen.take(p.widelyTold, max(2*quarter, 1))
+	chosen.take(slices.Concat(p.forYou, p.guesses), limit-quarter)
+	chosen.take(p.widelyTold, limit-quarter)
+	chosen.take(slices.Concat(p.shared, p.others), quarter)
+	chosen.take(slices.Concat(p.forYou, p.guesses, p.widelyTold, p.shared, p.others), limit)
+}
 
+// shown returns the pool's chosen candidates in the order of the page.
+func (p *pool) shown(chosen *selection) []int {
+	isLeftOut := func(i int) bool { return !chosen.has[i] }
 	// Little tells the other stories apart, so they are shown newest first.
-	slices.SortStableFunc(others, func(a, b int) int { return candidates[b].When.Compare(candidates[a].When) })
-	isLeftOut := func(i int) bool { return !chosen[i] }
-	others = inTurns(slices.DeleteFunc(others, isLeftOut), byFeed)
-	return slices.DeleteFunc(slices.Concat(forYou, guesses, widelyTold, shared, others, last), isLeftOut)
+	others := slices.DeleteFunc(slices.Clone(p.others), isLeftOut)
+	slices.SortStableFunc(others, func(a, b int) int { return p.candidates[b].When.Compare(p.candidates[a].When) })
+	others = inTurns(others, p.feedOf)
+	return slices.DeleteFunc(slices.Concat(p.forYou, p.guesses, p.widelyTold, p.shared, others, p.unwanted), isLeftOut)
 }
 
 // inTurns deals indexes out so that each group has its first before any has its second.

@@ -5,6 +5,7 @@ package digest
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,53 +21,47 @@ const (
 	ForYou     Section = "for_you"     // it matches an interest, a page, or what the owner has kept
 	WidelyTold Section = "widely_told" // several outlets tell it
 	Other      Section = "other"
+	Skipped    Section = "skipped" // the agent read it and recorded nothing
 )
 
 // Digest is a briefing, ready to be written.
 type Digest struct {
-	Day     string   `json:"day"`
-	Since   string   `json:"since,omitempty"` // the first day of a digest that covers several
-	Items   int      `json:"item_count"`      // stories, shown or not
-	Sources int      `json:"source_count"`
-	Summary string   `json:"summary"` // a line for each paragraph
-	Stories []Story  `json:"items"`   // section by section
-	Changes []Change `json:"vault_changes,omitempty"`
-	Methods []string `json:"methods"`
-	Failed  []string `json:"failed_feeds"`
-	File    string   `json:"file,omitempty"`
+	Day       string       `json:"day"`
+	Since     string       `json:"since,omitempty"` // the first day of a digest that covers several
+	Items     int          `json:"item_count"`      // stories, shown or not
+	Sources   int          `json:"source_count"`
+	Waiting   int          `json:"waiting_count,omitempty"` // newer items, which tomorrow's digest will have
+	PageCount int          `json:"page_count,omitempty"`    // that gained something, shown or not
+	Pages     []NotedPage  `json:"vault_changes,omitempty"`
+	Summary   string       `json:"summary"` // a line for each paragraph
+	Stories   []ShownStory `json:"items"`   // section by section
+	Methods   []string     `json:"methods"`
+	Failed    []string     `json:"failed_feeds"`
+	File      string       `json:"file,omitempty"`
 }
 
-// Story is one numbered item.
-type Story struct {
-	ID        string    `json:"id"`
-	Title     string    `json:"title"`
-	Source              // of the report that stands for the story
-	Published time.Time `json:"published,omitzero"`
-	Sentence  string    `json:"sentence"`
-	AlsoIn    []Source  `json:"also_in"`             // one for each other feed or site
-	RepeatOf  string    `json:"repeat_of,omitempty"` // the feed that had the story on an earlier day
-	Outlets   int       `json:"outlets"`
-	Section   Section   `json:"section"`
-	Interest  string    `json:"interest,omitempty"`
-	Pages     []string  `json:"recorded_in,omitempty"` // the vault pages that cite it
+// ShownStory is one numbered item.
+type ShownStory struct {
+	ID         string       `json:"id"`
+	Title      string       `json:"title"`
+	SourceLink              // of the report that stands for the story
+	Published  time.Time    `json:"published,omitzero"`
+	Sentence   string       `json:"sentence"`
+	AlsoIn     []SourceLink `json:"also_in"`             // one for each other feed or site
+	RepeatOf   string       `json:"repeat_of,omitempty"` // the feed that had the story on an earlier day
+	Outlets    int          `json:"outlets"`
+	Section    Section      `json:"section"`
+	Interest   string       `json:"interest,omitempty"`
+	Pages      []string     `json:"recorded_in,omitempty"` // the vault pages that cite it
 }
 
-// Source is an outlet's report of a story.
-type Source struct {
+// SourceLink is an outlet's report of a story.
+type SourceLink struct {
 	Feed string `json:"feed"`
 	Link string `json:"link"`
 }
 
-// Change is what happened to one vault page.
-type Change struct {
-	Page    string `json:"page"`
-	Created bool   `json:"created"`
-	Notes   int    `json:"notes"`
-	Latest  string `json:"latest"` // how things stand, or else the newest note, as plain text
-}
-
 const (
-	maxChanges     = 10
 	maxOutlets     = 12
 	maxFailedFeeds = 10
 	maxTitleChars  = 200
@@ -89,8 +84,17 @@ func (d *Digest) RemoveLinks() {
 			story.AlsoIn[j].Link = ""
 		}
 	}
-	for i := range d.Changes {
-		d.Changes[i].Latest = link.Remove(d.Changes[i].Latest)
+	for i := range d.Pages {
+		page := &d.Pages[i]
+		page.Now = link.Remove(page.Now)
+		page.Latest = link.Remove(page.Latest)
+		for j := range page.Notes {
+			note := &page.Notes[j]
+			note.Text = link.Remove(note.Text)
+			for k := range note.Sources {
+				note.Sources[k].Link = ""
+			}
+		}
 	}
 }
 
@@ -104,10 +108,14 @@ func (d *Digest) title(words *labels) string {
 }
 
 func (d *Digest) counts(words *labels) string {
-	if d.Items == 0 {
-		return words.empty
+	counts := words.empty
+	if d.Items > 0 {
+		counts = fmt.Sprintf(words.counts, words.items(d.Items), words.sources(d.Sources))
 	}
-	return fmt.Sprintf(words.counts, words.items(d.Items), words.sources(d.Sources))
+	if d.Waiting > 0 {
+		counts += " " + words.waiting(d.Waiting)
+	}
+	return counts
 }
 
 // headingBefore returns the heading of the section that a story opens, or "".
@@ -120,7 +128,9 @@ func (d *Digest) headingBefore(index int, words *labels) string {
 		return words.forYou
 	case section == WidelyTold:
 		return words.widelyTold
-	case index == 0:
+	case section == Skipped:
+		return words.skipped
+	case index == 0 && len(d.Pages) == 0:
 		return words.onlyItems
 	}
 	return words.otherItems
@@ -131,15 +141,6 @@ func (d *Digest) storiesLeftOut(words *labels) string {
 		return ""
 	}
 	return words.moreItems(d.Items - len(d.Stories))
-}
-
-func (d *Digest) shownChanges() []Change { return d.Changes[:min(len(d.Changes), maxChanges)] }
-
-func (d *Digest) changesLeftOut(words *labels) string {
-	if len(d.Changes) <= maxChanges {
-		return ""
-	}
-	return words.morePages(len(d.Changes) - maxChanges)
 }
 
 func (d *Digest) footer(words *labels) string {
@@ -154,11 +155,11 @@ func (d *Digest) footer(words *labels) string {
 }
 
 // headline gives a post with no title, as on Mastodon, its opening words.
-func (s *Story) headline(words *labels) string {
+func (s *ShownStory) headline(words *labels) string {
 	return cmp.Or(prose.Truncate(s.Title, maxTitleChars), prose.Truncate(s.Sentence, openingChars), words.untitled)
 }
 
-func (s *Story) byline(words *labels) string {
+func (s *ShownStory) byline(words *labels) string {
 	date := words.undated
 	if !s.Published.IsZero() {
 		date = s.Published.Format(time.DateOnly)
@@ -170,19 +171,19 @@ func (s *Story) byline(words *labels) string {
 	return byline
 }
 
-// body is the line under the headline, or "" if it would only repeat it.
-func (s *Story) body(words *labels) string {
+// bodyOf is the line under a story's headline, or "" if it would only repeat that or a note.
+func (d *Digest) bodyOf(s *ShownStory, words *labels) string {
 	if s.RepeatOf != "" {
 		return fmt.Sprintf(words.repeat, s.RepeatOf)
 	}
-	if s.Sentence == s.Title || s.Sentence == s.headline(words) {
+	if s.Sentence == s.Title || s.Sentence == s.headline(words) || d.hasNoteOn(s) {
 		return ""
 	}
 	return s.Sentence
 }
 
 // otherOutlets lists the outlets with the given function, and counts those that are too many.
-func (s *Story) otherOutlets(write func(Source) string) string {
+func (s *ShownStory) otherOutlets(write func(SourceLink) string) string {
 	names := make([]string, len(s.AlsoIn))
 	for i, other := range s.AlsoIn {
 		names[i] = write(other)
@@ -190,13 +191,9 @@ func (s *Story) otherOutlets(write func(Source) string) string {
 	return prose.Some(names, maxOutlets)
 }
 
-func (c *Change) what(words *labels) string {
-	var facts []string
-	if c.Created {
-		facts = append(facts, words.newPage)
-	}
-	if c.Notes > 0 {
-		facts = append(facts, words.notes(c.Notes))
-	}
-	return cmp.Or(strings.Join(facts, ", "), words.updated)
+// isAt reports whether one of the story's reports has this address, tracking parameters aside.
+func (s *ShownStory) isAt(address string) bool {
+	address = link.Canonical(address)
+	isSame := func(report SourceLink) bool { return report.Link != "" && link.Canonical(report.Link) == address }
+	return isSame(s.SourceLink) || slices.ContainsFunc(s.AlsoIn, isSame)
 }

@@ -16,24 +16,36 @@ func sample() *Digest {
 	return &Digest{
 		Day: "2027-01-02", Since: "2026-12-26", Items: 5, Sources: 4, Summary: "The gist.",
 		Methods: []string{"extractive"}, Failed: []string{"Quay (HTTP 404)"},
-		Stories: []Story{{
-			Title: "Ferry sails", Source: Source{"Gazette", "https://a.test/1"}, Sentence: "The ferry sails again.",
+		Stories: []ShownStory{{
+			Title: "Ferry sails", SourceLink: SourceLink{"Gazette", "https://a.test/1"}, Sentence: "The ferry sails again.",
 			Published: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC), Section: ForYou, Interest: "boats",
-			AlsoIn: []Source{{"B", "https://b.test/"}}, Pages: []string{"Ferry"},
+			AlsoIn: []SourceLink{{"B", "https://b.test/"}}, Pages: []string{"Ferry"},
 		}, {
-			Title: "Bridge opens", Source: Source{"Post", "https://a.test/2"}, Section: WidelyTold,
-			AlsoIn: []Source{{"B", "https://b.test/"}, {"C", "https://c.test/"}, {"D", ""}},
+			Title: "Bridge opens", SourceLink: SourceLink{"Post", "https://a.test/2"}, Section: WidelyTold,
+			AlsoIn: []SourceLink{{"B", "https://b.test/"}, {"C", "https://c.test/"}, {"D", ""}},
 		}, {
-			Source: Source{"Toots", "https://a.test/3"}, Sentence: "Fog today.", Section: Other,
+			SourceLink: SourceLink{"Toots", "https://a.test/3"}, Sentence: "Fog today.", Section: Other,
 		}},
-		Changes: []Change{{Page: "Ferry", Created: true, Notes: 2, Latest: "It sails."}},
+		Waiting: 2, PageCount: 2,
+		Pages: []NotedPage{{Page: "Ferry", Created: true, NoteCount: 2, Now: "It sails.", Notes: []PageNote{
+			{Date: "2027-01-01", Text: "It passed its trials.", Sources: []SourceLink{{"Quay", "https://q.test/1"}}},
+		}}},
 	}
 }
 
 func TestMarkdown(t *testing.T) {
 	want := `# RSS digest — 2026-12-26 to 2027-01-02
 
-5 items from 4 sources.
+5 items from 4 sources. 2 newer items wait for tomorrow's digest.
+
+## In your vault
+
+### [[Ferry]] (new page, 2 notes)
+Now: It sails.
+- 2027-01-01: It passed its trials. ([Quay](https://q.test/1))
+- 1 earlier note not shown.
+
+1 more page changed.
 
 ## Summary
 
@@ -57,10 +69,6 @@ The gist.
 
 2 more items not shown.
 
-## In your vault
-
-- [[Ferry]] (new page, 2 notes): It sails.
-
 ---
 
 Summaries: extractive. Feeds that failed: Quay (HTTP 404).
@@ -81,16 +89,17 @@ func TestHTMLHasOnlyOurOwnMarkup(t *testing.T) {
 	d := sample()
 	d.Summary = hostile
 	d.Failed = []string{hostile}
-	d.Changes = []Change{{Page: hostile, Latest: hostile}}
-	d.Stories[0] = Story{
-		Title: hostile, Source: Source{hostile, "https://a.test/" + hostile}, Sentence: hostile + ".",
-		Interest: hostile, Pages: []string{hostile}, AlsoIn: []Source{{hostile, "javascript:x()"}},
+	note := PageNote{Date: hostile, Text: hostile, Sources: []SourceLink{{hostile, "javascript:x()"}}}
+	d.Pages = []NotedPage{{Page: hostile, Now: hostile + ".", Notes: []PageNote{note}}}
+	d.Stories[0] = ShownStory{
+		Title: hostile, SourceLink: SourceLink{hostile, "https://a.test/" + hostile}, Sentence: hostile + ".",
+		Interest: hostile, Pages: []string{hostile}, AlsoIn: []SourceLink{{hostile, "javascript:x()"}},
 	}
 	page, err := html.Parse(strings.NewReader(d.HTML("en")))
 	if err != nil {
 		t.Fatal(err)
 	}
-	allowed := strings.Fields("html head meta title style body h1 h2 h3 p section article a footer")
+	allowed := strings.Fields("html head meta title style body h1 h2 h3 p section article a span footer")
 	for node := range page.Descendants() {
 		if node.Type == html.ElementNode && !slices.Contains(allowed, node.Data) {
 			t.Errorf("<%s>", node.Data)
@@ -117,32 +126,43 @@ func TestALabelThatNamesAnotherSiteHidesNoAddress(t *testing.T) {
 	}
 }
 
-func TestOverview(t *testing.T) {
-	stories := []Story{
-		{Title: "Ferry sails", Sentence: "The old ferry sailed on Monday.", Interest: "boats"},
-		{Title: "A second boat", Interest: "boats"},
-		{Title: "Lock 2.0", Sentence: "It is faster.", Interest: "canals"},
-		{Title: "Fog", Sentence: "The fog will…", Outlets: 2},
-		{Title: "Bridge opens", Sentence: "The bridge opened at noon.", Outlets: 11},
-		{Title: "Lens for sale", Source: Source{Feed: "Ads"}},
-		{Title: "Tide tables", Sentence: "New tide tables are out.", Source: Source{Feed: "Quay"}},
+func TestTheOverviewHasOnlyWhatIsOutOfSight(t *testing.T) {
+	boat := ShownStory{Title: "Ferry sails", Section: ForYou, Interest: "boats"}
+	lock := ShownStory{Title: "Lock 2.0", Sentence: "It is faster.", Section: ForYou, Interest: "canals"}
+	lock.Link = "https://a.test/lock?utm_source=feed"
+	lock.Pages = []string{"Canals"}
+	bridge := ShownStory{
+		Title: "The new bridge opens to all traffic", Sentence: "It opened at noon.", Section: WidelyTold, Outlets: 11,
 	}
-	for _, test := range []struct {
-		stories  []Story
+	other := ShownStory{Title: "Tide tables", Section: Other}
+	skipped := ShownStory{Title: "Kites", Section: Skipped, Interest: "wind", Outlets: 20}
+	long := []ShownStory{boat, boat, boat, lock, lock, bridge, bridge, skipped}
+	noted := []NotedPage{{Notes: []PageNote{{Sources: []SourceLink{{Link: "https://a.test/lock"}}}}}}
+	const onLock, onBridge = "On canals: Lock 2.0. It is faster.", "From 11 outlets: The new bridge opens to all traffic."
+	for name, test := range map[string]struct {
+		digest   Digest
 		maxChars int
 		want     string
 	}{
-		{stories, 800, "On boats: The old ferry sailed on Monday.\nOn canals: Lock 2.0. It is faster.\n" +
-			"From 11 outlets: The bridge opened at noon."},
-		{stories, 60, "On boats: The old ferry sailed on Monday."},
-		{stories, 20, "On boats: The old…"},
-		{stories[3:], 800, "From 11 outlets: The bridge opened at noon.\nFrom 2 outlets: Fog.\n" +
-			"From Quay: New tide tables are out."},
-		{nil, 800, ""},
+		"further down":   {Digest{Stories: long}, 800, onLock + "\n" + onBridge},
+		"little room":    {Digest{Stories: long}, 60, onLock},
+		"told by a note": {Digest{Stories: long, Pages: noted}, 800, onBridge},
+		"all in sight":   {Digest{Stories: []ShownStory{boat, lock, bridge, bridge, other, other, skipped}}, 800, ""},
+		"a short digest": {Digest{Stories: long[:6]}, 800, ""},
 	} {
-		if got := Overview(test.stories, test.maxChars, "en"); got != test.want {
-			t.Errorf("got %q, want %q", got, test.want)
+		if got := test.digest.Overview(test.maxChars, "en"); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
+	}
+}
+
+func TestPagesTakeTurnsForTheRoom(t *testing.T) {
+	withNotes := func(count int) NotedPage { return NotedPage{Notes: make([]PageNote, count)} }
+	var d Digest
+	d.SetPages(append([]NotedPage{withNotes(90)}, slices.Repeat([]NotedPage{withNotes(1)}, 19)...))
+	got := fmt.Sprint(d.PageCount, len(d.Pages), d.Pages[0].NoteCount, len(d.Pages[0].Notes), len(d.Pages[14].Notes))
+	if got != "20 15 90 16 1" {
+		t.Error(got)
 	}
 }
 
@@ -167,7 +187,11 @@ func TestChoose(t *testing.T) {
 		"room for the other feeds":     {append(many(9, told), quiet), 4, "[0 1 2 9]"},
 		"guesses give way":             {append(many(9, guess), told, quiet), 4, "[0 1 2 9]"},
 		"several feeds of one outlet":  {[]Candidate{busy, quiet, {Feed: "busy", Feeds: 2}}, 2, "[2 0]"},
-		"the unwanted come last":       {[]Candidate{{Outlets: 9, Last: true}, busy}, 2, "[1 0]"},
+		"the unwanted come last":       {[]Candidate{{Outlets: 9, Unwanted: true}, busy}, 2, "[1 0]"},
+		"the skipped come after all":   {[]Candidate{{Outlets: 9, Skipped: true}, {Unwanted: true}, busy}, 3, "[2 1 0]"},
+		"the skipped give way":         {[]Candidate{{ForYou: true, Skipped: true}, busy}, 1, "[1]"},
+		"but not to the unwanted":      {[]Candidate{{Unwanted: true}, {Skipped: true}}, 1, "[1]"},
+		"the skipped keep their order": {[]Candidate{{Skipped: true}, {Outlets: 9, Skipped: true}}, 2, "[1 0]"},
 		"what was shown stays":         {[]Candidate{boats, told, {Kept: true}}, 2, "[0 2]"},
 	} {
 		if got := fmt.Sprint(Choose(test.candidates, test.limit)); got != test.want {

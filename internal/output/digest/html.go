@@ -41,6 +41,13 @@ func (d *Digest) HTML(lang string) string {
 	name, period, _ := strings.Cut(d.title(words), titleDash)
 	page.element("h1", "", escape(name))
 	page.element("p", "meta", escape(period+" · "+d.counts(words)))
+	if d.PageCount > 0 {
+		page.element("h2", "", escape(words.vault))
+	}
+	for i := range d.Pages {
+		page.notedPage(&d.Pages[i])
+	}
+	page.element("p", "meta", escape(d.pagesLeftOut(words)))
 	points := &htmlPage{}
 	for point := range strings.Lines(d.Summary) {
 		points.element("p", "", escape(point))
@@ -48,16 +55,9 @@ func (d *Digest) HTML(lang string) string {
 	page.element("section", "summary", points.String())
 	for i := range d.Stories {
 		page.element("h2", "", escape(d.headingBefore(i, words)))
-		page.story(&d.Stories[i])
+		page.story(&d.Stories[i], d.bodyOf(&d.Stories[i], words))
 	}
 	page.element("p", "meta", escape(d.storiesLeftOut(words)))
-	if len(d.Changes) > 0 {
-		page.element("h2", "", escape(words.vault))
-		for _, change := range d.shownChanges() {
-			page.change(&change)
-		}
-		page.element("p", "meta", escape(d.changesLeftOut(words)))
-	}
 	page.element("footer", "meta", escape(d.footer(words)))
 	return page.String() + "</body>\n</html>\n"
 }
@@ -79,13 +79,13 @@ func (p *htmlPage) element(tag, class, content string) {
 	fmt.Fprintf(p, "<%s%s>%s</%[1]s>\n", tag, attributes, content)
 }
 
-func (p *htmlPage) story(story *Story) {
+func (p *htmlPage) story(story *ShownStory, body string) {
 	p.WriteString("<article>\n")
 	p.element("h3", "", htmlLink(story.headline(p.words), story.Link))
 	p.element("p", "meta", escape(story.byline(p.words)))
-	p.element("p", "", escape(story.body(p.words)))
+	p.element("p", "", escape(body))
 	if len(story.AlsoIn) > 0 {
-		outlets := story.otherOutlets(func(other Source) string { return htmlLink(other.Feed, other.Link) })
+		outlets := story.otherOutlets(func(other SourceLink) string { return htmlLink(other.Feed, other.Link) })
 		p.element("p", "meta", html.EscapeString(p.words.alsoIn)+outlets)
 	}
 	if len(story.Pages) > 0 {
@@ -94,11 +94,16 @@ func (p *htmlPage) story(story *Story) {
 	p.WriteString("</article>\n")
 }
 
-func (p *htmlPage) change(change *Change) {
+func (p *htmlPage) notedPage(page *NotedPage) {
 	p.WriteString("<article>\n")
-	p.element("h3", "", escape(change.Page))
-	p.element("p", "meta", escape(change.what(p.words)))
-	p.element("p", "", escape(change.Latest))
+	p.element("h3", "", escape(page.Page))
+	p.element("p", "meta", escape(page.what(p.words)))
+	p.element("p", "now", escape(page.standing(p.words)))
+	for _, note := range page.Notes {
+		sources := `<span class="meta">` + escape(note.Date) + note.citations(htmlLink) + "</span>"
+		p.element("p", "note", escape(note.Text)+" "+sources)
+	}
+	p.element("p", "meta", escape(page.notesLeftOut(p.words)))
 	p.WriteString("</article>\n")
 }
 

@@ -13,10 +13,10 @@ type labels struct {
 	lang, title, period, counts, empty                 string
 	summary, forYou, widelyTold, otherItems, onlyItems string
 	undated, untitled, alsoIn, recordedIn, repeat      string
-	vault, newPage, updated, method, failed            string
-	onInterest, fromOutlets, fromFeed, testing         string
+	vault, newPage, updated, now, method, failed       string
+	skipped, onInterest, fromOutlets, testing          string
 
-	items, sources, notes, moreItems, morePages func(int) string
+	items, sources, notes, moreItems, morePages, moreNotes, waiting func(int) string
 }
 
 func labelsFor(lang string) *labels {
@@ -50,13 +50,21 @@ func english() *labels {
 		failed:      "Feeds that failed: %s.",
 		onInterest:  "On %s: %s",
 		fromOutlets: "From %d outlets: %s",
-		fromFeed:    "From %s: %s",
+		now:         "Now: ",
+		skipped:     "Skipped by your agent",
 		testing:     "This is a test. Your digests will arrive here.",
 		items:       func(n int) string { return prose.Count(n, "item") },
 		sources:     func(n int) string { return prose.Count(n, "source") },
 		notes:       func(n int) string { return prose.Count(n, "note") },
 		moreItems:   func(n int) string { return prose.Count(n, "more item") + " not shown." },
 		morePages:   func(n int) string { return prose.Count(n, "more page") + " changed." },
+		moreNotes:   func(n int) string { return prose.Count(n, "earlier note") + " not shown." },
+		waiting: func(n int) string {
+			if n == 1 {
+				return "1 newer item waits for tomorrow's digest."
+			}
+			return fmt.Sprintf("%d newer items wait for tomorrow's digest.", n)
+		},
 	}
 }
 
@@ -87,12 +95,15 @@ func chinese() *labels {
 		failed:      "获取失败的订阅源：%s。",
 		onInterest:  "关于%s：%s",
 		fromOutlets: "%d 家媒体报道：%s",
-		fromFeed:    "来自 %s：%s",
+		now:         "现状：",
+		skipped:     "助手已跳过",
 		testing:     "这是一条测试消息。你的摘要将发送到这里。",
 		items:       counting("%d 条"),
 		sources:     counting("%d 个来源"),
 		notes:       counting("%d 条笔记"),
 		moreItems:   counting("另有 %d 条未列出。"),
 		morePages:   counting("另有 %d 个页面有更新。"),
+		moreNotes:   counting("另有 %d 条较早的笔记未列出。"),
+		waiting:     counting("另有 %d 条新条目留待明天的摘要。"),
 	}
 }

@@ -21,6 +21,13 @@ func (d *Digest) VaultPage(lang string) string {
 
 func (d *Digest) markdown(words *labels, writePage func(string) string) string {
 	paragraphs := []string{"# " + d.title(words), d.counts(words)}
+	if d.PageCount > 0 {
+		paragraphs = append(paragraphs, "## "+words.vault)
+	}
+	for _, page := range d.Pages {
+		paragraphs = append(paragraphs, page.markdown(words, writePage))
+	}
+	paragraphs = append(paragraphs, d.pagesLeftOut(words))
 	if d.Summary != "" {
 		paragraphs = append(paragraphs, "## "+words.summary)
 	}
@@ -31,12 +38,9 @@ func (d *Digest) markdown(words *labels, writePage func(string) string) string {
 		if heading := d.headingBefore(i, words); heading != "" {
 			paragraphs = append(paragraphs, "## "+heading)
 		}
-		paragraphs = append(paragraphs, d.Stories[i].markdown(i+1, words, writePage))
+		paragraphs = append(paragraphs, d.storyMarkdown(i, words, writePage))
 	}
 	paragraphs = append(paragraphs, d.storiesLeftOut(words))
-	if len(d.Changes) > 0 {
-		paragraphs = append(paragraphs, "## "+words.vault, d.changesMarkdown(words, writePage), d.changesLeftOut(words))
-	}
 	if footer := d.footer(words); footer != "" {
 		paragraphs = append(paragraphs, "---", markdownText(footer))
 	}
@@ -44,15 +48,16 @@ func (d *Digest) markdown(words *labels, writePage func(string) string) string {
 	return strings.Join(paragraphs, "\n\n") + "\n"
 }
 
-func (s *Story) markdown(number int, words *labels, writePage func(string) string) string {
-	marker := fmt.Sprintf("%d. ", number)
+func (d *Digest) storyMarkdown(index int, words *labels, writePage func(string) string) string {
+	s := &d.Stories[index]
+	marker := fmt.Sprintf("%d. ", index+1)
 	lines := []string{marker + markdownLink(s.headline(words), s.Link) + " — " + markdownText(s.byline(words))}
-	if body := s.body(words); body != "" {
+	if body := d.bodyOf(s, words); body != "" {
 		lines[0] += "  " // a line break, where the digest is rendered
 		lines = append(lines, markdownText(body))
 	}
 	if len(s.AlsoIn) > maxOutletLines {
-		outlets := s.otherOutlets(func(other Source) string { return markdownLink(other.Feed, other.Link) })
+		outlets := s.otherOutlets(func(other SourceLink) string { return markdownLink(other.Feed, other.Link) })
 		lines = append(lines, "- "+words.alsoIn+outlets)
 	} else {
 		for _, other := range s.AlsoIn {
@@ -69,14 +74,16 @@ func (s *Story) markdown(number int, words *labels, writePage func(string) strin
 	return strings.Join(lines, "\n"+strings.Repeat(" ", len(marker)))
 }
 
-func (d *Digest) changesMarkdown(words *labels, writePage func(string) string) string {
-	var lines []string
-	for _, change := range d.shownChanges() {
-		line := "- " + writePage(change.Page) + " (" + change.what(words) + ")"
-		if change.Latest != "" {
-			line += ": " + markdownText(change.Latest)
-		}
-		lines = append(lines, line)
+func (p *NotedPage) markdown(words *labels, writePage func(string) string) string {
+	lines := []string{"### " + writePage(p.Page) + " (" + p.what(words) + ")"}
+	if standing := p.standing(words); standing != "" {
+		lines = append(lines, markdownText(standing))
+	}
+	for _, note := range p.Notes {
+		lines = append(lines, "- "+markdownText(note.Date+": "+note.Text)+note.citations(markdownLink))
+	}
+	if leftOut := p.notesLeftOut(words); leftOut != "" {
+		lines = append(lines, "- "+leftOut)
 	}
 	return strings.Join(lines, "\n")
 }

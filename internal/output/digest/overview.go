@@ -3,47 +3,46 @@ package digest
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/model/summary"
 )
 
 const (
+	// inSight is how many stories a reader sees right below the summary.
+	inSight = 3
+	// minSummarized is the fewest stories that are slower to scan than a summary of them.
+	minSummarized     = 7
 	maxInterestPoints = 3
-	minPoints         = 3
-	maxPointChars     = 260
+	// minHeadlineChars is the least that a title needs to say what happened. "v2.3" has less.
+	minHeadlineChars = 30
+	maxPointChars    = 260
 )
 
-// Overview is the summary that needs no model: what the leading story of each
-// interest says, then what the most outlets say. It has a line for each, and at most maxChars characters.
-func Overview(stories []Story, maxChars int, lang string) string {
+// Overview is the summary that needs no model. It brings up what the reader would have to scroll
+// to: the leading story of each further interest, and what the most outlets tell. It has a line for
+// each and at most maxChars characters, and is empty if the notes and the first stories have all that.
+func (d *Digest) Overview(maxChars int, lang string) string {
+	if len(d.Stories) < minSummarized {
+		return ""
+	}
 	words := labelsFor(lang)
 	var points []string
-	seen := map[string]bool{}
-	for _, story := range stories {
-		if story.Interest != "" && !seen[story.Interest] && len(points) < maxInterestPoints {
-			seen[story.Interest] = true
-			points = append(points, fmt.Sprintf(words.onInterest, story.Interest, story.gist()))
+	told := map[string]bool{} // by interest, and "" for what is widely told
+	for i := range d.Stories {
+		story := &d.Stories[i]
+		leadsInterest := story.Section == ForYou && story.Interest != "" && len(points) < maxInterestPoints
+		if told[story.Interest] || (!leadsInterest && story.Section != WidelyTold) {
+			continue
 		}
-	}
-
-	rest := slices.DeleteFunc(slices.Clone(stories), func(story Story) bool {
-		return story.Interest != "" || story.RepeatOf != "" || story.gist() == ""
-	})
-	slices.SortStableFunc(rest, func(a, b Story) int {
-		return cmp.Or(b.Outlets-a.Outlets, b.clarity()-a.clarity())
-	})
-	for i, story := range rest {
-		isMostTold := i == 0 && story.Outlets > 1
+		told[story.Interest] = true
 		switch {
-		case len(points) >= minPoints && !isMostTold:
-		case story.Outlets > 1:
-			points = append(points, fmt.Sprintf(words.fromOutlets, story.Outlets, story.gist()))
+		case i < inSight || d.hasNoteOn(story):
+		case leadsInterest:
+			points = append(points, fmt.Sprintf(words.onInterest, story.Interest, story.gist()))
 		default:
-			points = append(points, fmt.Sprintf(words.fromFeed, story.Feed, story.gist()))
+			points = append(points, fmt.Sprintf(words.fromOutlets, story.Outlets, story.gist()))
 		}
 	}
 
@@ -53,40 +52,16 @@ func Overview(stories []Story, maxChars int, lang string) string {
 	return summary.CutAtSentence(strings.Join(points, "\n"), maxChars)
 }
 
-// How well a story's sentence tells the story without its title.
-const (
-	noSentence = iota
-	needsTitle
-	standsAlone
-)
-
-// clarity takes a whole sentence that repeats two of the title's words to be about the same thing.
-func (s *Story) clarity() int {
-	isCutOff := strings.HasSuffix(s.Sentence, "…") || strings.HasSuffix(s.Sentence, "...")
-	isTooLong := utf8.RuneCountInString(s.Sentence) > maxPointChars
-	if s.Sentence == "" || s.Sentence == s.Title || s.Title != "" && (isCutOff || isTooLong) {
-		return noSentence
+// gist says what happened: the headline, with the story's sentence if the headline is too short to tell.
+func (s *ShownStory) gist() string {
+	gist := summary.Join(s.Title)
+	if utf8.RuneCountInString(s.Title) < minHeadlineChars && s.Sentence != s.Title {
+		gist = summary.Join(s.Title, s.Sentence)
 	}
-	inSentence := text.Terms(s.Sentence)
-	shared := 0
-	for _, word := range text.Words(s.Title) {
-		if !text.IsStopWord(word) && slices.Contains(inSentence, text.Stem(word)) {
-			shared++
-		}
-	}
-	if shared < 2 {
-		return needsTitle
-	}
-	return standsAlone
+	return cmp.Or(summary.CutAtSentence(gist, maxPointChars), s.Feed)
 }
 
-// gist says what happened, in whole sentences.
-func (s *Story) gist() string {
-	switch s.clarity() {
-	case standsAlone:
-		return summary.Join(s.Sentence)
-	case needsTitle:
-		return summary.Join(s.Title, s.Sentence)
-	}
-	return summary.Join(s.Title)
+// SetSummary takes a model's summary, without the sentences that only repeat the story right below it.
+func (d *Digest) SetSummary(text string) {
+	d.Summary = summary.WithoutRepeats(text, d.Stories[0].Title+" "+d.Stories[0].Sentence)
 }

@@ -1,0 +1,146 @@
+package digest
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/config"
+	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// dayOf returns the date of the digest that is made at a moment.
+func dayOf(moment time.Time, settings config.Settings) string {
+	return moment.In(settings.Location()).Format(time.DateOnly)
+}
+
+// IsMade reports whether today's digest has been made for delivery.
+func IsMade(w *skill.Workspace) (bool, error) {
+	log, err := w.DB.DigestLog()
+	if err != nil {
+		return false, err
+	}
+	today := log.Find(dayOf(w.Now(), w.Settings))
+	return today != nil && today.Due, nil
+}
+
+// Make makes today's digest, and leaves it for DeliverDue.
+func Make(ctx context.Context, w *skill.Workspace, noFetch bool) error {
+	_, err := newEditor(w).daily(ctx, Request{NoFetch: noFetch, Deliver: true})
+	return err
+}
+
+// daily makes the day's digest, or makes it again.
+func (e *editor) daily(ctx context.Context, request Request) (*document.Digest, error) {
+	problems, err := e.poll(ctx, request, skill.Selection{})
+	if err != nil {
+		return nil, err
+	}
+	log, unlock, err := e.db.LockDigests(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	today := log.Begin(e.today(), e.now())
+	items, waiting, err := e.claimArrivals(log, today, request)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := e.planDay(items, log, today)
+	if err != nil {
+		return nil, err
+	}
+	briefing, err := e.compose(ctx, plan, problems)
+	if err != nil {
+		return nil, err
+	}
+	briefing.Waiting = waiting
+	if plan.isShorter && request.Out == "" {
+		briefing.File = today.File // a shorter view must not replace the day's digest
+		return briefing, nil
+	}
+
+	// The file comes before the log: a crash between them repeats items, where the other order would lose them.
+	if request.Out == "" {
+		err = writeDigest(briefing, pathOf(e.store, today.Day), briefing.Markdown(e.settings.Digest.Lang))
+	} else {
+		err = e.writeOut(briefing, request)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !plan.isShorter {
+		e.fileInVault(ctx, briefing)
+	}
+	plan.markShown(today)
+	today.File = briefing.File
+	if request.Deliver {
+		today.Due = true
+	}
+	if today.Due && !e.settings.Deliver.IsOn() {
+		today.Done = true
+	}
+	return briefing, saveLog(ctx, e.db, log)
+}
+
+// claimArrivals returns the items of today's digest. It extends the digest to what has
+// arrived since it was last made, or else counts those items as waiting for tomorrow's.
+func (e *editor) claimArrivals(
+	log *state.DigestLog, today *state.DigestDay, request Request,
+) (items []*state.Item, waiting int, err error) {
+	// After a change of time zone, a later day's digest may have taken the newer items already.
+	if today != log.Latest() {
+		items, err = e.db.DigestItems(today)
+		return items, 0, err
+	}
+	extended, all, err := e.upToNow(today)
+	if err != nil {
+		return nil, 0, err
+	}
+	if mayExtend(today, all, request, e.settings.Digest.MaxItems) {
+		*today = extended
+		return all, 0, nil
+	}
+	items, err = e.db.DigestItems(today)
+	return items, len(all) - len(items), err
+}
+
+// mayExtend reports whether a day's digest may take all these items, which it may only if its readers will see them.
+func mayExtend(today *state.DigestDay, items []*state.Item, request Request, maxStories int) bool {
+	webhookHasSome := today.Posting != "" || slices.Contains(today.Delivered, webhookTarget)
+	bypassesDelivery := today.AwaitsDelivery() && request.Out != ""
+	if webhookHasSome || bypassesDelivery {
+		return false
+	}
+	// A digest that is yet to be delivered on schedule takes everything, as a first one does.
+	if len(today.Shown) == 0 || (request.Deliver && !today.Due) {
+		return true
+	}
+	told := idSet(today.Shown, today.Told)
+	stories := len(today.Shown)
+	for _, item := range items {
+		if !told[item.ID] {
+			stories++
+		}
+	}
+	return stories <= maxStories
+}
+
+// upToNow returns a copy of a day's digest that reaches up to now, and its items.
+func (e *editor) upToNow(day *state.DigestDay) (state.DigestDay, []*state.Item, error) {
+	extended := *day
+	last, err := e.db.LastPosition()
+	if err != nil {
+		return extended, nil, err
+	}
+	extended.To = last
+	extended.Until = e.now().UTC()
+	items, err := e.db.DigestItems(&extended)
+	return extended, items, err
+}
+
+func saveLog(ctx context.Context, db *state.DB, log *state.DigestLog) error {
+	return db.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SaveDigestLog(log) })
+}
