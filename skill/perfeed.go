@@ -10,6 +10,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
@@ -24,7 +25,8 @@ type perFeed struct {
 // perFeedEntry is an entry of per_feed in config.yaml.
 type perFeedEntry struct {
 	config.Feed
-	name feedName
+	name  feedName
+	owner web.OwnerCheck
 }
 
 // loadPerFeed warns of stored headers that cannot be read, and goes on: the other feeds do not need them.
@@ -39,7 +41,7 @@ func (s *Skill) loadPerFeed() perFeed {
 func (s *Skill) perFeedEntries() []perFeedEntry {
 	var entries []perFeedEntry
 	for _, entry := range s.Settings.PerFeed {
-		entries = append(entries, perFeedEntry{Feed: entry, name: newFeedName(entry.Feed)})
+		entries = append(entries, perFeedEntry{Feed: entry, name: newFeedName(entry.Feed), owner: s.Owner})
 	}
 	return entries
 }
@@ -95,8 +97,15 @@ func (e *perFeedEntry) appliesTo(source *poll.Source) bool {
 	if !e.name.identifies(source) {
 		return false
 	}
-	// Headers that were meant for an https address must not go out in the clear.
-	return len(e.Headers) == 0 || !link.IsHTTP(e.name.typed) || sameOrigin(e.name.typed, source.URL)
+	if len(e.Headers) == 0 {
+		return true
+	}
+	if link.IsHTTP(e.name.typed) {
+		// Headers that were meant for an https address must not go out in the clear.
+		return sameOrigin(e.name.typed, source.URL)
+	}
+	// An id is short, so a stranger can work out an address of their own that has it, for an agent to add.
+	return e.owner.Check(source.URL) == nil
 }
 
 func sameOrigin(home, target string) bool {
@@ -114,6 +123,9 @@ func (f *Feeds) warnOfUnusedEntries() {
 		why := "no feed has that id, URL, name or folder"
 		if entry.NeedsExactFeed() {
 			why = "with headers or public, feed must be a feed's id or URL"
+		}
+		if slices.ContainsFunc(f.All(), entry.name.identifies) {
+			why = "to send these headers, give the feed's whole URL, as it is subscribed to"
 		}
 		f.warn.Printf("config.yaml: per_feed entry %d is not used: %s", i+1, why)
 	}

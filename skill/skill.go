@@ -30,7 +30,7 @@ type Skill struct {
 	Proxy    func(*http.Request) (*url.URL, error)
 	Now      func() time.Time
 	Warn     Warner
-	// Owner is nil in the owner's own runs. In the agent's, it knows which sources the owner has subscribed to.
+	// Owner knows which sources the owner has subscribed to. It is nil where no agent can have added one.
 	Owner web.OwnerCheck
 	// Recheck may be nil. It is asked before each operation of a long run, and its error stops that operation.
 	Recheck func() error

@@ -161,8 +161,8 @@ func (r agentRun) open(g *globals, command any) (*skill.Skill, error) {
 	if err != nil {
 		return nil, err
 	}
-	core.Owner = r.checkSource
-	if _, isServer := command.(*mcpCommand); isServer {
+	core.Owner = sourceCheck([]*install{r.install}, command)
+	if isLongLived(command) {
 		core.Recheck = checkFiles
 	}
 	return core, nil
@@ -186,14 +186,4 @@ func (r agentRun) checkFiles(at place) error {
 			prose.Clean(links[0]), r.approveCommand())
 	}
 	return nil
-}
-
-// checkSource is the skill's web.OwnerCheck.
-func (r agentRun) checkSource(address string) error {
-	if r.pins.HasSource(address) {
-		return nil
-	}
-	source := confine.SourceOf(address)
-	return fmt.Errorf("refused: %s is private, and the owner has not subscribed to it; the owner can run: %s",
-		source, r.approveCommand(source))
 }

@@ -47,10 +47,26 @@ func TestTheAgentReachesNoOtherPrivateHost(t *testing.T) {
 	a.ownerRuns("approve")
 	w.ok("install", "claude")
 	holds(t, a.does("triage", "--force"), advice)
+	holds(t, w.exits(0, "--force").stderr, advice)
+	holds(t, a.ended(0, a.program(a.owners, "digest")).stderr, advice)
 	equal(t, private.requestCount(), 0)
 
 	a.ownerRuns("approve", "127.0.0.2")
+	holds(t, server.use("rss_triage", "{}"), "Internal")
 	holds(t, a.does("triage"), "Internal")
+}
+
+func TestHeadersThatNameAnIDGoOnlyToTheOwnersHosts(t *testing.T) {
+	w, s := oneFeed(t)
+	a := w.installForAgent()
+	owners := decode[struct{ ID string }](t, a.does("add", s.publish("/members"), "--json")).ID
+	agents := decode[struct{ ID string }](t, a.does("add", "--no-check", "https://blog.example/feed", "--json")).ID
+	a.configure(fmt.Sprintf("per_feed: [{feed: %q, headers: {X-Key: a}}, {feed: %q, headers: {X-Key: b}}]", owners, agents))
+
+	printed := a.does("--feed", owners)
+	holds(t, printed, "per_feed entry 2 is not used", "whole URL")
+	requests := s.requestsFor("/members")
+	equal(t, requests[len(requests)-1].Header.Get("X-Key"), "a")
 }
 
 func TestTheOwnerSubscribesToAPrivateHostWithAnyCopy(t *testing.T) {

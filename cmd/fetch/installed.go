@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 
 	"github.com/rss-ingest/rss-ingest/internal/confine"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/host"
+	"github.com/rss-ingest/rss-ingest/internal/source/web"
 )
 
 // The variables that name a workspace and a vault.
@@ -54,6 +56,34 @@ func installsFor(at place, own *install) []*install {
 		}
 	}
 	return installs
+}
+
+// sourceCheck opens a private address or a mailbox only if one of the installs knows it as the owner's.
+func sourceCheck(installs []*install, command any) web.OwnerCheck {
+	return func(address string) error {
+		for _, in := range installs {
+			pins := in.pins
+			if !pins.HasSource(address) && isLongLived(command) {
+				// The owner may have subscribed since this run began.
+				current, _ := confine.ReadPins(in.dir)
+				pins = cmp.Or(current, pins)
+			}
+			if pins.HasSource(address) {
+				return nil
+			}
+		}
+		source := confine.SourceOf(address)
+		return fmt.Errorf("refused: %s is private, and is not approved; the owner can run: %s",
+			source, installs[0].approveCommand(source))
+	}
+}
+
+func isLongLived(command any) bool {
+	switch command.(type) {
+	case *mcpCommand, *watchCommand:
+		return true
+	}
+	return false
 }
 
 // approveCommand is what the owner types to approve the settings or, if some are given, sources.

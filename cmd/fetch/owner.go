@@ -24,25 +24,50 @@ func executeForOwner(invocation *kong.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
+	installs := installsFor(at, own)
 	if _, isApprove := command.(*approveCommand); isApprove {
-		return invocation.Run(g, at, installsFor(at, own))
+		return invocation.Run(g, at, installs)
 	}
 	core, err := g.openForOwner(at, own, command)
 	if err != nil {
 		return err
 	}
-
-	switch command.(type) {
-	case *addCommand, *importCommand, *removeCommand:
-		before := subscribedSources(at)
-		if err := execute(invocation, g, core); err != nil {
-			return err
-		}
-		pinSources(installsFor(at, own), command, before, subscribedSources(at))
-		return nil
-	default:
+	if len(installs) == 0 {
 		return execute(invocation, g, core)
 	}
+
+	// An agent shares this workspace, and must not have the owner's polls read a private address for it.
+	if !readsTypedAddresses(command) {
+		core.Owner = sourceCheck(installs, command)
+	}
+	if !changesSubscriptions(command) {
+		return execute(invocation, g, core)
+	}
+	before := subscribedSources(at)
+	if err := execute(invocation, g, core); err != nil {
+		return err
+	}
+	pinSources(installs, command, before, subscribedSources(at))
+	return nil
+}
+
+// readsTypedAddresses reports whether a command reads what the owner has just named, and not what feeds.txt says.
+func readsTypedAddresses(command any) bool {
+	switch command := command.(type) {
+	case *addCommand, *importCommand, *saveCommand:
+		return true
+	case *summarizeCommand:
+		return len(command.URLs) > 0 || command.Input != ""
+	}
+	return false
+}
+
+func changesSubscriptions(command any) bool {
+	switch command.(type) {
+	case *addCommand, *importCommand, *removeCommand:
+		return true
+	}
+	return false
 }
 
 // locateForOwner also returns the install that this program is a part of, if that is pinned to the workspace.
