@@ -24,98 +24,138 @@ func linkage(sum float64, sizeA, sizeB int) float64 {
 		formedPower  = 0.3
 		formedSize   = 3
 	)
+	if sizeA == 1 && sizeB == 1 {
+		return sum
+	}
 	larger := float64(max(sizeA, sizeB))
 	smaller := float64(min(sizeA, sizeB))
 	average := sum / (larger * smaller)
 	return average * math.Pow(larger/smaller, unequalPower) / math.Pow(min(smaller, formedSize), formedPower)
 }
 
-func thresholdFor(ties [][]tie) float64 {
+func thresholdFor(bonds [][]bond) float64 {
 	hasNeighbour := map[int]bool{}
-	for report := range ties {
-		for _, t := range ties[report] {
-			if t.strength >= loneThreshold {
+	for report := range bonds {
+		for _, b := range bonds[report] {
+			if b.strength >= loneThreshold {
 				hasNeighbour[report] = true
-				hasNeighbour[t.report] = true
+				hasNeighbour[int(b.report)] = true
 			}
 		}
 	}
-	crowding := float64(len(hasNeighbour)) / float64(len(ties))
+	crowding := float64(len(hasNeighbour)) / float64(len(bonds))
 	return loneThreshold - crowding*(loneThreshold-crowdedThreshold)
 }
 
-// group is a story while it forms. One that was merged into another has no members.
-type group struct {
-	members []int
-	ties    map[int]float64 // by the other group's index, the sum of the ties between their members
+// bond is a tie in half the memory, since a day of 20,000 reports has millions of them.
+type bond struct {
+	report   int32
+	strength float32
 }
 
 // cluster merges the two most alike groups until none are alike enough, and returns the members of each.
-func (c *comparer) cluster(ties [][]tie, copies map[string][]int) [][]int {
-	groups := newGroups(ties)
+// bonds has each pair of reports once.
+func (c *comparer) cluster(bonds [][]bond, copies map[string][]int) [][]int {
+	threshold := thresholdFor(bonds)
+	g := newGroups(bonds)
 	for _, same := range copies {
 		for _, other := range same[1:] {
-			merge(groups, same[0], other)
+			g.merge(same[0], other)
 		}
 	}
-	threshold := thresholdFor(ties)
 	var queue mergeQueue
 	propose := func(a int) {
-		for b, sum := range groups[a].ties {
-			sizeA, sizeB := len(groups[a].members), len(groups[b].members)
-			strength := linkage(sum, sizeA, sizeB)
+		for _, sum := range g.sumBonds(a) {
+			b := int(sum.report)
+			sizeA, sizeB := len(g.members[a]), len(g.members[b])
+			strength := linkage(float64(sum.strength), sizeA, sizeB)
 			if strength >= threshold {
 				heap.Push(&queue, proposal{min(a, b), max(a, b), sizeA + sizeB, strength})
 			}
 		}
 	}
-	for a := range groups {
+	for a := range g.members {
 		propose(a)
 	}
 	for queue.Len() > 0 {
 		best := heap.Pop(&queue).(proposal)
-		a, b := groups[best.a].members, groups[best.b].members
+		a, b := g.members[best.a], g.members[best.b]
 		isStale := len(a) == 0 || len(b) == 0 || len(a)+len(b) != best.size
 		if !isStale && !c.editionsDiffer(a, b) {
-			merge(groups, best.a, best.b)
+			g.merge(best.a, best.b)
 			propose(best.a)
 		}
 	}
-
-	var clusters [][]int
-	for _, g := range groups {
-		if len(g.members) > 0 {
-			clusters = append(clusters, g.members)
-		}
-	}
-	return clusters
+	return slices.DeleteFunc(g.members, func(members []int) bool { return len(members) == 0 })
 }
 
-func newGroups(ties [][]tie) []group {
-	groups := make([]group, len(ties))
-	for report := range groups {
-		groups[report] = group{members: []int{report}, ties: map[int]float64{}}
-	}
-	for report := range ties {
-		for _, t := range ties[report] {
-			groups[report].ties[t.report] = t.strength
-			groups[t.report].ties[report] = t.strength
-		}
-	}
-	return groups
+// groups are the stories while they form. Each is known by the index of one of its reports.
+type groups struct {
+	groupOf []int32   // by report
+	members [][]int   // by group; none once it is merged into another
+	bonds   [][]bond  // by group, those of all its members
+	sums    []float32 // scratch space for sumBonds, by group
 }
 
-// merge moves the members and the ties of one group into another.
-func merge(groups []group, into, from int) {
-	groups[into].members = slices.Concat(groups[into].members, groups[from].members)
-	for other, sum := range groups[from].ties {
-		delete(groups[other].ties, from)
-		if other != into {
-			groups[into].ties[other] += sum
-			groups[other].ties[into] += sum
+// newGroups puts each report in a group of its own, and gives each bond to both of its reports.
+func newGroups(bonds [][]bond) *groups {
+	count := len(bonds)
+	g := &groups{
+		groupOf: make([]int32, count),
+		members: make([][]int, count),
+		bonds:   make([][]bond, count),
+		sums:    make([]float32, count),
+	}
+	incoming := make([]int, count)
+	for _, own := range bonds {
+		for _, b := range own {
+			incoming[b.report]++
 		}
 	}
-	groups[from] = group{}
+	for report, own := range bonds {
+		g.groupOf[report] = int32(report)
+		g.members[report] = []int{report}
+		g.bonds[report] = make([]bond, 0, len(own)+incoming[report])
+	}
+	for report, own := range bonds {
+		g.bonds[report] = append(g.bonds[report], own...)
+		for _, b := range own {
+			g.bonds[b.report] = append(g.bonds[b.report], bond{int32(report), b.strength})
+		}
+	}
+	return g
+}
+
+// merge moves the members and the bonds of one group into another.
+func (g *groups) merge(into, from int) {
+	for _, member := range g.members[from] {
+		g.groupOf[member] = int32(into)
+	}
+	g.members[into] = append(g.members[into], g.members[from]...)
+	g.bonds[into] = append(g.bonds[into], g.bonds[from]...)
+	g.members[from] = nil
+	g.bonds[from] = nil
+}
+
+// sumBonds replaces a group's bonds by one with each other group, which is their sum, and returns those.
+func (g *groups) sumBonds(group int) []bond {
+	summed := g.bonds[group][:0]
+	for _, b := range g.bonds[group] {
+		other := g.groupOf[b.report]
+		if int(other) == group {
+			continue
+		}
+		if g.sums[other] == 0 {
+			summed = append(summed, bond{report: other})
+		}
+		g.sums[other] += b.strength
+	}
+	for i, b := range summed {
+		summed[i].strength = g.sums[b.report]
+		g.sums[b.report] = 0
+	}
+	g.bonds[group] = summed
+	return summed
 }
 
 // proposal is a possible merge of two groups.

@@ -3,7 +3,9 @@ package story
 import (
 	"cmp"
 	"math"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
@@ -46,12 +48,7 @@ type comparer struct {
 	reports  []Report
 	texts    []tfidf.Text
 	vectors  []tfidf.Vector
-	postings [][]tfidf.Posting
 	editions []*facts.Edition // read when first needed
-
-	// Scratch space for tiesOf: an overlap for each report, and the reports whose overlap is in use.
-	overlaps    []tfidf.Overlap
-	overlapping []int
 }
 
 func newComparer(corpus *tfidf.Corpus, reports []Report) *comparer {
@@ -61,58 +58,92 @@ func newComparer(corpus *tfidf.Corpus, reports []Report) *comparer {
 		reports:  reports,
 		texts:    corpus.Texts,
 		vectors:  vectors,
-		postings: corpus.Postings(vectors),
 		editions: make([]*facts.Edition, len(reports)),
-		overlaps: make([]tfidf.Overlap, len(reports)),
 	}
 }
 
+// compareAll returns each fresh report's bonds with the fresh ones after it, and its ties with the earlier ones.
+func (c *comparer) compareAll(fresh int) (toFresh [][]bond, toEarlier [][]tie) {
+	toFresh = make([][]bond, fresh)
+	toEarlier = make([][]tie, fresh)
+	postings := c.corpus.Postings(c.vectors, maxFrequency)
+	workers := runtime.GOMAXPROCS(0)
+	var work sync.WaitGroup
+	for first := range min(workers, fresh) {
+		work.Go(func() {
+			s := &scanner{comparer: c, postings: postings, overlaps: make([]tfidf.Overlap, len(c.reports))}
+			for report := first; report < fresh; report += workers {
+				toFresh[report], toEarlier[report] = s.tiesOf(report, fresh)
+			}
+		})
+	}
+	work.Wait()
+	return toFresh, toEarlier
+}
+
+// scanner compares one report after another with all the others, on one processor.
+type scanner struct {
+	*comparer
+	postings [][]tfidf.Posting
+
+	// Scratch space: an overlap for each report, the reports whose overlap is in use, and the ties that they give.
+	overlaps           []tfidf.Overlap
+	overlapping        []int
+	toFresh, toEarlier []tie
+}
+
 // tiesOf compares a fresh report with the fresh ones after it, and with the earlier ones.
-func (c *comparer) tiesOf(report, fresh int) (toFresh, toEarlier []tie) {
-	for _, other := range c.gatherOverlaps(report) {
-		similarity := c.overlaps[other].Similarity()
-		c.overlaps[other] = tfidf.Overlap{}
+func (s *scanner) tiesOf(report, fresh int) (toFresh []bond, toEarlier []tie) {
+	s.toFresh = s.toFresh[:0]
+	s.toEarlier = s.toEarlier[:0]
+	for _, other := range s.gatherOverlaps(report) {
+		similarity := s.overlaps[other].Similarity()
+		s.overlaps[other] = tfidf.Overlap{}
 		if similarity < minTie {
 			continue
 		}
-		a, b := &c.reports[report], &c.reports[other]
+		a, b := &s.reports[report], &s.reports[other]
 		apart := a.Time.Sub(b.Time).Abs()
-		sameOutlet := c.texts[report].Outlet == c.texts[other].Outlet
+		sameOutlet := s.texts[report].Outlet == s.texts[other].Outlet
 		if sameOutlet {
 			similarity *= sameOutletShare
 		}
 		switch {
 		case (a.Notice || b.Notice) && !sameOutlet:
 		case other >= fresh && apart <= Memory:
-			toEarlier = append(toEarlier, tie{other, similarity})
+			s.toEarlier = append(s.toEarlier, tie{other, similarity})
 		case other < fresh && apart <= window && !sameOutlet:
 			share := lateShare + (1-lateShare)*math.Exp(-apart.Hours()/fadeHours)
-			toFresh = append(toFresh, tie{other, similarity * share})
+			s.toFresh = append(s.toFresh, tie{other, similarity * share})
 		}
 	}
-	return slices.Clone(strongest(toFresh, maxTies)), slices.Clone(strongest(toEarlier, maxTies))
+
+	if len(s.toFresh) > maxTies {
+		s.toFresh = strongest(s.toFresh, maxTies)
+	}
+	toFresh = make([]bond, len(s.toFresh))
+	for i, t := range s.toFresh {
+		toFresh[i] = bond{int32(t.report), float32(t.strength)}
+	}
+	return toFresh, slices.Clone(strongest(s.toEarlier, maxTies))
 }
 
-// gatherOverlaps fills c.overlaps for the later reports that share a term with this one, and returns them.
-func (c *comparer) gatherOverlaps(report int) []int {
-	others := c.overlapping[:0]
-	for _, weight := range c.vectors[report] {
-		postings := c.postings[weight.Term]
-		if len(postings) > maxFrequency {
-			continue
-		}
-		for _, posting := range slices.Backward(postings) {
-			if posting.Text <= report {
+// gatherOverlaps fills s.overlaps for the later reports that share a term with this one, and returns them.
+func (s *scanner) gatherOverlaps(report int) []int {
+	others := s.overlapping[:0]
+	for _, weight := range s.vectors[report] {
+		for _, posting := range slices.Backward(s.postings[weight.Term]) {
+			if int(posting.Text) <= report {
 				break
 			}
-			overlap := &c.overlaps[posting.Text]
+			overlap := &s.overlaps[posting.Text]
 			if *overlap == (tfidf.Overlap{}) {
-				others = append(others, posting.Text)
+				others = append(others, int(posting.Text))
 			}
 			overlap.Add(weight, posting.Weight)
 		}
 	}
-	c.overlapping = others
+	s.overlapping = others
 	return others
 }
 

@@ -36,16 +36,12 @@ type Story struct {
 // same order. Stories come in the order of their first reports.
 func Group(corpus *tfidf.Corpus, reports []Report, fresh int) []Story {
 	c := newComparer(corpus, reports)
-	ties := make([][]tie, fresh)
-	earlier := make([][]tie, fresh)
-	for i := range fresh {
-		ties[i], earlier[i] = c.tiesOf(i, fresh)
-	}
+	bonds, earlier := c.compareAll(fresh)
 	firstCopies := c.copies(0, fresh)
 	earlierCopies := c.copies(fresh, len(reports))
 
 	var stories []Story
-	for _, members := range c.cluster(ties, firstCopies) {
+	for _, members := range c.cluster(bonds, firstCopies) {
 		c.sortByTypicality(members)
 		stories = append(stories, Story{
 			Members: members,
@@ -77,14 +73,14 @@ func (c *comparer) sortByTypicality(members []int) {
 	total := map[tfidf.Term]float64{}
 	for _, member := range members {
 		for _, weight := range c.vectors[member] {
-			total[weight.Term] += weight.Value
+			total[weight.Term] += float64(weight.Value)
 		}
 	}
 	typicality := make([]tie, len(members))
 	for i, member := range members {
 		typicality[i].report = member
 		for _, weight := range c.vectors[member] {
-			typicality[i].strength += weight.Value * total[weight.Term]
+			typicality[i].strength += float64(weight.Value) * total[weight.Term]
 		}
 	}
 	for i, typical := range strongest(typicality, len(members)) {

@@ -51,7 +51,7 @@ func (c *Corpus) Distinctive() []Vector {
 	for n, unusual := range c.Unusual() {
 		vector := slices.Clone(c.Vectors[n])
 		for i, weight := range vector {
-			vector[i].Value *= unusual[i] * unusual[i] * c.substance[weight.Term]
+			vector[i].Value *= float32(unusual[i] * unusual[i] * c.substance[weight.Term])
 		}
 		vector.scaleToUnit()
 		distinctive[n] = vector

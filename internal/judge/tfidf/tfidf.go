@@ -95,7 +95,7 @@ func New(texts []Text) *Corpus {
 	}
 	for _, vector := range c.Vectors {
 		for i, weight := range vector {
-			vector[i].Value = math.Pow(weight.Value, countPower) * rarities[weight.Term]
+			vector[i].Value = float32(math.Pow(float64(weight.Value), countPower) * rarities[weight.Term])
 		}
 	}
 	return c
@@ -150,7 +150,7 @@ func (c *Corpus) Vector(t Text) Vector {
 		return nextUnknown
 	})
 	for i, weight := range vector {
-		vector[i].Value = math.Pow(weight.Value, countPower) * c.rarity(weight.Term)
+		vector[i].Value = float32(math.Pow(float64(weight.Value), countPower) * c.rarity(weight.Term))
 	}
 	return vector
 }
@@ -221,7 +221,7 @@ func countTerms(scratch Vector, words textWords, termOf func(word string) Term) 
 		uses = append(uses, Weight{Term: termOf(word), InTitle: true, Value: titleWeight})
 	}
 	for place, word := range words.lead {
-		uses = append(uses, Weight{Term: termOf(word), Value: halfwayWord / float64(halfwayWord+place)})
+		uses = append(uses, Weight{Term: termOf(word), Value: halfwayWord / float32(halfwayWord+place)})
 	}
 	uses = slices.DeleteFunc(uses, func(use Weight) bool { return use.Term == stopWord })
 	slices.SortFunc(uses, func(a, b Weight) int { return cmp.Compare(a.Term, b.Term) })

@@ -11,7 +11,7 @@ func weightOf(t *testing.T, c *Corpus, vector Vector, word string) float64 {
 	if !has {
 		t.Fatalf("no weight for %q", word)
 	}
-	return weight.Value
+	return float64(weight.Value)
 }
 
 func TestFormsOfAWordShareATermAndStopWordsHaveNone(t *testing.T) {

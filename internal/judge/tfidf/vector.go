@@ -9,7 +9,7 @@ import (
 type Weight struct {
 	Term    Term
 	InTitle bool
-	Value   float64
+	Value   float32 // a digest holds a million weights
 }
 
 // Vector is the terms of a text, in ascending order.
@@ -36,7 +36,7 @@ func (v Vector) Unit() Vector {
 func (v Vector) scaleToUnit() {
 	length := v.length()
 	for i := range v {
-		v[i].Value /= length
+		v[i].Value /= float32(length)
 	}
 }
 
@@ -44,7 +44,7 @@ func (v Vector) length() float64 {
 	const unwrittenWords = 4
 	squares := float64(unwrittenWords)
 	for _, weight := range v {
-		squares += weight.Value * weight.Value
+		squares += float64(weight.Value * weight.Value)
 	}
 	return math.Sqrt(squares)
 }
@@ -54,13 +54,13 @@ func (c *Corpus) Cosines(t Text) []float64 {
 	query := make([]float64, c.Size())
 	for _, weight := range c.Vector(t).Unit() {
 		if weight.Term >= 0 {
-			query[weight.Term] = weight.Value
+			query[weight.Term] = float64(weight.Value)
 		}
 	}
 	cosines := make([]float64, len(c.Vectors))
 	for i, vector := range c.Vectors {
 		for _, weight := range vector {
-			cosines[i] += query[weight.Term] * weight.Value
+			cosines[i] += query[weight.Term] * float64(weight.Value)
 		}
 		if cosines[i] > 0 {
 			cosines[i] /= vector.length()
@@ -71,7 +71,7 @@ func (c *Corpus) Cosines(t Text) []float64 {
 
 // Overlap gathers the terms that two unit vectors share.
 type Overlap struct {
-	sum, largest float64
+	sum, largest float32
 	inTitle      bool
 }
 
@@ -91,7 +91,7 @@ func (o Overlap) Similarity() float64 {
 	if !o.inTitle {
 		return 0
 	}
-	return o.sum - chanceShare*o.largest
+	return float64(o.sum - chanceShare*o.largest)
 }
 
 // Similarity compares two unit vectors. See Overlap.Similarity.
@@ -110,19 +110,29 @@ func Similarity(a, b Vector) float64 {
 
 // Posting is one text's use of a term.
 type Posting struct {
-	Text int
+	Text int32
 	Weight
 }
 
 // Postings lists, for each term of the corpus, the vectors that have it, in their order.
-func (c *Corpus) Postings(vectors []Vector) [][]Posting {
+// It leaves out the terms that more than maxFrequency of them have.
+func (c *Corpus) Postings(vectors []Vector, maxFrequency int) [][]Posting {
+	frequency := make([]int, c.Size())
+	for _, vector := range vectors {
+		for _, weight := range vector {
+			frequency[weight.Term]++
+		}
+	}
 	postings := make([][]Posting, c.Size())
 	for i, vector := range vectors {
 		for _, weight := range vector {
-			if postings[weight.Term] == nil {
-				postings[weight.Term] = make([]Posting, 0, min(len(vectors), c.frequency[weight.Term]))
+			if frequency[weight.Term] > maxFrequency {
+				continue
 			}
-			postings[weight.Term] = append(postings[weight.Term], Posting{i, weight})
+			if postings[weight.Term] == nil {
+				postings[weight.Term] = make([]Posting, 0, frequency[weight.Term])
+			}
+			postings[weight.Term] = append(postings[weight.Term], Posting{int32(i), weight})
 		}
 	}
 	return postings
