@@ -12,14 +12,19 @@ export async function serve(handler) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
+const article = `<html><head><title>Winter timetable</title></head><body><article>
+  <p>${"From November the first bus leaves the quay at seven, and the last one returns at nine. ".repeat(8)}</p>
+  </article></body></html>`;
+
 // serveFeed returns the URL of a feed with two fresh items and one that is three days old.
-// Each reply takes the given number of seconds.
+// Each reply takes the given number of seconds. The same server has an article at /timetable.
 export async function serveFeed(seconds = 0) {
   const started = Date.now();
   const item = (slug, title, hoursOld, text) => `<item><title>${title}</title><guid>${slug}</guid>
     <link>${base}/${slug}</link><pubDate>${new Date(started - hoursOld * 3600e3).toUTCString()}</pubDate>
     <description>${text}</description></item>`;
   const base = await serve(async (request, response) => {
+    if (request.url === "/timetable") return response.writeHead(200, { "Content-Type": "text/html" }).end(article);
     if (request.url !== "/feed.xml") return response.writeHead(404).end();
     await sleep(seconds * 1000);
     response.writeHead(200, { "Content-Type": "application/rss+xml" }).end(

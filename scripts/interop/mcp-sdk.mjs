@@ -28,8 +28,10 @@ async function heartbeat(url) {
   await call("vault_add", { page: "Ferries", ids: [id], note: "The harbour ferry is now electric." }, /Ferries/);
   await call("vault_search", { query: "electric" }, /Ferries/);
   await call("vault_read", { page: "Ferries" }, /now electric[^]*## Sources[^]*\/ferry/);
+  await call("rss_recall", { subject: "Ferries" }, /now electric/);
+  await call("rss_save", { url: url.replace("feed.xml", "timetable") }, /Winter timetable/);
   const batch = await call("rss_fetch", { keep: true }, /rss_ack.*?batch\W+(\w+)/);
-  await call("rss_ack", { batch }, /2 items/);
+  await call("rss_ack", { batch }, /3 items/);
   await call("vault_add", { page: "Boats", note: "Boats cross the harbour." }, /Boats/);
   await call("vault_merge", { from: "Boats", into: "Ferries" }, /Ferries/);
   await call("vault_retract", { id }, /Ferries/);
