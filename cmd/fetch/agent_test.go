@@ -18,9 +18,9 @@ type agent struct {
 	owners string // the installed binary
 }
 
-func (w *workspace) installForAgent(args ...string) agent {
+func (w *workspace) installForAgent() agent {
 	w.Helper()
-	printed := w.ok(append([]string{"install", "claude", "--workspace", w.dir, "--json"}, args...)...)
+	printed := w.ok("install", "claude", "--workspace", w.dir, "--json")
 	dir := decode[installReport](w, printed).Dir
 	return agent{workspace: w, script: dir + "/fetch.sh", owners: dir + "/bin/rss-ingest"}
 }

@@ -73,7 +73,7 @@ func sourceCheck(installs []*install, command any) web.OwnerCheck {
 			}
 		}
 		source := confine.SourceOf(address)
-		return fmt.Errorf("refused: %s is private, and is not approved; the owner can run: %s",
+		return fmt.Errorf("refused: %s is private, and is not approved (the owner can run: %s)",
 			source, installs[0].approveCommand(source))
 	}
 }

@@ -104,7 +104,10 @@ func removeNotes(path string, applied []byte, notes int) error {
 		return errors.New("it holds no notes")
 	}
 	text, err := readText(path)
-	if err != nil || !bytes.Equal(text, applied) {
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(text, applied) {
 		return errors.New("it has changed since it was read")
 	}
 	return os.Remove(path)

@@ -69,7 +69,7 @@ func (s *Settings) requirements() []requirement {
 func isOptionalURL(address string) bool { return address == "" || link.IsHTTP(address) }
 
 func isOptionalSubfolder(path string) bool {
-	return path == "" || filepath.IsLocal(path) && filepath.Clean(path) != "."
+	return path == "" || (filepath.IsLocal(path) && filepath.Clean(path) != ".")
 }
 
 func isOneOf(value string, allowed ...string) bool { return slices.Contains(allowed, value) }

@@ -19,7 +19,8 @@ type Duration time.Duration
 func (d *Duration) UnmarshalText(text []byte) error {
 	written := strings.ReplaceAll(string(text), " ", "")
 	value, err := str2duration.ParseDuration(strings.ToLower(written))
-	if err != nil || value < 0 || strings.HasSuffix(written, "M") {
+	isClear := err == nil && value >= 0 && !strings.HasSuffix(written, "M")
+	if !isClear {
 		return fmt.Errorf("%q is not a duration such as 30s, 90m, 36h, 7d or 2w", text)
 	}
 	*d = Duration(value)
@@ -47,7 +48,8 @@ func (s *Size) UnmarshalText(text []byte) error {
 	prefix := strings.TrimRight(strings.TrimSpace(lower[len(number):]), "ib")
 	units := map[string]uint64{"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
 	count, err := strconv.ParseUint(number, 10, 32)
-	if err != nil || units[prefix] == 0 {
+	isSize := err == nil && units[prefix] > 0
+	if !isSize {
 		return fmt.Errorf("%q is not a size such as 64MiB", text)
 	}
 	*s = Size(count * units[prefix])

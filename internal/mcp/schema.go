@@ -49,8 +49,8 @@ func dropNullArguments(next sdk.MethodHandler) sdk.MethodHandler {
 
 func withoutNulls(object json.RawMessage) json.RawMessage {
 	var members map[string]json.RawMessage
-	err := json.Unmarshal(object, &members)
-	if err != nil || members == nil {
+	_ = json.Unmarshal(object, &members) // anything but an object leaves it nil
+	if members == nil {
 		return object // the SDK says what is wrong with it
 	}
 	maps.DeleteFunc(members, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
