@@ -94,7 +94,9 @@ func (w *workspace) withScript(script func(question) string, settings ...string)
 	server.handle(chatPath, func(reply http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
 		var chat struct{ Messages []struct{ Content string } }
-		_ = json.Unmarshal(body, &chat)
+		if json.Unmarshal(body, &chat) != nil {
+			return // the program was killed while it sent this
+		}
 		q := question{kind: "write", data: chat.Messages[1].Content, size: len(body)}
 		if strings.Contains(q.data, "<stories>") {
 			q.kind = "pick"

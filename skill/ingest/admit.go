@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
@@ -63,7 +62,7 @@ func (e *editor) withWritablePages(ctx context.Context, picked []*candidate) ([]
 			err = e.recorder.try(ctx, trial)
 		}
 		if err != nil {
-			e.recorder.result.addSetback(fmt.Errorf("the model chose a page that cannot be written: %w", err))
+			e.recorder.result.addSetback("the model chose a page that cannot be written", err)
 			continue
 		}
 		for _, pick := range picks {

@@ -24,7 +24,8 @@ type candidate struct {
 	dissenting []*state.Item // those of them that contradict the rest
 	required   []*state.Item // those that are recorded whatever the model thinks
 	was        string        // what a changed item used to say
-	page       string        // the model's choice, or else where the required items go
+	// page is the model's choice. It is set beforehand for what must be read even if it is not picked.
+	page string
 }
 
 // candidatesIn returns the changes, for which a page may need correcting, and then the stories.
@@ -46,7 +47,9 @@ func candidatesIn(triaged *triage.Result, r *recorder) (candidates []*candidate,
 			Page:     firstPageCiting(r, item),
 			Remark:   "an earlier report that has been changed",
 		}
-		candidates = append(candidates, &candidate{line: line, items: []*state.Item{item}, was: change.Was})
+		// Only beside the page's notes can the model tell whether a change matters.
+		c := &candidate{line: line, items: []*state.Item{item}, was: change.Was, page: line.Page}
+		candidates = append(candidates, c)
 	}
 
 	for i, story := range triaged.Stories {
@@ -102,7 +105,9 @@ func newCandidate(story triage.QueuedStory, cited []*state.Item, r *recorder) *c
 			c.line.Remark = "the owner saved it, so pick it"
 		}
 	}
-	c.page = cmp.Or(citingPage, c.line.Page, savedPage)
+	if len(c.required) > 0 {
+		c.page = cmp.Or(citingPage, c.line.Page, savedPage)
+	}
 	return c
 }
 

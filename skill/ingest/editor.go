@@ -1,8 +1,8 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -63,19 +63,15 @@ func (e *editor) pick(ctx context.Context, candidates []*candidate) ([]*candidat
 			continue
 		}
 		if err != nil {
-			e.recorder.result.addSetback(fmt.Errorf("picking stories: %w", err))
+			e.recorder.result.addSetback("picking stories", err)
 		}
 
 		var passed []*state.Item
 		for _, c := range candidates[done : done+picks.Shown] {
-			page, isPicked := picks.Pages[c.line.ID]
-			switch {
-			case isPicked:
-				c.page = page
+			c.page = cmp.Or(picks.Pages[c.line.ID], c.page)
+			if c.page != "" {
 				picked = append(picked, c)
-			case len(c.required) > 0:
-				picked = append(picked, c)
-			case picks.Passed[c.line.ID]:
+			} else if picks.Passed[c.line.ID] {
 				passed = append(passed, c.items...)
 			}
 		}

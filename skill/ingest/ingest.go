@@ -95,7 +95,7 @@ func RunIn(ctx context.Context, w *skill.Workspace, request Request) (Result, er
 	// Once a page has changed, even a run that broke off must say how to take that back.
 	result.Failure = cmp.Or(err, result.Failure)
 	result.Waiting = max(0, result.Waiting-result.Recorded-result.Skipped)
-	if len(result.setbacks) > 0 && result.Recorded+result.Skipped == 0 {
+	if len(result.setbacks) > 0 && result.Waiting > 0 && result.Recorded+result.Skipped == 0 {
 		result.Failure = cmp.Or(result.Failure, ErrNothingJudged)
 	}
 	w.Warn.Some(result.setbacks, "more failure")
@@ -131,7 +131,7 @@ func runWithModel(ctx context.Context, w skill.Workspace, client *llm.Client, re
 	model := notetaker.Notetaker{Client: client}
 	if !request.DryRun {
 		if err := addWords(ctx, model, w.Store, w.DB); err != nil {
-			w.Warn.Printf("finding words for the interests: %v", err)
+			result.addSetback("finding words for the interests", err)
 		}
 	}
 	triaged, recorder, err := begin(ctx, &w, request, triage.ChooseLatest, result)
@@ -179,11 +179,11 @@ func begin(
 	return triaged, recorder, recorder.readPages()
 }
 
-// addSetback notes, once, a failure after which the run goes on.
-func (r *Result) addSetback(err error) {
-	message := err.Error() + "; what was not judged stays queued"
-	if !slices.Contains(r.setbacks, message) {
-		r.setbacks = append(r.setbacks, message)
+// addSetback notes a failure after which the run goes on. A cause is told once, however many steps it stops.
+func (r *Result) addSetback(step string, err error) {
+	ending := ": " + err.Error() + "; what was not judged stays queued"
+	if !slices.ContainsFunc(r.setbacks, func(told string) bool { return strings.HasSuffix(told, ending) }) {
+		r.setbacks = append(r.setbacks, step+ending)
 	}
 }
 

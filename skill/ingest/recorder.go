@@ -111,7 +111,7 @@ func (r *recorder) write(ctx context.Context, filings []filing) []filing {
 	}
 	results, err := r.vault.Record(context.WithoutCancel(ctx), entries, r.result.DryRun)
 	if err != nil && len(filings) == 1 {
-		r.result.addSetback(err)
+		r.result.addSetback("recording", err)
 		return nil
 	}
 	if err != nil {

@@ -3,7 +3,6 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
@@ -18,7 +17,7 @@ func (e *editor) write(ctx context.Context, picked []*candidate) error {
 		e.progress("writing notes", done, len(picked))
 		// No article is fetched that the model would not get to read.
 		if err := cmp.Or(e.model.Client.Stopped(), context.Cause(ctx)); err != nil {
-			e.recorder.result.addSetback(fmt.Errorf("writing notes: %w", err))
+			e.recorder.result.addSetback("writing notes", err)
 			return nil
 		}
 		groups := nextRequest(e.byPage(picked[done:]), e.model.StoriesPerCall())
@@ -33,7 +32,7 @@ func (e *editor) write(ctx context.Context, picked []*candidate) error {
 			continue
 		}
 		if err != nil {
-			e.recorder.result.addSetback(fmt.Errorf("writing notes: %w", err))
+			e.recorder.result.addSetback("writing notes", err)
 		}
 		if err := e.record(ctx, groups, drafts); err != nil {
 			return err
