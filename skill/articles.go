@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -62,7 +63,8 @@ func (a *Articles) Collect(ctx context.Context, sources []*poll.Source, effort A
 		return err
 	}
 	items = slices.DeleteFunc(items, func(item *state.Item) bool {
-		return !a.hasArticle(item) || a.feeds.Cursors.Holds[web.Domain(item.Link)].After(a.now())
+		domain := web.Domain(cmp.Or(item.Transcript, item.Link))
+		return !a.hasArticle(item) || a.feeds.Cursors.Holds[domain].After(a.now())
 	})
 	if len(items) == 0 {
 		return nil

@@ -15,12 +15,12 @@ func (tx *Tx) AddArticleTries(item *Item, tries int) error {
 		tries, item.Number)
 }
 
-// ItemsLackingArticle returns up to limit new items of some feeds that arrived since a time, have a link and no
-// article, and were tried fewer than mostTries times. Those tried least come first, and among them the latest.
+// ItemsLackingArticle returns up to limit new items of some feeds that arrived since a time, have a link or a
+// transcript but no article, and were tried fewer than mostTries times. Those tried least come first, then the latest.
 func (db *DB) ItemsLackingArticle(feedIDs []string, since time.Time, mostTries, limit int) ([]*Item, error) {
 	const tries = "coalesce((SELECT tries FROM article_tries WHERE item = number), 0)"
 	return db.itemsWhere(`
-		cited IN (0, 1) AND arrived >= ? AND status = 'new' AND link <> ''
+		cited IN (0, 1) AND arrived >= ? AND status = 'new' AND (link <> '' OR extras LIKE '%"transcript":%')
 		AND feed IN (SELECT value FROM json_each(?))
 		AND NOT EXISTS (SELECT 1 FROM articles WHERE item = number) AND `+tries+` < ?
 		ORDER BY `+tries+`, number DESC LIMIT ?`,

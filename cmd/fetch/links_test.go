@@ -89,3 +89,15 @@ func TestAPrivateFeedIsNotToldToMoveToItsAddressForEverybody(t *testing.T) {
 	holds(t, status, "Moved", "new.example")
 	lacks(t, status, "Query", "Path")
 }
+
+func TestANoteThatCitesAHiddenLinkCanStillBeRetracted(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	show := s.publish("/shows/"+pathUUID, echoing(s, "Episode", pathUUID))
+	w := newWorkspace(t, show)
+	id := w.fetch().Items[0].ID
+	w.ok("vault", "add", "Show", id, "--note", "The show goes on.")
+	w.configure("per_feed: [{feed: '" + show + "', public: true}]")
+	w.ok("vault", "retract", id)
+	lacks(t, w.readAll("vault"), "The show goes on.")
+}
