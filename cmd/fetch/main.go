@@ -77,6 +77,7 @@ func newParser(cli *commands) *kong.Kong {
 }
 
 func run(args []string) int {
+	reserveHeadroom()
 	args, isFromScript := cutMark(args, scriptMark)
 	if isFromScript {
 		fmt.Fprintln(os.Stderr, "error:", printable(restartForAgent(args).Error()))

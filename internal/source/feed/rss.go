@@ -39,7 +39,7 @@ func rssItem(entry *rss.Item, attributes itemAttributes, address *url.URL) Item 
 		Comments: Resolve(base, entry.Comments),
 		Author:   cmp.Or(strings.Join(more.texts("dc", "creator"), ", "), entry.Author, more.text("itunes", "author")),
 		Updated:  ParseDate(cmp.Or(more.text("atom", "updated"), more.text("dcterms", "modified"))),
-		RawDate: cmp.Or(entry.PubDate, more.text("dc", "date"),
+		RawDate: cmp.Or(entry.Custom[renamedDate], entry.PubDate, more.text("dc", "date"),
 			more.text("atom", "published"), more.text("atom", "updated")),
 		Body: fullest(
 			HTMLBody(entry.Description).under(address, attributes.summary.base),

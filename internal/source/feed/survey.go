@@ -24,6 +24,7 @@ type survey struct {
 	items     []itemAttributes
 	rootBase  *url.URL
 	bases     []int // the place of each xml:base attribute
+	dates     []int // the place of the name in each start and end tag of an item's pubDate
 }
 
 type itemAttributes struct {
@@ -75,6 +76,9 @@ func takeSurvey(document []byte) (*survey, error) {
 			if !bytes.Equal(t.name, parent.name) {
 				s.irregular = true
 				return s, nil
+			}
+			if itemDepth > 0 && itemDepth == len(open)-2 && string(t.name) == "pubDate" {
+				s.dates = append(s.dates, parent.start+len("<"), t.start+len("</"))
 			}
 			open = open[:len(open)-1]
 			if itemDepth == len(open) {
@@ -167,15 +171,21 @@ func (s *survey) item(i, count int) itemAttributes {
 	return s.items[i]
 }
 
-// withoutBases renames the xml:base attributes. gofeed takes the file name in
-// one for a folder, and would resolve "a.png" to "post.html/a.png".
-func (s *survey) withoutBases(document []byte) []byte {
-	if len(s.bases) == 0 {
+// renamedDate is as long as "pubDate". gofeed reports it among an item's custom elements.
+const renamedDate = "rawDate"
+
+// forGofeed renames two things that we read ourselves. gofeed takes the file name in an xml:base for a folder, and
+// would resolve "a.png" to "post.html/a.png". And it tries over a hundred layouts on a date that ends in "GMT".
+func (s *survey) forGofeed(document []byte) []byte {
+	if len(s.bases)+len(s.dates) == 0 {
 		return document
 	}
 	document = bytes.Clone(document)
 	for _, place := range s.bases {
 		copy(document[place:], "xml_base")
+	}
+	for _, place := range s.dates {
+		copy(document[place:], renamedDate)
 	}
 	return document
 }

@@ -69,7 +69,7 @@ func readOrRepair(document []byte, address *url.URL) (*Feed, error) {
 
 // read hands a document to gofeed.
 func read(document []byte, surveyed *survey, address *url.URL) (*Feed, error) {
-	source := bytes.NewReader(surveyed.withoutBases(document))
+	source := bytes.NewReader(surveyed.forGofeed(document))
 	if nextTag(document, 0).isNamed("feed") {
 		return readAtom(source, surveyed, address)
 	}

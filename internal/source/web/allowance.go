@@ -5,10 +5,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync"
 )
 
 const (
-	partSize    = 128 << 10
+	partSize    = 64 << 10
 	sharedParts = 32 << 20 / partSize
 )
 
@@ -36,31 +37,46 @@ type loan struct {
 
 func (a *allowance) newLoan() *loan { return &loan{from: a} }
 
+// spareParts are used again, so that neither a poll of many feeds nor a refused reply leaves much garbage.
+var spareParts = sync.Pool{New: func() any { return new([partSize]byte) }}
+
 // readAll is io.ReadAll within the allowance and a size limit. If source fails,
 // it returns what came before that as well.
 func (l *loan) readAll(ctx context.Context, source io.Reader, limit int64) ([]byte, error) {
 	var parts [][]byte
+	defer func() {
+		for _, part := range parts {
+			spareParts.Put((*[partSize]byte)(part[:partSize]))
+		}
+	}()
 	var size int64
-	// Most bodies are small, so the first part starts empty and grows.
-	part := new(bytes.Buffer)
 	for {
-		length, err := part.ReadFrom(io.LimitReader(source, partSize))
-		parts = append(parts, part.Bytes())
-		size += length
-		if size > limit {
+		part, err := fill(spareParts.Get().(*[partSize]byte)[:], source)
+		parts = append(parts, part)
+		size += int64(len(part))
+		switch {
+		case size > limit:
 			return nil, tooLarge(limit)
-		}
-		if err != nil {
-			return bytes.Join(parts, nil), err
-		}
-		if length < partSize {
+		case err == io.EOF: //nolint:errorlint // a reader does not wrap it, but a failure may
 			return bytes.Join(parts, nil), nil
+		case err != nil:
+			return bytes.Join(parts, nil), err
 		}
 		if err := l.extend(ctx); err != nil {
 			return nil, err
 		}
-		part = bytes.NewBuffer(make([]byte, 0, partSize+bytes.MinRead))
 	}
+}
+
+// fill is not io.ReadFull, which gives the same error for a source that ends and for one that is cut short.
+func fill(part []byte, source io.Reader) (filled []byte, err error) {
+	length := 0
+	for length < len(part) && err == nil {
+		var read int
+		read, err = source.Read(part[length:])
+		length += read
+	}
+	return part[:length], err
 }
 
 // extend waits for room for one more part.
