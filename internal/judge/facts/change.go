@@ -79,7 +79,8 @@ func (p pieces) counterLength(i int) int {
 		for p.at(number).written == ":" || p.at(number).written == "(" {
 			number++
 		}
-		isLabel := number > i+1 || (!p[i].isLowerCase() && !p.at(i-1).isWord())
+		isVerb := p.at(i-1).isWord() && (p[i].isLowerCase() || p[i].folded == "hits")
+		isLabel := number > i+1 || !isVerb
 		if isLabel && p.at(number).isNumber() {
 			return number + 1 - i
 		}
@@ -100,9 +101,11 @@ func (p pieces) counterLength(i int) int {
 
 // isInSentence tells "300 comments on the rule" and "The index fell 300 points", which are news, from a counter.
 func (p pieces) isInSentence(first, last int) bool {
-	before, after := p.at(first-1), p.at(last+1)
-	if !before.isWord() {
-		return after.isLowerCase() && after.folded != "by" && after.folded != "so"
+	followsWord, after := p.at(first-1).isWord(), p.at(last+1)
+	if followsWord && (after.written == "." || p[last].folded == "points" || p[last].folded == "hits") {
+		return true
 	}
-	return after.isLowerCase() || after.written == "." || p[last].folded == "points"
+	return after.isLowerCase() && continuesSentence(after.folded)
 }
+
+var continuesSentence = wordSet("on from about against of in to for and were have are that")

@@ -69,6 +69,8 @@ func Figures(source string) []Figure {
 }
 
 var (
+	yearsPattern      = pattern(`\b(19|20)(\d\d)[-/](1[3-9]|[2-9]\d)\b`) // "2017-18"
+	dottedTimePattern = pattern(`\b(\d\d?)\.(\d\d ?[ap]\.?m\b)`)
 	wholeHourPattern  = pattern(`\b(\d\d?):00\b`)
 	afternoonPattern  = pattern(`(?i)\b(\d\d?)(?:[:.]\d\d)? ?p\.?m\b`)
 	rangeStartPattern = pattern(`\d ?(?:-|to|and|or) ?$`)
@@ -79,6 +81,8 @@ var (
 )
 
 func writtenInDigits(passage string) []Figure {
+	passage = dottedTimePattern().ReplaceAllString(passage, "$1:$2")
+	passage = yearsPattern().ReplaceAllString(passage, "$1$2-$1$3")
 	var figures []Figure
 	syntax := figurePattern()
 	for _, match := range syntax.FindAllStringSubmatchIndex(passage, -1) {
@@ -168,5 +172,9 @@ func isInRange(passage string, start, end int) bool {
 
 func endsInName(passage string) bool {
 	match := namePattern().FindStringSubmatch(passage)
-	return match != nil && (len(match[1]) == 1 || !text.IsStopWord(text.Fold(match[1])))
+	if match == nil {
+		return false
+	}
+	word := text.Fold(match[1])
+	return len(word) == 1 || !(text.IsStopWord(word) || IsCalendarWord(word))
 }

@@ -61,7 +61,7 @@ func (p pieces) endsSentence(i int) bool {
 	case i == len(p)-1, strings.Contains(p[i+1].space, "\n"):
 		return true
 	case p[i].written == ".":
-		return !isTitle(p.at(i - 1).folded)
+		return p[i+1].space != "" && !isTitle(p.at(i-1).folded)
 	case p[i].written == "-":
 		return p[i].space != ""
 	}

@@ -69,7 +69,8 @@ func FiguresInWords(source string) []Figure {
 		}
 		found := Figure{Written: strings.Join(phrase, " "), Values: []float64{total}}
 		found.Before, found.After = words[i-len(phrase)], words[i+1]
-		if unit, _ := unitAt(found.After); unit != "" && value == total && !strings.Contains(ordinals, word) {
+		isOrdinal := slices.Contains(strings.Fields(ordinals), word)
+		if unit, _ := unitAt(found.After); unit != "" && word != "half" && !isOrdinal {
 			found.Unit, found.After = unit, words[i+2]
 		}
 		figures = append(figures, found)

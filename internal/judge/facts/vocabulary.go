@@ -90,6 +90,7 @@ var sameNames = [][]string{
 	{"US", "USA", "United States", "American", "Washington"}, {"UK", "United Kingdom", "Britain", "British"},
 	{"EU", "European Union"}, {"UN", "United Nations"}, {"GOP", "Republican"}, {"Covid", "coronavirus", "pandemic"},
 	{"Pentagon", "Defense", "DoD"}, {"Russia", "Moscow", "Kremlin"}, {"China", "Beijing"},
+	{"New York", "NYC"},
 	{"France", "French"}, {"Spain", "Spanish"}, {"Netherlands", "Dutch"}, {"Switzerland", "Swiss"},
 	{"Denmark", "Danish"}, {"Poland", "Polish"}, {"Finland", "Finnish"}, {"Norway", "Norwegian"},
 	{"Sweden", "Swedish"}, {"Greece", "Greek"}, {"Ireland", "Irish"}, {"Scotland", "Scottish"}, {"Wales", "Welsh"},

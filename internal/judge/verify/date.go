@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
@@ -43,22 +44,23 @@ func hasDate(source Source, claim facts.Date) bool {
 	if slices.ContainsFunc(written, bearsOut) {
 		return true
 	}
-	// The day may stand apart from its month, as in "May 3-5" and "on the 5th", or beside one that we cannot read.
+	day := strconv.Itoa(claim.Day)
+	if !isEnglish(source.Text) {
+		return claim.Day == 0 || text.CountWord(undated, day) > 0 // beside a month that we cannot read
+	}
 	inMonth := func(date facts.Date) bool { return date.Month == claim.Month }
-	hasMonth := slices.ContainsFunc(written, inMonth) || strings.Contains(source.Text, time.Month(claim.Month).String())
-	if !hasMonth && isEnglish(source.Text) {
+	if !slices.ContainsFunc(written, inMonth) && !strings.Contains(source.Text, time.Month(claim.Month).String()) {
 		return false
 	}
-	return claim.Day == 0 || slices.ContainsFunc(facts.FiguresInDigits(undated), func(figure facts.Figure) bool {
-		isBare := figure.Unit == "" && (!isTelling(figure.After) || isDayEnding(figure.After) || !isEnglish(source.Text))
-		return isBare && slices.Contains(figure.Values, float64(claim.Day))
-	})
+	isDay := func(loose string) bool {
+		return strings.TrimFunc(loose, func(r rune) bool { return !unicode.IsDigit(r) }) == day
+	}
+	return claim.Day == 0 || slices.ContainsFunc(looseDayPattern().FindAllString(undated, -1), isDay)
 }
 
-// isDayEnding is true of what may follow a day's number and is no thing that it counts.
-func isDayEnding(word string) bool {
-	return slices.Contains([]string{"st", "nd", "rd", "th"}, word) || text.HasDigit(word)
-}
+// looseDayPattern finds a day apart from its month: "the 5th", or the other end of a range. facts.Dates leaves a ";".
+var looseDayPattern = pattern(`\b\d\d?(?:st|nd|rd|th)\b|` +
+	`; ?(?:-|to|and|or|until|through) ?\d\d?\b|\b\d\d? ?(?:-|to|and|or) ?;`)
 
 // hasYear reports whether a date that a source gives without its year can be in this one.
 func hasYear(source Source, year int) bool {

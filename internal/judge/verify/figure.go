@@ -75,13 +75,15 @@ func claimsIn(note string) []figure {
 }
 
 // isContradictedBy is for a number in words. It reports whether a source has another for the same
-// thing, and this one nowhere. Otherwise it claims nothing: a note may count for itself, as in "two reasons".
+// thing. Otherwise the number claims nothing: a note may count for itself, as in "two reasons".
 func (f figure) isContradictedBy(known []figure) bool {
-	isRival := func(other figure) bool {
-		sharesUnitOrValue := f.Unit == other.Unit || slices.Equal(f.Values, other.Values)
-		return f.countsSameThing(other) || (f.Unit != "" && other.Unit != "" && sharesUnitOrValue)
+	if f.Values[0] <= 1 {
+		return false
 	}
-	return f.Values[0] > 1 && slices.ContainsFunc(known, isRival) && !slices.ContainsFunc(known, f.isBorneOutBy)
+	if f.Unit != "" {
+		return slices.ContainsFunc(known, f.hasRivalIn)
+	}
+	return slices.ContainsFunc(known, f.countsSameThing) && !slices.ContainsFunc(known, f.isBorneOutBy)
 }
 
 // lookUp reports whether the sources have the figure and, if not, returns the nearest that they have.
@@ -118,7 +120,8 @@ func (f figure) lookUp(known []figure) (nearest figure, found bool) {
 func (f figure) hasRivalIn(other figure) bool {
 	hasSameName := f.IsPartOfName && other.IsPartOfName && other.Before == f.Before
 	hasSameUnit := f.Unit != "" && other.Unit == f.Unit
-	return f.isInPlaceOf(other) || hasSameName || hasSameUnit
+	hasOtherUnit := f.Unit != "" && other.Unit != "" && slices.Equal(f.Values, other.Values)
+	return f.isInPlaceOf(other) || hasSameName || hasSameUnit || hasOtherUnit
 }
 
 func (f figure) isInPlaceOf(other figure) bool {

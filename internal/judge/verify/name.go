@@ -10,10 +10,11 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 )
 
-// sourceName is a name that a cited text has and the note lacks. The note may have put another in its place.
+// sourceName is a name that a cited text has and the note lacks, in whole or in part. The note may have put another in its place.
 type sourceName struct {
 	facts.Name
-	source string
+	source           string
+	isOpeningLeftOut bool // the note lacks its first word
 }
 
 func missingNames(note string, sources []Source) []Miss {
@@ -60,7 +61,13 @@ func rivalOf(name facts.Name, unknown []string, unused []sourceName) sourceName 
 	isInName := func(word string) bool { return slices.Contains(name.Words, word) }
 	isAllUnknown := len(unknown) == len(name.Words)
 	for _, other := range unused {
-		sharesWord := slices.ContainsFunc(other.Words, isInName) // "North Korea" for "South Korea"
+		if differsInOnePlace(name.Words, other.Words) {
+			return other
+		}
+		if !other.isOpeningLeftOut {
+			continue
+		}
+		sharesWord := slices.ContainsFunc(other.Words, isInName)
 		sharesNext := isTelling(name.Next) && text.Stem(name.Next) == text.Stem(other.Next)
 		bothAcronyms := slices.ContainsFunc(unknown, facts.IsAcronym) && slices.ContainsFunc(other.Words, facts.IsAcronym)
 		if sharesWord || (isAllUnknown && (sharesNext || bothAcronyms)) {
@@ -70,6 +77,17 @@ func rivalOf(name facts.Name, unknown []string, unused []sourceName) sourceName 
 	return sourceName{}
 }
 
+// differsInOnePlace is true of "North Korea" and "South Korea".
+func differsInOnePlace(a, b []string) bool {
+	different := 0
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] {
+			different++
+		}
+	}
+	return len(a) == len(b) && len(a) > 1 && different == 1
+}
+
 // isInflected is true of a word with the ending of an ordinary one, as in "Regulators fined" or "Leaked Apple memo".
 func isInflected(word string) bool {
 	return slices.ContainsFunc([]string{"s", "ed", "ing", "ly", "tion", "ment"}, func(ending string) bool {
@@ -77,7 +95,7 @@ func isInflected(word string) bool {
 	})
 }
 
-// namesLeftOut returns the sure names of the cited texts whose first word the note lacks.
+// namesLeftOut returns the sure names of the cited texts of which the note lacks a word.
 func namesLeftOut(note string, sources []Source) []sourceName {
 	inNote := facts.ReadVocabulary(note)
 	var unused []sourceName
@@ -93,8 +111,9 @@ func namesLeftOut(note string, sources []Source) []sourceName {
 			}
 		}
 		for _, name := range names {
-			if isSure[name.Words[0]] && !inNote.Has(name.Words[0]) && !hasInitials(note, name) {
-				unused = append(unused, sourceName{name, source.ID})
+			firstLeftOut := slices.IndexFunc(name.Words, func(word string) bool { return !inNote.Has(word) })
+			if isSure[name.Words[0]] && firstLeftOut >= 0 && !hasInitials(note, name) {
+				unused = append(unused, sourceName{Name: name, source: source.ID, isOpeningLeftOut: firstLeftOut == 0})
 			}
 		}
 	}

@@ -92,7 +92,7 @@ func TestWhatIsMissingIsNamedWithTheNearest(t *testing.T) {
 func TestNamesDatesAndUnitsAreLookedUp(t *testing.T) {
 	const source = "Ferry sold.\nOn 3 March the FCA let Ann Rowe of Calder Marine sell 40 kg of parts to South Korea."
 	for note, want := range map[string]string{
-		"The sale was led by Ann Price.":         "Ann Price is not in k3f9x2ab",
+		"The sale was led by Ann Price.":         "Ann Price is not in k3f9x2ab, which has Ann Rowe",
 		"The sale was led by Mary Rowe.":         "Mary Rowe is not in k3f9x2ab, which has Ann Rowe",
 		"The parts came from Nokia.":             "Nokia is not in k3f9x2ab",
 		"Nokia's parts were sold.":               "Nokia is not in k3f9x2ab",
@@ -128,6 +128,9 @@ func TestOtherFormsOfANameOrDatePass(t *testing.T) {
 		{"It runs until 5 May.", "It runs from May 3 to 5."},
 		{"It opened on 3 March.", "Die Brücke wurde am 3. März eröffnet"},
 		{"It opened on 2026-12-03.", "大桥于12月3日开通"},
+		{"It dates from March 2020.", "It is dated March 28, 2020"},
+		{"It ran in 2017-18.", "It ran in 2017 and 2018"},
+		{"It opens at 10:30.", "It opens at 10.30 am"},
 		{"A bug in MySQL 8.0.", "The bug was opened for 8.0 and is fixed in MySQL 8.4.0"},
 		{`3\. Liga streams now work`, "3. Liga streams now work"},
 	} {
