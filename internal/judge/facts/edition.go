@@ -1,9 +1,12 @@
 package facts
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 // Edition holds the numbers that tell a report from others in the same words: versions, advisories and episodes.
@@ -51,14 +54,35 @@ var (
 func ReadEdition(title, lead string) *Edition {
 	title = withPlainNumbers(title)
 	e := &Edition{labelled: labelledNumbers(title)}
-	e.wording, e.numbers = splitNumbers(title)
-	if e.labelled[anyVersion] == nil && e.labelled[anyAdvisory] == nil {
+	if text.HasDigit(title) {
+		e.wording, e.numbers = splitNumbers(title)
+	}
+	if e.labelled[anyVersion] == nil && e.labelled[anyAdvisory] == nil && mayNameVersion(lead) {
 		inLead := labelledNumbers(withPlainNumbers(lead))
 		e.labelled[anyVersion] = inLead[anyVersion]
 		e.labelled[anyAdvisory] = inLead[anyAdvisory]
 	}
 	return e
 }
+
+// mayNameVersion spares most leads the patterns, which are slow. A version or an advisory
+// has a digit right after one of versionMarks, or a long number after a hyphen.
+func mayNameVersion(lead string) bool {
+	lead = text.Fold(lead)
+	for i := 1; i < len(lead); i++ {
+		if lead[i] < '0' || lead[i] > '9' {
+			continue
+		}
+		before := lead[:i]
+		isSerial := strings.HasSuffix(before, "-") && i+4 <= len(lead) && strings.Trim(lead[i:i+4], digits+"-:") == ""
+		if isSerial || slices.ContainsFunc(versionMarks, func(mark string) bool { return strings.HasSuffix(before, mark) }) {
+			return true
+		}
+	}
+	return strings.Contains(lead, "ghsa-")
+}
+
+var versionMarks = []string{".", "v", "version ", "release "}
 
 // Differs reports whether the two number the same thing differently.
 // One that only names more than the other, as "17.2 and 16.6" beside "17.2", does not differ.
