@@ -66,6 +66,9 @@ func (c *comparer) cluster(bonds [][]bond, copies map[string][]int) [][]int {
 	var queue mergeQueue
 	propose := func(a int) {
 		for _, sum := range g.sumBonds(a) {
+			if float64(sum.strength) < threshold {
+				continue // as for most; a linkage is never more than its sum
+			}
 			b := int(sum.report)
 			sizeA, sizeB := len(g.members[a]), len(g.members[b])
 			strength := linkage(float64(sum.strength), sizeA, sizeB)
