@@ -80,7 +80,7 @@ func (a *agent) heartbeat(ctx context.Context) error {
 	if batch == nil || len(picks) == 0 {
 		return fmt.Errorf("the triage lacks a batch or the wanted stories:\n%s", triage)
 	}
-	if err := a.read(ctx, picks); err != nil {
+	if err := a.read(ctx, triage, picks); err != nil {
 		return err
 	}
 	notes, err := a.notesOnChanges(ctx, triage)
@@ -124,13 +124,14 @@ func picksIn(triage string) []*pick {
 	return picks
 }
 
-// read shows the picked items, and looks at what their pages say.
-func (a *agent) read(ctx context.Context, picks []*pick) error {
-	args := []string{"show"}
+// read shows the picked items, and looks at those of their pages whose Now the triage did not give.
+func (a *agent) read(ctx context.Context, triage string, picks []*pick) error {
+	args := []string{"show", "--brief"}
 	var pages []string
 	for _, p := range picks {
 		args = append(args, p.id)
-		if !slices.Contains(pages, p.page) {
+		isKnown := strings.Contains(triage, "[["+p.page+"]]\nnow: ")
+		if !isKnown && !slices.Contains(pages, p.page) {
 			pages = append(pages, p.page)
 		}
 	}
@@ -139,8 +140,8 @@ func (a *agent) read(ctx context.Context, picks []*pick) error {
 		return err
 	}
 	for _, p := range picks {
-		_, text, _ := strings.Cut(shown, idLabel+p.id)
-		text, _, _ = strings.Cut(text, idLabel)
+		_, text, _ := strings.Cut(shown, "— id: "+p.id)
+		text, _, _ = strings.Cut(text, "\n### ")
 		p.fact = factPattern.FindString(text)
 		p.isAdvert = strings.Contains(text, advertMark)
 		if p.fact == "" {

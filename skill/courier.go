@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
+	"sort"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
@@ -28,23 +30,25 @@ type Courier struct {
 	// A pause that the service asked for is still kept.
 	Eager bool
 
-	settings config.Deliver
-	lang     string
-	client   *http.Client
-	db       *state.DB
-	now      func() time.Time
-	warn     Warner
+	settings  config.Deliver
+	lang      string
+	withLinks bool
+	client    *http.Client
+	db        *state.DB
+	now       func() time.Time
+	warn      Warner
 }
 
 // NewCourier returns a courier, which the caller closes. It is for use when Settings.Deliver.IsOn.
 func NewCourier(w *Workspace) *Courier {
 	return &Courier{
-		settings: w.Settings.Deliver,
-		lang:     w.Settings.Digest.Lang,
-		client:   w.Core.OwnEndpoints(),
-		db:       w.DB,
-		now:      w.Now,
-		warn:     w.Warn,
+		settings:  w.Settings.Deliver,
+		lang:      w.Settings.Digest.Lang,
+		withLinks: w.Settings.Digest.Links,
+		client:    w.Core.OwnEndpoints(),
+		db:        w.DB,
+		now:       w.Now,
+		warn:      w.Warn,
 	}
 }
 
@@ -69,20 +73,36 @@ func (c *Courier) Alert(ctx context.Context, bulletin digest.Bulletin) error {
 	return nil
 }
 
+// Fitting returns how many of a bulletin's headlines Alert would send. A notice to dsh stands for them all.
+func (c *Courier) Fitting(bulletin digest.Bulletin) int {
+	webhook, err := c.Webhook()
+	if err != nil {
+		return len(bulletin.Headlines)
+	}
+	isTooLong := func(more int) bool {
+		parts := webhook.Split("", c.markdownOf(bulletin, more+2))
+		return len(parts) > 1 || parts[0].Cut
+	}
+	return 1 + sort.Search(len(bulletin.Headlines)-1, isTooLong)
+}
+
+func (c *Courier) markdownOf(bulletin digest.Bulletin, count int) string {
+	if !c.withLinks {
+		bulletin.Headlines = slices.Clone(bulletin.Headlines)
+		for i := range bulletin.Headlines {
+			bulletin.Headlines[i].Link = ""
+		}
+	}
+	return bulletin.Markdown(count, c.lang)
+}
+
 func (c *Courier) postBulletin(ctx context.Context, bulletin digest.Bulletin) error {
 	webhook, err := c.Webhook()
 	if err != nil {
 		return err
 	}
-	part := webhook.Split("", bulletin.Markdown(1, c.lang))[0]
-	for count := 2; count <= len(bulletin.Headlines); count++ {
-		parts := webhook.Split("", bulletin.Markdown(count, c.lang))
-		if len(parts) > 1 || parts[0].Cut {
-			break
-		}
-		part = parts[0]
-	}
-	return c.Post(ctx, webhook, part)
+	parts := webhook.Split("", c.markdownOf(bulletin, c.Fitting(bulletin)))
+	return c.Post(ctx, webhook, parts[0])
 }
 
 // Webhook returns the owner's webhook, or what is wrong with its settings.

@@ -16,6 +16,9 @@ import (
 // maxCitingPages is how many of the pages that cite an item are named.
 const maxCitingPages = 5
 
+// CompanionSuffix ends the name of a new page that takes the notes on a page of the owner's.
+const CompanionSuffix = " news"
+
 // KnownPages is the vault as hints see it. A vault that cannot be read has no pages.
 type KnownPages struct {
 	Catalog *vault.Catalog // nil if it could not be read
@@ -107,6 +110,15 @@ func (p KnownPages) Named(name string) *vault.PageInfo {
 		}
 	}
 	return &vault.PageInfo{Name: name, Writable: true}
+}
+
+// ForNotesOn is Named, except that a page of the owner's with no companion gives the one that would be started.
+func (p KnownPages) ForNotesOn(name string) *vault.PageInfo {
+	page := p.Named(name)
+	if page == nil {
+		return p.ForNotesOn(name + CompanionSuffix)
+	}
+	return page
 }
 
 // addHints names the pages that each item mentions, and those that cite it or a copy of it.

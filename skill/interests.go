@@ -17,6 +17,12 @@ var ErrNoSuchInterest = errors.New("no such interest")
 type InterestChange struct {
 	lists.Interest
 	Result string `json:"result"` // added, updated or removed
+
+	FewWords bool `json:"few_words,omitempty"`
+	// Companion is the page that takes the notes, if Page is the owner's.
+	Companion string `json:"companion,omitempty"`
+	// Undelivered says that there is nowhere to send its alert.
+	Undelivered bool `json:"undelivered,omitempty"`
 }
 
 // Interests returns what the owner wants to hear about, and what not.
@@ -29,14 +35,18 @@ func (s *Skill) Interests() ([]lists.Interest, error) {
 	return list.Interests, nil
 }
 
-// AddInterest records an interest. One with the same topic gains its words, and takes its page and its Not.
-func (s *Skill) AddInterest(ctx context.Context, typed lists.Interest) (InterestChange, error) {
-	interest, err := lists.NewInterest(typed.Text, typed.Words, typed.Page, typed.Not)
+// AddInterest records an interest. One with the same topic gains its words, and takes its page, its alert and
+// its Not. With dropAlert it loses the alert that it had.
+func (s *Skill) AddInterest(ctx context.Context, typed lists.Interest, dropAlert bool) (InterestChange, error) {
+	interest, err := lists.NewInterest(typed)
 	if err != nil {
 		return InterestChange{}, Usagef("%w", err)
 	}
 	change := InterestChange{Result: "updated"}
 	err = s.store().EditInterests(ctx, func(list *lists.InterestList) (err error) {
+		if dropAlert {
+			list.DropAlert(interest.Text)
+		}
 		before := len(list.Interests)
 		change.Interest, err = list.Add(interest)
 		if len(list.Interests) > before {
@@ -44,11 +54,27 @@ func (s *Skill) AddInterest(ctx context.Context, typed lists.Interest) (Interest
 		}
 		return err
 	})
-	if err == nil && interest.Page != "" && ReadPages(s.vault()).Named(interest.Page) == nil {
-		s.Warn.Printf("%q is the owner's page, which takes no notes; give this interest a page with another name",
-			interest.Page)
+	if err != nil {
+		return InterestChange{}, err
 	}
-	return change, err
+	change.FewWords = change.HasFewWords()
+	change.Undelivered = interest.Alert != "" && !s.Settings.Deliver.IsOn()
+	if interest.Page != "" {
+		change.Companion = ReadPages(s.vault()).companionOf(interest.Page)
+	}
+	return change, nil
+}
+
+// companionOf returns the name of the page that takes the notes on one of the owner's, or "" for any other page.
+func (p KnownPages) companionOf(name string) string {
+	if p.Catalog == nil {
+		return ""
+	}
+	page, found := p.Catalog.Find(name)
+	if !found || page.Writable {
+		return ""
+	}
+	return p.ForNotesOn(name).Name
 }
 
 // RemoveInterest forgets the interest with this topic.

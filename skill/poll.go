@@ -15,6 +15,7 @@ type Poller struct {
 	db       *state.DB
 	feeds    *Feeds
 	articles *Articles
+	alerts   *Alerts
 }
 
 // Poll reads feeds, stores and queues what is new, and does the upkeep that goes with that.
@@ -32,6 +33,7 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.Source, force bool) (
 	if err := p.rewindRestored(ctx, sources, stored); err != nil {
 		return nil, err
 	}
+	p.alerts.look(ctx)
 
 	round := p.newRound(sources, force)
 	round.Stored = stored
@@ -65,6 +67,7 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.Source, force bool) (
 	if err := p.linkCopies(ctx); err != nil {
 		return nil, err
 	}
+	p.alerts.Send(ctx)
 	if err := p.articles.Collect(ctx, sources, heartbeatEffort); err != nil {
 		return nil, err
 	}

@@ -22,6 +22,7 @@ type Workspace struct {
 	Feeds    *Feeds
 	Poller   *Poller
 	Articles *Articles
+	Alerts   *Alerts
 }
 
 // InWorkspace opens the files, runs an operation and closes them.
@@ -65,6 +66,7 @@ func (s *Skill) open(ctx context.Context, db *state.DB) (*Workspace, error) {
 		Store: s.store(), DB: db, Vault: s.vault(), Feeds: feeds,
 	}
 	w.Articles = &Articles{db: db, feeds: feeds, web: s.webOptions(), now: s.Now, warn: s.Warn}
-	w.Poller = &Poller{core: s, db: db, feeds: feeds, articles: w.Articles}
+	w.Alerts = &Alerts{w: w}
+	w.Poller = &Poller{core: s, db: db, feeds: feeds, articles: w.Articles, alerts: w.Alerts}
 	return w, nil
 }

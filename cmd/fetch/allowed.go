@@ -45,7 +45,7 @@ var agentCommands = map[string]string{
 	"status":  "--from",
 	"import":  "<file>",
 
-	"interest add":    "<text> --words --page --not",
+	"interest add":    "<text> --words --page --alert --not",
 	"interest list":   "--from",
 	"interest remove": "<text>",
 

@@ -19,18 +19,23 @@ type interestAddCommand struct {
 	Text  []string `arg:"" help:"The topic, in the owner's words."`
 	Words []string `sep:"none" placeholder:"A,B" help:"Synonyms and names that also mean this topic."`
 	Page  string   `placeholder:"PAGE" help:"The page where its items belong."`
+	Alert *string  `placeholder:"QUERY" help:"Tell the owner at once of what matches this search. An empty one ends the alert."`
 	Not   bool     `help:"The owner does not want this topic: put it last."`
 }
 
 func (*interestAddCommand) Help() string {
-	return "Adding a topic again gives it more words, or another page.\n\n" +
+	return "Adding a topic again gives it more words, or another page or alert.\n\n" +
 		example(`interest add databases --words "PostgreSQL,SQLite,query planner" --page Databases`,
+			`interest add "Skye ferry" --alert "Skye ferry cancelled OR aground"`,
 			"interest add sport --not")
 }
 
 func (c *interestAddCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
 	interest := lists.Interest{Text: strings.Join(c.Text, " "), Words: c.Words, Page: c.Page, Not: c.Not}
-	change, err := core.AddInterest(ctx, interest)
+	if c.Alert != nil {
+		interest.Alert = *c.Alert
+	}
+	change, err := core.AddInterest(ctx, interest, c.Alert != nil && *c.Alert == "")
 	if err != nil {
 		return err
 	}

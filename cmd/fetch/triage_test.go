@@ -78,11 +78,10 @@ func TestTriagePutsInterestsFirstAndTellsEachEventOnce(t *testing.T) {
 	equal(t, len(ferry), 2)
 	equal(t, page, fmt.Sprintf(`Interests: databases. Not: sport.
 
-## For you
+## For you: [[Databases]], not started yet
 ### Tarn loses rows after a crash
 - %s — Gamma — id: %s
 - why: databases
-- page: [[Databases]], not started yet
 > The bug is in its replication.
 
 ## The rest
@@ -161,9 +160,11 @@ func TestALaterReportContinuesItsStory(t *testing.T) {
 	s.publish("/b", ferryRescue, saying("Branch libraries stay open as council agrees budget", ""))
 	page := w.ok("triage")
 	same(t, headings(page), []string{ferryRescue.title})
-	holds(t, page, "- page: [[Island transport]]",
+	holds(t, page, "## For you: [[Island transport]]\n",
 		"- continues "+first.idOf(ferryAground.title)+", recorded in [[Island transport]]\n",
-		"budget — continues "+first.idOf(budget.title)+", skipped\n")
+		"agrees budget\n")
+	equal(t, w.triage().Stories[1].Continues.ID, first.idOf(budget.title))
+	equal(t, w.triage().Stories[1].Continues.Skipped, true)
 	holds(t, w.ok("show", first.idOf(ferryAground.title)), ferryRescue.title)
 }
 
@@ -201,7 +202,7 @@ func TestAHintLeadsToAPageThatMayBeWritten(t *testing.T) {
 	equal(t, w.triage().Stories[0].Page, "Tarn news")
 
 	w.ok("interest", "add", "storage", "--page", "Storage")
-	holds(t, w.ok("triage"), "- page: [[Storage]], not started yet\n- or page: [[Tarn news]]\n")
+	holds(t, w.ok("triage"), "## For you: [[Storage]], not started yet\n", "- or page: [[Tarn news]]\n")
 }
 
 func TestTriageShowsHowACitedItemChanged(t *testing.T) {

@@ -16,11 +16,12 @@ type triageInput struct {
 }
 
 type interestInput struct {
-	Text   string `json:"text,omitempty"`
-	Words  string `json:"words,omitempty" jsonschema:"synonyms and names: a,b"`
-	Page   string `json:"page,omitempty"`
-	Not    bool   `json:"not,omitempty" jsonschema:"unwanted"`
-	Remove bool   `json:"remove,omitempty"`
+	Text   string  `json:"text,omitempty"`
+	Words  string  `json:"words,omitempty" jsonschema:"synonyms and names: a,b"`
+	Page   string  `json:"page,omitempty"`
+	Alert  *string `json:"alert,omitempty" jsonschema:"search query; matches are sent at once"`
+	Not    bool    `json:"not,omitempty" jsonschema:"unwanted"`
+	Remove bool    `json:"remove,omitempty"`
 }
 
 type listInput struct {
@@ -62,7 +63,10 @@ func interest(ctx context.Context, core *skill.Skill, in interestInput, out rend
 		change, err = core.RemoveInterest(ctx, in.Text)
 	default:
 		typed := lists.Interest{Text: in.Text, Words: []string{in.Words}, Page: in.Page, Not: in.Not}
-		change, err = core.AddInterest(ctx, typed)
+		if in.Alert != nil {
+			typed.Alert = *in.Alert
+		}
+		change, err = core.AddInterest(ctx, typed, in.Alert != nil && *in.Alert == "")
 	}
 	if err != nil {
 		return err

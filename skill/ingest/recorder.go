@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// companionSuffix ends the name of the page that takes the notes on a page of the owner's.
-	companionSuffix = " news"
 	// savedPage takes what the owner has saved or starred, when no other page is known for it.
 	savedPage = "Saved items"
 )
@@ -58,12 +56,7 @@ func (r *recorder) readPages() error {
 // pageFor returns the page that takes the notes on a topic. One that does not exist yet has no Path.
 // Notes on a page of the owner's go to its companion, which is started if need be.
 func (r *recorder) pageFor(topic string) vault.PageInfo {
-	for {
-		if page := r.pages.Named(topic); page != nil {
-			return *page
-		}
-		topic += companionSuffix
-	}
+	return *r.pages.ForNotesOn(topic)
 }
 
 // pagesCiting returns the names of the writable pages that cite an item.

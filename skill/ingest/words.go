@@ -9,8 +9,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
-const enoughWords = 3
-
 // addWords has the model give words to the interests that have few, since the ranking finds stories by them.
 // It asks about each topic once, so words that the owner deletes stay deleted.
 func addWords(ctx context.Context, model notetaker.Notetaker, store *state.Store, db *state.DB) error {
@@ -25,7 +23,7 @@ func addWords(ctx context.Context, model notetaker.Notetaker, store *state.Store
 	var topics []string
 	for _, interest := range list.Interests {
 		// A wrong word for an unwanted topic would sink stories, so those are left to the owner.
-		if !interest.Not && len(interest.Words) < enoughWords && !slices.Contains(asked, interest.Text) {
+		if !interest.Not && interest.HasFewWords() && !slices.Contains(asked, interest.Text) {
 			topics = append(topics, interest.Text)
 		}
 	}

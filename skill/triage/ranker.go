@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/internal/output/alert"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
@@ -21,6 +22,8 @@ type Ranker struct {
 	interests func() ([]lists.Interest, error)
 	now       func() time.Time
 	warn      skill.Warner
+	// withAlerts is only for the queue, since an alert is looked for in the whole text of each item.
+	withAlerts bool
 }
 
 // NewRanker returns the ranker of a workspace.
@@ -36,6 +39,7 @@ type Ranking struct {
 	pages    skill.KnownPages
 	history  *history
 	openings map[string]string // by item id
+	alerts   []string          // for each item, the topic of the alert that it matches, or ""
 }
 
 // Rank groups any items into stories and orders them for the owner. It changes nothing.
@@ -67,10 +71,19 @@ func (r *Ranker) Rank(items []*state.Item) (*Ranking, error) {
 	if err != nil {
 		return nil, err
 	}
+	var rules []alert.Rule
+	if r.withAlerts {
+		rules = alert.RulesOf(interests)
+	}
+	ranking.alerts, err = alert.Match(r.db, rules, items)
+	if err != nil {
+		return nil, err
+	}
 	ranking.pages = pages()
 	for i, item := range items {
 		ranking.openings[item.ID] = openings[i]
 		candidates[i].Cited = ranking.history.outcomes[item.Number] == rank.Kept
+		candidates[i].Alerted = ranking.alerts[i] != ""
 	}
 
 	owner := rank.Owner{

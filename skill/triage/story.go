@@ -21,6 +21,7 @@ type Story struct {
 	Excerpt string        // of the first
 	Outlets int
 
+	Alert  bool // it matches the alert of its Interest
 	ForYou bool // there is some reason to think that the owner wants it
 	Sunk   bool // it is about a topic that the owner does not want
 	Why    []string
@@ -51,6 +52,11 @@ func (r *Ranking) newStory(placing rank.Placing, items []*state.Item) *Story {
 		Pages:     r.pages.NamesOf(placing.Pages),
 		Continues: r.continuation(placing.Earlier),
 	}
+	if interest, found := r.alertOf(placing.Members); found {
+		story.Alert = true
+		others := slices.DeleteFunc(placing.Matches, func(match rank.Match) bool { return match.Interest == interest })
+		placing.Matches = slices.Insert(others, 0, rank.Match{Interest: interest})
+	}
 	var links []string
 	for _, member := range placing.Members {
 		story.Items = append(story.Items, items[member])
@@ -77,6 +83,16 @@ func (r *Ranking) newStory(placing rank.Placing, items []*state.Item) *Story {
 		story.Why = append(story.Why, prose.Count(story.Outlets, "outlet"))
 	}
 	return story
+}
+
+// alertOf returns the interest whose alert one of these items matches.
+func (r *Ranking) alertOf(members []int) (interest int, found bool) {
+	for _, member := range members {
+		if topic := r.alerts[member]; topic != "" {
+			return slices.IndexFunc(r.Interests, func(i lists.Interest) bool { return i.Text == topic }), true
+		}
+	}
+	return 0, false
 }
 
 // continuation chooses among the earlier reports of a story: one that was kept, or else the closest.
@@ -107,7 +123,7 @@ func (r *Ranking) pagesFor(story *Story, placing rank.Placing) []*vault.PageInfo
 	for _, match := range placing.Matches {
 		name := r.Interests[match.Interest].Page
 		if name != "" && !placing.Sunk && !match.IsAside {
-			add(r.pages.Named(name))
+			add(r.pages.ForNotesOn(name))
 		}
 	}
 	if story.Continues != nil {

@@ -67,6 +67,7 @@ func RunIn(ctx context.Context, w *skill.Workspace, request skill.FetchRequest, 
 		return t.Queue.IsUpdate(item.ID)
 	})
 	ranker := NewRanker(w)
+	ranker.withAlerts = true
 	ranking, err := ranker.Rank(choose(t.Queue, fresh))
 	if err != nil {
 		return nil, err

@@ -54,6 +54,7 @@ func Run(ctx context.Context, s *skill.Skill, onIngest func(ingest.Result) error
 	schedule := &scheduler{polled: map[string]pollTimes{}, onIngest: onIngest}
 	jobs := []func(context.Context, *skill.Workspace) error{
 		schedule.pollDue,
+		alertsDue,
 		schedule.articlesDue,
 		schedule.ingestDue,
 		schedule.digestDue,
@@ -116,6 +117,14 @@ func (s *scheduler) pollDue(ctx context.Context, w *skill.Workspace) error {
 			next = poll.HeldUntil(outcome.Source, w.Feeds.Cursors.Holds, now)
 		}
 		s.polled[outcome.ID] = pollTimes{last: now, next: next}
+	}
+	return nil
+}
+
+// alertsDue sends the alerts that a poll had to leave waiting.
+func alertsDue(ctx context.Context, w *skill.Workspace) error {
+	if w.Settings.Watch.Poll {
+		w.Alerts.Send(ctx)
 	}
 	return nil
 }

@@ -22,9 +22,16 @@ const (
 // Interest is a topic that the owner wants to hear about or, with Not, does not.
 type Interest struct {
 	Text  string   `json:"text"`
-	Words []string `json:"words"`          // synonyms and names
-	Page  string   `json:"page,omitempty"` // where its items belong
+	Words []string `json:"words"`           // synonyms and names
+	Page  string   `json:"page,omitempty"`  // where its items belong
+	Alert string   `json:"alert,omitempty"` // a search query; the owner is told at once of what matches it
 	Not   bool     `json:"not,omitempty"`
+}
+
+// HasFewWords reports whether an interest has too few synonyms and names to find most of what is wanted.
+func (i Interest) HasFewWords() bool {
+	const enough = 3
+	return len(i.Words) < enough
 }
 
 // interestSyntax allows for the ways in which people type a list: with bullets or
@@ -32,13 +39,14 @@ type Interest struct {
 var interestSyntax = sync.OnceValue(func() (syntax struct{ bullet, not, field, comment *regexp.Regexp }) {
 	syntax.bullet = regexp.MustCompile(`^(?:[-*+•–]|\d+[.)]) `)
 	syntax.not = regexp.MustCompile(`(?i)^not(?: ?[:：]| ) ?`)
-	syntax.field = regexp.MustCompile(`(?i)(?:[|｜;,] ?| )(words?|page) ?[:：=]`)
+	// Only a bar begins an alert, since "weather alert: storms" is a topic.
+	syntax.field = regexp.MustCompile(`(?i)(?:(?:[|｜;,] ?| )(words?|page)|[|｜] ?(alert)s?) ?[:：=]`)
 	syntax.comment = regexp.MustCompile(`(?:^#| # ).*`)
 	return syntax
 })
 
-// parseInterest reads one line of the form `not: TEXT | words: A, B | page: PAGE`, of which only
-// TEXT is needed. A blank line or a comment gives an interest with no text.
+// parseInterest reads one line of the form `not: TEXT | words: A, B | page: PAGE | alert: QUERY`, of which
+// only TEXT is needed. A blank line or a comment gives an interest with no text.
 func parseInterest(line string) (Interest, error) {
 	if len(line) > maxInterestLength {
 		return Interest{}, fmt.Errorf("it is longer than the limit of %d bytes", maxInterestLength)
@@ -56,7 +64,7 @@ func parseInterest(line string) (Interest, error) {
 	for i, value := range values {
 		values[i] = strings.Trim(value, " |｜;,")
 		if strings.ContainsAny(values[i], "|｜") {
-			return Interest{}, errors.New("a `|` must be followed by `words:` or `page:`")
+			return Interest{}, errors.New("a `|` must be followed by `words:`, `page:` or `alert:`")
 		}
 	}
 	interest.Text = unquote(values[0])
@@ -66,6 +74,10 @@ func parseInterest(line string) (Interest, error) {
 	for i, field := range syntax.field.FindAllStringSubmatch(line, -1) {
 		value := values[i+1]
 		switch {
+		case field[2] != "" && interest.Alert != "":
+			return Interest{}, errors.New("it has two alerts; join them with OR")
+		case field[2] != "":
+			interest.Alert = value // its quotation marks make a phrase
 		case !strings.EqualFold(field[1], "page"):
 			interest.Words = appendWords(interest.Words, value)
 		case interest.Page != "":
@@ -74,7 +86,22 @@ func parseInterest(line string) (Interest, error) {
 			interest.Page = pageName(value)
 		}
 	}
+	if err := interest.checkAlert(); err != nil {
+		return Interest{}, err
+	}
 	return interest, nil
+}
+
+func (i Interest) checkAlert() error {
+	switch {
+	case i.Alert == "":
+		return nil
+	case i.Not:
+		return errors.New("a topic that is not wanted has no alert")
+	case text.ParseQuery(i.Alert).Empty():
+		return errors.New("an alert needs a word to look for")
+	}
+	return nil
 }
 
 func isLetterOrDigit(r rune) bool {
@@ -141,39 +168,55 @@ func (i Interest) String() string {
 	if i.Page != "" {
 		line += " | page: " + i.Page
 	}
+	if i.Alert != "" {
+		line += " | alert: " + i.Alert
+	}
 	return line
 }
 
 // NewInterest tidies what was typed, and refuses what the file could not hold.
-func NewInterest(text string, words []string, page string, not bool) (Interest, error) {
+func NewInterest(typed Interest) (Interest, error) {
 	tidy := func(value string) string { return strings.Trim(prose.Clean(value), " ;,") }
-	interest := Interest{Text: unquote(tidy(text)), Words: []string{}, Page: pageName(tidy(page)), Not: not}
-	for _, list := range words {
+	interest := Interest{
+		Text:  unquote(tidy(typed.Text)),
+		Words: []string{},
+		Page:  pageName(tidy(typed.Page)),
+		Alert: tidy(typed.Alert),
+		Not:   typed.Not,
+	}
+	for _, list := range typed.Words {
 		interest.Words = appendWords(interest.Words, prose.Clean(list))
 	}
 	if !strings.ContainsFunc(interest.Text, isLetterOrDigit) {
 		return Interest{}, errors.New("an interest needs a topic, such as \"databases\"")
 	}
-	if not && interest.Page != "" {
+	if interest.Not && interest.Page != "" {
 		return Interest{}, errors.New("a topic that is not wanted has no page")
+	}
+	if err := interest.checkAlert(); err != nil {
+		return Interest{}, err
 	}
 	if len(interest.String()) > maxInterestLength {
 		return Interest{}, fmt.Errorf("an interest with its words is limited to %d bytes", maxInterestLength)
 	}
 	reread, err := parseInterest(interest.String())
-	if err != nil || reread.Text != interest.Text || reread.String() != interest.String() {
+	isReadBack := err == nil && reread.Text == interest.Text && reread.String() == interest.String()
+	if !isReadBack {
 		return Interest{}, errors.New("an interest cannot hold `|`, ` # `, `words:` or `page:`; " +
-			"give its words and its page separately")
+			"give its words and its page separately, and write OR in an alert")
 	}
 	return interest, nil
 }
 
-// updatedBy returns the interest with the words of other added, and with its page and its Not.
+// updatedBy returns the interest with the words of other added, and with its page, its alert and its Not.
 func (i Interest) updatedBy(other Interest) Interest {
 	i.Words = appendWords(slices.Clone(i.Words), strings.Join(other.Words, ","))
 	i.Not = other.Not
 	if other.Page != "" || other.Not {
 		i.Page = other.Page
+	}
+	if other.Alert != "" || other.Not {
+		i.Alert = other.Alert
 	}
 	return i
 }

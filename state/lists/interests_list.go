@@ -12,6 +12,7 @@ import (
 
 const interestsHeading = `# One interest on each line. Only the topic is needed:
 #   databases | words: PostgreSQL, SQLite | page: Databases
+#   Skye ferry | alert: "Skye ferry" cancelled OR aground
 #   not: sport
 `
 
@@ -42,7 +43,7 @@ func (l *InterestList) appendLine(line string) {
 	interest, err := parseInterest(line)
 	at := l.index(interest.Text)
 	switch {
-	case err != nil || interest.Text == "":
+	case interest.Text == "": // also for a line that cannot be read
 	case at >= 0:
 		l.Interests[at] = l.Interests[at].updatedBy(interest)
 	case len(l.Interests) >= MaxInterests:
@@ -66,8 +67,7 @@ func (l *InterestList) Add(interest Interest) (Interest, error) {
 	at := l.index(interest.Text)
 	if at >= 0 {
 		old := l.Interests[at]
-		updated := old.updatedBy(interest)
-		updated, err := NewInterest(updated.Text, updated.Words, updated.Page, updated.Not)
+		updated, err := NewInterest(old.updatedBy(interest))
 		if err == nil && updated.String() != old.String() {
 			l.replace(old, updated.String())
 		}
@@ -81,6 +81,17 @@ func (l *InterestList) Add(interest Interest) (Interest, error) {
 	}
 	l.appendLine(interest.String())
 	return interest, nil
+}
+
+// DropAlert takes the alert from the interest with this topic, if there is one.
+func (l *InterestList) DropAlert(topic string) {
+	at := l.index(topic)
+	if at < 0 || l.Interests[at].Alert == "" {
+		return
+	}
+	without := l.Interests[at]
+	without.Alert = ""
+	l.replace(without, without.String())
 }
 
 // Remove deletes the interest with this topic, in any case. It reports false when there is none.

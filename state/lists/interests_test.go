@@ -21,6 +21,8 @@ func TestInterestsAreReadAsPeopleTypeThem(t *testing.T) {
 		"* not sport":              "not: sport",
 		`"Not for profit"`:         `"Not for profit"`,
 		"\x1b[1;32mGo\x1b[m\x1b[K": "Go",
+		`Go|Alert="Go 2" -game`:    `Go | alert: "Go 2" -game`,
+		"weather alert: storms":    "weather alert: storms",
 		"notebooks":                "notebooks",
 		"C# and F#":                "C# and F#",
 		"# a comment\n\n  \r\nGo":  "Go",
@@ -36,7 +38,7 @@ func TestUnreadableInterestsAreNamedAndKept(t *testing.T) {
 	const file = "Go\ndatabases | Postgres\nnot:\nRust | page: A | page: B\n"
 	list := ParseInterests(file)
 	want := []string{
-		"interests.txt line 2 is skipped: a `|` must be followed by `words:` or `page:`",
+		"interests.txt line 2 is skipped: a `|` must be followed by `words:`, `page:` or `alert:`",
 		"interests.txt line 3 is skipped: it names no topic",
 		"interests.txt line 4 is skipped: it names two pages",
 	}
@@ -62,7 +64,7 @@ func TestEditingInterestsKeepsOtherLines(t *testing.T) {
 
 func TestNewInterestRefusesWhatTheFileCannotHold(t *testing.T) {
 	for _, text := range []string{"", "???", "a | b", "Go | page: X", strings.Repeat("long ", 1000)} {
-		_, err := NewInterest(text, nil, "", false)
+		_, err := NewInterest(Interest{Text: text})
 		if err == nil {
 			t.Errorf("%.20q was accepted", text)
 		}
@@ -74,7 +76,7 @@ func FuzzInterests(f *testing.F) {
 	f.Add("- a\r\n", "not for profit", "\"x\"", "")
 	f.Fuzz(func(t *testing.T, file, text, words, page string) {
 		list := ParseInterests(file)
-		interest, err := NewInterest(text, []string{words}, page, false)
+		interest, err := NewInterest(Interest{Text: text, Words: []string{words}, Page: page})
 		if err != nil {
 			return
 		}

@@ -3,6 +3,7 @@ package rank
 import (
 	"sync"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
 )
 
@@ -33,4 +34,15 @@ func (c *collection) holdersOf(term tfidf.Term) []int32 {
 		return nil
 	}
 	return c.holders[term]
+}
+
+// termsOf returns the terms of a passage from one of the texts.
+func (c *collection) termsOf(passage string) []tfidf.Term {
+	var terms []tfidf.Term
+	for _, word := range text.Words(passage) {
+		if isContent(word) {
+			terms = append(terms, c.corpus.Term(word))
+		}
+	}
+	return terms
 }

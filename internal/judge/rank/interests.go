@@ -64,7 +64,7 @@ func (c *collection) judgeInterests(items []Candidate, interests []StatedInteres
 			case !interest.Not:
 				match.cosine = cosines[item]
 				verdict.wanted = append(verdict.wanted, match)
-			case isSubjectOf(items[item], topics):
+			case c.isSubjectOf(items[item], topics):
 				verdict.unwanted = append(verdict.unwanted, match)
 			}
 		}
@@ -128,10 +128,10 @@ var setting = sync.OnceValue(func() *regexp.Regexp {
 
 // isSubjectOf reports whether an item is about some topics, and does not only touch on them. A story that is sunk
 // by mistake goes unread, so they must be in its headline, its first category, or more than one of its sentences.
-func isSubjectOf(item Candidate, topics []*topic) bool {
+func (c *collection) isSubjectOf(item Candidate, topics []*topic) bool {
 	isIn := func(passage string) bool {
 		passage = setting().ReplaceAllString(passage, "")
-		return slices.ContainsFunc(topics, func(t *topic) bool { return t.countIn(passage) >= t.needed })
+		return slices.ContainsFunc(topics, func(t *topic) bool { return c.countIn(passage, t) >= t.needed })
 	}
 	sentences := 0
 	for sentence := range strings.SplitSeq(strings.ReplaceAll(item.Lead, "。", ". "), ". ") {

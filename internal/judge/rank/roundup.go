@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
 )
 
@@ -34,8 +33,8 @@ func (s *sharedWords) isAside(member int, t *topic) bool {
 	}
 	written := s.collection.corpus.Texts[member]
 	clauses := clauseBreak().Split(written.Title+". "+written.Lead, -1)
-	naming := slices.DeleteFunc(clauses, func(clause string) bool { return t.countIn(clause) == 0 })
-	isOnTheStory := func(clause string) bool { return s.sharesTerm(member, s.termsOf(clause)) }
+	naming := slices.DeleteFunc(clauses, func(clause string) bool { return s.collection.countIn(clause, t) == 0 })
+	isOnTheStory := func(clause string) bool { return s.sharesTerm(member, s.collection.termsOf(clause)) }
 	return len(naming) > 0 && !slices.ContainsFunc(naming, isOnTheStory)
 }
 
@@ -43,7 +42,7 @@ func (s *sharedWords) isAside(member int, t *topic) bool {
 func (s *sharedWords) isHeadlineOfStory(report int) bool {
 	balance := 0
 	for _, clause := range clauseBreak().Split(s.collection.corpus.Texts[report].Title, -1) {
-		terms := s.termsOf(clause)
+		terms := s.collection.termsOf(clause)
 		if s.sharesTerm(report, terms) {
 			balance += len(terms)
 		} else {
@@ -51,16 +50,6 @@ func (s *sharedWords) isHeadlineOfStory(report int) bool {
 		}
 	}
 	return balance > 0
-}
-
-func (s *sharedWords) termsOf(clause string) []tfidf.Term {
-	var terms []tfidf.Term
-	for _, word := range text.Words(clause) {
-		if isContent(word) {
-			terms = append(terms, s.collection.corpus.Term(word))
-		}
-	}
-	return terms
 }
 
 // sharesTerm reports whether one of these terms of a report is in at least a third of the story's other reports.

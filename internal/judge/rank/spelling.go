@@ -38,7 +38,7 @@ func (c *collection) isSpelledRight(item int, t *topic, short int) bool {
 	isShortName := length <= short && hasCapital(name) && !isCoined(name)
 	isAmbiguous := length <= veryShort || isShortName || isAcronym(name)
 	if !isAmbiguous {
-		isEnglish := len(name) == length
+		isEnglish := len(name) == length && text.LanguageOf(written.Title, written.Lead) == text.English
 		return !isEnglish || hasNoun(text.Fold(written.Title+" "+written.Lead), text.Fold(name))
 	}
 	return isNamedIn(written.Title, name, isTitleCase(written.Title)) || isNamedIn(written.Lead, name, false)

@@ -19,7 +19,6 @@ type topic struct {
 
 type topicWord struct {
 	written string // as in the name, with its capitals
-	stem    string
 	term    tfidf.Term
 	isName  bool // no item can do without it
 }
@@ -54,7 +53,6 @@ func (c *collection) newTopic(name string) *topic {
 			hasTellingCapital := hasCapital(field) && (!allCapitalized || len(t.words) == 0)
 			t.words = append(t.words, topicWord{
 				written: strings.Trim(field, `"'()!?,`),
-				stem:    text.Stem(word),
 				term:    c.corpus.Term(word),
 				isName:  hasTellingCapital || unicode.IsDigit(first),
 			})
@@ -148,14 +146,14 @@ func (c *collection) holds(item int, t *topic) bool {
 }
 
 // countIn returns how many of a topic's words a passage has.
-func (t *topic) countIn(passage string) int {
+func (c *collection) countIn(passage string, t *topic) int {
 	if t.hasNoTerm() {
 		return min(1, text.CountWord(passage, t.words[0].written))
 	}
-	stems := text.Terms(passage)
+	terms := c.termsOf(passage)
 	count := 0
 	for _, word := range t.words {
-		if slices.Contains(stems, word.stem) {
+		if word.term != tfidf.Unknown && slices.Contains(terms, word.term) {
 			count++
 		}
 	}

@@ -64,7 +64,7 @@ func (e *evidence) isWantedForAnotherPart(member int, shared *sharedWords) bool 
 	if len(matches) == 0 || slices.ContainsFunc(matches, isOnTheStory) {
 		return false
 	}
-	return matches[0].topic.countIn(e.items[member].Title) > 0 || !shared.isHeadlineOfStory(member)
+	return e.collection.countIn(e.items[member].Title, matches[0].topic) > 0 || !shared.isHeadlineOfStory(member)
 }
 
 func (e *evidence) weigh(group story.Story) Placing {

@@ -31,7 +31,19 @@ func (p Printer) Interests(interests []lists.Interest, from int) error {
 
 // InterestChange prints the result of an edit to one interest.
 func (p Printer) InterestChange(change skill.InterestChange) error {
-	return p.write(p.either(change.Result+": "+change.String()+"\n", change))
+	text := change.Result + ": " + change.String() + "\n"
+	if change.Companion != "" {
+		text += fmt.Sprintf("%s is the owner's page, so notes go on its companion, %s.\n",
+			wikiLinks([]string{change.Page}), wikiLinks([]string{change.Companion}))
+	}
+	if change.FewWords {
+		text += "It has few words, so many of its stories will be missed. Add it again with " +
+			p.Voice.Option("words") + ": about ten synonyms and names.\n"
+	}
+	if change.Undelivered {
+		text += "There is no webhook in config.yaml, so what matches the alert only leads the triage.\n"
+	}
+	return p.write(p.either(text, change))
 }
 
 // interestsLine opens a triage, so that the agent can judge the lines as the owner would.

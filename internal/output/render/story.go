@@ -9,192 +9,117 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
-	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
-// What the agent reads is the cost of a heartbeat. So only the best stories
-// of a page get a card, which has several lines, and the others get one line.
+// These lengths are in characters.
 const (
-	maxCards = 10
-	// maxGuessCards is how far down the cards go for stories that hold no interest's words.
-	maxGuessCards = 4
-
-	// These lengths are in characters.
 	cardTitleLength   = 160
-	cardExcerptLength = 240
-	lastNoteLength    = 100
+	cardExcerptLength = 160
 	lineTitleLength   = 90
 	sunkTitleLength   = 50
+	nameLength        = 60
 	shortNameLength   = 30
 )
-
-func storySections(stories []triage.QueuedStory) string {
-	var cards, rest, sunk []string
-	var alsoForYou []triage.QueuedStory
-	cardsOf := map[*lists.Interest]int{}
-	share := cardsForEach(stories)
-	for _, story := range stories {
-		limit := maxGuessCards
-		if story.Interest != nil || story.Continues != nil && len(story.Continues.Pages) > 0 {
-			limit = maxCards
-		}
-		switch {
-		case story.Sunk:
-			sunk = append(sunk, storyLine(story, sunkTitleLength)+"\n")
-		case story.ForYou && len(cards) < limit && cardsOf[story.Interest] < share:
-			cards = append(cards, storyCard(story))
-			cardsOf[story.Interest]++
-		case story.Interest != nil:
-			alsoForYou = append(alsoForYou, story)
-		default:
-			rest = append(rest, storyLine(story, lineTitleLength)+lineRemark(story, "")+"\n")
-		}
-	}
-	return section("For you", cards) + interestSections(alsoForYou) +
-		section("The rest", rest) + section("Not wanted", sunk)
-}
-
-// cardsForEach returns the most cards that one interest may have, so that a busy one leaves some for the others.
-func cardsForEach(stories []triage.QueuedStory) int {
-	counts := map[*lists.Interest]int{}
-	for _, story := range stories {
-		if story.Interest != nil {
-			counts[story.Interest]++
-		}
-	}
-	for share := 1; share < maxCards; share++ {
-		total := 0
-		for _, count := range counts {
-			total += min(count, share)
-		}
-		if total >= maxCards {
-			return share
-		}
-	}
-	return maxCards
-}
-
-// interestSections gives a line to each story, under a heading that names its interest and its page only once.
-func interestSections(stories []triage.QueuedStory) string {
-	var interests []*lists.Interest
-	lines := map[*lists.Interest][]string{}
-	pages := map[*lists.Interest]string{}
-	for _, story := range stories {
-		interest := story.Interest
-		if lines[interest] == nil {
-			interests = append(interests, interest)
-			if interest.Page != "" && story.Page != nil {
-				pages[interest] = story.Page.Name
-			}
-		}
-		line := storyLine(story, lineTitleLength) + lineRemark(story, pages[interest])
-		lines[interest] = append(lines[interest], line+"\n")
-	}
-	var sections strings.Builder
-	for _, interest := range interests {
-		heading := "More on " + prose.Escape(prose.Truncate(interest.Text, 2*shortNameLength))
-		if pages[interest] != "" {
-			heading += ", for " + wikiLinks([]string{pages[interest]})
-		}
-		sections.WriteString(section(heading, lines[interest]))
-	}
-	return sections.String()
-}
 
 // headline is an item's title or, for an untitled post, its opening words.
 func headline(item skill.Item, length int) string {
 	return prose.Escape(prose.Truncate(cmp.Or(item.Title, item.Opening, "(untitled)"), length))
 }
 
-// storyCard ends with a blank line.
-func storyCard(story triage.QueuedStory) string {
+// storyCard ends with a blank line. pageLines name the story's page where its heading does not.
+func storyCard(story triage.QueuedStory, pageLines []string) string {
 	lead := story.Members[0]
-	source := prose.Escape(prose.Truncate(lead.Feed, 2*shortNameLength))
+	source := prose.Escape(prose.Truncate(lead.Feed, nameLength))
+	why := story.Why
 	if story.Outlets > 1 {
 		source += ", and " + prose.Count(story.Outlets-1, "more outlet")
+		why = why[:len(why)-1] // the last reason counts the outlets too
 	}
 	if lead.Published != nil {
 		source = lead.Published.Format(time.DateOnly) + " — " + source
 	}
-	why := story.Why
-	if story.Outlets > 1 {
-		why = why[:len(why)-1] // the outlets are counted above
-	}
 
-	lines := []string{
-		"### " + headline(lead, cardTitleLength),
-		"- " + source + " — id: " + lead.ID,
-		"- why: " + prose.Escape(strings.Join(why, "; ")),
-	}
-	if story.Page != nil {
-		lines = append(lines, "- page: "+describePage(story.Page))
-	}
+	var card strings.Builder
+	card.WriteString("### " + headline(lead, cardTitleLength) + "\n")
+	card.WriteString("- " + source + " — id: " + lead.ID + "\n")
+	card.WriteString("- why: " + prose.Escape(strings.Join(why, "; ")) + "\n")
+	card.WriteString(strings.Join(pageLines, ""))
 	if story.OtherPage != nil {
-		lines = append(lines, "- or page: "+describePage(story.OtherPage))
+		card.WriteString("- or page: " + pageLink(story.OtherPage) + "\n")
 	}
 	if len(story.RecordedIn) > 0 {
-		lines = append(lines, "- recorded in: "+wikiLinks(story.RecordedIn))
+		card.WriteString("- recorded in: " + wikiLinks(story.RecordedIn) + "\n")
 	}
-	if story.Continues != nil {
-		lines = append(lines, "- "+continuation(story.Continues))
+	if continuesRecorded(story) {
+		card.WriteString("- " + continuation(story.Continues) + "\n")
 	}
+	card.WriteString(dissentLines(story, "- "))
 	isAllInHeadline := lead.Excerpt == cmp.Or(lead.Title, prose.Truncate(lead.Opening, cardTitleLength))
 	if lead.Excerpt != "" && !isAllInHeadline {
-		lines = append(lines, "> "+prose.Escape(prose.Truncate(lead.Excerpt, cardExcerptLength)))
+		card.WriteString("> " + prose.Escape(prose.Truncate(lead.Excerpt, cardExcerptLength)) + "\n")
 	}
-	return strings.Join(lines, "\n") + "\n\n"
+	return card.String() + "\n"
 }
 
-func describePage(page *vault.PageInfo) string {
+func pageLink(page *vault.PageInfo) string {
 	link := wikiLinks([]string{page.Name})
-	switch {
-	case page.Path == "":
+	if page.Path == "" {
 		return link + ", not started yet"
-	case page.LastNoted != "":
-		note := prose.Truncate(prose.Clean(page.LastNote), lastNoteLength)
-		return link + ", last noted " + page.LastNoted + ": " + note
 	}
 	return link
 }
 
+// continuesRecorded reports whether a page has an earlier report of a story. That one was skipped helps nobody.
+func continuesRecorded(story triage.QueuedStory) bool {
+	return story.Continues != nil && len(story.Continues.Pages) > 0
+}
+
 func continuation(earlier *triage.Continuation) string {
-	text := "continues " + earlier.Item.ID
-	switch {
-	case len(earlier.Pages) > 0:
-		return text + ", recorded in " + wikiLinks(earlier.Pages[:1])
-	case earlier.Skipped:
-		return text + ", skipped"
+	return "continues " + earlier.Item.ID + ", recorded in " + wikiLinks(earlier.Pages[:1])
+}
+
+// dissentLines gives the headlines that disagree with a story's lead, which its count of reports would hide.
+func dissentLines(story triage.QueuedStory, indent string) string {
+	var lines strings.Builder
+	for _, item := range story.Dissenters {
+		lines.WriteString(indent + "disagrees: " + item.ID + " " + headline(item, cardTitleLength) + "\n")
 	}
-	return text
+	return lines.String()
 }
 
 // storyLine is the id and the headline of a story's lead, and the number of its other reports.
-func storyLine(story triage.QueuedStory, length int) string {
+func storyLine(story triage.QueuedStory, in *storySection) string {
 	lead := story.Members[0]
 	line := lead.ID + " "
 	if skill.NeedsFeedName(lead.Title) {
 		line += prose.Escape(prose.Truncate(lead.Feed, shortNameLength)) + ": "
 	}
-	line += headline(lead, length)
+	if len(story.Dissenters) > 0 {
+		line += headline(lead, cardTitleLength) // the word that they disagree on may come late
+	} else {
+		line += headline(lead, in.titleLength)
+	}
 	if len(story.Members) > 1 {
 		line += fmt.Sprintf(" (+%d)", len(story.Members)-1)
 	}
-	return line
+	if !story.Sunk {
+		line += lineRemark(story, in.page != nil)
+	}
+	return line + "\n" + dissentLines(story, "  ")
 }
 
 // lineRemark is the one thing most worth knowing of a story that gets only a line.
-// It leaves out a page that the heading has named.
-func lineRemark(story triage.QueuedStory, namedPage string) string {
+func lineRemark(story triage.QueuedStory, headingNamesPage bool) string {
 	switch {
 	case len(story.RecordedIn) > 0:
 		return " — recorded in " + wikiLinks(story.RecordedIn[:1])
-	case story.Continues != nil:
+	case continuesRecorded(story):
 		return " — " + continuation(story.Continues)
-	case story.Page != nil && story.Page.Name != namedPage:
+	case story.Page != nil && !headingNamesPage:
 		return " — " + wikiLinks([]string{story.Page.Name})
 	case story.OtherPage != nil:
-		return " — " + wikiLinks([]string{story.OtherPage.Name})
+		return " — or " + wikiLinks([]string{story.OtherPage.Name})
 	}
 	return ""
 }

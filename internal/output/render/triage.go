@@ -26,14 +26,16 @@ type triagePage struct {
 
 // storyObject is a story in JSON.
 type storyObject struct {
-	Why       string           `json:"why"`
-	ForYou    bool             `json:"for_you"`
-	Outlets   int              `json:"outlets"`
-	Interest  string           `json:"interest,omitempty"`
-	Page      string           `json:"page,omitempty"`
-	OtherPage string           `json:"other_page,omitempty"`
-	Continues *continuedObject `json:"continues,omitempty"`
-	Items     []skill.Item     `json:"items"`
+	Why         string           `json:"why"`
+	ForYou      bool             `json:"for_you"`
+	Alert       bool             `json:"alert,omitempty"`
+	Outlets     int              `json:"outlets"`
+	Interest    string           `json:"interest,omitempty"`
+	Page        string           `json:"page,omitempty"`
+	OtherPage   string           `json:"other_page,omitempty"`
+	Continues   *continuedObject `json:"continues,omitempty"`
+	Disagreeing []string         `json:"disagreeing,omitempty"` // ids
+	Items       []skill.Item     `json:"items"`
 }
 
 type continuedObject struct {
@@ -98,8 +100,12 @@ func newStoryObject(story triage.QueuedStory) storyObject {
 	object := storyObject{
 		Why:     strings.Join(story.Why, "; "),
 		ForYou:  story.ForYou,
+		Alert:   story.Alert,
 		Outlets: story.Outlets,
 		Items:   story.Members,
+	}
+	for _, item := range story.Dissenters {
+		object.Disagreeing = append(object.Disagreeing, item.ID)
 	}
 	if story.Interest != nil {
 		object.Interest = story.Interest.Text
@@ -126,7 +132,8 @@ func shrinkTriage(triaged *triage.Result) bool {
 		return shrink(&triaged.Changes[0].Item)
 	}
 	story := &triaged.Stories[0]
-	shrunk := story.ForYou
+	shrunk := story.ForYou || len(story.Dissenters) > 0
+	story.Dissenters = nil
 	story.ForYou = false
 	story.Interest = nil
 	for i := range story.Members {
@@ -155,8 +162,11 @@ func (p Printer) drawTriage(page *triagePage, triaged *triage.Result) string {
 	for _, change := range page.Updated {
 		changes = append(changes, updateLine(change.Item))
 	}
+	sections := sortIntoSections(page.stories)
+	out.WriteString(sections.draw(sections.alerts, sections.wanted))
 	out.WriteString(section("Changed", changes))
-	out.WriteString(storySections(page.stories))
+	out.WriteString(sections.draw(sections.forYou...))
+	out.WriteString(sections.draw(sections.rest, sections.sunk))
 	for _, note := range page.Notes {
 		out.WriteString(note + "\n")
 	}

@@ -1,0 +1,138 @@
+// Package alert tells the owner at once of the stories that match an interest's query: each story once,
+// several in one message, and only a few messages an hour. What it has yet to tell is kept in the database.
+package alert
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/internal/judge/story"
+	"github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// Sender takes a message to the owner.
+type Sender interface {
+	// Fitting returns how many of a bulletin's headlines one message holds, which is at least one.
+	Fitting(digest.Bulletin) int
+	// Alert sends those.
+	Alert(context.Context, digest.Bulletin) error
+}
+
+// Feeds is what alerts need to know of the subscriptions.
+type Feeds interface {
+	IsSubscribed(feedID string) bool
+	NameOf(*state.Item) string
+	Describe(items []*state.Item, length int) ([]rank.Candidate, []string, error)
+}
+
+// Lookout looks through the new items, and sends the alerts.
+type Lookout struct {
+	Rules  []Rule
+	DB     *state.DB
+	Feeds  Feeds
+	Sender Sender
+	Now    func() time.Time
+	Warn   func(string)
+}
+
+// Look notes the matching items that were queued since it last looked. The first look only sets the starting point.
+// It must be called before a poll as well as after it, so that it knows which feeds that poll reads for the first time.
+func (l *Lookout) Look(ctx context.Context) error {
+	log, err := l.DB.AlertLog()
+	if err != nil {
+		return err
+	}
+	known, last, err := l.present()
+	if err != nil {
+		return err
+	}
+	if log.Started && last == log.Position && slices.Equal(known, log.Known) {
+		return nil
+	}
+	return l.underLock(ctx, func(log *state.AlertLog) error { return l.catchUp(ctx, log) })
+}
+
+// present returns the subscriptions that have been read, and the position of the latest news. The feeds are asked
+// for first, so that the history of one that another run is storing just now cannot pass for news.
+func (l *Lookout) present() (known []string, last int64, err error) {
+	records, err := l.DB.FeedRecords()
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, id := range slices.Sorted(maps.Keys(records)) {
+		if records[id].Revision > 0 && l.Feeds.IsSubscribed(id) {
+			known = append(known, id)
+		}
+	}
+	last, err = l.DB.LastPosition()
+	return known, last, err
+}
+
+func (l *Lookout) catchUp(ctx context.Context, log *state.AlertLog) error {
+	known, last, err := l.present()
+	if err != nil {
+		return err
+	}
+	if log.Started {
+		found, err := l.matching(log, last)
+		if err != nil {
+			return err
+		}
+		log.Waiting = append(log.Waiting, found...)
+	}
+	log.Started = true
+	log.Position = last
+	log.Known = known
+	log.Told = slices.DeleteFunc(log.Told, func(told state.Alert) bool { return l.isOld(told.Sent) })
+	return l.save(ctx, log)
+}
+
+// matching leaves out the first items of a new subscription, and what the owner saved or starred, and so has seen.
+func (l *Lookout) matching(log *state.AlertLog, last int64) ([]state.Alert, error) {
+	news, err := l.DB.NewItemsBetween(log.Position, last)
+	if err != nil {
+		return nil, err
+	}
+	var items []*state.Item
+	for _, next := range news {
+		_, isKnown := slices.BinarySearch(log.Known, next.Item.Feed)
+		if isKnown && !next.Item.Wanted && !l.isOld(next.Queued) {
+			items = append(items, next.Item)
+		}
+	}
+	topics, err := Match(l.DB, l.Rules, items)
+	var found []state.Alert
+	for i, topic := range topics {
+		if topic != "" {
+			found = append(found, state.Alert{Item: items[i].ID, Topic: topic})
+		}
+	}
+	return found, err
+}
+
+func (l *Lookout) isOld(moment time.Time) bool {
+	return l.Now().Sub(moment) > story.Memory
+}
+
+// underLock keeps two runs from sending one alert.
+func (l *Lookout) underLock(ctx context.Context, work func(*state.AlertLog) error) error {
+	unlock, err := l.DB.LockAlerts(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	log, err := l.DB.AlertLog()
+	if err != nil {
+		return err
+	}
+	return work(log)
+}
+
+// save goes on past the deadline, since the log must say what was sent.
+func (l *Lookout) save(ctx context.Context, log *state.AlertLog) error {
+	return l.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SaveAlertLog(log) })
+}

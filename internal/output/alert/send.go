@@ -1,0 +1,101 @@
+package alert
+
+import (
+	"context"
+	"errors"
+	"net/http/httptrace"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+// messagesInHour is the most that are sent in any hour. What comes meanwhile waits for the next one.
+const messagesInHour = 4
+
+// Send sends the alerts that wait, as far as the limit on messages allows. Those that fail go on waiting.
+func (l *Lookout) Send(ctx context.Context) error {
+	log, err := l.DB.AlertLog()
+	if err != nil {
+		return err
+	}
+	if log.Sending == "" && !l.isDue(log) {
+		return nil
+	}
+	return l.underLock(ctx, func(log *state.AlertLog) error {
+		if log.Sending != "" {
+			l.Warn("a run was stopped while it sent an alert, which is not sent twice: " + log.Sending)
+			log.Sending = ""
+			if err := l.save(ctx, log); err != nil {
+				return err
+			}
+		}
+		for l.isDue(log) {
+			if err := l.sendOne(ctx, log); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (l *Lookout) isDue(log *state.AlertLog) bool {
+	return len(log.Waiting) > 0 && len(l.inLastHour(log.Messages)) < messagesInHour
+}
+
+// inLastHour counts no message from the future, or a clock that was set back would silence the alerts.
+func (l *Lookout) inLastHour(messages []time.Time) []time.Time {
+	return slices.DeleteFunc(slices.Clone(messages), func(sent time.Time) bool {
+		age := l.Now().Sub(sent)
+		return age < 0 || age >= time.Hour
+	})
+}
+
+// sendOne sends one message of the untold stories, and takes them off the log's waiting alerts.
+func (l *Lookout) sendOne(ctx context.Context, log *state.AlertLog) error {
+	stories, err := l.untoldStories(log)
+	if err != nil {
+		return err
+	}
+	if len(stories) == 0 {
+		return l.save(ctx, log)
+	}
+	bulletin := digest.Bulletin{Title: "RSS alert"}
+	for _, s := range stories {
+		bulletin.Headlines = append(bulletin.Headlines, s.headline)
+	}
+
+	after := *log
+	now := l.Now().UTC()
+	after.Messages = append(l.inLastHour(log.Messages), now)
+	var titles []string
+	for _, s := range stories[:l.Sender.Fitting(bulletin)] {
+		after.MarkTold(s.alerts, now)
+		titles = append(titles, s.headline.Title)
+	}
+	during := after
+	during.Sending = prose.Some(titles, 3)
+
+	err = l.post(ctx, bulletin, &during)
+	if err == nil {
+		*log = after
+	}
+	return errors.Join(err, l.save(ctx, log))
+}
+
+// post saves a log in which the message counts as sent, at the last moment before it leaves. A webhook cannot be
+// asked what it has had, so that is as near as we can come to neither repeating nor losing it if we are killed.
+func (l *Lookout) post(ctx context.Context, bulletin digest.Bulletin, during *state.AlertLog) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	onConnection := sync.OnceFunc(func() {
+		if err := l.save(ctx, during); err != nil {
+			cancel(err)
+		}
+	})
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { onConnection() }}
+	return l.Sender.Alert(httptrace.WithClientTrace(ctx, trace), bulletin)
+}
