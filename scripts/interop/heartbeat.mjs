@@ -61,7 +61,7 @@ export function find(pattern, printed) {
 }
 
 // ferryIn returns the id of the story that a triage must put first.
-export const ferryIn = (triage) => find(new RegExp(`## For you\\n### ${headline}\\n.*id: (\\w+)`), triage);
+export const ferryIn = (triage) => find(new RegExp(`## For you.*\\n(?:now: .*\\n)?### ${headline}\\n.*id: (\\w+)`), triage);
 
 // heartbeat is the agent. It types the commands of SKILL.md just as its host showed them.
 // run(command) and write(name, content) are scripts that use that host's tools.

@@ -23,7 +23,7 @@ async function heartbeat(url) {
   await call("rss_add", { url, title: "Harbour" }, /added/);
   const feed = await call("rss_list", {}, /(\w+)\W+Harbour\W+http/);
   await call("rss_interest", { text: "ferries", page: "Ferries" }, /ferries/);
-  const id = await call("rss_triage", {}, /## For you\n.*\n.*id: (\w+)/);
+  const id = await call("rss_triage", {}, /## For you.*\n(?:now: .*\n)?.*\n.*id: (\w+)/);
   await call("rss_show", { ids: [id] }, /electric motor/);
   await call("vault_add", { page: "Ferries", ids: [id], note: "The harbour ferry is now electric." }, /Ferries/);
   await call("vault_search", { query: "electric" }, /Ferries/);
