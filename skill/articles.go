@@ -32,7 +32,8 @@ type ArticleEffort struct {
 var (
 	// An agent waits for a heartbeat, so it gets a moment only. The next one goes on where it stopped.
 	heartbeatEffort = ArticleEffort{time: 1500 * time.Millisecond, tries: 3}
-	// SchedulerEffort is greater, as nobody waits for the scheduler. It also gets the articles of sites that are too slow for a heartbeat.
+	// SchedulerEffort is greater, as nobody waits for the scheduler.
+	// It also gets the articles of sites that are too slow for a heartbeat.
 	SchedulerEffort = ArticleEffort{time: 30 * time.Second, tries: 6}
 )
 

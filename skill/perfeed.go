@@ -57,7 +57,9 @@ func (p *perFeed) newSource(subscription lists.Subscription, cursor state.Cursor
 }
 
 func (p *perFeed) isPublic(source *poll.Source) bool {
-	return slices.ContainsFunc(p.entries, func(entry perFeedEntry) bool { return entry.Public && entry.appliesTo(source) })
+	return slices.ContainsFunc(p.entries, func(entry perFeedEntry) bool {
+		return entry.Public && entry.appliesTo(source)
+	})
 }
 
 // headerOf returns nil for most feeds. A header in config.yaml beats a stored one of the same name.

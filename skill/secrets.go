@@ -18,7 +18,7 @@ func (f *Feeds) poolSecrets() secret.Pool {
 	return secret.NewPool(sets)
 }
 
-// unhidePublic puts back, in the stored items of each feed that has been marked as public since, what only looked secret.
+// unhidePublic puts back what only looked secret in the stored items of each feed that is newly marked as public.
 func (f *Feeds) unhidePublic(ctx context.Context) error {
 	if len(f.entries) == 0 {
 		return nil

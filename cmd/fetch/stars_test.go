@@ -82,7 +82,7 @@ func TestStarsTeachTheRanker(t *testing.T) {
 	w, s := oneFeed(t)
 	var stars, others []post
 	for _, place := range strings.Fields("Orkney Bergen Nantes Gdansk Porto Malmo Cork Split Riga Kiel Brest Vigo") {
-		stars = append(stars, report("Lighthouse lens restored in "+place, "Keepers of "+place+" polish the lighthouse."))
+		stars = append(stars, report("Lighthouse lens restored in "+place, "Keepers polish the lighthouse."))
 		others = append(others, report("Mortgage rates in "+place, "Banks of "+place+" raise mortgage rates."))
 	}
 	s.publish("/feed", others...)

@@ -24,7 +24,8 @@ func TestShowFullReadsATranscriptWhateverItsType(t *testing.T) {
 	holds(t, w.ok("show", "--full", id), "The show notes")
 
 	// The transcript comes later, and is no news.
-	episode.extra = transcriptTag(s.reply("/7.srt", http.StatusOK, spokenVTT, "Content-Type", "audio/mpeg"), "text/html")
+	mislabelled := s.reply("/7.srt", http.StatusOK, spokenVTT, "Content-Type", "audio/mpeg")
+	episode.extra = transcriptTag(mislabelled, "text/html")
 	s.publish("/feed", episode)
 	w.prints()
 	holds(t, w.ok("show", "--full", id), "from the transcript",

@@ -34,7 +34,8 @@ func TestASessionInTheLinksOfAPageMakesNothingNew(t *testing.T) {
 		visit := func(number int, titles ...string) string {
 			var page strings.Builder
 			for _, title := range titles {
-				fmt.Fprintf(&page, `<li><h3><a href="/news/%s`+session+`">Notice about the %[1]s</a></h3>`, title, number)
+				address := "/news/" + title + fmt.Sprintf(session, number)
+				fmt.Fprintf(&page, `<li><h3><a href=%q>Notice about the %s</a></h3>`, address, title)
 			}
 			s.page("/news", "<ul>"+page.String())
 			return w.ok("--force")
@@ -42,7 +43,8 @@ func TestASessionInTheLinksOfAPageMakesNothingNew(t *testing.T) {
 		known := []string{"pier", "ferry", "quay", "tides"}
 		lacks(t, visit(1, known...), "jsessionid")
 		holds(t, visit(2, known...), "(no new items)")
-		same(t, headings(visit(3, append([]string{"lighthouse"}, known...)...)), []string{"Notice about the lighthouse"})
+		printed := visit(3, append([]string{"lighthouse"}, known...)...)
+		same(t, headings(printed), []string{"Notice about the lighthouse"})
 	}
 }
 
@@ -58,9 +60,9 @@ func TestAddSaysThatAPageAdvertisesAFeed(t *testing.T) {
 func TestAPageThatFreshRSSScrapedIsFollowedAsOne(t *testing.T) {
 	t.Parallel()
 	s, w := newSite(t), newWorkspace(t)
+	posts := append(headlines("Report", 3, 5*day), today("The pier reopens"))
 	w.write("export.opml", `<opml xmlns:frss="https://freshrss.org/opml"><body><outline text="News" type="HTML+XPath" `+
-		`xmlUrl="`+s.page("/news", index(cardDesign, append(headlines("Report", 3, 5*day), today("The pier reopens"))...))+
-		`" frss:xPathItem="//article"/></body></opml>`)
+		`xmlUrl="`+s.page("/news", index(cardDesign, posts...))+`" frss:xPathItem="//article"/></body></opml>`)
 	w.ok("import", "export.opml")
 	equal(t, w.prints("The pier reopens").stderr, "")
 }

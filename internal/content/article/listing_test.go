@@ -105,8 +105,8 @@ func TestReadAndConsent(t *testing.T) {
 	for name, test := range map[string]struct{ page, want string }{
 		"a consent page":               {notice + notice, ""},
 		"one in German":                {"<title>Cookies</title>" + german, ""},
-		"one in Turkish":               {"<p>" + strings.Repeat("Bu sitede reklamlar için çerez (cookie) kullanılır. ", 6), ""},
-		"a dated report on cookies":    {`<time datetime="2027-01-02"></time>` + strings.Repeat(report, 4), "regulator"},
+		"one in Turkish":               {"<p>" + strings.Repeat("Bu sitede çerez (cookie) kullanılır. ", 8), ""},
+		"a dated report on cookies":    {`<time datetime="2027-01-02">` + strings.Repeat(report, 4), "regulator"},
 		"a headline on cookies":        {"<h1>Cookie fine</h1>" + strings.Repeat(report, 4), "regulator"},
 		"a dialog over nothing":        {dialog, ""},
 		"a dialog over an article":     {dialog + page(strings.Repeat(story, 3)), "ferry"},

@@ -20,7 +20,8 @@ var files = map[string]string{
 		"3\r\n00:00:03,000 --> 00:00:04,000\r\nit was 40 < 50 metres.",
 	"JSON": `{"version": "1.0.0", "segments": [{"speaker": "Host", "startTime": 0.5, "body": "The"},
 		{"speaker": "Host", "body": "pier opens at 10:30 & closes late.\n"},
-		{"speaker": "Guest 2", "startTime": "3", "body": "In 1984"}, {"speaker": 7, "body": "it was 40 < 50 metres."}]}`,
+		{"speaker": "Guest 2", "startTime": "3", "body": "In 1984"},
+		{"speaker": 7, "body": "it was 40 < 50 metres."}]}`,
 	"a JSON list": `[{"speaker": "Host", "text": " The pier opens at 10:30 & closes late."},
 		{"speaker": "Guest 2", "text": "In 1984 it was 40 < 50 metres."}]`,
 	"HTML": `<cite>Host:</cite><time>0:00</time><p>The pier opens at 10:30 &amp; closes late.</p>

@@ -109,7 +109,8 @@ func (w *itemWriter) refreshAddresses(item *feed.Item, key uint64) error {
 	if stored == nil {
 		return nil
 	}
-	if stored.Enclosure == item.Enclosure && stored.Transcript == item.Transcript && stored.SignedLink == item.SignedLink {
+	sameFiles := stored.Enclosure == item.Enclosure && stored.Transcript == item.Transcript
+	if sameFiles && stored.SignedLink == item.SignedLink {
 		return nil
 	}
 	if stored.Transcript == "" && item.Transcript != "" {

@@ -18,7 +18,8 @@ import (
 var now = time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
 
 func sourceAt(address string, cursor state.Cursor) *Source {
-	return &Source{Subscription: lists.Subscription{ID: "id", URL: address}, Cursor: cursor, Secrets: secret.In(address, false)}
+	subscription := lists.Subscription{ID: "id", URL: address}
+	return &Source{Subscription: subscription, Cursor: cursor, Secrets: secret.In(address, false)}
 }
 
 func failingFor(span, lastTried time.Duration) *state.Failure {
@@ -72,14 +73,14 @@ func TestWhenValidatorsAreSent(t *testing.T) {
 		change func(*Source)
 		want   web.Validators
 	}{
-		"read an hour ago":          {func(*Source) {}, all},
+		"just read":                 {func(*Source) {}, all},
 		"unchanged for days":        {func(s *Source) { s.Cursor.Changed = now.Add(-2 * day) }, web.Validators{Sum: 7}},
 		"its server repeats a tag":  {func(s *Source) { s.Cursor.Stuck = true }, web.Validators{Sum: 7}},
 		"the database has lost it":  {func(s *Source) { s.Cursor.Revision++ }, web.Validators{}},
 		"it has become a page":      {func(s *Source) { s.Page = true }, web.Validators{}},
 		"it has since been starred": {func(s *Source) { s.Starred = true }, web.Validators{}},
 	} {
-		source := sourceAt("https://a.example", state.Cursor{Validators: all, Revision: 3, Changed: now.Add(-time.Hour)})
+		source := sourceAt("https://a.example", state.Cursor{Validators: all, Revision: 3, Changed: now})
 		test.change(source)
 		round := Round{Now: now, Stored: map[string]state.FeedRecord{"id": {Revision: 3}}}
 		if got, _ := round.validators(source); got != test.want {

@@ -53,7 +53,7 @@ func TestNumericDatesAreReadInTheOrderThatFitsAll(t *testing.T) {
 	} {
 		var page strings.Builder
 		for i, date := range strings.Fields(dates) {
-			fmt.Fprintf(&page, `<li><span>%s</span><h3><a href="/n/%d">Notice about the harbour %[2]d</a></h3>`, date, i)
+			fmt.Fprintf(&page, `<li><span>%s</span><h3><a href="/n/%d">Harbour notice %[2]d</a></h3>`, date, i)
 		}
 		result, err := Parse([]byte("<ul>"+page.String()), "", address, "")
 		if err != nil {
