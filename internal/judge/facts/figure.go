@@ -176,5 +176,5 @@ func endsInName(passage string) bool {
 		return false
 	}
 	word := text.Fold(match[1])
-	return len(word) == 1 || !(text.IsStopWord(word) || IsCalendarWord(word))
+	return len(word) == 1 || (!text.IsStopWord(word) && !IsCalendarWord(word))
 }

@@ -15,11 +15,11 @@ var isQualifier = wordSet(`alpha beta rc preview anti fake false denies denied h
 func IsFactWord(word string) bool {
 	if text.IsCJK(firstRune(word)) {
 		const directions = "上下涨漲跌升降胜勝败敗な"
-		return isNegation(word) || strings.Contains(cjkNumerals+directions, word)
+		return isNegation(word) || strings.ContainsAny(word, cjkNumerals+directions)
 	}
 	_, isNumberWord := numberWords()[word]
 	_, isNegated := withoutNegativePrefix(word)
-	isLetter := len(word) == 1 && !strings.Contains("aism", word)
+	isLetter := len(word) == 1 && !strings.ContainsAny(word, "aism") // but "a", "I", "it's" and "I'm"
 	return text.HasDigit(word) || isNumberWord || factorOf(word) > 1 || romanValue(word) > 1 || isLetter ||
 		isNegated || isNegation(word) || isQualifier(word) || IsCalendarWord(word)
 }

@@ -85,7 +85,7 @@ func isNoSlip(word string) bool {
 		poles   = "已前后後高低多少生死上下左右东東西南北内外大小閉正异異男女早晚新旧春夏秋冬"
 	)
 	_, hasOpposite := listedStances()[word]
-	return !text.IsCJK(firstRune(word)) || hasOpposite || isNegation(word) || strings.Contains(figures+poles, word)
+	return !text.IsCJK(firstRune(word)) || hasOpposite || isNegation(word) || strings.ContainsAny(word, figures+poles)
 }
 
 // isSmallWord is true of the words that are most often left out or mistaken for each other.

@@ -49,7 +49,13 @@ func missingFigures(note string, sources []Source) []Miss {
 // isRecalledFrom reports whether an earlier text has the figure, and the note does not pass it off as today's.
 // It does that if a cited text now has another figure for the same thing, which the note leaves out.
 func (f figure) isRecalledFrom(earlier, known, claims []figure) bool {
-	if !slices.ContainsFunc(earlier, f.isBorneOutBy) {
+	// A long page has most small numbers somewhere, so the earlier figure must be of something that the note names.
+	isRecalled := func(other figure) bool {
+		isSmall := f.Version == "" && len(f.Values) > 0 && f.Values[0] < 100
+		isNamed := f.isRelatedTo(other) || slices.ContainsFunc(claims, other.countsSameThing)
+		return f.isBorneOutBy(other) && (isNamed || !isSmall)
+	}
+	if !slices.ContainsFunc(earlier, isRecalled) {
 		return false
 	}
 	return !slices.ContainsFunc(known, func(other figure) bool {

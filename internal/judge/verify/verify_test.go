@@ -158,18 +158,28 @@ func TestNoNameIsGuessedWhereCapitalsTellNothing(t *testing.T) {
 func TestCreditsAndEarlierTexts(t *testing.T) {
 	sources := []Source{
 		{ID: "a", Text: "The plan costs $600 billion and needs 4 servers.", Credits: "Records Found 1000 thegazette.test"},
-		{ID: "the page", Text: "Ann Rowe asked for $568 billion. It needs 40 servers.", IsEarlier: true},
+		{ID: "the page", Text: "Ann Rowe asked for $568 billion. It needs 40 servers in 7 towns.", IsEarlier: true},
 	}
 	for note, isVerified := range map[string]bool{
 		"It costs $600 billion, up from $568 billion.": true,
 		"It needs 4 servers, not 40.":                  true,
 		"The Gazette has the plan of Ann Rowe.":        true,
 		"It needs 40 servers.":                         false,
+		"It has 7 faults.":                             false,
 		"It has 1000 red lines.":                       false,
 	} {
 		if misses := Check(note, sources); (len(misses) == 0) != isVerified {
 			t.Errorf("%q: got %+v", note, misses)
 		}
+	}
+}
+
+func TestALongPageStillBearsOutWhatItHas(t *testing.T) {
+	page := strings.Repeat("The talks went on for 3 days.\n", 4000) + "Ann Rowe asked for $568 billion.\n"
+	sources := []Source{{ID: "a", Text: "The plan costs $600 billion."}, {Text: page, IsEarlier: true}}
+	misses := Check("It is $600 billion, where Ann Rowe wanted $568 billion and not $570 billion.", sources)
+	if len(misses) != 1 || misses[0].Claim != "$570 billion" {
+		t.Errorf("got %+v", misses)
 	}
 }
 
