@@ -10,7 +10,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 )
 
-// sourceName is a name that a cited text has and the note lacks, in whole or in part. The note may have put another in its place.
+// sourceName is a name that a cited text has and the note lacks, in whole or in part.
+// The note may have put another in its place.
 type sourceName struct {
 	facts.Name
 	source           string
