@@ -113,10 +113,12 @@ func (n feedName) covers(source *poll.Source) bool {
 
 // NameOf is the name that an item's feed has now or, failing that, had when the item arrived.
 func (f *Feeds) NameOf(item *state.Item) string {
-	if source := f.Source(item.Feed); source != nil {
-		return source.Heading()
+	source := f.Source(item.Feed)
+	// A backfill stores items without saving their feed's title.
+	if source == nil || (source.GivenName() == "" && item.FeedName != "") {
+		return item.FeedName
 	}
-	return item.FeedName
+	return source.Heading()
 }
 
 // Order returns a function that compares feed ids as feeds.txt lists them, with those no longer in it last.

@@ -39,8 +39,11 @@ func TestOnlyOpenConversationsOfAPersonAreLive(t *testing.T) {
 			"host.describe": `{"ok":true,"value":{"attachedSessions":` + open + `}}`,
 		}, nil)
 		ids, err := Conversations(t.Context(), &http.Client{}, url+"/")
-		if err != nil || strings.Join(ids, " ") != want {
-			t.Errorf("%s open: got %q, %v, want %q", open, ids, err, want)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.Join(ids, " ") != want {
+			t.Errorf("%s open: got %q, want %q", open, ids, want)
 		}
 	}
 }
@@ -50,8 +53,11 @@ func TestNotifyQueuesTheFixedNotice(t *testing.T) {
 	url := serveDSH(t, map[string]string{"session.prompt": `{"ok":true,"value":{"accepted":true}}`}, &payload)
 	err := Notify(t.Context(), &http.Client{}, url, "s1", DigestNotice)
 	want := `{"content":[{"text":"` + string(DigestNotice) + `","type":"text"}],"mode":"queue","sessionId":"s1"}`
-	if err != nil || string(payload) != want {
-		t.Errorf("sent %s, error %v", payload, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if string(payload) != want {
+		t.Errorf("sent %s", payload)
 	}
 }
 

@@ -155,8 +155,13 @@ func (d *Digest) footer(words *labels) string {
 }
 
 // headline gives a post with no title, as on Mastodon, its opening words.
+// One whose title is only those words, cut short, gets the whole sentence.
 func (s *ShownStory) headline(words *labels) string {
-	return cmp.Or(prose.Truncate(s.Title, maxTitleChars), prose.Truncate(s.Sentence, openingChars), words.untitled)
+	title := s.Title
+	if opening, isCut := strings.CutSuffix(title, "…"); isCut && strings.HasPrefix(s.Sentence, opening) {
+		title = s.Sentence
+	}
+	return cmp.Or(prose.Truncate(title, maxTitleChars), prose.Truncate(s.Sentence, openingChars), words.untitled)
 }
 
 func (s *ShownStory) byline(words *labels) string {

@@ -21,7 +21,7 @@ func sample() *Digest {
 			Published: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC), Section: ForYou, Interest: "boats",
 			AlsoIn: []SourceLink{{"B", "https://b.test/"}}, Pages: []string{"Ferry"},
 		}, {
-			Title: "Bridge opens", SourceLink: SourceLink{"Post", "https://a.test/2"}, Section: WidelyTold,
+			Title: "Bridge opens", SourceLink: SourceLink{"Post", "https://a.test/2?utm_source=rss"}, Section: WidelyTold,
 			AlsoIn: []SourceLink{{"B", "https://b.test/"}, {"C", "https://c.test/"}, {"D", ""}},
 		}, {
 			SourceLink: SourceLink{"Toots", "https://a.test/3"}, Sentence: "Fog today.", Section: Other,
@@ -80,6 +80,13 @@ Summaries: extractive. Feeds that failed: Quay (HTTP 404).
 		t.Error(got)
 	}
 	if got := sample().Markdown("zh"); strings.Contains(got, "%!") || !strings.Contains(got, "共 5 条，来自 4 个来源。") {
+		t.Error(got)
+	}
+}
+
+func TestAHeadlineThatIsTheOpeningIsShownOnce(t *testing.T) {
+	d := Digest{Stories: []ShownStory{{Title: "The fog has…", Sentence: "The fog has lifted."}}}
+	if got := d.Markdown("en"); strings.Count(got, "fog") != 1 || !strings.Contains(got, "1. The fog has lifted.") {
 		t.Error(got)
 	}
 }
@@ -148,6 +155,9 @@ func TestTheOverviewHasOnlyWhatIsOutOfSight(t *testing.T) {
 		"little room":    {Digest{Stories: long}, 60, onLock},
 		"told by a note": {Digest{Stories: long, Pages: noted}, 800, onBridge},
 		"all in sight":   {Digest{Stories: []ShownStory{boat, lock, bridge, bridge, other, other, skipped}}, 800, ""},
+		"another is told more widely": {
+			Digest{Stories: append([]ShownStory{{Section: ForYou, Outlets: 12}}, long...)}, 800, onLock,
+		},
 		"a short digest": {Digest{Stories: long[:6]}, 800, ""},
 	} {
 		if got := test.digest.Overview(test.maxChars, "en"); got != test.want {

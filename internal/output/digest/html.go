@@ -6,6 +6,7 @@ import (
 	"html"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 )
@@ -111,7 +112,7 @@ func escape(text string) string { return html.EscapeString(prose.Clean(text)) }
 
 // htmlLink returns only the label when the URL is not http(s).
 func htmlLink(label, url string) string {
-	target := prose.URL(url)
+	target := prose.URL(link.WithoutTracking(url))
 	if target == "" {
 		return escape(label)
 	}

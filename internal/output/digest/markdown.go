@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
@@ -92,7 +93,7 @@ func markdownLink(label, url string) string {
 	if disguises(label, url) {
 		return nameAndURL(label, url)
 	}
-	return prose.Link(label, url)
+	return prose.Link(label, link.WithoutTracking(url))
 }
 
 // markdownText also escapes the addresses in a text, so that only the digest's own sources are links.
@@ -101,7 +102,7 @@ func markdownText(text string) string {
 }
 
 func nameAndURL(name, url string) string {
-	target := prose.URL(url)
+	target := prose.URL(link.WithoutTracking(url))
 	if target == "" {
 		return markdownText(name)
 	}

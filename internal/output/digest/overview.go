@@ -29,21 +29,26 @@ func (d *Digest) Overview(maxChars int, lang string) string {
 	}
 	words := labelsFor(lang)
 	var points []string
-	told := map[string]bool{} // by interest, and "" for what is widely told
-	for i := range d.Stories {
-		story := &d.Stories[i]
-		leadsInterest := story.Section == ForYou && story.Interest != "" && len(points) < maxInterestPoints
-		if told[story.Interest] || (!leadsInterest && story.Section != WidelyTold) {
+	isTold := map[string]bool{} // by interest
+	isOutOfSight := func(i int) bool { return i >= inSight && !d.hasNoteOn(&d.Stories[i]) }
+	mostTold := 0
+	for i, story := range d.Stories {
+		if story.Section != ForYou && story.Section != WidelyTold {
+			break
+		}
+		if story.Outlets > d.Stories[mostTold].Outlets {
+			mostTold = i
+		}
+		if story.Interest == "" || isTold[story.Interest] {
 			continue
 		}
-		told[story.Interest] = true
-		switch {
-		case i < inSight || d.hasNoteOn(story):
-		case leadsInterest:
+		isTold[story.Interest] = true
+		if isOutOfSight(i) && len(points) < maxInterestPoints {
 			points = append(points, fmt.Sprintf(words.onInterest, story.Interest, story.gist()))
-		default:
-			points = append(points, fmt.Sprintf(words.fromOutlets, story.Outlets, story.gist()))
 		}
+	}
+	if story := d.Stories[mostTold]; story.Section == WidelyTold && isOutOfSight(mostTold) {
+		points = append(points, fmt.Sprintf(words.fromOutlets, story.Outlets, story.gist()))
 	}
 
 	for len(points) > 1 && utf8.RuneCountInString(strings.Join(points, "\n")) > maxChars {
