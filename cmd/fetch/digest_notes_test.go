@@ -86,3 +86,15 @@ func TestASecondDigestSaysThatNewerItemsWait(t *testing.T) {
 	sameSet(t, numbered(tomorrow), []string{"Second", "Third"})
 	lacks(t, tomorrow, "wait")
 }
+
+func TestALongNoteStillSaysThatItIsUnverified(t *testing.T) {
+	w, _ := oneFeed(t, fresh("Anchor"))
+	w.ok("vault", "add", "Moorings", w.idOfTitle("Anchor"), "--note", "It weighs 77 kg."+strings.Repeat(" It holds.", 60))
+	holds(t, w.ok("digest"), "It weighs 77 kg.", "… (unverified: 77")
+}
+
+func TestAReviewNamesAFeedThatWasNeverPolledByItsTitle(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, newSite(t).publish("/feed", fresh("Anchor")))
+	holds(t, w.ok("digest", "--since", "7d"), "— Test feed, 20")
+}

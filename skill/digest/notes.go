@@ -3,9 +3,10 @@ package digest
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/model/summary"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -90,24 +91,38 @@ func (p period) gainOf(page vault.PageNotes, change vault.PageChange) document.N
 	}
 	wasRecorded := map[string]bool{}
 	for _, note := range change.Notes {
-		wasRecorded[note.ID] = note.ID != ""
+		// What was added under another heading than the Timeline has no id, and only the log knows it.
+		if note.ID == "" {
+			gain.Notes = append(gain.Notes, pageNote(note))
+			continue
+		}
+		wasRecorded[note.ID] = true
 	}
 	for _, note := range page.Notes {
 		isInPeriod := wasRecorded[note.ID] || p.hasDay(note.Date)
-		if !isInPeriod || note.Status != "" {
-			continue
+		if isInPeriod && note.Status == "" {
+			gain.Notes = append(gain.Notes, pageNote(note))
 		}
-		shown := document.PageNote{ID: note.ID, Date: note.Date, Text: shortened(note.Text), Sources: []document.SourceLink{}}
-		for _, citation := range note.Citations[:min(len(note.Citations), maxCitations)] {
-			shown.Sources = append(shown.Sources, document.SourceLink{Feed: citation.Label, Link: citation.URL})
-		}
-		gain.Notes = append(gain.Notes, shown)
 	}
 	return gain
 }
 
+func pageNote(note vault.Note) document.PageNote {
+	shown := document.PageNote{ID: note.ID, Date: note.Date, Text: shortened(note.Text), Sources: []document.SourceLink{}}
+	for _, citation := range note.Citations[:min(len(note.Citations), maxCitations)] {
+		shown.Sources = append(shown.Sources, document.SourceLink{Feed: citation.Label, Link: citation.URL})
+	}
+	return shown
+}
+
+// shortened keeps a remark in brackets at the end, since that is where a note says that it is unverified.
 func shortened(markdown string) string {
-	return summary.CutAtSentence(vault.PlainText(markdown), maxNoteChars)
+	text := vault.PlainText(markdown)
+	remark := strings.LastIndex(text, " (")
+	if remark < 0 || !strings.HasSuffix(text, ")") {
+		return prose.Truncate(text, maxNoteChars)
+	}
+	return prose.Truncate(text[:remark], maxNoteChars) + " " + prose.Truncate(text[remark+1:], maxNoteChars)
 }
 
 func newestDay(page document.NotedPage) string {
