@@ -9,11 +9,12 @@ import (
 )
 
 // The ranker learns from a bounded history, so that its cost does not grow with the archive.
+// Each kept item teaches much, while a few hundred skipped ones teach as much as thousands.
 const (
-	maxHandled = 1500 // the latest items that the agent was given
-	maxKept    = 400  // the latest that a page cites, and as many that the owner saved or starred
+	maxHandled = 500 // the latest items that the agent was given
+	maxKept    = 400 // the latest that a page cites, and as many that the owner saved or starred
 	// searchedForCitations is among how many of the latest items we look for those that were cited by hand.
-	searchedForCitations = 5000
+	searchedForCitations = 2000
 	// enoughTexts is how many items it takes to show which words go together.
 	enoughTexts = 1500
 )
@@ -25,6 +26,7 @@ type history struct {
 	stories map[int64]string // by item number
 	// unmarked are cited, but the archive does not know yet.
 	unmarked []*state.Item
+	isFull   bool // there are as many handled items as are read
 	// outcomes is by item number. It also has the items that are cited while they are being ranked.
 	outcomes map[int64]rank.Outcome
 }
@@ -43,7 +45,7 @@ func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages
 	if err != nil {
 		return nil, err
 	}
-	h := &history{unmarked: unmarked, outcomes: map[int64]rank.Outcome{}}
+	h := &history{unmarked: unmarked, isFull: len(handled) == maxHandled, outcomes: map[int64]rank.Outcome{}}
 	var judged []*state.Item
 	for _, news := range handled {
 		judged = append(judged, news.Item)
@@ -91,8 +93,9 @@ func otherThan(known, items []*state.Item) []*state.Item {
 
 // readUnseen makes up for a short history with the feeds' older items, which were archived and never queued.
 // On the first day they are all that can show which words go together.
-func (r *Ranker) readUnseen(known []*state.Item) ([]rank.Candidate, error) {
-	if len(known) >= enoughTexts {
+func (r *Ranker) readUnseen(ranked []*state.Item, history *history) ([]rank.Candidate, error) {
+	known := slices.Concat(ranked, history.items)
+	if len(known) >= enoughTexts || history.isFull {
 		return nil, nil
 	}
 	items, err := r.db.LatestBacklog(enoughTexts - len(known))

@@ -91,7 +91,7 @@ func (r *Ranker) Rank(items []*state.Item) (*Ranking, error) {
 		Choices:   ranking.history.choices,
 		Pages:     ranking.pages.ForRanking(),
 	}
-	owner.Unseen, err = r.readUnseen(slices.Concat(items, ranking.history.items))
+	owner.Unseen, err = r.readUnseen(items, ranking.history)
 	if err != nil {
 		return nil, err
 	}
