@@ -11,8 +11,9 @@ import (
 // The earlier ones show which words are rare, and which go together. It is safe for concurrent use.
 type collection struct {
 	corpus   *tfidf.Corpus
-	ranked   int       // how many of the texts are ranked
-	holders  [][]int32 // for each term, the ranked texts that have it, in their order
+	ranked   int             // how many of the texts are ranked
+	holders  [][]int32       // for each term, the ranked texts that have it, in their order
+	leadRows []func() string // of each ranked text; see inRows
 	likeness func() *likeness
 }
 
@@ -23,6 +24,9 @@ func newCollection(texts []tfidf.Text, ranked int) *collection {
 		for _, weight := range vector {
 			c.holders[weight.Term] = append(c.holders[weight.Term], int32(item))
 		}
+	}
+	for _, t := range texts[:ranked] {
+		c.leadRows = append(c.leadRows, sync.OnceValue(func() string { return inRows(t.Lead) }))
 	}
 	c.likeness = sync.OnceValue(func() *likeness { return newLikeness(c.corpus) })
 	return c
@@ -36,13 +40,18 @@ func (c *collection) holdersOf(term tfidf.Term) []int32 {
 	return c.holders[term]
 }
 
-// termsOf returns the terms of a passage from one of the texts.
-func (c *collection) termsOf(passage string) []tfidf.Term {
-	var terms []tfidf.Term
-	for _, word := range text.Words(passage) {
+// passage is a part of one of the texts.
+type passage struct {
+	written string
+	terms   []tfidf.Term
+}
+
+func (c *collection) newPassage(written string) passage {
+	p := passage{written: written}
+	for _, word := range text.Words(written) {
 		if isContent(word) {
-			terms = append(terms, c.corpus.Term(word))
+			p.terms = append(p.terms, c.corpus.Term(word))
 		}
 	}
-	return terms
+	return p
 }

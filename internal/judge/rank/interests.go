@@ -129,9 +129,9 @@ var setting = sync.OnceValue(func() *regexp.Regexp {
 // isSubjectOf reports whether an item is about some topics, and does not only touch on them. A story that is sunk
 // by mistake goes unread, so they must be in its headline, its first category, or more than one of its sentences.
 func (c *collection) isSubjectOf(item Candidate, topics []*topic) bool {
-	isIn := func(passage string) bool {
-		passage = setting().ReplaceAllString(passage, "")
-		return slices.ContainsFunc(topics, func(t *topic) bool { return c.countIn(passage, t) >= t.needed })
+	isIn := func(written string) bool {
+		p := c.newPassage(setting().ReplaceAllString(written, ""))
+		return slices.ContainsFunc(topics, func(t *topic) bool { return t.countIn(p) >= t.needed })
 	}
 	sentences := 0
 	for sentence := range strings.SplitSeq(strings.ReplaceAll(item.Lead, "。", ". "), ". ") {

@@ -20,6 +20,10 @@ type sharedWords struct {
 	collection *collection
 	members    []int
 	counts     map[tfidf.Term]int // of the members that have each term; made when first needed
+
+	// One member is asked about many topics in a row, so its clauses are kept.
+	lastRead int
+	clauses  []passage
 }
 
 func (c *collection) newSharedWords(members []int) *sharedWords {
@@ -31,25 +35,43 @@ func (s *sharedWords) isAside(member int, t *topic) bool {
 	if len(s.members) == 1 {
 		return false
 	}
-	written := s.collection.corpus.Texts[member]
-	clauses := clauseBreak().Split(written.Title+". "+written.Lead, -1)
-	naming := slices.DeleteFunc(clauses, func(clause string) bool { return s.collection.countIn(clause, t) == 0 })
-	isOnTheStory := func(clause string) bool { return s.sharesTerm(member, s.collection.termsOf(clause)) }
-	return len(naming) > 0 && !slices.ContainsFunc(naming, isOnTheStory)
+	if member != s.lastRead || s.clauses == nil {
+		written := s.collection.corpus.Texts[member]
+		s.lastRead = member
+		s.clauses = s.clausesOf(written.Title + ". " + written.Lead)
+	}
+	isNamed := false
+	for _, clause := range s.clauses {
+		if t.countIn(clause) == 0 {
+			continue
+		}
+		if s.sharesTerm(member, clause.terms) {
+			return false
+		}
+		isNamed = true
+	}
+	return isNamed
 }
 
 // isHeadlineOfStory reports whether most of a report's headline is in clauses that tell of this story.
 func (s *sharedWords) isHeadlineOfStory(report int) bool {
 	balance := 0
-	for _, clause := range clauseBreak().Split(s.collection.corpus.Texts[report].Title, -1) {
-		terms := s.collection.termsOf(clause)
-		if s.sharesTerm(report, terms) {
-			balance += len(terms)
+	for _, clause := range s.clausesOf(s.collection.corpus.Texts[report].Title) {
+		if s.sharesTerm(report, clause.terms) {
+			balance += len(clause.terms)
 		} else {
-			balance -= len(terms)
+			balance -= len(clause.terms)
 		}
 	}
 	return balance > 0
+}
+
+func (s *sharedWords) clausesOf(written string) []passage {
+	var clauses []passage
+	for _, clause := range clauseBreak().Split(written, -1) {
+		clauses = append(clauses, s.collection.newPassage(clause))
+	}
+	return clauses
 }
 
 // sharesTerm reports whether one of these terms of a report is in at least a third of the story's other reports.

@@ -134,26 +134,17 @@ func (c *collection) holds(item int, t *topic) bool {
 	if inTitle > 0 || len(t.words) == 1 {
 		return true
 	}
-	if found < len(t.words) {
-		return false
-	}
-	for sentence := range strings.SplitSeq(c.corpus.Texts[item].Lead, ". ") {
-		if strings.Contains(inRow(sentence), inRow(t.name)) {
-			return true
-		}
-	}
-	return false
+	return found == len(t.words) && strings.Contains(c.leadRows[item](), inRow(t.name))
 }
 
-// countIn returns how many of a topic's words a passage has.
-func (c *collection) countIn(passage string, t *topic) int {
+// countIn returns how many of the topic's words a passage has.
+func (t *topic) countIn(p passage) int {
 	if t.hasNoTerm() {
-		return min(1, text.CountWord(passage, t.words[0].written))
+		return min(1, text.CountWord(p.written, t.words[0].written))
 	}
-	terms := c.termsOf(passage)
 	count := 0
 	for _, word := range t.words {
-		if word.term != tfidf.Unknown && slices.Contains(terms, word.term) {
+		if word.term != tfidf.Unknown && slices.Contains(p.terms, word.term) {
 			count++
 		}
 	}
@@ -163,4 +154,13 @@ func (c *collection) countIn(passage string, t *topic) int {
 // inRow spells the terms of a phrase so that it can be looked for in any of its words' forms.
 func inRow(phrase string) string {
 	return " " + strings.Join(text.Terms(phrase), " ") + " "
+}
+
+// inRows returns the inRow of each sentence of a lead.
+func inRows(lead string) string {
+	var rows strings.Builder
+	for sentence := range strings.SplitSeq(lead, ". ") {
+		rows.WriteString(inRow(sentence))
+	}
+	return rows.String()
 }

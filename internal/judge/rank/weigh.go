@@ -64,7 +64,8 @@ func (e *evidence) isWantedForAnotherPart(member int, shared *sharedWords) bool 
 	if len(matches) == 0 || slices.ContainsFunc(matches, isOnTheStory) {
 		return false
 	}
-	return e.collection.countIn(e.items[member].Title, matches[0].topic) > 0 || !shared.isHeadlineOfStory(member)
+	headline := e.collection.newPassage(e.items[member].Title)
+	return matches[0].topic.countIn(headline) > 0 || !shared.isHeadlineOfStory(member)
 }
 
 func (e *evidence) weigh(group story.Story) Placing {

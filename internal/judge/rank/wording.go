@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,13 +11,14 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
+// newsWords are for news itself, and so fit any topic: "AI news", "the latest on Mars".
+var newsWords = []string{"news", "updates", "latest", "stories", "articles", "posts", "coverage"}
+
 // An interest may be a list or a sentence. It is read by its punctuation and the small words that hold it together.
 type wordingPatterns struct {
 	exception, sentenceEnd, clause, list *regexp.Regexp
-	// news matches the words for news itself, which fit any topic: "AI news", "the latest on Mars".
-	news *regexp.Regexp
 	// Chinese and Japanese put no spaces around the words that open, list and join topics.
-	cjkOwner, cjkList, cjkOf *regexp.Regexp
+	cjkOwner, cjkNews, cjkList, cjkOf *regexp.Regexp
 }
 
 var wording = sync.OnceValue(func() wordingPatterns {
@@ -26,8 +28,8 @@ var wording = sync.OnceValue(func() wordingPatterns {
 		sentenceEnd: regexp.MustCompile(`(\p{Ll}{3})[.!?](?: |$)`),
 		clause:      regexp.MustCompile(`[:;()：；。]| [-–—] `),
 		list:        regexp.MustCompile(`[,，、]| (?:and|or|&|/|such as|including|especially) `),
-		news:        regexp.MustCompile(`(?i)\b(?:news|updates|latest|stories)\b|[的の]?(?:新闻|新聞|ニュース)`),
 		cjkOwner:    regexp.MustCompile(`^我[们們]?(?:[对對](.+?)很?感[兴興]趣$|想?..(.+))`),
+		cjkNews:     regexp.MustCompile(`(.)[的の]?(?:新闻|新聞|ニュース)$`),
 		cjkList:     regexp.MustCompile(noun + `(?:以及|[和与與及或とや])` + noun),
 		cjkOf:       regexp.MustCompile(noun + `[的の]` + noun),
 	}
@@ -39,6 +41,7 @@ func topicsOf(interest string) []string {
 	interest = wording().exception.ReplaceAllString(interest, ";")
 	interest = wording().sentenceEnd.ReplaceAllString(interest, "$1;")
 	interest = wording().cjkOwner.ReplaceAllString(interest, "$1$2")
+	interest = wording().cjkNews.ReplaceAllString(interest, "$1")
 	interest = wording().cjkList.ReplaceAllString(interest, "$1,$2")
 	interest = wording().cjkOf.ReplaceAllString(interest, "$1 $2")
 	var topics []string
@@ -63,54 +66,62 @@ func topicsOf(interest string) []string {
 	return topics
 }
 
-// objectOf returns what a phrase is about: what follows "about" or, in a sentence about the owner, what follows
-// its verbs. A verb stands after "I" and after "to", as in "I want to follow tennis", so we need no list of them.
+// objectOf drops the words that only lead up to a topic. It goes by their places, and so needs no list of them.
 func objectOf(phrase string) string {
 	fields := strings.Fields(phrase)
-	start := 0
-	isVerbNext := false
-	for i, field := range fields {
-		word, _, _ := strings.Cut(text.Fold(field), "'")
-		isPersonal := start > 0
-		switch {
-		case word == "about" || (word == "me" && !isAcronym(field) && i == 1):
-			start = i + 1
-			isVerbNext = false
-		case i == 0 && (word == "i" || word == "we") && len(fields) > 2:
-			start = 1
-			isVerbNext = true
-		case !isPersonal:
-		case i == start && word == "it":
-			return "" // it points back to a topic that was named before
-		case i == start && word == "to":
-			start++
-			isVerbNext = true
-		case i == start && isSmallWord(field):
-			start++
-		case i == start && (isVerbNext || isLeadIn(fields[i:])):
-			start++
-			isVerbNext = isVerbNext && strings.HasSuffix(word, "ly")
-		}
+	if len(fields) < 3 {
+		return phrase
 	}
-	return strings.Join(fields[start:], " ")
+	pronoun, _, _ := strings.Cut(text.Fold(fields[0]), "'")
+	object := fields
+	switch {
+	case slices.Contains(fields, "about"):
+		object = fields[slices.Index(fields, "about")+1:]
+	case pronoun == "i" || pronoun == "we":
+		object = afterVerbs(fields[1:])
+	case fields[1] == "me":
+		object = fields[2:]
+	}
+	// "Interested in Mars", "keep me posted on Mars"
+	if len(object) > 2 && strings.HasSuffix(object[0], "ed") && isSmallWord(object[1]) {
+		object = object[2:]
+	}
+	if len(object) == len(fields) {
+		return phrase
+	}
+	if len(object) > 0 && object[0] == "it" {
+		return "" // it points back to a topic that was named before
+	}
+	return strings.Join(fromFirstContent(object), " ")
 }
 
-// isLeadIn reports whether the first of these words only leads to the topic, as in "keep me posted on Mars".
-func isLeadIn(fields []string) bool {
-	return len(fields) > 2 && !hasCapital(fields[0]) && fields[1] == "on"
+// afterVerbs is given what follows "I" or "we". A verb comes first, and another after each "to".
+func afterVerbs(fields []string) []string {
+	verb := slices.IndexFunc(fields, func(field string) bool {
+		return !isSmallWord(field) && !strings.HasSuffix(field, "ly")
+	})
+	rest := fields[verb+1:]
+	for len(rest) > 2 && rest[0] == "to" {
+		rest = rest[2:]
+	}
+	return rest
 }
 
 // withoutNews keeps a phrase that has no other topic.
 func withoutNews(phrase string) string {
-	rest := wording().news.ReplaceAllString(phrase, "")
-	fields := strings.Fields(rest)
+	isNews := func(field string) bool { return slices.Contains(newsWords, strings.ToLower(field)) }
+	fields := strings.Fields(phrase)
+	if !slices.ContainsFunc(fields, isNews) {
+		return phrase
+	}
+	return cmp.Or(strings.Join(fromFirstContent(slices.DeleteFunc(fields, isNews)), " "), phrase)
+}
+
+func fromFirstContent(fields []string) []string {
 	for len(fields) > 0 && isSmallWord(fields[0]) {
 		fields = fields[1:]
 	}
-	if rest == phrase || len(fields) == 0 {
-		return phrase
-	}
-	return strings.Join(fields, " ")
+	return fields
 }
 
 // withoutOpeningCapital lowers the first word of "Climate change and pollution", so that it is

@@ -17,6 +17,8 @@ func TestAnInterestIsReadAsItsTopics(t *testing.T) {
 		"Keep me posted on Mars":                         "Mars",
 		"Tell me the latest on religion":                 "religion",
 		"anything about the WHO":                         "WHO",
+		"Interested in tennis":                           "tennis",
+		"I follow IT jobs":                               "IT jobs",
 		"news on Mars":                                   "Mars",
 		"news":                                           "news",
 		"World War I veterans":                           "World War I veterans",

@@ -92,7 +92,7 @@ func dissentLines(story triage.QueuedStory, indent string) string {
 func storyLine(story triage.QueuedStory, in *storySection) string {
 	lead := story.Members[0]
 	line := lead.ID + " "
-	if skill.NeedsFeedName(lead.Title) {
+	if skill.NeedsFeedName(lead.Title) && !strings.Contains(lead.Title, lead.Feed) {
 		line += prose.Escape(prose.Truncate(lead.Feed, shortNameLength)) + ": "
 	}
 	if len(story.Dissenters) > 0 {
