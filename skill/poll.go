@@ -149,6 +149,10 @@ func (p *Poller) ArchiveWindow(
 		network, cancel := NetworkTime(ctx)
 		defer cancel()
 		round := p.newRound(p.feeds.Pollable(selection), request.Force)
+		round.Stored, err = p.db.FeedsHolding(*window)
+		if err != nil {
+			return nil, err
+		}
 		intake := p.newIntake(round.Now)
 		outcomes, err = round.Run(network, func(documents []poll.Document) error {
 			return intake.Backfill(ctx, documents, *window)

@@ -35,6 +35,9 @@ func NewSummarizeRequest() SummarizeRequest {
 	return SummarizeRequest{Length: "medium", MaxItems: 10, Timeout: config.Seconds(30 * time.Second)}
 }
 
+// mostSummarized is the limit of MaxItems.
+const mostSummarized = 100
+
 // sentencesIn returns 0 for a length that is none.
 func sentencesIn(length string) int {
 	return map[string]int{"short": 1, "medium": 3, "long": 6}[length]
@@ -55,6 +58,7 @@ type Summary struct {
 	FeedPlace int `json:"-"`
 	Turn      int `json:"-"` // its place in its feed, the newest first
 	article   summary.Article
+	archived  *state.Item // if it is from the archive, which has its text
 }
 
 // Summarize returns a summary of each of the newest items of some feeds. It changes no state.
@@ -62,24 +66,20 @@ func (s *Skill) Summarize(ctx context.Context, request SummarizeRequest) ([]*Sum
 	if sentencesIn(request.Length) == 0 {
 		return nil, Usagef("the length must be short, medium or long, not %q", request.Length)
 	}
-	round, err := s.roundToSummarize(ctx, request.URLs)
-	if err != nil {
-		return nil, err
-	}
 	ctx, cancel := WithDeadline(ctx, request.Deadline)
 	defer cancel()
 	ctx, cancel = NetworkTime(ctx)
 	defer cancel()
 	request.Timeout = min(max(request.Timeout, config.Seconds(time.Second)), config.Seconds(120*time.Second))
-	summaries, err := s.collectSummaries(ctx, round, request)
+	request.MaxItems = min(max(request.MaxItems, 1), mostSummarized)
+	summaries, found, err := s.readForSummaries(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	if len(summaries) == 0 {
+	if found == 0 {
 		s.Warn("no feed gave any items")
 	}
 
-	found := len(summaries)
 	// Extracts stand in for the model's summaries while fitting, so that no call is paid for and then left out.
 	summaries = request.summarize(ctx, nil, summaries)
 	model := s.Summarizer(time.Duration(request.Timeout))
@@ -103,24 +103,87 @@ func (r SummarizeRequest) summarize(ctx context.Context, model *summary.Model, s
 		summaries[i].Summary = result.Text
 		summaries[i].SummaryMethod = result.Method
 	}
+	return r.fitting(summaries)
+}
+
+func (r SummarizeRequest) fitting(summaries []*Summary) []*Summary {
 	if r.Fit == nil {
 		return summaries
 	}
 	return r.Fit(summaries)
 }
 
-func (s *Skill) roundToSummarize(ctx context.Context, urls []string) (*poll.Round, error) {
-	if urls == nil {
-		return InWorkspace(ctx, s, func(w *Workspace) (*poll.Round, error) {
-			w.Feeds.WarnOfProblems()
-			sources := w.Feeds.Pollable(Selection{})
-			if len(sources) == 0 {
-				return nil, w.Feeds.NoneToPoll()
-			}
-			return w.Poller.newRound(sources, false), nil
-		})
+// readForSummaries returns the records that would fit even before they have their summaries, and how many there were.
+func (s *Skill) readForSummaries(ctx context.Context, request SummarizeRequest) (_ []*Summary, found int, err error) {
+	if request.URLs != nil {
+		round, err := s.roundOfURLs(request.URLs)
+		if err != nil {
+			return nil, 0, err
+		}
+		summaries, err := s.collectSummaries(ctx, round, map[string][]*Summary{}, request)
+		return request.fitting(summaries), len(summaries), err
 	}
 
+	fitting, err := InWorkspace(ctx, s, func(w *Workspace) ([]*Summary, error) {
+		w.Feeds.WarnOfProblems()
+		round := w.Poller.newRound(w.Feeds.Pollable(Selection{}), false)
+		if len(round.Sources) == 0 {
+			return nil, w.Feeds.NoneToPoll()
+		}
+		archived, err := w.archivedSummaries(round, request)
+		if err != nil {
+			return nil, err
+		}
+		summaries, err := s.collectSummaries(ctx, round, archived, request)
+		if err != nil {
+			return nil, err
+		}
+		found = len(summaries)
+		summaries = request.fitting(summaries)
+		return summaries, w.readArchivedTexts(summaries)
+	})
+	return fitting, found, err
+}
+
+// archivedSummaries returns the records of the feeds whose newest items the archive has, by
+// feed id, and lets the round skip those feeds if they have not changed.
+func (w *Workspace) archivedSummaries(round *poll.Round, request SummarizeRequest) (map[string][]*Summary, error) {
+	records, err := w.DB.FeedRecords()
+	if err != nil {
+		return nil, err
+	}
+	round.Stored = map[string]state.FeedRecord{}
+	byFeed := map[string][]*Summary{}
+	for _, source := range round.Sources {
+		items, err := w.DB.NewestListed(source.ID, request.MaxItems)
+		if err != nil {
+			return nil, err
+		}
+		for turn, item := range items {
+			listed := feed.Item{Title: item.Title, Link: item.Link, Published: item.Published, RawDate: item.RawDate}
+			record := w.Core.newSummary(source, listed, turn, request)
+			record.archived = item
+			byFeed[source.ID] = append(byFeed[source.ID], record)
+			round.Stored[source.ID] = records[source.ID]
+		}
+	}
+	return byFeed, nil
+}
+
+func (w *Workspace) readArchivedTexts(summaries []*Summary) (err error) {
+	for _, record := range summaries {
+		if record.archived == nil {
+			continue
+		}
+		record.article.HTML, err = w.DB.HTML(record.archived)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Skill) roundOfURLs(urls []string) (*poll.Round, error) {
 	list := lists.ParseFeedList("")
 	settings := s.loadPerFeed()
 	var sources []*poll.Source
@@ -150,9 +213,11 @@ func (s *Skill) roundToSummarize(ctx context.Context, urls []string) (*poll.Roun
 
 var errEmptyFeed = errors.New("the feed is empty")
 
-func (s *Skill) collectSummaries(ctx context.Context, round *poll.Round, request SummarizeRequest) ([]*Summary, error) {
+// collectSummaries runs a round. byFeed has the records that stand for a feed that has not changed.
+func (s *Skill) collectSummaries(
+	ctx context.Context, round *poll.Round, byFeed map[string][]*Summary, request SummarizeRequest,
+) ([]*Summary, error) {
 	round.Web.Timeout = time.Duration(request.Timeout)
-	byFeed := map[string][]*Summary{}
 	outcomes, err := round.Run(ctx, func(documents []poll.Document) error {
 		for _, document := range documents {
 			byFeed[document.Source.ID] = s.newestOf(document, request)
@@ -168,6 +233,9 @@ func (s *Skill) collectSummaries(ctx context.Context, round *poll.Round, request
 		if outcome.Err == nil && len(byFeed[outcome.ID]) == 0 {
 			outcome.Err = errEmptyFeed
 		}
+		if outcome.Err != nil {
+			continue
+		}
 		for _, record := range byFeed[outcome.ID] {
 			record.FeedPlace = place
 			summaries = append(summaries, record)
@@ -178,25 +246,28 @@ func (s *Skill) collectSummaries(ctx context.Context, round *poll.Round, request
 }
 
 func (s *Skill) newestOf(document poll.Document, request SummarizeRequest) []*Summary {
-	const mostItems = 100
 	items := document.Feed.Items
 	slices.SortStableFunc(items, func(a, b feed.Item) int { return b.Published.Compare(a.Published) })
+	source := document.Titled()
 	var summaries []*Summary
-	for i, item := range items[:min(len(items), max(request.MaxItems, 1), mostItems)] {
-		summaries = append(summaries, &Summary{
-			FeedURL:       document.Source.Secrets.Masked(),
-			FeedTitle:     cmp.Or(document.Feed.Title, document.Source.Name),
-			Title:         item.Title,
-			Link:          item.Link,
-			PubDate:       item.RawDate,
-			SummaryLength: request.Length,
-			ScrapedAt:     s.Now().UTC().Format("2006-01-02T15:04:05.000Z"),
-			Turn:          i,
-			article: summary.Article{
-				Title: item.Title, HTML: item.Body.HTML(), Published: item.Published,
-				Private: document.Source.IsPrivate(),
-			},
-		})
+	for turn, item := range items[:min(len(items), request.MaxItems)] {
+		summaries = append(summaries, s.newSummary(source, item, turn, request))
 	}
 	return summaries
+}
+
+func (s *Skill) newSummary(source *poll.Source, item feed.Item, turn int, request SummarizeRequest) *Summary {
+	return &Summary{
+		FeedURL:       source.Secrets.Masked(),
+		FeedTitle:     cmp.Or(source.Cursor.Title, source.Name),
+		Title:         item.Title,
+		Link:          item.Link,
+		PubDate:       item.RawDate,
+		SummaryLength: request.Length,
+		ScrapedAt:     s.Now().UTC().Format("2006-01-02T15:04:05.000Z"),
+		Turn:          turn,
+		article: summary.Article{
+			Title: item.Title, HTML: item.Body.HTML(), Published: item.Published, Private: source.IsPrivate(),
+		},
+	}
 }

@@ -45,6 +45,7 @@ type Extras struct {
 	Enclosure  string   `json:"enclosure,omitempty"`
 	Comments   string   `json:"comments,omitempty"`
 	Categories []string `json:"categories,omitempty"`
+	RawDate    string   `json:"date,omitempty"` // as the feed wrote it
 
 	// These are requested and never shown.
 	Transcript string `json:"transcript,omitempty"`
@@ -67,7 +68,7 @@ func (item *Item) When() time.Time {
 }
 
 func (e Extras) column() sql.NullString {
-	if e.Author+e.Enclosure+e.Comments+e.Transcript+e.SignedLink == "" && len(e.Categories) == 0 {
+	if e.Author+e.Enclosure+e.Comments+e.RawDate+e.Transcript+e.SignedLink == "" && len(e.Categories) == 0 {
 		return sql.NullString{}
 	}
 	return sql.NullString{String: asJSON(e), Valid: true}

@@ -7,10 +7,16 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/state/ids"
 )
 
-// The upgrade from format 2 fills the column link_sum in SQL.
+// These let SQL fill the column link_sum, and go from a mark to its item.
 func init() {
+	sqlite.MustRegisterDeterministicScalarFunction("key_text", 1,
+		func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+			key, _ := args[0].(int64)
+			return ids.Text(uint64(key)), nil
+		})
 	sqlite.MustRegisterDeterministicScalarFunction("link_sum", 1,
 		func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
 			address, _ := args[0].(string)

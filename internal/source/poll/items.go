@@ -79,6 +79,7 @@ func (w *itemWriter) archived(item *feed.Item, key uint64, status state.Status) 
 			Enclosure:  item.Enclosure,
 			Comments:   item.Comments,
 			Categories: item.Categories,
+			RawDate:    item.RawDate,
 			Transcript: item.Transcript,
 			SignedLink: item.SignedLink,
 		},
