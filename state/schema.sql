@@ -123,8 +123,7 @@ CREATE VIRTUAL TABLE search USING fts5(
 );
 
 -- An item leaves the index when it changes or is deleted, so the index may lag but is never wrong.
-CREATE TRIGGER item_changed AFTER UPDATE OF title, extras ON items
-WHEN new.title <> old.title OR new.extras IS NOT old.extras BEGIN
+CREATE TRIGGER title_changed AFTER UPDATE OF title ON items WHEN new.title <> old.title BEGIN
     UPDATE items SET indexed = 0 WHERE number = new.number;
 END;
 CREATE TRIGGER body_changed AFTER UPDATE OF html ON bodies WHEN new.html <> old.html BEGIN

@@ -51,7 +51,7 @@ func TestOtherFormsOfAWordAreFoundInOtherLanguages(t *testing.T) {
 	equal(t, w.finds("طاقة"), "أسعار")
 	equal(t, w.finds("Biden"), "Heizen")
 
-	for interest, title := range map[string]string{"Wärmepumpe": "Heizen", "طاقة": "أسعار"} {
+	for interest, title := range map[string]string{"Wärmepumpe": "Heizen", "Kraftwerk": "Netz", "طاقة": "أسعار"} {
 		w.ok("interest", "add", interest)
 		equal(t, w.matchedByInterests(), title)
 		w.ok("interest", "remove", interest)

@@ -10,7 +10,6 @@ ALTER TABLE bodies ADD COLUMN previous_title TEXT NOT NULL DEFAULT '';
 
 -- The search index has other terms and columns now. It is left empty, and catches up as it always does.
 DROP TRIGGER item_unindexed;
-DROP TRIGGER title_changed;
 DROP TABLE search;
 UPDATE items SET indexed = 0, link_sum = link_sum(link);
 CREATE INDEX items_by_link ON items (link_sum);
@@ -18,10 +17,6 @@ CREATE INDEX items_wanted ON items (number) WHERE wanted = 1;
 CREATE VIRTUAL TABLE search USING fts5(
     body, title, about, language, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#.'"
 );
-CREATE TRIGGER item_changed AFTER UPDATE OF title, extras ON items
-WHEN new.title <> old.title OR new.extras IS NOT old.extras BEGIN
-    UPDATE items SET indexed = 0 WHERE number = new.number;
-END;
 CREATE TRIGGER item_unindexed AFTER UPDATE OF indexed ON items WHEN old.indexed AND NOT new.indexed BEGIN
     DELETE FROM search WHERE rowid = old.number;
 END;
