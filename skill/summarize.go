@@ -238,6 +238,7 @@ func (s *Skill) collectSummaries(
 		}
 		for _, record := range byFeed[outcome.ID] {
 			record.FeedPlace = place
+			record.article.Private = record.article.Private || outcome.Reply.Private
 			summaries = append(summaries, record)
 		}
 	}
