@@ -3,9 +3,7 @@
 package main
 
 import (
-	"context"
-	"fmt"
-	"path/filepath"
+	"log"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,48 +54,33 @@ type pick struct {
 	isAdvert                 bool
 }
 
-func (a *agent) learnInterests(ctx context.Context) error {
+func (a *agent) learnInterests() {
 	commands := [][]string{{"sport", "--words", "football,tennis", "--not"}}
 	for _, field := range fields {
 		commands = append(commands, []string{field.word + "s", "--page=" + field.page})
 	}
 	for _, args := range commands {
-		_, err := a.run(ctx, append([]string{"interest", "add"}, args...)...)
-		if err != nil {
-			return err
-		}
+		a.run(append([]string{"interest", "add"}, args...)...)
 	}
-	return nil
 }
 
-func (a *agent) heartbeat(ctx context.Context) error {
-	triage, err := a.run(ctx, "triage")
-	if err != nil {
-		return err
-	}
+func (a *agent) heartbeat() {
+	triage := a.run("triage")
 	batch := batchPattern.FindStringSubmatch(triage)
 	picks := picksIn(triage)
 	if batch == nil || len(picks) == 0 {
-		return fmt.Errorf("the triage lacks a batch or the wanted stories:\n%s", triage)
+		log.Panicf("the triage lacks a batch or the wanted stories:\n%s", triage)
 	}
-	if err := a.read(ctx, triage, picks); err != nil {
-		return err
-	}
-	notes, err := a.notesOnChanges(ctx, triage)
-	if err != nil {
-		return err
-	}
+	a.read(triage, picks)
+	notes := a.notesOnChanges(triage)
 	for _, p := range picks {
 		notes = append(notes, a.noteOn(p))
 	}
-	result, err := a.apply(ctx, notes, "--ack", batch[1])
-	if err != nil {
-		return err
-	}
+	result := a.apply(notes, "--ack", batch[1])
 	if strings.Contains(result, "fetch.sh triage") {
-		return fmt.Errorf("one triage did not hold a heartbeat's items:\n%s", result)
+		log.Panicf("one triage did not hold a heartbeat's items:\n%s", result)
 	}
-	return a.mend(ctx, result, picks, notes)
+	a.mend(result, picks, notes)
 }
 
 // picksIn returns the stories whose headlines name a product of a field that the owner follows.
@@ -125,7 +108,7 @@ func picksIn(triage string) []*pick {
 }
 
 // read shows the picked items, and looks at those of their pages whose Now the triage did not give.
-func (a *agent) read(ctx context.Context, triage string, picks []*pick) error {
+func (a *agent) read(triage string, picks []*pick) {
 	args := []string{"show", "--brief"}
 	var pages []string
 	for _, p := range picks {
@@ -135,40 +118,30 @@ func (a *agent) read(ctx context.Context, triage string, picks []*pick) error {
 			pages = append(pages, p.page)
 		}
 	}
-	shown, err := a.run(ctx, args...)
-	if err != nil {
-		return err
-	}
+	shown := a.run(args...)
 	for _, p := range picks {
 		_, text, _ := strings.Cut(shown, "— id: "+p.id)
 		text, _, _ = strings.Cut(text, "\n### ")
 		p.fact = factPattern.FindString(text)
 		p.isAdvert = strings.Contains(text, advertMark)
 		if p.fact == "" {
-			return fmt.Errorf("the text of %s is not shown:\n%s", p.id, shown)
+			log.Panicf("the text of %s is not shown:\n%s", p.id, shown)
 		}
 	}
 	for _, page := range pages {
-		output, err := a.run(ctx, "vault", "read", page, "--brief")
+		output, _ := a.try("vault", "read", page, "--brief")
 		if strings.Contains(output, "no page is named") {
-			_, err = a.run(ctx, "vault", "search", page)
-		}
-		if err != nil {
-			return err
+			a.run("vault", "search", page)
 		}
 	}
-	return nil
 }
 
 // notesOnChanges replaces the notes whose items now say something else.
-func (a *agent) notesOnChanges(ctx context.Context, triage string) ([]note, error) {
+func (a *agent) notesOnChanges(triage string) []note {
 	var notes []note
 	for _, change := range changePattern.FindAllStringSubmatch(triage, -1) {
 		corrected := note{Page: change[2], IDs: []string{change[1]}, Note: change[3], Now: change[3]}
-		brief, err := a.run(ctx, "vault", "read", corrected.Page, "--brief")
-		if err != nil {
-			return nil, err
-		}
+		brief := a.run("vault", "read", corrected.Page, "--brief")
 		// The item was recorded last time, so its entry is the one with the figure that Now has.
 		entry := regexp.MustCompile(`— ` + regexp.QuoteMeta(factPattern.FindString(brief)) + `.*\^(\w+)`)
 		if found := entry.FindStringSubmatch(brief); found != nil && !strings.Contains(found[0], ownerMark) {
@@ -177,7 +150,7 @@ func (a *agent) notesOnChanges(ctx context.Context, triage string) ([]note, erro
 		}
 		notes = append(notes, corrected)
 	}
-	return notes, nil
+	return notes
 }
 
 const (
@@ -203,29 +176,20 @@ func (a *agent) noteOn(p *pick) note {
 	return written
 }
 
-func (a *agent) apply(ctx context.Context, notes []note, flags ...string) (string, error) {
-	err := writeJSON(filepath.Join(a.dir, "rss-notes.json"), notes)
-	if err != nil {
-		return "", err
-	}
-	return a.run(ctx, append([]string{"vault", "apply", "rss-notes.json"}, flags...)...)
+func (a *agent) apply(notes []note, flags ...string) string {
+	a.writeJSON("rss-notes.json", notes)
+	return a.run(append([]string{"vault", "apply", "rss-notes.json"}, flags...)...)
 }
 
 // mend corrects the mistakes that the result of recording shows, and takes back the advertisements.
-func (a *agent) mend(ctx context.Context, result string, picks []*pick, notes []note) error {
+func (a *agent) mend(result string, picks []*pick, notes []note) {
 	pickOf := func(id string) *pick {
 		return picks[slices.IndexFunc(picks, func(p *pick) bool { return p.id == id })]
 	}
 	if misplaced := slices.IndexFunc(notes, func(n note) bool { return n.Page == wrongPage }); misplaced >= 0 {
-		err := a.correct(ctx, "undo", "undo")
-		if err != nil {
-			return err
-		}
+		a.correct("undo", "undo")
 		notes[misplaced].Page = pickOf(notes[misplaced].IDs[0]).page
-		result, err = a.apply(ctx, notes)
-		if err != nil {
-			return err
-		}
+		result = a.apply(notes)
 	}
 
 	var commands [][]string
@@ -242,16 +206,12 @@ func (a *agent) mend(ctx context.Context, result string, picks []*pick, notes []
 		}
 	}
 	for _, command := range commands {
-		if err := a.correct(ctx, command[0], command[1:]...); err != nil {
-			return err
-		}
+		a.correct(command[0], command[1:]...)
 	}
-	return nil
 }
 
 // correct runs a vault command, and counts it as a correction of this kind.
-func (a *agent) correct(ctx context.Context, kind string, args ...string) error {
+func (a *agent) correct(kind string, args ...string) {
 	a.corrections[kind]++
-	_, err := a.run(ctx, append([]string{"vault"}, args...)...)
-	return err
+	a.run(append([]string{"vault"}, args...)...)
 }

@@ -19,11 +19,8 @@ import (
 const trustFile = "trusted.pem"
 
 // newCertificate returns a self-signed certificate for the site's addresses, and the same as the text of a trustFile.
-func newCertificate() (tls.Certificate, []byte, error) {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	if err != nil {
-		return tls.Certificate{}, nil, err
-	}
+func newCertificate() (*tls.Certificate, string) {
+	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 	template := &x509.Certificate{
 		SerialNumber:          big.NewInt(1),
 		Subject:               pkix.Name{CommonName: "rss-ingest benchmark"},
@@ -35,10 +32,7 @@ func newCertificate() (tls.Certificate, []byte, error) {
 	for i := range addressCount {
 		template.IPAddresses = append(template.IPAddresses, net.ParseIP(siteAddress(i)))
 	}
-	signed, err := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
-	if err != nil {
-		return tls.Certificate{}, nil, err
-	}
-	certificate := tls.Certificate{Certificate: [][]byte{signed}, PrivateKey: key}
-	return certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed}), nil
+	signed := must(x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key))
+	certificate := &tls.Certificate{Certificate: [][]byte{signed}, PrivateKey: key}
+	return certificate, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed}))
 }

@@ -3,10 +3,7 @@
 package main
 
 import (
-	"bytes"
-	"context"
-	"encoding/json"
-	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,86 +26,64 @@ func shiftedClock() time.Time {
 
 // buildWithClock builds the program with one change: the variable CLOCK_SHIFT moves its Skill.Now.
 // Months can so pass for real processes and real files, and the product needs no flag for it.
-func (b *bench) buildWithClock(ctx context.Context) (string, error) {
+func (b *bench) buildWithClock() (binary string) {
 	root := filepath.Dir(b.Script)
 	original := filepath.Join(root, clockSource)
-	source, err := os.ReadFile(original)
-	if err != nil {
-		return "", err
+	source := string(must(os.ReadFile(original)))
+	if strings.Count(source, clockLine) != 1 {
+		log.Panicf("%s no longer sets the clock with %q", clockSource, clockLine)
 	}
-	if strings.Count(string(source), clockLine) != 1 {
-		return "", fmt.Errorf("%s no longer sets the clock with %q", clockSource, clockLine)
-	}
-	changed := filepath.Join(b.scratch, "clock.go")
-	err = writeLines(changed, strings.Replace(string(source), clockLine, "shiftedClock,", 1), shiftedClock)
-	if err != nil {
-		return "", err
-	}
-	overlay := filepath.Join(b.scratch, "overlay.json")
-	err = writeJSON(overlay, map[string]any{"Replace": map[string]string{original: changed}})
-	if err != nil {
-		return "", err
-	}
+	w := b.newWorkspace()
+	w.write("clock.go", strings.Replace(source, clockLine, "shiftedClock,", 1), shiftedClock)
+	w.writeJSON("overlay.json", map[string]any{"Replace": map[string]string{original: w.dir + "/clock.go"}})
 
-	binary := filepath.Join(b.scratch, "rss-ingest")
-	build := exec.CommandContext(ctx, "go", "build", "-overlay", overlay, "-o", binary, "./cmd/fetch")
+	binary = w.dir + "/rss-ingest"
+	build := exec.Command("go", "build", "-overlay", w.dir+"/overlay.json", "-o", binary, "./cmd/fetch")
 	build.Dir = root
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	output, err := build.CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("building: %w\n%s", err, output)
-	}
-	return binary, nil
-}
-
-func writeJSON(path string, value any) error {
-	text, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return writeLines(path, string(text))
+	build.Stderr = os.Stderr
+	check(build.Run())
+	return binary
 }
 
 // A terminal runs that build in one workspace, at a time of our choosing.
 type terminal struct {
-	binary, dir string
-	now         time.Time
-	spent       cost
+	workspace
+	now   time.Time
+	spent cost
 }
 
 // cost is what some commands took.
 type cost struct {
-	commands     int
-	bytes        int // printed, warnings included
-	elapsed, cpu time.Duration
-	triageCPU    time.Duration // the part of cpu that went on polling and ranking
+	commands  int
+	bytes     int // printed, warnings included
+	elapsed   time.Duration
+	cpuByName map[string]time.Duration // by the command's first word
 }
 
-// run returns all that a command printed, even if it failed.
-func (t *terminal) run(ctx context.Context, args ...string) (string, error) {
-	var output bytes.Buffer
-	command := exec.CommandContext(ctx, t.binary, args...)
+// try returns all that a command printed, even if it failed.
+func (t *terminal) try(args ...string) (string, error) {
+	command := exec.Command(t.script, args...)
 	command.Dir = t.dir
-	command.Stdout = &output
-	command.Stderr = &output
 	command.Env = []string{
 		"HOME=" + t.dir, "TZ=UTC", "RSS_INGEST_COMMAND=fetch.sh", "CLOCK_SHIFT=" + time.Until(t.now).String(),
 	}
 	start := time.Now()
-	err := command.Run()
-	if command.ProcessState == nil {
-		return "", err
-	}
+	output, err := command.CombinedOutput()
 	t.spent.commands++
-	t.spent.bytes += output.Len()
+	t.spent.bytes += len(output)
 	t.spent.elapsed += time.Since(start)
-	cpu := command.ProcessState.UserTime() + command.ProcessState.SystemTime()
-	t.spent.cpu += cpu
-	if args[0] == "triage" {
-		t.spent.triageCPU += cpu
+	if t.spent.cpuByName == nil {
+		t.spent.cpuByName = map[string]time.Duration{}
 	}
+	t.spent.cpuByName[args[0]] += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	return string(output), err
+}
+
+func (t *terminal) run(args ...string) string {
+	output, err := t.try(args...)
 	if err != nil {
-		err = fmt.Errorf("%q on %s: %w\n%s", args, t.now.Format(time.DateOnly), err, &output)
+		log.Panicf("%q on %s: %v\n%s", args, t.now.Format(time.DateOnly), err, output)
 	}
-	return output.String(), err
+	return output
 }

@@ -3,122 +3,175 @@
 package main
 
 import (
-	"context"
+	"database/sql"
 	"fmt"
+	"io"
+	"log"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
 	"os"
+	"path"
 	"path/filepath"
+	"strconv"
+	"sync/atomic"
 	"time"
+
+	_ "modernc.org/sqlite" // to backdate the archive
 )
 
-// A probe is a command to time on a stocked workspace.
-type probe struct {
-	name     string
-	args     []string
-	want     string // in its output
-	newItems int    // published before each run
+const (
+	newsstandFeeds = 30
+	// rareWord is in one item of each of the first rareItems editions, and in no other.
+	rareWord  = "zymurgy"
+	rareItems = 5
+)
+
+// A newsstand fills a workspace from feeds that list nothing but new items with each
+// edition. It writes them on request, so it can fill an archive larger than the memory.
+type newsstand struct {
+	*httptest.Server
+	workspace
+	seed               uint64
+	minBytes, maxBytes int // of an item's HTML
+	edition, items     atomic.Int64
 }
 
-var (
-	rareSearch   = probe{name: "`search` for a rare word", args: []string{"search", rareWord}, want: rareWord}
-	commonSearch = probe{name: "`search` for the commonest word", args: []string{"search", "the"}, want: "/posts/"}
-)
+// publish begins an edition of so many items, in all feeds together.
+func (n *newsstand) publish(items int) {
+	n.edition.Add(1)
+	n.items.Store(int64(items))
+}
 
-func (b *bench) measure(ctx context.Context, w workspace, stand *newsstand, p probe) (sample, error) {
+func (n *newsstand) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	feed, _ := strconv.Atoi(path.Base(r.URL.Path))
+	spec := feedSpec{number: feed, cdata: true, gmt: true}
+	now := time.Now()
+	_, _ = fmt.Fprintf(w, rssHead, feed, spec.home(), spec.date(now))
+	for k := int64(feed); k < n.items.Load(); k += newsstandFeeds {
+		author := writer{rand.New(rand.NewPCG(n.seed, uint64(n.edition.Load()<<32+k)))}
+		body := author.article(n.minBytes + author.IntN(n.maxBytes-n.minBytes))
+		if k == 0 && n.edition.Load() <= rareItems {
+			body += "<p>" + rareWord + "</p>"
+		}
+		_, _ = io.WriteString(w, spec.rssItem(item{
+			title: author.phrase(4 + author.IntN(6)),
+			link:  fmt.Sprintf("%s/posts/%x", spec.home(), author.Uint64()),
+			body:  body,
+			date:  now,
+		}))
+	}
+	_, _ = io.WriteString(w, "</channel>\n</rss>\n")
+}
+
+// stock makes a workspace that has read and indexed this many items, spread evenly over the days that the archive keeps.
+func (b *bench) stock(items, minBytes, maxBytes int) *newsstand {
+	const days = 80 // safely within retention
+	n := &newsstand{seed: b.Seed, minBytes: minBytes, maxBytes: maxBytes}
+	n.Server = httptest.NewServer(n)
+	var urls []string
+	for feed := range newsstandFeeds {
+		urls = append(urls, fmt.Sprint(n.URL, "/", feed))
+	}
+	n.workspace = b.newWorkspace(urls...)
+
+	log.Printf("archiving %d items", items)
+	for age := days; age > 0; age-- {
+		n.publish(items / days)
+		start := time.Now()
+		n.run("", "--brief", "--max-bytes", "0", "--deadline", "0")
+		n.backdate(start, time.Duration(age)*24*time.Hour)
+	}
+	n.run(rareWord, "search", rareWord, "--deadline", "0")
+	return n
+}
+
+func (n *newsstand) databasePath() string { return filepath.Join(n.dir, stateDir, "items.db") }
+
+// backdate moves what the last poll stored, which began at start, into the past.
+func (n *newsstand) backdate(start time.Time, shift time.Duration) {
+	db := must(sql.Open("sqlite", n.databasePath()))
+	must(db.Exec(`
+		UPDATE items SET arrived = arrived - ?2, dated = dated - ?2 WHERE cited = 0 AND arrived >= ?1;
+		UPDATE news SET queued = queued - ?2, decided = decided - ?2 WHERE queued >= ?1`,
+		start.Truncate(time.Second).UnixMilli(), shift.Milliseconds()))
+	check(db.Close())
+}
+
+// measure prints a row for the median of some runs.
+func (b *bench) measure(what string, once func() (sample, string)) {
 	var samples []sample
 	for range b.Runs {
-		stand.publish(p.newItems)
-		s, _, err := w.run(ctx, p.want, p.args...)
-		if err != nil {
-			return sample{}, err
-		}
-		samples = append(samples, s)
+		cost, _ := once()
+		samples = append(samples, cost)
 	}
-	return summarize(samples), nil
+	row(what, "%s", summarize(samples))
 }
 
-// growthRows compares the processor time of everyday commands on an archive and on one ten times its size.
-func (b *bench) growthRows(ctx context.Context) ([]row, error) {
-	const smallItems, largeItems, allowedGrowth = 10_000, 100_000, 2
-	probes := []probe{
-		rareSearch,
-		{name: "`list --items`", args: []string{"list", "--items"}, want: "/posts/"},
-		{name: "the first page of `--since all`", args: []string{"--since", "all", "--no-fetch"}, want: "/posts/"},
-		{name: "a heartbeat with 30 new items", args: []string{"--max-bytes", "0"}, want: "/posts/", newItems: 30},
+// probe times a command whose output must hold want.
+func (b *bench) probe(n *newsstand, label, want string, args ...string) {
+	b.measure(fmt.Sprintf("%s, %s", args, label), func() (sample, string) { return n.run(want, args...) })
+}
+
+// growthRows times everyday commands on an archive and on one ten times its size.
+func (b *bench) growthRows() {
+	for _, items := range []int{10_000, 100_000} {
+		n := b.stock(items, 300, 3000)
+		label := fmt.Sprint(items, " items archived")
+		b.probe(n, label, rareWord, "search", rareWord)
+		b.probe(n, label, "/posts/", "list", "--items")
+		b.probe(n, label, "/posts/", "--since", "all", "--no-fetch")
+		b.measure("a fetch with 30 new items, "+label, func() (sample, string) {
+			n.publish(30)
+			return n.run("/posts/", "--max-bytes", "0")
+		})
+		n.Close()
 	}
-	small, err := b.measureAt(ctx, smallItems, probes)
-	if err != nil {
-		return nil, err
-	}
-	large, err := b.measureAt(ctx, largeItems, probes)
-	if err != nil {
-		return nil, err
-	}
-	var rows []row
-	for i, p := range probes {
-		growth := ratio(large[i].cpu, small[i].cpu)
-		rows = append(rows, row{
-			run:      fmt.Sprintf("%s, %d items archived", p.name, largeItems),
-			ours:     showTime(large[i].cpu) + " of CPU",
-			others:   fmt.Sprintf("%s with %d", showTime(small[i].cpu), smallItems),
-			target:   fmt.Sprintf("at most %dx", allowedGrowth),
-			measured: fmt.Sprintf("%.2fx", growth),
-			met:      growth <= allowedGrowth,
+}
+
+// hugeRows searches long items. It needs 4 GB of disk.
+func (b *bench) hugeRows() {
+	const label = "300,000 items of 5 to 20 KB"
+	n := b.stock(300_000, 5000, 20_000)
+	defer n.Close()
+	row("items.db, "+label, "%d MB", must(os.Stat(n.databasePath())).Size()/1e6)
+	b.probe(n, label, rareWord, "search", rareWord)
+	b.probe(n, label, "/posts/", "search", "the")
+}
+
+// triageRows times `triage` without its poll, and `recall`, beside a large archive and a large vault.
+func (b *bench) triageRows() {
+	const label = "300,000 items and 10,000 pages"
+	n := b.stock(300_000, 300, 3000)
+	defer n.Close()
+	n.writeOwner(10_000)
+	b.probe(n, label, "", "recall", rareWord)
+	b.probe(n, label, "", "recall", "the", "--since", "7d")
+	b.probe(n, label, "", "recall", "--since", "14d")
+	for _, burst := range []int{100, 5000} {
+		b.measure(fmt.Sprintf("`triage` of %d new items, %s", burst, label), func() (sample, string) {
+			n.publish(burst)
+			n.run(" ack ", "--keep")
+			defer n.run("", "--no-fetch", "--brief", "--max-bytes", "0") // empties the queue
+			return n.run("## For you", "triage", "--no-fetch")
 		})
 	}
-	return rows, nil
 }
 
-func (b *bench) measureAt(ctx context.Context, items int, probes []probe) ([]sample, error) {
-	stand := newNewsstand(b.Seed, 300, 3000)
-	defer stand.Close()
-	w, _, err := b.stock(ctx, stand, items)
-	if err != nil {
-		return nil, err
+// writeOwner writes ten interests and a vault, in the words that the generated items use.
+func (n *newsstand) writeOwner(pages int) {
+	author := writer{rand.New(rand.NewPCG(n.seed, 1))}
+	var interests []string
+	for range 10 {
+		interests = append(interests,
+			fmt.Sprintf("%s | words: %s, %s", author.phrase(3), author.phrase(2), author.phrase(2)))
 	}
-	samples := make([]sample, len(probes))
-	for i, p := range probes {
-		samples[i], err = b.measure(ctx, w, stand, p)
-		if err != nil {
-			return nil, err
-		}
+	n.write(stateDir+"/interests.txt", interests...)
+	for names := map[string]bool{}; len(names) < pages; {
+		name := author.phrase(2 + author.IntN(4))
+		names[name] = true
+		n.write("vault/agent/pages/"+name+".md",
+			"---", "summary: "+author.sentence(), "---", author.sentence(), "", "## Sources", "",
+			fmt.Sprintf("- [%s](https://old.example/posts/%d)", author.phrase(5), len(names)))
 	}
-	return samples, nil
-}
-
-// hugeRows searches 300,000 items of 5 to 20 KB. It needs 4 GB of disk.
-func (b *bench) hugeRows(ctx context.Context) ([]row, error) {
-	const items, minBytes, maxBytes, allowedMB = 300_000, 5000, 20_000, 100
-	stand := newNewsstand(b.Seed, minBytes, maxBytes)
-	defer stand.Close()
-	w, indexing, err := b.stock(ctx, stand, items)
-	if err != nil {
-		return nil, err
-	}
-	database, err := os.Stat(filepath.Join(w.dir, stateDir, "items.db"))
-	if err != nil {
-		return nil, err
-	}
-	rows := []row{{
-		run:    fmt.Sprintf("indexing %d items of 5–20 KB", items),
-		ours:   fmt.Sprintf("%s; %s of CPU; %d MB on disk", indexing, showTime(indexing.cpu), database.Size()/1e6),
-		others: fmt.Sprintf("about %d MB of HTML", items*(minBytes+maxBytes)/2/1_000_000),
-	}}
-
-	for _, search := range []struct {
-		probe
-		allowed time.Duration
-	}{{rareSearch, 100 * time.Millisecond}, {commonSearch, time.Second}} {
-		s, err := b.measure(ctx, w, stand, search.probe)
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, row{
-			run:      search.name + " among them",
-			ours:     fmt.Sprintf("%s; %s of CPU", s, showTime(s.cpu)),
-			target:   fmt.Sprintf("under %s and %d MB", showTime(search.allowed), allowedMB),
-			measured: s.String(),
-			met:      s.elapsed < search.allowed && s.peakMB < allowedMB,
-		})
-	}
-	return rows, nil
 }

@@ -3,60 +3,23 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 )
 
-// scoreRow is for a figure that should be high. It is met at the aim.
-func scoreRow(name string, score, floor, aim float64) row {
-	return row{
-		run:      name,
-		target:   fmt.Sprintf("%.2f; at least %.2f", aim, floor),
-		measured: fmt.Sprintf("%.3f", score),
-		met:      score >= aim,
-	}
-}
-
-func (b *bench) readJudged(name string) ([]judgedItem, error) {
-	if b.Judged == "" {
-		return nil, errors.New("the stories and ranking rows need --judged")
-	}
-	return readJSONLines[judgedItem](filepath.Join(b.Judged, name+".jsonl"))
-}
-
 // storyRows scores the stories of `triage` against labelled events.
-func (b *bench) storyRows(ctx context.Context) ([]row, error) {
-	const leastPrecision = 0.85
-	var rows []row
-	for _, set := range []struct {
-		name       string
-		floor, aim float64
-	}{{"events-allsides", 0.88, 0.94}, {"events-ground", 0.86, 0.91}, {"events-chinese", 0.93, 0.96}} {
-		items, err := b.readJudged(set.name)
-		if err != nil {
-			return nil, err
-		}
-		n, err := b.newNewsroom()
-		if err != nil {
-			return nil, err
-		}
-		_, stories, err := n.triage(ctx, items)
+func (b *bench) storyRows() {
+	for _, name := range []string{"events-allsides", "events-ground", "events-chinese"} {
+		items := readJudged[judgedItem](b, name)
+		n := b.newNewsroom()
+		_, stories := n.triage(items)
 		n.Close()
-		if err != nil {
-			return nil, err
-		}
 		precision, recall := bCubed(stories, items)
-		r := scoreRow("stories in "+set.name+", B-cubed F1", 2*precision*recall/(precision+recall), set.floor, set.aim)
-		r.ours = fmt.Sprintf("precision %.3f, recall %.3f", precision, recall)
-		r.met = r.met && precision >= leastPrecision
-		rows = append(rows, r)
+		row("stories in "+name, "B-cubed F1 %.3f, precision %.3f, recall %.3f",
+			2*precision*recall/(precision+recall), precision, recall)
 	}
-	return rows, nil
 }
 
 // bCubed averages, over the items, the share of an item's story that is of its event, and the reverse.
@@ -107,15 +70,9 @@ const (
 )
 
 // rankingRows measures what share of the wanted items `triage` puts in its first fifth.
-func (b *bench) rankingRows(ctx context.Context) ([]row, error) {
-	topics, err := b.readJudged("topics-huffpost")
-	if err != nil {
-		return nil, err
-	}
-	likes, err := b.readJudged("likes-reader")
-	if err != nil {
-		return nil, err
-	}
+func (b *bench) rankingRows() {
+	topics := readJudged[judgedItem](b, "topics-huffpost")
+	likes := readJudged[judgedItem](b, "likes-reader")
 	// Each heartbeat of a trial brings its items as the day's news.
 	for _, items := range [][]judgedItem{topics, likes} {
 		for i := range items {
@@ -124,32 +81,19 @@ func (b *bench) rankingRows(ctx context.Context) ([]row, error) {
 	}
 	random := rand.New(rand.NewPCG(b.Seed, 0))
 	written, kept := topicTrials(random, topics)
+	b.trialsRow("one written line", written)
+	b.trialsRow("50 kept items", kept)
+	b.trialsRow("50 kept items and no skipped ones", withoutSkips(kept))
+	b.trialsRow("a real reader's likes", readerTrials(random, likes))
+}
 
-	var rows []row
-	for _, kind := range []struct {
-		name       string
-		trials     []trial
-		floor, aim float64
-	}{
-		{"from one written line", written, 0.50, 0.75},
-		{"from 50 kept items", kept, 0.78, 0.88},
-		{"from 50 kept items and no skipped ones", withoutSkips(kept), 0.78, 0.88},
-		{"from a real reader's likes", readerTrials(random, likes), 0.41, 0.55},
-	} {
-		total := 0.0
-		for _, t := range kind.trials {
-			share, err := b.runTrial(ctx, t)
-			if err != nil {
-				return nil, err
-			}
-			total += share
-		}
-		r := scoreRow("wanted items in the first fifth, "+kind.name, total/float64(len(kind.trials)),
-			kind.floor, kind.aim)
-		r.ours = fmt.Sprintf("the mean of %d trials", len(kind.trials))
-		rows = append(rows, r)
+func (b *bench) trialsRow(knowledge string, trials []trial) {
+	total := 0.0
+	for _, t := range trials {
+		total += b.runTrial(t)
 	}
-	return rows, nil
+	row("wanted items in the first fifth, from "+knowledge, "%.3f, the mean of %d trials",
+		total/float64(len(trials)), len(trials))
 }
 
 func shuffled(random *rand.Rand, lists ...[]judgedItem) []judgedItem {
@@ -219,24 +163,15 @@ func readerTrials(random *rand.Rand, items []judgedItem) []trial {
 	return trials
 }
 
-func (b *bench) runTrial(ctx context.Context, t trial) (share float64, err error) {
-	n, err := b.newNewsroom()
-	if err != nil {
-		return 0, err
-	}
+func (b *bench) runTrial(t trial) (share float64) {
+	n := b.newNewsroom()
 	defer n.Close()
 	if t.interest != "" {
-		_, _, err = n.run(ctx, "added", "interest", "add", t.interest)
+		n.run("added", "interest", "add", t.interest)
 	} else {
-		err = n.live(ctx, t)
+		n.live(t)
 	}
-	if err != nil {
-		return 0, err
-	}
-	_, stories, err := n.triage(ctx, t.ranked)
-	if err != nil {
-		return 0, err
-	}
+	_, stories := n.triage(t.ranked)
 	early := 0
 	for _, index := range slices.Concat(stories...)[:len(t.ranked)/5] {
 		if t.wants(n.items[index]) {
@@ -244,24 +179,18 @@ func (b *bench) runTrial(ctx context.Context, t trial) (share float64, err error
 		}
 	}
 	wanted, _ := divide(t.ranked, t.wants)
-	return float64(early) / float64(len(wanted)), nil
+	return float64(early) / float64(len(wanted))
 }
 
 // live goes through a trial's past as one heartbeat: a page cites the wanted items, and all are acknowledged.
-func (n *newsroom) live(ctx context.Context, t trial) error {
-	batch, _, err := n.triage(ctx, t.past)
-	if err != nil {
-		return err
-	}
+func (n *newsroom) live(t trial) {
+	batch, _ := n.triage(t.past)
 	var links []string
 	for index, item := range n.items {
 		if t.wants(item) {
 			links = append(links, "- "+linkOf(index))
 		}
 	}
-	if err := writeLines(filepath.Join(n.dir, "vault", "Clippings.md"), links...); err != nil {
-		return err
-	}
-	_, _, err = n.run(ctx, "acked", "ack", batch)
-	return err
+	n.write("vault/Clippings.md", links...)
+	n.run("acked", "ack", batch)
 }

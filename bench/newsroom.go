@@ -3,26 +3,38 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 )
 
-// judgedItem is a line of one of the labelled collections of news.
+// judgedItem is a line of one of the labelled collections.
 type judgedItem struct {
-	Source, Date, Title, Text string
+	ID, Source, Date, Title, Text string
 
 	Event    string // reports of one event share it
 	Category string
 	Like     bool
+}
+
+func readJudged[Line any](b *bench, name string) (lines []Line) {
+	if b.Judged == "" {
+		log.Panic("these rows need --judged")
+	}
+	for text := range strings.Lines(string(must(os.ReadFile(filepath.Join(b.Judged, name+".jsonl"))))) {
+		lines = append(lines, decode[Line](text))
+	}
+	return lines
 }
 
 func (j judgedItem) published() time.Time {
@@ -45,14 +57,10 @@ type newsroom struct {
 	feeds map[string][]map[string]string // the entries of each, by its path
 }
 
-func (b *bench) newNewsroom() (*newsroom, error) {
-	dir, err := os.MkdirTemp(b.scratch, "")
-	if err != nil {
-		return nil, err
-	}
-	n := &newsroom{workspace: workspace{dir, b.Script}}
+func (b *bench) newNewsroom() *newsroom {
+	n := &newsroom{workspace: b.newWorkspace()}
 	n.Server = httptest.NewServer(n)
-	return n, nil
+	return n
 }
 
 func (n *newsroom) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -65,7 +73,7 @@ func (n *newsroom) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func linkOf(index int) string { return fmt.Sprint("https://news.example/", index) }
 
 // publish makes the feeds list these items alone. Their dates keep their distances, and end now.
-func (n *newsroom) publish(items []judgedItem) error {
+func (n *newsroom) publish(items []judgedItem) {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	byDate := func(a, b judgedItem) int { return a.published().Compare(b.published()) }
@@ -85,40 +93,33 @@ func (n *newsroom) publish(items []judgedItem) error {
 			"date_published": now.Add(item.published().Sub(latest)).Format(time.RFC3339),
 		})
 	}
-	return subscribe(n.dir, urls)
+	n.subscribe(urls)
+}
+
+// printedItems is a story, or the results of a search.
+type printedItems struct{ Items []struct{ Link string } }
+
+func (p printedItems) indexes() (indexes []int) {
+	for _, item := range p.Items {
+		indexes = append(indexes, must(strconv.Atoi(path.Base(item.Link))))
+	}
+	return indexes
 }
 
 // triage publishes items, and returns their batch and their stories, best first, as indexes into n.items.
-func (n *newsroom) triage(ctx context.Context, items []judgedItem) (batch string, stories [][]int, err error) {
-	if err := n.publish(items); err != nil {
-		return "", nil, err
-	}
-	_, output, err := n.run(ctx, "", "triage", "--json", "--first-sight", "3650d", "--deadline", "0")
-	if err != nil {
-		return "", nil, err
-	}
-	var triaged struct {
+func (n *newsroom) triage(items []judgedItem) (batch string, stories [][]int) {
+	n.publish(items)
+	_, output := n.run("", "triage", "--json", "--first-sight", "3650d", "--deadline", "0")
+	triaged := decode[struct {
 		Batch   string
-		Stories []struct{ Items []struct{ Link string } }
-	}
-	if err := json.Unmarshal([]byte(output), &triaged); err != nil {
-		return "", nil, err
-	}
+		Stories []printedItems
+	}](output)
 	for _, story := range triaged.Stories {
-		var members []int
-		for _, item := range story.Items {
-			index, err := strconv.Atoi(path.Base(item.Link))
-			if err != nil {
-				return "", nil, err
-			}
-			members = append(members, index)
-		}
-		stories = append(stories, members)
+		stories = append(stories, story.indexes())
 	}
 	// A few lines of a collection repeat another, and a feed gives each item once.
-	listed := len(slices.Concat(stories...))
-	if listed < len(items)*97/100 {
-		return "", nil, fmt.Errorf("triage listed %d of %d items", listed, len(items))
+	if listed := len(slices.Concat(stories...)); listed < len(items)*97/100 {
+		log.Panicf("triage listed %d of %d items", listed, len(items))
 	}
-	return triaged.Batch, stories, nil
+	return triaged.Batch, stories
 }

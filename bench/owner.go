@@ -19,50 +19,41 @@ const (
 
 // An owner keeps pages of their own, and writes on the agent's too.
 type owner struct {
-	vault   string
+	workspace
 	author  writer
 	pages   map[string]string // their own, by path, as they last saved them
 	remarks []string          // on the agent's pages
 }
 
-func newOwner(seed uint64, vault string) (*owner, error) {
-	o := &owner{vault: vault, author: writer{rand.New(rand.NewPCG(seed, 91))}, pages: map[string]string{}}
+func newOwner(seed uint64, w workspace) *owner {
+	o := &owner{workspace: w, author: writer{rand.New(rand.NewPCG(seed, 91))}, pages: map[string]string{}}
 	for len(o.pages) < ownersPages {
-		if err := o.writeOwnPage("Notes/" + o.author.phrase(5)); err != nil {
-			return nil, err
-		}
+		o.writeOwnPage("Notes/" + o.author.phrase(5))
 	}
-	return o, nil
+	return o
 }
 
-func (o *owner) writeOwnPage(name string) error {
-	path := filepath.Join(o.vault, name+".md")
+func (o *owner) writeOwnPage(name string) {
+	file := "vault/" + name + ".md"
+	path := filepath.Join(o.dir, file)
 	text := o.pages[path] + o.author.sentence() + " " + o.author.sentence()
 	o.pages[path] = text + "\n"
-	return writeLines(path, text)
+	o.write(file, text)
 }
 
 // edit is a day's writing: a page of the journal, and a remark on one of the agent's pages.
-func (o *owner) edit(date string) error {
-	if err := o.writeOwnPage("Journal/" + date); err != nil {
-		return err
-	}
-	pages, err := filepath.Glob(filepath.Join(o.vault, "agent/pages/rss/*.md"))
-	if err != nil {
-		return err
-	}
+func (o *owner) edit(date string) {
+	o.writeOwnPage("Journal/" + date)
+	pages := must(filepath.Glob(filepath.Join(o.dir, "vault/agent/pages/rss/*.md")))
 	page := pages[o.author.IntN(len(pages))]
 	if len(o.remarks)%2 == 0 {
 		page = filepath.Join(filepath.Dir(page), fields[0].page+".md") // the busiest
 	}
-	text, err := os.ReadFile(page)
-	if err != nil {
-		return err
-	}
+	text := must(os.ReadFile(page))
 	remark := fmt.Sprintf("%s of %s: %s", ownerMark, date, o.author.sentence())
 	edited := withRemark(string(text), remark, len(o.remarks))
 	o.remarks = append(o.remarks, remark)
-	return os.WriteFile(page, []byte(edited), 0o600)
+	check(os.WriteFile(page, []byte(edited), 0o600))
 }
 
 // withRemark puts a remark in each of the places where people do, by turns.
@@ -79,10 +70,10 @@ func withRemark(page, remark string, turn int) string {
 }
 
 // damaged counts the owner's pages that differ from what they saved, and their remarks that are not there just once.
-func (o *owner) damaged() (int, error) {
+func (o *owner) damaged() int {
 	var all strings.Builder
 	damaged := len(o.pages)
-	err := filepath.WalkDir(o.vault, func(path string, entry fs.DirEntry, err error) error {
+	check(filepath.WalkDir(filepath.Join(o.dir, "vault"), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -92,11 +83,11 @@ func (o *owner) damaged() (int, error) {
 			damaged--
 		}
 		return err
-	})
+	}))
 	for _, remark := range o.remarks {
 		if strings.Count(all.String(), remark) != 1 {
 			damaged++
 		}
 	}
-	return damaged, err
+	return damaged
 }

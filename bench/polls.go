@@ -3,12 +3,10 @@
 package main
 
 import (
-	"context"
-	"crypto/tls"
-	"fmt"
+	"cmp"
 	"log"
 	"os"
-	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -22,148 +20,83 @@ const (
 
 var phaseNames = [phaseCount]string{"first poll", "nothing new", "a tenth changed"}
 
-type bench struct {
-	options
-	scratch  string
-	site     *site
-	baseline *comparison // the plain polls, which the scale rows refer to
+func (b *bench) pollRows()  { b.compare("", newSite(b.Seed, b.Feeds), !b.NoPeers) }
+func (b *bench) scaleRows() { b.compare(", ten times the feeds", newSite(b.Seed, 10*b.Feeds), false) }
+
+func (b *bench) latencyRows() {
+	s := newSite(b.Seed, b.Feeds)
+	s.latency = 100 * time.Millisecond
+	b.compare(", 100 ms latency", s, !b.NoPeers)
 }
 
-// A result holds one program's summary of each phase.
-type result struct {
-	name   string
-	phases [phaseCount]sample
+func (b *bench) httpsRows() {
+	s := newSite(b.Seed, b.Feeds)
+	s.certificate, s.trusted = newCertificate()
+	b.compare(", HTTPS", s, !b.NoPeers)
 }
 
-type comparison struct {
-	ours, curl result
-	peers      []result
-}
-
-// An arena is a site while it is being served.
-type arena struct {
-	*site
-	urls    []string
-	scratch string
-	trusted []byte // the site's certificate, if it has one
-}
-
-// conditions are how a site is served, and to whom.
-type conditions struct {
-	latency time.Duration
-	https   bool
-	peers   bool
-}
-
-// compare times every program on the site. They take turns, so that a busy spell on the machine hits all alike.
-func (b *bench) compare(ctx context.Context, s *site, under conditions) (*comparison, error) {
-	a := arena{site: s, scratch: b.scratch}
-	var certificate *tls.Certificate
-	if under.https {
-		made, trusted, err := newCertificate()
-		if err != nil {
-			return nil, err
-		}
-		certificate = &made
-		a.trusted = trusted
-	}
-	urls, stop, err := s.serveWith(under.latency, certificate)
-	if err != nil {
-		return nil, err
-	}
-	defer stop()
-	a.urls = urls
-
+// compare times every program on a site. They take turns, so that a busy spell on the machine hits all alike.
+func (b *bench) compare(label string, s *site, withPeers bool) {
+	defer s.serve()()
+	log.Print(s)
 	programs := []program{ours(b.Script), curl()}
-	if under.peers {
-		for _, peer := range []func(int) program{sfeed, newsboat} {
-			best, err := a.fastest(ctx, peer, b.Jobs)
-			if err != nil {
-				return nil, err
-			}
-			programs = append(programs, best)
-		}
+	if withPeers {
+		programs = append(programs, b.fastest(s, sfeed), b.fastest(s, newsboat))
 	}
-	trials := make([][][]sample, len(programs))
-	for run := range b.Runs {
-		log.Printf("%d feeds, %+v: run %d of %d", len(urls), under, run+1, b.Runs)
+	samples := make([][phaseCount][]sample, len(programs))
+	for range b.Runs {
 		for i, p := range programs {
-			samples, err := a.trial(ctx, p, phaseCount)
-			if err != nil {
-				return nil, err
+			for phase, cost := range b.trial(s, p, phaseCount) {
+				samples[i][phase] = append(samples[i][phase], cost)
 			}
-			trials[i] = append(trials[i], samples)
 		}
 	}
-	var results []result
-	for i, p := range programs {
-		results = append(results, newResult(p.name, trials[i]))
-	}
-	return &comparison{results[0], results[1], results[2:]}, nil
-}
 
-func newResult(name string, trials [][]sample) result {
-	r := result{name: name}
-	for phase := range phaseCount {
-		var samples []sample
-		for _, trial := range trials {
-			samples = append(samples, trial[phase])
+	for phase, name := range phaseNames {
+		var times []time.Duration
+		for i, p := range programs {
+			cost := summarize(samples[i][phase])
+			row(name+label+": "+p.name, "%s", cost)
+			times = append(times, cost.elapsed)
 		}
-		r.phases[phase] = summarize(samples)
+		if withPeers {
+			row(name+label+": against the faster peer", "**%.1fx**", ratio(slices.Min(times[2:]), times[0]))
+		}
 	}
-	return r
 }
 
 // fastest picks the peer's best degree of parallelism by one first poll at each.
-func (a arena) fastest(ctx context.Context, peer func(jobs int) program, jobs []int) (program, error) {
-	best, bestTime := peer(jobs[0]), time.Duration(0)
-	if len(jobs) == 1 {
-		return best, nil
+func (b *bench) fastest(s *site, peer func(jobs int) program) program {
+	times := map[int]time.Duration{}
+	for _, jobs := range b.Jobs {
+		times[jobs] = b.trial(s, peer(jobs), 1)[firstPoll].elapsed
 	}
-	for _, n := range jobs {
-		p := peer(n)
-		samples, err := a.trial(ctx, p, 1)
-		if err != nil {
-			return p, err
-		}
-		elapsed := samples[firstPoll].elapsed
-		log.Printf("%s: %s", p.name, showTime(elapsed))
-		if bestTime == 0 || elapsed < bestTime {
-			best, bestTime = p, elapsed
-		}
-	}
-	return best, nil
+	return peer(slices.MinFunc(b.Jobs, func(x, y int) int { return cmp.Compare(times[x], times[y]) }))
 }
 
 // trial runs the first few phases in a new folder.
-func (a arena) trial(ctx context.Context, p program, phases int) ([]sample, error) {
-	dir, err := os.MkdirTemp(a.scratch, "")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	if err := p.setUp(dir, a.urls); err != nil {
-		return nil, err
-	}
-	if err := os.WriteFile(filepath.Join(dir, trustFile), a.trusted, 0o600); err != nil {
-		return nil, err
-	}
-	a.reset()
-	items, _, _ := a.totals()
-	want := expectation{feeds: len(a.urls), fresh: len(a.urls), stored: items}
-	samples := make([]sample, phases)
-	for phase := range samples {
+func (b *bench) trial(s *site, p program, phases int) (samples []sample) {
+	w := b.newWorkspace()
+	defer func() { _ = os.RemoveAll(w.dir) }()
+	p.setUp(w, s.urls)
+	w.write(trustFile, s.trusted)
+	s.reset()
+	items, _, _ := s.totals()
+	expected := expectation{feeds: len(s.urls), fresh: len(s.urls), stored: items}
+	for phase := range phases {
 		switch phase {
 		case nothingNew:
-			want.fresh = 0
+			expected.fresh = 0
 		case tenthChanged:
-			want.fresh = a.publish()
-			want.stored += want.fresh
+			expected.fresh = s.publish()
+			expected.stored += expected.fresh
 		}
-		samples[phase], err = p.poll(ctx, dir, want)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", phaseNames[phase], err)
+		cost, output, err := w.timed(p.command...)
+		check(err)
+		if got, want := p.count(w, output, expected); got != want {
+			log.Panicf("%s: %s delivered %d, not %d", phaseNames[phase], p.name, got, want)
 		}
+		samples = append(samples, cost)
 	}
-	return samples, nil
+	return samples
 }

@@ -4,13 +4,14 @@ package main
 
 import (
 	"bytes"
-	"context"
+	"encoding/json"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -20,6 +21,10 @@ type sample struct {
 	elapsed time.Duration
 	cpu     time.Duration // user and system
 	peakMB  float64       // of the largest process, where a command starts several
+}
+
+func (s sample) String() string {
+	return fmt.Sprintf("%d ms, %d ms of CPU, %.0f MB", s.elapsed.Milliseconds(), s.cpu.Milliseconds(), s.peakMB)
 }
 
 // summarize gives the median times and the highest peak.
@@ -39,31 +44,64 @@ func median(times []time.Duration) time.Duration {
 	return (times[(len(times)-1)/2] + times[len(times)/2]) / 2
 }
 
-// timed runs a command with dir as its home and workspace, and returns its standard output.
+func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
+
+const stateDir = "skill-state/rss-ingest"
+
+// A workspace is the home folder of the programs that run in it.
+type workspace struct{ dir, script string }
+
+func (b *bench) newWorkspace(urls ...string) workspace {
+	w := workspace{dir: must(os.MkdirTemp(b.scratch, "")), script: b.Script}
+	w.subscribe(urls)
+	return w
+}
+
+func (w workspace) subscribe(urls []string) { w.write(stateDir+"/feeds.txt", urls...) }
+
+func (w workspace) write(name string, lines ...string) {
+	path := filepath.Join(w.dir, name)
+	check(os.MkdirAll(filepath.Dir(path), 0o700))
+	check(os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600))
+}
+
+func (w workspace) writeJSON(name string, value any) {
+	w.write(name, string(must(json.Marshal(value))))
+}
+
+func decode[Value any](text string) (value Value) {
+	check(json.Unmarshal([]byte(text), &value))
+	return value
+}
+
+// run times one command of ours, and checks that its output holds want.
+func (w workspace) run(want string, args ...string) (sample, string) {
+	cost, output, err := w.timed(append([]string{w.script}, args...)...)
+	check(err)
+	if !strings.Contains(output, want) {
+		log.Panicf("%s did not print %q:\n%.500s", args[0], want, output)
+	}
+	return cost, output
+}
+
+// timed runs any program, and returns its standard output.
 // The environment is built from nothing, so no proxy, model key or setting leaks in.
-func timed(ctx context.Context, dir string, command ...string) (sample, string, error) {
-	self, err := os.Executable()
+func (w workspace) timed(command ...string) (cost sample, output string, err error) {
+	var messages bytes.Buffer
+	process := exec.Command(must(os.Executable()), append([]string{stopwatchArg}, command...)...)
+	process.Dir = w.dir
+	process.Stderr = &messages
+	trusted := filepath.Join(w.dir, trustFile)
+	process.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "HOME=" + w.dir, "RSS_INGEST_WORKSPACE=" + w.dir,
+		"SSL_CERT_FILE=" + trusted, "CURL_CA_BUNDLE=" + trusted,
+	}
+	report, err := process.Output()
 	if err != nil {
-		return sample{}, "", err
+		return cost, "", fmt.Errorf("%s: %w\n%.2000s", command[0], err, &messages)
 	}
-	var report, messages bytes.Buffer
-	cmd := exec.CommandContext(ctx, self, append([]string{stopwatchArg}, command...)...)
-	cmd.Dir = dir
-	cmd.Stdout = &report
-	cmd.Stderr = &messages
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "HOME=" + dir, "RSS_INGEST_WORKSPACE=" + dir}
-	trusted := filepath.Join(dir, trustFile)
-	cmd.Env = append(cmd.Env, "SSL_CERT_FILE="+trusted, "CURL_CA_BUNDLE="+trusted)
-	cmd.WaitDelay = time.Second
-	if err := cmd.Run(); err != nil {
-		return sample{}, "", fmt.Errorf("%s: %w\n%.2000s", command[0], err, &messages)
-	}
-	var s sample
-	if _, err := fmt.Fscan(&report, &s.elapsed, &s.cpu, &s.peakMB); err != nil {
-		return sample{}, "", err
-	}
-	output, err := os.ReadFile(filepath.Join(dir, outputFile))
-	return s, string(output), err
+	must(fmt.Sscan(string(report), &cost.elapsed, &cost.cpu, &cost.peakMB))
+	return cost, string(must(os.ReadFile(filepath.Join(w.dir, outputFile)))), nil
 }
 
 const (
@@ -73,22 +111,16 @@ const (
 
 // stopwatch runs in a small process of its own. Linux counts a parent's memory in
 // its child's peak, and the main process holds all the feeds.
-func stopwatch(command []string) (exitCode int) {
-	output, err := os.Create(outputFile)
-	if err != nil {
-		log.Print(err)
-		return 1
-	}
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Stdout, cmd.Stderr = output, os.Stderr
+func stopwatch(command []string) {
+	process := exec.Command(command[0], command[1:]...)
+	process.Stdout = must(os.Create(outputFile))
+	process.Stderr = os.Stderr
 	start := time.Now()
-	if err := cmd.Run(); err != nil {
-		log.Print(err)
-		return 1
+	if err := process.Run(); err != nil {
+		log.Fatal(err)
 	}
 	elapsed := time.Since(start)
-	peakKiB := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
-	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	peakKiB := process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	cpu := process.ProcessState.UserTime() + process.ProcessState.SystemTime()
 	fmt.Println(elapsed.Nanoseconds(), cpu.Nanoseconds(), float64(peakKiB)*1024/1e6)
-	return 0
 }

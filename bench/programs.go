@@ -3,11 +3,8 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"strconv"
 	"strings"
 )
 
@@ -18,47 +15,28 @@ type expectation struct {
 	stored int // items ever listed, which the peers keep
 }
 
-// A program is one column of the table.
+// A program polls feeds.
 type program struct {
 	name    string
-	setUp   func(dir string, urls []string) error
+	setUp   func(w workspace, urls []string)
 	command []string
 	// count says how much of the work was done, and how much there was.
-	count func(ctx context.Context, dir, output string, e expectation) (got, want int, err error)
-}
-
-func (p program) poll(ctx context.Context, dir string, e expectation) (sample, error) {
-	s, output, err := timed(ctx, dir, p.command...)
-	if err != nil {
-		return s, err
-	}
-	got, want, err := p.count(ctx, dir, output, e)
-	if err == nil && got != want {
-		err = fmt.Errorf("%s delivered %d, not %d", p.name, got, want)
-	}
-	return s, err
-}
-
-const stateDir = "skill-state/rss-ingest"
-
-func subscribe(workspace string, urls []string) error {
-	return writeLines(filepath.Join(workspace, stateDir, "feeds.txt"), urls...)
-}
-
-func writeLines(path string, lines ...string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600)
+	count func(w workspace, output string, e expectation) (got, want int)
 }
 
 func countLines(text, prefix string) int { return strings.Count("\n"+text, "\n"+prefix) }
 
+func (w workspace) printedNumber(command ...string) int {
+	_, output, err := w.timed(command...)
+	check(err)
+	return must(strconv.Atoi(strings.Fields(output)[0]))
+}
+
 func ours(script string) program {
 	return program{
-		name: "rss-ingest", setUp: subscribe, command: []string{script, "--max-bytes", "0"},
-		count: func(_ context.Context, _, output string, e expectation) (int, int, error) {
-			return countLines(output, "### "), e.fresh, nil
+		name: "rss-ingest", setUp: workspace.subscribe, command: []string{script, "--max-bytes", "0"},
+		count: func(_ workspace, output string, e expectation) (int, int) {
+			return countLines(output, "### "), e.fresh
 		},
 	}
 }
@@ -67,19 +45,19 @@ func ours(script string) program {
 func curl() program {
 	return program{
 		name: "curl",
-		setUp: func(dir string, urls []string) error {
+		setUp: func(w workspace, urls []string) {
 			var config []string
 			for _, url := range urls {
 				config = append(config, "url = "+url, "output = /dev/null")
 			}
-			return writeLines(filepath.Join(dir, "urls"), config...)
+			w.write("urls", config...)
 		},
 		command: []string{
 			"curl", "--parallel", "--parallel-immediate", "--parallel-max", "64", "--compressed",
 			"--no-progress-meter", "--write-out", `%{http_code}\n`, "--config", "urls",
 		},
-		count: func(_ context.Context, _, output string, e expectation) (int, int, error) {
-			return countLines(output, "200"), e.feeds, nil
+		count: func(_ workspace, output string, e expectation) (int, int) {
+			return countLines(output, "200"), e.feeds
 		},
 	}
 }
@@ -88,19 +66,18 @@ func curl() program {
 func sfeed(jobs int) program {
 	return program{
 		name: fmt.Sprintf("sfeed_update (%d jobs)", jobs),
-		setUp: func(dir string, urls []string) error {
+		setUp: func(w workspace, urls []string) {
 			config := []string{
 				fmt.Sprint("maxjobs=", jobs), `fetch() { curl --compressed -f -s -m 60 "$2"; }`, "feeds() {",
 			}
 			for n, url := range urls {
 				config = append(config, fmt.Sprintf("feed %d %s", n, url))
 			}
-			return writeLines(filepath.Join(dir, ".sfeed/sfeedrc"), append(config, "}")...)
+			w.write(".sfeed/sfeedrc", append(config, "}")...)
 		},
 		command: []string{"sfeed_update"},
-		count: func(ctx context.Context, dir, _ string, e expectation) (int, int, error) {
-			stored, err := printedNumber(ctx, dir, "sh", "-c", "cat .sfeed/feeds/* | wc -l")
-			return stored, e.stored, err
+		count: func(w workspace, _ string, e expectation) (int, int) {
+			return w.printedNumber("sh", "-c", "cat .sfeed/feeds/* | wc -l"), e.stored
 		},
 	}
 }
@@ -108,24 +85,13 @@ func sfeed(jobs int) program {
 func newsboat(jobs int) program {
 	return program{
 		name: fmt.Sprintf("newsboat (%d threads)", jobs),
-		setUp: func(dir string, urls []string) error {
-			return errors.Join(
-				writeLines(filepath.Join(dir, ".newsboat/urls"), urls...),
-				writeLines(filepath.Join(dir, ".newsboat/config"), fmt.Sprint("reload-threads ", jobs)),
-			)
+		setUp: func(w workspace, urls []string) {
+			w.write(".newsboat/urls", urls...)
+			w.write(".newsboat/config", fmt.Sprint("reload-threads ", jobs))
 		},
 		command: []string{"newsboat", "-x", "reload"},
-		count: func(ctx context.Context, dir, _ string, e expectation) (int, int, error) {
-			stored, err := printedNumber(ctx, dir, "newsboat", "-x", "print-unread")
-			return stored, e.stored, err
+		count: func(w workspace, _ string, e expectation) (int, int) {
+			return w.printedNumber("newsboat", "-x", "print-unread"), e.stored
 		},
 	}
-}
-
-func printedNumber(ctx context.Context, dir string, command ...string) (number int, err error) {
-	_, output, err := timed(ctx, dir, command...)
-	if err == nil {
-		_, err = fmt.Sscan(output, &number)
-	}
-	return number, err
 }

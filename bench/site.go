@@ -12,13 +12,10 @@ import (
 	"log"
 	"net"
 	"net/http"
-	"runtime"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 )
 
 const addressCount = 200
@@ -41,21 +38,20 @@ type site struct {
 	start time.Time
 	feeds []siteFeed
 	added int // items published by each changing feed since the last reset
+
+	latency     time.Duration    // before each reply
+	certificate *tls.Certificate // nil for plain HTTP
+	trusted     string           // the same as the text of a trustFile
+	urls        []string         // while it is served
 }
 
 func newSite(seed uint64, count int) *site {
 	s := &site{start: time.Now().Truncate(time.Minute), feeds: make([]siteFeed, count)}
-	var workers errgroup.Group
-	workers.SetLimit(runtime.NumCPU())
 	for n := range s.feeds {
-		workers.Go(func() error {
-			f := &s.feeds[n]
-			f.feedSpec = newFeedSpec(seed, n)
-			f.original = s.document(f.feedSpec, 0)
-			return nil
-		})
+		f := &s.feeds[n]
+		f.feedSpec = newFeedSpec(seed, n)
+		f.original = s.document(f.feedSpec, 0)
 	}
-	_ = workers.Wait() // no worker fails
 	s.reset()
 	return s
 }
@@ -92,17 +88,6 @@ func (s *site) publish() (changed int) {
 	return changed
 }
 
-// serveOnlyItem makes every feed list a single item, which is another one for each n.
-// It is a day's news at a small part of the cost of rendering whole feeds.
-func (s *site) serveOnlyItem(n int) {
-	const beyondPublish = 1000
-	for i := range s.feeds {
-		short := s.feeds[i].feedSpec
-		short.items = 1
-		s.feeds[i].current.Store(s.document(short, beyondPublish+n))
-	}
-}
-
 func (s *site) totals() (items, size, gzipped int) {
 	for n := range s.feeds {
 		f := &s.feeds[n]
@@ -121,46 +106,28 @@ func (s *site) String() string {
 
 func siteAddress(i int) string { return fmt.Sprintf("127.0.1.%d", i+1) }
 
-// serve listens on 127.0.1.1 and up, and returns the feeds' URLs.
-func (s *site) serve(latency time.Duration) (urls []string, stop func(), err error) {
-	return s.serveWith(latency, nil)
-}
-
-// serveWith serves HTTPS if it is given a certificate.
-func (s *site) serveWith(latency time.Duration, certificate *tls.Certificate) (urls []string, stop func(), err error) {
-	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		time.Sleep(latency)
-		s.reply(w, r)
-	})
-	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: handler, ErrorLog: log.New(io.Discard, "", 0)}
-	stop = func() { _ = server.Close() }
-
+// serve listens on 127.0.1.1 and up, and sets the feeds' URLs.
+func (s *site) serve() (stop func()) {
+	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: s, ErrorLog: log.New(io.Discard, "", 0)}
 	origins := make([]string, min(addressCount, len(s.feeds)))
 	for i := range origins {
-		listener, err := net.Listen("tcp", siteAddress(i)+":0")
-		if err != nil {
-			stop()
-			return nil, nil, err
-		}
+		listener := must(net.Listen("tcp", siteAddress(i)+":0"))
 		origins[i] = "http://" + listener.Addr().String()
-		if certificate != nil {
+		if s.certificate != nil {
 			origins[i] = "https://" + listener.Addr().String()
-			listener = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{*certificate}})
+			listener = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{*s.certificate}})
 		}
 		go func() { _ = server.Serve(listener) }()
 	}
 	for n := range s.feeds {
-		urls = append(urls, fmt.Sprintf("%s/feeds/%d", origins[n%len(origins)], n))
+		s.urls = append(s.urls, fmt.Sprintf("%s/feeds/%d", origins[n%len(origins)], n))
 	}
-	return urls, stop, nil
+	return func() { _ = server.Close() }
 }
 
-func (s *site) reply(w http.ResponseWriter, r *http.Request) {
-	n, err := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/feeds/"))
-	if err != nil || n < 0 || n >= len(s.feeds) {
-		http.NotFound(w, r)
-		return
-	}
+func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	time.Sleep(s.latency)
+	n := must(strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/feeds/")))
 	doc := s.feeds[n].current.Load()
 	if doc.etag != "" {
 		w.Header().Set("ETag", doc.etag)
@@ -176,8 +143,5 @@ func (s *site) reply(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(doc.gzipped)
 		return
 	}
-	plain, err := gzip.NewReader(bytes.NewReader(doc.gzipped))
-	if err == nil {
-		_, _ = io.Copy(w, plain)
-	}
+	_, _ = io.Copy(w, must(gzip.NewReader(bytes.NewReader(doc.gzipped))))
 }

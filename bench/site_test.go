@@ -53,13 +53,9 @@ func TestFeedsAreRepeatableWellFormedAndHaveOneFreshItem(t *testing.T) {
 
 func TestAnETagHoldsUntilTheFeedChanges(t *testing.T) {
 	s := newSite(1, 1)
-	urls, stop, err := s.serve(0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer stop()
+	defer s.serve()()
 	get := func() (status int, body []byte) {
-		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, urls[0], nil)
+		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, s.urls[0], nil)
 		request.Header.Set("If-None-Match", s.feeds[0].original.etag)
 		response, err := http.DefaultClient.Do(request)
 		if err != nil {
