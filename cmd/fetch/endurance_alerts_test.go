@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestAnAlertThatArrivedIsNotRepeatedAfterAKill(t *testing.T) {
@@ -56,5 +57,28 @@ func TestKillingAPollRepeatsNoAlertAndLosesNoneInSilence(t *testing.T) {
 		if times > 1 || (times == 0 && !strings.Contains(warned, p.title)) {
 			t.Errorf("%q was sent %d times", p.title, times)
 		}
+	}
+}
+
+func TestWatchDeliversAlerts(t *testing.T) {
+	w, s, _ := alertRoom(t, "slack")
+	messages := make(chan string, 1)
+	s.handle("/hook", func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		messages <- string(body)
+	})
+	s.publish("/a", ferryAground)
+	w.configure("{watch: {digest: false}, deliver: {format: slack, webhook: '" + s.URL + "/hook'}}")
+	command := w.command("watch")
+	w.must(command.Start())
+	defer func() {
+		_ = command.Process.Kill()
+		_ = command.Wait()
+	}()
+	select {
+	case message := <-messages:
+		holds(t, message, ferryAground.title)
+	case <-time.After(time.Minute):
+		t.Fatal("no alert came")
 	}
 }

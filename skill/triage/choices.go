@@ -115,11 +115,12 @@ func (h *history) excuseSkipped(pages skill.KnownPages) {
 			keptStories[story] = true
 		}
 	}
+	canTell := pages.Catalog != nil && !pages.Catalog.Absent
 	for _, item := range h.items {
 		if h.outcomes[item.Number] != rank.Skipped {
 			continue
 		}
-		if pages.Catalog == nil || keptStories[h.stories[item.Number]] || pages.Cites(skill.CitedAs(item)) {
+		if !canTell || keptStories[h.stories[item.Number]] || pages.Cites(skill.CitedAs(item)) {
 			h.outcomes[item.Number] = rank.Unjudged
 		}
 	}
