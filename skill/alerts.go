@@ -19,7 +19,7 @@ func (a *Alerts) look(ctx context.Context) {
 
 // Send looks for alerts, and delivers those that wait. A slow webhook gets only half of the time that is left.
 func (a *Alerts) Send(ctx context.Context) {
-	ctx, cancel := shareOfTime(ctx, 0.5)
+	ctx, cancel := ShareOfTime(ctx, 0.5)
 	defer cancel()
 	a.withLookout(ctx, func(lookout *alert.Lookout) error {
 		if err := lookout.Look(ctx); err != nil {

@@ -82,7 +82,7 @@ func (a *Articles) Collect(ctx context.Context, sources []*poll.Source, effort A
 
 	articles = slices.DeleteFunc(articles, func(article *poll.Article) bool { return !article.Asked })
 	if slices.ContainsFunc(articles, (*poll.Article).WasRateLimited) {
-		err := a.feeds.editCursors(ctx, func(cursors *state.Cursors) { poll.RecordHolds(cursors, articles) })
+		err := a.feeds.EditCursors(ctx, func(cursors *state.Cursors) { poll.RecordHolds(cursors, articles) })
 		if err != nil {
 			return err
 		}

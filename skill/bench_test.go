@@ -11,7 +11,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/testcorpus"
-	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/summarize"
 )
 
 // BenchmarkSummarize compares summarising real feeds, served from loopback, with only parsing them. Run it with -cpu 1.
@@ -23,7 +23,7 @@ func BenchmarkSummarize(b *testing.B) {
 	}
 	site := httptest.NewServer(http.FileServer(http.Dir(dir)))
 	defer site.Close()
-	request := skill.NewSummarizeRequest()
+	request := summarize.NewRequest()
 	var documents [][]byte
 	for _, file := range files {
 		data, _ := os.ReadFile(filepath.Join(dir, file.Name()))
@@ -43,7 +43,7 @@ func BenchmarkSummarize(b *testing.B) {
 	}
 	b.Run("summarize", func(b *testing.B) {
 		for s := newSkill(b); b.Loop(); {
-			if _, err := s.Summarize(b.Context(), request); err != nil {
+			if _, err := summarize.Run(b.Context(), s, request); err != nil {
 				b.Fatal(err)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/skill/recall"
 )
 
@@ -31,7 +32,7 @@ func TestOnePollWithTheClockAYearAheadDeletesAndHidesNothing(t *testing.T) {
 	var clockError time.Duration
 	s.Now = func() time.Time { return now.Add(clockError) }
 	fetch := func() []skill.Item {
-		items, _ := fetchItems(t, s, skill.FetchRequest{}, 0)
+		items, _ := fetchItems(t, s, queue.Request{}, 0)
 		return items
 	}
 

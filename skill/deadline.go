@@ -29,8 +29,8 @@ func NetworkTime(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithDeadlineCause(ctx, end.Add(-closing), poll.ErrDeadline)
 }
 
-// shareOfTime returns a context that ends when that share of the time which ctx has left has passed.
-func shareOfTime(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
+// ShareOfTime returns a context that ends when that share of the time which ctx has left has passed.
+func ShareOfTime(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
 	end, limited := ctx.Deadline()
 	if !limited {
 		return context.WithCancel(ctx)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
@@ -76,8 +77,8 @@ func rssFeed(items ...string) string {
 
 // take fetches as an agent does, with room for so many items, or for all if that is 0.
 // It returns the items, and their batch if they are kept. send stands for printing them.
-func take(t testing.TB, s *skill.Skill, request skill.FetchRequest, room int, send func() error) ([]skill.Item, string, error) {
-	fetched, err := s.Fetch(t.Context(), request)
+func take(t testing.TB, s *skill.Skill, request queue.Request, room int, send func() error) ([]skill.Item, string, error) {
+	fetched, err := queue.Fetch(t.Context(), s, request)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -96,7 +97,7 @@ func take(t testing.TB, s *skill.Skill, request skill.FetchRequest, room int, se
 	return items, batch.ID, err
 }
 
-func fetchItems(t testing.TB, s *skill.Skill, request skill.FetchRequest, room int) (items []skill.Item, batchID string) {
+func fetchItems(t testing.TB, s *skill.Skill, request queue.Request, room int) (items []skill.Item, batchID string) {
 	items, batchID, err := take(t, s, request, room, func() error { return nil })
 	if err != nil {
 		t.Fatal(err)

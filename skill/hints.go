@@ -6,9 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
-	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -121,25 +119,6 @@ func (p KnownPages) ForNotesOn(name string) *vault.PageInfo {
 	return page
 }
 
-// addHints names the pages that each item mentions, and those that cite it or a copy of it.
-func (p KnownPages) addHints(items []ListedItem) {
-	if len(p.All) == 0 {
-		return
-	}
-	texts := make([]tfidf.Text, len(items))
-	for i, item := range items {
-		texts[i] = tfidf.Text{Title: item.Title, Lead: prose.WithoutAddresses(item.Opening)}
-	}
-	for i, mentioned := range rank.Hints(texts, p.ForRanking()) {
-		links := []string{items[i].CitedAs}
-		for _, other := range items[i].AlsoIn {
-			links = append(links, other.Link)
-		}
-		items[i].Pages = p.NamesOf(mentioned)
-		items[i].RecordedIn = p.Citing(links...)
-	}
-}
-
 // CitedItems returns up to limit items that are noted as cited and still are, and then those among the
 // latest searched items that are cited and not noted. The vault is asked, so a retraction is forgotten.
 func (p KnownPages) CitedItems(db *state.DB, limit, searched int) (marked, unmarked []*state.Item, err error) {
@@ -156,4 +135,11 @@ func (p KnownPages) CitedItems(db *state.DB, limit, searched int) (marked, unmar
 	unmarked, err = db.UnmarkedWithLink(searched, p.Cites)
 	unmarked = slices.DeleteFunc(unmarked, func(item *state.Item) bool { return item.LinkIsAnothers })
 	return marked, unmarked, err
+}
+
+// CitingEither returns the pages that cite a changed item. One with no link is cited by its title, be it the former.
+func (p KnownPages) CitingEither(item *state.Item, previous state.Wording) []string {
+	former := *item
+	former.Title = previous.Title
+	return p.Citing(CitedAs(item), CitedAs(&former))
 }

@@ -27,7 +27,7 @@ type InterestChange struct {
 
 // Interests returns what the owner wants to hear about, and what not.
 func (s *Skill) Interests() ([]lists.Interest, error) {
-	list, err := s.store().Interests()
+	list, err := s.Store().Interests()
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func (s *Skill) AddInterest(ctx context.Context, typed lists.Interest, dropAlert
 		return InterestChange{}, Usagef("%w", err)
 	}
 	change := InterestChange{Result: "updated"}
-	err = s.store().EditInterests(ctx, func(list *lists.InterestList) (err error) {
+	err = s.Store().EditInterests(ctx, func(list *lists.InterestList) (err error) {
 		if dropAlert {
 			list.DropAlert(interest.Text)
 		}
@@ -60,7 +60,7 @@ func (s *Skill) AddInterest(ctx context.Context, typed lists.Interest, dropAlert
 	change.FewWords = change.HasFewWords()
 	change.Undelivered = interest.Alert != "" && !s.Settings.Deliver.IsOn()
 	if interest.Page != "" {
-		change.Companion = ReadPages(s.vault()).companionOf(interest.Page)
+		change.Companion = ReadPages(s.Vault()).companionOf(interest.Page)
 	}
 	return change, nil
 }
@@ -80,7 +80,7 @@ func (p KnownPages) companionOf(name string) string {
 // RemoveInterest forgets the interest with this topic.
 func (s *Skill) RemoveInterest(ctx context.Context, topic string) (InterestChange, error) {
 	change := InterestChange{Result: "removed"}
-	err := s.store().EditInterests(ctx, func(list *lists.InterestList) error {
+	err := s.Store().EditInterests(ctx, func(list *lists.InterestList) error {
 		removed, found := list.Remove(topic)
 		if !found {
 			return fmt.Errorf("%w: %s", ErrNoSuchInterest, prose.Truncate(prose.Clean(topic), 80))

@@ -2,12 +2,16 @@ package skill
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/discover"
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/vault"
 )
 
 // ExcerptLength is in characters.
@@ -94,7 +98,7 @@ func (w *Workspace) findItem(id string) (*state.Item, error) {
 	case err != nil:
 		return nil, err
 	case len(items) == 0:
-		return nil, NotStoredError{URL: w.Feeds.shownAddress(address)}
+		return nil, NotStoredError{URL: w.Feeds.ShownAddress(address)}
 	case len(items) > 1:
 		var choices []string
 		for _, item := range items {
@@ -103,4 +107,91 @@ func (w *Workspace) findItem(id string) (*state.Item, error) {
 		return nil, Usagef("several items have that address; use an id: %s", prose.Some(choices, 5))
 	}
 	return items[0], nil
+}
+
+// NotStoredError is the cause for an address that no item has. Saving it makes one.
+type NotStoredError struct {
+	URL string // without its secrets
+}
+
+func (e NotStoredError) Error() string { return "no item has the address " + e.URL }
+
+// OnlyItemAt returns nil for an address that has no item, or that several share.
+func (w *Workspace) OnlyItemAt(address string) (*state.Item, error) {
+	items, err := w.itemsAt(address)
+	if len(items) != 1 {
+		return nil, err
+	}
+	return items[0], err
+}
+
+// itemsAt returns the item that an address stands for. It returns several where one feed gives different
+// items the same link, as a podcast does whose episodes all lead to its home page.
+func (w *Workspace) itemsAt(address string) ([]*state.Item, error) {
+	// An entry of a changelog has a fragment of its own. Otherwise that is only a place in the page.
+	page, _, _ := strings.Cut(address, "#")
+	for _, address := range slices.Compact([]string{address, page}) {
+		saved, err := w.DB.ItemByKey(poll.SavedKey(address))
+		if err != nil {
+			return nil, err
+		}
+		if saved != nil {
+			return []*state.Item{saved}, nil
+		}
+		for _, stored := range w.Feeds.StoredForms(address) {
+			items, err := w.DB.ItemsByLink(stored)
+			if err != nil {
+				return nil, err
+			}
+			if isSharedLink(items) {
+				return items, nil
+			}
+			if len(items) > 0 {
+				return []*state.Item{poll.PreferredOf(items)}, nil
+			}
+		}
+	}
+	return nil, nil
+}
+
+func isSharedLink(items []*state.Item) bool {
+	titles := map[string]string{} // by feed
+	for _, item := range items {
+		if title, found := titles[item.Feed]; found && title != item.Title {
+			return true
+		}
+		titles[item.Feed] = item.Title
+	}
+	return false
+}
+
+// SourceOf returns an item as a source, with all the text that a note on it can draw on.
+func (w *Workspace) SourceOf(item *state.Item) (vault.Source, error) {
+	source := vault.Source{
+		URL: item.Link, Title: item.Title, Date: item.When().Format(time.DateOnly), Item: item.ID, Feed: item.Feed,
+	}
+	if name := w.Feeds.NameOf(item); !link.IsHTTP(name) {
+		source.Outlet = name
+	}
+	body, err := w.DB.HTML(item)
+	if err != nil {
+		return source, err
+	}
+	article, err := w.DB.Article(item)
+	if err != nil {
+		return source, err
+	}
+	source.Text = strings.Join([]string{item.Title, prose.Text(body), prose.Text(article)}, ".\n")
+	source.Credits = strings.Join([]string{w.Feeds.NameOf(item), item.Author}, "\n")
+	if address, err := link.Parse(item.Link); err == nil {
+		source.Credits += "\n" + address.Hostname()
+	}
+	if source.Title == "" {
+		source.Title = prose.Excerpt(body, 80) // a post on Mastodon, say
+	}
+	previous, err := w.DB.Previous(item)
+	if previous != (state.Wording{}) {
+		source.FormerText = previous.Title + ".\n" + prose.Text(previous.HTML)
+	}
+	return source, err
 }

@@ -68,8 +68,8 @@ type ModelStatus struct {
 	Named bool   `json:"named"` // false when only the environment sets it up, which limits its use
 }
 
-// modelStatus returns nil when there is no model.
-func (s *Skill) modelStatus() *ModelStatus {
+// ModelStatus returns nil when there is no model.
+func (s *Skill) ModelStatus() *ModelStatus {
 	endpoint, found := s.modelEndpoint()
 	if !found {
 		return nil

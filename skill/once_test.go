@@ -16,6 +16,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/digest"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 )
 
 // agent is the other side of a world: it runs commands, and not always well.
@@ -26,7 +27,7 @@ type agent struct {
 }
 
 func (a agent) fetch(t *rapid.T) {
-	items, _ := fetchItems(a, a.skill, skill.FetchRequest{}, rapid.SampledFrom([]int{0, 2}).Draw(t, "room"))
+	items, _ := fetchItems(a, a.skill, queue.Request{}, rapid.SampledFrom([]int{0, 2}).Draw(t, "room"))
 	a.world.receive(t, items)
 }
 
@@ -35,23 +36,23 @@ func (a agent) fetchInAHurry(t *rapid.T) {
 	hurried.Settings.UserAgent = hurriedAgent
 	deadline := time.Duration(rapid.IntRange(1, 3000).Draw(t, "microseconds")) * time.Microsecond
 	hurried.Settings.Deadline = config.Seconds(deadline)
-	items, _ := fetchItems(a, &hurried, skill.FetchRequest{}, 0)
+	items, _ := fetchItems(a, &hurried, queue.Request{}, 0)
 	a.world.receive(t, items)
 }
 
 func (a agent) keep(t *rapid.T) {
-	items, batch := fetchItems(a, a.skill, skill.FetchRequest{Keep: true}, 2)
+	items, batch := fetchItems(a, a.skill, queue.Request{Keep: true}, 2)
 	if batch == "" || rapid.Bool().Draw(t, "forgotten") {
 		return
 	}
 	a.world.receive(t, items)
-	if _, err := a.skill.Ack(t.Context(), batch); err != nil {
+	if _, err := queue.Ack(t.Context(), a.skill, batch); err != nil {
 		t.Fatal(err)
 	}
 }
 
 func (a agent) closePipe(t *rapid.T) {
-	_, _, err := take(a, a.skill, skill.FetchRequest{}, 0, func() error { return io.ErrClosedPipe })
+	_, _, err := take(a, a.skill, queue.Request{}, 0, func() error { return io.ErrClosedPipe })
 	if !errors.Is(err, io.ErrClosedPipe) {
 		t.Fatal(err)
 	}
@@ -75,7 +76,7 @@ func (a agent) catchUp(t *rapid.T) {
 	}
 	a.world.mutex.Unlock()
 	a.world.now = a.world.now.Add(24 * time.Hour)
-	items, _ := fetchItems(a, a.skill, skill.FetchRequest{}, 0)
+	items, _ := fetchItems(a, a.skill, queue.Request{}, 0)
 	a.world.receive(t, items)
 }
 
@@ -176,7 +177,7 @@ func checkTurns(t *testing.T, feeds, answered, atOnce int, refuse http.HandlerFu
 			t.Fatalf("after %d runs, only these were read: %v", run, printed)
 		}
 		requests.Store(0)
-		items, _ := fetchItems(t, s, skill.FetchRequest{}, 0)
+		items, _ := fetchItems(t, s, queue.Request{}, 0)
 		for _, item := range items {
 			printed[item.Title]++
 			if printed[item.Title] > 1 {

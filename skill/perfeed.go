@@ -15,8 +15,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
-// perFeed is what the owner has set for single feeds, in config.yaml and when adding them.
-type perFeed struct {
+// PerFeed is what the owner has set for single feeds, in config.yaml and when adding them.
+type PerFeed struct {
 	entries []perFeedEntry
 	headers map[string]lists.FeedHeaders // by feed id
 	pool    func() secret.Pool           // of all subscriptions; may be nil
@@ -29,13 +29,13 @@ type perFeedEntry struct {
 	owner web.OwnerCheck
 }
 
-// loadPerFeed warns of stored headers that cannot be read, and goes on: the other feeds do not need them.
-func (s *Skill) loadPerFeed() perFeed {
-	headers, err := s.store().Headers()
+// LoadPerFeed warns of stored headers that cannot be read, and goes on: the other feeds do not need them.
+func (s *Skill) LoadPerFeed() PerFeed {
+	headers, err := s.Store().Headers()
 	if err != nil {
 		s.Warn(err.Error())
 	}
-	return perFeed{entries: s.perFeedEntries(), headers: headers}
+	return PerFeed{entries: s.perFeedEntries(), headers: headers}
 }
 
 func (s *Skill) perFeedEntries() []perFeedEntry {
@@ -46,8 +46,8 @@ func (s *Skill) perFeedEntries() []perFeedEntry {
 	return entries
 }
 
-// newSource returns a subscription with its secrets, headers and user agent.
-func (p *perFeed) newSource(subscription lists.Subscription, cursor state.Cursor) *poll.Source {
+// NewSource returns a subscription with its secrets, headers and user agent.
+func (p *PerFeed) NewSource(subscription lists.Subscription, cursor state.Cursor) *poll.Source {
 	source := &poll.Source{Subscription: subscription, Cursor: cursor, Pool: p.pool}
 	// The secrets come first, since they decide the heading by which other entries may name the feed.
 	source.Header = p.headerOf(source)
@@ -56,16 +56,16 @@ func (p *perFeed) newSource(subscription lists.Subscription, cursor state.Cursor
 	return source
 }
 
-func (p *perFeed) isPublic(source *poll.Source) bool {
+func (p *PerFeed) isPublic(source *poll.Source) bool {
 	return slices.ContainsFunc(p.entries, func(entry perFeedEntry) bool {
 		return entry.Public && entry.appliesTo(source)
 	})
 }
 
 // headerOf returns nil for most feeds. A header in config.yaml beats a stored one of the same name.
-func (p *perFeed) headerOf(source *poll.Source) http.Header {
+func (p *PerFeed) headerOf(source *poll.Source) http.Header {
 	var header http.Header
-	if stored, found := p.headers[source.ID]; found && sameOrigin(stored.Origin, source.URL) {
+	if stored, found := p.headers[source.ID]; found && link.AtOrigin(stored.Origin, source.URL) {
 		header = stored.Header.Clone()
 	}
 	for _, entry := range p.entries {
@@ -81,7 +81,7 @@ func (p *perFeed) headerOf(source *poll.Source) http.Header {
 }
 
 // feedSettings merges the user agents and switches of the entries for a source. A later entry beats an earlier one.
-func (p *perFeed) feedSettings(source *poll.Source) config.Feed {
+func (p *PerFeed) feedSettings(source *poll.Source) config.Feed {
 	var merged config.Feed
 	for _, entry := range p.entries {
 		if entry.appliesTo(source) {
@@ -104,16 +104,10 @@ func (e *perFeedEntry) appliesTo(source *poll.Source) bool {
 	}
 	if link.IsHTTP(e.name.typed) {
 		// Headers that were meant for an https address must not go out in the clear.
-		return sameOrigin(e.name.typed, source.URL)
+		return link.AtOrigin(e.name.typed, source.URL)
 	}
 	// An id is short, so a stranger can work out an address of their own that has it, for an agent to add.
 	return e.owner.Check(source.URL) == nil
-}
-
-func sameOrigin(home, target string) bool {
-	homeURL, homeErr := link.Parse(home)
-	targetURL, targetErr := link.Parse(target)
-	return homeErr == nil && targetErr == nil && link.SameOrigin(homeURL, targetURL)
 }
 
 // warnOfUnusedEntries names the entries of per_feed that are for no subscribed feed.
@@ -131,4 +125,23 @@ func (f *Feeds) warnOfUnusedEntries() {
 		}
 		f.warn.Printf("config.yaml: per_feed entry %d is not used: %s", i+1, why)
 	}
+}
+
+// UseHeaders gives headers to feeds for the length of this operation.
+func (p *PerFeed) UseHeaders(given lists.FeedHeaders, subscriptions ...lists.Subscription) {
+	if len(given.Header) == 0 {
+		return
+	}
+	if p.headers == nil {
+		p.headers = map[string]lists.FeedHeaders{}
+	}
+	for _, subscription := range subscriptions {
+		p.headers[subscription.ID] = given
+	}
+}
+
+// HasHeaders reports whether a feed was added with headers.
+func (p *PerFeed) HasHeaders(feedID string) bool {
+	_, found := p.headers[feedID]
+	return found
 }

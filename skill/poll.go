@@ -18,6 +18,12 @@ type Poller struct {
 	alerts   *Alerts
 }
 
+// Polling says how an operation polls before it reads the archive.
+type Polling struct {
+	NoFetch bool // use no network
+	Force   bool // also read the feeds that would be left alone
+}
+
 // Poll reads feeds, stores and queues what is new, and does the upkeep that goes with that.
 // With no sources it uses no network, and only brings the queue up to date. It ends by ctx's deadline.
 func (p *Poller) Poll(ctx context.Context, sources []*poll.Source, force bool) ([]*poll.Outcome, error) {
@@ -35,7 +41,7 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.Source, force bool) (
 	}
 	p.alerts.look(ctx)
 
-	round := p.newRound(sources, force)
+	round := p.NewRound(sources, force)
 	round.Stored = stored
 	round.Idle = func() bool {
 		// Damage is left for the poll's own work, or for a search, to find.
@@ -52,7 +58,7 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.Source, force bool) (
 	if err != nil {
 		return nil, err
 	}
-	err = p.feeds.editCursors(ctx, func(cursors *state.Cursors) {
+	err = p.feeds.EditCursors(ctx, func(cursors *state.Cursors) {
 		intake.Record(cursors, outcomes)
 		cursors.Tidy(p.feeds.List, round.Now, today)
 	})
@@ -74,7 +80,7 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.Source, force bool) (
 	if err := p.expire(ctx, today); err != nil {
 		return nil, err
 	}
-	indexing, stopIndexing := shareOfTime(ctx, 0.25)
+	indexing, stopIndexing := ShareOfTime(ctx, 0.25)
 	defer stopIndexing()
 	return outcomes, p.db.LimitIndexLag(indexing)
 }
@@ -85,7 +91,7 @@ func (p *Poller) rewindRestored(ctx context.Context, sources []*poll.Source, sto
 	if len(restored) == 0 {
 		return err
 	}
-	err = p.feeds.editCursors(ctx, func(cursors *state.Cursors) {
+	err = p.feeds.EditCursors(ctx, func(cursors *state.Cursors) {
 		for _, id := range restored {
 			cursors.Edit(id).Rewind(stored[id])
 		}
@@ -96,19 +102,20 @@ func (p *Poller) rewindRestored(ctx context.Context, sources []*poll.Source, sto
 	return err
 }
 
-func (p *Poller) newRound(sources []*poll.Source, force bool) *poll.Round {
-	round := p.core.newRoundOf(sources)
+// NewRound returns a round that leaves rate-limited domains alone, unless it is forced.
+func (p *Poller) NewRound(sources []*poll.Source, force bool) *poll.Round {
+	round := p.core.NewRound(sources)
 	round.Holds = p.feeds.Cursors.Holds
 	round.Force = force
 	return round
 }
 
-// newRoundOf returns a round that knows of no rate limit, and reads every document.
-func (s *Skill) newRoundOf(sources []*poll.Source) *poll.Round {
+// NewRound returns a round that knows of no rate limit, and reads every document.
+func (s *Skill) NewRound(sources []*poll.Source) *poll.Round {
 	return &poll.Round{
 		Sources:  sources,
 		Now:      s.Now().UTC().Truncate(time.Second),
-		Web:      s.webOptions(),
+		Web:      s.WebOptions(),
 		Progress: func(done, total int) { s.ShowProgress("polling feeds", done, total) },
 	}
 }
@@ -143,12 +150,12 @@ func (p *Poller) warnOfUnusedSettings() {
 
 // ArchiveWindow adds the window's items that the live feeds list and the archive lacks, and sets its LastNumber.
 func (p *Poller) ArchiveWindow(
-	ctx context.Context, selection Selection, window *state.Window, request FetchRequest,
+	ctx context.Context, selection Selection, window *state.Window, how Polling,
 ) (outcomes []*poll.Outcome, err error) {
-	if !request.NoFetch {
+	if !how.NoFetch {
 		network, cancel := NetworkTime(ctx)
 		defer cancel()
-		round := p.newRound(p.feeds.Pollable(selection), request.Force)
+		round := p.NewRound(p.feeds.Pollable(selection), how.Force)
 		round.Stored, err = p.db.FeedsHolding(*window)
 		if err != nil {
 			return nil, err
@@ -166,9 +173,9 @@ func (p *Poller) ArchiveWindow(
 }
 
 // ForQueue does all that comes before reading the queue.
-func (p *Poller) ForQueue(ctx context.Context, request FetchRequest) (Selection, []*poll.Outcome, error) {
+func (p *Poller) ForQueue(ctx context.Context, feeds []string, how Polling) (Selection, []*poll.Outcome, error) {
 	p.feeds.WarnOfProblems()
-	selection, err := p.feeds.Select(request.Feeds)
+	selection, err := p.feeds.Select(feeds)
 	if err != nil {
 		return selection, nil, err
 	}
@@ -179,9 +186,9 @@ func (p *Poller) ForQueue(ctx context.Context, request FetchRequest) (Selection,
 			return selection, nil, cmp.Or(err, p.feeds.NoneToPoll())
 		}
 	}
-	if request.NoFetch {
+	if how.NoFetch {
 		sources = nil
 	}
-	outcomes, err := p.Poll(ctx, sources, request.Force)
+	outcomes, err := p.Poll(ctx, sources, how.Force)
 	return selection, outcomes, err
 }

@@ -59,7 +59,7 @@ func (p *Poller) expire(ctx context.Context, today time.Time) error {
 			return nil
 		}
 		if catalog == nil {
-			catalog, err = p.core.vault().Catalog()
+			catalog, err = p.core.Vault().Catalog()
 		}
 		if err != nil {
 			p.core.Warn.Printf("old items are kept, because the vault, which may cite them, cannot be read: %v", err)

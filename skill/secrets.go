@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -13,7 +14,7 @@ import (
 func (f *Feeds) poolSecrets() secret.Pool {
 	sets := make([]secret.Set, len(f.List.Feeds))
 	for i, subscription := range f.List.Feeds {
-		sets[i] = f.newSource(subscription, state.Cursor{}).Secrets
+		sets[i] = f.NewSource(subscription, state.Cursor{}).Secrets
 	}
 	return secret.NewPool(sets)
 }
@@ -57,9 +58,9 @@ func (f *Feeds) unhidePublic(ctx context.Context) error {
 	})
 }
 
-// storedForms returns how an address may have been stored: each private feed hides its own secrets in its own way.
-func (f *Feeds) storedForms(address string) []string {
-	forms := []string{f.shownAddress(address)}
+// StoredForms returns how an address may have been stored: each private feed hides its own secrets in its own way.
+func (f *Feeds) StoredForms(address string) []string {
+	forms := []string{f.ShownAddress(address)}
 	for _, source := range f.All() {
 		if source.Secrets.Hide(address) != address {
 			forms = append(forms, source.Hide(address))
@@ -68,7 +69,10 @@ func (f *Feeds) storedForms(address string) []string {
 	return append(forms, address)
 }
 
-// shownAddress returns an address that was typed, without its secrets.
-func (f *Feeds) shownAddress(address string) string {
+// ShownAddress returns an address that was typed, without its secrets.
+func (f *Feeds) ShownAddress(address string) string {
 	return secret.HideByName(f.pool().Hide(link.WithoutUser(address)))
 }
+
+// SourceToSave returns the source of a single page, which belongs to no subscription.
+func (f *Feeds) SourceToSave(address string) *poll.Source { return poll.SourceToSave(address, f.pool) }

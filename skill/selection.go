@@ -13,8 +13,8 @@ import (
 // Selection is the feeds that an operation is limited to. The zero value is all feeds.
 type Selection struct {
 	IDs []string
-	// names choose the same feeds again, and hold no secret: an id for each feed, and each folder's name.
-	names []string
+	// Names choose the same feeds again, and hold no secret: an id for each feed, and each folder's name.
+	Names []string
 }
 
 // Select resolves what was given as feeds: ids, URLs, names and folders.
@@ -24,7 +24,7 @@ func (f *Feeds) Select(wanted []string) (Selection, error) {
 		source, err := f.Find(typed)
 		if err == nil {
 			selection.IDs = append(selection.IDs, source.ID)
-			selection.names = append(selection.names, source.ID)
+			selection.Names = append(selection.Names, source.ID)
 			continue
 		}
 		if !errors.Is(err, ErrNoSuchFeed) {
@@ -37,7 +37,7 @@ func (f *Feeds) Select(wanted []string) (Selection, error) {
 		for _, source := range inFolder {
 			selection.IDs = append(selection.IDs, source.ID)
 		}
-		selection.names = append(selection.names, prose.Clean(typed))
+		selection.Names = append(selection.Names, prose.Clean(typed))
 	}
 	return selection, nil
 }
@@ -76,6 +76,6 @@ func (s Selection) Includes(feedID string) bool {
 // Pollable returns the selected feeds, without the disabled ones unless they were asked for singly.
 func (f *Feeds) Pollable(selection Selection) []*poll.Source {
 	return f.where(func(source *poll.Source) bool {
-		return selection.Includes(source.ID) && (!source.Disabled || slices.Contains(selection.names, source.ID))
+		return selection.Includes(source.ID) && (!source.Disabled || slices.Contains(selection.Names, source.ID))
 	})
 }

@@ -1,6 +1,6 @@
 // Package skill is the core that the command line, the MCP server and the
-// scheduler share. It has the workspace and the small operations, which are methods of Skill.
-// The large ones have packages of their own below this one. An operation returns
+// scheduler share. It has the workspace: the feeds, the poller, and what is known of items and pages.
+// Each operation is in a package below this one. It returns
 // a value, which package render prints, so one operation can build on another.
 //
 // An item flows forward only: poll, store, group, rank, page, print, acknowledge.
@@ -8,6 +8,7 @@
 package skill
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 	"path/filepath"
@@ -38,11 +39,13 @@ type Skill struct {
 	Progress func(step string, done, total int)
 }
 
-func (s *Skill) store() *state.Store {
+// Store returns the workspace's own files.
+func (s *Skill) Store() *state.Store {
 	return &state.Store{Folder: lists.Folder{Dir: s.Dir}, Warn: s.Warn}
 }
 
-func (s *Skill) vault() vault.Vault {
+// Vault returns the owner's pages.
+func (s *Skill) Vault() vault.Vault {
 	return vault.Vault{
 		Dir:         s.Settings.Vault,
 		AgentFolder: filepath.ToSlash(s.Settings.VaultAgentFolder),
@@ -68,7 +71,8 @@ func (s *Skill) ShowProgress(step string, done, total int) {
 	}
 }
 
-func (s *Skill) webOptions() web.Options {
+// WebOptions returns the limits on requests for feeds and pages.
+func (s *Skill) WebOptions() web.Options {
 	userAgent := s.Settings.UserAgent
 	if userAgent == "" {
 		userAgent = "Mozilla/5.0 (compatible; rss-ingest/" + s.Version + ")"
@@ -92,4 +96,9 @@ func (s *Skill) OwnEndpoints() *http.Client {
 		MaxIdleConnsPerHost: 8,
 		IdleConnTimeout:     30 * time.Second,
 	}}
+}
+
+// Write runs one transaction, for a step that needs neither the subscriptions nor the cursors.
+func (s *Skill) Write(ctx context.Context, work func(*state.Tx) error) error {
+	return s.Store().Use(ctx, func(db *state.DB) error { return db.Write(ctx, work) })
 }

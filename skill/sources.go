@@ -19,7 +19,7 @@ import (
 type Feeds struct {
 	List    *lists.FeedList
 	Cursors *state.Cursors
-	perFeed
+	PerFeed
 
 	db       *state.DB
 	listPath string
@@ -31,11 +31,11 @@ type Feeds struct {
 
 // loadFeeds reads feeds.txt, the stored headers and state.json.
 func (s *Skill) loadFeeds(db *state.DB) (*Feeds, error) {
-	list, err := s.store().FeedList()
+	list, err := s.Store().FeedList()
 	if err != nil {
 		return nil, err
 	}
-	feeds := &Feeds{List: list, perFeed: s.loadPerFeed(), db: db, listPath: s.store().FeedListPath(), warn: s.Warn}
+	feeds := &Feeds{List: list, PerFeed: s.LoadPerFeed(), db: db, listPath: s.Store().FeedListPath(), warn: s.Warn}
 	feeds.pool = sync.OnceValue(feeds.poolSecrets)
 	feeds.Cursors, feeds.cursorsCorrupt, err = db.Cursors()
 	return feeds, err
@@ -53,7 +53,7 @@ func (f *Feeds) Source(feedID string) *poll.Source {
 	if f.sources == nil {
 		f.sources = map[string]*poll.Source{}
 	}
-	f.sources[feedID] = f.newSource(subscription, f.Cursors.Of(feedID))
+	f.sources[feedID] = f.NewSource(subscription, f.Cursors.Of(feedID))
 	return f.sources[feedID]
 }
 
@@ -136,8 +136,8 @@ func (f *Feeds) IsPrivate(item *state.Item) bool {
 	return source == nil || source.IsPrivate()
 }
 
-// editCursors changes state.json, and makes the workspace see the change.
-func (f *Feeds) editCursors(ctx context.Context, edit func(*state.Cursors)) error {
+// EditCursors changes state.json, and makes the workspace see the change.
+func (f *Feeds) EditCursors(ctx context.Context, edit func(*state.Cursors)) error {
 	cursors, err := f.db.EditCursors(ctx, edit)
 	if err != nil {
 		return err
@@ -158,3 +158,6 @@ func (f *Feeds) NoneToPoll() error {
 	}
 	return fmt.Errorf("%w in %s", ErrNoFeeds, f.listPath)
 }
+
+// IDsOf returns the ids that a feed would have if typed were its id or its URL, whether or not it is subscribed.
+func IDsOf(typed string) []string { return newFeedName(typed).ids }

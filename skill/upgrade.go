@@ -14,11 +14,11 @@ import (
 func (s *Skill) upgrade(ctx context.Context) error {
 	ctx, cancel := WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
-	ctx, stop := shareOfTime(ctx, 0.75)
+	ctx, stop := ShareOfTime(ctx, 0.75)
 	defer stop()
 	// The first release stored no headers, so config.yaml alone decides what its items must lose.
-	return upgrade.Run(ctx, s.store(), func(subscription lists.Subscription) secret.Set {
-		settings := perFeed{entries: s.perFeedEntries()}
-		return settings.newSource(subscription, state.Cursor{}).Secrets
+	return upgrade.Run(ctx, s.Store(), func(subscription lists.Subscription) secret.Set {
+		settings := PerFeed{entries: s.perFeedEntries()}
+		return settings.NewSource(subscription, state.Cursor{}).Secrets
 	})
 }

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
+	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 	"github.com/rss-ingest/rss-ingest/skill/watch"
 )
 
@@ -93,9 +95,9 @@ func TestWatchPollsOnScheduleAndConsumesNothing(t *testing.T) {
 		st.after(time.Minute, func() { expect(t, polls(), 7, 4, 3, 1); st.failing = true })
 		st.after(2*time.Hour, func() { st.failing = false })
 		st.after(time.Hour, func() { expect(t, polls(), 10, 4, 3, 4) })
-		items, _ := fetchItems(t, s, skill.FetchRequest{NoFetch: true}, 0)
+		items, _ := fetchItems(t, s, queue.Request{NoFetch: true}, 0)
 		expect(t, []int{len(items)}, 8+4+2)
-		if status, _ := s.Status(t.Context()); status.LastDigest != nil {
+		if status, _ := subscriptions.Status(t.Context(), s); status.LastDigest != nil {
 			t.Error("a digest was made")
 		}
 	})

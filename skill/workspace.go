@@ -36,7 +36,7 @@ func InWorkspace[Result any](
 	if err := s.upgrade(ctx); err != nil {
 		return result, err
 	}
-	err = s.store().Use(ctx, func(db *state.DB) error {
+	err = s.Store().Use(ctx, func(db *state.DB) error {
 		w, err := s.open(ctx, db)
 		if err != nil {
 			return err
@@ -63,9 +63,9 @@ func (s *Skill) open(ctx context.Context, db *state.DB) (*Workspace, error) {
 
 	w := &Workspace{
 		Core: s, Settings: s.Settings, Now: s.Now, Warn: s.Warn,
-		Store: s.store(), DB: db, Vault: s.vault(), Feeds: feeds,
+		Store: s.Store(), DB: db, Vault: s.Vault(), Feeds: feeds,
 	}
-	w.Articles = &Articles{db: db, feeds: feeds, web: s.webOptions(), now: s.Now, warn: s.Warn}
+	w.Articles = &Articles{db: db, feeds: feeds, web: s.WebOptions(), now: s.Now, warn: s.Warn}
 	w.Alerts = &Alerts{w: w}
 	w.Poller = &Poller{core: s, db: db, feeds: feeds, articles: w.Articles, alerts: w.Alerts}
 	return w, nil

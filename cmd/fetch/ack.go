@@ -5,6 +5,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 )
 
 type ackCommand struct {
@@ -16,13 +17,13 @@ type ackCommand struct {
 func (*ackCommand) Help() string { return example("ack 7kq2m9xd", "ack --older-than 3d") }
 
 func (c *ackCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	request := skill.ClearRequest{Feeds: c.Feed}
+	request := queue.ClearRequest{Feeds: c.Feed}
 	override(&request.OlderThan, c.OlderThan)
 	if c.OlderThan != nil && request.OlderThan == "" {
 		// An unset shell variable must not clear a whole feed.
 		return skill.BadOptionf("older-than", "needs a value")
 	}
-	acked, err := core.Acknowledge(ctx, c.Batch, request)
+	acked, err := queue.Acknowledge(ctx, core, c.Batch, request)
 	if err != nil {
 		return err
 	}

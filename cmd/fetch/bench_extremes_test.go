@@ -15,6 +15,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 )
 
 func timeFirstPoll(b *testing.B, name string, code int, feeds ...string) {
@@ -131,7 +132,7 @@ func timeAfter(b *testing.B, days int) {
 	core.Settings.Vault = filepath.Join(w.dir, "vault") // retention asks it which items are cited
 	for ; now.Before(started); now = now.Add(4 * time.Hour) {
 		publish()
-		fetched, err := core.Fetch(b.Context(), skill.FetchRequest{Brief: true})
+		fetched, err := queue.Fetch(b.Context(), core, queue.Request{Brief: true})
 		w.must(err)
 		w.must(render.Printer{W: io.Discard, Voice: voice{&globals{}}}.Fetched(b.Context(), fetched))
 		fetched.Close()

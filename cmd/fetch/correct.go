@@ -5,6 +5,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/record"
 )
 
 type vaultLogCommand struct {
@@ -15,7 +16,7 @@ type vaultLogCommand struct {
 func (*vaultLogCommand) Help() string { return example("vault log --since 7d") }
 
 func (c *vaultLogCommand) Run(core *skill.Skill, out render.Printer) error {
-	changes, err := core.VaultLog(c.Since)
+	changes, err := record.Log(core, c.Since)
 	if err != nil {
 		return err
 	}
@@ -34,7 +35,7 @@ type vaultUndoCommand struct {
 func (*vaultUndoCommand) Help() string { return example("vault undo") }
 
 func (c *vaultUndoCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	corrected, err := core.Undo(ctx, c.Change, c.DryRun)
+	corrected, err := record.Undo(ctx, core, c.Change, c.DryRun)
 	if err != nil {
 		return err
 	}
@@ -54,7 +55,7 @@ type vaultRetractCommand struct {
 func (*vaultRetractCommand) Help() string { return example("vault retract 7hq2mx") }
 
 func (c *vaultRetractCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	corrected, err := core.Retract(ctx, skill.RetractRequest{ID: c.ID, Feed: c.Feed, DryRun: c.DryRun})
+	corrected, err := record.Retract(ctx, core, record.RetractRequest{ID: c.ID, Feed: c.Feed, DryRun: c.DryRun})
 	if err != nil {
 		return err
 	}
@@ -70,7 +71,7 @@ type vaultMergeCommand struct {
 func (*vaultMergeCommand) Help() string { return example("vault merge Postgres PostgreSQL") }
 
 func (c *vaultMergeCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	corrected, err := core.MergePages(ctx, c.From, c.Into, c.DryRun)
+	corrected, err := record.Merge(ctx, core, c.From, c.Into, c.DryRun)
 	if err != nil {
 		return err
 	}
@@ -92,7 +93,7 @@ func (*vaultRenameCommand) Help() string {
 }
 
 func (c *vaultRenameCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	corrected, err := core.RenamePage(ctx, c.From, c.To, c.DryRun)
+	corrected, err := record.Rename(ctx, core, c.From, c.To, c.DryRun)
 	if err != nil {
 		return err
 	}

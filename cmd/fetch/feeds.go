@@ -9,6 +9,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 )
 
 type addCommand struct {
@@ -35,7 +36,7 @@ func (c *addCommand) apply(settings *config.Settings) {
 }
 
 func (c *addCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	added, err := core.Add(ctx, skill.AddRequest{
+	added, err := subscriptions.Add(ctx, core, subscriptions.AddRequest{
 		URL:      c.URL,
 		Name:     strings.Join(c.Name, " "),
 		NoCheck:  c.NoCheck,
@@ -52,7 +53,7 @@ func (c *addCommand) Run(ctx context.Context, core *skill.Skill, out render.Prin
 
 func (v voice) Add(url string) string { return v.command("add").argument(url).String() }
 
-func (v voice) AddPage(request skill.AddRequest) string {
+func (v voice) AddPage(request subscriptions.AddRequest) string {
 	return v.command("add").toggle("page", request.Page).toggle("starred", request.Starred).
 		argument(request.URL, request.Name).String()
 }
@@ -66,7 +67,7 @@ type removeCommand struct{ feedArgument }
 func (*removeCommand) Help() string { return example("remove 4tq8w1zc") }
 
 func (c *removeCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	change, err := core.Remove(ctx, c.Feed)
+	change, err := subscriptions.Remove(ctx, core, c.Feed)
 	if errors.Is(err, skill.ErrNoSuchFeed) {
 		// Like "already subscribed", this is an answer and not a failure.
 		return out.NoSuchFeed(err)
@@ -82,7 +83,7 @@ type enableCommand struct{ feedArgument }
 func (*enableCommand) Help() string { return example("enable 4tq8w1zc") }
 
 func (c *enableCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	change, err := core.Enable(ctx, c.Feed)
+	change, err := subscriptions.Enable(ctx, core, c.Feed)
 	if err != nil {
 		return err
 	}
@@ -96,7 +97,7 @@ type disableCommand struct{ feedArgument }
 func (*disableCommand) Help() string { return example("disable 4tq8w1zc") }
 
 func (c *disableCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	change, err := core.Disable(ctx, c.Feed)
+	change, err := subscriptions.Disable(ctx, core, c.Feed)
 	if err != nil {
 		return err
 	}
@@ -114,7 +115,7 @@ func (c *importCommand) Run(ctx context.Context, core *skill.Skill, out render.P
 	if err != nil {
 		return err
 	}
-	counts, err := core.Import(ctx, opml)
+	counts, err := subscriptions.Import(ctx, core, opml)
 	if err != nil {
 		return fmt.Errorf("importing %s: %w", c.File, err)
 	}
@@ -129,7 +130,7 @@ func (*exportCommand) Help() string {
 }
 
 func (*exportCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	outlines, err := core.Export(ctx)
+	outlines, err := subscriptions.Export(ctx, core)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 )
 
 // queueFlags belong to the commands that poll and then print the queue.
@@ -27,8 +28,8 @@ func (f *queueFlags) apply(settings *config.Settings) {
 	f.Deadline.apply(settings)
 }
 
-func (f *queueFlags) request() skill.FetchRequest {
-	request := skill.FetchRequest{Feeds: f.Feed, Force: f.Force, NoFetch: f.NoFetch}
+func (f *queueFlags) request() queue.Request {
+	request := queue.Request{Feeds: f.Feed, Force: f.Force, NoFetch: f.NoFetch}
 	override(&request.MaxPerFeed, f.MaxPerFeed)
 	return request
 }
@@ -81,7 +82,7 @@ func (c *fetchCommand) Run(ctx context.Context, g *globals, core *skill.Skill, o
 	return out.FetchOrBackfill(ctx, core, request)
 }
 
-func (v voice) Fetch(request skill.FetchRequest) string {
+func (v voice) Fetch(request queue.Request) string {
 	name := ""
 	if request.Triage {
 		name = "triage"

@@ -5,6 +5,8 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/search"
+	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 )
 
 type listCommand struct {
@@ -17,7 +19,7 @@ func (*listCommand) Help() string { return example("list", "list --stats", "list
 
 func (c *listCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
 	if c.Items {
-		found, err := core.Recent(ctx, c.Choice.request(""))
+		found, err := search.Recent(ctx, core, c.Choice.request(""))
 		if err != nil {
 			return err
 		}
@@ -27,13 +29,13 @@ func (c *listCommand) Run(ctx context.Context, core *skill.Skill, out render.Pri
 		return skill.Usagef("--feed, --since and --limit go with --items")
 	}
 	if c.Stats {
-		stats, err := core.Stats(ctx)
+		stats, err := subscriptions.Stats(ctx, core)
 		if err != nil {
 			return err
 		}
 		return out.Stats(stats, c.Choice.Page.From)
 	}
-	feeds, err := core.List(ctx)
+	feeds, err := subscriptions.List(ctx, core)
 	if err != nil {
 		return err
 	}
@@ -53,7 +55,7 @@ type statusCommand struct {
 func (*statusCommand) Help() string { return example("status") }
 
 func (c *statusCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	status, err := core.Status(ctx)
+	status, err := subscriptions.Status(ctx, core)
 	if err != nil {
 		return err
 	}

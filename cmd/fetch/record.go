@@ -11,6 +11,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/record"
 )
 
 type vaultAddCommand struct {
@@ -44,11 +45,11 @@ func (c *vaultAddCommand) Run(ctx context.Context, core *skill.Skill, out render
 		}
 		c.Note = string(note)
 	}
-	recording := skill.Recording{
+	recording := record.Recording{
 		Page: c.Page, IDs: c.IDs, Note: c.Note, Now: c.Now, Replaces: c.Replaces, Tags: c.Tags, Summary: c.Summary,
 		URL: c.URL, Date: c.Date, Title: c.Title,
 	}
-	recorded, err := core.Record(ctx, skill.RecordRequest{Recordings: []skill.Recording{recording}, DryRun: c.DryRun})
+	recorded, err := record.Run(ctx, core, record.Request{Recordings: []record.Recording{recording}, DryRun: c.DryRun})
 	if err != nil {
 		return err
 	}
@@ -73,11 +74,11 @@ func (c *vaultApplyCommand) Run(ctx context.Context, core *skill.Skill, out rend
 	if err != nil {
 		return err
 	}
-	recordings, err := skill.ParseRecordings(text)
+	recordings, err := record.ParseRecordings(text)
 	if err != nil {
 		return skill.Usagef("%s: %w\nhint: it must be %s", c.File, err, applyShape)
 	}
-	recorded, err := core.Record(ctx, skill.RecordRequest{Recordings: recordings, DryRun: c.DryRun, Ack: c.Ack})
+	recorded, err := record.Run(ctx, core, record.Request{Recordings: recordings, DryRun: c.DryRun, Ack: c.Ack})
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/save"
 )
 
 type saveCommand struct {
@@ -23,7 +24,7 @@ func (c *saveCommand) apply(settings *config.Settings) {
 }
 
 func (c *saveCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	saved, err := core.Save(ctx, c.URL)
+	saved, err := save.Run(ctx, core, c.URL)
 	if err != nil {
 		return err
 	}

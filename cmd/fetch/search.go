@@ -6,6 +6,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/search"
 )
 
 // itemFlags choose among archived items.
@@ -16,8 +17,8 @@ type itemFlags struct {
 	Page  fromFlag `embed:""`
 }
 
-func (f *itemFlags) request(query string) skill.SearchRequest {
-	return skill.SearchRequest{Words: query, Feeds: f.Feed, Since: f.Since, Limit: f.Limit, From: f.Page.From}
+func (f *itemFlags) request(query string) search.Request {
+	return search.Request{Words: query, Feeds: f.Feed, Since: f.Since, Limit: f.Limit, From: f.Page.From}
 }
 
 type searchCommand struct {
@@ -33,14 +34,14 @@ func (*searchCommand) Help() string {
 }
 
 func (c *searchCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	found, err := core.Search(ctx, c.Items.request(joinQuery(c.Words)))
+	found, err := search.Run(ctx, core, c.Items.request(joinQuery(c.Words)))
 	if err != nil {
 		return err
 	}
 	return out.Found(found)
 }
 
-func (v voice) Search(request skill.SearchRequest) string {
+func (v voice) Search(request search.Request) string {
 	line := v.command("search").query(request.Words)
 	if request.Words == "" {
 		line = v.command("list").toggle("items", true)

@@ -11,6 +11,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/mcp"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 	"github.com/rss-ingest/rss-ingest/skill/watch"
 )
 
@@ -42,7 +43,7 @@ func (f *scheduleFlags) serve(ctx context.Context, core *skill.Skill, work func(
 	core.Models.Unattended = true
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if err := core.SubscribeConfigured(ctx); err != nil {
+	if err := subscriptions.SubscribeConfigured(ctx, core); err != nil {
 		return err
 	}
 	return work(ctx)

@@ -8,6 +8,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/model/llm"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/summarize"
 )
 
 type summarizeCommand struct {
@@ -30,7 +31,7 @@ func (*summarizeCommand) Help() string {
 const jobShape = "a JSON object with rssUrls, and optionally summaryLength, maxItemsPerFeed, " +
 	"requestTimeoutSecs, openaiApiKey, model and openaiBaseUrl"
 
-func readJob(path string, request *skill.SummarizeRequest, models *skill.Models) error {
+func readJob(path string, request *summarize.Request, models *skill.Models) error {
 	var job struct {
 		RSSURLs            []string
 		SummaryLength      *string
@@ -61,7 +62,7 @@ func (c *summarizeCommand) apply(settings *config.Settings) {
 }
 
 func (c *summarizeCommand) Run(ctx context.Context, g *globals, core *skill.Skill, out render.Printer) error {
-	request := skill.NewSummarizeRequest()
+	request := summarize.NewRequest()
 	if c.Input != "" {
 		err := readJob(c.Input, &request, &core.Models)
 		if err != nil {
@@ -80,7 +81,7 @@ func (c *summarizeCommand) Run(ctx context.Context, g *globals, core *skill.Skil
 		out = g.forPrograms(out)
 	}
 	request.Fit = out.FitSummaries(c.Format)
-	summaries, err := core.Summarize(ctx, request)
+	summaries, err := summarize.Run(ctx, core, request)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/search"
 )
 
 type vaultCommand struct {
@@ -31,7 +32,7 @@ func (*vaultSearchCommand) Help() string { return example("vault search embedded
 
 func (c *vaultSearchCommand) Run(core *skill.Skill, out render.Printer) error {
 	words := joinQuery(c.Words)
-	hits, err := core.SearchVault(words)
+	hits, err := search.Pages(core, words)
 	if err != nil {
 		return err
 	}
@@ -53,13 +54,13 @@ func (*vaultReadCommand) Help() string { return example("vault read SQLite --bri
 func (c *vaultReadCommand) Run(core *skill.Skill, out render.Printer) error {
 	name := strings.Join(c.Page, " ")
 	if c.Brief {
-		brief, err := core.ReadBrief(name)
+		brief, err := core.Vault().Brief(name)
 		if err != nil {
 			return err
 		}
 		return out.VaultBrief(brief)
 	}
-	page, err := core.ReadVault(name)
+	page, err := core.Vault().Read(name)
 	if err != nil {
 		return err
 	}
@@ -78,7 +79,7 @@ type vaultCheckCommand struct {
 func (*vaultCheckCommand) Help() string { return example("vault check") }
 
 func (c *vaultCheckCommand) Run(core *skill.Skill, out render.Printer) error {
-	findings, err := core.CheckVault(c.All)
+	findings, err := core.Vault().Check(c.All)
 	if err != nil {
 		return err
 	}

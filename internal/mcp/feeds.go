@@ -5,6 +5,8 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/save"
+	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 )
 
 type addInput struct {
@@ -34,7 +36,7 @@ func (s *server) addFeedTools() {
 		name:        "rss_save",
 		description: "Store one article as an item.",
 		writes:      true, repeatable: true, network: true,
-	}, save)
+	}, saveTool)
 	addTool(s, tool{
 		name:        "rss_remove",
 		description: "Unsubscribe. Archived items stay.",
@@ -46,7 +48,7 @@ func listFeeds(ctx context.Context, core *skill.Skill, in listInput, out render.
 	if in.Stats {
 		return listStats(ctx, core, in.From, out)
 	}
-	feeds, err := core.List(ctx)
+	feeds, err := subscriptions.List(ctx, core)
 	if err != nil {
 		return err
 	}
@@ -54,7 +56,7 @@ func listFeeds(ctx context.Context, core *skill.Skill, in listInput, out render.
 }
 
 func addFeed(ctx context.Context, core *skill.Skill, in addInput, out render.Printer) error {
-	added, err := core.Add(ctx, skill.AddRequest{
+	added, err := subscriptions.Add(ctx, core, subscriptions.AddRequest{
 		URL: in.URL, Name: in.Title, Page: in.Page, Selector: in.Selector, Starred: in.Starred,
 	})
 	if err != nil {
@@ -63,8 +65,8 @@ func addFeed(ctx context.Context, core *skill.Skill, in addInput, out render.Pri
 	return out.Added(added)
 }
 
-func save(ctx context.Context, core *skill.Skill, in saveInput, out render.Printer) error {
-	saved, err := core.Save(ctx, in.URL)
+func saveTool(ctx context.Context, core *skill.Skill, in saveInput, out render.Printer) error {
+	saved, err := save.Run(ctx, core, in.URL)
 	if err != nil {
 		return err
 	}
@@ -72,7 +74,7 @@ func save(ctx context.Context, core *skill.Skill, in saveInput, out render.Print
 }
 
 func removeFeed(ctx context.Context, core *skill.Skill, in removeInput, out render.Printer) error {
-	change, err := core.Remove(ctx, in.ID)
+	change, err := subscriptions.Remove(ctx, core, in.ID)
 	if err != nil {
 		return err
 	}
@@ -84,7 +86,7 @@ func (voice) Status(int) string     { return commandOnly("status") }
 func (voice) Enable(string) string  { return commandOnly("enable") }
 func (voice) Add(url string) string { return toolCall("rss_add", addInput{URL: url}) }
 
-func (voice) AddPage(request skill.AddRequest) string {
+func (voice) AddPage(request subscriptions.AddRequest) string {
 	return toolCall("rss_add",
 		addInput{URL: request.URL, Title: request.Name, Page: request.Page, Starred: request.Starred})
 }

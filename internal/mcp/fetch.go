@@ -5,6 +5,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 )
 
 type fetchInput struct {
@@ -38,7 +39,7 @@ func (s *server) addFetchTools() {
 }
 
 func fetch(ctx context.Context, core *skill.Skill, in fetchInput, out render.Printer) error {
-	request := skill.FetchRequest{
+	request := queue.Request{
 		Feeds:   in.feeds(),
 		Keep:    in.Keep,
 		Brief:   in.Brief,
@@ -50,15 +51,15 @@ func fetch(ctx context.Context, core *skill.Skill, in fetchInput, out render.Pri
 }
 
 func ack(ctx context.Context, core *skill.Skill, in ackInput, out render.Printer) error {
-	request := skill.ClearRequest{Feeds: oneFeed{in.Feed}.feeds(), OlderThan: in.OlderThan}
-	acked, err := core.Acknowledge(ctx, in.Batch, request)
+	request := queue.ClearRequest{Feeds: oneFeed{in.Feed}.feeds(), OlderThan: in.OlderThan}
+	acked, err := queue.Acknowledge(ctx, core, in.Batch, request)
 	if err != nil {
 		return err
 	}
 	return out.Acked(acked)
 }
 
-func (voice) Fetch(request skill.FetchRequest) string {
+func (voice) Fetch(request queue.Request) string {
 	if request.Triage {
 		return toolCall("rss_triage", triageInput{onlyFeed(request.Feeds), request.Brief, request.NoFetch})
 	}

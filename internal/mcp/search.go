@@ -5,6 +5,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/search"
 )
 
 type searchInput struct {
@@ -15,18 +16,18 @@ type searchInput struct {
 }
 
 func (s *server) addSearchTool() {
-	addTool(s, tool{name: "rss_search", description: "Search past feed items, best first."}, search)
+	addTool(s, tool{name: "rss_search", description: "Search past feed items, best first."}, searchTool)
 }
 
-func search(ctx context.Context, core *skill.Skill, in searchInput, out render.Printer) error {
-	found, err := core.Search(ctx, skill.SearchRequest{Words: in.Query, Feeds: in.feeds(), Since: in.Since, From: in.From})
+func searchTool(ctx context.Context, core *skill.Skill, in searchInput, out render.Printer) error {
+	found, err := search.Run(ctx, core, search.Request{Words: in.Query, Feeds: in.feeds(), Since: in.Since, From: in.From})
 	if err != nil {
 		return err
 	}
 	return out.Found(found)
 }
 
-func (voice) Search(request skill.SearchRequest) string {
+func (voice) Search(request search.Request) string {
 	return toolCall("rss_search", searchInput{
 		Query: request.Words, Since: request.Since, oneFeed: onlyFeed(request.Feeds), paged: paged{From: request.From},
 	})

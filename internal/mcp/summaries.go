@@ -9,6 +9,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/digest"
+	"github.com/rss-ingest/rss-ingest/skill/summarize"
 )
 
 // modelDeadline is within the 60 seconds that clients commonly allow a call.
@@ -39,7 +40,7 @@ func (s *server) addSummaryTools() {
 		name:        "rss_summarize",
 		description: "Summarise the newest items of any feeds, as JSON. It takes nothing from the queue.",
 		writes:      true, repeatable: true, network: true,
-	}, summarize)
+	}, summarizeTool)
 }
 
 func digestTool(ctx context.Context, core *skill.Skill, in digestInput, out render.Printer) error {
@@ -54,14 +55,14 @@ func digestTool(ctx context.Context, core *skill.Skill, in digestInput, out rend
 	return out.Digest(briefing, layout.Lang)
 }
 
-func summarize(ctx context.Context, core *skill.Skill, in summarizeInput, out render.Printer) error {
-	request := skill.NewSummarizeRequest()
+func summarizeTool(ctx context.Context, core *skill.Skill, in summarizeInput, out render.Printer) error {
+	request := summarize.NewRequest()
 	request.URLs = append(request.URLs, in.URLs...)
 	request.Length = cmp.Or(in.Length, request.Length)
 	request.MaxItems = cmp.Or(in.MaxItems, request.MaxItems)
 	request.Deadline = modelDeadline
 	request.Fit = out.FitSummaries("json")
-	summaries, err := core.Summarize(ctx, request)
+	summaries, err := summarize.Run(ctx, core, request)
 	if err != nil {
 		return err
 	}

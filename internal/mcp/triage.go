@@ -5,6 +5,8 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
+	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
@@ -43,7 +45,7 @@ func (s *server) addTriageTools() {
 }
 
 func triageTool(ctx context.Context, core *skill.Skill, in triageInput, out render.Printer) error {
-	triaged, err := triage.Run(ctx, core, skill.FetchRequest{Feeds: in.feeds(), Brief: in.Brief, NoFetch: in.NoFetch})
+	triaged, err := triage.Run(ctx, core, queue.Request{Feeds: in.feeds(), Brief: in.Brief, NoFetch: in.NoFetch})
 	if err != nil {
 		return err
 	}
@@ -75,7 +77,7 @@ func interest(ctx context.Context, core *skill.Skill, in interestInput, out rend
 }
 
 func listStats(ctx context.Context, core *skill.Skill, from int, out render.Printer) error {
-	stats, err := core.Stats(ctx)
+	stats, err := subscriptions.Stats(ctx, core)
 	if err != nil {
 		return err
 	}

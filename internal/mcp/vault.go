@@ -5,10 +5,12 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/record"
+	"github.com/rss-ingest/rss-ingest/skill/search"
 )
 
 type vaultAddInput struct {
-	skill.Recording
+	record.Recording
 	dryRun
 }
 
@@ -66,8 +68,8 @@ func (s *server) addVaultTools() {
 }
 
 func vaultAdd(ctx context.Context, core *skill.Skill, in vaultAddInput, out render.Printer) error {
-	request := skill.RecordRequest{Recordings: []skill.Recording{in.Recording}, DryRun: in.DryRun}
-	recorded, err := core.Record(ctx, request)
+	request := record.Request{Recordings: []record.Recording{in.Recording}, DryRun: in.DryRun}
+	recorded, err := record.Run(ctx, core, request)
 	if err != nil {
 		return err
 	}
@@ -75,7 +77,7 @@ func vaultAdd(ctx context.Context, core *skill.Skill, in vaultAddInput, out rend
 }
 
 func vaultSearch(_ context.Context, core *skill.Skill, in vaultSearchInput, out render.Printer) error {
-	hits, err := core.SearchVault(in.Query)
+	hits, err := search.Pages(core, in.Query)
 	if err != nil {
 		return err
 	}
@@ -84,13 +86,13 @@ func vaultSearch(_ context.Context, core *skill.Skill, in vaultSearchInput, out 
 
 func vaultRead(_ context.Context, core *skill.Skill, in vaultReadInput, out render.Printer) error {
 	if in.Brief {
-		brief, err := core.ReadBrief(in.Page)
+		brief, err := core.Vault().Brief(in.Page)
 		if err != nil {
 			return err
 		}
 		return out.VaultBrief(brief)
 	}
-	page, err := core.ReadVault(in.Page)
+	page, err := core.Vault().Read(in.Page)
 	if err != nil {
 		return err
 	}
@@ -98,7 +100,7 @@ func vaultRead(_ context.Context, core *skill.Skill, in vaultReadInput, out rend
 }
 
 func vaultUndo(ctx context.Context, core *skill.Skill, in vaultUndoInput, out render.Printer) error {
-	corrected, err := core.Undo(ctx, in.Change, in.DryRun)
+	corrected, err := record.Undo(ctx, core, in.Change, in.DryRun)
 	if err != nil {
 		return err
 	}
@@ -106,7 +108,7 @@ func vaultUndo(ctx context.Context, core *skill.Skill, in vaultUndoInput, out re
 }
 
 func vaultRetract(ctx context.Context, core *skill.Skill, in vaultRetractInput, out render.Printer) error {
-	corrected, err := core.Retract(ctx, skill.RetractRequest{ID: in.ID, Feed: in.Feed, DryRun: in.DryRun})
+	corrected, err := record.Retract(ctx, core, record.RetractRequest{ID: in.ID, Feed: in.Feed, DryRun: in.DryRun})
 	if err != nil {
 		return err
 	}
@@ -114,7 +116,7 @@ func vaultRetract(ctx context.Context, core *skill.Skill, in vaultRetractInput, 
 }
 
 func vaultMerge(ctx context.Context, core *skill.Skill, in vaultMergeInput, out render.Printer) error {
-	corrected, err := core.MergePages(ctx, in.From, in.Into, in.DryRun)
+	corrected, err := record.Merge(ctx, core, in.From, in.Into, in.DryRun)
 	if err != nil {
 		return err
 	}

@@ -123,7 +123,7 @@ func (e *editor) review(ctx context.Context, request Request, feeds skill.Select
 	window.Feeds = feeds.IDs
 	polling, cancel := skill.WithDeadline(ctx, e.settings.Deadline)
 	defer cancel()
-	outcomes, err := e.poller.ArchiveWindow(polling, feeds, &window, skill.FetchRequest{NoFetch: request.NoFetch})
+	outcomes, err := e.poller.ArchiveWindow(polling, feeds, &window, skill.Polling{NoFetch: request.NoFetch})
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
@@ -39,8 +39,8 @@ func (f *follower) resume(db *state.DB) error {
 
 // chooseUncompared takes the oldest such items, and notes how far it has come.
 // An item may have become wanted since it was compared.
-func (f *follower) chooseUncompared(queue skill.Queue, fresh []*state.Item) []*state.Item {
-	position := func(item *state.Item) int64 { return queue.News[item.ID][0].Position }
+func (f *follower) chooseUncompared(waiting queue.Waiting, fresh []*state.Item) []*state.Item {
+	position := func(item *state.Item) int64 { return waiting.News[item.ID][0].Position }
 	chosen := slices.DeleteFunc(slices.Clone(fresh), func(item *state.Item) bool {
 		return position(item) <= f.compared.Position && !item.Wanted
 	})

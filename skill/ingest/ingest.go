@@ -14,6 +14,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/model/llm"
 	"github.com/rss-ingest/rss-ingest/internal/model/notetaker"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -26,7 +27,7 @@ var ErrNothingJudged = errors.New("no item could be judged")
 
 // Request asks for a whole heartbeat.
 type Request struct {
-	Fetch  skill.FetchRequest
+	Fetch  queue.Request
 	DryRun bool // poll and ask the model, but write no page and acknowledge nothing
 	// Deadline is for the whole run, or 0. The poll and the reading of articles keep to the setting too.
 	Deadline config.Seconds

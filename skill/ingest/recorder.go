@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -22,7 +23,7 @@ type recorder struct {
 	vault    vault.Vault
 	sourceOf func(*state.Item) (vault.Source, error)
 	now      func() time.Time
-	queue    skill.Queue
+	queue    queue.Waiting
 	result   *Result
 
 	pages skill.KnownPages

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/search"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
@@ -111,7 +112,7 @@ func newLibrarian(ctx context.Context, w *skill.Workspace, since time.Time) (*li
 		catalog, err = w.Vault.Catalog()
 		return err
 	})
-	indexErr := w.CatchUpIndex(ctx, state.Among{Since: since})
+	indexErr := search.CatchUpIndex(ctx, w, state.Among{Since: since})
 	if err := cmp.Or(reading.Wait(), indexErr); err != nil {
 		return nil, err
 	}

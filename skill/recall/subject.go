@@ -8,6 +8,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/search"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -47,7 +48,7 @@ func (l *librarian) subjectNamed(typed string) (*subject, error) {
 			return l.interestSubject(interest), nil
 		}
 	}
-	query, err := skill.ParseQuery(typed)
+	query, err := search.ParseQuery(typed)
 	if err != nil {
 		return nil, err
 	}

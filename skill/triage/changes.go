@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 )
 
 // Change is an item that the agent has had, and that now says something else. Its Excerpt is what it now says.
@@ -12,7 +13,7 @@ type Change struct {
 }
 
 // describeChanges returns the changed items of a queue, the cited first.
-func describeChanges(w *skill.Workspace, q skill.Queue, pages skill.KnownPages) ([]Change, error) {
+func describeChanges(w *skill.Workspace, q queue.Waiting, pages skill.KnownPages) ([]Change, error) {
 	var cited, others []Change
 	for _, item := range q.Items {
 		if !q.IsUpdate(item.ID) {
@@ -22,7 +23,7 @@ func describeChanges(w *skill.Workspace, q skill.Queue, pages skill.KnownPages) 
 			pages = skill.ReadPages(w.Vault)
 		}
 		change := Change{Item: w.Feeds.NewItem(item)}
-		if err := w.DescribeChange(&change.Item, item, pages); err != nil {
+		if err := queue.DescribeChange(w, &change.Item, item, pages); err != nil {
 			return nil, err
 		}
 		if len(change.RecordedIn) > 0 {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
@@ -17,7 +18,7 @@ const MaxRanked = 8000
 // Result is what waits for the agent, as stories, best first. It all stays queued until its batch is acknowledged.
 type Result struct {
 	// Fetched has the counts and the problems, and makes the batch. It lists no items.
-	skill.Fetched
+	queue.Fetched
 	Interests []lists.Interest
 	Stories   []QueuedStory
 	Changes   []Change
@@ -33,7 +34,7 @@ type QueuedStory struct {
 }
 
 // Run polls as a fetch does, and ranks the queue.
-func Run(ctx context.Context, s *skill.Skill, request skill.FetchRequest) (*Result, error) {
+func Run(ctx context.Context, s *skill.Skill, request queue.Request) (*Result, error) {
 	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
 	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (*Result, error) {
@@ -42,21 +43,21 @@ func Run(ctx context.Context, s *skill.Skill, request skill.FetchRequest) (*Resu
 }
 
 // A Chooser says which of the new items in the queue to rank.
-type Chooser func(q skill.Queue, fresh []*state.Item) []*state.Item
+type Chooser func(q queue.Waiting, fresh []*state.Item) []*state.Item
 
 // ChooseLatest takes as many of the latest items as can be ranked.
-func ChooseLatest(_ skill.Queue, fresh []*state.Item) []*state.Item {
+func ChooseLatest(_ queue.Waiting, fresh []*state.Item) []*state.Item {
 	return fresh[max(0, len(fresh)-MaxRanked):]
 }
 
 // RunIn is Run in a workspace that is open.
-func RunIn(ctx context.Context, w *skill.Workspace, request skill.FetchRequest, choose Chooser) (*Result, error) {
-	selection, outcomes, err := w.Poller.ForQueue(ctx, request)
+func RunIn(ctx context.Context, w *skill.Workspace, request queue.Request, choose Chooser) (*Result, error) {
+	selection, outcomes, err := w.Poller.ForQueue(ctx, request.Feeds, request.Polling())
 	if err != nil {
 		return nil, err
 	}
 	request.Triage = true
-	fetched, err := w.ReadWaiting(ctx, selection, request)
+	fetched, err := queue.ReadWaiting(ctx, w, selection, request)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/digest"
 	"github.com/rss-ingest/rss-ingest/skill/ingest"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 )
 
 // The scheduler looks at the wall clock this often, instead of sleeping until
@@ -142,7 +143,7 @@ func (s *scheduler) ingestDue(ctx context.Context, w *skill.Workspace) error {
 		return nil
 	}
 	s.hasPolled = false
-	ingested, err := ingest.RunIn(ctx, w, ingest.Request{Fetch: skill.FetchRequest{NoFetch: true}})
+	ingested, err := ingest.RunIn(ctx, w, ingest.Request{Fetch: queue.Request{NoFetch: true}})
 	if err != nil {
 		return err
 	}

@@ -65,3 +65,10 @@ func canonicalQuery(query string) string {
 	slices.Sort(pairs)
 	return strings.Join(pairs, "&")
 }
+
+// AtOrigin is SameOrigin for two addresses as text. It is false if either is invalid.
+func AtOrigin(home, target string) bool {
+	homeURL, homeErr := Parse(home)
+	targetURL, targetErr := Parse(target)
+	return homeErr == nil && targetErr == nil && SameOrigin(homeURL, targetURL)
+}

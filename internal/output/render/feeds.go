@@ -9,18 +9,19 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 )
 
 type feedsVoice interface {
 	List(from int) string
 	Status(from int) string
 	Add(url string) string
-	AddPage(request skill.AddRequest) string
+	AddPage(request subscriptions.AddRequest) string
 	Enable(feedID string) string
 	Save(url string) string
 }
 
-func nameAndURL(subscription skill.Feed) string {
+func nameAndURL(subscription subscriptions.Feed) string {
 	if subscription.Name == "" {
 		return subscription.URL
 	}
@@ -28,8 +29,8 @@ func nameAndURL(subscription skill.Feed) string {
 }
 
 // Feeds prints the subscriptions, one line each.
-func (p Printer) Feeds(feeds []skill.Feed, from int) error {
-	line := func(subscription skill.Feed) string {
+func (p Printer) Feeds(feeds []subscriptions.Feed, from int) error {
+	line := func(subscription subscriptions.Feed) string {
 		text := subscription.ID + " " + nameAndURL(subscription)
 		if subscription.Starred {
 			text += " (starred)"
@@ -42,7 +43,7 @@ func (p Printer) Feeds(feeds []skill.Feed, from int) error {
 		}
 		return text + "\n"
 	}
-	return list[skill.Feed]{
+	return list[subscriptions.Feed]{
 		key:   "feeds",
 		rows:  feeds,
 		text:  line,
@@ -53,12 +54,12 @@ func (p Printer) Feeds(feeds []skill.Feed, from int) error {
 }
 
 // FeedChange prints the result of an edit to one subscription.
-func (p Printer) FeedChange(change skill.FeedChange) error {
+func (p Printer) FeedChange(change subscriptions.FeedChange) error {
 	return p.write(p.either(p.changeLine(change), change))
 }
 
 // Added prints a new subscription, and the first items of a web page.
-func (p Printer) Added(added skill.Added) error {
+func (p Printer) Added(added subscriptions.Added) error {
 	draw := func(count int) string {
 		shown := added
 		shown.First = added.First[:count]
@@ -90,7 +91,7 @@ func (p Printer) Added(added skill.Added) error {
 	return p.write(draw(p.fit(len(added.First), draw)))
 }
 
-func previewLine(item skill.PreviewItem) string {
+func previewLine(item subscriptions.PreviewItem) string {
 	line := "- " + prose.Escape(item.Title)
 	if item.Published != nil {
 		line += " — " + item.Published.Format(time.DateOnly)
@@ -100,7 +101,7 @@ func previewLine(item skill.PreviewItem) string {
 
 // hintForAdd returns the next step after an address was not found or not subscribed to, or "".
 func hintForAdd(err error, voice Voice) string {
-	page, hasList := errors.AsType[*skill.HasListError](err)
+	page, hasList := errors.AsType[*subscriptions.HasListError](err)
 	missing, isMissing := errors.AsType[skill.NotStoredError](err)
 	switch {
 	case isMissing:
@@ -111,15 +112,15 @@ func hintForAdd(err error, voice Voice) string {
 			voice.Option("page")
 	case hasList:
 		return "the page lists " + prose.Count(page.Items, "item") + "; to follow it, run: " + voice.AddPage(page.Instead)
-	case errors.Is(err, skill.ErrNoFeedFound):
+	case errors.Is(err, subscriptions.ErrNoFeedFound):
 		return "give the feed's own URL"
-	case errors.Is(err, skill.ErrNoListFound):
+	case errors.Is(err, subscriptions.ErrNoListFound):
 		return "give " + voice.Option("selector") + " some CSS that matches each item, such as 'main h2'"
 	}
 	return ""
 }
 
-func (p Printer) changeLine(change skill.FeedChange) string {
+func (p Printer) changeLine(change subscriptions.FeedChange) string {
 	line := fmt.Sprintf("%s: %s (id %s)", change.Result, nameAndURL(change.Feed), change.ID)
 	switch {
 	case change.Disabled && change.Result != "disabled":
@@ -138,7 +139,7 @@ func (p Printer) NoSuchFeed(err error) error {
 }
 
 // Imported prints the counts of an import.
-func (p Printer) Imported(counts skill.Imported) error {
+func (p Printer) Imported(counts subscriptions.Imported) error {
 	line := fmt.Sprintf("imported: %d added, %d already subscribed, %d skipped\n",
 		counts.Added, counts.Already, counts.Skipped)
 	return p.write(p.either(line, counts))

@@ -10,10 +10,11 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 )
 
 type fetchVoice interface {
-	Fetch(request skill.FetchRequest) string
+	Fetch(request queue.Request) string
 	Ack(batchID string) string
 }
 
@@ -23,7 +24,7 @@ type itemsPage struct {
 	Waiting int             `json:"waiting"`
 	Errors  []skill.Problem `json:"errors"`
 	Updated []skill.Item    `json:"updated,omitempty"`
-	skill.Unprinted
+	queue.Unprinted
 	Notes []string `json:"notes,omitempty"`
 	Batch string   `json:"batch,omitempty"`
 	Next  string   `json:"next,omitempty"` // the command to run now
@@ -34,16 +35,16 @@ type itemsPage struct {
 
 // FetchOrBackfill prints the new items or, if the request has a window, a page of that.
 // The printer runs the operation, as only it knows how many items are worth reading.
-func (p Printer) FetchOrBackfill(ctx context.Context, core *skill.Skill, request skill.FetchRequest) error {
+func (p Printer) FetchOrBackfill(ctx context.Context, core *skill.Skill, request queue.Request) error {
 	request.Room = p.MaxBytes
 	if request.IsBackfill() {
-		backfilled, err := core.Backfill(ctx, request)
+		backfilled, err := queue.Backfill(ctx, core, request)
 		if err != nil {
 			return err
 		}
 		return p.Backfilled(backfilled)
 	}
-	fetched, err := core.Fetch(ctx, request)
+	fetched, err := queue.Fetch(ctx, core, request)
 	if err != nil {
 		return err
 	}
@@ -52,9 +53,9 @@ func (p Printer) FetchOrBackfill(ctx context.Context, core *skill.Skill, request
 }
 
 // Fetched prints the items that fit, and hands them over to the agent.
-func (p Printer) Fetched(ctx context.Context, fetched *skill.Fetched) error {
+func (p Printer) Fetched(ctx context.Context, fetched *queue.Fetched) error {
 	notes := p.unprintedNotes(fetched.Unprinted)
-	page, err := p.fitItems(&fetched.Listing, func(page *itemsPage, _ []skill.ListedItem) {
+	page, err := p.fitItems(&fetched.Listing, func(page *itemsPage, _ []queue.ListedItem) {
 		page.empty = "(no new items)"
 		page.Unprinted = fetched.Unprinted
 		page.Notes = notes
@@ -72,12 +73,12 @@ func (p Printer) Fetched(ctx context.Context, fetched *skill.Fetched) error {
 }
 
 // Backfilled prints the items that fit.
-func (p Printer) Backfilled(backfilled *skill.Backfilled) error {
+func (p Printer) Backfilled(backfilled *queue.Backfilled) error {
 	copies := 0
 	if len(backfilled.Items) > 0 {
 		copies = len(backfilled.Items[0].AlsoIn)
 	}
-	page, err := p.fitItems(&backfilled.Listing, func(page *itemsPage, shown []skill.ListedItem) {
+	page, err := p.fitItems(&backfilled.Listing, func(page *itemsPage, shown []queue.ListedItem) {
 		page.empty = "(no items in this window)"
 		if page.Waiting > 0 && len(shown) > 0 {
 			page.Next = p.Voice.Fetch(backfilled.Next(shown[len(shown)-1].ID))
@@ -95,7 +96,7 @@ func (p Printer) Backfilled(backfilled *skill.Backfilled) error {
 
 // fitItems returns the fullest page that fits. finish adds what goes round the items that are shown.
 // The first item is shrunk if need be, so that every run makes progress.
-func (p Printer) fitItems(listing *skill.Listing, finish func(*itemsPage, []skill.ListedItem)) (*itemsPage, error) {
+func (p Printer) fitItems(listing *queue.Listing, finish func(*itemsPage, []queue.ListedItem)) (*itemsPage, error) {
 	problems := p.fitProblems(listing.Problems)
 	pageOf := func(shown int) *itemsPage {
 		page := newItemsPage(listing, shown)
@@ -131,15 +132,15 @@ func (p Printer) fitProblems(problems []skill.Problem) []skill.Problem {
 	return problems[:p.fit(len(problems), func(shown int) string { return jsonLine(problems[:shown]) })]
 }
 
-func newItemsPage(listing *skill.Listing, shown int) *itemsPage {
+func newItemsPage(listing *queue.Listing, shown int) *itemsPage {
 	// One-line items lead their feed. Under another item they would read as part of it.
-	lineFirst := func(item skill.ListedItem) int {
+	lineFirst := func(item queue.ListedItem) int {
 		if isOneLine(item.Item) {
 			return 0
 		}
 		return 1
 	}
-	grouped := slices.SortedStableFunc(slices.Values(listing.Items[:shown]), func(a, b skill.ListedItem) int {
+	grouped := slices.SortedStableFunc(slices.Values(listing.Items[:shown]), func(a, b queue.ListedItem) int {
 		return cmp.Or(a.FeedPlace-b.FeedPlace, lineFirst(a)-lineFirst(b))
 	})
 
@@ -196,10 +197,10 @@ func closingLine(waiting int, batchID, next string) string {
 }
 
 // unprintedNotes tells of the items that were not queued, or were dropped from the queue.
-func (p Printer) unprintedNotes(unprinted skill.Unprinted) []string {
+func (p Printer) unprintedNotes(unprinted queue.Unprinted) []string {
 	var notes []string
 	if unprinted.Backlog > 0 {
-		backfill := skill.FetchRequest{Window: skill.Window{Since: "all"}, Feeds: unprinted.BacklogFeeds}
+		backfill := queue.Request{Window: skill.Window{Since: "all"}, Feeds: unprinted.BacklogFeeds}
 		notes = append(notes, fmt.Sprintf("Backlog: %s of %s not printed. To read: %s",
 			prose.Count(unprinted.Backlog, "older item"), prose.Escape(prose.Some(unprinted.BacklogNames, 3)),
 			p.Voice.Fetch(backfill)))
@@ -222,12 +223,12 @@ type ackReport struct {
 }
 
 // Acked prints how many items left the queue, and the command for those that wait.
-func (p Printer) Acked(acked skill.Acked) error {
+func (p Printer) Acked(acked queue.Acked) error {
 	report := p.reportAck(acked)
 	return p.write(p.either(report.text(), report))
 }
 
-func (p Printer) reportAck(acked skill.Acked) ackReport {
+func (p Printer) reportAck(acked queue.Acked) ackReport {
 	report := ackReport{Acked: acked.Items, Waiting: acked.Waiting, Unread: acked.Unread}
 	if acked.Waiting > 0 {
 		report.Next = p.Voice.Fetch(acked.Next)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
@@ -71,8 +72,8 @@ func interestsLine(interests []lists.Interest) string {
 }
 
 // Stats prints a line for each feed: its items, those cited, and a bar for each recent week.
-func (p Printer) Stats(stats []skill.FeedStats, from int) error {
-	line := func(feed skill.FeedStats) string {
+func (p Printer) Stats(stats []subscriptions.FeedStats, from int) error {
+	line := func(feed subscriptions.FeedStats) string {
 		name := cmp.Or(prose.Escape(feed.Name), feed.URL)
 		if feed.Disabled {
 			name += " (disabled)"
@@ -80,7 +81,7 @@ func (p Printer) Stats(stats []skill.FeedStats, from int) error {
 		return fmt.Sprintf("%s %s %s — %s, %d cited\n",
 			feed.ID, bars(feed.Weeks[:]), name, prose.Count(feed.Items, "item"), feed.Cited)
 	}
-	return list[skill.FeedStats]{
+	return list[subscriptions.FeedStats]{
 		key:   "feeds",
 		rows:  stats,
 		text:  line,

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
+	"github.com/rss-ingest/rss-ingest/skill/search"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -80,11 +82,11 @@ func hintFor(err error, voice Voice) string {
 	case errors.Is(err, skill.ErrNoSuchFeed):
 		return voice.List(0) + " shows the ids"
 	case errors.Is(err, skill.ErrNoSuchItem):
-		return voice.Search(skill.SearchRequest{Words: "WORDS"}) + " finds ids"
+		return voice.Search(search.Request{Words: "WORDS"}) + " finds ids"
 	case errors.Is(err, skill.ErrNoSuchInterest):
 		return voice.Interests(0) + " shows them"
 	case errors.Is(err, state.ErrNoBatch):
-		return voice.Fetch(skill.FetchRequest{Keep: true}) + " prints what waits, and the command that acknowledges it"
+		return voice.Fetch(queue.Request{Keep: true}) + " prints what waits, and the command that acknowledges it"
 	}
 	return hintForAdd(err, voice)
 }

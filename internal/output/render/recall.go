@@ -6,8 +6,8 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/recall"
+	"github.com/rss-ingest/rss-ingest/skill/search"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
@@ -117,7 +117,7 @@ func (p Printer) leftOut(topic recall.Topic, request recall.Request) string {
 	case topic.MoreNotes > 0:
 		call = p.Voice.VaultRead(topic.Page, 0)
 	default:
-		call = p.Voice.Search(skill.SearchRequest{Words: topic.Name, Since: request.Since})
+		call = p.Voice.Search(search.Request{Words: topic.Name, Since: request.Since})
 	}
 	return "\n" + strings.Join(counts, ", ") + ": " + call + "\n"
 }

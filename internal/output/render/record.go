@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/record"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
 // Recorded prints what was done to each page, and then what the acknowledgement says, if there was one.
-func (p Printer) Recorded(recorded skill.Recorded) error {
+func (p Printer) Recorded(recorded record.Recorded) error {
 	pages := p.pageResults(recorded.Pages, recorded.DryRun)
 	pages.empty = "(nothing to record)"
 	if recorded.Acked != nil {
@@ -25,7 +25,7 @@ func (p Printer) Recorded(recorded skill.Recorded) error {
 }
 
 // Corrected prints what an undo, retraction, merge or rename did to each page.
-func (p Printer) Corrected(corrected skill.Corrected) error {
+func (p Printer) Corrected(corrected record.Corrected) error {
 	pages := p.pageResults(corrected.Pages, corrected.DryRun)
 	pages.empty = "(no page changed)"
 	if corrected.Change != "" {

@@ -1,11 +1,11 @@
 package render
 
 import (
-	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/save"
 )
 
 // Saved prints a saved page as a fetch would, and what becomes of it.
-func (p Printer) Saved(saved skill.Saved) error {
+func (p Printer) Saved(saved save.Saved) error {
 	draw := func() string {
 		state := "; it waits in the queue until it is recorded or acknowledged"
 		if len(saved.RecordedIn) > 0 {

@@ -2,16 +2,16 @@ package render
 
 import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/search"
 )
 
 type searchVoice interface {
 	// Search is for the latest items if the request has no words.
-	Search(request skill.SearchRequest) string
+	Search(request search.Request) string
 }
 
 // Found prints a page of archived items.
-func (p Printer) Found(found skill.Found) error {
+func (p Printer) Found(found search.Results) error {
 	if p.JSON {
 		for i := range found.Items {
 			found.Items[i].Excerpt = found.Items[i].Opening
@@ -24,13 +24,13 @@ func (p Printer) Found(found skill.Found) error {
 	}
 	// Each page says where its closest items begin.
 	firstClosest := max(found.Matching, found.Request.From)
-	text := func(item skill.FoundItem) string {
+	text := func(item search.Result) string {
 		if item.Closest && firstClosest < len(found.Items) && item.ID == found.Items[firstClosest].ID {
 			return closestNotice(found.Matching) + foundLines(item)
 		}
 		return foundLines(item)
 	}
-	return list[skill.FoundItem]{
+	return list[search.Result]{
 		key:       "items",
 		rows:      found.Items,
 		text:      text,
@@ -49,7 +49,7 @@ func closestNotice(matching int) string {
 	return "\nNo other item matches the whole query. These are the closest:\n"
 }
 
-func foundLines(item skill.FoundItem) string {
+func foundLines(item search.Result) string {
 	const maxPages = 5 // a link that many pages cite must not fill the output
 
 	lines := "- " + item.ID + " " + titleOf(item.Item) + " — " +

@@ -6,11 +6,12 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
 // Status prints the feeds that need attention, then the counts and where the files are.
-func (p Printer) Status(status skill.Status, from int) error {
+func (p Printer) Status(status subscriptions.Report, from int) error {
 	lines := []string{
 		fmt.Sprintf("feeds: %d (%d disabled)", status.Feeds, status.Disabled),
 		"queued: " + prose.Count(status.Queued, "item"),
@@ -31,7 +32,7 @@ func (p Printer) Status(status skill.Status, from int) error {
 	if status.LastDigest != nil {
 		fields["last_digest"] = status.LastDigest.Day
 	}
-	return list[skill.Concern]{
+	return list[subscriptions.Concern]{
 		key:   "attention",
 		rows:  status.Concerns,
 		text:  concernLine,
@@ -43,7 +44,7 @@ func (p Printer) Status(status skill.Status, from int) error {
 	}.print(p)
 }
 
-func concernLine(concern skill.Concern) string {
+func concernLine(concern subscriptions.Concern) string {
 	return fmt.Sprintf("- %s %s: %s %s\n", concern.ID, prose.Escape(concern.Feed), concern.State, concern.Detail)
 }
 

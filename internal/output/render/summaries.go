@@ -10,17 +10,18 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/summarize"
 )
 
 // FitSummaries returns a function that keeps as many summaries as fit in a format,
 // taking the newest of each feed in turn.
-func (p Printer) FitSummaries(format string) func([]*skill.Summary) []*skill.Summary {
-	return func(summaries []*skill.Summary) []*skill.Summary {
+func (p Printer) FitSummaries(format string) func([]*summarize.Record) []*summarize.Record {
+	return func(summaries []*summarize.Record) []*summarize.Record {
 		byTurn := slices.Clone(summaries)
-		slices.SortStableFunc(byTurn, func(a, b *skill.Summary) int { return a.Turn - b.Turn })
-		first := func(count int) []*skill.Summary {
-			kept := append([]*skill.Summary{}, byTurn[:count]...)
-			slices.SortFunc(kept, func(a, b *skill.Summary) int {
+		slices.SortStableFunc(byTurn, func(a, b *summarize.Record) int { return a.Turn - b.Turn })
+		first := func(count int) []*summarize.Record {
+			kept := append([]*summarize.Record{}, byTurn[:count]...)
+			slices.SortFunc(kept, func(a, b *summarize.Record) int {
 				return cmp.Or(a.FeedPlace-b.FeedPlace, a.Turn-b.Turn)
 			})
 			return kept
@@ -30,11 +31,11 @@ func (p Printer) FitSummaries(format string) func([]*skill.Summary) []*skill.Sum
 }
 
 // Summaries prints summaries as json, jsonl, csv or markdown.
-func (p Printer) Summaries(summaries []*skill.Summary, format string) error {
+func (p Printer) Summaries(summaries []*summarize.Record, format string) error {
 	return p.write(formatSummaries(summaries, format))
 }
 
-func formatSummaries(summaries []*skill.Summary, format string) string {
+func formatSummaries(summaries []*summarize.Record, format string) string {
 	var out strings.Builder
 	switch format {
 	case "jsonl":

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -16,7 +17,7 @@ type triagePage struct {
 	Stories []storyObject   `json:"stories"`
 	Updated []triage.Change `json:"updated,omitempty"`
 	Errors  []skill.Problem `json:"errors"`
-	skill.Unprinted
+	queue.Unprinted
 	Notes []string `json:"notes,omitempty"`
 	Next  string   `json:"next,omitempty"`
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/search"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
@@ -22,7 +23,7 @@ type vaultVoice interface {
 func (p Printer) VaultHits(hits []vault.Hit, words string, from int) error {
 	limit := 0
 	if strings.TrimSpace(words) != "" {
-		limit = skill.DefaultResults
+		limit = search.DefaultResults
 	}
 	line := func(hit vault.Hit) string {
 		line := strings.TrimSuffix(fmt.Sprintf("- [[%s]] (%s): %s", hit.Page, hit.Path, hit.Summary), ": ") + "\n"

@@ -1,10 +1,11 @@
-package skill
+package queue
 
 import (
 	"context"
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
@@ -12,7 +13,9 @@ import (
 // editsToTell returns the waiting edits that the agent is to have, given the other news that waits: those of an
 // item that waits anyway, of one that a page cites, and the material ones of an item that matches an interest.
 // It clears the rest. Feeds edit their items all the time, and most edits matter to nobody.
-func (w *Workspace) editsToTell(ctx context.Context, selection Selection, waiting []state.News) ([]state.News, error) {
+func editsToTell(
+	ctx context.Context, w *skill.Workspace, selection skill.Selection, waiting []state.News,
+) ([]state.News, error) {
 	edits, err := w.DB.Waiting(state.KindEdit)
 	if err != nil {
 		return nil, err
@@ -27,20 +30,20 @@ func (w *Workspace) editsToTell(ctx context.Context, selection Selection, waitin
 	}
 	isUntold := func(edit state.News) bool { return !isTold[edit.Item.ID] }
 
-	pages := ReadPages(w.Vault)
+	pages := skill.ReadPages(w.Vault)
 	var uncited []*state.Item
 	for _, item := range distinctItems(edits) {
 		previous, err := w.DB.Previous(item)
 		if err != nil {
 			return nil, err
 		}
-		if len(pages.citingEither(item, previous)) > 0 {
+		if len(pages.CitingEither(item, previous)) > 0 {
 			isTold[item.ID] = true
 		} else if !isTold[item.ID] && item.Status == state.StatusQueued {
 			uncited = append(uncited, item)
 		}
 	}
-	followed, err := w.followedChanges(uncited)
+	followed, err := followedChanges(w, uncited)
 	if err != nil {
 		return nil, err
 	}
@@ -77,16 +80,9 @@ func distinctItems(news []state.News) []*state.Item {
 	return items
 }
 
-// citingEither returns the pages that cite a changed item. One with no link is cited by its title, be it the former.
-func (p KnownPages) citingEither(item *state.Item, previous state.Wording) []string {
-	former := *item
-	former.Title = previous.Title
-	return p.Citing(CitedAs(item), CitedAs(&former))
-}
-
 // followedChanges returns those of some edited items that match an interest, and that now say something else.
-func (w *Workspace) followedChanges(edited []*state.Item) ([]*state.Item, error) {
-	wanted, err := w.matchingInterests(edited)
+func followedChanges(w *skill.Workspace, edited []*state.Item) ([]*state.Item, error) {
+	wanted, err := matchingInterests(w, edited)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +92,7 @@ func (w *Workspace) followedChanges(edited []*state.Item) ([]*state.Item, error)
 	}
 	var changed []*state.Item
 	for _, item := range wanted {
-		before, after, err := w.versionsOf(item)
+		before, after, err := versionsOf(w, item)
 		if err != nil {
 			return nil, err
 		}
@@ -108,7 +104,7 @@ func (w *Workspace) followedChanges(edited []*state.Item) ([]*state.Item, error)
 }
 
 // matchingInterests returns the items that a triage would list under an interest.
-func (w *Workspace) matchingInterests(items []*state.Item) ([]*state.Item, error) {
+func matchingInterests(w *skill.Workspace, items []*state.Item) ([]*state.Item, error) {
 	if len(items) == 0 {
 		return nil, nil
 	}
@@ -119,8 +115,8 @@ func (w *Workspace) matchingInterests(items []*state.Item) ([]*state.Item, error
 	if len(interests.Interests) == 0 {
 		return nil, nil
 	}
-	owner := rank.Owner{Interests: InterestsForRanking(interests.Interests)}
-	candidates, _, err := w.Feeds.Describe(items, LeadLength)
+	owner := rank.Owner{Interests: skill.InterestsForRanking(interests.Interests)}
+	candidates, _, err := w.Feeds.Describe(items, skill.LeadLength)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package skill
+package subscriptions
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/source/discover"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
@@ -15,7 +16,7 @@ import (
 func headersOf(request AddRequest) (lists.FeedHeaders, error) {
 	header, err := config.ParseHeaders(request.Headers)
 	if err != nil {
-		return lists.FeedHeaders{}, BadOptionf("header", "%w", err)
+		return lists.FeedHeaders{}, skill.BadOptionf("header", "%w", err)
 	}
 	typed, err := lists.NewSubscription("", discover.WithScheme(request.URL))
 	if err != nil {
@@ -28,23 +29,10 @@ func headersOf(request AddRequest) (lists.FeedHeaders, error) {
 	return lists.FeedHeaders{Origin: address.Scheme + "://" + link.Authority(address), Header: header}, nil
 }
 
-// useHeaders gives headers to feeds for the length of this operation.
-func (p *perFeed) useHeaders(given lists.FeedHeaders, subscriptions ...lists.Subscription) {
-	if len(given.Header) == 0 {
-		return
-	}
-	if p.headers == nil {
-		p.headers = map[string]lists.FeedHeaders{}
-	}
-	for _, subscription := range subscriptions {
-		p.headers[subscription.ID] = given
-	}
-}
-
 // keepHeaders stores the headers that a feed is added with, in place of any that it had, and returns their names.
 // A page may name a feed on any server, so it stores none for another origin than the one that was typed.
-func (w *Workspace) keepHeaders(
-	ctx context.Context, given lists.FeedHeaders, feed lists.Subscription,
+func keepHeaders(
+	ctx context.Context, w *skill.Workspace, given lists.FeedHeaders, feed lists.Subscription,
 ) ([]string, error) {
 	if len(given.Header) == 0 {
 		return nil, nil
@@ -52,18 +40,18 @@ func (w *Workspace) keepHeaders(
 	if existing, isSubscribed := w.Feeds.List.Find(feed.ID); isSubscribed {
 		feed = existing
 	}
-	if !sameOrigin(given.Origin, feed.URL) {
+	if !link.AtOrigin(given.Origin, feed.URL) {
 		w.Warn.Printf("the feed is not at %s, so it is read without the headers; to send them, add its own URL", given.Origin)
 		return nil, nil
 	}
-	w.Feeds.useHeaders(given, feed)
+	w.Feeds.UseHeaders(given, feed)
 	err := w.Store.EditHeaders(ctx, func(byFeed map[string]lists.FeedHeaders) { byFeed[feed.ID] = given })
 	return slices.Sorted(maps.Keys(given.Header)), err
 }
 
 // forgetHeaders deletes the headers that a feed was added with, if there are any.
-func (w *Workspace) forgetHeaders(ctx context.Context, feedID string) error {
-	if _, found := w.Feeds.headers[feedID]; !found {
+func forgetHeaders(ctx context.Context, w *skill.Workspace, feedID string) error {
+	if !w.Feeds.HasHeaders(feedID) {
 		return nil
 	}
 	return w.Store.EditHeaders(ctx, func(byFeed map[string]lists.FeedHeaders) { delete(byFeed, feedID) })

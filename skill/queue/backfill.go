@@ -1,4 +1,4 @@
-package skill
+package queue
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -19,7 +20,7 @@ const stretchLength = 2000
 // Backfilled is a page of the items of a window, seen or not.
 type Backfilled struct {
 	Listing
-	next    FetchRequest
+	next    Request
 	current bookmark
 	// following is where the next stretch begins, and lastID the entry that this one ends with.
 	following state.Place
@@ -27,7 +28,7 @@ type Backfilled struct {
 }
 
 // Next returns the request for what follows a printed item.
-func (b *Backfilled) Next(printedID string) FetchRequest {
+func (b *Backfilled) Next(printedID string) Request {
 	mark := b.current
 	mark.afterID = printedID
 	if printedID == b.lastID {
@@ -68,35 +69,37 @@ func parseBookmark(token string) (bookmark, error) {
 	return mark, nil
 }
 
-var errBadBookmark = BadOptionf("after",
+var errBadBookmark = skill.BadOptionf("after",
 	"continues a backfill; use the whole command from its last line, or start again")
 
 // Backfill returns the items of a window, from the live feeds and the archive.
 // It leaves the queue and state.json alone.
-func (s *Skill) Backfill(ctx context.Context, request FetchRequest) (*Backfilled, error) {
+func Backfill(ctx context.Context, s *skill.Skill, request Request) (*Backfilled, error) {
 	if request.Keep {
-		return nil, BadOptionf("keep", "has no meaning for a backfill, which dequeues nothing")
+		return nil, skill.BadOptionf("keep", "has no meaning for a backfill, which dequeues nothing")
 	}
-	if request.Window == (Window{}) {
+	if request.Window == (skill.Window{}) {
 		return nil, errBadBookmark
 	}
 	window, err := request.Window.At(s.Now())
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := WithDeadline(ctx, s.Settings.Deadline)
+	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
-	return InWorkspace(ctx, s, func(w *Workspace) (*Backfilled, error) { return w.backfill(ctx, request, window) })
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (*Backfilled, error) {
+		return backfill(ctx, w, request, window)
+	})
 }
 
-func (w *Workspace) backfill(ctx context.Context, request FetchRequest, window state.Window) (*Backfilled, error) {
+func backfill(ctx context.Context, w *skill.Workspace, request Request, window state.Window) (*Backfilled, error) {
 	w.Feeds.WarnOfProblems()
 	selection, err := w.Feeds.Select(request.Feeds)
 	if err != nil {
 		return nil, err
 	}
 	window.Feeds = selection.IDs
-	page := &Backfilled{next: FetchRequest{Feeds: selection.names, Brief: request.Brief, Window: request.Window}}
+	page := &Backfilled{next: Request{Feeds: selection.Names, Brief: request.Brief, Window: request.Window}}
 	if !window.Start.IsZero() {
 		// A duration would start later on each page.
 		page.next.Window.Since = ""
@@ -105,7 +108,7 @@ func (w *Workspace) backfill(ctx context.Context, request FetchRequest, window s
 
 	var outcomes []*poll.Outcome
 	if request.After == "" {
-		outcomes, err = w.Poller.ArchiveWindow(ctx, selection, &window, request)
+		outcomes, err = w.Poller.ArchiveWindow(ctx, selection, &window, request.Polling())
 		page.current.lastNumber = window.LastNumber
 	} else {
 		page.current, err = parseBookmark(request.After)
@@ -114,22 +117,22 @@ func (w *Workspace) backfill(ctx context.Context, request FetchRequest, window s
 	if err != nil {
 		return nil, err
 	}
-	page.Problems = ReportProblems(outcomes, w.Warn)
+	page.Problems = skill.ReportProblems(outcomes, w.Warn)
 
-	plan, err := w.planStretch(page, window, request.Room)
+	plan, err := planStretch(w, page, window, request.Room)
 	if err != nil {
 		return nil, err
 	}
 	if len(plan) == 0 && len(w.Feeds.List.Feeds) == 0 {
 		return nil, w.Feeds.NoneToPoll()
 	}
-	page.Unreachable = len(plan) == 0 && ReachedNone(outcomes)
-	page.Items, err = w.listItems(plan, request.Brief, request.Room)
+	page.Unreachable = len(plan) == 0 && skill.ReachedNone(outcomes)
+	page.Items, err = listItems(w, plan, request.Brief, request.Room)
 	return page, err
 }
 
 // planStretch returns what is left of the stretch that the page is in, and sets the page's total and its end.
-func (w *Workspace) planStretch(page *Backfilled, window state.Window, room int) ([]*entry, error) {
+func planStretch(w *skill.Workspace, page *Backfilled, window state.Window, room int) ([]*entry, error) {
 	// An output with no limit takes the whole window as one stretch.
 	limit := stretchLength + 1
 	if room == 0 && page.current.afterID == "" {
@@ -147,7 +150,7 @@ func (w *Workspace) planStretch(page *Backfilled, window state.Window, room int)
 			return nil, err
 		}
 	}
-	plan, err := w.planWindow(items)
+	plan, err := planWindow(w, items)
 	if err != nil {
 		return nil, err
 	}
@@ -167,7 +170,7 @@ func (w *Workspace) planStretch(page *Backfilled, window state.Window, room int)
 }
 
 // planWindow groups the copies among archived items afresh, since backlog was never compared.
-func (w *Workspace) planWindow(items []*state.Item) ([]*entry, error) {
+func planWindow(w *skill.Workspace, items []*state.Item) ([]*entry, error) {
 	order := w.Feeds.Order()
 	slices.SortFunc(items, func(a, b *state.Item) int {
 		return cmp.Or(a.Arrived.Compare(b.Arrived), order(a.Feed, b.Feed), cmp.Compare(a.Number, b.Number))
@@ -175,5 +178,5 @@ func (w *Workspace) planWindow(items []*state.Item) ([]*entry, error) {
 	if err := w.Poller.FindCopies(items, 0); err != nil {
 		return nil, err
 	}
-	return w.plan(items, nil), nil
+	return newPlan(w, items, nil), nil
 }

@@ -1,4 +1,5 @@
-package skill
+// Package search finds archived items, and pages of the vault, by their words.
+package search
 
 import (
 	"cmp"
@@ -9,7 +10,9 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/vault"
 )
 
 const (
@@ -21,8 +24,8 @@ const (
 	snippetLength  = 160
 )
 
-// SearchRequest asks for archived items: those that match a query or, from Recent, the latest.
-type SearchRequest struct {
+// Request asks for archived items: those that match a query or, from Recent, the latest.
+type Request struct {
 	Words string // the query
 	Feeds []string
 	Since string
@@ -30,104 +33,104 @@ type SearchRequest struct {
 	From  int
 }
 
-// Found is the result of a search.
-type Found struct {
+// Results is the result of a search.
+type Results struct {
 	// Items go from the first result up to one past the page that was asked for. Only the page's are filled in.
-	Items []FoundItem
+	Items []Result
 	// Matching counts the Items that match the whole query. The rest are the closest.
 	Matching int
 	// Request asks for the same again, and holds no secret.
-	Request SearchRequest
+	Request Request
 }
 
-// FoundItem is one result.
-type FoundItem struct {
-	Item
+// Result is one result.
+type Result struct {
+	skill.Item
 	Snippet string `json:"snippet,omitempty"` // the passage of its text that matched
 	Closest bool   `json:"closest,omitempty"` // it holds only some of the query's words
 }
 
-// Search returns the archived items that match a query, best first.
-func (s *Skill) Search(ctx context.Context, request SearchRequest) (Found, error) {
+// Run returns the archived items that match a query, best first.
+func Run(ctx context.Context, s *skill.Skill, request Request) (Results, error) {
 	query, err := ParseQuery(request.Words)
 	if err != nil {
-		return Found{}, err
+		return Results{}, err
 	}
 	if query.Empty() {
-		return Found{}, Usagef("give a word to search for")
+		return Results{}, skill.Usagef("give a word to search for")
 	}
-	ctx, cancel := WithDeadline(ctx, s.Settings.Deadline)
+	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
 
-	return InWorkspace(ctx, s, func(w *Workspace) (Found, error) {
-		among, again, err := w.narrow(request)
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Results, error) {
+		among, again, err := narrow(w, request)
 		if err != nil {
-			return Found{}, err
+			return Results{}, err
 		}
-		results, err := w.searchArchive(ctx, request, query, among)
+		results, err := searchArchive(ctx, w, request, query, among)
 		if err != nil {
-			return Found{}, err
+			return Results{}, err
 		}
-		found, err := w.readResults(results, query, again)
+		found, err := readResults(w, results, query, again)
 		if err != nil {
-			return Found{}, err
+			return Results{}, err
 		}
-		w.addRecordedIn(found.Items)
+		addRecordedIn(w, found.Items)
 		return found, nil
 	})
 }
 
 // Recent returns the latest archived items.
-func (s *Skill) Recent(ctx context.Context, request SearchRequest) (Found, error) {
-	return InWorkspace(ctx, s, func(w *Workspace) (Found, error) {
-		among, again, err := w.narrow(request)
+func Recent(ctx context.Context, s *skill.Skill, request Request) (Results, error) {
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Results, error) {
+		among, again, err := narrow(w, request)
 		if err != nil {
-			return Found{}, err
+			return Results{}, err
 		}
 		numbers, err := w.DB.Latest(among, request.resultsNeeded())
 		if err != nil {
-			return Found{}, err
+			return Results{}, err
 		}
-		return w.readResults(state.Found{Numbers: numbers, Matching: len(numbers)}, text.Query{}, again)
+		return readResults(w, state.Found{Numbers: numbers, Matching: len(numbers)}, text.Query{}, again)
 	})
 }
 
 // ParseQuery reads a query as it was typed, and refuses one that is too long.
 func ParseQuery(words string) (text.Query, error) {
 	if prose.Truncate(words, maxQueryLength) != words {
-		return text.Query{}, Usagef("a query may have at most %d characters", maxQueryLength)
+		return text.Query{}, skill.Usagef("a query may have at most %d characters", maxQueryLength)
 	}
 	return text.ParseQuery(prose.Clean(words)), nil
 }
 
 // PageSize is how many results a page may have.
-func (r SearchRequest) PageSize() int {
+func (r Request) PageSize() int {
 	return cmp.Or(r.Limit, DefaultResults)
 }
 
 // resultsNeeded includes one past the page, which tells whether there are more.
-func (r SearchRequest) resultsNeeded() int {
+func (r Request) resultsNeeded() int {
 	const most = math.MaxInt32 / 2 // so that the sum cannot overflow
 	return min(max(r.From, 0), most) + min(r.PageSize(), most) + 1
 }
 
 // narrow returns the items that a request is limited to, and the request as it may be printed.
-func (w *Workspace) narrow(request SearchRequest) (state.Among, SearchRequest, error) {
+func narrow(w *skill.Workspace, request Request) (state.Among, Request, error) {
 	if request.Limit < 0 {
-		return state.Among{}, request, BadOptionf("limit", "must be 1 or more")
+		return state.Among{}, request, skill.BadOptionf("limit", "must be 1 or more")
 	}
-	window, err := Window{Since: request.Since}.At(w.Now())
+	window, err := skill.Window{Since: request.Since}.At(w.Now())
 	if err != nil {
 		return state.Among{}, request, err
 	}
 	selection, err := w.Feeds.Select(request.Feeds)
-	request.Feeds = selection.names
+	request.Feeds = selection.Names
 	return state.Among{Feeds: selection.IDs, Since: window.Start}, request, err
 }
 
 // searchArchive returns the items whose address was typed, if there are any, and otherwise those that hold the words.
-func (w *Workspace) searchArchive(
-	ctx context.Context, request SearchRequest, query text.Query, among state.Among,
+func searchArchive(
+	ctx context.Context, w *skill.Workspace, request Request, query text.Query, among state.Among,
 ) (state.Found, error) {
 	limit := request.resultsNeeded()
 	address := strings.Trim(prose.Clean(request.Words), `<>"'`)
@@ -142,15 +145,16 @@ func (w *Workspace) searchArchive(
 		return state.Found{Numbers: linking, Matching: len(linking)}, nil
 	}
 
-	if err := w.CatchUpIndex(ctx, among); err != nil {
+	if err := CatchUpIndex(ctx, w, among); err != nil {
 		return state.Found{}, err
 	}
 	return w.DB.Search(query, among, limit)
 }
 
-// CatchUpIndex comes before a search. It takes most of the time that is left, if it must, and warns if that is too little.
-func (w *Workspace) CatchUpIndex(ctx context.Context, among state.Among) error {
-	indexing, stop := shareOfTime(ctx, 0.8)
+// CatchUpIndex comes before a search.
+// It takes most of the time that is left, if it must, and warns if that is too little.
+func CatchUpIndex(ctx context.Context, w *skill.Workspace, among state.Among) error {
+	indexing, stop := skill.ShareOfTime(ctx, 0.8)
 	defer stop()
 	unreached, err := w.DB.CatchUpIndex(indexing, among)
 	if unreached > 0 {
@@ -162,26 +166,26 @@ func (w *Workspace) CatchUpIndex(ctx context.Context, among state.Among) error {
 }
 
 // readResults reads the items of the page that was asked for.
-func (w *Workspace) readResults(results state.Found, query text.Query, request SearchRequest) (Found, error) {
-	found := Found{Matching: results.Matching, Request: request}
+func readResults(w *skill.Workspace, results state.Found, query text.Query, request Request) (Results, error) {
+	found := Results{Matching: results.Matching, Request: request}
 	for i, number := range results.Numbers {
 		if i < request.From || i-request.From >= request.PageSize() {
-			found.Items = append(found.Items, FoundItem{})
+			found.Items = append(found.Items, Result{})
 			continue
 		}
 		archived, err := w.DB.ItemByNumber(number)
 		if err != nil {
-			return Found{}, err
+			return Results{}, err
 		}
 		if archived == nil {
 			continue // another run has just deleted it
 		}
 		body, err := w.DB.SearchedText(archived)
 		if err != nil {
-			return Found{}, err
+			return Results{}, err
 		}
-		item := FoundItem{Item: w.Feeds.NewItem(archived), Closest: i >= results.Matching}
-		item.Opening = prose.Truncate(body, ExcerptLength/2)
+		item := Result{Item: w.Feeds.NewItem(archived), Closest: i >= results.Matching}
+		item.Opening = prose.Truncate(body, skill.ExcerptLength/2)
 		item.Snippet = query.Snippet(body, snippetLength)
 		found.Items = append(found.Items, item)
 	}
@@ -189,7 +193,7 @@ func (w *Workspace) readResults(results state.Found, query text.Query, request S
 }
 
 // addRecordedIn names the pages that cite each item.
-func (w *Workspace) addRecordedIn(items []FoundItem) {
+func addRecordedIn(w *skill.Workspace, items []Result) {
 	if len(items) == 0 {
 		return
 	}
@@ -201,4 +205,12 @@ func (w *Workspace) addRecordedIn(items []FoundItem) {
 	for i := range items {
 		items[i].RecordedIn = append([]string{}, catalog.Citing(items[i].CitedAs)...)
 	}
+}
+
+// Pages returns the pages that answer a query, best first, or with no query all pages.
+func Pages(s *skill.Skill, words string) ([]vault.Hit, error) {
+	if _, err := ParseQuery(words); err != nil {
+		return nil, err
+	}
+	return s.Vault().Search(words)
 }

@@ -1,10 +1,11 @@
-package skill
+package subscriptions
 
 import (
 	"context"
 	"fmt"
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -25,13 +26,13 @@ type FeedStats struct {
 }
 
 // Stats returns the figures of each subscription.
-func (s *Skill) Stats(ctx context.Context) ([]FeedStats, error) {
-	return InWorkspace(ctx, s, (*Workspace).stats)
+func Stats(ctx context.Context, s *skill.Skill) ([]FeedStats, error) {
+	return skill.InWorkspace(ctx, s, readStats)
 }
 
-func (w *Workspace) stats() ([]FeedStats, error) {
+func readStats(w *skill.Workspace) ([]FeedStats, error) {
 	w.Feeds.WarnOfProblems()
-	cited, err := w.citedByFeed()
+	cited, err := citedByFeed(w)
 	if err != nil {
 		return nil, err
 	}
@@ -55,8 +56,8 @@ func (w *Workspace) stats() ([]FeedStats, error) {
 	return stats, err
 }
 
-func (w *Workspace) citedByFeed() (map[string]int, error) {
-	marked, unmarked, err := ReadPages(w.Vault).CitedItems(w.DB, -1, searchedForStats)
+func citedByFeed(w *skill.Workspace) (map[string]int, error) {
+	marked, unmarked, err := skill.ReadPages(w.Vault).CitedItems(w.DB, -1, searchedForStats)
 	cited := map[string]int{}
 	for _, item := range slices.Concat(marked, unmarked) {
 		cited[item.Feed]++
@@ -65,7 +66,7 @@ func (w *Workspace) citedByFeed() (map[string]int, error) {
 }
 
 // unusedFeeds returns a concern for each feed of which many items were judged and none is cited, the costliest first.
-func (w *Workspace) unusedFeeds() ([]Concern, error) {
+func unusedFeeds(w *skill.Workspace) ([]Concern, error) {
 	counts, err := w.DB.CountAcked()
 	if err != nil {
 		return nil, err
@@ -74,7 +75,7 @@ func (w *Workspace) unusedFeeds() ([]Concern, error) {
 	if len(counts) == 0 || counts[0].Items < costlyFrom {
 		return nil, nil
 	}
-	cited, err := w.citedByFeed()
+	cited, err := citedByFeed(w)
 	var concerns []Concern
 	for _, count := range counts {
 		source := w.Feeds.Source(count.Feed)

@@ -1,4 +1,4 @@
-package skill
+package subscriptions
 
 import (
 	"context"
@@ -16,6 +16,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/scrape"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
@@ -58,7 +59,7 @@ func preview(items []feed.Item) []PreviewItem {
 		first = append(first, PreviewItem{
 			Title:     prose.Truncate(item.Title, titleLength),
 			Link:      item.Link,
-			Published: OptionalTime(item.Published),
+			Published: skill.OptionalTime(item.Published),
 		})
 	}
 	return first
@@ -66,7 +67,8 @@ func preview(items []feed.Item) []PreviewItem {
 
 // probe is the attempt to read one spelling of a pasted address.
 type probe struct {
-	*Workspace
+	list    *lists.FeedList
+	warn    skill.Warner
 	request AddRequest
 	source  *poll.Source
 	finder  discover.Finder
@@ -77,14 +79,14 @@ type unanswered struct{ error }
 
 func (u unanswered) Unwrap() error { return u.error }
 
-// discover returns the feed at, or belonging to, the first spelling that is there, named from its title.
+// findFeed returns the feed at, or belonging to, the first spelling that is there, named from its title.
 // An address that does not answer is returned as it is, with a warning.
-func (w *Workspace) discover(
-	ctx context.Context, request AddRequest, spellings []lists.Subscription,
+func findFeed(
+	ctx context.Context, w *skill.Workspace, request AddRequest, spellings []lists.Subscription,
 ) (candidate, error) {
-	ctx, cancel := NetworkTime(ctx)
+	ctx, cancel := skill.NetworkTime(ctx)
 	defer cancel()
-	options := w.Core.webOptions()
+	options := w.Core.WebOptions()
 	options.Retries = 0 // most guesses fail, and an unreachable feed is added anyway
 	client := web.New(options)
 	defer client.Close()
@@ -92,7 +94,8 @@ func (w *Workspace) discover(
 	var tried *probe
 	var failure error
 	for _, spelling := range spellings {
-		p := &probe{Workspace: w, request: request, source: w.Feeds.newSource(spelling, state.Cursor{})}
+		p := &probe{list: w.Feeds.List, warn: w.Warn, request: request}
+		p.source = w.Feeds.NewSource(spelling, state.Cursor{})
 		p.finder = discover.Finder{Client: client, Request: p.source.Request(spelling.URL)}
 		found, err := p.run(ctx)
 		if err == nil {
@@ -169,7 +172,7 @@ func (p *probe) run(ctx context.Context) (candidate, error) {
 		return candidate{}, p.explain(err)
 	}
 	moved, err := lists.NewSubscription("", document.Reply.MovedTo)
-	if err == nil && p.Feeds.List.Has(moved.ID) {
+	if err == nil && p.list.Has(moved.ID) {
 		return candidate{Subscription: moved}, nil
 	}
 	if document.Feed != nil {
@@ -222,7 +225,7 @@ func (p *probe) readPage(ctx context.Context) (candidate, error) {
 	found := candidate{Subscription: p.source.Subscription, items: document.Feed.Items}
 	found.Name = document.Feed.Title
 	if document.Layout == "" {
-		p.Warn.Printf("%s is a feed, so it is read as one", p.shownURL())
+		p.warn.Printf("%s is a feed, so it is read as one", p.shownURL())
 		found.Page = false
 		found.Selector = ""
 		return found, nil

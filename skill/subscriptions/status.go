@@ -1,4 +1,4 @@
-package skill
+package subscriptions
 
 import (
 	"context"
@@ -10,19 +10,20 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
 const silentAfter = 60 * config.Day
 
-// Status is the feeds that need attention, the counts, and where the files are.
-type Status struct {
+// Report is the feeds that need attention, the counts, and where the files are.
+type Report struct {
 	Concerns   []Concern // the gravest first
 	Feeds      int
 	Disabled   int
 	Queued     int
-	LastDigest *state.DigestDay // nil when there has been none
-	Model      *ModelStatus     // nil when there is none
+	LastDigest *state.DigestDay   // nil when there has been none
+	Model      *skill.ModelStatus // nil when there is none
 	Files      string
 	Vault      string
 }
@@ -39,21 +40,22 @@ type Concern struct {
 var concernOrder = []string{"gone", "failing", "rate-limited", "waiting", "ended", "moved", "silent", "unused"}
 
 // Status changes nothing, and uses no network.
-func (s *Skill) Status(ctx context.Context) (Status, error) {
-	return InWorkspace(ctx, s, (*Workspace).status)
+func Status(ctx context.Context, s *skill.Skill) (Report, error) {
+	return skill.InWorkspace(ctx, s, readReport)
 }
 
-func (w *Workspace) status() (Status, error) {
+func readReport(w *skill.Workspace) (Report, error) {
 	w.Feeds.WarnOfProblems()
-	status := Status{Feeds: len(w.Feeds.List.Feeds), Files: w.Core.Dir, Vault: w.Settings.Vault, Model: w.Core.modelStatus()}
+	status := Report{Feeds: len(w.Feeds.List.Feeds), Files: w.Core.Dir, Vault: w.Settings.Vault}
+	status.Model = w.Core.ModelStatus()
 	for _, source := range w.Feeds.All() {
 		if source.Disabled {
 			status.Disabled++
-		} else if concern := w.concernOf(source); concern.State != "" {
+		} else if concern := concernOf(w, source); concern.State != "" {
 			status.Concerns = append(status.Concerns, concern)
 		}
 	}
-	unused, err := w.unusedFeeds()
+	unused, err := unusedFeeds(w)
 	if err != nil {
 		return status, err
 	}
@@ -72,7 +74,7 @@ func (w *Workspace) status() (Status, error) {
 }
 
 // concernOf returns a Concern with no State for a feed that is well.
-func (w *Workspace) concernOf(source *poll.Source) Concern {
+func concernOf(w *skill.Workspace, source *poll.Source) Concern {
 	cursor, failure := &source.Cursor, source.Cursor.Failure
 	concern := Concern{ID: source.ID, Feed: source.Heading()}
 	if failure != nil {
@@ -99,7 +101,7 @@ func (w *Workspace) concernOf(source *poll.Source) Concern {
 	case cursor.Ended:
 		concern.State = "ended"
 		concern.Detail = "by its own word; it will have no more items"
-	case announced != "" && announced != cursor.MovedTo && !newFeedName(announced).identifies(source):
+	case announced != "" && announced != cursor.MovedTo && !slices.Contains(skill.IDsOf(announced), source.ID):
 		concern.State = "moved"
 		concern.Detail = "to " + shown(announced) + ", it says; add that to follow it"
 	case cursor.MovedTo != "":

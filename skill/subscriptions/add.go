@@ -1,4 +1,4 @@
-package skill
+package subscriptions
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/internal/source/scrape"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
@@ -39,13 +40,13 @@ type Added struct {
 }
 
 // Add subscribes. It reads the feed only to check and name it, so that no item is consumed.
-func (s *Skill) Add(ctx context.Context, request AddRequest) (Added, error) {
+func Add(ctx context.Context, s *skill.Skill, request AddRequest) (Added, error) {
 	request.Selector = prose.Clean(request.Selector)
 	if request.Selector != "" {
 		request.Page = true
 		err := scrape.CheckSelector(request.Selector)
 		if err != nil {
-			return Added{}, Usagef("%w", err)
+			return Added{}, skill.Usagef("%w", err)
 		}
 	}
 	spellings, err := spellingsOf(request)
@@ -56,17 +57,17 @@ func (s *Skill) Add(ctx context.Context, request AddRequest) (Added, error) {
 	if err != nil {
 		return Added{}, err
 	}
-	ctx, cancel := WithDeadline(ctx, s.Settings.Deadline)
+	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
-	return InWorkspace(ctx, s, func(w *Workspace) (Added, error) { return w.add(ctx, request, spellings) })
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Added, error) { return add(ctx, w, request, spellings) })
 }
 
-func (w *Workspace) add(ctx context.Context, request AddRequest, spellings []lists.Subscription) (Added, error) {
+func add(ctx context.Context, w *skill.Workspace, request AddRequest, spellings []lists.Subscription) (Added, error) {
 	headers, err := headersOf(request)
 	if err != nil {
 		return Added{}, err
 	}
-	w.Feeds.useHeaders(headers, spellings...)
+	w.Feeds.UseHeaders(headers, spellings...)
 
 	found := candidate{Subscription: spellings[0]}
 	existing, isSubscribed := w.Feeds.List.Find(found.ID)
@@ -79,7 +80,7 @@ func (w *Workspace) add(ctx context.Context, request AddRequest, spellings []lis
 		spellings = []lists.Subscription{existing}
 	}
 	if check {
-		found, err = w.discover(ctx, request, spellings)
+		found, err = findFeed(ctx, w, request, spellings)
 		if err != nil {
 			return Added{}, err
 		}
@@ -88,15 +89,15 @@ func (w *Workspace) add(ctx context.Context, request AddRequest, spellings []lis
 	found.Starred = request.Starred
 
 	// The headers are stored first, so that no poll finds the feed without them.
-	headerNames, err := w.keepHeaders(ctx, headers, found.Subscription)
+	headerNames, err := keepHeaders(ctx, w, headers, found.Subscription)
 	if err != nil {
 		return Added{}, err
 	}
-	subscription, result, err := w.subscribe(ctx, found.Subscription)
+	subscription, result, err := subscribe(ctx, w, found.Subscription)
 	if err != nil {
 		return Added{}, err
 	}
-	source := w.Feeds.newSource(subscription, state.Cursor{})
+	source := w.Feeds.NewSource(subscription, state.Cursor{})
 	added := Added{
 		FeedChange:  FeedChange{Feed: newFeed(source), Result: result, FoundAt: foundAt(request.URL, subscription)},
 		Found:       len(found.items),
@@ -106,7 +107,7 @@ func (w *Workspace) add(ctx context.Context, request AddRequest, spellings []lis
 		MayBePublic: source.Secrets.MayBePublic(),
 	}
 	if check && result != alreadySubscribed {
-		w.noteFirstTry(ctx, source)
+		noteFirstTry(ctx, w, source)
 	}
 	return added, nil
 }
@@ -114,7 +115,7 @@ func (w *Workspace) add(ctx context.Context, request AddRequest, spellings []lis
 const alreadySubscribed = "already subscribed"
 
 // subscribe writes a subscription to feeds.txt. It returns it as the file has it, and says what was done.
-func (w *Workspace) subscribe(ctx context.Context, wanted lists.Subscription) (lists.Subscription, string, error) {
+func subscribe(ctx context.Context, w *skill.Workspace, wanted lists.Subscription) (lists.Subscription, string, error) {
 	var subscription lists.Subscription
 	result := alreadySubscribed
 	err := w.Store.EditFeedList(ctx, func(list *lists.FeedList) error {
@@ -151,8 +152,8 @@ func foundAt(pasted string, subscription lists.Subscription) string {
 }
 
 // noteFirstTry starts the first-sight window now, however late the first fetch comes, and forgets an old failure.
-func (w *Workspace) noteFirstTry(ctx context.Context, source *poll.Source) {
-	err := w.Feeds.editCursors(ctx, func(cursors *state.Cursors) {
+func noteFirstTry(ctx context.Context, w *skill.Workspace, source *poll.Source) {
+	err := w.Feeds.EditCursors(ctx, func(cursors *state.Cursors) {
 		cursor := cursors.Edit(source.ID)
 		poll.NoteSubscription(cursor, source, w.Now().UTC())
 		cursor.Failure = nil
@@ -166,7 +167,7 @@ func (w *Workspace) noteFirstTry(ctx context.Context, source *poll.Source) {
 func spellingsOf(request AddRequest) ([]lists.Subscription, error) {
 	pasted, err := lists.NewSubscription("", discover.WithScheme(request.URL))
 	if err != nil {
-		return nil, Usagef("%q is %w", secret.In(link.Bare(request.URL), false).Masked(), err)
+		return nil, skill.Usagef("%q is %w", secret.In(link.Bare(request.URL), false).Masked(), err)
 	}
 	pasted.Page = request.Page
 	pasted.Selector = request.Selector
@@ -177,7 +178,7 @@ func spellingsOf(request AddRequest) ([]lists.Subscription, error) {
 		return append([]lists.Subscription{known}, spellings...), nil
 	}
 	if request.NoCheck && !request.Page && discover.PodcastLookup(pasted.URL) != "" {
-		return nil, BadOptionf("no-check", "cannot be used for a show on Apple Podcasts, whose feed must be looked up")
+		return nil, skill.BadOptionf("no-check", "cannot be used for a show on Apple Podcasts, whose feed must be looked up")
 	}
 	address, isSecure := strings.CutPrefix(pasted.URL, "https")
 	if isSecure && !strings.Contains(request.URL, "://") {

@@ -1,4 +1,4 @@
-package skill
+package queue
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -15,13 +16,13 @@ const changeLength = 160
 
 // DescribeChange makes an item tell of its change: what it now says, and which pages rest on it.
 // For those pages' sake it also says what it no longer does.
-func (w *Workspace) DescribeChange(item *Item, archived *state.Item, pages KnownPages) error {
-	before, after, err := w.versionsOf(archived)
+func DescribeChange(w *skill.Workspace, item *skill.Item, archived *state.Item, pages skill.KnownPages) error {
+	before, after, err := versionsOf(w, archived)
 	if err != nil {
 		return err
 	}
 	item.Updated = true
-	item.RecordedIn = pages.citingEither(archived, before)
+	item.RecordedIn = pages.CitingEither(archived, before)
 	textBefore, textAfter := prose.Text(before.HTML), prose.Text(after.HTML)
 	switch {
 	case len(item.RecordedIn) > 0:
@@ -35,7 +36,7 @@ func (w *Workspace) DescribeChange(item *Item, archived *state.Item, pages Known
 }
 
 // versionsOf returns what a changed item said, and what it says now.
-func (w *Workspace) versionsOf(item *state.Item) (before, after state.Wording, err error) {
+func versionsOf(w *skill.Workspace, item *state.Item) (before, after state.Wording, err error) {
 	before, err = w.DB.Previous(item)
 	if err != nil {
 		return before, after, err

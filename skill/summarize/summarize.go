@@ -1,4 +1,5 @@
-package skill
+// Package summarize gives a summary of each of the newest items of any feeds. It stores nothing.
+package summarize
 
 import (
 	"cmp"
@@ -14,12 +15,13 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/model/summary"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
-// SummarizeRequest asks for one summary an item. NewSummarizeRequest has the defaults.
-type SummarizeRequest struct {
+// Request asks for one summary an item. NewSummarizeRequest has the defaults.
+type Request struct {
 	URLs     []string // nil for the subscriptions
 	Length   string
 	MaxItems int
@@ -27,12 +29,12 @@ type SummarizeRequest struct {
 	Deadline config.Seconds
 	// Fit returns the summaries that there is room to print, so that no model is paid for the others.
 	// It may be nil.
-	Fit func([]*Summary) []*Summary
+	Fit func([]*Record) []*Record
 }
 
-// NewSummarizeRequest returns the defaults.
-func NewSummarizeRequest() SummarizeRequest {
-	return SummarizeRequest{Length: "medium", MaxItems: 10, Timeout: config.Seconds(30 * time.Second)}
+// NewRequest returns the defaults.
+func NewRequest() Request {
+	return Request{Length: "medium", MaxItems: 10, Timeout: config.Seconds(30 * time.Second)}
 }
 
 // mostSummarized is the limit of MaxItems.
@@ -43,8 +45,8 @@ func sentencesIn(length string) int {
 	return map[string]int{"short": 1, "medium": 3, "long": 6}[length]
 }
 
-// Summary is one item of a feed, summarised.
-type Summary struct {
+// Record is one item of a feed, summarised.
+type Record struct {
 	FeedURL       string `json:"feedUrl"`
 	FeedTitle     string `json:"feedTitle"`
 	Title         string `json:"title"`
@@ -61,18 +63,18 @@ type Summary struct {
 	archived  *state.Item // if it is from the archive, which has its text
 }
 
-// Summarize returns a summary of each of the newest items of some feeds. It changes no state.
-func (s *Skill) Summarize(ctx context.Context, request SummarizeRequest) ([]*Summary, error) {
+// Run returns a summary of each of the newest items of some feeds. It changes no state.
+func Run(ctx context.Context, s *skill.Skill, request Request) ([]*Record, error) {
 	if sentencesIn(request.Length) == 0 {
-		return nil, Usagef("the length must be short, medium or long, not %q", request.Length)
+		return nil, skill.Usagef("the length must be short, medium or long, not %q", request.Length)
 	}
-	ctx, cancel := WithDeadline(ctx, request.Deadline)
+	ctx, cancel := skill.WithDeadline(ctx, request.Deadline)
 	defer cancel()
-	ctx, cancel = NetworkTime(ctx)
+	ctx, cancel = skill.NetworkTime(ctx)
 	defer cancel()
 	request.Timeout = min(max(request.Timeout, config.Seconds(time.Second)), config.Seconds(120*time.Second))
 	request.MaxItems = min(max(request.MaxItems, 1), mostSummarized)
-	summaries, found, err := s.readForSummaries(ctx, request)
+	summaries, found, err := readForSummaries(ctx, s, request)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +96,7 @@ func (s *Skill) Summarize(ctx context.Context, request SummarizeRequest) ([]*Sum
 }
 
 // summarize fills the summaries in, and returns those that fit.
-func (r SummarizeRequest) summarize(ctx context.Context, model *summary.Model, summaries []*Summary) []*Summary {
+func (r Request) summarize(ctx context.Context, model *summary.Model, summaries []*Record) []*Record {
 	articles := make([]summary.Article, len(summaries))
 	for i, record := range summaries {
 		articles[i] = record.article
@@ -106,7 +108,7 @@ func (r SummarizeRequest) summarize(ctx context.Context, model *summary.Model, s
 	return r.fitting(summaries)
 }
 
-func (r SummarizeRequest) fitting(summaries []*Summary) []*Summary {
+func (r Request) fitting(summaries []*Record) []*Record {
 	if r.Fit == nil {
 		return summaries
 	}
@@ -114,46 +116,46 @@ func (r SummarizeRequest) fitting(summaries []*Summary) []*Summary {
 }
 
 // readForSummaries returns the records that would fit even before they have their summaries, and how many there were.
-func (s *Skill) readForSummaries(ctx context.Context, request SummarizeRequest) (_ []*Summary, found int, err error) {
+func readForSummaries(ctx context.Context, s *skill.Skill, request Request) (_ []*Record, found int, err error) {
 	if request.URLs != nil {
-		round, err := s.roundOfURLs(request.URLs)
+		round, err := roundOfURLs(s, request.URLs)
 		if err != nil {
 			return nil, 0, err
 		}
-		summaries, err := s.collectSummaries(ctx, round, map[string][]*Summary{}, request)
+		summaries, err := collectSummaries(ctx, s, round, map[string][]*Record{}, request)
 		return request.fitting(summaries), len(summaries), err
 	}
 
-	fitting, err := InWorkspace(ctx, s, func(w *Workspace) ([]*Summary, error) {
+	fitting, err := skill.InWorkspace(ctx, s, func(w *skill.Workspace) ([]*Record, error) {
 		w.Feeds.WarnOfProblems()
-		round := w.Poller.newRound(w.Feeds.Pollable(Selection{}), false)
+		round := w.Poller.NewRound(w.Feeds.Pollable(skill.Selection{}), false)
 		if len(round.Sources) == 0 {
 			return nil, w.Feeds.NoneToPoll()
 		}
-		archived, err := w.archivedSummaries(round, request)
+		archived, err := archivedSummaries(w, round, request)
 		if err != nil {
 			return nil, err
 		}
-		summaries, err := s.collectSummaries(ctx, round, archived, request)
+		summaries, err := collectSummaries(ctx, s, round, archived, request)
 		if err != nil {
 			return nil, err
 		}
 		found = len(summaries)
 		summaries = request.fitting(summaries)
-		return summaries, w.readArchivedTexts(summaries)
+		return summaries, readArchivedTexts(w, summaries)
 	})
 	return fitting, found, err
 }
 
 // archivedSummaries returns the records of the feeds whose newest items the archive has, by
 // feed id, and lets the round skip those feeds if they have not changed.
-func (w *Workspace) archivedSummaries(round *poll.Round, request SummarizeRequest) (map[string][]*Summary, error) {
+func archivedSummaries(w *skill.Workspace, round *poll.Round, request Request) (map[string][]*Record, error) {
 	records, err := w.DB.FeedRecords()
 	if err != nil {
 		return nil, err
 	}
 	round.Stored = map[string]state.FeedRecord{}
-	byFeed := map[string][]*Summary{}
+	byFeed := map[string][]*Record{}
 	for _, source := range round.Sources {
 		items, err := w.DB.NewestListed(source.ID, request.MaxItems)
 		if err != nil {
@@ -161,7 +163,7 @@ func (w *Workspace) archivedSummaries(round *poll.Round, request SummarizeReques
 		}
 		for turn, item := range items {
 			listed := feed.Item{Title: item.Title, Link: item.Link, Published: item.Published, RawDate: item.RawDate}
-			record := w.Core.newSummary(source, listed, turn, request)
+			record := newSummary(w.Core, source, listed, turn, request)
 			record.archived = item
 			byFeed[source.ID] = append(byFeed[source.ID], record)
 			round.Stored[source.ID] = records[source.ID]
@@ -170,7 +172,7 @@ func (w *Workspace) archivedSummaries(round *poll.Round, request SummarizeReques
 	return byFeed, nil
 }
 
-func (w *Workspace) readArchivedTexts(summaries []*Summary) (err error) {
+func readArchivedTexts(w *skill.Workspace, summaries []*Record) (err error) {
 	for _, record := range summaries {
 		if record.archived == nil {
 			continue
@@ -183,9 +185,9 @@ func (w *Workspace) readArchivedTexts(summaries []*Summary) (err error) {
 	return nil
 }
 
-func (s *Skill) roundOfURLs(urls []string) (*poll.Round, error) {
+func roundOfURLs(s *skill.Skill, urls []string) (*poll.Round, error) {
 	list := lists.ParseFeedList("")
-	settings := s.loadPerFeed()
+	settings := s.LoadPerFeed()
 	var sources []*poll.Source
 	var warnings []string
 	for _, address := range urls {
@@ -194,10 +196,10 @@ func (s *Skill) roundOfURLs(urls []string) (*poll.Round, error) {
 			warnings = append(warnings, fmt.Sprintf("skipped %q: %v", link.Bare(address), err))
 			continue
 		}
-		source := settings.newSource(subscription, state.Cursor{})
+		source := settings.NewSource(subscription, state.Cursor{})
 		// Anyone can write a job, but only the owner has given us these headers.
 		if len(source.Header) > 0 && s.Models.Job.BaseURL != "" {
-			return nil, Usagef("%s is read with your headers, so it is not sent to a job's server", source.Heading())
+			return nil, skill.Usagef("%s is read with your headers, so it is not sent to a job's server", source.Heading())
 		}
 		isNew := list.Add(subscription)
 		if isNew {
@@ -206,21 +208,21 @@ func (s *Skill) roundOfURLs(urls []string) (*poll.Round, error) {
 	}
 	s.Warn.Some(warnings, "more URL")
 	if len(sources) == 0 {
-		return nil, Usagef("no valid http(s) feed URL was given")
+		return nil, skill.Usagef("no valid http(s) feed URL was given")
 	}
-	return s.newRoundOf(sources), nil
+	return s.NewRound(sources), nil
 }
 
 var errEmptyFeed = errors.New("the feed is empty")
 
 // collectSummaries runs a round. byFeed has the records that stand for a feed that has not changed.
-func (s *Skill) collectSummaries(
-	ctx context.Context, round *poll.Round, byFeed map[string][]*Summary, request SummarizeRequest,
-) ([]*Summary, error) {
+func collectSummaries(
+	ctx context.Context, s *skill.Skill, round *poll.Round, byFeed map[string][]*Record, request Request,
+) ([]*Record, error) {
 	round.Web.Timeout = time.Duration(request.Timeout)
 	outcomes, err := round.Run(ctx, func(documents []poll.Document) error {
 		for _, document := range documents {
-			byFeed[document.Source.ID] = s.newestOf(document, request)
+			byFeed[document.Source.ID] = newestOf(s, document, request)
 		}
 		return nil
 	})
@@ -228,7 +230,7 @@ func (s *Skill) collectSummaries(
 		return nil, err
 	}
 
-	summaries := []*Summary{}
+	summaries := []*Record{}
 	for place, outcome := range outcomes {
 		if outcome.Err == nil && len(byFeed[outcome.ID]) == 0 {
 			outcome.Err = errEmptyFeed
@@ -242,23 +244,23 @@ func (s *Skill) collectSummaries(
 			summaries = append(summaries, record)
 		}
 	}
-	ReportProblems(outcomes, s.Warn)
+	skill.ReportProblems(outcomes, s.Warn)
 	return summaries, nil
 }
 
-func (s *Skill) newestOf(document poll.Document, request SummarizeRequest) []*Summary {
+func newestOf(s *skill.Skill, document poll.Document, request Request) []*Record {
 	items := document.Feed.Items
 	slices.SortStableFunc(items, func(a, b feed.Item) int { return b.Published.Compare(a.Published) })
 	source := document.Titled()
-	var summaries []*Summary
+	var summaries []*Record
 	for turn, item := range items[:min(len(items), request.MaxItems)] {
-		summaries = append(summaries, s.newSummary(source, item, turn, request))
+		summaries = append(summaries, newSummary(s, source, item, turn, request))
 	}
 	return summaries
 }
 
-func (s *Skill) newSummary(source *poll.Source, item feed.Item, turn int, request SummarizeRequest) *Summary {
-	return &Summary{
+func newSummary(s *skill.Skill, source *poll.Source, item feed.Item, turn int, request Request) *Record {
+	return &Record{
 		FeedURL:       source.Secrets.Masked(),
 		FeedTitle:     cmp.Or(source.Cursor.Title, source.Name),
 		Title:         item.Title,

@@ -1,30 +1,32 @@
-package skill
+// Package queue hands the agent what waits, or a window of the archive, and takes it off the queue once it is handled.
+package queue
 
 import (
 	"context"
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// Queue is what waits in the selected feeds.
-type Queue struct {
+// Waiting is what waits in the selected feeds.
+type Waiting struct {
 	Items []*state.Item           // each once, in the order in which they came
 	News  map[string][]state.News // by item id; an item may have changed while it waited
 }
 
 // readQueue reads the new items that wait, and the changed ones of which the agent is to be told.
-func (w *Workspace) readQueue(ctx context.Context, selection Selection) (Queue, error) {
+func readQueue(ctx context.Context, w *skill.Workspace, selection skill.Selection) (Waiting, error) {
 	waiting, err := w.DB.Waiting(state.KindNew, state.KindUpdate)
 	if err != nil {
-		return Queue{}, err
+		return Waiting{}, err
 	}
-	edits, err := w.editsToTell(ctx, selection, waiting)
+	edits, err := editsToTell(ctx, w, selection, waiting)
 	if err != nil {
-		return Queue{}, err
+		return Waiting{}, err
 	}
 	waiting = append(waiting, edits...)
-	q := Queue{News: make(map[string][]state.News, len(waiting))}
+	q := Waiting{News: make(map[string][]state.News, len(waiting))}
 	elsewhere := map[string]bool{}
 	for _, news := range waiting {
 		id := news.Item.ID
@@ -49,7 +51,7 @@ func (w *Workspace) readQueue(ctx context.Context, selection Selection) (Queue, 
 }
 
 // leaveOutPrinted is for a plain fetch, which prints a wanted item once although that goes on waiting.
-func (q *Queue) leaveOutPrinted() {
+func (q *Waiting) leaveOutPrinted() {
 	for id, news := range q.News {
 		q.News[id] = slices.DeleteFunc(news, func(piece state.News) bool { return !piece.Decided.IsZero() })
 	}
@@ -57,13 +59,13 @@ func (q *Queue) leaveOutPrinted() {
 }
 
 // IsUpdate reports whether the agent has had this item, and only its change waits.
-func (q Queue) IsUpdate(id string) bool {
+func (q Waiting) IsUpdate(id string) bool {
 	isNew := func(news state.News) bool { return news.Kind == state.KindNew }
 	return len(q.News[id]) > 0 && !slices.ContainsFunc(q.News[id], isNew)
 }
 
 // newsOf returns the news that printing these items, with their copies, takes care of.
-func (q Queue) newsOf(printed []Item) []state.News {
+func (q Waiting) newsOf(printed []skill.Item) []state.News {
 	var news []state.News
 	for _, item := range printed {
 		news = append(news, q.News[item.ID]...)
@@ -87,7 +89,7 @@ type Unprinted struct {
 	notices []state.Notice
 }
 
-func (w *Workspace) readUnprinted(selection Selection) (Unprinted, error) {
+func readUnprinted(w *skill.Workspace, selection skill.Selection) (Unprinted, error) {
 	notices, err := w.DB.Notices()
 	notices = slices.DeleteFunc(notices, func(notice state.Notice) bool { return !selection.Includes(notice.Feed) })
 	if err != nil || len(notices) == 0 {

@@ -1,4 +1,4 @@
-package skill
+package subscriptions
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/scrape"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
@@ -24,7 +25,7 @@ type Imported struct {
 }
 
 // Import subscribes to the feeds of an OPML file, without the network.
-func (s *Skill) Import(ctx context.Context, opml []byte) (Imported, error) {
+func Import(ctx context.Context, s *skill.Skill, opml []byte) (Imported, error) {
 	var counts Imported
 	outlines, err := feed.ParseOPML(opml)
 	if errors.Is(err, feed.ErrCutOPML) {
@@ -34,7 +35,7 @@ func (s *Skill) Import(ctx context.Context, opml []byte) (Imported, error) {
 	}
 
 	var warnings, mayBePublic []string
-	err = s.store().EditFeedList(ctx, func(list *lists.FeedList) error {
+	err = s.Store().EditFeedList(ctx, func(list *lists.FeedList) error {
 		for _, outline := range outlines {
 			subscription, err := subscriptionOf(outline)
 			if err == nil {
@@ -85,8 +86,8 @@ func subscriptionOf(outline feed.Outline) (lists.Subscription, error) {
 }
 
 // Export returns the subscriptions with their secrets, or they could not be imported again.
-func (s *Skill) Export(ctx context.Context) ([]feed.Outline, error) {
-	return InWorkspace(ctx, s, func(w *Workspace) ([]feed.Outline, error) {
+func Export(ctx context.Context, s *skill.Skill) ([]feed.Outline, error) {
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) ([]feed.Outline, error) {
 		w.Feeds.WarnOfProblems()
 		outlines := []feed.Outline{}
 		for _, source := range w.Feeds.All() {

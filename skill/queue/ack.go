@@ -1,10 +1,11 @@
-package skill
+package queue
 
 import (
 	"context"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -14,15 +15,15 @@ type Acked struct {
 	Unread  bool // they were cleared, and not judged
 	Waiting int  // in the feeds that the batch was of
 	// Next asks for those in the way that the batch was asked for.
-	Next FetchRequest
+	Next Request
 }
 
 // Ack dequeues a batch that was kept. Doing so again changes nothing.
-func (s *Skill) Ack(ctx context.Context, batchID string) (Acked, error) {
-	return InWorkspace(ctx, s, func(w *Workspace) (Acked, error) { return w.ack(ctx, batchID) })
+func Ack(ctx context.Context, s *skill.Skill, batchID string) (Acked, error) {
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Acked, error) { return ack(ctx, w, batchID) })
 }
 
-func (w *Workspace) ack(ctx context.Context, batchID string) (Acked, error) {
+func ack(ctx context.Context, w *skill.Workspace, batchID string) (Acked, error) {
 	var acked Acked
 	batch, err := w.DB.Batch(batchID)
 	if err != nil {
@@ -39,9 +40,9 @@ func (w *Workspace) ack(ctx context.Context, batchID string) (Acked, error) {
 	selection, err := w.Feeds.Select(batch.View.Feeds)
 	if err != nil {
 		// One of the feeds has been removed since, so only a request for all of them still works.
-		selection = Selection{}
+		selection = skill.Selection{}
 	}
-	batch.View.Feeds = selection.names
+	batch.View.Feeds = selection.Names
 	acked.Next = nextFetch(batch.View)
 	acked.Next.Keep = !batch.View.Triage
 	acked.Waiting, err = w.DB.CountWaiting(selection.IDs...)
@@ -55,24 +56,24 @@ type ClearRequest struct {
 }
 
 // Clear takes items out of the queue unread. They stay in the archive, and teach the ranker nothing.
-func (s *Skill) Clear(ctx context.Context, request ClearRequest) (Acked, error) {
+func Clear(ctx context.Context, s *skill.Skill, request ClearRequest) (Acked, error) {
 	var age config.Duration
 	if request.OlderThan != "" {
 		err := age.UnmarshalText([]byte(request.OlderThan))
 		if err != nil || age <= 0 {
-			return Acked{}, BadOptionf("older-than", "%q is not a duration such as 36h, 3d or 2w", request.OlderThan)
+			return Acked{}, skill.BadOptionf("older-than", "%q is not a duration such as 36h, 3d or 2w", request.OlderThan)
 		}
 	}
 	if len(request.Feeds) == 0 && age == 0 {
-		return Acked{}, Usagef("give a batch to acknowledge, or a feed or an age to clear unread")
+		return Acked{}, skill.Usagef("give a batch to acknowledge, or a feed or an age to clear unread")
 	}
-	return InWorkspace(ctx, s, func(w *Workspace) (Acked, error) {
-		return w.clear(ctx, request.Feeds, time.Duration(age))
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Acked, error) {
+		return clear(ctx, w, request.Feeds, time.Duration(age))
 	})
 }
 
-func (w *Workspace) clear(ctx context.Context, feeds []string, age time.Duration) (Acked, error) {
-	acked := Acked{Unread: true, Next: FetchRequest{NoFetch: true, Triage: true}}
+func clear(ctx context.Context, w *skill.Workspace, feeds []string, age time.Duration) (Acked, error) {
+	acked := Acked{Unread: true, Next: Request{NoFetch: true, Triage: true}}
 	selection, err := w.Feeds.Select(feeds)
 	if err != nil {
 		return acked, err
@@ -103,12 +104,12 @@ func (w *Workspace) clear(ctx context.Context, feeds []string, age time.Duration
 }
 
 // Acknowledge is Ack for a batch, and Clear without one.
-func (s *Skill) Acknowledge(ctx context.Context, batchID string, request ClearRequest) (Acked, error) {
+func Acknowledge(ctx context.Context, s *skill.Skill, batchID string, request ClearRequest) (Acked, error) {
 	if batchID == "" {
-		return s.Clear(ctx, request)
+		return Clear(ctx, s, request)
 	}
 	if len(request.Feeds) > 0 || request.OlderThan != "" {
-		return Acked{}, Usagef("give either a batch, or a feed or an age to clear unread")
+		return Acked{}, skill.Usagef("give either a batch, or a feed or an age to clear unread")
 	}
-	return s.Ack(ctx, batchID)
+	return Ack(ctx, s, batchID)
 }

@@ -1,15 +1,16 @@
-package skill
+package queue
 
 import (
 	"cmp"
 	"context"
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// FetchRequest asks for the new items or, with a window, for a backfill.
-type FetchRequest struct {
+// Request asks for the new items or, with a window, for a backfill.
+type Request struct {
 	Feeds      []string
 	Keep       bool
 	Triage     bool // in a next command: ask for stories, and not for items
@@ -17,14 +18,17 @@ type FetchRequest struct {
 	Force      bool
 	NoFetch    bool
 	MaxPerFeed int // beats the setting, and is repeated in the next command
-	Window     Window
+	Window     skill.Window
 	After      string // where the previous page of a backfill ended
 	// Room is how many bytes will be printed at most, or 0. Items that cannot fit are not read.
 	Room int
 }
 
+// Polling returns how the request polls.
+func (r Request) Polling() skill.Polling { return skill.Polling{NoFetch: r.NoFetch, Force: r.Force} }
+
 // IsBackfill reports whether the request is for Backfill, and not for Fetch.
-func (r FetchRequest) IsBackfill() bool { return r.Window != (Window{}) || r.After != "" }
+func (r Request) IsBackfill() bool { return r.Window != (skill.Window{}) || r.After != "" }
 
 // Fetched is what waits for the agent. Nothing leaves the queue until HandOver. The caller must Close it.
 type Fetched struct {
@@ -32,23 +36,23 @@ type Fetched struct {
 	Unprinted Unprinted
 	// Keep says that the items are to stay queued until their batch is acknowledged.
 	Keep  bool
-	Queue Queue
+	Queue Waiting
 
-	skill  *Skill
+	core   *skill.Skill
 	view   state.View
 	unlock func()
 }
 
 // Fetch polls, and returns the queued items.
-func (s *Skill) Fetch(ctx context.Context, request FetchRequest) (*Fetched, error) {
-	ctx, cancel := WithDeadline(ctx, s.Settings.Deadline)
+func Fetch(ctx context.Context, s *skill.Skill, request Request) (*Fetched, error) {
+	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
-	return InWorkspace(ctx, s, func(w *Workspace) (*Fetched, error) {
-		selection, outcomes, err := w.Poller.ForQueue(ctx, request)
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (*Fetched, error) {
+		selection, outcomes, err := w.Poller.ForQueue(ctx, request.Feeds, request.Polling())
 		if err != nil {
 			return nil, err
 		}
-		problems := ReportProblems(outcomes, w.Warn)
+		problems := skill.ReportProblems(outcomes, w.Warn)
 		unlock := func() {}
 		if !request.Keep {
 			unlock, err = w.Store.LockQueue(ctx)
@@ -56,12 +60,12 @@ func (s *Skill) Fetch(ctx context.Context, request FetchRequest) (*Fetched, erro
 				return nil, err
 			}
 		}
-		fetched, err := w.ReadWaiting(ctx, selection, request)
+		fetched, err := ReadWaiting(ctx, w, selection, request)
 		if err == nil {
 			if !request.Keep {
 				fetched.Queue.leaveOutPrinted()
 			}
-			err = w.fill(fetched, request)
+			err = fill(w, fetched, request)
 		}
 		if err != nil {
 			unlock()
@@ -69,28 +73,28 @@ func (s *Skill) Fetch(ctx context.Context, request FetchRequest) (*Fetched, erro
 		}
 		fetched.unlock = unlock
 		fetched.Problems = problems
-		fetched.Unreachable = fetched.Total == 0 && ReachedNone(outcomes)
+		fetched.Unreachable = fetched.Total == 0 && skill.ReachedNone(outcomes)
 		return fetched, nil
 	})
 }
 
 // ReadWaiting returns the queue of some feeds, with no item listed yet.
-func (w *Workspace) ReadWaiting(
-	ctx context.Context, selection Selection, request FetchRequest,
+func ReadWaiting(
+	ctx context.Context, w *skill.Workspace, selection skill.Selection, request Request,
 ) (fetched *Fetched, err error) {
 	view := state.View{
-		Feeds: selection.names, Brief: request.Brief, MaxPerFeed: request.MaxPerFeed, Triage: request.Triage,
+		Feeds: selection.Names, Brief: request.Brief, MaxPerFeed: request.MaxPerFeed, Triage: request.Triage,
 	}
-	fetched = &Fetched{skill: w.Core, view: view, unlock: func() {}}
-	fetched.Unprinted, err = w.readUnprinted(selection)
+	fetched = &Fetched{core: w.Core, view: view, unlock: func() {}}
+	fetched.Unprinted, err = readUnprinted(w, selection)
 	if err != nil {
 		return nil, err
 	}
-	fetched.Queue, err = w.readQueue(ctx, selection)
+	fetched.Queue, err = readQueue(ctx, w, selection)
 	return fetched, err
 }
 
-func (w *Workspace) fill(fetched *Fetched, request FetchRequest) error {
+func fill(w *skill.Workspace, fetched *Fetched, request Request) error {
 	if len(fetched.Queue.Items) == 0 {
 		return nil
 	}
@@ -99,7 +103,7 @@ func (w *Workspace) fill(fetched *Fetched, request FetchRequest) error {
 		return err
 	}
 
-	plan := w.plan(fetched.Queue.Items, records)
+	plan := newPlan(w, fetched.Queue.Items, records)
 	for _, next := range plan {
 		next.updated = fetched.Queue.IsUpdate(next.item.ID)
 	}
@@ -108,20 +112,20 @@ func (w *Workspace) fill(fetched *Fetched, request FetchRequest) error {
 	if limit := cmp.Or(request.MaxPerFeed, w.Settings.MaxPerFeed); limit > 0 {
 		plan = slices.DeleteFunc(plan, func(next *entry) bool { return next.turn >= limit })
 	}
-	fetched.Items, err = w.listItems(plan, request.Brief, request.Room)
+	fetched.Items, err = listItems(w, plan, request.Brief, request.Room)
 	return err
 }
 
 // Batch returns the batch that printing these items makes.
-func (f *Fetched) Batch(printed []Item) state.Batch {
+func (f *Fetched) Batch(printed []skill.Item) state.Batch {
 	return state.NewBatch(f.Queue.newsOf(printed), f.Unprinted.notices, f.view)
 }
 
 // Next returns the request for the items that did not fit.
-func (f *Fetched) Next() FetchRequest { return nextFetch(f.view) }
+func (f *Fetched) Next() Request { return nextFetch(f.view) }
 
-func nextFetch(view state.View) FetchRequest {
-	return FetchRequest{
+func nextFetch(view state.View) Request {
+	return Request{
 		NoFetch: true, Feeds: view.Feeds, Brief: view.Brief, MaxPerFeed: view.MaxPerFeed, Triage: view.Triage,
 	}
 }
@@ -130,7 +134,7 @@ func nextFetch(view state.View) FetchRequest {
 // acknowledged. Otherwise it leaves the queue afterwards, and only if send succeeds.
 func (f *Fetched) HandOver(ctx context.Context, batch state.Batch, send func() error) error {
 	if f.Keep {
-		if err := f.skill.write(ctx, func(tx *state.Tx) error { return tx.KeepBatch(batch) }); err != nil {
+		if err := f.core.Write(ctx, func(tx *state.Tx) error { return tx.KeepBatch(batch) }); err != nil {
 			return err
 		}
 		return send()
@@ -142,16 +146,11 @@ func (f *Fetched) HandOver(ctx context.Context, batch state.Batch, send func() e
 		return nil
 	}
 	// The agent has the items now, so this must happen even if its request has ended.
-	return f.skill.write(context.WithoutCancel(ctx), func(tx *state.Tx) error {
-		_, err := tx.Settle(batch, state.OutcomePrinted, f.skill.Now())
+	return f.core.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error {
+		_, err := tx.Settle(batch, state.OutcomePrinted, f.core.Now())
 		return err
 	})
 }
 
 // Close lets other runs print the queue.
 func (f *Fetched) Close() { f.unlock() }
-
-// write runs one transaction, for a step that needs neither the subscriptions nor the cursors.
-func (s *Skill) write(ctx context.Context, work func(*state.Tx) error) error {
-	return s.store().Use(ctx, func(db *state.DB) error { return db.Write(ctx, work) })
-}

@@ -1,4 +1,4 @@
-package skill
+package queue
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -24,10 +25,10 @@ type entry struct {
 	turn int // its place among the entries of its feed
 }
 
-// plan folds copies into their first items, and deals the entries out a turn at a time, so that any beginning
+// newPlan folds copies into their first items, and deals the entries out a turn at a time, so that any beginning
 // of the plan is fair to every feed. Within a feed they go oldest first. Within a turn, the feeds that were
 // served longest ago lead, or the last feeds of a long list would starve. records may be nil.
-func (w *Workspace) plan(items []*state.Item, records map[string]state.FeedRecord) []*entry {
+func newPlan(w *skill.Workspace, items []*state.Item, records map[string]state.FeedRecord) []*entry {
 	byFeed := map[string][]*state.Item{}
 	firsts := map[string]*entry{}
 	for _, item := range items {

@@ -1,10 +1,12 @@
-package skill
+// Package subscriptions adds, removes, imports and lists feeds, and says how each of them fares.
+package subscriptions
 
 import (
 	"context"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
@@ -44,8 +46,8 @@ type FeedChange struct {
 }
 
 // List returns the subscriptions.
-func (s *Skill) List(ctx context.Context) ([]Feed, error) {
-	return InWorkspace(ctx, s, func(w *Workspace) ([]Feed, error) {
+func List(ctx context.Context, s *skill.Skill) ([]Feed, error) {
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) ([]Feed, error) {
 		w.Feeds.WarnOfProblems()
 		var feeds []Feed
 		for _, source := range w.Feeds.All() {
@@ -56,13 +58,13 @@ func (s *Skill) List(ctx context.Context) ([]Feed, error) {
 }
 
 // Remove unsubscribes. The cursor stays a while, so that subscribing again repeats nothing.
-func (s *Skill) Remove(ctx context.Context, wanted string) (FeedChange, error) {
-	return s.editFeed(ctx, wanted, "removed", (*lists.FeedList).Remove)
+func Remove(ctx context.Context, s *skill.Skill, wanted string) (FeedChange, error) {
+	return editFeed(ctx, s, wanted, "removed", (*lists.FeedList).Remove)
 }
 
 // Disable pauses a feed.
-func (s *Skill) Disable(ctx context.Context, wanted string) (FeedChange, error) {
-	change, err := s.editFeed(ctx, wanted, "disabled", func(list *lists.FeedList, subscription lists.Subscription) {
+func Disable(ctx context.Context, s *skill.Skill, wanted string) (FeedChange, error) {
+	change, err := editFeed(ctx, s, wanted, "disabled", func(list *lists.FeedList, subscription lists.Subscription) {
 		list.SetDisabled(subscription, true)
 	})
 	change.Disabled = true
@@ -70,18 +72,18 @@ func (s *Skill) Disable(ctx context.Context, wanted string) (FeedChange, error) 
 }
 
 // Enable resumes a feed where it left off.
-func (s *Skill) Enable(ctx context.Context, wanted string) (FeedChange, error) {
-	change, err := s.editFeed(ctx, wanted, "enabled", func(list *lists.FeedList, subscription lists.Subscription) {
+func Enable(ctx context.Context, s *skill.Skill, wanted string) (FeedChange, error) {
+	change, err := editFeed(ctx, s, wanted, "enabled", func(list *lists.FeedList, subscription lists.Subscription) {
 		list.SetDisabled(subscription, false)
 	})
 	change.Queued = 0
 	return change, err
 }
 
-func (s *Skill) editFeed(
-	ctx context.Context, wanted, result string, edit func(*lists.FeedList, lists.Subscription),
+func editFeed(
+	ctx context.Context, s *skill.Skill, wanted, result string, edit func(*lists.FeedList, lists.Subscription),
 ) (FeedChange, error) {
-	return InWorkspace(ctx, s, func(w *Workspace) (FeedChange, error) {
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (FeedChange, error) {
 		source, err := w.Feeds.Find(wanted)
 		if err != nil {
 			return FeedChange{}, err
@@ -100,19 +102,19 @@ func (s *Skill) editFeed(
 			return nil
 		})
 		if err == nil && result == "removed" {
-			err = w.forgetHeaders(ctx, source.ID)
+			err = forgetHeaders(ctx, w, source.ID)
 		}
 		return change, err
 	})
 }
 
 // SubscribeConfigured adds the feeds that config.yaml lists, without the network.
-func (s *Skill) SubscribeConfigured(ctx context.Context) error {
+func SubscribeConfigured(ctx context.Context, s *skill.Skill) error {
 	if len(s.Settings.Feeds) == 0 {
 		return nil
 	}
 	configured := lists.ParseFeedList(strings.Join(s.Settings.Feeds, "\n"))
-	return s.store().EditFeedList(ctx, func(list *lists.FeedList) error {
+	return s.Store().EditFeedList(ctx, func(list *lists.FeedList) error {
 		for _, subscription := range configured.Feeds {
 			list.Add(subscription)
 		}

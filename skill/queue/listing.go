@@ -1,7 +1,10 @@
-package skill
+package queue
 
 import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
+	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -11,26 +14,26 @@ type Listing struct {
 	Items []ListedItem
 	// Total counts all that there is to print, copies included.
 	Total    int
-	Problems []Problem
+	Problems []skill.Problem
 	// Unreachable says that there are no items, and no feed could be reached.
 	Unreachable bool
 }
 
 // ListedItem is an item with its place in the output, which is grouped by feed.
 type ListedItem struct {
-	Item
+	skill.Item
 	FeedPlace int `json:"-"`
 }
 
 // listItems reads the entries of a plan until they surely fill room bytes, or all of them if room is 0.
-func (w *Workspace) listItems(plan []*entry, brief bool, room int) ([]ListedItem, error) {
+func listItems(w *skill.Workspace, plan []*entry, brief bool, room int) ([]ListedItem, error) {
 	var listed []ListedItem
 	used := 0
 	for _, next := range plan {
 		if room > 0 && used > room {
 			break
 		}
-		item, err := w.readEntry(next, brief)
+		item, err := readEntry(w, next, brief)
 		if err != nil {
 			return nil, err
 		}
@@ -43,14 +46,14 @@ func (w *Workspace) listItems(plan []*entry, brief bool, room int) ([]ListedItem
 	if len(listed) == 0 {
 		return nil, nil
 	}
-	pages := ReadPages(w.Vault)
-	pages.addHints(listed)
+	pages := skill.ReadPages(w.Vault)
+	addHints(pages, listed)
 	for i, next := range plan[:len(listed)] {
 		if !next.updated {
 			continue
 		}
 		item := &listed[i].Item
-		if err := w.DescribeChange(item, next.item, pages); err != nil {
+		if err := DescribeChange(w, item, next.item, pages); err != nil {
 			return nil, err
 		}
 		if brief {
@@ -62,7 +65,7 @@ func (w *Workspace) listItems(plan []*entry, brief bool, room int) ([]ListedItem
 }
 
 // readEntry returns an entry as the agent gets it, but for hints.
-func (w *Workspace) readEntry(next *entry, brief bool) (Item, error) {
+func readEntry(w *skill.Workspace, next *entry, brief bool) (skill.Item, error) {
 	item := w.Feeds.NewItem(next.item)
 	item.AlsoIn = []state.Copy{}
 	item.Pages = []string{}
@@ -76,9 +79,37 @@ func (w *Workspace) readEntry(next *entry, brief bool) (Item, error) {
 	if err != nil {
 		return item, err
 	}
-	item.Opening = prose.Excerpt(html, ExcerptLength)
+	item.Opening = prose.Excerpt(html, skill.ExcerptLength)
 	if !brief && !next.updated {
 		item.Excerpt = item.Opening
 	}
 	return item, err
+}
+
+// Describe returns one item as a fetch would list it.
+func Describe(w *skill.Workspace, item *state.Item) (skill.Item, error) {
+	listed, err := listItems(w, []*entry{{item: item}}, false, 0)
+	if err != nil {
+		return skill.Item{}, err
+	}
+	return listed[0].Item, nil
+}
+
+// addHints names the pages that each item mentions, and those that cite it or a copy of it.
+func addHints(p skill.KnownPages, items []ListedItem) {
+	if len(p.All) == 0 {
+		return
+	}
+	texts := make([]tfidf.Text, len(items))
+	for i, item := range items {
+		texts[i] = tfidf.Text{Title: item.Title, Lead: prose.WithoutAddresses(item.Opening)}
+	}
+	for i, mentioned := range rank.Hints(texts, p.ForRanking()) {
+		links := []string{items[i].CitedAs}
+		for _, other := range items[i].AlsoIn {
+			links = append(links, other.Link)
+		}
+		items[i].Pages = p.NamesOf(mentioned)
+		items[i].RecordedIn = p.Citing(links...)
+	}
 }

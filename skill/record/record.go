@@ -1,15 +1,16 @@
-package skill
+// Package record puts notes on pages with their sources from the archive, and takes them back.
+package record
 
 import (
 	"context"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -28,8 +29,8 @@ type Recording struct {
 	Title    string   `json:"title,omitempty"`
 }
 
-// RecordRequest is notes to record, and what to do then.
-type RecordRequest struct {
+// Request is notes to record, and what to do then.
+type Request struct {
 	Recordings []Recording
 	DryRun     bool
 	// Ack is a batch to acknowledge once all is recorded.
@@ -42,23 +43,23 @@ type RecordRequest struct {
 type Recorded struct {
 	Pages  []vault.Result
 	DryRun bool
-	Acked  *Acked // nil if no batch was acknowledged
+	Acked  *queue.Acked // nil if no batch was acknowledged
 }
 
-// Record adds notes and sources to pages. The sources come from the archive, so the agent
+// Run adds notes and sources to pages. The sources come from the archive, so the agent
 // cannot misquote them. If anything is wrong, nothing is written and nothing acknowledged.
-func (s *Skill) Record(ctx context.Context, request RecordRequest) (Recorded, error) {
+func Run(ctx context.Context, s *skill.Skill, request Request) (Recorded, error) {
 	recorded := Recorded{DryRun: request.DryRun}
-	entries, err := InWorkspace(ctx, s, func(w *Workspace) ([]vault.Entry, error) {
-		if err := w.checkFresh(request); err != nil {
+	entries, err := skill.InWorkspace(ctx, s, func(w *skill.Workspace) ([]vault.Entry, error) {
+		if err := checkFresh(w, request); err != nil {
 			return nil, err
 		}
-		return w.entriesOf(request.Recordings)
+		return entriesOf(w, request.Recordings)
 	})
 	if err != nil {
 		return recorded, err
 	}
-	pages := s.vault()
+	pages := s.Vault()
 	pages.Run = request.Run
 	recorded.Pages, err = pages.Record(ctx, entries, request.DryRun)
 	if err != nil || request.DryRun {
@@ -73,22 +74,22 @@ func (s *Skill) Record(ctx context.Context, request RecordRequest) (Recorded, er
 			}
 		}
 	}
-	if err := s.setCited(ctx, cited); err != nil {
+	if err := setCited(ctx, s, cited); err != nil {
 		return recorded, err
 	}
 	if request.Ack != "" {
-		acked, err := s.Ack(ctx, request.Ack)
+		acked, err := queue.Ack(ctx, s, request.Ack)
 		if err != nil {
 			return recorded, fmt.Errorf("the notes are recorded, but the batch still waits: %w", err)
 		}
 		recorded.Acked = &acked
 	}
-	return recorded, s.ackWanted(ctx, slices.Collect(maps.Keys(cited)))
+	return recorded, ackWanted(ctx, s, slices.Collect(maps.Keys(cited)))
 }
 
 // checkFresh refuses to acknowledge a batch on the strength of notes that are left over
 // from an earlier one: its items would be dropped though nobody judged them.
-func (w *Workspace) checkFresh(request RecordRequest) error {
+func checkFresh(w *skill.Workspace, request Request) error {
 	if request.Ack == "" {
 		return nil
 	}
@@ -106,13 +107,13 @@ func (w *Workspace) checkFresh(request RecordRequest) error {
 	}
 	isStale, err := w.DB.AllAckedApartFrom(batch, items)
 	if isStale {
-		return BadOptionf("ack", "is refused, as the notes are stale: all of their items were acknowledged earlier. "+
+		return skill.BadOptionf("ack", "is refused, as the notes are stale: all of their items were acknowledged earlier. "+
 			"Write this batch's notes afresh, or apply these without it")
 	}
 	return err
 }
 
-func (w *Workspace) entriesOf(recordings []Recording) ([]vault.Entry, error) {
+func entriesOf(w *skill.Workspace, recordings []Recording) ([]vault.Entry, error) {
 	recordings = slices.Clone(recordings)
 	var ids []string
 	for i, recording := range recordings {
@@ -144,7 +145,7 @@ func (w *Workspace) entriesOf(recordings []Recording) ([]vault.Entry, error) {
 			entry.Sources = append(entry.Sources, source)
 		}
 		items = items[len(r.IDs):]
-		own, err := w.ownSource(r)
+		own, err := ownSource(w, r)
 		if err != nil {
 			return nil, err
 		}
@@ -154,48 +155,17 @@ func (w *Workspace) entriesOf(recordings []Recording) ([]vault.Entry, error) {
 	return entries, nil
 }
 
-// SourceOf returns an item as a source, with all the text that a note on it can draw on.
-func (w *Workspace) SourceOf(item *state.Item) (vault.Source, error) {
-	source := vault.Source{
-		URL: item.Link, Title: item.Title, Date: item.When().Format(time.DateOnly), Item: item.ID, Feed: item.Feed,
-	}
-	if name := w.Feeds.NameOf(item); !link.IsHTTP(name) {
-		source.Outlet = name
-	}
-	body, err := w.DB.HTML(item)
-	if err != nil {
-		return source, err
-	}
-	article, err := w.DB.Article(item)
-	if err != nil {
-		return source, err
-	}
-	source.Text = strings.Join([]string{item.Title, prose.Text(body), prose.Text(article)}, ".\n")
-	source.Credits = strings.Join([]string{w.Feeds.NameOf(item), item.Author}, "\n")
-	if address, err := link.Parse(item.Link); err == nil {
-		source.Credits += "\n" + address.Hostname()
-	}
-	if source.Title == "" {
-		source.Title = prose.Excerpt(body, 80) // a post on Mastodon, say
-	}
-	previous, err := w.DB.Previous(item)
-	if previous != (state.Wording{}) {
-		source.FormerText = previous.Title + ".\n" + prose.Text(previous.HTML)
-	}
-	return source, err
-}
-
 // ownSource returns the source that a recording gives by its URL, if any.
 // It has a text to check the note against if the archive holds an item with that link.
-func (w *Workspace) ownSource(r Recording) ([]vault.Source, error) {
+func ownSource(w *skill.Workspace, r Recording) ([]vault.Source, error) {
 	if r.URL+r.Date+r.Title == "" {
 		return nil, nil
 	}
 	if !link.IsHTTP(r.URL) {
-		return nil, Usagef("page %q: a source of your own needs an http(s) url and a date", r.Page)
+		return nil, skill.Usagef("page %q: a source of your own needs an http(s) url and a date", r.Page)
 	}
 	if _, err := time.Parse(time.DateOnly, r.Date); err != nil {
-		return nil, Usagef("page %q: its url needs a date such as 2027-01-31", r.Page)
+		return nil, skill.Usagef("page %q: its url needs a date such as 2027-01-31", r.Page)
 	}
 	source := vault.Source{URL: r.URL, Title: r.Title, Date: r.Date}
 	items, err := w.DB.ItemsByLink(r.URL)
@@ -214,7 +184,7 @@ func (w *Workspace) ownSource(r Recording) ([]vault.Source, error) {
 }
 
 // setCited tells the archive which items pages rest on, by their ids. Retention keeps those.
-func (s *Skill) setCited(ctx context.Context, cited map[string]bool) error {
+func setCited(ctx context.Context, s *skill.Skill, cited map[string]bool) error {
 	if len(cited) == 0 {
 		return nil
 	}
@@ -222,7 +192,7 @@ func (s *Skill) setCited(ctx context.Context, cited map[string]bool) error {
 	for id, isCited := range cited {
 		byValue[isCited] = append(byValue[isCited], id)
 	}
-	return s.store().Use(ctx, func(db *state.DB) error {
+	return s.Store().Use(ctx, func(db *state.DB) error {
 		return db.Write(ctx, func(tx *state.Tx) error {
 			if err := tx.SetCited(byValue[true], true); err != nil {
 				return err
@@ -230,4 +200,12 @@ func (s *Skill) setCited(ctx context.Context, cited map[string]bool) error {
 			return tx.SetCited(byValue[false], false)
 		})
 	})
+}
+
+// ackWanted takes the saved and starred ones among some recorded items out of the queue.
+func ackWanted(ctx context.Context, s *skill.Skill, ids []string) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	return s.Write(ctx, func(tx *state.Tx) error { return tx.AckWanted(ids, s.Now()) })
 }
