@@ -31,7 +31,7 @@ func TestFailuresAreNotCachedAndStopTheCalls(t *testing.T) {
 		"bad request":      {refuse(400, "no"), "HTTP 400", 12},
 		"key under 400":    {answer(400, `[{"error":{"code":400,"message":"API key not valid."}}]`), "API key not valid.", 1},
 		"credit under 200": {answer(200, `{"error":{"code":402,"message":"No credits"}}`), "balance): No credits", 1},
-		"outage under 200": {answer(200, `{"choices":[{"error":{"code":502,"message":"Provider down"}}]}`), "Provider down", 3},
+		"outage under 200": {answer(200, `{"choices":[{"error":{"code":502,"message":"Is down"}}]}`), "Is down", 3},
 		"bare error":       {answer(500, `{"error":"runner stopped"}`), "HTTP 500: runner stopped", 3},
 		"too long":         {reply("The board will not", "length"), "cut off", 6},
 		"out of room":      {reply("The board will not", "insufficient_system_resource"), "cut off", 6},
@@ -254,6 +254,5 @@ func FuzzReadCompletion(f *testing.F) {
 		if got.inputTokens < 0 || got.outputTokens < 0 || (err == nil) == (got.text == "") {
 			t.Errorf("%+v, %v", got, err)
 		}
-		_, _ = decodeReply[gist](got.text)
 	})
 }

@@ -70,3 +70,13 @@ func TestABadReplyIsAskedForOnceMoreWithTheReason(t *testing.T) {
 		t.Errorf("%v after %d requests", err, len(s.seen()))
 	}
 }
+
+func FuzzDecodeReply(f *testing.F) {
+	f.Add("```json\n{things: [{'name': \"a \"good\" tea\\n\",}, /* more */ ...]}\n``` {\"name\":\"C:\\tea\"}")
+	f.Fuzz(func(t *testing.T, reply string) {
+		list, err := decodeReply[shoppingList](reply)
+		if (err == nil) != (list.Things != nil) {
+			t.Errorf("%+v, %v", list, err)
+		}
+	})
+}

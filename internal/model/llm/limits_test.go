@@ -23,13 +23,13 @@ func TestAModelThatAlwaysReasonsGetsRoomFromThenOn(t *testing.T) {
 }
 
 func TestTellingThatARequestWasTruncated(t *testing.T) {
-	const english = "The harbour board met on Monday, and approved the new ferry. " // 61 bytes, 13 tokens
-	const russian = "Совет порта собрался в понедельник и одобрил новый паром. "    // 106 bytes, 15 tokens
-	const chinese = "港务局周一开会，批准了新的渡轮。"                                              // 48 bytes, 11 tokens
+	const english = "The harbour board met on Monday, and approved the new ferry. "
+	const russian = "Совет порта собрался в понедельник и одобрил новый паром. "
+	const chinese = "港务局周一开会，批准了新的渡轮。"
 	for _, test := range []struct {
 		sentence string
 		times    int
-		counted  int
+		counted  int // about right where want is false
 		want     bool
 	}{
 		{english, 500, 6500, false},

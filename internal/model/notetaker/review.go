@@ -47,7 +47,7 @@ func (r *review) shownReports() []Report {
 	return reports
 }
 
-// read takes from a reply what concerns the page. all is the reports of the whole request, any of which a note may cite.
+// read takes from a reply what concerns the page. A note may cite any of all, the reports of the whole request.
 func (r *review) read(reply writeReply, all []Report) {
 	open := r.openPart()
 	r.answered = true

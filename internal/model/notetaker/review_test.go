@@ -83,7 +83,8 @@ func TestReadingNotes(t *testing.T) {
 			"noted | noted | [a c] Work goes on.",
 		},
 		"a story has two notes, and one is said twice": {
-			[]string{`{"notes":[{"ids":["c"],"note":"It digs."},` + sails + `,` + sails + `,{"ids":["b"],"note":"It is back."}]}`},
+			[]string{`{"notes":[{"ids":["c"],"note":"It digs."},` + sails + `,` + sails +
+				`,{"ids":["b"],"note":"It is back."}]}`},
 			"noted | noted | [a] It sails. | [b] It is back. | [c] It digs.",
 		},
 		"a forgotten citation is added": {
@@ -105,7 +106,8 @@ func TestReadingNotes(t *testing.T) {
 		"Now draws on all stories and on the page": {
 			[]string{`{"notes":[` + sails + `],"skipped":["c"],"pages":[{"name":"harbour",` +
 				`"now":"120 people sail from the 300 metres of quay, and dredging costs $2 million."}]}`},
-			"noted | skipped | [a] It sails. | now [a c] 120 people sail from the 300 metres of quay, and dredging costs $2 million.",
+			"noted | skipped | [a] It sails. | now [a c] " +
+				"120 people sail from the 300 metres of quay, and dredging costs $2 million.",
 		},
 		"a placeholder is no Now": {
 			[]string{`{"notes":[` + sails + `],"skipped":["c"],"pages":[{"name":"Harbour","now":"N/A"}]}`},
