@@ -17,6 +17,17 @@ func (db *DB) HandledNews(limit int) ([]News, error) {
 		searchedNews, limit)
 }
 
+// CountUnused counts, for each feed, how many of limit handled items before a position are neither cited nor wanted.
+func (db *DB) CountUnused(before int64, limit int) ([]FeedCount, error) {
+	return collect(db, scanFeedCount, `
+		SELECT feed, 0, count(*) FROM (
+			SELECT item FROM news
+			WHERE position < ? AND `+isRecentNews+` AND kind = 'new' AND outcome IN ('acked', 'printed')
+			ORDER BY position DESC LIMIT ?
+		) CROSS JOIN items ON items.number = item
+		WHERE NOT cited AND NOT wanted GROUP BY feed`, before, searchedNews, limit)
+}
+
 // LatestBacklog returns up to limit of the recent items that were archived without being queued.
 func (db *DB) LatestBacklog(limit int) ([]*Item, error) {
 	return db.itemsWhere(

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 )
@@ -62,4 +63,25 @@ func TestTriageLearnsFromTheTextThatAnItemHasNow(t *testing.T) {
 	developing.text = "A Skye ferry ran aground in fog, and lifeboats came to rescue its passengers."
 	s.publish("/a", developing)
 	equal(t, continued(), first.idOf(developing.title))
+}
+
+// Only the latest handled items are read, but a feed's record must not forget the others.
+func TestAFeedIsJudgedByItsOlderItemsToo(t *testing.T) {
+	w, s := newsroom(t)
+	s.publish("/a", series("Offer", 300, nil)...)
+	offers := w.triage()
+	for _, title := range []string{"Offer 1", "Offer 2", "Offer 3"} {
+		w.ok("vault", "add", "Clippings", offers.idOf(title))
+	}
+	w.ok("ack", offers.Batch)
+	s.publish("/b", series("Report", 520, nil)...)
+	reports := w.triage()
+	for i := range 12 {
+		w.ok("vault", "add", "Clippings", reports.idOf(fmt.Sprint("Report ", i)))
+	}
+	w.ok("ack", reports.Batch)
+
+	s.publish("/a", saying("Owls", ""))
+	s.publish("/b", saying("Tides", ""))
+	same(t, w.triage().leads(), []string{"Tides", "Owls"})
 }

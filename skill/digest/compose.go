@@ -67,10 +67,10 @@ func (e *editor) shownStory(story chosenStory) document.ShownStory {
 		ID:         lead.ID,
 		Title:      lead.Title,
 		SourceLink: document.SourceLink{Feed: e.feeds.NameOf(lead), Link: lead.Link},
-		AlsoIn:     e.otherOutlets(story.Story),
+		AlsoIn:     e.otherOutlets(story.RankedStory),
 		Outlets:    story.Outlets,
 		Section:    story.section,
-		Interest:   prose.Truncate(interestOf(story.Story), maxTopicChars),
+		Interest:   prose.Truncate(interestOf(story.RankedStory), maxTopicChars),
 		Pages:      story.RecordedIn,
 	}
 	if !lead.Published.IsZero() {
@@ -83,7 +83,7 @@ func (e *editor) shownStory(story chosenStory) document.ShownStory {
 }
 
 // otherOutlets names each feed once. Where one feed gathers several sites, it names the further sites.
-func (e *editor) otherOutlets(story *triage.Story) []document.SourceLink {
+func (e *editor) otherOutlets(story *triage.RankedStory) []document.SourceLink {
 	outlets := []document.SourceLink{}
 	feeds := map[string]bool{}
 	sites := map[string]bool{}

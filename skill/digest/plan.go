@@ -26,7 +26,7 @@ type plan struct {
 }
 
 type chosenStory struct {
-	*triage.Story
+	*triage.RankedStory
 	section  document.Section
 	repeatOf *state.Copy // the same report, as an earlier day's digest showed it
 }
@@ -145,7 +145,7 @@ func (e *editor) outcomesOf(items []*state.Item) (map[int64]state.Outcome, error
 }
 
 // isSkipped reports whether the agent has judged each report of a story that it was given, and recorded none.
-func isSkipped(story *triage.Story, outcomes map[int64]state.Outcome) bool {
+func isSkipped(story *triage.RankedStory, outcomes map[int64]state.Outcome) bool {
 	judged := false
 	for _, item := range story.Items {
 		outcome, wasQueued := outcomes[item.Number]
@@ -166,7 +166,7 @@ func (p *plan) hasStoryOn(page string) bool {
 }
 
 // repeatOf returns nil unless all of a story's reports are copies of what another day's digest showed.
-func (m shownItems) repeatOf(story *triage.Story) *state.Copy {
+func (m shownItems) repeatOf(story *triage.RankedStory) *state.Copy {
 	for _, item := range story.Items {
 		if item.First == nil || !m.otherDays[item.First.ID] {
 			return nil
@@ -190,7 +190,7 @@ func (p *plan) markShown(day *state.DigestDay) {
 	day.Told = slices.Compact(slices.Sorted(slices.Values(day.Told)))
 }
 
-func interestOf(story *triage.Story) string {
+func interestOf(story *triage.RankedStory) string {
 	if story.Interest == nil {
 		return ""
 	}

@@ -57,8 +57,8 @@ func (f *follower) follow(ctx context.Context, r *recorder, stories []triage.Que
 	var filings []filing
 	unwritten := map[*state.Item]int{} // by a story's first item, how many of its pages lack it
 	for _, story := range stories {
-		for _, page := range pagesToFollow(r, story.Story) {
-			entries, err := headlineEntries(r, story.Story, page)
+		for _, page := range pagesToFollow(r, story.RankedStory) {
+			entries, err := headlineEntries(r, story.RankedStory, page)
 			if err != nil {
 				return err
 			}
@@ -93,7 +93,7 @@ func (f *follower) follow(ctx context.Context, r *recorder, stories []triage.Que
 }
 
 // pagesToFollow returns the pages of a story's interests. What the owner saved always has one.
-func pagesToFollow(r *recorder, story *triage.Story) []vault.PageInfo {
+func pagesToFollow(r *recorder, story *triage.RankedStory) []vault.PageInfo {
 	var pages []vault.PageInfo
 	for _, interest := range story.Interests {
 		if !hasPage(interest) {
@@ -111,7 +111,7 @@ func pagesToFollow(r *recorder, story *triage.Story) []vault.PageInfo {
 }
 
 // headlineEntries cites a story on a page, with the headline of each of its sides that the page lacks.
-func headlineEntries(r *recorder, story *triage.Story, page vault.PageInfo) ([]vault.Entry, error) {
+func headlineEntries(r *recorder, story *triage.RankedStory, page vault.PageInfo) ([]vault.Entry, error) {
 	agreeing, dissenting := splitSides(story.Items)
 	sides := [][]*state.Item{agreeing}
 	for _, item := range dissenting {

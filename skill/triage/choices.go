@@ -11,8 +11,9 @@ import (
 // The ranker learns from a bounded history, so that its cost does not grow with the archive.
 // Each kept item teaches much, while a few hundred skipped ones teach as much as thousands.
 const (
-	maxHandled = 500 // the latest items that the agent was given
-	maxKept    = 400 // the latest that a page cites, and as many that the owner saved or starred
+	maxHandled = 500  // the latest items that the agent was given
+	maxCounted = 1500 // those before them, which only count in their feeds' records
+	maxKept    = 400  // the latest that a page cites, and as many that the owner saved or starred
 	// searchedForCitations is among how many of the latest items we look for those that were cited by hand.
 	searchedForCitations = 2000
 	// enoughTexts is how many items it takes to show which words go together.
@@ -26,7 +27,8 @@ type history struct {
 	stories map[int64]string // by item number
 	// unmarked are cited, but the archive does not know yet.
 	unmarked []*state.Item
-	isFull   bool // there are as many handled items as are read
+	isFull   bool           // there are as many handled items as are read
+	unused   map[string]int // by feed, the handled items before those
 	// outcomes is by item number. It also has the items that are cited while they are being ranked.
 	outcomes map[int64]rank.Outcome
 }
@@ -46,6 +48,12 @@ func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages
 		return nil, err
 	}
 	h := &history{unmarked: unmarked, isFull: len(handled) == maxHandled, outcomes: map[int64]rank.Outcome{}}
+	if h.isFull {
+		h.unused, err = r.countUnused(handled[len(handled)-1].Position)
+		if err != nil {
+			return nil, err
+		}
+	}
 	var judged []*state.Item
 	for _, news := range handled {
 		judged = append(judged, news.Item)
@@ -73,6 +81,15 @@ func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages
 			rank.Choice{Candidate: described[i], Outcome: h.outcomes[item.Number], Age: r.now().Sub(item.Arrived)})
 	}
 	return h, nil
+}
+
+func (r *Ranker) countUnused(before int64) (map[string]int, error) {
+	counts, err := r.db.CountUnused(before, maxCounted)
+	unused := map[string]int{}
+	for _, count := range counts {
+		unused[count.Feed] = count.Items
+	}
+	return unused, err
 }
 
 // otherThan returns those of the items that are not known, each once.

@@ -34,7 +34,7 @@ func NewRanker(w *skill.Workspace) *Ranker {
 // Ranking is items grouped into stories, best first.
 type Ranking struct {
 	Interests []lists.Interest
-	Stories   []*Story
+	Stories   []*RankedStory
 
 	pages    skill.KnownPages
 	history  *history
@@ -89,6 +89,7 @@ func (r *Ranker) Rank(items []*state.Item) (*Ranking, error) {
 	owner := rank.Owner{
 		Interests: skill.InterestsForRanking(interests),
 		Choices:   ranking.history.choices,
+		Unused:    ranking.history.unused,
 		Pages:     ranking.pages.ForRanking(),
 	}
 	owner.Unseen, err = r.readUnseen(items, ranking.history)

@@ -15,8 +15,8 @@ import (
 // longestTopic is how many characters of an interest a reason gives.
 const longestTopic = 60
 
-// Story is the reports of one event, and what it has to do with the owner. Its strings are plain text.
-type Story struct {
+// RankedStory is the reports of one event, and what it has to do with the owner. Its strings are plain text.
+type RankedStory struct {
 	Items   []*state.Item // the first leads
 	Excerpt string        // of the first
 	Outlets int
@@ -45,8 +45,8 @@ type Continuation struct {
 	Skipped bool
 }
 
-func (r *Ranking) newStory(placing rank.Placing, items []*state.Item) *Story {
-	story := &Story{
+func (r *Ranking) newStory(placing rank.Placing, items []*state.Item) *RankedStory {
+	story := &RankedStory{
 		Outlets:   placing.Outlets,
 		Sunk:      placing.Sunk,
 		Pages:     r.pages.NamesOf(placing.Pages),
@@ -112,7 +112,7 @@ func (r *Ranking) continuation(earlier []int) *Continuation {
 
 // pagesFor returns the writable pages for a story: those of its interests, then
 // those that have its earlier report, then those that it mentions.
-func (r *Ranking) pagesFor(story *Story, placing rank.Placing) []*vault.PageInfo {
+func (r *Ranking) pagesFor(story *RankedStory, placing rank.Placing) []*vault.PageInfo {
 	var pages []*vault.PageInfo
 	add := func(page *vault.PageInfo) {
 		isSame := func(other *vault.PageInfo) bool { return other.Name == page.Name }
@@ -138,7 +138,7 @@ func (r *Ranking) pagesFor(story *Story, placing rank.Placing) []*vault.PageInfo
 }
 
 // reasons gives what the owner asked for if a story has any of that, and otherwise our guesses.
-func (r *Ranking) reasons(story *Story, placing rank.Placing) []string {
+func (r *Ranking) reasons(story *RankedStory, placing rank.Placing) []string {
 	const mostInterests = 3
 	why := []string{}
 	if story.Items[0].Wanted {

@@ -25,9 +25,9 @@ type Result struct {
 	Brief     bool
 }
 
-// QueuedStory is a story with its items as the agent gets them, in the order of Story.Items.
+// QueuedStory is a story with its items as the agent gets them, in the order of Items.
 type QueuedStory struct {
-	*Story
+	*RankedStory
 	Members []skill.Item
 	// Dissenters are those of Members whose headlines disagree with the lead's.
 	Dissenters []skill.Item
@@ -75,7 +75,7 @@ func RunIn(ctx context.Context, w *skill.Workspace, request queue.Request, choos
 	}
 	t.Interests = ranking.Interests
 	for _, story := range atMostPerFeed(ranking.Stories, cmp.Or(request.MaxPerFeed, w.Settings.MaxPerFeed)) {
-		queued := QueuedStory{Story: story, Members: ranker.membersOf(story, ranking, request.Brief)}
+		queued := QueuedStory{RankedStory: story, Members: ranker.membersOf(story, ranking, request.Brief)}
 		for _, dissenter := range dissenters(story.Items) {
 			queued.Dissenters = append(queued.Dissenters, queued.Members[slices.Index(story.Items, dissenter)])
 		}
@@ -94,8 +94,8 @@ func RunIn(ctx context.Context, w *skill.Workspace, request queue.Request, choos
 }
 
 // atMostPerFeed keeps the best limit stories that each feed leads. A limit of 0 is none.
-func atMostPerFeed(stories []*Story, limit int) []*Story {
-	var kept []*Story
+func atMostPerFeed(stories []*RankedStory, limit int) []*RankedStory {
+	var kept []*RankedStory
 	taken := map[string]int{}
 	for _, story := range stories {
 		feedID := story.Items[0].Feed
@@ -107,7 +107,7 @@ func atMostPerFeed(stories []*Story, limit int) []*Story {
 	return kept
 }
 
-func (r *Ranker) membersOf(story *Story, ranking *Ranking, brief bool) []skill.Item {
+func (r *Ranker) membersOf(story *RankedStory, ranking *Ranking, brief bool) []skill.Item {
 	members := make([]skill.Item, len(story.Items))
 	for i, archived := range story.Items {
 		item := r.feeds.NewItem(archived)

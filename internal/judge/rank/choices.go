@@ -131,9 +131,12 @@ func contrast(byText []record) []float64 {
 
 // judgeChoices scores each item by its feed's record, and by how much more it resembles the items
 // kept than those skipped. A new topic resembles neither, and so comes before what is always skipped.
-func (c *collection) judgeChoices(items []Candidate, choices []Choice) []choiceVerdict {
+func (c *collection) judgeChoices(items []Candidate, owner Owner) []choiceVerdict {
 	verdicts := make([]choiceVerdict, len(items))
-	byText, feeds := c.readRecords(items, choices)
+	byText, feeds := c.readRecords(items, owner.Choices)
+	for feed, count := range owner.Unused {
+		feeds[feed] = feeds[feed].plus(record{skipped: float64(count)})
+	}
 	judged := total(byText)
 	if judged == (record{}) {
 		return verdicts

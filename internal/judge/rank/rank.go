@@ -48,7 +48,10 @@ type Choice struct {
 type Owner struct {
 	Interests []StatedInterest
 	Choices   []Choice
-	Pages     []PageNames
+	// Unused counts, by feed, the items before Choices that were not kept. Kept items are remembered for
+	// longer than others, so without this a feed that has lately been quiet would seem to be all kept.
+	Unused map[string]int
+	Pages  []PageNames
 	// Unseen are items that the owner was never shown. They only tell which words go together.
 	Unseen []Candidate
 }
@@ -90,7 +93,7 @@ func Stories(items []Candidate, owner Owner) []Placing {
 	var work sync.WaitGroup
 	work.Go(func() { groups = story.Group(c.corpus, reports, len(items)) })
 	work.Go(func() { e.byInterests = c.judgeInterests(items, owner.Interests) })
-	work.Go(func() { e.byChoices = c.judgeChoices(items, owner.Choices) })
+	work.Go(func() { e.byChoices = c.judgeChoices(items, owner) })
 	work.Go(func() { e.mentions = c.mentions(owner.Pages) })
 	work.Wait()
 
