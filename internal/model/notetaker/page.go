@@ -60,28 +60,28 @@ func Headline(title, body string) string {
 	return cmp.Or(title, prose.Truncate(prose.Clean(body), longestOpening))
 }
 
-// shown returns the reports that the model reads: the fullest, and then the first few and those that need a place.
+// shown returns the reports that the model reads: the fullest, then those that need a place, and then
+// the newest, which may have the outcome, and the first.
 func (s Story) shown() []Report {
-	fullest := 0
-	for i, report := range s.Reports {
-		if !report.Disagrees && len(report.Body) > len(s.Reports[fullest].Body) {
-			fullest = i
+	fullest, newest := s.Reports[0], s.Reports[0]
+	var needed []Report
+	for _, report := range s.Reports {
+		if !report.Disagrees && len(report.Body) > len(fullest.Body) {
+			fullest = report
+		}
+		if report.Date > newest.Date {
+			newest = report
+		}
+		if report.Disagrees || report.Required {
+			needed = append(needed, report)
 		}
 	}
-	shown := []Report{s.Reports[fullest]}
-	plain := 1
-	for i, report := range s.Reports {
-		switch {
-		case i == fullest:
-		case report.Disagrees || report.Required:
-			shown = append(shown, report)
-		case plain < maxPlainReports:
-			shown = append(shown, report)
-			plain++
-		}
-	}
-	return shown
+	others := withoutRepeats(slices.Concat([]Report{fullest, newest}, s.Reports[:min(len(s.Reports), maxPlainReports)]))
+	others = others[:min(len(others), maxPlainReports)]
+	return withoutRepeats(slices.Concat(others[:1], needed, others[1:]))
 }
+
+func withoutRepeats(reports []Report) []Report { return withIDs(reports, idsOf(reports)) }
 
 // isNamedBy reports whether one of the story's reports has one of these ids.
 func (s Story) isNamedBy(ids []string) bool {

@@ -157,7 +157,8 @@ func TestAStoryShowsItsFullestReportWithItsEnding(t *testing.T) {
 		newReport("d", "Full", long), newReport("e", "Against", "It did not sail."),
 	}}
 	story.Reports[4].Disagrees = true
-	if got := idsOf(story.shown()); !slices.Equal(got, []string{"d", "a", "b", "e"}) {
+	story.Reports[2].Date = "2027-01-03"
+	if got := idsOf(story.shown()); !slices.Equal(got, []string{"d", "e", "c", "a"}) {
 		t.Error(got)
 	}
 	for _, room := range []int{1500, 5000} {
