@@ -14,6 +14,8 @@ const (
 	rootShare  = 0.7
 	noRoot     = -1
 
+	leadShare = 0.8 // for a word that is not in the title
+
 	// Common features count for less, since they link everything.
 	rarityPower     = 0.75
 	commonnessPower = 0.2
@@ -50,9 +52,13 @@ func newLikeness(corpus *tfidf.Corpus) *likeness {
 	for n, unusual := range corpus.Unusual() {
 		gathered = gathered[:0]
 		for i, weight := range corpus.Vectors[n] {
-			add(int32(weight.Term), unusual[i])
+			value := unusual[i]
+			if !weight.InTitle {
+				value *= leadShare
+			}
+			add(int32(weight.Term), value)
 			if root := roots[weight.Term]; root != noRoot {
-				add(root, rootShare*unusual[i])
+				add(root, rootShare*value)
 			}
 		}
 		for i, f := range gathered {
