@@ -1,5 +1,10 @@
 package state
 
+import (
+	"database/sql"
+	"time"
+)
+
 // SetCited exempts the items with these ids from retention, or ends that.
 func (tx *Tx) SetCited(ids []string, cited bool) error {
 	return tx.exec("UPDATE items SET cited = ? WHERE id IN (SELECT value FROM json_each(?))", cited, asJSON(ids))
@@ -31,3 +36,17 @@ func (db *DB) HasSeenVault() (seen bool, err error) {
 
 // NoteVaultSeen saves what HasSeenVault returns.
 func (tx *Tx) NoteVaultSeen() error { return tx.setMeta("vault_seen", true) }
+
+// ChangedCited returns when each cited item that has changed last did so, by its id.
+func (db *DB) ChangedCited() (map[string]time.Time, error) {
+	changed := map[string]time.Time{}
+	scan := func(rows *sql.Rows) (id string, err error) {
+		var milliseconds int64
+		err = rows.Scan(&id, &milliseconds)
+		changed[id] = time.UnixMilli(milliseconds)
+		return id, err
+	}
+	_, err := collect(db, scan, `
+		SELECT id, max(queued) FROM items JOIN news ON item = number WHERE cited = 1 AND kind <> 'new' GROUP BY id`)
+	return changed, err
+}

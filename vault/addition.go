@@ -1,74 +1,72 @@
 package vault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
+	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/judge/verify"
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
 	"github.com/rss-ingest/rss-ingest/vault/history"
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 // addition is an Entry that has been checked and made safe to write.
 type addition struct {
-	name   string // of the page, as asked for
-	alias  string // that name, when a new page's file cannot have it
-	remark string // about the choice of page
+	given Entry
+	catalog.Placement
 
 	note, now, summary string
 	replaces           string
 	tags               []string
-	sources            []source
-	cites              []history.Cite // one for each source, with no Item for a source that is not one
-
-	texts  []verify.Source
-	misses []verify.Miss // in the note
+	sources            []page.Reference
+	evidence           []verify.Source
+	misses             []verify.Miss // in the note, before the page is asked
+	problems           []error
 }
 
-func newAdditions(entries []Entry) ([]addition, [][]error) {
-	additions := make([]addition, len(entries))
-	problems := make([][]error, len(entries))
-	for i, entry := range entries {
-		additions[i], problems[i] = newAddition(entry)
+func newAddition(entry Entry) addition {
+	a := addition{given: entry, replaces: BareID(entry.Replaces)}
+	a.summary = prose.Clean(page.Inert(prose.Clean(entry.Summary)))
+	var err error
+	a.note, err = page.TidyNote(entry.Note)
+	a.problems = append(a.problems, err)
+	a.now, err = page.TidyNow(entry.Now)
+	if err != nil {
+		a.problems = append(a.problems, fmt.Errorf("now: %w", err))
 	}
-	return additions, problems
-}
-
-func newAddition(entry Entry) (addition, []error) {
-	a := addition{name: bareName(entry.Page), summary: prose.Clean(entry.Summary), replaces: BareID(entry.Replaces)}
-	var noteErr, nowErr error
-	a.note, noteErr = tidyNote(entry.Note)
-	a.now, nowErr = tidyNow(entry.Now)
-	if nowErr != nil {
-		nowErr = fmt.Errorf("now: %w", nowErr)
-	}
-	problems := []error{noteErr, nowErr}
 	for _, given := range entry.Tags {
-		if tag := validTag(given); tag != "" {
+		if tag := page.ValidTag(given); tag != "" {
 			a.tags = append(a.tags, tag)
 		}
 	}
 	for _, given := range entry.Sources {
-		s, err := newSource(given)
-		problems = append(problems, err)
-		a.sources = append(a.sources, s)
-		a.cites = append(a.cites, history.Cite{Item: given.Item, Feed: given.Feed})
-		a.texts = append(a.texts, given.Evidence()...)
+		source, err := given.reference()
+		a.problems = append(a.problems, err)
+		a.sources = append(a.sources, source)
+		a.evidence = append(a.evidence, given.Evidence()...)
 	}
-	a.misses = verify.Check(a.note, a.texts)
+	a.misses = verify.Check(a.note, a.evidence)
 
-	problems = slices.DeleteFunc(problems, func(err error) bool { return err == nil })
+	a.problems = slices.DeleteFunc(a.problems, func(err error) bool { return err == nil })
+	other := cmp.Or(a.replaces, entry.Corrects, entry.Overtakes)
 	switch {
-	case len(problems) > 0:
-	case a.replaces != "" && !a.isEntry():
-		problems = append(problems, fmt.Errorf("to replace %s, give the new note and what it cites", a.replaces))
+	case len(a.problems) > 0:
+	case other != "" && !a.isEntry():
+		a.problems = append(a.problems, fmt.Errorf("to replace %s, give the new note and what it cites", other))
 	case a.note+a.now+a.summary == "" && a.tags == nil && a.sources == nil:
-		problems = append(problems, errors.New("nothing to record; give an item, a note, now, tags or a summary"))
+		a.problems = append(a.problems, errors.New("nothing to record; give an item, a note, now, tags or a summary"))
 	}
-	return a, problems
+	return a
+}
+
+func (s Source) reference() (page.Reference, error) {
+	return page.NewReference(s.URL, s.Title, s.Date, s.Outlet)
 }
 
 // BareID returns the id of a note, item or change without the ^ that a page shows before it.
@@ -76,27 +74,38 @@ func BareID(id string) string { return strings.ToLower(strings.Trim(id, "^# \t")
 
 func (a addition) isEntry() bool { return a.note != "" && len(a.sources) > 0 }
 
-func (a addition) citedItems() []history.Cite {
-	return slices.DeleteFunc(slices.Clone(a.cites), func(cite history.Cite) bool { return cite.Item == "" })
+// noteID follows from what was given, so that the same note is known again even after it was edited.
+func (a addition) noteID(attempt int) string {
+	var keys []string
+	for _, source := range a.sources {
+		keys = append(keys, source.SourceKey())
+	}
+	slices.Sort(keys)
+	sum := page.Checksum(a.Path, a.note, strings.Join(slices.Compact(keys), "\x00"), strconv.Itoa(attempt))
+	return sum[:NoteIDLength]
 }
 
-// validTag spells a tag as Obsidian accepts it: letters, digits, emoji, _, - and /, and not digits alone.
-func validTag(given string) string {
-	given = strings.TrimLeft(prose.Clean(given), "#")
-	given = strings.NewReplacer("+", " plus ", "&", " and ", "'", "", "’", "").Replace(spellSigns(given))
-	isSeparator := func(r rune) bool {
-		isLetterOrEmoji := unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark, unicode.So, unicode.Cf)
-		return !isLetterOrEmoji && r != '_'
-	}
-	var levels []string
-	for level := range strings.SplitSeq(given, "/") {
-		if words := strings.FieldsFunc(level, isSeparator); len(words) > 0 {
-			levels = append(levels, strings.Join(words, "-"))
+func citesOf(sources ...Source) []history.Cite {
+	var cites []history.Cite
+	for _, source := range sources {
+		if source.Item != "" {
+			cites = append(cites, history.Cite{Item: source.Item, Feed: source.Feed})
 		}
 	}
-	tag := strings.Join(levels, "/")
-	if tag != "" && strings.Trim(tag, "0123456789") == "" {
-		return "_" + tag
+	return cites
+}
+
+// newestDay returns the day of the newest source, or "" if there is none.
+func newestDay(sources []Source) string {
+	date := ""
+	for _, source := range sources {
+		if page.IsDay(source.Date) {
+			date = max(date, source.Date)
+		}
 	}
-	return tag
+	// An item dated in the future would stay at the top for ever. Somewhere it is tomorrow already.
+	if date > time.Now().AddDate(0, 0, 1).Format(time.DateOnly) {
+		return time.Now().Format(time.DateOnly)
+	}
+	return date
 }

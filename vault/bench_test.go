@@ -69,7 +69,7 @@ func BenchmarkLargeVault(b *testing.B) {
 		{"search matching all", func() (any, error) { return v.Search("topic") }},
 		{"list", func() (any, error) { return v.Search("") }},
 		{"read", func() (any, error) { return v.Read("Topic 7") }},
-		{"check", func() (any, error) { return v.Check(true) }},
+		{"check", func() (any, error) { return v.Check(true, nil) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {

@@ -1,10 +1,10 @@
 package vault
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 const (
@@ -20,6 +20,7 @@ type Brief struct {
 	Summary string `json:"summary,omitempty"`
 	Prose   string `json:"prose,omitempty"` // the last of it, on a page with too few entries to tell its story
 	Now     string `json:"now,omitempty"`
+	NowDate string `json:"now_date,omitempty"`
 	Entries []Note `json:"entries"` // the latest, newest first
 	Older   int    `json:"older"`   // how many more there are
 }
@@ -30,34 +31,24 @@ func (v Vault) Brief(name string) (Brief, error) {
 	if err != nil {
 		return Brief{}, err
 	}
-	page, text, err := ix.read(name)
+	file, p, err := readNamed(ix, name)
 	if err != nil {
 		return Brief{}, err
 	}
-	d := &document{}
-	d.parts, _ = split(text)
-	if err := checkComplexity(text); err != nil {
-		d.parts = parts{}
-	}
-
-	brief := Brief{Page: ix.name(page), Path: page, Entries: []Note{}}
-	brief.Summary = prose.Truncate(textOf(&readMeta(text).Summary), briefTextRunes)
-	if now, ok := d.nowContent(); ok {
-		brief.Now = prose.Truncate(trimEnd(withLF(d.linesOf(now))), briefNowRunes)
-	}
-	entries := d.entries()
-	// A person's own Timeline may run the other way.
-	slices.SortStableFunc(entries, func(a, b span) int {
-		return strings.Compare(entryDate(d.linesOf(b)), entryDate(d.linesOf(a)))
-	})
+	brief := Brief{Page: ix.Name(file), Path: file, Entries: []Note{}}
+	brief.Summary = prose.Truncate(p.Meta().Summary, briefTextRunes)
+	brief.Now, brief.NowDate = p.Now()
+	brief.Now = prose.Truncate(brief.Now, briefNowRunes)
+	entries := page.NewestFirst(p.Entries())
 	for _, entry := range entries[:min(len(entries), briefEntries)] {
-		note := readNote(d.linesOf(entry))
+		note := page.ReadNote(entry)
 		note.Text = prose.Truncate(note.Text, briefTextRunes)
+		note.Citations = nil
 		brief.Entries = append(brief.Entries, note)
 	}
 	brief.Older = len(entries) - len(brief.Entries)
 	if brief.Older == 0 {
-		brief.Prose = lastParagraphs(withLF(d.body()[:d.startOfFirst(sectionOrder())]))
+		brief.Prose = lastParagraphs(p.Opening())
 	}
 	return brief, nil
 }
@@ -78,8 +69,12 @@ func lastParagraphs(text string) string {
 
 // Markdown returns the brief as text, without the page's name.
 func (b Brief) Markdown() string {
+	now := b.Now
+	if b.NowDate != "" {
+		now += " (as of " + b.NowDate + ")"
+	}
 	var lines []string
-	for _, part := range [][2]string{{"summary", b.Summary}, {"prose", b.Prose}, {"now", b.Now}} {
+	for _, part := range [][2]string{{"summary", b.Summary}, {"prose", b.Prose}, {"now", now}} {
 		if part[1] != "" {
 			lines = append(lines, part[0]+": "+part[1]+"\n")
 		}
@@ -91,9 +86,4 @@ func (b Brief) Markdown() string {
 		lines = append(lines, "("+prose.Count(b.Older, "older note")+")\n")
 	}
 	return strings.Join(lines, "")
-}
-
-// String returns the note as its entry has it, but for the citations.
-func (n Note) String() string {
-	return strings.TrimSuffix(n.Date+dateSeparator+n.Text+" ^"+n.ID, " ^")
 }

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 // PageInfo describes a page without its text.
@@ -22,7 +22,7 @@ type PageInfo struct {
 	Summary   string // from the frontmatter, else the first line of prose
 	Writable  bool   // Record may change it
 	Companion string // for a page that is not writable: the name of the page under agent/ that takes its notes
-	LastNoted string // the day of the newest Timeline entry, as YYYY-MM-DD
+	LastNoted string // the day of the newest Timeline entry that was not taken back, as YYYY-MM-DD
 	LastNote  string // that entry's text, without its citations
 	Now       string // as one line of Markdown, cut if it is very long
 	NowDate   string // the day of Now's newest source; "" if the page does not say
@@ -36,31 +36,9 @@ type Catalog struct {
 	Absent bool
 
 	mutex     sync.Mutex // guards ix, which fills itself in as it is asked
-	ix        *index
-	citations func() citationTable
+	ix        *catalog.Index
+	citations func() catalog.Citations
 }
-
-// citationTable is a hash table of what the pages cite. A large vault fills it several times faster than a map.
-type citationTable [][]citingPage
-
-type citingPage struct {
-	hash uint64 // of what it cites
-	page int    // its place in Pages
-}
-
-func newCitationTable(pages []*description) citationTable {
-	const pagesToARow = 10
-	table := make(citationTable, 1+len(pages)/pagesToARow)
-	for i, d := range pages {
-		for _, hash := range d.Cited {
-			row := table.rowOf(hash)
-			*row = append(*row, citingPage{hash, i})
-		}
-	}
-	return table
-}
-
-func (t citationTable) rowOf(hash uint64) *[]citingPage { return &t[hash%uint64(len(t))] }
 
 // Catalog describes the pages of the vault. A missing vault has none.
 func (v Vault) Catalog() (*Catalog, error) {
@@ -68,20 +46,20 @@ func (v Vault) Catalog() (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	pages := slices.DeleteFunc(slices.Clone(ix.describeAll()), func(d *description) bool { return !d.isTopic })
-	companions := ix.companions()
-	catalog := &Catalog{ix: ix, Absent: ix.dir == "", Pages: make([]PageInfo, len(pages))}
+	pages := slices.DeleteFunc(slices.Clone(ix.Describe()), func(d *catalog.Description) bool { return !d.IsTopic() })
+	companions := ix.Companions()
+	c := &Catalog{ix: ix, Absent: ix.Root == "", Pages: make([]PageInfo, len(pages))}
 	for i, d := range pages {
-		catalog.Pages[i] = PageInfo{
-			Name: ix.name(d.Path), Path: d.Path, Title: d.Title, Aliases: d.Aliases, Tags: d.Tags, Summary: d.Summary,
-			Writable: d.isWritable, LastNoted: d.LastNoted, LastNote: d.LastNote, Now: d.Now, NowDate: d.NowDate,
+		c.Pages[i] = PageInfo{
+			Name: ix.Name(d.Path), Path: d.Path, Title: d.Title, Aliases: d.Aliases, Tags: d.Tags, Summary: d.Summary,
+			Writable: d.IsWritable(), LastNoted: d.LastNoted, LastNote: d.LastNote, Now: d.Now, NowDate: d.NowDate,
 		}
 		if companion := companions[d.Path]; companion != "" {
-			catalog.Pages[i].Companion = ix.name(companion)
+			c.Pages[i].Companion = ix.Name(companion)
 		}
 	}
-	catalog.citations = sync.OnceValue(func() citationTable { return newCitationTable(pages) })
-	return catalog, nil
+	c.citations = sync.OnceValue(func() catalog.Citations { return catalog.CitationsOf(pages) })
+	return c, nil
 }
 
 // Address returns what Citing knows a source by: its URL or, if it has none, its date and title.
@@ -89,42 +67,44 @@ func (s Source) Address() string {
 	if link.IsHTTP(s.URL) {
 		return s.URL
 	}
-	safe, err := newSource(s)
+	safe, err := s.reference()
 	if err != nil {
 		return ""
 	}
-	return cmp.Or(safe.url, safe.line())
+	return cmp.Or(safe.URL, safe.SourceKey())
 }
 
 // Citing returns the names of the pages that cite the source with this Address. A URL may be in any spelling.
 func (c *Catalog) Citing(address string) []string {
-	key := strings.TrimSpace(address)
+	key := sourceKey(address)
 	if key == "" {
 		return nil
 	}
-	if url := prose.URL(key); link.IsHTTP(url) {
-		key = urlKey(url)
-	}
-	hash := xxhash.Sum64String(key)
 	var names []string
-	for _, citing := range *c.citations().rowOf(hash) {
-		if citing.hash == hash {
-			names = append(names, c.Pages[citing.page].Name)
-		}
+	for _, at := range c.citations().Citing(key) {
+		names = append(names, c.Pages[at].Name)
 	}
-	return slices.Compact(names)
+	return names
+}
+
+func sourceKey(address string) string {
+	address = strings.TrimSpace(address)
+	if safe := prose.URL(address); link.IsHTTP(safe) {
+		return page.URLKey(safe)
+	}
+	return address
 }
 
 // Find returns the page that Record would take this name to mean, if it exists.
 func (c *Catalog) Find(name string) (PageInfo, bool) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	path, err := c.ix.find(name)
-	at, found := slices.BinarySearchFunc(c.Pages, path, func(page PageInfo, path string) int {
-		return strings.Compare(page.Path, path)
+	file, err := c.ix.Find(name)
+	at, found := slices.BinarySearchFunc(c.Pages, file, func(info PageInfo, file string) int {
+		return strings.Compare(info.Path, file)
 	})
-	if err != nil || !found {
-		return PageInfo{}, false
+	if err == nil && found {
+		return c.Pages[at], true
 	}
-	return c.Pages[at], true
+	return PageInfo{}, false
 }

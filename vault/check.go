@@ -2,14 +2,17 @@ package vault
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/parallel"
-	"github.com/rss-ingest/rss-ingest/vault/history"
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 // Finding is a problem that Check found. Line counts from 1, and is 0 for a whole file or folder.
@@ -22,187 +25,158 @@ type Finding struct {
 
 const danglingLink = "dangling link"
 
-// Check returns the problems of our pages: those under agent/, and those that we
-// have written on. With all, it looks at every page. The most pressing come first.
-func (v Vault) Check(all bool) ([]Finding, error) {
-	ix, err := v.list()
-	if err != nil {
-		return nil, err
-	}
-	if ix.dir == "" {
-		return nil, v.notFound()
-	}
-	written, err := withLog(v, (*history.Log).Pages)
-	if err != nil {
-		return nil, err
-	}
-	attachments := map[string]bool{}
-	for _, file := range ix.attachments {
-		attachments[nameKey(path.Base(file))] = true
-	}
-	names := ix.nameIndex()
-	leadsElsewhere := func(target string) bool {
-		return attachments[nameKey(path.Base(target))] || names.withAlias(target) != nil
-	}
-
-	findings := slices.Concat(ix.layoutProblems(), ix.unreadable)
-	findings = slices.DeleteFunc(findings, func(f Finding) bool { return !all && !ix.vault.IsAgentPage(f.Path+"/") })
-	findings = append(findings, ix.twinProblems(all)...)
-	byPage := parallel.Map(ix.pages, func(page string) []Finding {
-		text, err := readPage(ix.abs(page))
-		isOurs := v.IsAgentPage(page) || written[page] || strings.Contains(text, "added_by: "+addedBy)
-		if !all && !isOurs {
-			return nil
+// Check returns the problems of our pages: those under agent/, and those that we have written on. With all, it
+// looks at every page. The most pressing come first. Changed says when cited items last changed, by their ids.
+func (v Vault) Check(all bool, changed map[string]time.Time) ([]Finding, error) {
+	var findings []Finding
+	err := v.inspect(Run{}, func(op *operation) error {
+		if err := op.requireVault(); err != nil {
+			return err
 		}
-		if err != nil {
-			return []Finding{findingOf(page, err)}
+		c := newChecker(op, all)
+		findings = slices.Concat(c.layoutProblems(), c.twinProblems(), op.doubtFindings(changed))
+		files := op.ix.Pages
+		if all {
+			files = slices.Concat(files, op.ix.Canvases())
 		}
-		problems := append(ix.pageProblems(page, text), ix.danglingLinks(page, text, leadsElsewhere)...)
-		var found []Finding
-		for _, problem := range problems {
-			found = append(found, findingOf(page, problem))
-		}
-		return found
+		findings = append(findings, slices.Concat(parallel.Map(files, c.fileProblems)...)...)
+		slices.SortFunc(findings, func(a, b Finding) int {
+			return cmp.Or(c.urgency(b)-c.urgency(a),
+				cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Problem, b.Problem))
+		})
+		return nil
 	})
-	findings = append(findings, slices.Concat(byPage...)...)
-	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(ix.urgency(b)-ix.urgency(a),
-			cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Problem, b.Problem))
-	})
-	return append([]Finding{}, slices.Compact(findings)...), nil
+	return append([]Finding{}, slices.Compact(findings)...), err
 }
 
+// checker looks at the pages of a vault. It can look at several at once.
+type checker struct {
+	ix          *catalog.Index
+	all         bool
+	written     map[string]bool // the owner's pages that the log has writes on
+	attachments map[string]bool // by the NameKey of their names
+}
+
+func newChecker(op *operation, all bool) checker {
+	c := checker{ix: op.ix, all: all, written: map[string]bool{}, attachments: map[string]bool{}}
+	for _, file := range op.ix.Pages {
+		c.written[file] = !c.isAsked(file) && op.log.Knows(file)
+	}
+	for _, file := range op.ix.Attachments {
+		c.attachments[catalog.NameKey(path.Base(file))] = true
+	}
+	op.ix.IsAlias("") // the index fills itself in now, and not while it is shared
+	return c
+}
+
+func (c checker) isAsked(file string) bool { return c.all || c.ix.Folders.IsAgentPage(file) }
+
 // urgency is lowest for what people leave on purpose: links to pages they have yet to write.
-func (ix *index) urgency(f Finding) int {
+func (c checker) urgency(f Finding) int {
 	urgency := 0
 	if !strings.HasPrefix(f.Problem, danglingLink) {
 		urgency += 2
 	}
-	if ix.vault.IsAgentPage(f.Path) {
+	if c.ix.Folders.IsAgentPage(f.Path) {
 		urgency++
 	}
 	return urgency
 }
 
-func (ix *index) pageProblems(page, text string) []error {
-	d, err := parse(text)
-	if err != nil {
-		return []error{err}
+func findingOf(file string, err error) Finding {
+	if at, ok := errors.AsType[page.LineError](err); ok {
+		return Finding{Path: file, Line: at.Line, Problem: at.Problem}
 	}
-	items, err := d.list(sourcesKey)
-	if err != nil {
-		return []error{err}
-	}
-	isFiled := isUnder(page, ix.vault.digestFolder())
-	if valueOf(d.root, sourcesKey) == nil && (!ix.vault.IsAgentPage(page) || isFiled) {
-		return nil // a person's own Sources section owes the frontmatter nothing
-	}
-	stamped := frontCitations(items)
-	listed := d.sectionCitations()
-	return slices.Concat(
-		unmatched(stamped, listed, "is in sources: but not under "+sourcesHeading),
-		unmatched(listed, stamped, "is under "+sourcesHeading+" but not in sources:"),
-		d.unverifiedEntries())
+	return Finding{Path: file, Problem: catalog.Cause(err).Error()}
 }
 
-func unmatched(citations, others []citation, problem string) []error {
-	known := keysOf(others)
-	var problems []error
-	for _, c := range citations {
-		if len(c.urls) > 0 && !slices.ContainsFunc(c.keys(), func(key string) bool { return known[key] }) {
-			const advice = "; vault add with --url adds the missing half"
-			problems = append(problems, lineError{c.line, prose.Clean(c.urls[0]) + " " + problem + advice})
-		}
-	}
-	return problems
-}
-
-func (d *document) unverifiedEntries() []error {
-	var problems []error
-	for _, entry := range d.entries() {
-		if !strings.Contains(d.linesOf(entry), unverifiedMark) {
-			continue
-		}
-		note := readNote(lineFrom(d.body(), entry.start))
-		_, claims, _ := strings.Cut(note.Text, unverifiedMark)
-		problem := fmt.Sprintf("note %s is unverified (%s; replace or retract it", note.ID, claims)
-		problems = append(problems, lineError{lineAt(d.text, d.bodyStart+entry.start), problem})
-	}
-	return problems
-}
-
-// danglingLinks is told which targets that are no page's name are an attachment's or an alias.
-func (ix *index) danglingLinks(page, text string, leadsElsewhere func(target string) bool) []error {
-	if !strings.Contains(text, "[[") && !strings.Contains(text, ".md") {
+func (c checker) fileProblems(file string) []Finding {
+	content, err := c.ix.ReadFile(file)
+	if !c.isAsked(file) && !c.written[file] && !strings.Contains(content, page.AddedBy) {
 		return nil
 	}
-	content, _ := split(text)
-	var problems []error
-	line := 1
-	counted := 0
-	for _, l := range content.links() {
-		isPlaceholder := strings.Contains(l.target, "{{") || strings.Contains(l.target, "<%")
-		if isPlaceholder || len(ix.linked(page, l.target)) > 0 || leadsElsewhere(l.target) {
-			continue
-		}
-		at := max(l.offset, counted)
-		line += strings.Count(text[counted:at], "\n")
-		counted = at
-		problem := danglingLink + " [[" + prose.Clean(l.target) + "]]; create the page or mend the link"
-		problems = append(problems, lineError{line, problem})
+	if err != nil {
+		return []Finding{findingOf(file, err)}
 	}
-	return problems
-}
-
-func (ix *index) layoutProblems() []Finding {
-	var findings []Finding
-	for _, file := range slices.Concat(ix.pages, ix.attachments) {
-		if folder := path.Dir(file); isUnder(folder, ix.vault.newPageFolder()) {
-			problem := "a subfolder of " + ix.vault.newPageFolder() + "/, where pages lie flat; move its files up"
-			findings = append(findings, Finding{Path: folder, Problem: problem})
-		}
-	}
-	for _, symlink := range ix.symlinks {
-		if _, err := ix.choose(symlink, []string{symlink}); err != nil {
-			findings = append(findings, Finding{Path: symlink, Problem: strings.TrimPrefix(err.Error(), symlink+" ")})
+	findings := c.danglingLinks(file, content)
+	if catalog.TrimExtension(file) != file {
+		for _, problem := range c.pageProblems(file, content) {
+			findings = append(findings, findingOf(file, problem))
 		}
 	}
 	return findings
 }
 
-// citedTitles returns the lines of a page's Sources section as plain text.
-func (ix *index) citedTitles(page string) []string {
-	d, err := parse(ix.readLeniently(page).text)
+func (c checker) pageProblems(file, content string) []error {
+	p, err := page.Parse(content)
 	if err != nil {
+		return []error{err}
+	}
+	// A person's own Sources section owes the frontmatter nothing, and nor does a generated page's.
+	isTopicOfOurs := c.ix.Folders.IsAgentPage(file) && !catalog.IsUnder(file, c.ix.Folders.Digests())
+	if p.IsStub() || (!p.HasSourcesField() && !isTopicOfOurs) {
 		return nil
 	}
-	var titles []string
-	for _, cited := range d.sectionCitations() {
-		titles = append(titles, plainText(cited.text))
+	problems := p.SourceProblems()
+	for _, note := range p.Notes() {
+		if note.Unverified() != "" && note.Status == "" {
+			problem := fmt.Sprintf("note %s is unverified (%s); replace or retract it", note.ID, note.Unverified())
+			problems = append(problems, page.LineError{Line: p.LineOf(page.Entry.Key(note.ID)), Problem: problem})
+		}
 	}
-	return titles
+	return problems
 }
 
-// twinProblems names each pair of likely twins once.
-func (ix *index) twinProblems(all bool) []Finding {
-	topics := ix.topicIndex(func(string) bool { return true })
+// danglingLinks returns the links to no page, and those to a block that their page lacks.
+func (c checker) danglingLinks(file, content string) []Finding {
+	if !strings.Contains(content, "[[") && !strings.Contains(content, ".md") {
+		return nil
+	}
 	var findings []Finding
-	for _, d := range ix.describeAll() {
-		page := d.Path
-		if !d.isTopic || !d.isWritable || !all && !ix.vault.IsAgentPage(page) {
+	for _, found := range catalog.LinksIn(file, content) {
+		target := found.Target
+		pages := c.ix.Linked(file, target)
+		advice := "create the page or mend the link"
+		switch {
+		case len(pages) == 1 && strings.HasPrefix(found.Anchor, "^") && !c.ix.Read(pages[0]).HasAnchor(found.Anchor):
+			target += "#" + found.Anchor
+			advice = "the page no longer has that block"
+		case len(pages) > 0 || target == "" || strings.Contains(target, "{{") || strings.Contains(target, "<%"):
+			continue
+		case c.attachments[catalog.NameKey(path.Base(target))] || c.ix.IsAlias(target):
 			continue
 		}
-		twins := append(topics.twins(page, d.Topics[0]), ix.nameIndex().variants(stem(page))...)
-		twins = append(twins, topics.extended(stem(page), func() []string { return ix.citedTitles(page) })...)
-		twins = slices.DeleteFunc(twins, func(twin string) bool {
-			isNamedThere := twin > page && len(stem(twin)) == len(stem(page)) || len(stem(twin)) > len(stem(page))
-			other := descriptionOf(ix.described, twin)
-			return twin == page || isNamedThere || !other.isWritable || !other.isTopic
-		})
-		if len(twins) > 0 {
-			twin := ix.name(slices.Min(twins))
-			findings = append(findings, Finding{Path: page, Problem: "likely a twin of [[" + twin + "]]", Twin: twin})
+		problem := danglingLink + " [[" + prose.Clean(strings.TrimPrefix(target, "/")) + "]]; " + advice
+		findings = append(findings, Finding{Path: file, Line: found.Line, Problem: problem})
+	}
+	return findings
+}
+
+func (c checker) layoutProblems() []Finding {
+	var findings []Finding
+	flat := c.ix.Folders.NewPages()
+	for _, file := range slices.Concat(c.ix.Pages, c.ix.Attachments) {
+		if folder := path.Dir(file); catalog.IsUnder(folder, flat) {
+			problem := "a subfolder of " + flat + "/, where pages lie flat; move its files up"
+			findings = append(findings, Finding{Path: folder, Problem: problem})
 		}
+	}
+	for _, symlink := range c.ix.Symlinks {
+		if err := c.ix.CheckSymlink(symlink); err != nil {
+			findings = append(findings, Finding{Path: symlink, Problem: strings.TrimPrefix(err.Error(), symlink+" ")})
+		}
+	}
+	for folder, err := range c.ix.Unreadable {
+		findings = append(findings, findingOf(folder, err))
+	}
+	return slices.DeleteFunc(findings, func(f Finding) bool { return !c.isAsked(f.Path + "/") })
+}
+
+func (c checker) twinProblems() []Finding {
+	var findings []Finding
+	for file, other := range c.ix.Twins(c.isAsked) {
+		twin := c.ix.Name(other)
+		findings = append(findings, Finding{Path: file, Problem: "likely a twin of [[" + twin + "]]", Twin: twin})
 	}
 	return findings
 }

@@ -1,6 +1,8 @@
 package vault
 
-import "testing"
+import (
+	"testing"
+)
 
 func TestCitingFindsAURLInAnySpelling(t *testing.T) {
 	v := newVault(t, fileSet{

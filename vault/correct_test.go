@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/rss-ingest/rss-ingest/vault/history"
 )
 
 func moveFile(t *testing.T, v Vault, from, to, text string) {
@@ -41,13 +39,13 @@ func TestOneUndoTakesBackARunAndKeepsLaterEdits(t *testing.T) {
 	must(t, err)
 	equal(t, []any{len(changes), changes[0].Command, changes[0].Pages}, []any{2, "ingest", []string{"P", "Q"}})
 	report := undo(t, v, "")
-	equal(t, []any{report.Change, report.Cited}, []any{run.Run.ID, map[string]bool{"item2": false}})
+	equal(t, []any{report.Change, report.Cited}, []any{run.Run.ID, map[string]bool{"item1": true, "item2": false}})
 	equal(t, len(contents(t, v)), 1)
 	wantHolds(t, textOfP(t, v), "url: https://a.example/1", "Mine.", "By hand.", "[Title](https://a.example/1)")
 	wantLacks(t, textOfP(t, v), "First.")
 
 	undo(t, v, "")
-	equal(t, textOfP(t, v), "Mine.\n\n")
+	equal(t, textOfP(t, v), "Mine.\n")
 	_, err = v.Undo(t.Context(), run.Run.ID, false)
 	wantError(t, err, "undone already")
 }
@@ -83,15 +81,15 @@ func TestRetraction(t *testing.T) {
 	equal(t, textOfP(t, v), before)
 
 	ownerReplaces(t, v, "Good.", "Very good.")
-	wantHolds(t, retract(t, v, Retraction{Feeds: []string{"feed"}}).Pages[0].Remark, "was edited since, and stays")
-	wantHolds(t, textOfP(t, v), "url: https://a.example/1", "Very good.", "[Title](https://a.example/1)")
+	wantHolds(t, retract(t, v, Retraction{Feeds: []string{"feed"}}).Pages[0].Remark, "marked as retracted")
+	wantHolds(t, textOfP(t, v), "url: https://a.example/1", "(retracted) Very good.", "[Title](https://a.example/1)")
 }
 
 func TestMergeKeepsEverythingAndMendsLinks(t *testing.T) {
 	const old = "---\ntags: [db]\nsummary: By hand\nsources:\n" + postEntry + "---\n\nAn old note.\n" + postBlock +
 		"- a book\n"
-	v := newVault(t, fileSet{"agent/Postgres.md": old,
-		"agent/Older.md": "See [[postgres#Now|it]], not `[[Postgres]]`.\n"})
+	v := newVault(t, fileSet{"agent/Postgres.md": old})
+	record(t, v, Entry{Page: "Older", Note: "See [[postgres#Now|it]], not `[[Postgres]]`."})
 	from, into := on("Postgres", cited(2, "From.")), on("PostgreSQL", cited(1, "Into, or [[Postgres]]."))
 	from.Now = "From's now."
 	into.Now = "Into's now."
@@ -107,11 +105,12 @@ func TestMergeKeepsEverythingAndMendsLinks(t *testing.T) {
 		must(t, err)
 	}
 	after := contents(t, v)
-	equal(t, []any{len(after), after["agent/Older.md"]}, []any{2, "See [[PostgreSQL#Now|it]], not `[[Postgres]]`.\n"})
-	wantHolds(t, after["agent/pages/rss/PostgreSQL.md"], postEntry, "tags: [db]", "aliases: [Postgres]",
-		"By hand\n\nAn old note.",
-		"Into's now.", "As Postgres had it: From's now.", "From. (", "Into, or [[PostgreSQL]].", postLine, "- a book\n")
-	findings, err := v.Check(true)
+	equal(t, []any{len(after), after["agent/pages/rss/Older.md"]},
+		[]any{2, "See [[PostgreSQL#Now|it]], not `[[Postgres]]`.\n"})
+	wantHolds(t, after["agent/pages/rss/PostgreSQL.md"], postEntry, "aliases: [Postgres]", "tags: [db]",
+		"An old note.\n\nBy hand",
+		"Into's now.", "From. (", "As Postgres had it: From's now.", "Into, or [[PostgreSQL]].", postLine, "- a book\n")
+	findings, err := v.Check(true, nil)
 	must(t, err)
 	equal(t, findings, []Finding{})
 
@@ -155,19 +154,21 @@ func TestUndoingARenameKeepsLaterNotes(t *testing.T) {
 
 // killedMerge leaves the vault as a merge does that is killed after so many of its pages are in place.
 func killedMerge(t *testing.T, v Vault, published int) {
-	p, err := v.newPlan(NewRun("merge"), nil, func(p *plan) error { return p.merge("P", "Q") })
-	must(t, err)
 	root, err := os.OpenRoot(v.Dir)
 	must(t, err)
 	defer func() { _ = root.Close() }()
-	log, err := history.Open(v.StateDir, v.Dir)
-	must(t, err)
-	defer log.Close()
-	write := history.Write{Change: p.change, Steps: p.steps, FirstStep: p.firstStep}
-	write.Files, err = p.stage(root)
-	must(t, err)
-	must(t, log.Append(write))
-	must(t, publish(root, log, write, write.Files[:published]))
+	must(t, v.inspect(NewRun("merge"), func(op *operation) error {
+		must(t, op.run(func(op *operation) error { return op.merge("P", "Q") }))
+		must(t, op.stage(root))
+		for _, file := range op.update.Files[:published] {
+			if file.Remove {
+				must(t, root.Remove(file.Page))
+			} else {
+				must(t, root.Rename(file.Temp, file.Page))
+			}
+		}
+		return op.log.Begin(op.update)
+	}))
 }
 
 func TestTheNextWriterFinishesAKilledMerge(t *testing.T) {
@@ -198,8 +199,10 @@ func TestChangedSinceHasOnlyWhatStillStands(t *testing.T) {
 	retract(t, v, Retraction{Note: ids[1]})
 	changed, err := v.ChangedSince(time.Now().Add(-time.Hour))
 	must(t, err)
+	citations := []Citation{{Label: "A", URL: "https://a.example/1"}}
+	note := Note{ID: ids[0], Date: "2026-01-01", Text: "On the x.", Citations: citations}
 	equal(t, changed, []PageChange{
-		{Page: "P", Path: pathOfP, Created: true, Notes: []Note{{ID: ids[0], Date: "2026-01-01", Text: "On the x."}}},
+		{Page: "P", Path: pathOfP, Created: true, Notes: []Note{note}},
 		{Page: "Q", Path: "agent/Q.md", Now: "Fine."},
 	})
 	changed, err = v.ChangedSince(time.Now().Add(time.Hour))
@@ -212,7 +215,7 @@ func TestUndoLeavesAPageThatTheOwnerHasTakenOver(t *testing.T) {
 	record(t, v, cited(1, "Noted."), on("Q", cited(2, "Other.")))
 	text := textOfP(t, v)
 	moveFile(t, v, pathOfP, "Notes/P.md", text)
-	wantHolds(t, undo(t, v, "").Pages[1].Remark, "the owner's now")
+	equal(t, undo(t, v, "").Unresolved(), []string{"P"})
 	equal(t, contents(t, v), fileSet{"Notes/P.md": text})
 }
 
@@ -246,5 +249,6 @@ func TestMergeKeepsASourceLineThatTheOwnerEdited(t *testing.T) {
 	ownerReplaces(t, v, "[Title]", "[My title]")
 	_, err := v.Merge(t.Context(), "P", "Q", false)
 	must(t, err)
-	wantHolds(t, contents(t, v)["agent/pages/rss/Q.md"], "[Title]", "[My title]")
+	wantHolds(t, contents(t, v)["agent/pages/rss/Q.md"], "[Title]")
+	wantHolds(t, textOfP(t, v), "Moved to [[Q]].", "[My title]")
 }

@@ -6,62 +6,51 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
 	"github.com/rss-ingest/rss-ingest/vault/history"
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
-
-// digestPiece is a whole filed digest. The log keeps only its checksum.
-const digestPiece = "digest"
 
 // WriteDigest files a page under agent/digests/ and returns its path in the vault. It replaces only a
 // digest that is still as it wrote it, and otherwise numbers the name. It is no change that Undo takes back.
 func (v Vault) WriteDigest(ctx context.Context, name, markdown string) (string, error) {
-	safe, err := fileStem(trimExtension(name))
+	safe, err := catalog.FileStem(catalog.TrimExtension(name))
 	if err != nil {
 		return "", err
 	}
-	report, err := v.update(ctx, Run{}, false, func(p *plan) error {
-		folder, err := p.ix.follow(v.digestFolder())
+	var filed string
+	_, err = v.change(ctx, Run{}, false, func(op *operation) error {
+		digests := op.ix.Folders.Digests()
+		folder, err := op.ix.Follow(digests)
 		if err != nil {
 			return err
 		}
-		if !strings.EqualFold(folder, v.digestFolder()) {
-			return fmt.Errorf("%s is behind a symlink; make it a folder", v.digestFolder())
+		if !strings.EqualFold(folder, digests) {
+			return fmt.Errorf("%s is behind a symlink; make it a folder", digests)
 		}
-		page, err := p.placeDigest(folder+"/"+safe, markdown)
-		if err != nil {
-			return err
+		e := op.placeDigest(folder+"/"+safe, markdown)
+		filed = e.path
+		if e.Text() != markdown {
+			e.Page = page.Read(markdown)
+			e.log(page.Part{Key: history.DigestKey, Text: page.Checksum(markdown)}, origin{})
 		}
-		d, err := p.open(page)
-		if err != nil {
-			return err
-		}
-		d.parts = parts{text: markdown}
-		d.logPut(history.Piece{Key: digestPiece, Text: checksum(markdown)}, origin{}, true)
 		return nil
 	})
-	if err != nil {
-		return "", err
-	}
-	return report.Pages[0].Path, nil
-}
-
-func (p *plan) placeDigest(name, markdown string) (string, error) {
-	page := name + ".md"
-	for n := 2; ; n++ {
-		found, err := p.ix.snapshot(page)
-		if err != nil {
-			return "", fmt.Errorf("%s: %w", page, cause(err))
-		}
-		written, err := p.log.StepsOn(page, []string{digestPiece}, nil)
-		isOurs := slices.ContainsFunc(written, func(step history.Step) bool { return step.Text == found.checksum() })
-		if err != nil || found.info == nil || found.text == markdown || isOurs {
-			return page, err
-		}
-		page = fmt.Sprintf("%s (%d).md", name, n)
-	}
+	return filed, err
 }
 
 // WriteIndex keeps a generated overview as agent/digests/Index.md, by the rules of WriteDigest.
 func (v Vault) WriteIndex(ctx context.Context, markdown string) (string, error) {
 	return v.WriteDigest(ctx, "Index", markdown)
+}
+
+func (op *operation) placeDigest(name, markdown string) *editor {
+	e := op.editor(name + ".md")
+	for n := 2; ; n++ {
+		isOurs := func(w *history.Write) bool { return w.Text == e.before.checksum() }
+		if !e.before.exists || e.before.text == markdown || slices.ContainsFunc(e.writesOf(history.DigestKey), isOurs) {
+			return e
+		}
+		e = op.editor(fmt.Sprintf("%s (%d).md", name, n))
+	}
 }

@@ -2,6 +2,7 @@ package vault
 
 import (
 	"flag"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/testcorpus"
 	"github.com/rss-ingest/rss-ingest/vault/history"
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 // onlyInserts reports whether all bytes of before are in after, in order.
@@ -23,24 +25,30 @@ func onlyInserts(before, after string) bool {
 }
 
 // edit returns the text of a page with an entry recorded on it. It touches no file.
-func edit(page string, entry Entry) (string, error) {
-	a, problems := newAddition(entry)
-	if len(problems) > 0 {
-		return "", problems[0]
+func edit(content string, entry Entry) (string, error) {
+	a := newAddition(entry)
+	if len(a.problems) > 0 {
+		return "", a.problems[0]
 	}
-	d := &draft{page: "agent/P.md"}
-	d.plan = &plan{log: emptyLog(), ix: &index{}, state: history.State{}}
-	if err := d.setText(page); err != nil {
+	op, err := Vault{Dir: "no such folder"}.newOperation(emptyLog(), Run{})
+	if err != nil {
 		return "", err
 	}
-	err := d.addAll([]addition{a}, nil)
-	return d.text, err
+	e := op.editor("agent/P.md")
+	if err := e.setText(content); err != nil {
+		return "", err
+	}
+	err = newRecorder(e).addAll([]addition{a})
+	return e.Text(), err
 }
 
 var emptyLog = sync.OnceValue(func() *history.Log {
-	log, _ := history.Open("", "")
+	log := history.New("", "")
+	_ = log.Open()
 	return log
 })
+
+var writtenNull = regexp.MustCompile(`(tags|summary|sources)["']?:\s+(null|Null|NULL|~|""|'')`)
 
 // checkEdit holds an edit to its promises, and returns the error if the page or entry is refused.
 func checkEdit(t rapid.TB, page string, entry Entry) error {
@@ -49,7 +57,7 @@ func checkEdit(t rapid.TB, page string, entry Entry) error {
 		return err
 	}
 	withoutNulls := strings.NewReplacer("null", "", "Null", "", "NULL", "", "~", "", `"`, "", "'", "", " ", "")
-	if !onlyInserts(page, once) && (!hasWrittenNull(page) || !onlyInserts(withoutNulls.Replace(page), once)) {
+	if !onlyInserts(page, once) && (!writtenNull.MatchString(page) || !onlyInserts(withoutNulls.Replace(page), once)) {
 		t.Fatalf("not an insertion:\n%q\n%q", page, once)
 	}
 	twice, err := edit(once, entry)
@@ -57,16 +65,6 @@ func checkEdit(t rapid.TB, page string, entry Entry) error {
 		t.Fatalf("not idempotent: %v\n%q\n%q", err, once, twice)
 	}
 	return nil
-}
-
-func hasWrittenNull(page string) bool {
-	d, _ := parse(page)
-	for _, key := range []string{"tags", "summary", sourcesKey} {
-		if value := valueOf(d.root, key); value != nil && isEmpty(value) && (value.Value != "" || value.Style != 0) {
-			return true
-		}
-	}
-	return false
 }
 
 func generatedPage(t *rapid.T) string {
@@ -81,7 +79,7 @@ func generatedPage(t *rapid.T) string {
 	}).Draw(t, "fields")
 	page := oneOf("Text\n", "---\n"+strings.Join(fields, "")+"---\n") + generatedMarkdown(t)
 	page = strings.TrimSuffix(page, oneOf("", "\n"))
-	return oneOf("", byteOrderMark) + strings.ReplaceAll(page, "\n", oneOf("\n", "\r\n"))
+	return oneOf("", "\uFEFF") + strings.ReplaceAll(page, "\n", oneOf("\n", "\r\n"))
 }
 
 func generatedMarkdown(t *rapid.T) string {
@@ -154,15 +152,23 @@ func FuzzEdit(f *testing.F) {
 	f.Fuzz(func(t *testing.T, page, note, title, url string) {
 		entry := Entry{Note: note, Summary: title, Tags: []string{title},
 			Sources: []Source{{URL: url, Title: title, Date: "2027-01-01"}}}
-		if _, problems := newAddition(Entry{Sources: entry.Sources}); len(problems) == 0 {
+		if len(newAddition(Entry{Sources: entry.Sources}).problems) == 0 {
 			must(t, checkEdit(t, "", Entry{Summary: title,
 				Sources: entry.Sources})) // no feed text is grounds for refusal
 		}
 		_ = checkEdit(t, page, entry) // refusing is allowed; damage is not
 
 		// Reading takes any page.
-		new(index).danglingLinks("P.md", page, func(string) bool { return false })
-		new(index).pageProblems("agent/P.md", page)
-		describe("P news.md", page)
+		readAll(page)
 	})
+}
+
+func readAll(content string) {
+	p := page.Read(content)
+	p.Links()
+	p.Notes()
+	p.Now()
+	p.Meta()
+	p.Cited()
+	p.BodyParts()
 }

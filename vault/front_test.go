@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 func TestSourceJoinsTheListInItsOwnStyle(t *testing.T) {
@@ -46,7 +48,7 @@ func TestSourceJoinsTheListInItsOwnStyle(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			before, after := "---\n"+c.before+"---\nText\n", "---\n"+c.after+"---\nText\n"+postBlock
 			equal(t, wantEdit(t, before, Entry{Sources: post}, after).Added, 1)
-			wantEdit(t, byteOrderMark+withCRLF(before), Entry{Sources: post}, byteOrderMark+withCRLF(after))
+			wantEdit(t, "\uFEFF"+withCRLF(before), Entry{Sources: post}, "\uFEFF"+withCRLF(after))
 		})
 	}
 }
@@ -60,7 +62,7 @@ func TestClosingFenceAtTheVeryEnd(t *testing.T) {
 func TestPageWithoutFrontmatterGetsOnlyTheNewSource(t *testing.T) {
 	const body = "See [old](https://old.example/).\n"
 	wantEdit(t, body, Entry{Sources: post}, postFront+"\n"+body+postBlock)
-	wantEdit(t, byteOrderMark+body, Entry{Sources: post}, byteOrderMark+postFront+"\n"+body+postBlock)
+	wantEdit(t, "\uFEFF"+body, Entry{Sources: post}, "\uFEFF"+postFront+"\n"+body+postBlock)
 }
 
 func TestDoubtfulPagesAreRefusedWithLineAndCause(t *testing.T) {
@@ -74,7 +76,7 @@ func TestDoubtfulPagesAreRefusedWithLineAndCause(t *testing.T) {
 		"---\nsources: a book\n---\n":                "line 2: sources is not a list",
 		"---\nJust text\n---\n":                      `line 2: the frontmatter is not "key: value" lines`,
 		"---\na: 1\n--- b\n---\n":                    "line 3: the frontmatter holds a second YAML document",
-		"---\nsources: &s [a]\nsame: *s\n---\n":      "line 2: cannot add to sources",
+		"---\nsources: &s [a]\nsame: *s\n---\n":      "line 2: cannot edit sources",
 		"\n---\na: 1\n---\n":                         "line 1: white space comes before the frontmatter",
 		"a\n" + strings.Repeat("> ", 201):            "line 2: over 200 levels of nesting",
 		strings.Repeat("[a](", 2001):                 "line 1: over 200 levels of nesting or 2000 links",
@@ -96,9 +98,9 @@ func TestSummaryReadsBackAsTheSameText(t *testing.T) {
 		`"hi" \`, "ends:", "- a", "👩‍💻"} {
 		v := newVault(t, nil)
 		path := record(t, v, Entry{Page: "P", Summary: text})[0].Path
-		content, _ := split(contents(t, v)[path])
+		content := page.Read(contents(t, v)[path])
 		var got map[string]any
-		must(t, yaml.Unmarshal([]byte(content.front()), &got))
+		must(t, yaml.Unmarshal([]byte(content.Front()), &got))
 		equal(t, got, map[string]any{"summary": text})
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
 )
 
 const (
@@ -16,9 +18,12 @@ const (
 	lockWait = 30 * time.Second
 )
 
-// lock keeps other writers out of the vault. It locks the folder itself, and
-// leaves a file behind only where that is impossible: Windows and some NFS mounts.
+// lock keeps other writers out of the vault, which it creates if need be. It locks the folder
+// itself, and leaves a file behind only where that is impossible: Windows and some NFS mounts.
 func lock(ctx context.Context, dir string) (unlock func(), err error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, fmt.Errorf("cannot create the vault %s: %w; name another folder with --vault", dir, catalog.Cause(err))
+	}
 	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
 	locks := []*flock.Flock{
@@ -37,5 +42,5 @@ func lock(ctx context.Context, dir string) (unlock func(), err error) {
 	if ctx.Err() != nil {
 		return nil, fmt.Errorf("gave up waiting for the lock on the vault %s: %w; try again", dir, ctx.Err())
 	}
-	return nil, fmt.Errorf("cannot lock the vault %s: %w; check that the folder is writable", dir, cause(err))
+	return nil, fmt.Errorf("cannot lock the vault %s: %w; check that the folder is writable", dir, catalog.Cause(err))
 }

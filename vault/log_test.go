@@ -2,15 +2,12 @@ package vault
 
 import (
 	"database/sql"
-	"flag"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 )
-
-var writeLog1 = flag.Bool("write-log1", false, "rewrite testdata/log1; never after its release")
 
 const log1Dir = "testdata/log1"
 
@@ -28,33 +25,6 @@ func workspaceIn(dir string) Vault {
 	return Vault{Dir: filepath.Join(dir, "vault"), StateDir: filepath.Join(dir, "state")}
 }
 
-// writeLog1Fixture makes a change of every kind.
-func writeLog1Fixture(t *testing.T) {
-	dir := t.TempDir()
-	v := workspaceIn(dir)
-	for page, text := range log1Start() {
-		put(t, v, page, text)
-	}
-	first := Entry{Page: "Alpha", Note: "One.", Now: "First.", Summary: "Sum", Tags: []string{"a"}}
-	first.Sources = fromItem("a")
-	id := record(t, v, first)[0].Notes[0]
-	record(t, v, Entry{Page: "Alpha", Note: "Better.", Replaces: id, Now: "Second.", Sources: fromItem("b")})
-	record(t, v, Entry{Page: "Beta", Note: "Two.", Sources: fromItem("c")}, Entry{Page: "Gamma", Note: "Prose."})
-	record(t, v, Entry{Page: "Own", Note: "Three.", Sources: fromItem("d")})
-	retractAll(t, v, Retraction{Item: "d"})
-	undo(t, v, record(t, v, Entry{Page: "Alpha", Now: "Undone."})[0].Change)
-	_, err := v.Merge(t.Context(), "Beta", "Alpha", false)
-	must(t, err)
-	_, err = v.Rename(t.Context(), "Gamma", "Delta", false)
-	must(t, err)
-
-	changeLog(t, v, `UPDATE changes SET vault = '/workspace/vault'; UPDATE vault SET absolute = '/workspace/vault';
-		PRAGMA page_size = 512; VACUUM`)
-	_ = os.Remove(filepath.Join(v.StateDir, "vault.db-journal"))
-	must(t, os.RemoveAll(log1Dir))
-	copyFolder(t, dir, log1Dir)
-}
-
 func changeLog(t *testing.T, v Vault, statements string) {
 	t.Helper()
 	db, err := sql.Open("sqlite", filepath.Join(v.StateDir, "vault.db"))
@@ -65,9 +35,6 @@ func changeLog(t *testing.T, v Vault, statements string) {
 }
 
 func TestALogOfVersion1StillTakesEverythingBack(t *testing.T) {
-	if *writeLog1 {
-		writeLog1Fixture(t)
-	}
 	dir := t.TempDir()
 	copyFolder(t, log1Dir, dir)
 	v := workspaceIn(dir)
@@ -85,7 +52,7 @@ func TestALogOfVersion1StillTakesEverythingBack(t *testing.T) {
 func TestANewerLogIsRefusedUntouched(t *testing.T) {
 	v := newVault(t, nil)
 	record(t, v, Entry{Page: "P", Note: "One."})
-	changeLog(t, v, "PRAGMA user_version = 2")
+	changeLog(t, v, "PRAGMA user_version = 3")
 	state := Vault{Dir: v.StateDir}
 	before := contents(t, state)["vault.db"]
 	wantRefusal(t, v, []Entry{{Page: "P", Note: "Two."}}, "newer rss-ingest")
@@ -113,8 +80,8 @@ func TestWithoutItsLogAVaultGoesOnAndKeepsAllThatItHas(t *testing.T) {
 			equal(t, record(t, v, Entry{Page: "P", Note: "Two.", Sources: fromItem("b")})[0].Action, Updated)
 			undo(t, v, "")
 			equal(t, contents(t, v), before)
-			_, err = v.Retract(t.Context(), Retraction{Note: id}, false)
-			wantError(t, err, "agent/pages/rss/P.md", "by hand")
+			retract(t, v, Retraction{Note: id})
+			wantHolds(t, textOfP(t, v), "(retracted) One.")
 			aside, _ := filepath.Glob(path + ".corrupt-*Z")
 			equal(t, len(aside), len(warnings))
 			equal(t, len(aside) == 0, name == "emptied")
@@ -153,15 +120,28 @@ func TestTheLogFollowsAVaultThatIsMovedOrCopied(t *testing.T) {
 
 func TestTryingThingsOnACopyOfTheVaultLeavesTheOriginalAlone(t *testing.T) {
 	original := newVault(t, nil)
-	record(t, original, Entry{Page: "P", Note: "One.", Now: "First.", Sources: fromItem("a")})
+	first := record(t, original, Entry{Page: "P", Note: "One.", Now: "First.", Sources: fromItem("a")})[0].Change
 	trial := original
 	trial.Dir = t.TempDir()
 	copyFolder(t, original.Dir, trial.Dir)
 
+	before := contents(t, original)
+
+	record(t, trial, Entry{Page: "P", Now: "Tried."})
+	second := record(t, original, Entry{Page: "P", Note: "Two.", Now: "Second.", Sources: fromItem("b")})[0]
+	elsewhere := record(t, trial, Entry{Page: "Q", Note: "Only here."})[0].Change
+	_, err := original.Undo(t.Context(), elsewhere, false)
+	wantError(t, err, "was made in the vault", trial.Dir)
+	retract(t, original, Retraction{Note: second.Notes[0]})
+	equal(t, contents(t, original), before)
+
 	for _, v := range []Vault{trial, original} {
-		equal(t, record(t, v, Entry{Page: "P", Now: "In " + v.Dir})[0].Remark, "")
 		undo(t, v, "")
 		undo(t, v, "")
+		equal(t, contents(t, v), before)
+	}
+	for _, v := range []Vault{trial, original} {
+		undo(t, v, first)
 		equal(t, contents(t, v), fileSet{})
 	}
 }

@@ -1,132 +1,253 @@
 package vault
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
 	"github.com/rss-ingest/rss-ingest/vault/history"
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
-// Merge moves the notes, sources, tags and aliases of one page to another, which gets
-// its name as an alias. Links are mended as by Rename. Repeating it changes nothing.
+// Merge moves the notes, sources, tags and aliases of one page to another, which gets its name as an alias.
+// What cannot move whole stays, in a stub. Links are mended as by Rename. Repeating it changes nothing.
 func (v Vault) Merge(ctx context.Context, from, into string, dryRun bool) (Report, error) {
-	report, err := v.update(ctx, NewRun("merge"), dryRun, func(p *plan) error { return p.merge(from, into) })
-	return withoutUntouched(report), err
+	return v.change(ctx, NewRun("merge"), dryRun, func(op *operation) error { return op.merge(from, into) })
 }
 
-func (p *plan) merge(fromName, intoName string) error {
-	into, err := p.openNamed(intoName)
+func (op *operation) merge(fromName, intoName string) error {
+	into, err := op.openNamed(intoName)
 	if err != nil {
 		return err
 	}
-	from, err := p.openNamed(fromName)
-	if err != nil || from == into {
+	from, err := op.openNamed(fromName)
+	if err != nil {
 		return err
 	}
-	if err := p.loadAll(); err != nil {
-		return err
+	if from == into {
+		return nil
 	}
-	if _, err := from.list(sourcesKey); err != nil {
+	move := op.newMove(from, into)
+	move.IsMerge = true
+	move.Old = from.Text()
+	if err := from.setText(page.WithOwnFootnotes(from.Text(), into.Text())); err != nil {
 		return from.explain(err)
 	}
-	merge := history.Step{Action: history.Merge, To: into.page, Old: from.text, Pieces: from.ours().InOrder()}
 
-	m := merger{from: from, into: into, moved: map[string]bool{}}
-	for _, piece := range from.contents() {
-		if err := m.carry(piece); err != nil {
-			return into.explain(err)
+	m := merger{from: from, into: into, move: move}
+	for _, w := range from.allWrites() {
+		if !isPart(w.Key) {
+			continue
+		}
+		// Asking finds our prose, so that it moves as parts of its own.
+		from.Holds(w.Part)
+		isShared := w.Key.Kind().IsList() || w.Key.Kind() == page.Prose
+		if isShared && into.Holds(w.Part) && into.shown(w.Key) == nil {
+			into.pin(w.Part) // the other page has it from a person, and it must not become ours
 		}
 	}
-	for _, piece := range from.ours().InOrder() {
-		if !m.moved[piece.Key] && !history.IsFrame(piece.Key) {
-			from.log(history.Step{Action: history.Forget, Key: piece.Key})
-		}
+	stub := page.Stub{Body: m.carryBody(), Front: m.carryFront()}
+	op.moveWrites(move, from, into)
+	into.addAlias(catalog.Stem(from.path))
+	if err := into.flush(); err != nil {
+		return err
 	}
-	from.log(merge)
-	mergeStep := len(p.steps) - 1
-	for _, step := range m.arrivals {
-		into.log(step)
-	}
-	into.relyOnTrueNames(origin{})
-	into.addAlias(stem(from.page))
-
-	from.last = true
-	_, leftover := cutFields(from.front(), aliasesKey, tagsKey, summaryKey, sourcesKey)
-	stub := p.leaveStub(from, into, withLF(leftover), history.Step{})
-	p.steps[mergeStep].Text = stub
-	return nil
-}
-
-// merger carries pieces from one page into another.
-type merger struct {
-	from, into *draft
-	moved      map[string]bool // the keys of the pieces that are ours on both pages
-	arrivals   []history.Step  // what to log of the pieces that moved, once the merge itself is logged
-}
-
-// carry is given a piece of the page as it stands, which may or may not be one that we wrote.
-func (m *merger) carry(piece history.Piece) error {
-	known, isKnown := m.from.ours()[piece.Key]
-	isKnown = isKnown && known.Text == piece.Text
-	piece.Carried = !isKnown || known.Carried
-
-	if m.into.isTaken(piece) {
-		_, isOursThere := m.into.ours()[piece.Key]
-		other, isNeeded := m.otherForm(piece)
-		if !isNeeded || m.into.has(other) || m.into.has(piece) {
-			m.moved[piece.Key] = isKnown && isOursThere && m.into.has(piece)
-			return nil
-		}
-		if piece.Carried {
-			return m.into.put(other, origin{}) // a person's text does not go when an item is retracted
-		}
-		return m.into.put(other, origin{cites: known.Cites})
-	}
-	if !isKnown {
-		return m.into.put(piece, origin{})
-	}
-
-	m.into.forgetDeleted(piece)
-	spacing, err := m.into.insert(piece, nil)
-	m.moved[piece.Key] = true
-	m.arrivals = append(m.arrivals, history.Step{
-		Action: history.Amend, Key: piece.Key, Old: piece.Text, Text: piece.Text, Spacing: spacing, Fresh: true,
-	})
+	move.Stub, err = op.leaveStub(from, into, stub, nil)
 	return err
 }
 
-// otherForm returns how to keep a piece whose place on the other page is taken, unless nothing is lost with it.
-func (m *merger) otherForm(piece history.Piece) (other history.Piece, isNeeded bool) {
-	text := piece.Text
-	switch kind := kindOf(piece.Key); {
-	case kind == nowPiece && !piece.Carried:
-		// As an entry it has a date, and so stays true.
-		id := checksum(m.from.page, text)[:NoteIDLength]
-		day := m.from.plan.change.Time.Format(time.DateOnly)
-		entry := "- " + day + dateSeparator + "As " + prose.Escape(stem(m.from.page)) +
-			" had it: " + closeSpans(prose.Clean(text)) + " ^" + id + "\n"
-		return history.Piece{Key: keyOf(entryPiece, id), Text: entry}, true
-	case kind == summaryKey && piece.Carried:
-		text = prose.Escape(text) + "\n"
-	case kind == entryPiece, piece.Carried && (kind == listedPiece || kind == sourcesKey):
-		return history.Piece{Key: keyOf(kind, checksum(text)), Text: text, Carried: true}, true
-	case kind != nowPiece:
-		return history.Piece{}, false
-	}
-	return history.Piece{Key: proseKey(text), Text: text, Carried: true}, true
+// merger carries parts from one page into another.
+type merger struct {
+	from, into *editor
+	move       *history.Move
 }
 
-// reopenMerged puts a merged page back in its place. The log then takes its pieces out of the other page.
-func (p *plan) reopenMerged(merge history.Step) error {
-	d, added, err := p.vacate(merge)
-	if err != nil {
+// carryFront returns the lines of the frontmatter that stay.
+func (m merger) carryFront() string {
+	moved := map[page.Part]bool{}
+	for _, part := range m.from.FrontParts() {
+		moved[part] = m.carry(part)
+	}
+	return m.from.FrontWithout(moved)
+}
+
+// carryBody returns the text that stays.
+func (m merger) carryBody() string {
+	clashing := m.from.ClashingLabels(m.into.Page)
+	var entries, others []page.Part
+	for _, part := range m.from.BodyParts() {
+		if part.Key.Kind() == page.Entry {
+			entries = append(entries, part)
+		} else {
+			others = append(others, part)
+		}
+	}
+	slices.Reverse(entries) // each goes above those of its day that came before
+
+	var left []page.Part
+	for _, part := range append(others, entries...) {
+		hasLabel := func(label string) bool { return strings.Contains(strings.ToLower(part.Text), label) }
+		if slices.ContainsFunc(clashing, hasLabel) || !m.carry(part) {
+			left = append(left, part)
+		}
+	}
+	return page.BodyOf(left)
+}
+
+// carry reports whether the other page now has all that a part says.
+func (m merger) carry(part page.Part) bool {
+	if m.into.Holds(part) {
+		return true
+	}
+	if m.into.Get(part.Key) == "" {
+		isSet := m.into.Set(part) == nil
+		if isSet {
+			m.move.Carried = append(m.move.Carried, part)
+		}
+		return isSet
+	}
+
+	ours := m.from.shown(part.Key)
+	switch kind := part.Key.Kind(); {
+	case kind == page.Now && ours != nil:
+		m.keepAsEntry(ours, part.Text)
+		return true
+	case kind == page.Now:
+		return m.carry(page.ProsePart(part.Text))
+	case kind == page.Summary && ours == nil:
+		return m.carry(page.ProsePart(prose.Escape(part.Text) + "\n"))
+	case kind == page.Entry:
+		return false
+	}
+	// Another spelling of a tag says the same, and our own wording of a source or a summary is no loss.
+	return ours != nil || !part.Key.Kind().IsSource()
+}
+
+// keepAsEntry gives a Now of ours a place in the Timeline, where it has a date and so stays true.
+func (m merger) keepAsEntry(now *history.Write, content string) {
+	op := m.into.op
+	said, date := page.SplitNow(content)
+	date = cmp.Or(date, op.update.Change.Time.Format(time.DateOnly))
+	note := "As " + prose.Escape(catalog.Stem(m.from.path)) + " had it: " + prose.Clean(said) + "\n"
+	entry := page.NewEntry(formerNowKey(now).Name(), date, note, nil, nil)
+	_, _ = m.into.put(entry, origin{now.Note, op.log.CitesOf(now)}) // only a list refuses
+}
+
+// formerNowKey returns the key of the entry that a merge makes of a Now.
+func formerNowKey(now *history.Write) page.Key {
+	return page.Entry.Key(page.Checksum(strconv.FormatInt(now.Number, 10), now.Text)[:NoteIDLength])
+}
+
+// unmerge takes back what came from a merged page, as it is by now. Merged is the other page before the undo.
+func (op *operation) unmerge(move *history.Move, from, into *settlement, merged *page.Page) error {
+	if !from.isPatched {
+		if err := from.reoccupy(move, move.Old); err != nil {
+			return err
+		}
+	}
+	returning := op.returningWrites(move, into.editor)
+	into.handOver(returning, from.editor)
+	if !into.current().exists && !into.isPatched {
+		return nil
+	}
+	from.sweep(merged)
+	if into.isPatched {
+		return nil
+	}
+
+	for _, part := range move.Carried {
+		from.takeBack(part, into, true)
+	}
+	for _, w := range returning {
+		if isPart(w.Key) {
+			from.takeBack(w.Part, into, false)
+		}
+	}
+	if err := into.flush(); err != nil {
 		return err
 	}
-	p.ix.register(d.page, "")
-	for _, piece := range merge.Pieces {
-		d.ours()[piece.Key] = piece
+	// A source may have been kept only for the entries that have just left.
+	relied := into.Relied()
+	for _, w := range into.allWrites() {
+		if w.Key.Kind().IsSource() && from.Get(w.Key) != "" {
+			into.look(w.Key)
+		}
 	}
-	p.addStep(history.Step{Action: history.Rename, Page: merge.Aside(), To: d.page})
-	return d.setText(withAdded(merge.Old, added))
+	for _, part := range append(partsOf(returning), move.Carried...) {
+		if part.Key.Kind().IsSource() && !relied[part.Key.Name()] {
+			into.release(part)
+		}
+	}
+	return nil
+}
+
+func partsOf(writes []*history.Write) []page.Part {
+	var parts []page.Part
+	for _, w := range writes {
+		parts = append(parts, w.Part)
+	}
+	return parts
+}
+
+// returningWrites returns those that moved with a merged page, and the later versions of its notes with their sources.
+func (op *operation) returningWrites(move *history.Move, into *editor) []*history.Write {
+	hasMoved := map[int64]bool{}
+	for _, number := range move.Writes {
+		hasMoved[number] = true
+	}
+	isMovedNote := map[string]bool{}
+	var returning []*history.Write
+	for _, w := range into.allWrites() {
+		kind := w.Key.Kind()
+		isLaterVersion := (kind == page.Entry && isMovedNote[w.Key.Name()]) || (kind.IsSource() && isMovedNote[w.Note])
+		if hasMoved[w.Number] || isLaterVersion {
+			returning = append(returning, w)
+		}
+		if hasMoved[w.Number] && kind == page.Entry {
+			isMovedNote[w.Key.Name()] = true
+		}
+	}
+	return returning
+}
+
+// takeBack moves one part from the page that took a merge. Its sources are released later.
+func (s *settlement) takeBack(part page.Part, into *settlement, wasCarried bool) {
+	key := part.Key
+	if key.Kind() == page.Entry {
+		current := page.Part{Key: key, Text: into.Get(key)}
+		into.Remove(key)
+		switch {
+		case current.Text == "" && wasCarried:
+			s.Remove(key)
+		case current.Text != "" && (!wasCarried || !page.Same(part.Text, current.Text)):
+			_ = s.Set(current) // only a list refuses
+			s.changedNotes[key.Name()] = true
+		}
+		return
+	}
+	if !into.Holds(part) {
+		return
+	}
+	// It may have come back by an undo while the pages were one.
+	if !wasCarried && slices.ContainsFunc(s.writesOf(key), (*history.Write).Stands) && !s.Holds(part) && s.Get(key) == "" {
+		_ = s.Set(part) // a list that refuses was left in the stub
+	}
+	if !key.Kind().IsSource() {
+		into.release(part)
+	}
+}
+
+// release takes a part out of a page, unless a write that stays there relies on it.
+func (e *editor) release(part page.Part) {
+	if !e.Holds(part) {
+		return
+	}
+	if shown := e.shown(part.Key); shown == nil || !shown.Stands() {
+		e.Remove(part.Key)
+	}
 }

@@ -43,7 +43,7 @@ func TestALongerNameIsATwinIfItsSourcesDoNotUseIt(t *testing.T) {
 		source := Source{URL: "https://a.example/daw", Title: c[1], Date: "2026-01-01"}
 		equal(t, record(t, v, Entry{Page: c[0], Sources: []Source{source}})[0].Twin, c[2])
 	}
-	findings, err := v.Check(false)
+	findings, err := v.Check(false, nil)
 	must(t, err)
 	equal(t, []any{len(findings), findings[0].Twin}, []any{1, "Ardour"})
 }
@@ -53,34 +53,13 @@ func TestCheckKeepsToOurPagesAndNamesTwins(t *testing.T) {
 		"Mine.md": "[[Later]]", "Stamped.md": postFront, "agent/Postgres.md": "", "agent/PostgreSQL.md": "",
 		"agent/Open AI.md": "", "agent/OpenAI.md": "",
 	})
-	findings, err := v.Check(false)
+	findings, err := v.Check(false, nil)
 	must(t, err)
 	var got []string
 	for _, f := range findings {
 		got = append(got, f.Path+" "+f.Twin)
 	}
 	equal(t, got, []string{"agent/Open AI.md OpenAI", "agent/PostgreSQL.md Postgres", "Stamped.md "})
-}
-
-func TestTheOwnersPageHasItsCompanionNamed(t *testing.T) {
-	v := newVault(t, fileSet{
-		"PostgreSQL.md": "", "agent/Postgres news.md": "", "Kyoto.md": "", "agent/Old capital news.md": "On [[Kyoto]].",
-	})
-	wantRefusal(t, v, []Entry{{Page: "PostgreSQL", Note: "A."}}, `its companion "Postgres news"`)
-	catalog, err := v.Catalog()
-	must(t, err)
-	page, _ := catalog.Find("kyoto")
-	equal(t, []any{page.Writable, page.Companion}, []any{false, "Old capital news"})
-}
-
-func TestTagsAreSpeltForObsidian(t *testing.T) {
-	for given, want := range map[string]string{
-		"#go": "go", "machine learning": "machine-learning", "C++": "C-plus-plus", "C#": "C-sharp", ".NET": "dot-NET",
-		"2027": "_2027", "node.js": "node-js", "db/sql/": "db/sql", "R&D": "R-and-D", "数据库": "数据库", "👩‍💻": "👩‍💻",
-		"?": "",
-	} {
-		equal(t, validTag(given), want)
-	}
 }
 
 func TestLinksAreSpeltForObsidian(t *testing.T) {
@@ -130,7 +109,7 @@ func TestTheCacheIsNeverStale(t *testing.T) {
 	}
 	time.Sleep(60 * time.Millisecond) // a page that has only just changed is not cached
 	equal(t, firstSummary(), "Old text")
-	cache := filepath.Join(v.StateDir, cacheFile)
+	cache := filepath.Join(v.StateDir, "vault.cache")
 	saved, err := os.ReadFile(cache)
 	must(t, err)
 
@@ -145,4 +124,9 @@ func TestTheCacheIsNeverStale(t *testing.T) {
 
 	must(t, os.WriteFile(cache, saved[:len(saved)/2], 0o600))
 	equal(t, firstSummary(), "New text")
+}
+
+func TestTheOwnersPageHasItsCompanionNamed(t *testing.T) {
+	v := newVault(t, fileSet{"PostgreSQL.md": "", "agent/PostgreSQL news.md": ""})
+	wantRefusal(t, v, []Entry{{Page: "PostgreSQL", Note: "A."}}, `its companion "PostgreSQL news"`)
 }

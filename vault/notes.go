@@ -1,29 +1,27 @@
 package vault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
-	"slices"
-	"strings"
 
-	"github.com/yuin/goldmark/ast"
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
+	"github.com/rss-ingest/rss-ingest/vault/history"
+	"github.com/rss-ingest/rss-ingest/vault/page"
+)
 
-	"github.com/rss-ingest/rss-ingest/internal/content/link"
+// Note is what a Timeline entry says, and Citation one of its sources.
+type (
+	Note     = page.Note
+	Citation = page.Citation
 )
 
 // The values of Note.Status.
 const (
-	Retracted = "retracted"
-	Corrected = "corrected"
-	Overtaken = "overtaken"
+	Retracted = page.Retracted
+	Corrected = page.Corrected
+	Overtaken = page.Overtaken
 )
-
-// Citation is a source as a note shows it.
-type Citation struct {
-	Label string `json:"label"`
-	URL   string `json:"url,omitempty"`
-}
 
 // PageNotes is what a page says of its topic.
 type PageNotes struct {
@@ -46,77 +44,61 @@ type FoundNote struct {
 var ErrNoSuchNote = errors.New("no page has a note with that id")
 
 // Notes reads the Now and the notes of a page of the catalog. It opens only that page.
-func (c *Catalog) Notes(page PageInfo) (PageNotes, error) {
-	text, err := readPage(c.ix.abs(page.Path))
+func (c *Catalog) Notes(info PageInfo) (PageNotes, error) {
+	content, err := c.ix.ReadFile(info.Path)
 	if err != nil {
-		return PageNotes{}, fmt.Errorf("%s: %w", page.Path, cause(err))
+		return PageNotes{}, fmt.Errorf("%s: %w", info.Path, catalog.Cause(err))
 	}
-	d := readLeniently(text)
-	notes := PageNotes{Page: page.Name, Path: page.Path, Notes: d.notes()}
-	notes.Now, notes.NowDate = d.now()
+	p := page.Read(content)
+	notes := PageNotes{Page: info.Name, Path: info.Path, Notes: p.Notes()}
+	notes.Now, notes.NowDate = p.Now()
 	return notes, nil
 }
 
 // FindNote returns the note with an id, on whatever page it is now.
 func (v Vault) FindNote(id string) (FoundNote, error) {
-	id = BareID(id)
-	ix, err := v.list()
-	if err != nil {
-		return FoundNote{}, err
-	}
-	found := eachPage(ix, func(page string, content parts) []FoundNote {
-		if !strings.Contains(content.text, " ^"+id) {
-			return nil
+	var found FoundNote
+	key := page.Entry.Key(BareID(id))
+	err := v.inspect(Run{}, func(op *operation) error {
+		var likely *editor
+		if writes := op.log.WithKey(key); len(writes) > 0 {
+			likely = op.editor(writes[len(writes)-1].Page)
 		}
-		for _, note := range readLeniently(content.text).notes() {
-			if note.ID == id {
-				return []FoundNote{{Note: note, Page: ix.name(page), Path: page}}
+		e := op.pageOfNote(key.Name(), likely)
+		if e == nil {
+			return ErrNoSuchNote
+		}
+		found = FoundNote{Note: page.ReadNote(e.Get(key)), Page: op.ix.Name(e.path), Path: e.path}
+		if version := e.versionOf(key); version != nil {
+			for _, cite := range op.log.CitesOf(version) {
+				found.Items = append(found.Items, cite.Item)
 			}
 		}
 		return nil
 	})
-	if len(found) == 0 {
-		return FoundNote{}, ErrNoSuchNote
+	return found, err
+}
+
+// versionOf returns the write that the page shows or, if a person has edited that, most likely showed. It may be nil.
+func (e *editor) versionOf(key page.Key) *history.Write {
+	var standing, newest *history.Write
+	for _, w := range e.writesOf(key) {
+		newest = w
+		if w.Stands() {
+			standing = w
+		}
 	}
-	found[0].Items, err = v.ItemsOf(id)
-	return found[0], err
+	return cmp.Or(e.shown(key), standing, newest)
+}
+
+// ItemsOf returns the ids of the items that a note cites. One that no page has cites none.
+func (v Vault) ItemsOf(note string) ([]string, error) {
+	found, err := v.FindNote(note)
+	if errors.Is(err, ErrNoSuchNote) {
+		return nil, nil
+	}
+	return found.Items, err
 }
 
 // PlainText returns a note or a Now as one line of what a reader sees of it.
-func PlainText(markdown string) string { return plainText(markdown) }
-
-func readLeniently(text string) *document {
-	d := &document{}
-	if checkComplexity(text) == nil {
-		d.parts, _ = split(text)
-	}
-	return d
-}
-
-var nowDate = regexp.MustCompile(`\s*\(as of (\d{4}-\d\d-\d\d)\)$`)
-
-func (d *document) now() (text, date string) {
-	lines, _ := d.nowContent()
-	text = trimEnd(withLF(d.linesOf(lines)))
-	if match := nowDate.FindStringSubmatch(text); match != nil {
-		return strings.TrimSuffix(text, match[0]), match[1]
-	}
-	return text, ""
-}
-
-func (d *document) notes() []Note {
-	var notes []Note
-	for _, entry := range d.entries() {
-		note := readNote(d.linesOf(entry))
-		line := lineFrom(d.linesOf(entry), 0)
-		walkInline(line[max(0, strings.LastIndex(line, " ([")):], func(node ast.Node, source []byte) {
-			if cited, isLink := node.(*ast.Link); isLink && link.IsHTTP(string(cited.Destination)) {
-				label := plainText(string(cited.Text(source))) //nolint:staticcheck // a label is only text
-				note.Citations = append(note.Citations, Citation{Label: label, URL: string(cited.Destination)})
-			}
-		})
-		notes = append(notes, note)
-	}
-	slices.SortStableFunc(notes, func(a, b Note) int { return strings.Compare(b.Date, a.Date) })
-	return notes
-}
+func PlainText(markdown string) string { return page.PlainText(markdown) }

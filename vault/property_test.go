@@ -1,68 +1,84 @@
 package vault
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
-	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 var (
-	storyCount = flag.Int("stories", 12, "how many random histories of a vault each property test tries")
-	firstSeed  = flag.Int("first-seed", 0, "the seed of the first of those histories")
+	historyCount = flag.Int("histories", 20, "how many random histories of a vault each property test tries")
+	firstSeed    = flag.Int("first-seed", 0, "the seed of the first of those histories")
 )
 
-// story is a random history of a vault, in which we and its owner take turns.
-type story struct {
+// trial is a random history of a vault, in which we and its owner take turns.
+// Each text in it has a token of its own, such as n12x, by which it can be followed.
+type trial struct {
 	*testing.T
 	random *rand.Rand
 	vault  Vault
 	start  fileSet
+	pages  fileSet // as they are now
 	serial int
+	told   []string
 
-	notes      []string // ids that were given out
-	ownerLines []string // each is unique, and must be on some page for ever
-	ownerFiles fileSet  // pages that we may not write
-	told       []string
+	noteIDs  []string
+	standing []string            // the changes that are not undone, the oldest first
+	tokens   map[string][]string // by the change, item, feed or note that they rest on
+	undone   map[string]bool     // tokens
+	quoted   map[string]bool     // tokens that the owner has put in text of their own
+	restored map[string]bool     // tokens that git has brought back
+	versions map[string][]string // of each page, as git has them
+	hasOwner bool
 }
 
-func newStory(t *testing.T, seed int) *story {
-	s := &story{T: t, random: rand.New(rand.NewPCG(uint64(seed), 13))}
-	s.ownerFiles = fileSet{"Mine.md": "See [[Alpha]].\n"}
-	s.start = fileSet{
-		"Mine.md":        s.ownerFiles["Mine.md"],
-		"agent/Alpha.md": "---\ntags: [own]\nrating: 5 # why\n---\n\nOwner's opening.\n\n## Later\n\nOwner's end.\n",
-		"agent/Beta.md":  "Owner's beta.\r\n",
-		"agent/Old.md":   postFront + "\nAn old note.\n" + postBlock,
+// Tokens start with n in a note, w in a Now or summary, and o in the owner's text.
+var token = regexp.MustCompile(`\b[nwo]\d+x\b`)
+
+func newTrial(t *testing.T, seed int) *trial {
+	s := &trial{
+		T: t, random: rand.New(rand.NewPCG(uint64(seed), 13)), serial: 10,
+		tokens: map[string][]string{}, undone: map[string]bool{}, quoted: map[string]bool{},
+		restored: map[string]bool{}, versions: map[string][]string{},
 	}
-	s.ownerLines = []string{"Owner's opening.", "Owner's end.", "Owner's beta.", "rating: 5 # why", "An old note."}
+	s.start = fileSet{
+		"Mine.md":        "See [[Alpha]].\n",
+		"agent/Alpha.md": "---\ntags: [own]\nrating: 5 # o1x\n---\n\nOpening o2x.\n\n## Later\n\nEnd o3x.\n",
+		"agent/Beta.md":  "Beta o4x.\r\n",
+		"agent/Old.md":   postFront + "\nAn old note o5x.\n" + postBlock,
+	}
 	s.vault = newVault(t, s.start)
+	s.pages = s.start
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Log(strings.Join(s.told, "\n"))
+			t.Log("\n" + strings.Join(s.told, "\n"))
 		}
 	})
 	return s
 }
 
-func pick[T any](s *story, choices ...T) T { return choices[s.random.IntN(len(choices))] }
+func pick[T any](s *trial, choices ...T) T { return choices[s.random.IntN(len(choices))] }
 
-func (s *story) page() string { return pick(s, "Alpha", "Beta", "Old", "Gamma", "Delta", "C#") }
+func (s *trial) name() string { return pick(s, "Alpha", "Beta", "Old", "Gamma", "Delta", "C#") }
 
-func (s *story) unique(what string) string {
+func (s *trial) newToken(kind string) string {
 	s.serial++
-	return fmt.Sprintf("%s x%dx.", what, s.serial)
+	return fmt.Sprint(kind, s.serial, "x")
 }
 
-func (s *story) entry() Entry {
-	entry := Entry{Page: s.page(), Note: s.unique(pick(s, "Ours", "Ours, on [["+s.page()+"]],"))}
+func (s *trial) entry() Entry {
+	entry := Entry{Page: s.name(), Note: pick(s, "On Skye, ", "On [["+s.name()+"]], ") + s.newToken("n") + "."}
 	for range s.random.IntN(3) {
 		n := s.random.IntN(8)
 		entry.Sources = append(entry.Sources, Source{
@@ -70,204 +86,227 @@ func (s *story) entry() Entry {
 			Item: fmt.Sprint("item", n), Feed: fmt.Sprint("feed", n%3),
 		})
 	}
-	entry.Now = pick(s, "", "", s.unique("Ours now"))
-	entry.Summary = pick(s, "", "", s.unique("Ours in short"))
+	entry.Now = pick(s, "", "", "Now on Skye, "+s.newToken("w")+".")
+	entry.Summary = pick(s, "", "", "In short "+s.newToken("w"))
 	entry.Tags = pick(s, nil, []string{"ours"}, []string{"ours/b", "own"})
 	return entry
 }
 
-// try fails on any error but a refusal that says one of these things.
-func (s *story) try(what string, err error, refusals ...string) {
+// step is one of our commands, with what it must and may do.
+type step struct {
+	what     string
+	refusals []string // what an error may say
+	takes    []string // the tokens that must stop showing as true
+	mayTake  bool     // other notes may go too
+	isMove   bool
+}
+
+// do runs a command, and holds it to the promises.
+func (s *trial) do(st step, report Report, err error) {
 	s.Helper()
-	s.told = append(s.told, fmt.Sprintf("%s: %v", what, err))
-	// An undo out of turn may bring back a page whose name another has been given.
-	refusals = append(refusals, "names several pages")
-	isExpected := func(refusal string) bool { return strings.Contains(err.Error(), refusal) }
-	if err != nil && !errors.Is(err, ErrNothingToRetract) && !slices.ContainsFunc(refusals, isExpected) {
-		s.Fatal(err)
+	s.told = append(s.told, fmt.Sprintf("%s = %s %v %v", st.what, report.Change, report.Unresolved(), err))
+	before := s.pages
+	s.pages = contents(s, s.vault)
+	if err != nil {
+		isExpected := func(refusal string) bool { return strings.Contains(err.Error(), refusal) }
+		if !slices.ContainsFunc(st.refusals, isExpected) {
+			s.Fatal(err)
+		}
+		equal(s.T, s.pages, before)
+		return
+	}
+	if !s.hasOwner && len(report.Unresolved()) > 0 {
+		s.fail(before, "unresolved, though nobody has edited a page: %v", report.Pages)
+	}
+	s.checkPromises(st, report, survey(before), survey(s.pages))
+}
+
+func (s *trial) fail(before fileSet, format string, args ...any) {
+	s.Helper()
+	var pages strings.Builder
+	for _, file := range slices.Sorted(maps.Keys(s.pages)) {
+		fmt.Fprintf(&pages, "\n=== %s\n%s", file, udiff.Unified("before", "after", before[file], s.pages[file]))
+		pages.WriteString("... is\n" + s.pages[file])
+	}
+	s.Fatalf(format+"%s", append(args, pages.String())...)
+}
+
+func (s *trial) made(change string) {
+	if change != "" {
+		s.standing = append(s.standing, change)
 	}
 }
 
-func (s *story) record(entries ...Entry) {
+func (s *trial) record(entries ...Entry) {
 	results, err := s.vault.Record(s.Context(), entries, false)
-	s.try(fmt.Sprintf("record %+v", entries), err, "no note has the id", "to replace")
+	var report Report
 	for _, result := range results {
-		s.notes = append(s.notes, result.Notes...)
+		report.Change = cmp.Or(report.Change, result.Change)
+		s.noteIDs = append(s.noteIDs, result.Notes...)
 	}
-	if err == nil && len(entries) == 1 {
-		after := contents(s, s.vault)
-		record(s, s.vault, entries...)
-		equal(s.T, contents(s, s.vault), after)
+	s.made(report.Change)
+	for _, entry := range entries {
+		tokens := token.FindAllString(entry.Note+" "+entry.Now+" "+entry.Summary, -1)
+		s.tokens[report.Change] = append(s.tokens[report.Change], tokens...)
+		for _, source := range entry.Sources {
+			s.tokens[source.Item] = append(s.tokens[source.Item], tokens...)
+			s.tokens[source.Feed] = append(s.tokens[source.Feed], tokens...)
+		}
 	}
+	what := fmt.Sprintf("record %+v", entries)
+	refusals := []string{"no note has the id", "to replace"}
+	s.do(step{what: what, refusals: refusals, mayTake: entries[0].Replaces != ""}, report, err)
+}
+
+// someNote returns the id of a note and a page that has it, if any does.
+func (s *trial) someNote() (id, file string) {
+	id = pick(s, append(s.noteIDs, "000000")...)
+	for _, file := range slices.Sorted(maps.Keys(s.pages)) {
+		if page.Read(s.pages[file]).Get(page.Entry.Key(id)) != "" {
+			return id, file
+		}
+	}
+	return id, s.name()
 }
 
 // act makes one of our changes.
-func (s *story) act(mayUndo bool) {
-	ctx := s.Context()
-	note := pick(s, append(s.notes, "000000")...)
-	switch choice := s.random.IntN(12); {
+func (s *trial) act(mayUndo bool) {
+	switch choice := s.random.IntN(14); {
 	case choice < 4:
 		s.record(s.entry())
 	case choice == 4:
 		s.record(s.entry(), s.entry(), s.entry())
-	case choice == 5:
+	case choice < 7:
 		entry := s.entry()
-		entry.Replaces = note
-		for page, text := range contents(s, s.vault) {
-			if strings.Contains(text, "^"+note) && (!strings.Contains(entry.Page, "/") || page < entry.Page) {
-				entry.Page = page
-			}
-		}
+		*pick(s, &entry.Replaces, &entry.Replaces, &entry.Corrects, &entry.Overtakes), entry.Page = s.someNote()
 		s.record(entry)
-	case choice == 6:
-		what := pick(s, Retraction{Note: note}, Retraction{Item: "item1"}, Retraction{Feeds: []string{"feed0"}})
-		report, err := s.vault.Retract(ctx, what, false)
-		s.try(fmt.Sprintf("retract %+v = %s", what, report.Change), err)
-	case choice == 7:
-		from, into := s.page(), s.page()
-		report, err := s.vault.Merge(ctx, from, into, false)
-		s.try("merge "+from+" "+into+" = "+report.Change, err, "no page is named")
-	case choice == 8:
-		from, to := s.page(), pick(s, "Epsilon", "Zeta", s.page())
-		report, err := s.vault.Rename(ctx, from, to, false)
-		s.try("rename "+from+" "+to+" = "+report.Change, err, "no page is named", "is the name of", "exists")
-	case mayUndo:
-		id := pick(s, append(s.standing(), "")...)
-		report, err := s.vault.Undo(ctx, id, false)
-		s.try("undo "+report.Change+" "+id, err, "no change to undo", "moved again", "other text by now",
-			"has been renamed to")
+	case choice < 9:
+		s.retract()
+	case choice == 9:
+		from, into := s.name(), s.name()
+		report, err := s.vault.Merge(s.Context(), from, into, false)
+		s.made(report.Change)
+		s.do(step{what: "merge " + from + " " + into, refusals: []string{"no page is named"}, isMove: true}, report, err)
+	case choice == 10:
+		s.made(s.rename(s.vault))
+	case mayUndo && len(s.standing) > 0:
+		s.undo(pick(s, s.standing...), "moved again")
 	}
 }
 
-// standing returns the changes that are not undone, the latest first.
-func (s *story) standing() []string {
-	changes, err := s.vault.Log(time.Time{})
-	must(s, err)
-	var ids []string
-	for _, change := range changes {
-		if !change.Undone {
-			ids = append(ids, change.ID)
-		}
-	}
-	return ids
+func (s *trial) rename(v Vault) (change string) {
+	from, to := s.name(), pick(s, "Epsilon", "Zeta", s.name())
+	report, err := v.Rename(s.Context(), from, to, false)
+	refusals := []string{"no page is named", "is the name of", "exists"}
+	s.do(step{what: "rename " + from + " " + to, refusals: refusals, isMove: true}, report, err)
+	return report.Change
 }
 
-// ownerEdits adds a paragraph to a page, or changes or deletes one of our lines.
-func (s *story) ownerEdits() {
-	all := contents(s, s.vault)
-	page := pick(s, slices.Sorted(maps.Keys(all))...)
-	content, _ := split(all[page])
-	lines := slices.Collect(strings.Lines(content.body()))
-	own := s.unique("Owner's")
-	at := s.random.IntN(len(lines) + 1)
-	isOurs := at < len(lines) && strings.Contains(lines[at], "Ours") && !strings.Contains(lines[at], "Owner's")
+func (s *trial) retract() {
+	id, file := s.someNote()
+	item, feed := fmt.Sprint("item", s.random.IntN(8)), fmt.Sprint("feed", s.random.IntN(3))
+	what := pick(s, Retraction{Note: id}, Retraction{Item: item}, Retraction{Feeds: []string{feed}})
+	st := step{what: fmt.Sprintf("retract %+v", what), refusals: []string{ErrNothingToRetract.Error()}}
 	switch {
-	case s.ownerFiles[page] != "":
-		return
-	case strings.Contains(content.front(), movedToKey):
-		lines = append(lines, "\n"+own+"\n")
-	case isOurs && s.random.IntN(3) == 0:
-		lines = slices.Delete(lines, at, at+1)
-		own = ""
-	case isOurs:
-		lines[at] = strings.Replace(lines[at], "Ours", "Edited by "+own, 1)
-		own = strings.TrimLeft(trimEnd(lines[at]), "- ")
+	case what.Note != "":
+		entry := page.Read(s.pages[file]).Get(page.Entry.Key(id))
+		st.takes = slices.DeleteFunc(token.FindAllString(entry, -1), func(found string) bool { return found[0] != 'n' })
+		st.mayTake = len(st.takes) == 0
+	case what.Item != "":
+		st.takes = s.tokens[item]
 	default:
-		lines = slices.Insert(lines, at, "\n"+own+"\n\n")
+		st.takes = s.tokens[feed]
 	}
-	if own != "" && !strings.Contains(own, "[[") {
-		s.ownerLines = append(s.ownerLines, own)
+	report, err := s.vault.Retract(s.Context(), what, false)
+	s.made(report.Change)
+	if errors.Is(err, ErrNothingToRetract) {
+		err = nil // then nothing of it may show either
 	}
-	s.told = append(s.told, "the owner writes "+own+" on "+page)
-	put(s, s.vault, page, content.text[:content.bodyStart]+strings.Join(lines, ""))
+	s.do(st, report, err)
 }
 
-func (s *story) checkOwnersText() {
-	s.Helper()
-	all := contents(s, s.vault)
-	joined := strings.Join(slices.Collect(maps.Values(all)), "")
-	for _, line := range s.ownerLines {
-		if !strings.Contains(joined, line) {
-			s.Fatalf("lost %q:\n%s", line, joined)
-		}
+func (s *trial) undo(id string, refusals ...string) {
+	if s.hasOwner {
+		refusals = append(refusals, "moved again", "rename that page first")
 	}
-	for page, text := range s.ownerFiles {
-		equal(s.T, all[page], text)
-	}
-	if _, err := os.Stat(filepath.Join(s.vault.Dir, "agent/Alpha.md")); err != nil {
-		s.Fatal("the owner's link leads nowhere")
-	}
-	for page, text := range all {
-		if _, err := parse(text); err != nil {
-			s.Fatalf("%s: %v", page, err)
+	report, err := s.vault.Undo(s.Context(), id, false)
+	_, isRecord := s.tokens[id]
+	// To undo a retraction may bring back a later version of a note.
+	s.do(step{what: "undo " + id, refusals: refusals, takes: s.tokens[id], mayTake: !isRecord && s.isRetraction(id)},
+		report, err)
+	if err == nil {
+		s.standing = slices.DeleteFunc(s.standing, func(other string) bool { return other == id })
+		for _, taken := range s.tokens[id] {
+			s.undone[taken] = true
 		}
 	}
 }
 
-func (s *story) undoAll() {
-	for _, id := range s.standing() {
-		_, err := s.vault.Undo(s.Context(), id, false)
-		s.try("undo "+id, err)
-		s.checkOwnersText()
-	}
-}
-
-func eachStory(t *testing.T, tell func(*story)) {
-	t.Parallel()
-	for seed := *firstSeed; seed < *firstSeed+*storyCount; seed++ {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { tell(newStory(t, seed)) })
-	}
-}
-
-func sortedLines(text string) []string {
-	return slices.DeleteFunc(slices.Sorted(strings.Lines(text)), isBlank)
-}
-
-func TestEachUndoGivesBackTheLinesFromBefore(t *testing.T) {
-	eachStory(t, func(s *story) {
-		before := map[string]fileSet{}
-		for range 12 {
-			pages := contents(s, s.vault)
-			s.act(false)
-			if ids := s.standing(); len(ids) > len(before) {
-				before[ids[0]] = pages
-			}
-		}
-		for _, id := range s.standing() {
-			undo(s, s.vault, id)
-			for page, text := range contents(s, s.vault) {
-				// Pieces that come back after a retraction may stand in another order.
-				if !slices.Equal(sortedLines(text), sortedLines(before[id][page])) {
-					s.Fatalf("after undoing %s, %s is\n%s\nand was\n%s", id, page, text, before[id][page])
-				}
-			}
-		}
-		equal(s.T, contents(s, s.vault), s.start)
+func (s *trial) isRetraction(id string) bool {
+	return slices.ContainsFunc(s.told, func(line string) bool {
+		return strings.HasPrefix(line, "retract") && strings.Contains(line, id)
 	})
 }
 
-func TestTheOwnersTextStaysAndUndoingAllLeavesOnlyTheirs(t *testing.T) {
-	eachStory(t, func(s *story) {
-		for range 25 {
-			if s.random.IntN(4) == 0 {
-				s.ownerEdits()
+func (s *trial) undoAll() {
+	for _, id := range slices.Backward(slices.Clone(s.standing)) {
+		s.undo(id)
+	}
+}
+
+func eachTrial(t *testing.T, tell func(*trial)) {
+	t.Parallel()
+	for seed := *firstSeed; seed < *firstSeed+*historyCount; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { tell(newTrial(t, seed)) })
+	}
+}
+
+func TestEachUndoInTurnGivesBackTheBytesFromBefore(t *testing.T) {
+	eachTrial(t, func(s *trial) {
+		var before []fileSet
+		for range 12 {
+			pages := s.pages
+			s.act(false)
+			if len(s.standing) > len(before) {
+				before = append(before, pages)
+			}
+		}
+		for i, id := range slices.Backward(slices.Clone(s.standing)) {
+			s.undo(id)
+			if !maps.Equal(s.pages, before[i]) {
+				s.fail(before[i], "the pages are not as they were")
+			}
+		}
+	})
+}
+
+func TestUndoingAllInAnyOrderLeavesNothingOfOurs(t *testing.T) {
+	eachTrial(t, func(s *trial) {
+		for range 18 {
+			s.act(true)
+		}
+		s.undoAll()
+		for file, content := range s.pages {
+			if !slices.Equal(strings.Fields(content), strings.Fields(s.start[file])) {
+				s.fail(s.start, "%s is not as it was", file)
+			}
+		}
+	})
+}
+
+func TestThePromisesHoldWhateverTheOwnerDoes(t *testing.T) {
+	eachTrial(t, func(s *trial) {
+		s.hasOwner = true
+		for range 22 {
+			if s.random.IntN(3) == 0 {
+				s.ownerActs()
 			} else {
 				s.act(true)
 			}
-			s.checkOwnersText()
-		}
-		s.undoAll()
-
-		for page, text := range contents(s, s.vault) {
-			// An entry that the owner has edited is theirs, and keeps its sources.
-			hasEditedEntry := strings.Contains(text, "— Edited by")
-			for line := range strings.Lines(text) {
-				isSource := strings.Contains(line, "ours.example")
-				if strings.Contains(strings.ToLower(line), "ours") && !strings.Contains(line, "Owner's") &&
-					(!isSource || !hasEditedEntry) {
-					s.Fatalf("%s still has %q:\n%s", page, line, text)
-				}
+			for file, content := range s.pages {
+				s.versions[file] = append(s.versions[file], content)
 			}
 		}
+		s.undoAll()
 	})
 }

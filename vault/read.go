@@ -3,9 +3,10 @@ package vault
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 // Page is the text of a page and the names of the pages that link to it.
@@ -22,47 +23,26 @@ func (v Vault) Read(name string) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	page, text, err := ix.read(name)
+	file, p, err := readNamed(ix, name)
 	if err != nil {
 		return Page{}, err
 	}
 	names := []string{}
-	for _, from := range ix.linkingTo(page, readMeta(text).aliases()) {
-		names = append(names, ix.name(from))
+	for _, from := range ix.LinkingTo(file, p.Meta().Aliases) {
+		names = append(names, ix.Name(from))
 	}
 	slices.Sort(names)
-	return Page{Page: ix.name(page), Path: page, Text: text, Backlinks: names}, nil
+	return Page{Page: ix.Name(file), Path: file, Text: p.Text(), Backlinks: names}, nil
 }
 
-func (ix *index) read(name string) (page, text string, err error) {
-	page, err = ix.find(name)
+func readNamed(ix *catalog.Index, name string) (file string, p *page.Page, err error) {
+	file, err = ix.Find(name)
 	if err != nil {
-		return "", "", err
+		return "", nil, err
 	}
-	raw, err := ix.snapshot(page)
+	raw, _, err := readSnapshot(ix, file)
 	if err != nil {
-		return "", "", fmt.Errorf("%s: %w", page, cause(err))
+		return "", nil, fmt.Errorf("%s: %w", file, catalog.Cause(err))
 	}
-	return page, string(prose.Decode([]byte(raw.text))), nil
-}
-
-// linkingTo returns the other pages that link to a page, by its name or by one of these aliases.
-func (ix *index) linkingTo(page string, aliases []string) []string {
-	isAlias := map[string]bool{}
-	for _, alias := range aliases {
-		isAlias[nameKey(alias)] = true
-	}
-	return eachPage(ix, func(from string, content parts) []string {
-		leadsHere := func(l pageLink) bool {
-			pages := ix.linked(from, l.target)
-			return slices.Contains(pages, page) || len(pages) == 0 && isAlias[nameKey(l.target)]
-		}
-		// Few pages have even the look of such a link, and only those are worth parsing.
-		isLikely := strings.Contains(content.text, ".md") ||
-			slices.ContainsFunc(bracketedLinks(content.text), leadsHere)
-		if from != page && isLikely && slices.ContainsFunc(content.links(), leadsHere) {
-			return []string{from}
-		}
-		return nil
-	})
+	return file, page.Read(string(prose.Decode([]byte(raw.text)))), nil
 }

@@ -44,7 +44,7 @@ func TestMissingVault(t *testing.T) {
 	equal(t, search(t, v, ""), []string{})
 	_, err := v.Read("Go")
 	wantError(t, err, `no page is named "Go"`)
-	_, err = v.Check(false)
+	_, err = v.Check(false, nil)
 	wantError(t, err, "does not exist")
 }
 
@@ -78,7 +78,7 @@ func TestCheck(t *testing.T) {
 		"agent/Halves.md":            postFront + "## Sources\n\n- a book\n- [b](https://b.example/)\n",
 		"agent/pages/rss/sub/One.md": "", "agent/pages/rss/sub/Two.md": "",
 	})
-	findings, err := v.Check(true)
+	findings, err := v.Check(true, nil)
 	must(t, err)
 	var got []string
 	for _, f := range findings {

@@ -4,10 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"slices"
-	"sort"
+	"strings"
+	"sync"
 
-	"github.com/rss-ingest/rss-ingest/vault/history"
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 // Record adds the entries to their pages and returns one result a page, in the
@@ -19,8 +23,8 @@ func (v Vault) Record(ctx context.Context, entries []Entry, dryRun bool) ([]Resu
 	if run.ID == "" {
 		run = NewRun("record")
 	}
-	additions, problems := newAdditions(entries)
-	report, err := v.update(ctx, run, dryRun, func(p *plan) error { return p.record(additions, problems) })
+	additions := parallel.Map(entries, newAddition)
+	report, err := v.change(ctx, run, dryRun, func(op *operation) error { return op.record(additions) })
 	for i, result := range report.Pages {
 		if result.Action != Unchanged {
 			report.Pages[i].Change = report.Change
@@ -29,141 +33,193 @@ func (v Vault) Record(ctx context.Context, entries []Entry, dryRun bool) ([]Resu
 	return report.Pages, err
 }
 
-// record is given the problems that each addition has in itself, to report them along with the rest.
-func (p *plan) record(additions []addition, faults [][]error) error {
+func (op *operation) record(additions []addition) error {
 	var problems []error
-	var pages []string
+	var files []string
 	byPage := map[string][]addition{}
 	for i, a := range additions {
-		page, err := p.ix.place(&a)
-		for _, fault := range append(slices.Clone(faults[i]), err) {
-			if fault != nil && len(additions) > 1 {
-				fault = fmt.Errorf("entry %d: %w", i+1, fault)
+		var err error
+		a.Placement, err = op.ix.Place(catalog.BareName(a.given.Page))
+		for _, problem := range append(slices.Clone(a.problems), err) {
+			if problem != nil && len(additions) > 1 {
+				problem = fmt.Errorf("entry %d: %w", i+1, problem)
 			}
-			problems = append(problems, fault)
+			problems = append(problems, problem)
 		}
-		if err != nil || len(faults[i]) > 0 {
-			continue
+		if err == nil && len(a.problems) == 0 {
+			if byPage[a.Path] == nil {
+				files = append(files, a.Path)
+			}
+			byPage[a.Path] = append(byPage[a.Path], a)
 		}
-		if byPage[page] == nil {
-			pages = append(pages, page)
-		}
-		byPage[page] = append(byPage[page], a)
 	}
-	for _, page := range pages {
-		problems = append(problems, p.recordOn(page, byPage[page]))
+
+	var started []string
+	for _, file := range files {
+		e, err := op.open(file)
+		if err == nil {
+			err = newRecorder(e).addAll(byPage[file])
+		}
+		problems = append(problems, err)
+		if e.action() == Created {
+			e.result.Twin = op.ix.TwinOf(file, titlesOf(byPage[file]), started)
+			started = append(started, file)
+		}
 	}
 	return errors.Join(problems...)
-}
-
-func (p *plan) recordOn(page string, additions []addition) error {
-	d, err := p.open(page)
-	if err != nil {
-		return err
-	}
-	stepsBefore := len(p.steps)
-	past, err := d.loadPast(d.keysNeeded(additions))
-	if err != nil {
-		return err
-	}
-	if !d.exists() {
-		d.newFrames = append(d.newFrames, history.Piece{Key: pageFrame})
-		d.result.Twin = p.ix.twinOf(page, titlesOf(additions), p.newPages())
-	}
-	if err := d.addAll(additions, past); err != nil {
-		return d.explain(err)
-	}
-	if d.action() == Unchanged {
-		p.steps = p.steps[:stepsBefore] // relying on pieces is no change in itself
-	}
-	return nil
 }
 
 func titlesOf(additions []addition) []string {
 	var titles []string
 	for _, a := range additions {
-		for _, s := range a.sources {
-			titles = append(titles, s.title)
+		for _, source := range a.sources {
+			titles = append(titles, source.Title)
 		}
 	}
 	return titles
 }
 
-// newPages returns the pages that the plan makes.
-func (p *plan) newPages() []string {
-	var pages []string
-	for _, d := range p.drafts {
-		if d.action() == Created {
-			pages = append(pages, d.page)
-		}
-	}
-	return pages
+// recorder makes the additions to one page.
+type recorder struct {
+	*editor
+	ids     map[string]string // of the page's entries, by what they say
+	earlier []string          // the entries that the page had, newest first
+	about   func() string     // the page's names and prose
+	lastNow *addition         // the one whose Now the page has got
+	shaken  []shakenNote
 }
 
-// keysNeeded returns the keys of the pieces that additions may replace or rely on, or nil for all.
-func (d *draft) keysNeeded(additions []addition) []string {
-	keys := append([]string{}, d.trueNameKeys()...)
-	for _, a := range additions {
-		if a.replaces != "" {
-			return nil
-		}
-		keys = append(keys, textItem(aliasesKey, a.name).Key)
-		if a.isEntry() {
-			keys = append(keys, keyOf(entryPiece, d.noteID(a, 0)))
-		} else if a.note != "" {
-			keys = append(keys, proseKey(a.note))
-		}
-		if a.now != "" {
-			keys = append(keys, nowPiece)
-		}
-		if a.summary != "" {
-			keys = append(keys, summaryKey)
-		}
-		for _, tag := range a.tags {
-			keys = append(keys, textItem(tagsKey, tag).Key)
-		}
-		for _, s := range a.sources {
-			keys = append(keys, keyOf(sourcesKey, s.key()), keyOf(listedPiece, s.key()))
-		}
+func newRecorder(e *editor) *recorder {
+	e.isNamed = true
+	r := &recorder{editor: e, ids: map[string]string{}, earlier: page.NewestFirst(e.Entries())}
+	for _, entry := range r.earlier {
+		r.ids[page.WithoutID(entry)] = page.EntryID(entry)
 	}
-	return keys
+	r.about = sync.OnceValue(func() string {
+		return strings.Join(append(e.Meta().Aliases, catalog.Stem(e.path), e.Opening()), ".\n")
+	})
+	return r
 }
 
-// loadPast finds out which pieces of the page are ours, and returns the steps that say so.
-func (d *draft) loadPast(keys []string) ([]history.Step, error) {
-	p := d.plan
-	ownSteps := len(p.steps)
-	if err := d.recognize(); err != nil {
-		return nil, err
+func (r *recorder) addAll(additions []addition) error {
+	writesBefore := len(r.op.update.Writes)
+	wasInDoubt := len(r.doubts()) > 0
+	for i := range additions {
+		if err := r.add(&additions[i]); err != nil {
+			return r.explain(err)
+		}
 	}
-	past, err := p.log.StepsOn(d.page, keys, slices.Concat(p.moves, p.steps[ownSteps:]))
-	if err != nil {
-		return nil, err
-	}
-	p.state[d.page] = history.Replay(slices.Concat(past, p.steps[ownSteps:]), p.undone).Of(d.page)
-	return past, nil
-}
-
-// recognize notices, by the id of an entry, that a person has renamed a page of ours to this one.
-func (d *draft) recognize() error {
-	p := d.plan
-	id := latestNote(d.body()).ID
-	if id == "" {
-		return nil
-	}
-	steps, err := p.log.StepsOfEntry(keyOf(entryPiece, id))
-	if err != nil || len(steps) == 0 {
+	if err := r.flush(); err != nil {
 		return err
 	}
-	last := steps[len(steps)-1]
-	former := history.Follow(last.Page, stepsAfter(p.moves, last.Number), p.undone)
-	if former != d.page && !p.ix.has(former) {
-		p.addStep(history.Step{Action: history.Rename, Page: former, To: d.page})
+	if replaced := r.replacedNotes(additions); len(replaced) > 0 {
+		r.settleSources(nil, replaced, nil)
+		if err := r.flush(); err != nil {
+			return err
+		}
+	}
+	if r.lastNow != nil {
+		r.checkNow(r.lastNow)
+	} else {
+		r.doubtNow(r.shaken)
+	}
+	isConfirmed := wasInDoubt && r.lastNow != nil
+	if r.action() == Unchanged && !isConfirmed {
+		r.op.update.Writes = r.op.update.Writes[:writesBefore] // relying on parts is no change in itself
 	}
 	return nil
 }
 
-// stepsAfter returns the steps that were made after the one with this number.
-func stepsAfter(steps []history.Step, number int64) []history.Step {
-	return steps[sort.Search(len(steps), func(i int) bool { return steps[i].Number > number }):]
+func (r *recorder) replacedNotes(additions []addition) map[string]bool {
+	replaced := map[string]bool{}
+	for _, a := range additions {
+		if a.replaces != "" && slices.Contains(r.result.Notes, a.replaces) {
+			replaced[a.replaces] = true
+		}
+	}
+	return replaced
+}
+
+func (r *recorder) add(a *addition) (err error) {
+	if a.Remark != "" {
+		r.remark(a.Remark)
+	}
+	from := origin{cites: citesOf(a.given.Sources...)}
+	note := r.op.ix.WithValidLinks(r.path, a.note)
+	if a.isEntry() {
+		from.note, err = r.addEntry(a, note, from.cites)
+	} else if note != "" {
+		_, err = r.put(page.Part{Key: page.ProsePart(a.note).Key, Text: note}, from)
+	}
+	if err != nil {
+		return err
+	}
+	r.addProperties(a, from)
+	if a.now != "" {
+		r.addNow(a, from)
+	}
+	return r.addSources(a, from)
+}
+
+// addProperties only remarks on what it cannot add: a page can do without these,
+// so they do not hold up its note and sources.
+func (r *recorder) addProperties(a *addition, from origin) {
+	if a.Alias != "" {
+		r.addItem(page.Aliases, a.Alias, from)
+	}
+	for _, tag := range a.tags {
+		r.addItem(page.Tags, tag, from)
+	}
+	if a.summary != "" && !r.replace(page.Part{Key: page.SummaryKey, Text: a.summary}, from) {
+		r.remark("kept the summary that the page has; edit the page to change it")
+	}
+}
+
+func (e *editor) addItem(kind page.Kind, item string, from origin) {
+	if _, err := e.put(page.ListItem(kind, item), from); err != nil {
+		e.remark(string(kind) + " not added: " + err.Error())
+	}
+}
+
+func (r *recorder) addNow(a *addition, from origin) {
+	date := newestDay(slices.Concat(a.given.Sources, a.given.NowSources))
+	old, oldDate := page.SplitNow(r.Get(page.NowKey))
+	if oldDate == "" && len(r.earlier) > 0 {
+		oldDate = page.ReadNote(r.earlier[0]).Date // a Now without a date may rest on any note
+	}
+	if a.given.KeepNewerNow && old != "" && date != "" && date < oldDate {
+		r.remark("kept the Now of " + oldDate + ", as the new one rests on older news, of " + date)
+		return
+	}
+	from.cites = slices.Concat(from.cites, citesOf(a.given.NowSources...))
+	now := page.DatedNow(r.op.ix.WithValidLinks(r.path, a.now), date)
+	if r.replace(page.Part{Key: page.NowKey, Text: now}, from) {
+		r.lastNow = a
+	} else {
+		r.remark("kept the Now that the page has, as somebody else wrote or edited it")
+	}
+}
+
+// addSources writes whichever half of each source the page lacks.
+func (r *recorder) addSources(a *addition, from origin) error {
+	for i, source := range a.sources {
+		if !a.isEntry() && a.given.Sources[i].Item != "" {
+			from.cites = citesOf(a.given.Sources[i])
+		}
+		isAdded := false
+		for _, part := range r.SourceParts(source) {
+			isNew, err := r.put(part, from)
+			if err != nil {
+				return err
+			}
+			isAdded = isAdded || isNew
+		}
+		if isAdded {
+			r.result.Added++
+		}
+		if r.IsRetitled(source) {
+			r.remark(`"` + prose.Escape(source.Title) + `" is not listed, as the page has its URL under another title`)
+		}
+	}
+	return nil
 }

@@ -1,135 +1,124 @@
 package vault
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
 	"github.com/rss-ingest/rss-ingest/vault/history"
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
-// rewriteLinks gives each wiki-link outside code what rewrite makes of the text between its brackets.
-func rewriteLinks(markdown string, rewrite func(inside string) string) string {
-	if !strings.Contains(markdown, "[[") {
-		return markdown
-	}
-	var rewritten strings.Builder
-	copied := 0
-	walkInline(markdown, func(node ast.Node, _ []byte) {
-		link, isLink := node.(*wikiLink)
-		if !isLink || link.offset < copied {
-			return
+// leaveStub mends the links to a page that has moved, but for those on the ignored pages. If any must stay
+// as it is, or the stub has text that could not move, it takes the page's place. Its text is returned, or "".
+func (op *operation) leaveStub(from, to *editor, stub page.Stub, ignored []string) (string, error) {
+	var remaining []page.Link
+	if !strings.EqualFold(from.path, to.path) {
+		var err error
+		remaining, err = op.relink(from, to, ignored)
+		if err != nil {
+			return "", err
 		}
-		_, rest, _ := strings.Cut(markdown[link.offset:], "[[")
-		inside, _, _ := strings.Cut(rest, "]]")
-		start := len(markdown) - len(rest)
-		rewritten.WriteString(markdown[copied:start] + rewrite(inside))
-		copied = start + len(inside)
-	})
-	return rewritten.String() + markdown[copied:]
+	}
+	hasText := strings.TrimSpace(stub.Front+stub.Body) != ""
+	if len(remaining) == 0 && !hasText {
+		from.delete()
+		return "", nil
+	}
+
+	stub.Target = op.ix.Name(to.path)
+	for _, found := range remaining {
+		hasMoved := found.Anchor != "" && to.HasAnchor(found.Anchor) && !page.Read(stub.Body).HasAnchor(found.Anchor)
+		if hasMoved && !slices.Contains(stub.Anchors, found.Anchor) {
+			stub.Anchors = append(stub.Anchors, found.Anchor)
+		}
+	}
+	if hasText {
+		from.remark("a stub stays, with what could not be moved whole")
+	} else {
+		from.remark("a stub stays, for links that are not ours to change")
+	}
+	err := from.setText(stub.String())
+	return from.Text(), from.explain(err)
 }
 
-// withValidLinks rewrites the links of a note that Obsidian would not follow. It knows no
-// aliases, so [[Golang]] becomes [[Go|Golang]], and it reads [[C#]] as a link to C.
-func (ix *index) withValidLinks(from, note string) string {
-	return rewriteLinks(note, func(inside string) string {
-		target, label, hasLabel := strings.Cut(inside, "|")
-		name := bareName("[[" + strings.TrimSuffix(target, `\`) + "]]")
-		if name == "" || name[0] == '#' || !strings.Contains(name, "#") && len(ix.linked(from, name)) > 0 {
-			return inside
-		}
-		file := ix.linkTarget(name)
-		if file == name {
-			return inside
-		}
-		if !hasLabel {
-			label = name
-		}
-		_, heading, _ := strings.Cut(target, name)
-		return file + heading + "|" + label
-	})
-}
-
-// linkTarget returns how to link to the page that a name means, or that it would start.
-func (ix *index) linkTarget(name string) string {
-	if page, err := ix.find(name); err == nil {
-		return ix.name(page)
-	}
-	isPathOrFile := strings.Contains(name, "/") || strings.Contains(name[1:], ".")
-	if safe, err := fileStem(name); err == nil && !isPathOrFile {
-		return safe
-	}
-	return name
-}
-
-// relink points the links that lead to one page at another, on the pages that we may write.
-// It reports whether any link is left, which then needs a stub to lead somewhere. It passes over
-// the ignored pages.
-func (p *plan) relink(from, to string, ignored []string) (linksRemain bool) {
-	pages := p.ix.linkingTo(from, nil)
-	pages = slices.DeleteFunc(pages, func(page string) bool { return slices.Contains(ignored, page) })
-	slices.Sort(pages)
-	if !slices.Contains(pages, to) && !slices.Contains(ignored, to) {
-		pages = append(pages, to) // it may have got such links from the other page just now
-	}
-	for _, page := range pages {
-		if !p.ix.isWritable(page) {
-			linksRemain = true
+// relink points the links that lead to one page at another, in the text that we wrote. It returns those that are left.
+func (op *operation) relink(from, to *editor, ignored []string) (remaining []page.Link, err error) {
+	// The other page may have got such links just now.
+	files := append(op.ix.LinkingTo(from.path, nil), to.path)
+	slices.Sort(files)
+	for _, file := range slices.Compact(files) {
+		if slices.Contains(ignored, file) {
 			continue
 		}
-		isOpen := slices.ContainsFunc(p.drafts, func(d *draft) bool { return d.page == page })
-		d, err := p.open(page)
-		if err != nil || !isOpen && (isReadOnly(d.before) || p.ix.movedTo(page) != "") {
-			linksRemain = true
-			continue
-		}
-		leadsThere := func(target string) bool { return slices.Equal(p.ix.linked(page, target), []string{from}) }
-		d.relink(func(inside string) string {
-			target, _ := wikiTarget("[[" + inside + "]]")
-			if target == "" || !leadsThere(target) {
-				return inside
+		content := op.ix.Read(file).Text()
+		if op.ix.Has(file) && op.ix.IsWritable(file) {
+			e := op.editor(file)
+			if err := e.mendLinks(from.path, to.path); err != nil {
+				return nil, err
 			}
-			return strings.Replace(inside, target, p.ix.name(to), 1)
-		})
-		for _, link := range d.links() {
-			if slices.Contains(p.ix.linked(page, link.target), from) {
-				linksRemain = true
+			content = e.Text()
+		}
+		for _, found := range catalog.LinksIn(file, content) {
+			if slices.Contains(op.ix.Linked(file, found.Target), from.path) {
+				remaining = append(remaining, found)
 			}
 		}
 	}
-	return linksRemain
+	return remaining, nil
 }
 
-// relink rewrites links in our pieces. The log knows every line of a page that it saw
-// being made. Other pages under agent/ are older than the log or were written by the
-// agent's own tools, so all of their lines count as ours for this one purpose.
-func (d *draft) relink(rewrite func(inside string) string) {
-	_, isKnownWhole := d.ours()[pageFrame]
-	mendsAll := d.plan.vault.IsAgentPage(d.page) && !isKnownWhole
-	for _, piece := range d.ours().InOrder() {
-		kind := kindOf(piece.Key)
-		if kind != entryPiece && kind != nowPiece && kind != prosePiece || piece.Carried && !mendsAll {
+func (e *editor) mendLinks(from, to string) error {
+	if e.refusal != nil || e.IsStub() {
+		return nil
+	}
+	ix := e.op.ix
+	mend := func(inside string) string {
+		target := page.ReadLink(inside).Target
+		if target == "" || !slices.Equal(ix.Linked(e.path, target), []string{from}) {
+			return inside
+		}
+		return strings.Replace(inside, target, ix.Name(to), 1)
+	}
+	for _, w := range e.allWrites() {
+		if !isPart(w.Key) || w.Key.Kind().InFront() || !strings.Contains(w.Text, "[[") || !e.Holds(w.Part) {
 			continue
 		}
-		mended := rewriteLinks(piece.Text, rewrite)
-		if mended != piece.Text && d.replace(piece, mended, nil) {
-			d.log(history.Step{Action: history.Amend, Key: piece.Key, Old: piece.Text, Text: mended})
+		old := e.Get(w.Key)
+		if mended := page.RewriteLinks(old, mend); mended != old {
+			_ = e.Set(page.Part{Key: w.Key, Text: mended}) // only a list refuses
+			e.log(page.Part{Key: history.Line.Key(""), Text: mended}, origin{}).Old = old
 		}
 	}
-	if !mendsAll {
-		return
-	}
-	oldLines := slices.Collect(strings.Lines(d.body()))
-	start := 0
-	for i, line := range slices.Collect(strings.Lines(rewriteLinks(d.body(), rewrite))) {
-		old := span{start, start + len(oldLines[i])}
-		if line != oldLines[i] && d.replaceLines(old, withLF(line)) {
-			key := keyOf(linePiece, strconv.FormatInt(d.plan.nextNumber(), 10))
-			piece := history.Piece{Key: key, Text: withLF(line), Old: withLF(oldLines[i]), Carried: true}
-			d.logPut(piece, origin{}, true)
+	return e.flush()
+}
+
+// unmendLinks takes back the links that a move mended, on the lines that are still as it left them.
+func (op *operation) unmendLinks(made []*history.Write) error {
+	swaps := map[*editor]map[string]string{}
+	for _, w := range made {
+		if w.Key.Kind() != history.Line {
+			continue
 		}
-		start = lineEnd(d.body(), start)
+		e := op.editor(w.Page)
+		if swaps[e] == nil {
+			swaps[e] = map[string]string{}
+		}
+		old := strings.Split(w.Old, "\n")
+		for i, line := range strings.Split(w.Text, "\n") {
+			if i < len(old) && line != old[i] {
+				swaps[e][strings.TrimRight(line, " \t")] = strings.TrimRight(old[i], " \t")
+			}
+		}
 	}
+	for e, lines := range swaps {
+		if e.isPatched || e.refusal != nil {
+			continue
+		}
+		if err := cmp.Or(e.flush(), e.explain(e.SwapLines(lines))); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,103 +3,100 @@ package vault
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/vault/history"
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
-// Retraction says what to take back. One of its fields is set.
+const retractCommand = "retract"
+
+// Retraction says what to take back: a note, an item or some feeds.
 type Retraction struct {
 	Note  string   // the id of a Timeline entry
 	Item  string   // all that was recorded from the item with this id
 	Feeds []string // all that was recorded from the feeds with these ids
+	// URL is the item's. By it, entries are found of which the log knows nothing.
+	URL string
 }
 
-// ErrNothingToRetract is returned when the log has nothing that a Retraction covers, or nothing that still stands.
+// ErrNothingToRetract is returned when no page has anything of ours that a Retraction covers.
 var ErrNothingToRetract = errors.New("nothing that was recorded rests on it")
 
-// covers spares the tags and summary that came with a note, as they are about the whole
-// page. They go with a bad item or feed, from which nothing can be trusted.
-func (r Retraction) covers(step history.Step) bool {
-	if r.Note != "" {
-		kind := kindOf(step.Key)
-		return step.Note == BareID(r.Note) && kind != tagsKey && kind != summaryKey && kind != aliasesKey
-	}
-	return slices.ContainsFunc(step.Cites, func(cite history.Cite) bool {
-		return cite.Item == r.Item || slices.Contains(r.Feeds, cite.Feed)
-	})
-}
-
-// Retract takes back a note, or all that rests on an item or a feed. A source goes
-// with the last note that cites it, and a Now or an entry gives way to the one that it replaced.
+// Retract takes back a note, or all that rests on an item or a feed. A source goes with the last note that cites
+// it, and a Now or an entry gives way to the one that it replaced. An entry in other words than ours is marked.
 func (v Vault) Retract(ctx context.Context, what Retraction, dryRun bool) (Report, error) {
-	report, err := v.update(ctx, NewRun("retract"), dryRun, func(p *plan) error {
-		if err := p.loadAll(); err != nil {
-			return err
-		}
-		had := p.state
-		retracted := history.Retracted(p.past, p.undone)
-		stepsBefore := len(p.steps)
-		for _, step := range p.past {
-			if what.covers(step) && !p.undone[step.Change] && !retracted[step.Number] {
-				p.retract(step, origin{})
-			}
-		}
-		if len(p.steps) == stepsBefore {
-			return p.explainNothingToRetract(what.Note)
-		}
-		return p.syncAll(had)
-	})
-	return withoutUntouched(report), err
+	what.Note = BareID(what.Note)
+	return v.change(ctx, NewRun(retractCommand), dryRun, func(op *operation) error { return op.retract(what) })
 }
 
-// explainNothingToRetract names the page that has a note of which the log knows nothing.
-func (p *plan) explainNothingToRetract(note string) error {
-	if note == "" {
+func (op *operation) retract(what Retraction) error {
+	if err := op.requireVault(); err != nil {
+		return err
+	}
+	all := &settlements{op: op, event: "retracted"}
+	anyStood := false
+	for _, w := range op.covered(what) {
+		anyStood = anyStood || w.Stands()
+		by := w.CancelledBy
+		// A note that git has brought back is retracted anew.
+		isBack := func() bool { return !w.Key.Kind().IsList() && isPart(w.Key) && op.homeOf(w).Holds(w.Part) }
+		if w.Stands() || isBack() {
+			by = op.update.Change.ID
+		}
+		all.turn(w, by)
+	}
+	for e, ids := range op.unlogged(what) {
+		for _, id := range ids {
+			all.of(e).markRetracted(id)
+		}
+	}
+	if err := all.run(); err != nil {
+		return err
+	}
+	if !anyStood && len(op.report(false).Pages) == 0 {
 		return ErrNothingToRetract
 	}
-	pages := eachPage(p.ix, func(page string, content parts) []string {
-		d := document{parts: content}
-		if d.hasEntry(BareID(note)) {
-			return []string{page}
+	return nil
+}
+
+// covered spares the tags and summary that came with a note, as they are about the whole
+// page. They go with a bad item or feed, from which nothing can be trusted.
+func (op *operation) covered(what Retraction) []*history.Write {
+	if what.Note == "" {
+		return op.log.Citing([]string{what.Item}, what.Feeds)
+	}
+	return slices.DeleteFunc(op.log.OfNote(what.Note), func(w *history.Write) bool {
+		return w.Key.Kind().InFront() && w.Key.Kind() != page.Sources
+	})
+}
+
+// unlogged returns, by page, the ids of the entries that a retraction covers and
+// the log lacks. Another workspace has written them, or the log was lost.
+func (op *operation) unlogged(what Retraction) map[*editor][]string {
+	found := map[*editor][]string{}
+	isUnlogged := func(id string) bool { return id != "" && len(op.log.WithKey(page.Entry.Key(id))) == 0 }
+	if isUnlogged(what.Note) {
+		if e := op.pageOfNote(what.Note, nil); e != nil {
+			found[e] = []string{what.Note}
 		}
-		return nil
-	})
-	if len(pages) == 0 {
-		return ErrNothingToRetract
 	}
-	return fmt.Errorf("%w; the note on %s is not ours to change, so remove it by hand", ErrNothingToRetract, pages[0])
-}
-
-// retract cancels a step. It has an origin when the reason is a note that takes another's place.
-func (p *plan) retract(step history.Step, reason origin) {
-	p.addStep(history.Step{
-		Change: p.change.ID, Action: history.Retract, Page: p.follow(step), Key: step.Key, Target: step.Number,
-		Note: reason.note, Cites: reason.cites,
-	})
-}
-
-// ItemsOf returns the ids of the items that a note cites.
-func (v Vault) ItemsOf(note string) ([]string, error) {
-	return withLog(v, func(log *history.Log) ([]string, error) { return itemsOf(log, note) })
-}
-
-func itemsOf(log *history.Log, note string) ([]string, error) {
-	steps, err := log.StepsOfEntry(keyOf(entryPiece, BareID(note)))
-	if err != nil {
-		return nil, err
+	if !link.IsHTTP(what.URL) {
+		return found
 	}
-	undone, err := log.Undone()
-	retracted := history.Retracted(steps, undone)
-	for _, step := range slices.Backward(steps) {
-		if step.Action == history.Put && !step.Carried && !undone[step.Change] && !retracted[step.Number] {
-			var items []string
-			for _, cite := range step.Cites {
-				items = append(items, cite.Item)
+	key := sourceKey(what.URL)
+	isOfItem := func(cited Citation) bool { return cited.URL != "" && page.URLKey(cited.URL) == key }
+	for _, d := range op.ix.Describe() {
+		if !d.IsWritable() || d.NoteIDs == "" || !d.Cites(key) {
+			continue
+		}
+		e := op.editor(d.Path)
+		for _, note := range e.Notes() {
+			if slices.ContainsFunc(note.Citations, isOfItem) && isUnlogged(note.ID) {
+				found[e] = append(found[e], note.ID)
 			}
-			return items, err
 		}
 	}
-	return nil, err
+	return found
 }

@@ -18,7 +18,7 @@ func TestAPageThatAProgramHasRewrittenCanStillBeCorrected(t *testing.T) {
 		"escaped summary": withFront(sorted + "summary: \"One two\\\n  \\ three\"\ntags:\n- a\n"),
 		"block summary":   withFront("tags:\n  - a\nsummary: >-\n  One two\n  three\nsources:\n" + postEntry),
 		"other bullets":   strings.NewReplacer("\n- ", "\n* ").Replace,
-		"Windows":         func(text string) string { return byteOrderMark + strings.ReplaceAll(text, "\n", "\r\n") },
+		"Windows":         func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			const page = "agent/pages/rss/P.md"

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 // cited returns a note on page P that cites one item of a day in January 2026.
@@ -69,8 +71,8 @@ func TestAnyNoteMakesOneEntry(t *testing.T) {
 		"```\ncode":             "Title ([A](https://a.example/1)) ^abcdef\n  ```\n  code\n  ```\n",
 		"Up 5%% or `so <!-- it": "Up 5%\\% or \\`so \\<!-- it ([A](https://a.example/1)) ^abcdef\n",
 	} {
-		a, _ := newAddition(cited(1, note))
-		equal(t, formatEntry("abcdef", a.note, a.sources, nil), "- 2026-01-01 — "+want)
+		a := newAddition(cited(1, note))
+		equal(t, page.NewEntry("abcdef", "2026-01-01", a.note, a.sources, nil).Text, "- 2026-01-01 — "+want)
 	}
 }
 
@@ -146,7 +148,7 @@ func TestUnverifiedFiguresAreMarkedAndReported(t *testing.T) {
 	equal(t, result.Unverified[0], Unverified{result.Notes[0], "3.4.7 is not in item1, which has 3.3.7"})
 	wantHolds(t, result.Unverified[1].Problem, "4.1 is not in")
 	wantHolds(t, textOfP(t, v), "3.4.7 is out. (unverified: 3.4.7) ([A]")
-	findings, err := v.Check(false)
+	findings, err := v.Check(false, nil)
 	must(t, err)
 	equal(t, findings[0].Problem, "note "+result.Notes[0]+" is unverified (3.4.7); replace or retract it")
 }

@@ -1,230 +1,211 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"time"
+	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
 	"github.com/rss-ingest/rss-ingest/vault/history"
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 // Undo reverses a change or, with no id, the latest one that is not undone yet. It takes
 // out what the change wrote and brings back what it replaced. Later edits stay.
 func (v Vault) Undo(ctx context.Context, id string, dryRun bool) (Report, error) {
-	id = BareID(id)
-	report, err := v.update(ctx, Run{}, dryRun, func(p *plan) error { return p.undo(id) })
-	return withoutUntouched(report), err
+	return v.change(ctx, Run{}, dryRun, func(op *operation) error { return op.undo(BareID(id)) })
 }
 
-// withoutUntouched drops the pages that were only looked at.
-func withoutUntouched(report Report) Report {
-	isUntouched := func(r Result) bool { return r.Action == Unchanged && r.Remark == "" }
-	report.Pages = slices.DeleteFunc(report.Pages, isUntouched)
-	return report
-}
-
-func (p *plan) undo(id string) error {
-	change, err := p.findChange(id)
-	if err != nil {
-		return err
-	}
-	if err := p.loadAll(); err != nil {
-		return err
-	}
-	p.undoes = change.ID
-	steps := slices.DeleteFunc(slices.Clone(p.past), func(step history.Step) bool { return step.Change != change.ID })
-	isHere := func(step history.Step) bool { return p.ix.has(p.follow(step)) }
-	if p.log.IsShared && change.Vault != p.ix.dir && !slices.ContainsFunc(steps, isHere) {
-		return fmt.Errorf("change %s was made in the vault %s; name that one with --vault", change.ID, change.Vault)
-	}
-
-	var finish func()
-	for _, step := range steps {
-		switch step.Action {
-		case history.Merge:
-			p.reclaimSources(step)
-			err = p.reopenMerged(step)
-		case history.Rename:
-			finish, err = p.renameBack(step)
+// ItemsOfRun returns the ids of the items that Undo would take off the pages, if the change is a Run of this command.
+func (v Vault) ItemsOfRun(id, command string) (items []string, err error) {
+	err = v.withLog(func(log *history.Log) error {
+		change, _ := log.Change(BareID(id))
+		if id == "" {
+			change, _ = log.Latest()
 		}
-		if err != nil {
-			return fmt.Errorf("cannot undo %s: %w", change.ID, err)
-		}
-		if step.Displaced != "" {
-			p.addStep(history.Step{Action: history.Rename, Page: step.Displaced, To: step.To})
-		}
-	}
-	had := p.state
-	p.undone[change.ID] = true
-	if err := p.syncAll(had); err != nil {
-		return err
-	}
-	if finish != nil {
-		finish()
-	}
-	p.remarkOnNamesakes()
-	return nil
-}
-
-// reclaimSources takes back the sources that we wrote on the page that took a merge, and that the log no longer
-// counts. They outlived their own notes for the sake of entries that the merge brought, and go when those do.
-func (p *plan) reclaimSources(merge history.Step) {
-	page := p.follow(history.Step{Number: merge.Number, Page: merge.To})
-	if !p.ix.has(page) {
-		return
-	}
-	pieces := p.state.Of(page)
-	for _, step := range p.past {
-		_, isCounted := pieces[step.Key]
-		if step.Fresh && !step.Carried && isSource(step.Key) && !isCounted && p.follow(step) == page {
-			pieces[step.Key] = history.Piece{Key: step.Key, Text: step.Text, Spacing: step.Spacing, First: step.Number}
-		}
-	}
-}
-
-// remarkOnNamesakes tells of a page that comes back under a name which another has as well.
-func (p *plan) remarkOnNamesakes() {
-	for _, d := range p.drafts {
-		for _, other := range p.ix.byName(stem(d.page)) {
-			isLeaving := slices.ContainsFunc(p.drafts, func(d *draft) bool { return d.page == other && d.deleted })
-			if d.action() == Created && other != d.page && !isLeaving {
-				d.remark(other + " has this name too; merge the two by their paths, or rename one")
-			}
-		}
-	}
-}
-
-func (p *plan) findChange(id string) (history.Change, error) {
-	changes, err := p.log.Changes(time.Time{})
-	if err != nil {
-		return history.Change{}, err
-	}
-	for _, change := range changes {
-		switch {
-		case change.ID == id && change.Undone:
-			return change, fmt.Errorf("change %s is undone already", id)
-		case change.ID == id || id == "" && !change.Undone:
-			return change, nil
-		}
-	}
-	if id == "" {
-		return history.Change{}, errors.New("there is no change to undo")
-	}
-	return history.Change{}, fmt.Errorf("no change has the id %q; vault log lists them", id)
-}
-
-// loadAll reads the whole log, and looks for the pages in it that a person has renamed.
-func (p *plan) loadAll() (err error) {
-	if p.ix.dir == "" {
-		return p.vault.notFound()
-	}
-	p.past, err = p.log.All()
-	if err != nil {
-		return err
-	}
-	p.state = p.replay()
-	formerPage := map[string]string{} // by the id of an entry
-	for page, pieces := range p.state {
-		for key := range pieces {
-			if kindOf(key) == entryPiece && !p.ix.has(page) {
-				formerPage[nameOf(key)] = page
-			}
-		}
-	}
-	if len(formerPage) == 0 {
-		return nil
-	}
-	renames := eachPage(p.ix, func(page string, content parts) []history.Step {
-		for at := range occurrences(content.text, " ^") {
-			if former := formerPage[entryID(lineFrom(content.text, at))]; former != "" {
-				return []history.Step{{Action: history.Rename, Page: former, To: page}}
+		if change.Command == command {
+			standing := slices.DeleteFunc(log.MadeBy(change.ID), func(w *history.Write) bool { return !w.Stands() })
+			for _, cite := range log.CitesOf(standing...) {
+				items = append(items, cite.Item)
 			}
 		}
 		return nil
 	})
-	for _, rename := range renames {
-		p.addStep(rename)
+	return distinct(items), err
+}
+
+func (op *operation) undo(id string) error {
+	change, err := op.findChange(id)
+	if err != nil {
+		return err
+	}
+	op.update.Undoes = change.ID
+	all := &settlements{op: op, event: "undone"}
+	made := op.log.MadeBy(change.ID)
+	if change.Move != nil {
+		err = op.undoMove(change, all)
+	} else {
+		op.applyPatches(change, all)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot undo %s: %w", change.ID, err)
+	}
+
+	if err := op.unmendLinks(made); err != nil {
+		return err
+	}
+	for _, w := range append(made, op.entriesMadeOf(made)...) {
+		all.turn(w, history.ForGood)
+	}
+	for _, w := range op.log.CancelledBy(change.ID) {
+		all.turn(w, "")
+	}
+	if err := all.run(); err != nil {
+		return err
+	}
+	if change.Move != nil && !change.Move.IsMerge {
+		return op.relinkBack(change.Move)
+	}
+	// A change is undone once more if its text is back, as when git has restored a page.
+	if change.Undone && len(op.report(false).Pages) == 0 {
+		return fmt.Errorf("change %s is undone already", change.ID)
 	}
 	return nil
 }
 
-// replay returns the pieces that are ours by the whole log and the plan's steps.
-func (p *plan) replay() history.State {
-	return history.Replay(slices.Concat(p.past, p.steps), p.undone)
+func (op *operation) findChange(id string) (history.Change, error) {
+	change, isFound := op.log.Change(id)
+	if id == "" {
+		change, isFound = op.log.Latest()
+	}
+	switch {
+	case !isFound && id == "":
+		return change, errors.New("there is no change to undo")
+	case !isFound:
+		return change, fmt.Errorf("no change has the id %q; vault log lists them", id)
+	case change.Undone && (change.Move != nil || change.Command == retractCommand):
+		return change, fmt.Errorf("change %s is undone already", id)
+	case !op.log.IsHere(change) && !slices.ContainsFunc(change.Pages, op.ix.Has):
+		return change, fmt.Errorf("change %s was made in the vault %s; name that one with --vault", id, change.Vault)
+	}
+	return change, op.requireVault()
 }
 
-// follow returns where the page of a step is now.
-func (p *plan) follow(step history.Step) string {
-	return history.Follow(step.Page, slices.Concat(stepsAfter(p.moves, step.Number), p.steps), p.undone)
+// entriesMadeOf returns the entries that a merge has made of a Now among some writes. They go when that does.
+func (op *operation) entriesMadeOf(writes []*history.Write) []*history.Write {
+	var entries []*history.Write
+	for _, w := range writes {
+		if w.Key == page.NowKey {
+			entries = append(entries, op.log.WithKey(formerNowKey(w))...)
+		}
+	}
+	return entries
 }
 
-// syncAll edits every page whose pieces are no longer those that it had.
-func (p *plan) syncAll(had history.State) error {
-	p.state = p.replay()
-	pages := slices.Concat(slices.Collect(maps.Keys(had)), slices.Collect(maps.Keys(p.state)))
-	slices.Sort(pages)
-	sameText := func(a, b history.Piece) bool { return a.Text == b.Text }
-	var problems []error
-	for _, page := range slices.Compact(pages) {
-		if maps.EqualFunc(had.Of(page), p.state.Of(page), sameText) {
+// applyPatches gives each page that is still just as a change left it the very text that it
+// had, down to its spacing. The others are only settled. A move is patched as a whole or not at all.
+func (op *operation) applyPatches(change history.Change, all *settlements) {
+	patches := op.log.PatchesOf(change.ID)
+	restored := map[*editor]snapshot{}
+	for _, file := range change.Pages {
+		e := op.editor(file)
+		former, isExact := applyAll(e.before, patches[file])
+		if isExact && e.refusal == nil && (change.Move != nil || op.heirOf(e) == e) {
+			restored[e] = former
+		} else if change.Move != nil {
+			return
+		}
+	}
+	for _, e := range op.editors {
+		former, isRestored := restored[e]
+		if !isRestored {
 			continue
 		}
-		if history.IsAside(page) {
-			problems = append(problems, p.checkDisplaced(page, had[page]))
-			continue
+		s := all.of(e)
+		left := e.Page
+		e.isPatched = true
+		_ = e.setText(former.text) // it was edited once, so it can be again
+		e.isDeleted = !former.exists
+		if former.exists {
+			op.ix.Register(e.path, "")
 		}
-		if !p.ix.isWritable(page) {
-			const remark = "the page is the owner's now, and keeps what it has"
-			p.passed = append(p.passed, Result{Page: p.ix.name(page), Path: page, Action: Unchanged, Remark: remark})
-			continue
+		if change.Move == nil {
+			s.sweep(left)
 		}
-		d, err := p.open(page)
+	}
+}
+
+// applyAll takes a page back through some patches, the latest first. It reports false if any does not fit.
+func applyAll(state snapshot, patches []history.Patch) (snapshot, bool) {
+	for _, patch := range patches {
+		if patch.IsCovered || patch.After != state.checksum() {
+			return state, false
+		}
+		former, err := udiff.Apply(state.text, patch.Edits)
 		if err != nil {
-			problems = append(problems, err)
-			continue
+			return state, false
 		}
-		d.sync(had[page], p.state[page])
+		state = snapshot{former, !patch.WasNew}
 	}
-
-	p.cited = citedItems(p.state)
-	for item := range citedItems(had) {
-		if p.cited[item] {
-			delete(p.cited, item)
-		} else {
-			p.cited[item] = false
-		}
-	}
-	return errors.Join(problems...)
+	return state, len(patches) > 0
 }
 
-// checkDisplaced refuses to bring back a page whose name another page has been given since.
-func (p *plan) checkDisplaced(aside string, had history.Pieces) error {
-	isContent := func(piece history.Piece) bool { return !history.IsFrame(piece.Key) }
-	if slices.ContainsFunc(had.InOrder(), isContent) {
-		return nil // a person deleted that page
-	}
-	for _, move := range p.moves {
-		if move.Displaced == aside {
-			return fmt.Errorf("another page has been renamed to %s since; undo %s first", stem(move.To), move.Change)
+// undoMove puts a merged or renamed page back in its place.
+func (op *operation) undoMove(change history.Change, all *settlements) error {
+	move := change.Move
+	for _, later := range op.log.MovesAfter(change.ID) {
+		// Only another merge into the same page leaves a merge as it is.
+		isBeside := move.IsMerge && later.Move.IsMerge && later.Move.To == move.To
+		isOfMove := func(file string) bool { return file == move.From || file == move.To }
+		if isOfMove(later.Move.From) || (isOfMove(later.Move.To) && !isBeside) {
+			return fmt.Errorf("the page has moved again; undo %s first", later.ID)
 		}
 	}
-	return nil
+	to := op.editor(op.successor(move.To))
+	if other := op.ix.Namesake([]string{catalog.Stem(move.From)}, move.From, to.path); other != "" {
+		return fmt.Errorf("%s has the name %s by now; rename that page first", other, catalog.Stem(move.From))
+	}
+	from, err := op.open(move.From)
+	if err != nil {
+		return err
+	}
+	all.of(from)
+	all.of(to)
+	from.like = cmp.Or(from.like, to.like)
+	to.isLast = true
+
+	merged := page.Read(to.Text())
+	op.applyPatches(change, all)
+	if move.IsMerge {
+		return op.unmerge(move, all.of(from), all.of(to), merged)
+	}
+	return op.renameBack(move, from, to)
 }
 
-// citedItems returns the ids of the items that an entry or a source rests on.
-func citedItems(state history.State) map[string]bool {
-	cited := map[string]bool{}
-	for _, pieces := range state {
-		for key, piece := range pieces {
-			if kind := kindOf(key); kind == entryPiece || kind == listedPiece {
-				for _, cite := range piece.Cites {
-					cited[cite.Item] = true
-				}
-			}
-		}
+// reoccupy gives a page's text back to the place that it moved from, with what a person has added to its stub since.
+func (e *editor) reoccupy(move *history.Move, content string) error {
+	stub := e.ReadStub()
+	left := page.Read(move.Stub).ReadStub()
+	isFree := !e.before.exists || e.Text() == move.Old
+	if !isFree && (!e.IsStub() || strings.TrimSpace(linesNotIn(stub.Front, left.Front)) != "") {
+		return fmt.Errorf("%s has other text by now; rename that page first", move.From)
 	}
-	return cited
+	if added := strings.Trim(linesNotIn(stub.Body, left.Body), "\n"); !isFree && added != "" {
+		content = strings.TrimSuffix(content, "\n") + "\n\n" + added + "\n"
+	}
+	e.op.ix.Register(e.path, "")
+	return e.explain(e.setText(content))
+}
+
+func linesNotIn(content, other string) string {
+	known := slices.Collect(strings.Lines(other))
+	lines := slices.DeleteFunc(slices.Collect(strings.Lines(content)), func(line string) bool {
+		return line != "\n" && slices.Contains(known, line)
+	})
+	return strings.Join(lines, "")
 }

@@ -16,22 +16,6 @@ func retractAll(t *testing.T, v Vault, what Retraction) (change string) {
 	return report.Change
 }
 
-func TestARetractedPageComesBackAfterItsNameWasLentToAnother(t *testing.T) {
-	v := newVault(t, nil)
-	record(t, v, Entry{Page: "First", Note: "One.", Sources: fromItem("a")})
-	record(t, v, Entry{Page: "Second", Note: "Two.", Sources: fromItem("b")})
-	before := contents(t, v)
-	retraction := retractAll(t, v, Retraction{Item: "a"})
-	rename, err := v.Rename(t.Context(), "Second", "First", false)
-	must(t, err)
-
-	_, err = v.Undo(t.Context(), retraction, false)
-	wantError(t, err, "undo "+rename.Change+" first")
-	undo(t, v, rename.Change)
-	undo(t, v, retraction)
-	equal(t, contents(t, v), before)
-}
-
 func TestSectionsThatCameBackLeaveNoBlankLine(t *testing.T) {
 	start := fileSet{"agent/P.md": "The owner's end.\n"}
 	v := newVault(t, start)
@@ -55,7 +39,7 @@ func TestASourceThatStayedForAnEditedEntryIsStillOurs(t *testing.T) {
 
 	text := contents(t, v)[page]
 	at := strings.Index(text, "- 2027-01-01 — Mine.")
-	put(t, v, page, text[:at]+text[lineEnd(text, at):])
+	put(t, v, page, text[:at]+text[at+strings.Index(text[at:], "\n")+1:])
 	undo(t, v, "")
 	equal(t, strings.Contains(contents(t, v)[page], "example.com"), false)
 }
@@ -86,7 +70,8 @@ func TestUndoingAMergeTakesAlongTheSourceOfAnEditedEntry(t *testing.T) {
 	merge := mergeInto(t, v, "P", "Other")
 	undo(t, v, first)
 	undo(t, v, merge)
-	equal(t, contents(t, v), fileSet{"agent/Other.md": "The owner's.\n", page: edited})
+	marked := strings.Replace(edited, "Mine.", "(retracted) Mine.", 1)
+	equal(t, contents(t, v), fileSet{"agent/Other.md": "The owner's.\n", page: marked})
 }
 
 func TestAPageKeepsItsTrueNameWhileItHoldsAMergedPage(t *testing.T) {
@@ -117,7 +102,8 @@ func TestRetractingAnItemSparesTheEditedTextThatAMergeBrought(t *testing.T) {
 	put(t, v, page, strings.NewReplacer("Ours.", "My view.", "— [a]", "— [My title]").Replace(contents(t, v)[page]))
 	mergeInto(t, v, "P", "Other")
 	retractAll(t, v, Retraction{Item: "a"})
-	wantHolds(t, contents(t, v)["agent/pages/rss/Other.md"], "My view.", "My title")
+	wantHolds(t, contents(t, v)["agent/pages/rss/Other.md"], "My view.")
+	wantHolds(t, textOfP(t, v), "My title")
 }
 
 func TestUndoingAMergeTakesAlongASourceThatStayedForItsEntry(t *testing.T) {
@@ -132,15 +118,6 @@ func TestUndoingAMergeTakesAlongASourceThatStayedForItsEntry(t *testing.T) {
 	equal(t, contents(t, v)["agent/Other.md"], "The owner's.\n")
 }
 
-func TestAPageThatComesBackBesideANamesakeSaysSo(t *testing.T) {
-	v := newVault(t, fileSet{"agent/Other.md": "Text.\n"})
-	record(t, v, Entry{Page: "P", Note: "One.", Sources: fromItem("a")})
-	retraction := retractAll(t, v, Retraction{Item: "a"})
-	_, err := v.Rename(t.Context(), "Other", "P", false)
-	must(t, err)
-	wantHolds(t, undo(t, v, retraction).Pages[0].Remark, "agent/P.md has this name too")
-}
-
 func TestUndoingAMergeTakesAlongAnOlderSourceThatStayedForItsEntry(t *testing.T) {
 	const page = "agent/pages/rss/P.md"
 	v := newVault(t, fileSet{"agent/Other.md": "The owner's.\n"})
@@ -151,4 +128,15 @@ func TestUndoingAMergeTakesAlongAnOlderSourceThatStayedForItsEntry(t *testing.T)
 	undo(t, v, older)
 	undo(t, v, merge)
 	equal(t, strings.Contains(contents(t, v)["agent/Other.md"], "example.com"), false)
+}
+
+func TestRetractedNotesComeBackToThePageThatHasTheirNameByNow(t *testing.T) {
+	v := newVault(t, fileSet{"agent/Other.md": "Text.\n"})
+	record(t, v, Entry{Page: "P", Note: "One.", Sources: fromItem("a")})
+	retraction := retractAll(t, v, Retraction{Item: "a"})
+	_, err := v.Rename(t.Context(), "Other", "P", false)
+	must(t, err)
+	undo(t, v, retraction)
+	equal(t, len(contents(t, v)), 1)
+	wantHolds(t, contents(t, v)["agent/P.md"], "Text.", "One.", "[a](https://example.com/a)")
 }

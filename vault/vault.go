@@ -1,21 +1,26 @@
 // Package vault reads and edits a folder of Markdown pages that belongs to a person.
 //
-// A page is never encoded again. Each edit splices text in or out, and is written
-// only when the page then parses as expected. What we write is made of pieces, such
-// as a Timeline entry or a tag, and package history remembers each one. A piece is
-// replaced or removed only while the page still has it as we wrote it.
+// The page is the truth. Every operation starts from what a page holds now (package page), wherever that
+// page is by now (package catalog). The log (package history) only says which of that text we wrote, and
+// whether it still stands. Only such text is replaced or removed; an entry in other words is marked.
 package vault
 
 import (
 	"cmp"
+	"crypto/rand"
 	"path"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/verify"
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 // MaxPageSize is the size in bytes of the largest page that is read or written.
-const MaxPageSize = 4 << 20
+const MaxPageSize = page.MaxSize
+
+// NoteIDLength is the length of the id of a Timeline entry.
+const NoteIDLength = page.IDLength
 
 // Vault is a folder of Markdown pages. The folder need not exist yet.
 type Vault struct {
@@ -41,15 +46,10 @@ func (v Vault) now() time.Time {
 	return v.Now()
 }
 
-func (v Vault) agentFolder() string { return path.Clean(cmp.Or(v.AgentFolder, "agent")) }
-
-func (v Vault) newPageFolder() string { return v.agentFolder() + "/pages/rss" }
-
-// digestFolder holds pages that only tell of items. They count as neither citations nor hints.
-func (v Vault) digestFolder() string { return v.agentFolder() + "/digests" }
-
-// IsAgentPage reports whether a path in the vault is under the agent's folder.
-func (v Vault) IsAgentPage(page string) bool { return isUnder(page, v.agentFolder()) }
+func (v Vault) list() (*catalog.Index, error) {
+	agent := path.Clean(cmp.Or(v.AgentFolder, "agent"))
+	return catalog.List(catalog.Folders{Dir: v.Dir, Agent: agent, Writable: v.Writable, Cache: v.StateDir})
+}
 
 // Run is a change that spans several calls of Record, so that one Undo takes them all back.
 type Run struct {
@@ -57,8 +57,10 @@ type Run struct {
 	Command string // what the log calls it
 }
 
-// NewRun returns a Run with a new id.
-func NewRun(command string) Run { return Run{ID: newChangeID(), Command: command} }
+// NewRun returns a Run with a new id. That is longer than a note's, so that neither is taken for the other.
+func NewRun(command string) Run {
+	return Run{ID: "c" + page.Checksum(rand.Text())[:NoteIDLength], Command: command}
+}
 
 // Source is where a note came from.
 type Source struct {
@@ -67,7 +69,7 @@ type Source struct {
 	Date  string // YYYY-MM-DD
 
 	// The rest is known for feed items only.
-	Outlet string // the name that an entry cites it by; without it, the URL's host
+	Outlet string // its feed's name or its sender; with a URL, cited only as far as it names that site
 	Item   string // the item's id and
 	Feed   string // its feed's, for Retract
 	Text   string // what the note's figures and quotations are looked up in
@@ -122,10 +124,14 @@ type Result struct {
 	Added      int          `json:"added"`           // sources that were not yet recorded in full
 	Notes      []string     `json:"notes,omitempty"` // the ids of the entries that were written or taken out
 	Unverified []Unverified `json:"unverified,omitempty"`
-	Twin       string       `json:"twin,omitempty"`   // a page whose name is much like this new one's
-	Remark     string       `json:"remark,omitempty"` // what was not done as asked, or needs care
-	Change     string       `json:"change,omitempty"` // the id that Undo takes
-	Diff       string       `json:"diff,omitempty"`   // only in a dry run
+	Unchecked  []string     `json:"unchecked,omitempty"` // the sources whose text we lack for a check
+	Marked     []string     `json:"marked,omitempty"`    // the ids of the entries that a new one corrects or overtakes
+	// Unresolved says that something which was to be taken back may still show as true. Remark says what.
+	Unresolved bool   `json:"unresolved,omitempty"`
+	Twin       string `json:"twin,omitempty"`   // a page whose name is much like this new one's
+	Remark     string `json:"remark,omitempty"` // what was not done as asked, or needs care
+	Change     string `json:"change,omitempty"` // the id that Undo takes
+	Diff       string `json:"diff,omitempty"`   // only in a dry run
 }
 
 // Unverified is a figure or quotation that the cited items do not have.
@@ -142,10 +148,13 @@ type Report struct {
 	Cited map[string]bool `json:"-"`
 }
 
-func unverified(note string, misses []verify.Miss) []Unverified {
-	var found []Unverified
-	for _, miss := range misses {
-		found = append(found, Unverified{Note: note, Problem: miss.Message()})
+// Unresolved returns the names of the pages on which something that was to be taken back may still show as true.
+func (r Report) Unresolved() []string {
+	var names []string
+	for _, result := range r.Pages {
+		if result.Unresolved {
+			names = append(names, result.Page)
+		}
 	}
-	return found
+	return names
 }

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
 )
 
 func numbered(id string) Entry {
@@ -26,7 +28,7 @@ func numbered(id string) Entry {
 // wantRecorded expects a sound vault of one file, with each numbered entry on it once.
 func wantRecorded(t *testing.T, v Vault, ids []string) {
 	t.Helper()
-	findings, err := v.Check(true)
+	findings, err := v.Check(true, nil)
 	must(t, err)
 	equal(t, findings, []Finding{})
 	all := contents(t, v)
@@ -78,18 +80,18 @@ func TestKilledWritersLoseNothing(t *testing.T) {
 		}
 		_ = writer.Wait() // reports the kill
 	}
-	put(t, v, "agent/"+tempPrefix+"X"+tempSuffix, "half a page")
+	put(t, v, "agent/"+catalog.TempPrefix+"X"+catalog.TempSuffix, "half a page")
 	record(t, v, numbered("last"))
 	wantRecorded(t, v, ids)
 }
 
-// recordWith records on two pages, and calls meanwhile once the first plan is made.
+// recordWith records on two pages, and calls meanwhile once their new texts are first worked out.
 func recordWith(t *testing.T, v Vault, meanwhile func()) error {
-	additions, problems := newAdditions([]Entry{{Page: "Old", Sources: post}, {Page: "New", Sources: post}})
+	additions := []addition{newAddition(Entry{Page: "Old", Sources: post}), newAddition(Entry{Page: "New", Sources: post})}
 	once := sync.OnceFunc(meanwhile)
-	_, err := v.update(t.Context(), NewRun("record"), false, func(p *plan) error {
+	_, err := v.change(t.Context(), NewRun("record"), false, func(op *operation) error {
 		defer once()
-		return p.record(additions, problems)
+		return op.record(additions)
 	})
 	return err
 }

@@ -28,7 +28,7 @@ func TestAWrongFigureIsNamedAndCorrected(t *testing.T) {
 	note := noteIDIn(output)
 	w.ok("vault", "add", "Topic", "--replaces", note, "--note", "3.3.7 mends 1200 bugs.", "--now", "3.3.7 is stable.")
 	equal(t, w.ok("vault", "read", "topic", "--brief"), fmt.Sprintf(
-		"page: agent/pages/rss/Topic.md\nnow: 3.3.7 is stable.\n- %s — 3.3.7 mends 1200 bugs. ^%s\n",
+		"page: agent/pages/rss/Topic.md\nnow: 3.3.7 is stable. (as of %s)\n- %[1]s — 3.3.7 mends 1200 bugs. ^%s\n",
 		release.date.Format(time.DateOnly), note))
 	holds(t, w.read(topicPage), "bugs. ([Blog]("+release.link+")) ^"+note)
 	w.ok("vault", "check")

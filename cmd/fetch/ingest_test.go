@@ -55,7 +55,7 @@ func TestIngestWithNoModelFollowsInterestsThatHavePages(t *testing.T) {
 	w.ok(strings.Fields(output[strings.LastIndex(output, "vault undo"):])...)
 	same(t, w.pageFiles(), []string{"vault/Tides.md"})
 	equal(t, w.read("vault/Tides.md"), "Mine.\n")
-	equal(t, len(w.fetch().Items), 2)
+	equal(t, len(w.fetch().Items), 3)
 }
 
 func TestAKeyInTheEnvironmentIsNotUsedToIngest(t *testing.T) {

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/record"
 	"github.com/rss-ingest/rss-ingest/skill/search"
 )
 
@@ -78,8 +80,8 @@ type vaultCheckCommand struct {
 
 func (*vaultCheckCommand) Help() string { return example("vault check") }
 
-func (c *vaultCheckCommand) Run(core *skill.Skill, out render.Printer) error {
-	findings, err := core.Vault().Check(c.All)
+func (c *vaultCheckCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+	findings, err := record.Check(ctx, core, c.All)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,8 @@ package mcp
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
@@ -104,7 +106,7 @@ func vaultUndo(ctx context.Context, core *skill.Skill, in vaultUndoInput, out re
 	if err != nil {
 		return err
 	}
-	return out.Corrected(corrected)
+	return printCorrected(out, corrected)
 }
 
 func vaultRetract(ctx context.Context, core *skill.Skill, in vaultRetractInput, out render.Printer) error {
@@ -112,7 +114,7 @@ func vaultRetract(ctx context.Context, core *skill.Skill, in vaultRetractInput, 
 	if err != nil {
 		return err
 	}
-	return out.Corrected(corrected)
+	return printCorrected(out, corrected)
 }
 
 func vaultMerge(ctx context.Context, core *skill.Skill, in vaultMergeInput, out render.Printer) error {
@@ -142,3 +144,14 @@ func (voice) VaultMerge(from, into string) string {
 func (voice) VaultCheck(bool, int) string { return commandOnly("vault check") }
 
 func (voice) VaultLog(string, int) string { return commandOnly("vault log") }
+
+// printCorrected gives the whole result as an error if something still shows, as a reply cannot fail once it is sent.
+func printCorrected(out render.Printer, corrected record.Corrected) error {
+	if len(corrected.Unresolved()) == 0 {
+		return out.Corrected(corrected)
+	}
+	var result strings.Builder
+	out.W = &result
+	err := out.Corrected(corrected)
+	return fmt.Errorf("%w\n%s", err, result.String())
+}

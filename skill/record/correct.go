@@ -16,8 +16,9 @@ import (
 // Corrected is the result of an undo, retraction, merge or rename.
 type Corrected struct {
 	vault.Report
-	DryRun bool
-	IsUndo bool // Change names the change that was reversed, and not one that was made
+	DryRun   bool
+	IsUndo   bool // Change names the change that was reversed, and not one that was made
+	Requeued int  // how many items of an undone ingest wait again
 }
 
 // Log returns the changes made to the vault, the latest first. Since is a duration, or "" for all.
@@ -31,11 +32,35 @@ func Log(s *skill.Skill, since string) ([]vault.Change, error) {
 
 // Undo reverses a change to the vault or, with no id, the latest.
 func Undo(ctx context.Context, s *skill.Skill, change string, dryRun bool) (Corrected, error) {
+	// This comes first, so that a kill in between leaves an item in both places rather than in neither.
+	var requeued int
+	if !dryRun {
+		var err error
+		requeued, err = requeueIngested(ctx, s, change)
+		if err != nil {
+			return Corrected{}, err
+		}
+	}
 	report, err := s.Vault().Undo(ctx, change, dryRun)
 	if err == nil && !dryRun {
 		err = setCited(ctx, s, report.Cited)
 	}
-	return Corrected{Report: report, DryRun: dryRun, IsUndo: true}, err
+	return Corrected{Report: report, DryRun: dryRun, IsUndo: true, Requeued: requeued}, err
+}
+
+// requeueIngested queues again what a change recorded, if that is a run of ingest: nobody has read those items.
+func requeueIngested(ctx context.Context, s *skill.Skill, change string) (count int, err error) {
+	items, err := s.Vault().ItemsOfRun(change, "ingest")
+	if len(items) == 0 {
+		return 0, err
+	}
+	err = s.Store().Use(ctx, func(db *state.DB) error {
+		return db.Write(ctx, func(tx *state.Tx) (err error) {
+			count, err = tx.Requeue(items, s.Now())
+			return err
+		})
+	})
+	return count, err
 }
 
 // RetractRequest says what to take back: by ID a note or all that rests on an item, or else all that rests on a feed.
@@ -64,6 +89,7 @@ func Retract(ctx context.Context, s *skill.Skill, request RetractRequest) (Corre
 		}
 		if item != nil {
 			what.Item = item.ID
+			what.URL = skill.CitedAs(item)
 		}
 		return what, err
 	})
@@ -79,7 +105,8 @@ func Retract(ctx context.Context, s *skill.Skill, request RetractRequest) (Corre
 	if err == nil && !request.DryRun {
 		err = setCited(ctx, s, report.Cited)
 	}
-	if item != nil && (err != nil || !request.DryRun) {
+	isTold := request.DryRun || len(report.Unresolved()) > 0
+	if item != nil && (err != nil || !isTold) {
 		warnIfStillCited(ctx, s, item.ID)
 	}
 	return Corrected{Report: report, DryRun: request.DryRun}, err
@@ -97,8 +124,8 @@ func feedsToRetract(w *skill.Workspace, typed string) ([]string, error) {
 
 func warnIfStillCited(ctx context.Context, s *skill.Skill, id string) {
 	// The item is read again, as its link may stand for another item by now.
-	item, err := skill.InWorkspace(ctx, s, func(w *skill.Workspace) (*state.Item, error) { return w.DB.Item(id) })
-	if err != nil || item == nil {
+	item, _ := skill.InWorkspace(ctx, s, func(w *skill.Workspace) (*state.Item, error) { return w.DB.Item(id) })
+	if item == nil {
 		return
 	}
 	catalog, err := s.Vault().Catalog()
@@ -106,7 +133,7 @@ func warnIfStillCited(ctx context.Context, s *skill.Skill, id string) {
 		return
 	}
 	if pages := catalog.Citing(skill.CitedAs(item)); len(pages) > 0 {
-		s.Warn.Printf("text that is not ours to remove still cites %s; edit it by hand on: %s", item.ID, prose.Some(pages, 5))
+		s.Warn.Printf("text that is not ours to remove still cites %s, on: %s", item.ID, prose.Some(pages, 5))
 	}
 }
 

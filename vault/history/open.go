@@ -1,222 +1,109 @@
 package history
 
 import (
+	"cmp"
 	"crypto/sha256"
-	"database/sql"
 	_ "embed" // for the schema
-	"errors"
+	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
-	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
 
-const (
-	fileName = "vault.db"
-	version  = 1
-	patience = 15 * time.Second
-)
-
 //go:embed schema.sql
-var schema string
+var tables string
 
-// Log is the open database of changes. Its writers take turns by the vault's lock.
-type Log struct {
-	// IsShared says that the log began as another vault's, so some changes may have been made only there.
-	IsShared bool
-
-	db    *sql.DB
-	dir   string
-	vault string
-	path  string      // the file that is read; "" while the log is an empty one in memory
-	found fs.FileInfo // that file, when it was opened
-	own   string      // the file that takes this vault's changes
+func schema() sqlitefile.Schema {
+	return sqlitefile.Schema{Version: 2, Tables: tables, Upgrades: map[int]string{1: setAsideVersion1 + tables}}
 }
 
-// Open opens the log that dir has for a vault. Until the first Append it creates
-// nothing, and with no dir it never does.
+// Log is the database of changes. Its writers take turns by the vault's lock.
 //
-// A log follows its vault when that is moved, and when both are moved or copied together. A second vault
-// beside the first may be a copy of it. So it reads the first one's log, and copies that when it first writes.
-func Open(dir, vault string) (*Log, error) {
-	if dir == "" {
-		l := &Log{}
-		return l, l.connect("")
-	}
-	l := &Log{dir: realPath(dir), vault: realPath(vault)}
-	first := filepath.Join(l.dir, fileName)
-	sum := sha256.Sum256([]byte(l.relativePath()))
-	second := filepath.Join(l.dir, fmt.Sprintf("vault-%x.db", sum[:4]))
-	if hasContent(second) {
-		l.IsShared = true
-		l.own = second
-		return l, l.connect(second)
-	}
-	l.own = first
-	if !hasContent(first) {
-		return l, l.connect("")
-	}
-	if err := l.connect(first); err != nil {
-		return l, err
-	}
-	var err error
-	l.IsShared, err = l.isOfAnotherVault()
-	if err != nil {
-		l.Close()
-	}
-	if l.IsShared {
-		l.own = second
-	}
-	return l, err
+// A query that fails finds nothing. Err then says why, and must be asked before anything is done with the answers.
+type Log struct {
+	db  *sqlitefile.DB
+	err error
+
+	dir, vault string // absolute, with no symlink in them
+	relative   string // the path from the first to the second
+
+	known      map[int64]*Write
+	lastNumber int64
 }
 
-func hasContent(path string) bool {
-	info, err := os.Stat(path)
-	return !errors.Is(err, fs.ErrNotExist) && (err != nil || info.Size() > 0)
+// New returns the log that a folder has for a vault, not yet opened. With no folder, nothing is ever kept.
+func New(dir, vault string) *Log {
+	l := &Log{db: sqlitefile.New("", schema())}
+	if dir == "" {
+		return l
+	}
+	l.dir = realPath(dir)
+	l.vault = realPath(vault)
+	l.relative = l.vault
+	if relative, err := filepath.Rel(l.dir, l.vault); err == nil {
+		l.relative = filepath.ToSlash(relative)
+	}
+	// Version 1 gave a second vault a file of its own, which that vault keeps.
+	sum := sha256.Sum256([]byte(l.relative))
+	file := filepath.Join(l.dir, fmt.Sprintf("vault-%x.db", sum[:4]))
+	if _, err := os.Stat(file); err != nil {
+		file = filepath.Join(l.dir, "vault.db")
+	}
+	l.db = sqlitefile.New(file, schema())
+	return l
 }
 
 // realPath returns the absolute path, without symlinks, that a folder has or will have once it is made.
-func realPath(path string) string {
-	path, _ = filepath.Abs(path)
-	resolved, err := filepath.EvalSymlinks(path)
+func realPath(folder string) string {
+	folder, _ = filepath.Abs(folder)
+	resolved, err := filepath.EvalSymlinks(folder)
 	if err == nil {
 		return resolved
 	}
-	if filepath.Dir(path) == path {
-		return path
+	if filepath.Dir(folder) == folder {
+		return folder
 	}
-	return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
+	return filepath.Join(realPath(filepath.Dir(folder)), filepath.Base(folder))
 }
 
-// relativePath leads from the log's folder to the vault.
-func (l *Log) relativePath() string {
-	relative, err := filepath.Rel(l.dir, l.vault)
-	if err != nil {
-		return l.vault
-	}
-	return filepath.ToSlash(relative)
-}
-
-// isOfAnotherVault reports whether the vault that last wrote to the log is still there, and is not this one.
-func (l *Log) isOfAnotherVault() (bool, error) {
-	var absolute, relative string
-	err := l.db.QueryRow(`SELECT absolute, relative FROM vault`).Scan(&absolute, &relative)
-	if errors.Is(err, sql.ErrNoRows) {
-		return false, nil
-	}
-	if err != nil {
-		return false, l.explain(err)
-	}
-	here, _ := os.Stat(l.vault)
-	isThere := false
-	for _, path := range []string{absolute, filepath.Join(l.dir, relative)} {
-		there, err := os.Stat(path)
-		if path == l.vault || err == nil && os.SameFile(here, there) {
-			return false, nil
-		}
-		isThere = isThere || err == nil
-	}
-	return isThere, nil
-}
-
-func (l *Log) connect(path string) error {
-	address := sqlitefile.InMemory
-	if path != "" {
-		address = sqlitefile.Address(path, patience)
-	}
-	db, err := sqlitefile.Open(address)
-	if err != nil {
+// Open connects to the log, and upgrades one of version 1. No file is made until the first update.
+func (l *Log) Open() error {
+	l.Forget()
+	if err := l.db.Open(); err != nil {
 		return err
 	}
-	db.SetMaxOpenConns(1) // a second connection to a database in memory would be to another
-	l.Close()
-	l.db = db
-	l.path = path
-	l.found, _ = os.Stat(path)
-
-	var found int
-	err = db.QueryRow("PRAGMA user_version").Scan(&found)
-	if err == nil && found == 0 {
-		_, err = db.Exec("BEGIN IMMEDIATE;" + schema + "PRAGMA user_version = " + strconv.Itoa(version) + "; COMMIT;")
-	}
-	if found > version {
-		l.Close()
-		return fmt.Errorf("%s was written by a newer rss-ingest; upgrade this one", path)
-	}
-	if err != nil {
-		l.Close()
-	}
-	return l.explain(err)
+	return l.upgrade()
 }
 
-// createFile moves from memory, or from another vault's file, to this vault's own.
-func (l *Log) createFile() error {
-	if l.path == l.own {
-		return nil
-	}
-	if err := os.MkdirAll(l.dir, 0o700); err != nil {
-		return err
-	}
-	if l.IsShared {
-		if err := l.copyTo(l.own); err != nil {
-			return err
-		}
-	}
-	if err := sqlitefile.Create(l.own); err != nil {
-		return err
-	}
-	return l.connect(l.own)
-}
-
-func (l *Log) copyTo(path string) error {
-	unfinished := path + ".new"
-	_ = os.Remove(unfinished)
-	if err := sqlitefile.Create(unfinished); err != nil {
-		return err
-	}
-	if _, err := l.db.Exec(`VACUUM INTO ?`, unfinished); err != nil {
-		return l.explain(err)
-	}
-	return os.Rename(unfinished, path)
+// Forget drops what has been read, and so what a caller has done to those writes without finishing an update.
+func (l *Log) Forget() {
+	l.known = map[int64]*Write{}
+	l.lastNumber = 0
+	l.err = nil
 }
 
 // Close releases the database.
-func (l *Log) Close() {
-	if l.db != nil {
-		_ = l.db.Close()
-	}
+func (l *Log) Close() { l.db.Close() }
+
+// SetAside renames the file of a damaged log, so that the next Open
+// starts anew. It returns the new name, or "" if another run has done so.
+func (l *Log) SetAside() (string, error) { return l.db.SetAside(nil) }
+
+// Err returns the first failure of a query.
+func (l *Log) Err() error { return l.err }
+
+func (l *Log) fail(err error) { l.err = cmp.Or(l.err, err) }
+
+func asJSON(value any) string {
+	encoded, _ := json.Marshal(value) // texts and numbers always encode
+	return string(encoded)
 }
 
-// DamageError says that the file of a log cannot be read any more.
-type DamageError struct {
-	Path  string
-	found fs.FileInfo
-}
-
-func (e *DamageError) Error() string { return "the log of changes " + e.Path + " is damaged" }
-
-// SetAside renames the file, so that the next Open starts a new log. It returns the
-// new name, or "" if another run has set the file aside meanwhile. The log must be closed.
-func (e *DamageError) SetAside() (string, error) {
-	current, _ := os.Stat(e.Path)
-	if !os.SameFile(current, e.found) {
-		return "", nil
+func fromJSON(encoded string, value any) error {
+	if err := json.Unmarshal([]byte(encoded), value); err != nil {
+		return fmt.Errorf("the log of changes: %w: %w", sqlitefile.ErrDamaged, err)
 	}
-	return sqlitefile.SetAside(e.Path)
-}
-
-func (l *Log) damage() error { return &DamageError{Path: l.path, found: l.found} }
-
-func (l *Log) explain(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case sqlitefile.IsDamage(err):
-		return l.damage()
-	}
-	return fmt.Errorf("cannot use the log of changes %s: %w; check the free space and its permissions", l.path, err)
+	return nil
 }

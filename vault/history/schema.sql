@@ -1,27 +1,50 @@
-CREATE TABLE IF NOT EXISTS changes (
-  id      TEXT PRIMARY KEY,
-  command TEXT NOT NULL,
-  time    INTEGER NOT NULL, -- Unix milliseconds
-  vault   TEXT NOT NULL,
-  undone  INTEGER NOT NULL DEFAULT 0
-) WITHOUT ROWID;
-
-CREATE TABLE IF NOT EXISTS steps (
-  number INTEGER PRIMARY KEY,
-  change TEXT NOT NULL,
-  action TEXT NOT NULL,
-  page   TEXT NOT NULL,
-  key    TEXT NOT NULL,
-  detail TEXT NOT NULL -- the other fields of Step, as JSON
+CREATE TABLE changes (
+    id       TEXT PRIMARY KEY,
+    position INTEGER NOT NULL, -- changes are in the order of their latest writes
+    time     INTEGER NOT NULL, -- Unix milliseconds
+    undone   INTEGER NOT NULL,
+    moves    INTEGER NOT NULL, -- it is a merge or a rename
+    detail   TEXT NOT NULL     -- Change, as JSON
 );
-CREATE INDEX IF NOT EXISTS steps_by_piece ON steps (page, key);
-CREATE INDEX IF NOT EXISTS steps_by_change ON steps (change);
-CREATE INDEX IF NOT EXISTS notes ON steps (key) WHERE key GLOB 'entry/*';
-CREATE INDEX IF NOT EXISTS moves ON steps (number) WHERE action IN ('rename', 'merge');
+CREATE INDEX changes_in_order ON changes (position);
+CREATE INDEX changes_by_time ON changes (time);
+CREATE INDEX changes_that_move ON changes (position) WHERE moves;
 
--- At most one row: the files of the latest write, as JSON, so that the next
--- writer can finish the job if this one was killed.
+-- The columns are the fields of Write.
+CREATE TABLE writes (
+    number       INTEGER PRIMARY KEY,
+    change       TEXT NOT NULL,
+    page         TEXT NOT NULL,
+    key          TEXT NOT NULL,
+    text         TEXT NOT NULL,
+    old          TEXT NOT NULL,
+    replaces     INTEGER NOT NULL,
+    note         TEXT NOT NULL,
+    cancelled_by TEXT NOT NULL
+);
+CREATE INDEX writes_by_key ON writes (key, page);
+CREATE INDEX writes_by_page ON writes (page);
+CREATE INDEX writes_by_change ON writes (change);
+CREATE INDEX writes_by_note ON writes (note) WHERE note != '';
+CREATE INDEX writes_cancelled ON writes (cancelled_by) WHERE cancelled_by != '';
+
+CREATE TABLE cites (
+    write INTEGER NOT NULL,
+    item  TEXT NOT NULL,
+    feed  TEXT NOT NULL
+);
+CREATE UNIQUE INDEX cites_by_write ON cites (write, item);
+CREATE INDEX cites_by_item ON cites (item);
+CREATE INDEX cites_by_feed ON cites (feed);
+
+CREATE TABLE patches (
+    number INTEGER PRIMARY KEY,
+    change TEXT NOT NULL,
+    page   TEXT NOT NULL,
+    detail TEXT NOT NULL -- Patch, as JSON
+);
+CREATE INDEX patches_by_page ON patches (page);
+CREATE INDEX patches_by_change ON patches (change);
+
+-- At most one row: an Update, as JSON, whose files are being moved into place.
 CREATE TABLE IF NOT EXISTS pending (detail TEXT NOT NULL);
-
--- At most one row: where the vault was at the latest write, also as a path from this file's folder.
-CREATE TABLE IF NOT EXISTS vault (absolute TEXT NOT NULL, relative TEXT NOT NULL);

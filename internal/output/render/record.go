@@ -25,6 +25,7 @@ func (p Printer) Recorded(recorded record.Recorded) error {
 }
 
 // Corrected prints what an undo, retraction, merge or rename did to each page.
+// It returns an error if something that was to be taken back may still show as true.
 func (p Printer) Corrected(corrected record.Corrected) error {
 	pages := p.pageResults(corrected.Pages, corrected.DryRun)
 	pages.empty = "(no page changed)"
@@ -39,7 +40,15 @@ func (p Printer) Corrected(corrected record.Corrected) error {
 	case corrected.Change != "":
 		pages.tail = "To take this back: " + p.Voice.VaultUndo(corrected.Change) + "\n"
 	}
-	return pages.print(p)
+	if corrected.Requeued > 0 {
+		pages.tail += "queued again: " + prose.Count(corrected.Requeued, "item") + "\n"
+		pages.extra["requeued"] = corrected.Requeued
+	}
+	err := pages.print(p)
+	if unresolved := corrected.Unresolved(); err == nil && len(unresolved) > 0 {
+		return fmt.Errorf("not all could be taken back; look at these pages: %s", prose.Some(unresolved, 5))
+	}
+	return err
 }
 
 func (p Printer) pageResults(results []vault.Result, dryRun bool) list[vault.Result] {
@@ -73,6 +82,9 @@ func (p Printer) resultLines(result vault.Result, dryRun bool) string {
 	} else if len(result.Notes) > 1 {
 		text.WriteString(", notes " + prose.Some(result.Notes, shown))
 	}
+	if len(result.Marked) > 0 {
+		text.WriteString(", marked " + prose.Some(result.Marked, shown))
+	}
 	if result.Remark != "" {
 		text.WriteString("; " + result.Remark)
 	}
@@ -84,6 +96,9 @@ func (p Printer) resultLines(result vault.Result, dryRun bool) string {
 			where = "note " + unverified.Note
 		}
 		text.WriteString("- unverified in " + where + ": " + unverified.Problem + "\n")
+	}
+	if len(result.Unchecked) > 0 {
+		text.WriteString("- not checked against " + prose.Some(result.Unchecked, shown) + ", whose text is not stored\n")
 	}
 	if result.Twin != "" {
 		fmt.Fprintf(&text, "- likely a twin of [[%s]]; %s\n", result.Twin, p.mergeAdvice(result.Page, result.Twin))

@@ -1,0 +1,51 @@
+package catalog
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
+	"github.com/rss-ingest/rss-ingest/vault/page"
+)
+
+// ReadFile returns the text of a page or a canvas as it is.
+func (ix *Index) ReadFile(file string) (string, error) {
+	const usualSize = 4096
+	f, err := os.Open(ix.Abs(file))
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = f.Close() }()
+	content := bytes.NewBuffer(make([]byte, 0, usualSize))
+	if _, err := content.ReadFrom(io.LimitReader(f, page.MaxSize+1)); err != nil {
+		return "", err
+	}
+	if content.Len() > page.MaxSize {
+		return "", page.ErrTooLarge
+	}
+	return content.String(), nil
+}
+
+// Read is for callers that no broken page may stop: such a page has no text.
+func (ix *Index) Read(file string) *page.Page {
+	content, _ := ix.ReadFile(file)
+	if page.IsUTF16(content) {
+		content = string(prose.Decode([]byte(content)))
+	}
+	return page.Read(content)
+}
+
+// PageWithText returns the first page that has some text, or "". It reads them all.
+func (ix *Index) PageWithText(wanted string) string {
+	has := parallel.Map(ix.Pages, func(file string) bool {
+		return !IsUnder(file, ix.Folders.Digests()) && strings.Contains(ix.Read(file).Text(), wanted)
+	})
+	if i := slices.Index(has, true); i >= 0 {
+		return ix.Pages[i]
+	}
+	return ""
+}

@@ -1,0 +1,138 @@
+package history
+
+import (
+	"cmp"
+	"database/sql"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
+	"github.com/rss-ingest/rss-ingest/vault/page"
+)
+
+// Change is what one command did, and one undo reverses.
+type Change struct {
+	ID      string
+	Command string
+	Time    time.Time
+	Undone  bool     `json:"-"`
+	Pages   []string // the paths of the pages that it changed, as they were then; one may come twice
+	Notes   []string `json:",omitempty"` // the ids of the entries that it wrote or took back
+	Move    *Move    `json:",omitempty"`
+
+	// Vault is the folder that it changed, and Relative the path to that from the log.
+	Vault, Relative string
+}
+
+// Move is what is needed to reverse a merge or a rename.
+type Move struct {
+	From, To string
+	IsMerge  bool    `json:",omitempty"`
+	Writes   []int64 `json:",omitempty"` // those that went along
+	// LastWrite is the number of the latest write before the move.
+	LastWrite int64
+	// Stub is what took the place of From, or "".
+	Stub string `json:",omitempty"`
+
+	// Old is the text of a merged page, and Carried what To gained of it.
+	Old     string      `json:",omitempty"`
+	Carried []page.Part `json:",omitempty"`
+
+	// Linked is the pages that linked to To before a rename, and OverStub says that a stub was there for them.
+	Linked   []string `json:",omitempty"`
+	OverStub bool     `json:",omitempty"`
+}
+
+// Patch turns the very text that a change left on a page back into the one that it found.
+type Patch struct {
+	Change, Page string
+	After        string // a checksum of the text that it left; "" if it removed the page
+	WasNew       bool   `json:",omitempty"`
+	Edits        []udiff.Edit
+	// IsCovered says that another change, which stands, has touched the page since.
+	IsCovered bool `json:"-"`
+}
+
+func (l *Log) changes(condition string, args ...any) []Change {
+	scan := func(rows *sql.Rows) (change Change, err error) {
+		var detail string
+		err = rows.Scan(&change.Undone, &detail)
+		return change, cmp.Or(err, fromJSON(detail, &change))
+	}
+	changes, err := sqlitefile.Collect(l.db, scan, `SELECT undone, detail FROM changes WHERE `+condition, args...)
+	l.fail(err)
+	return changes
+}
+
+// Change returns the change with an id.
+func (l *Log) Change(id string) (Change, bool) {
+	if found := l.changes(`id = ?`, id); len(found) > 0 {
+		return found[0], true
+	}
+	return Change{}, false
+}
+
+// Since returns the changes made in this vault from a time on, the latest first.
+func (l *Log) Since(start time.Time) []Change {
+	changes := l.changes(`time >= ? ORDER BY position DESC`, start.UnixMilli())
+	return slices.DeleteFunc(changes, func(change Change) bool { return !l.IsHere(change) })
+}
+
+// Latest returns the latest change of this vault that is not undone.
+func (l *Log) Latest() (Change, bool) {
+	for skipped := 0; ; skipped++ {
+		found := l.changes(`NOT undone ORDER BY position DESC LIMIT 1 OFFSET ?`, skipped)
+		if len(found) == 0 {
+			return Change{}, false
+		}
+		if l.IsHere(found[0]) {
+			return found[0], true
+		}
+	}
+}
+
+// MovesAfter returns the merges and renames of this vault that came after a change and stand, the latest first.
+func (l *Log) MovesAfter(id string) []Change {
+	changes := l.changes(`moves AND NOT undone AND position > (SELECT position FROM changes WHERE id = ?)
+		ORDER BY position DESC`, id)
+	return slices.DeleteFunc(changes, func(change Change) bool { return !l.IsHere(change) })
+}
+
+// IsHere reports whether a change was made in this vault. One log serves all the vaults of a workspace.
+// A vault stays the same one when it is moved, and when it is moved or copied along with the log.
+func (l *Log) IsHere(change Change) bool {
+	if change.Relative == l.relative || change.Vault == l.vault {
+		return true
+	}
+	here, _ := os.Stat(l.vault)
+	for _, folder := range []string{change.Vault, filepath.Join(l.dir, change.Relative)} {
+		if there, err := os.Stat(folder); err == nil {
+			return os.SameFile(here, there)
+		}
+	}
+	return true
+}
+
+// PatchesOf returns the patches of a change by page, the latest first.
+func (l *Log) PatchesOf(change string) map[string][]Patch {
+	scan := func(rows *sql.Rows) (patch Patch, err error) {
+		var detail string
+		err = rows.Scan(&detail, &patch.IsCovered)
+		return patch, cmp.Or(err, fromJSON(detail, &patch))
+	}
+	patches, err := sqlitefile.Collect(l.db, scan, `
+		SELECT detail, EXISTS (
+			SELECT 1 FROM patches AS later JOIN changes ON changes.id = later.change
+			WHERE later.page = own.page AND later.number > own.number AND later.change != own.change AND NOT undone)
+		FROM patches AS own WHERE change = ? ORDER BY number DESC`, change)
+	l.fail(err)
+	byPage := map[string][]Patch{}
+	for _, patch := range patches {
+		byPage[patch.Page] = append(byPage[patch.Page], patch)
+	}
+	return byPage
+}

@@ -1,0 +1,100 @@
+package vault
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
+	"github.com/rss-ingest/rss-ingest/vault/history"
+	"github.com/rss-ingest/rss-ingest/vault/page"
+)
+
+// homeOf returns the page on which a write is, or would be. People rename pages and move entries,
+// so the log's path is only where the search starts. An entry is where its id is, and the rest follows its note.
+func (op *operation) homeOf(w *history.Write) *editor {
+	logged := op.editor(w.Page)
+	note := w.Note
+	switch kind := w.Key.Kind(); {
+	case logged.isPatched:
+		return logged
+	case kind == page.Entry || kind == history.Mark:
+		note = w.Key.Name()
+	case logged.Holds(w.Part):
+		return logged
+	}
+	if e := op.pageOfNote(note, logged); e != nil {
+		return e
+	}
+
+	e := op.editor(op.successor(w.Page))
+	if !e.current().exists && isPart(w.Key) && !w.Key.Kind().IsList() {
+		// A page without entries can only be known by its words.
+		firstLine, _, _ := strings.Cut(w.Text, "\n")
+		if file := op.ix.PageWithText(firstLine); file != "" && op.editor(file).Holds(w.Part) {
+			op.successors[w.Page] = file
+			e = op.editor(file)
+			e.logged = append(e.loggedAs(), w.Page)
+		}
+	}
+	return e
+}
+
+// pageOfNote returns the page whose Timeline has an id, or nil. Of several, the likely one is meant.
+func (op *operation) pageOfNote(id string, likely *editor) *editor {
+	key := page.Entry.Key(id)
+	if id == "" {
+		return nil
+	}
+	if likely != nil && likely.Get(key) != "" {
+		return likely
+	}
+	for _, file := range op.ix.PagesWithNote(id) {
+		if e := op.editor(file); e.Get(key) != "" {
+			return e
+		}
+	}
+	return nil
+}
+
+// isThere reports whether a page is at a path, and has not moved on.
+func (op *operation) isThere(file string) bool {
+	e := op.editor(file)
+	return e.current().exists && !e.IsStub()
+}
+
+// successor returns where a page is now: at its path, else where its entries are, else where its stub points.
+func (op *operation) successor(file string) string {
+	if known := op.successors[file]; known != "" {
+		return known
+	}
+	op.successors[file] = file
+	if op.isThere(file) {
+		return file
+	}
+	for _, w := range slices.Backward(op.log.AllOn(file)) {
+		if w.Key.Kind() != page.Entry {
+			continue
+		}
+		if found := op.pageOfNote(w.Key.Name(), nil); found != nil {
+			op.successors[file] = found.path
+			return found.path
+		}
+	}
+	if target, err := op.ix.Find(file); err == nil && op.editor(file).IsStub() {
+		op.successors[file] = target
+	}
+	return op.successors[file]
+}
+
+// heirOf returns the page that takes what comes back to one which is gone. If
+// another page has its name by now, that is the one: two with one name could not be told apart.
+func (op *operation) heirOf(e *editor) *editor {
+	if e.current().exists {
+		return e
+	}
+	file, err := op.ix.Find(catalog.Stem(e.path))
+	if err == nil && op.editor(file).refusal == nil {
+		return op.editor(file)
+	}
+	return e
+}
