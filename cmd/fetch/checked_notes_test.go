@@ -42,3 +42,21 @@ func TestASourceGivenByItsAddressIsCheckedIfTheArchiveHasIt(t *testing.T) {
 	output := w.ok("vault", "add", "Topic", "--url", item.link, "--date", "2027-01-01", "--note", "It hit 90 servers.")
 	holds(t, output, "90 is not in", "which has 4")
 }
+
+func TestASourceWhoseTextWeLackIsSaidToBeUnchecked(t *testing.T) {
+	w, _ := oneFeed(t)
+	holds(t, w.ok("vault", "add", "Topic", "--url", "https://elsewhere.example/a", "--date", "2027-01-01",
+		"--note", `It hit 90 servers, and "nobody was told of it".`), "not checked against https://elsewhere.example/a")
+}
+
+func TestANoteMayCompareWithAnEarlierEntryOfItsPage(t *testing.T) {
+	first, second := fresh("Offer"), fresh("Second offer")
+	first.text = "The offer from Ann Rowe is $568 billion."
+	second.text = "The offer is now $928 billion."
+	w, _ := oneFeed(t, first, second)
+	ids := idsByTitle(w)
+	const note = "It is $928 billion, up from the $568 billion of Ann Rowe."
+	w.ok("vault", "add", "Topic", ids["Offer"], "--note", "An offer of $568 billion came from Ann Rowe.")
+	lacks(t, w.ok("vault", "add", "Topic", ids["Second offer"], "--note", note), "unverified")
+	holds(t, w.ok("vault", "add", "Other", ids["Second offer"], "--note", note), "$568 billion is not in", "Ann Rowe is not")
+}

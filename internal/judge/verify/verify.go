@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 // Source is a text that a note cites.
@@ -42,14 +40,16 @@ func (m Miss) Message() string {
 // Check returns the quotations, figures, dates and names of a Markdown note that no source has.
 // With no cited text there is nothing to check against, and it returns none.
 func Check(note string, sources []Source) []Miss {
-	var cited []Source
+	var cited, earlier []Source
 	var ids []string
 	for _, source := range sources {
-		if !source.IsEarlier {
-			source.Text = withoutLinks(source.Text)
-			cited = append(cited, source)
-			ids = append(ids, source.ID)
+		source.Text = withoutLinks(source.Text)
+		if source.IsEarlier {
+			earlier = append(earlier, source)
+			continue
 		}
+		cited = append(cited, source)
+		ids = append(ids, source.ID)
 	}
 	if len(cited) == 0 {
 		return nil
@@ -57,8 +57,8 @@ func Check(note string, sources []Source) []Miss {
 	note = withoutLinks(listNumberPattern().ReplaceAllString(note, " "))
 	misses := missing(note, cited)
 	// Most notes need no earlier text, which spares reading the page.
-	if len(misses) > 0 && len(cited) < len(sources) {
-		misses = missing(note, append(cited, earlierTexts(sources, misses)...))
+	if len(misses) > 0 && len(earlier) > 0 {
+		misses = missing(note, slices.Concat(cited, earlier))
 	}
 	var distinct []Miss
 	for _, miss := range misses {
@@ -70,40 +70,6 @@ func Check(note string, sources []Source) []Miss {
 		}
 	}
 	return distinct
-}
-
-// earlierTexts returns the earlier sources. Of a long one it keeps only the lines that have
-// a missing claim as the note writes it, so that a check costs little however long the page grows.
-func earlierTexts(sources []Source, misses []Miss) []Source {
-	const readWhole = 16 << 10
-	var earlier []Source
-	for _, source := range sources {
-		if !source.IsEarlier {
-			continue
-		}
-		if len(source.Text) > readWhole {
-			source.Text = linesWithClaims(source.Text, misses)
-		}
-		source.Text = withoutLinks(source.Text)
-		earlier = append(earlier, source)
-	}
-	return earlier
-}
-
-func linesWithClaims(passage string, misses []Miss) string {
-	const mostForEach = 50
-	var kept []string
-	for _, miss := range misses {
-		claim := strings.Trim(miss.Claim, `"…`)
-		found := 0
-		for line := range strings.Lines(passage) {
-			if found < mostForEach && text.CountWord(line, claim) > 0 {
-				kept = append(kept, line)
-				found++
-			}
-		}
-	}
-	return strings.Join(kept, "\n")
 }
 
 func missing(note string, sources []Source) []Miss {

@@ -174,15 +174,6 @@ func TestCreditsAndEarlierTexts(t *testing.T) {
 	}
 }
 
-func TestALongPageStillBearsOutWhatItHas(t *testing.T) {
-	page := strings.Repeat("The talks went on for 3 days.\n", 4000) + "Ann Rowe asked for $568 billion.\n"
-	sources := []Source{{ID: "a", Text: "The plan costs $600 billion."}, {Text: page, IsEarlier: true}}
-	misses := Check("It is $600 billion, where Ann Rowe wanted $568 billion and not $570 billion.", sources)
-	if len(misses) != 1 || misses[0].Claim != "$570 billion" {
-		t.Errorf("got %+v", misses)
-	}
-}
-
 func TestAnySourceWillDo(t *testing.T) {
 	sources := []Source{{ID: "a", Text: "12 teams"}, {ID: "b", Text: "3.5.0"}}
 	misses := Check(`12 teams use 3.5.0, "or so they say".`, sources)
