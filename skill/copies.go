@@ -27,12 +27,10 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 	if err != nil || last <= compared {
 		return err
 	}
-	earlier, err := p.db.LastNewItems(compared, maxRemembered)
+	earlier, err := p.db.LastNewItems(p.core.Now().Add(-copyMemory), compared, maxRemembered)
 	if err != nil {
 		return err
 	}
-	oldest := p.core.Now().Add(-copyMemory)
-	earlier = slices.DeleteFunc(earlier, func(news state.News) bool { return news.Queued.Before(oldest) })
 	fresh, err := p.db.NewItemsBetween(compared, last)
 	if err != nil {
 		return err
@@ -41,7 +39,7 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 	order := p.feeds.Order()
 	slices.SortStableFunc(fresh, func(a, b state.News) int { return order(a.Item.Feed, b.Item.Feed) })
 
-	items := itemsOf(slices.Concat(earlier, fresh))
+	items := slices.Concat(earlier, itemsOf(fresh))
 	if err := p.FindCopies(items, len(earlier)); err != nil {
 		return err
 	}

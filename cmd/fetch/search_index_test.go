@@ -120,3 +120,9 @@ func TestASearchThatRunsOutOfTimeSaysWhatItMissed(t *testing.T) {
 	equal(t, w.exits(0, "search", "post", "--deadline", "0").stderr, "")
 	equal(t, w.indexed(), 2500)
 }
+
+func TestATriageKeepsTheIndexAbreastOfTheNews(t *testing.T) {
+	w, _ := oneFeed(t, series("Post", 5, nil)...)
+	w.ok("triage")
+	equal(t, w.indexed(), 5)
+}

@@ -33,6 +33,9 @@ type QueuedStory struct {
 	Dissenters []skill.Item
 }
 
+// indexedBesides is how many older items each triage adds to the search index.
+const indexedBesides = 200
+
 // Run polls as a fetch does, and ranks the queue.
 func Run(ctx context.Context, s *skill.Skill, request queue.Request) (*Result, error) {
 	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
@@ -82,6 +85,7 @@ func RunIn(ctx context.Context, w *skill.Workspace, request queue.Request, choos
 		t.Stories = append(t.Stories, queued)
 	}
 	// Past the deadline the ranking is still printed, so what it found is saved too.
+	isLate := ctx.Err() != nil
 	ctx = context.WithoutCancel(ctx)
 	t.Changes, err = describeChanges(w, t.Queue, ranking.pages)
 	if err != nil {
@@ -90,7 +94,15 @@ func RunIn(ctx context.Context, w *skill.Workspace, request queue.Request, choos
 	t.Total = len(fresh) + len(t.Changes)
 	t.Keep = t.Total > 0
 	t.Unreachable = t.Total == 0 && skill.ReachedNone(outcomes)
-	return t, ranker.remember(ctx, ranking)
+	if err := ranker.remember(ctx, ranking); err != nil {
+		return nil, err
+	}
+	if isLate {
+		return t, nil
+	}
+	// A heartbeat indexes a few more items than it brings, so that a question between two is answered at once.
+	_, err = w.DB.IndexSome(ctx, min(len(fresh)+indexedBesides, state.SliceItems))
+	return t, err
 }
 
 // atMostPerFeed keeps the best limit stories that each feed leads. A limit of 0 is none.

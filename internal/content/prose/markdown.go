@@ -95,6 +95,7 @@ func encodeURL(raw, also string) string {
 		return ""
 	}
 	var out strings.Builder
+	out.Grow(len(raw))
 	path := len("https://") + strings.IndexAny(raw[min(len(raw), len("https://")):]+"/", "/?#")
 	for i, r := range raw {
 		inIPv6Host := i < path && (r == '[' || r == ']') && strings.Contains(raw, "://[")

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
@@ -76,22 +77,37 @@ var languagesWith = sync.OnceValue(func() map[string][]Language {
 // LanguageOf tells the language of a document from its title and its first words. A wrong answer
 // costs little: each word still matches itself, and only some of its other forms are missed.
 func LanguageOf(title, body string) Language {
-	const sampleBytes = 400
-	sample := Fold(title + " " + body[:min(len(body), sampleBytes)])
+	const sampleBytes = 300
+	return LanguageOfWords(Words(title), Words(body[:min(len(body), sampleBytes)]))
+}
+
+// LanguageOfWords is LanguageOf for a caller that has the Words already.
+func LanguageOfWords(title, opening []string) Language {
+	const mostWords, longestCommonWord = 50, 7
 	var signs [len(languages)]int
-	for at := range scan(sample) {
-		word := sample[at.start:at.end]
-		for _, language := range languagesWith()[word] {
-			signs[language]++
-		}
-		if utf8.RuneCountInString(word) == len(word) {
-			continue
-		}
-		for i := range languages {
-			if strings.ContainsAny(word, languages[i].letters) {
-				signs[i]++
+	byWord := languagesWith()
+	for _, words := range [][]string{title, opening[:min(len(opening), mostWords)]} {
+		for _, word := range words {
+			if len(word) <= longestCommonWord {
+				for _, language := range byWord[word] {
+					signs[language]++
+				}
 			}
+			countLetters(word, &signs)
 		}
 	}
 	return Language(slices.Index(signs[:], slices.Max(signs[:])))
+}
+
+// countLetters adds a sign for each language that has one of the word's letters beyond English's.
+func countLetters(word string, signs *[len(languages)]int) {
+	isMarkedLatin := func(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Latin, r) }
+	if !strings.ContainsFunc(word, isMarkedLatin) {
+		return
+	}
+	for i := range languages {
+		if strings.ContainsAny(word, languages[i].letters) {
+			signs[i]++
+		}
+	}
 }

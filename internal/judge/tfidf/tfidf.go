@@ -211,7 +211,8 @@ type textWords struct {
 }
 
 func wordsOf(t Text) textWords {
-	return textWords{text.Words(t.Title), text.Words(t.Lead), text.LanguageOf(t.Title, t.Lead)}
+	title, lead := text.Words(t.Title), text.Words(t.Lead)
+	return textWords{title, lead, text.LanguageOfWords(title, lead)}
 }
 
 // countTerms returns the terms of a text, each with the sum of what its places are worth. It overwrites scratch.
