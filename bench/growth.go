@@ -64,7 +64,7 @@ func (n *newsstand) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, "</channel>\n</rss>\n")
 }
 
-// stock makes a workspace that has read and indexed this many items, spread evenly over the days that the archive keeps.
+// stock makes a workspace that has read and indexed this many items, spread evenly over the retention.
 func (b *bench) stock(items, minBytes, maxBytes int) *newsstand {
 	const days = 80 // safely within retention
 	n := &newsstand{seed: b.Seed, minBytes: minBytes, maxBytes: maxBytes}

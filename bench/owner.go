@@ -74,8 +74,11 @@ func (o *owner) damaged() int {
 	var all strings.Builder
 	damaged := len(o.pages)
 	check(filepath.WalkDir(filepath.Join(o.dir, "vault"), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if err != nil {
 			return err
+		}
+		if entry.IsDir() {
+			return nil
 		}
 		text, err := os.ReadFile(path)
 		all.Write(text)

@@ -46,8 +46,11 @@ func (tx *Tx) AddItem(item Item, body Compressed) (archived *Item, added bool, e
 			return &item, true, tx.insertBody(&item, body)
 		}
 		holder, err := tx.ItemByKey(item.Key)
-		if err != nil || holder != nil {
-			return holder, false, err
+		if err != nil {
+			return nil, false, err
+		}
+		if holder != nil {
+			return holder, false, nil
 		}
 	}
 	return nil, false, fmt.Errorf("%w: no id is free for the key %q", sqlitefile.ErrDamaged, item.Key)
@@ -67,12 +70,18 @@ func (tx *Tx) insertItem(item *Item) (bool, error) {
 		return false, err
 	}
 	inserted, err := result.RowsAffected()
-	if err != nil || inserted == 0 {
+	if err != nil {
 		return false, err
 	}
+	if inserted == 0 {
+		return false, nil
+	}
 	item.Number, err = result.LastInsertId()
-	if err != nil || item.First == nil {
-		return true, err
+	if err != nil {
+		return false, err
+	}
+	if item.First == nil {
+		return true, nil
 	}
 	return true, tx.SetFirstCopy(item)
 }

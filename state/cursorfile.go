@@ -60,8 +60,11 @@ func (db *DB) EditCursors(ctx context.Context, edit func(*Cursors)) (*Cursors, e
 
 func (s *Store) readCursors() (cursorReading, error) {
 	data, err := files.ReadIfExists(s.Path(cursorFile))
-	if err != nil || data == nil {
-		return cursorReading{cursors: newCursors()}, err
+	if err != nil {
+		return cursorReading{}, err
+	}
+	if data == nil {
+		return cursorReading{cursors: newCursors()}, nil
 	}
 	cursors, err := decodeCursors(data)
 	if errors.Is(err, sqlitefile.ErrNewerFormat) || errors.Is(err, errOlderFormat) {

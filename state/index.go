@@ -46,8 +46,11 @@ func (db *DB) CatchUpIndex(ctx context.Context, among Among) (unreached int, err
 func (db *DB) makeSearchable(ctx context.Context, numbers []int64) (rest []int64, err error) {
 	if !db.hasSpareIndex {
 		rest, err := db.indexSlice(ctx, numbers)
-		if err == nil || isDamage(err) {
-			return rest, err
+		if err == nil {
+			return rest, nil
+		}
+		if isDamage(err) {
+			return nil, err
 		}
 		if err := db.createSpareIndex(); err != nil {
 			return nil, err

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 
@@ -16,8 +15,11 @@ func decodePythonState(data []byte) (*Cursors, error) {
 		LastPublished string   `json:"last_published"`
 		SeenGUIDs     []string `json:"seen_guids"`
 	}
-	if err := json.Unmarshal(data, &old); err != nil || old == nil {
-		return nil, cmp.Or(err, errors.New("not an object"))
+	if err := json.Unmarshal(data, &old); err != nil {
+		return nil, err
+	}
+	if old == nil {
+		return nil, errors.New("not an object")
 	}
 	state := newCursors()
 	for address, cursor := range old {

@@ -14,7 +14,7 @@ CREATE TABLE items (
     title      TEXT NOT NULL,
     link       TEXT NOT NULL,
     text_sum   INTEGER NOT NULL,
-    extras     TEXT,                 -- JSON: author, enclosure, comments, categories, transcript, signed_link
+    extras     TEXT,                 -- JSON: author, enclosure, comments, categories, date, transcript, signed_link
     first_id   TEXT,                 -- an earlier copy of the same report
     first_feed TEXT,
     first_link TEXT,

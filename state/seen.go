@@ -79,8 +79,11 @@ func (db *DB) MarksFor(sighting *novelty.Sighting) ([]novelty.Mark, error) {
 		OR title IN (SELECT value FROM json_each(?) WHERE value <> 0)
 		OR text IN (SELECT value FROM json_each(?) WHERE value <> 0))`,
 		sighting.FeedID, asJSON(guids), asJSON(links), asJSON(titles), asJSON(texts))
-	if err != nil || len(marks) > 0 {
-		return marks, err
+	if err != nil {
+		return nil, err
+	}
+	if len(marks) > 0 {
+		return marks, nil
 	}
 	return db.marksWhere("feed = ? ORDER BY date DESC LIMIT 1", sighting.FeedID)
 }

@@ -11,7 +11,8 @@ func TestSearchFindsAnItemByItsAddress(t *testing.T) {
 	wanted.link = "https://www.zoo.example/news/42/?utm_source=rss"
 	w, _ := oneFeed(t, wanted, saying("Other", "The zoo has news, for example."))
 	w.ok()
-	for _, address := range []string{wanted.link, "http://zoo.example/news/42", "zoo.example/news/42", "<" + wanted.link + ">"} {
+	spellings := []string{wanted.link, "http://zoo.example/news/42", "zoo.example/news/42", "<" + wanted.link + ">"}
+	for _, address := range spellings {
 		equal(t, w.finds(address), "Animals")
 	}
 	lacks(t, w.finds("https://zoo.example/news/43"), "Animals")

@@ -1,4 +1,4 @@
-// Package lists reads and edits the owner's lists: feeds.txt, interests.txt, and the headers that feeds were added with.
+// Package lists reads and edits the owner's lists: feeds.txt, interests.txt and headers.json.
 package lists
 
 import (

@@ -33,7 +33,8 @@ func (m *migration) reserveNumbers(tx *state.Tx) error {
 	return tx.SetComparedUpTo(base + count)
 }
 
-// importLines imports a few of the last lines that are left. Going backwards, the first line of a key is the one that counts.
+// importLines imports a few of the last lines that are left.
+// Going backwards, the first line of a key is the one that counts.
 func (m *migration) importLines(tx *state.Tx) error {
 	const maxLines = 50
 	lines, rest, err := m.archive.Before(m.Days[m.progress.Days-1].Name, m.progress.End, maxLines)
@@ -57,7 +58,7 @@ func (m *migration) importLines(tx *state.Tx) error {
 }
 
 // importItem archives an item under its old id, unless one with its key is there.
-func (m *migration) importItem(tx *state.Tx, line *format1.Item) error {
+func (m *migration) importItem(tx *state.Tx, line *format1.Line) error {
 	html, err := m.archive.HTML(line)
 	if err != nil {
 		return err

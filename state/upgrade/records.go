@@ -112,8 +112,11 @@ func (m *migration) importDigests(tx *state.Tx) error {
 		m.store.Warn(err.Error() + "; the next digest starts afresh")
 		return nil
 	}
-	if err != nil || len(digests) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(digests) == 0 {
+		return nil
 	}
 	log := &state.DigestLog{}
 	for _, old := range digests {

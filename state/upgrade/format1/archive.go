@@ -34,8 +34,8 @@ type Day struct {
 	Size int64  `json:"size"`
 }
 
-// Item is one line of the archive. Of two lines with one key, the later one counts.
-type Item struct {
+// Line is one item of the archive. Of two lines with one key, the later one counts.
+type Line struct {
 	Key       string    `json:"key"`
 	ID        string    `json:"id"`
 	Status    string    `json:"status"`
@@ -151,7 +151,7 @@ func (a *Archive) read(name string, offset, length int64) ([]byte, error) {
 }
 
 // HTML returns an item's body. One that was deleted or cut short reads as empty.
-func (a *Archive) HTML(item *Item) (string, error) {
+func (a *Archive) HTML(item *Line) (string, error) {
 	html, err := a.read(item.Day+contentExtension, item.Content[0], item.Content[1])
 	if int64(len(html)) < item.Content[1] {
 		return "", err
@@ -161,7 +161,7 @@ func (a *Archive) HTML(item *Item) (string, error) {
 
 // Before returns up to limit of a day's items whose lines end by an offset: the last ones, last first.
 // Those that precede them end by rest, which is 0 when there are none.
-func (a *Archive) Before(day string, end int64, limit int) (items []*Item, rest int64, err error) {
+func (a *Archive) Before(day string, end int64, limit int) (items []*Line, rest int64, err error) {
 	start := max(0, end-maxLine)
 	data, err := a.read(day+linesExtension, start, end-start)
 	if err != nil {
@@ -187,8 +187,8 @@ func (a *Archive) Before(day string, end int64, limit int) (items []*Item, rest 
 }
 
 // decodeLine returns nil for a line that a crash tore.
-func decodeLine(line []byte, day string, offset int64) *Item {
-	item := &Item{Day: day, End: offset + int64(len(line))}
+func decodeLine(line []byte, day string, offset int64) *Line {
+	item := &Line{Day: day, End: offset + int64(len(line))}
 	if len(line) < MinLine || json.Unmarshal(line, item) != nil {
 		return nil
 	}

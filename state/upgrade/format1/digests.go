@@ -32,8 +32,11 @@ var ErrCorruptDigests = errors.New(DigestsFile + " is corrupt")
 // ReadDigests returns the digests that the digests.json in dir lists, oldest first.
 func ReadDigests(dir string) ([]Digest, error) {
 	data, err := files.ReadIfExists(filepath.Join(dir, DigestsFile))
-	if err != nil || data == nil {
+	if err != nil {
 		return nil, err
+	}
+	if data == nil {
+		return nil, nil
 	}
 	var log struct {
 		Days []Digest `json:"days"`

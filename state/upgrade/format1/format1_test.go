@@ -82,7 +82,7 @@ func TestEveryWholeLineIsReadOnce(t *testing.T) {
 
 func TestABodyIsReadAsFarAsItGoes(t *testing.T) {
 	archive := archiveWith(t, "", "<<one>>")
-	item := &Item{Day: testDay, Content: [2]int64{2, 3}}
+	item := &Line{Day: testDay, Content: [2]int64{2, 3}}
 	if html, err := archive.HTML(item); html != "one" || err != nil {
 		t.Errorf("%q, %v", html, err)
 	}

@@ -116,7 +116,7 @@ func DecodeState(data []byte) (*State, error) {
 	// The version is filled in even if another format has changed the type of some other field.
 	err := json.Unmarshal(prose.Decode(data), state)
 	switch {
-	case state.Version > 1 || err == nil && state.Version != 1:
+	case state.Version > 1 || (err == nil && state.Version != 1):
 		return nil, ErrOtherFormat
 	case err != nil:
 		return nil, err
