@@ -239,3 +239,20 @@ func TestAReadOnlyWorkspaceOfFormat1IsRefusedAndLosesNothing(t *testing.T) {
 	o.ended(0, o.program("/bin/chmod", "-R", "u+w", o.dir))
 	o.isWhole()
 }
+
+func TestAMigrationThatTheSecondReleaseBeganIsFinished(t *testing.T) {
+	if *secondRelease == "" {
+		t.Skip("needs -second-release")
+	}
+	o := newOldWorkspace(t, 12000)
+	o.env = append(o.env, "RSS_INGEST_DEADLINE=0.1")
+	// That release fetches an item ahead of its turn, and goes on working.
+	for tries := 0; finish(o.program(*secondRelease, "show", o.ids[0])).code != 0; tries++ {
+		if tries > 100 {
+			t.Fatal("the second release cannot show an item")
+		}
+	}
+	holds(t, strings.Join(o.oldFiles(), " "), "migration.json")
+	o.env = o.env[:len(o.env)-1]
+	o.isWhole()
+}
