@@ -15,6 +15,9 @@ import (
 type Among struct {
 	Feeds []string  // ids; empty for all feeds
 	Since time.Time // zero for any time
+
+	// firstNumber spares a search testing the matches that were archived before any item of the period.
+	firstNumber int64
 }
 
 // condition returns SQL over the table items. An undated item counts from when it arrived, if that was as news.
@@ -45,6 +48,14 @@ const fewAnswers = 10
 // Search returns up to limit of the items that match a query or, if none does, of the closest.
 // It sees only what CatchUpIndex has made searchable.
 func (db *DB) Search(query text.Query, among Among, limit int) (Found, error) {
+	if !among.Since.IsZero() {
+		var err error
+		among.firstNumber, err = value[int64](db,
+			"SELECT coalesce(min(+number), 0) FROM items INDEXED BY items_by_date WHERE dated >= ?", among.Since.UnixMilli())
+		if err != nil {
+			return Found{}, err
+		}
+	}
 	matching, err := db.matches(query.FTS5(text.AllColumns), among, byRelevance, limit)
 	if err != nil {
 		return Found{}, err
@@ -92,7 +103,7 @@ type match struct {
 // matches returns the best of the items that match any of some FTS5 expressions. Of two that
 // score the same, the later one comes first.
 func (db *DB) matches(expressions []string, among Among, by order, limit int) ([]int64, error) {
-	statement := "SELECT rowid, " + by.score + " AS score FROM TABLE WHERE TABLE MATCH ?"
+	statement := "SELECT rowid, " + by.score + " AS score FROM TABLE WHERE TABLE MATCH ? AND rowid >= ?"
 	// The condition is added only when it is needed, since a common word has every item tested.
 	condition, args := among.condition()
 	if len(args) > 0 {
@@ -108,7 +119,7 @@ func (db *DB) matches(expressions []string, among Among, by order, limit int) ([
 	for _, table := range tables {
 		for _, expression := range expressions {
 			found, err := collect(db, scanMatch, strings.ReplaceAll(statement, "TABLE", table),
-				slices.Concat([]any{expression}, args, []any{limit})...)
+				slices.Concat([]any{expression, among.firstNumber}, args, []any{limit})...)
 			if err != nil {
 				return nil, err
 			}
