@@ -24,16 +24,15 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 		return err
 	}
 	last, err := p.db.LastPosition()
+	if err != nil || last <= compared {
+		return err
+	}
+	earlier, err := p.db.LastNewItems(compared, maxRemembered)
 	if err != nil {
 		return err
 	}
-	if last <= compared {
-		return nil
-	}
-	earlier, err := p.db.LastNewItems(p.core.Now().Add(-copyMemory), compared, maxRemembered)
-	if err != nil {
-		return err
-	}
+	oldest := p.core.Now().Add(-copyMemory)
+	earlier = slices.DeleteFunc(earlier, func(news state.News) bool { return news.Queued.Before(oldest) })
 	fresh, err := p.db.NewItemsBetween(compared, last)
 	if err != nil {
 		return err
@@ -42,7 +41,7 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 	order := p.feeds.Order()
 	slices.SortStableFunc(fresh, func(a, b state.News) int { return order(a.Item.Feed, b.Item.Feed) })
 
-	items := slices.Concat(earlier, itemsOf(fresh))
+	items := itemsOf(slices.Concat(earlier, fresh))
 	if err := p.FindCopies(items, len(earlier)); err != nil {
 		return err
 	}

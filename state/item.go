@@ -88,16 +88,15 @@ func scanItem(rows *sql.Rows) (*Item, error) { return scanItemAnd(rows) }
 func scanItemAnd(rows *sql.Rows, more ...any) (*Item, error) {
 	item := &Item{}
 	var (
-		status                  string
-		arrived, dated, textSum int64
-		undated                 bool
-		extras                  sql.NullString
-		first                   copyCells
+		status                                string
+		arrived, dated, textSum               int64
+		undated                               bool
+		extras, firstID, firstFeed, firstLink sql.NullString
 	)
 	cells := []any{
 		&item.Number, &item.ID, &item.Key, &item.Feed, &item.FeedName, &status, &arrived,
 		&dated, &undated, &item.Title, &item.Link, &textSum, &extras,
-		&first.id, &first.feed, &first.link, &item.Wanted, &item.Cited, &item.LinkIsAnothers,
+		&firstID, &firstFeed, &firstLink, &item.Wanted, &item.Cited, &item.LinkIsAnothers,
 	}
 	if err := rows.Scan(append(cells, more...)...); err != nil {
 		return nil, err
@@ -109,18 +108,10 @@ func scanItemAnd(rows *sql.Rows, more ...any) (*Item, error) {
 	if !undated {
 		item.Published = time.UnixMilli(dated).UTC()
 	}
-	item.First = first.copy()
+	if firstID.Valid {
+		item.First = &Copy{ID: firstID.String, Feed: firstFeed.String, Link: firstLink.String}
+	}
 	// An item whose extras are damaged does without them.
 	_ = fromJSON(extras.String, &item.Extras)
 	return item, nil
-}
-
-// copyCells are the columns that name an item's first copy.
-type copyCells struct{ id, feed, link sql.NullString }
-
-func (c copyCells) copy() *Copy {
-	if !c.id.Valid {
-		return nil
-	}
-	return &Copy{ID: c.id.String, Feed: c.feed.String, Link: c.link.String}
 }

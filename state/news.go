@@ -91,29 +91,30 @@ func (db *DB) NewItemsBetween(after, upTo int64) ([]News, error) {
 		after, upTo)
 }
 
-// LastNewItems returns up to limit of the new items that were queued last, since a time and up to a position, in
-// that order. Every poll reads thousands, so they have only the fields by which a copy is recognised and named.
-func (db *DB) LastNewItems(since time.Time, upTo int64, limit int) ([]*Item, error) {
-	scan := func(rows *sql.Rows) (*Item, error) {
+// LastNewItems returns up to limit of the new items that were queued last, up to a position, in that order.
+// Every poll reads thousands, so they have only Queued, and the fields by which a copy is recognised and named.
+func (db *DB) LastNewItems(upTo int64, limit int) ([]News, error) {
+	scan := func(rows *sql.Rows) (News, error) {
 		item := &Item{}
-		var published sql.NullInt64
+		var queued, published sql.NullInt64
 		var textSum int64
-		var first copyCells
-		err := rows.Scan(&item.Number, &item.ID, &item.Feed, &item.FeedName, &item.Title, &item.Link,
-			&published, &textSum, &first.id, &first.feed, &first.link)
+		var first Copy
+		err := rows.Scan(&queued, &item.Number, &item.ID, &item.Feed, &item.FeedName, &item.Title, &item.Link,
+			&published, &textSum, &first.ID, &first.Feed, &first.Link)
 		item.Published = fromMillis(published)
 		item.TextSum = uint64(textSum)
-		item.First = first.copy()
-		return item, err
+		if first.ID != "" {
+			item.First = &first
+		}
+		return News{Item: item, Queued: fromMillis(queued)}, err
 	}
-	return collect(db, scan, `
-		SELECT number, id, feed, feed_name, title, link, iif(undated, NULL, dated), text_sum,
-			first_id, first_feed, first_link
-		FROM (
-			SELECT position, item, queued FROM news WHERE position <= ? AND kind = 'new' AND outcome <> 'filtered'
-			ORDER BY position DESC LIMIT ?) AS latest
-		CROSS JOIN items ON number = item WHERE queued >= ? ORDER BY position`,
-		upTo, limit, since.UnixMilli())
+	latest, err := collect(db, scan, `
+		SELECT queued, number, id, feed, feed_name, title, link, iif(undated, NULL, dated), text_sum,
+			coalesce(first_id, ''), coalesce(first_feed, ''), coalesce(first_link, '')
+		FROM news CROSS JOIN items ON number = item
+		WHERE position <= ? AND kind = 'new' AND outcome <> 'filtered' ORDER BY position DESC LIMIT ?`, upTo, limit)
+	slices.Reverse(latest)
+	return latest, err
 }
 
 // Enqueue adds news of an archived item. A new item that already waits is not added again.
