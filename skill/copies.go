@@ -41,7 +41,7 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 	order := p.feeds.Order()
 	slices.SortStableFunc(fresh, func(a, b state.News) int { return order(a.Item.Feed, b.Item.Feed) })
 
-	items := itemsOf(slices.Concat(earlier, fresh))
+	items := state.ItemsOf(slices.Concat(earlier, fresh))
 	if err := p.FindCopies(items, len(earlier)); err != nil {
 		return err
 	}
@@ -56,14 +56,6 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 		}
 		return tx.SetComparedUpTo(last)
 	})
-}
-
-func itemsOf(news []state.News) []*state.Item {
-	items := make([]*state.Item, len(news))
-	for i := range news {
-		items[i] = news[i].Item
-	}
-	return items
 }
 
 // FindCopies sets First, in memory, on the items from index from on.

@@ -8,6 +8,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/rss-ingest/rss-ingest/internal/confine"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/internal/source/discover"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state/lists"
@@ -121,7 +122,7 @@ func subscribedSources(at place) []string {
 // pinSources tells the installs what a command of the owner's has subscribed to, or dropped.
 // The rest of feeds.txt is left out of it, since the agent may have written that.
 func pinSources(installs []*install, command any, before, after []string) {
-	added := without(after, before)
+	added := sets.Without(after, before)
 	if add, isAdd := command.(*addCommand); isAdd {
 		typed := confine.SourceOf(discover.WithScheme(add.URL))
 		if slices.Contains(after, typed) {
@@ -130,20 +131,11 @@ func pinSources(installs []*install, command any, before, after []string) {
 	}
 	for _, in := range installs {
 		err := confine.EditPins(in.dir, func(pins *confine.Pins) {
-			pins.RemoveSources(without(before, after)...)
+			pins.RemoveSources(sets.Without(before, after)...)
 			pins.AddSources(added...)
 		})
 		if err != nil {
 			warn("the agent's script does not know of this change: " + err.Error())
 		}
 	}
-}
-
-// without returns those of a list that are not among others.
-func without(list, others []string) []string {
-	others = slices.Sorted(slices.Values(others))
-	return slices.DeleteFunc(slices.Clone(list), func(value string) bool {
-		_, found := slices.BinarySearch(others, value)
-		return found
-	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 )
 
@@ -93,9 +94,7 @@ func (a *Approval) MoveVault(vault string) {
 	finder := newLinkFinder()
 	finder.along(vault)
 	for _, link := range finder.links {
-		if !slices.Contains(a.Links, link) {
-			a.Links = append(a.Links, link)
-		}
+		a.Links = sets.AppendNew(a.Links, link)
 	}
 }
 

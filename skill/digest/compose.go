@@ -8,6 +8,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/model/summary"
 	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
@@ -130,8 +131,6 @@ func (e *editor) summarize(ctx context.Context, briefing *document.Digest, artic
 		if sentence.ByModel() {
 			briefing.Stories[i].Sentence = sentence.Text
 		}
-		if !slices.Contains(briefing.Methods, sentence.Method) {
-			briefing.Methods = append(briefing.Methods, sentence.Method)
-		}
+		briefing.Methods = sets.AppendNew(briefing.Methods, sentence.Method)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -118,7 +119,7 @@ func mayExtend(today *state.DigestDay, items []*state.Item, request Request, max
 	if len(today.Shown) == 0 || (request.Deliver && !today.Due) {
 		return true
 	}
-	told := idSet(today.Shown, today.Told)
+	told := sets.Of(today.Shown, today.Told)
 	stories := len(today.Shown)
 	for _, item := range items {
 		if !told[item.ID] {

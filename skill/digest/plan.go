@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
@@ -34,14 +35,6 @@ type chosenStory struct {
 // shownItems is the ids of the items that daily digests have shown.
 type shownItems struct{ today, otherDays map[string]bool }
 
-func idSet(groups ...[]string) map[string]bool {
-	set := map[string]bool{}
-	for _, id := range slices.Concat(groups...) {
-		set[id] = true
-	}
-	return set
-}
-
 func (e *editor) planDay(items []*state.Item, log *state.DigestLog, today *state.DigestDay) (*plan, error) {
 	var otherDays [][]string
 	for _, day := range log.Days {
@@ -49,7 +42,7 @@ func (e *editor) planDay(items []*state.Item, log *state.DigestLog, today *state
 			otherDays = append(otherDays, day.Shown, day.Told)
 		}
 	}
-	plan, err := e.choose(items, shownItems{today: idSet(today.Shown, today.Told), otherDays: idSet(otherDays...)})
+	plan, err := e.choose(items, shownItems{today: sets.Of(today.Shown, today.Told), otherDays: sets.Of(otherDays...)})
 	if err != nil {
 		return nil, err
 	}
@@ -198,9 +191,5 @@ func interestOf(story *triage.RankedStory) string {
 }
 
 func countFeeds(items []*state.Item) int {
-	feeds := map[string]bool{}
-	for _, item := range items {
-		feeds[item.Feed] = true
-	}
-	return len(feeds)
+	return len(sets.DistinctBy(items, func(item *state.Item) string { return item.Feed }))
 }

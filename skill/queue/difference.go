@@ -7,6 +7,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -53,8 +54,8 @@ func differingPassages(before, after state.Wording) (was, now string) {
 	const most = 3 // sentences of each
 	type pair struct{ was, now string }
 	sentencesBefore, sentencesAfter := sentencesOf(before.HTML), sentencesOf(after.HTML)
-	dropped := append([]string{before.Title}, without(sentencesBefore, sentencesAfter)...)
-	added := append([]string{after.Title}, without(sentencesAfter, sentencesBefore)...)
+	dropped := append([]string{before.Title}, sets.Without(sentencesBefore, sentencesAfter)...)
+	added := append([]string{after.Title}, sets.Without(sentencesAfter, sentencesBefore)...)
 
 	var material, slight []pair
 	for i := 0; i < max(len(dropped), len(added)) && len(material) < most; i++ {
@@ -94,19 +95,12 @@ func sentencesOf(html string) []string {
 	var sentences []string
 	for block := range prose.Blocks(html) {
 		for sentence := range strings.SplitAfterSeq(strings.ReplaceAll(block.Text, "。", "。. "), ". ") {
-			sentences = append(sentences, strings.TrimSpace(strings.ReplaceAll(sentence, "。. ", "。")))
+			if sentence = strings.TrimSpace(strings.ReplaceAll(sentence, "。. ", "。")); sentence != "" {
+				sentences = append(sentences, sentence)
+			}
 		}
 	}
 	return sentences
-}
-
-// without returns those of all that are not among others.
-func without(all, others []string) []string {
-	isOther := map[string]bool{"": true}
-	for _, other := range others {
-		isOther[other] = true
-	}
-	return slices.DeleteFunc(slices.Clone(all), func(one string) bool { return isOther[one] })
 }
 
 // fromDifference returns a short stretch of text that begins a few words before it differs from other.

@@ -32,7 +32,7 @@ func editsToTell(
 
 	pages := skill.ReadPages(w.Vault)
 	var uncited []*state.Item
-	for _, item := range distinctItems(edits) {
+	for _, item := range state.Distinct(state.ItemsOf(edits)) {
 		previous, err := w.DB.Previous(item)
 		if err != nil {
 			return nil, err
@@ -66,18 +66,6 @@ func editsToTell(
 		})
 	}
 	return slices.DeleteFunc(edits, isUntold), err
-}
-
-func distinctItems(news []state.News) []*state.Item {
-	isListed := map[string]bool{}
-	var items []*state.Item
-	for _, piece := range news {
-		if !isListed[piece.Item.ID] {
-			isListed[piece.Item.ID] = true
-			items = append(items, piece.Item)
-		}
-	}
-	return items
 }
 
 // followedChanges returns those of some edited items that match an interest, and that now say something else.

@@ -9,6 +9,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -79,25 +80,19 @@ func evidenceFor(w *skill.Workspace, note vault.FoundNote) (Evidence, error) {
 		evidence.Sources = append(evidence.Sources, Support{
 			ID: item.ID, Outlet: outlet, Title: item.Title, Link: item.Link, Passage: query.Snippet(body, passageLength),
 		})
-		evidence.addOutlet(outlet)
+		evidence.Outlets = sets.AppendNew(evidence.Outlets, outlet)
 		others, err := ranker.SameStory(item)
 		if err != nil {
 			return evidence, err
 		}
 		for _, other := range others {
-			evidence.addOutlet(w.Feeds.NameOf(other))
+			evidence.Outlets = sets.AppendNew(evidence.Outlets, w.Feeds.NameOf(other))
 		}
 	}
 	for _, citation := range unstored {
 		evidence.Sources = append(evidence.Sources, Support{Outlet: citation.Label, Link: citation.URL})
 	}
 	return evidence, nil
-}
-
-func (e *Evidence) addOutlet(name string) {
-	if !slices.Contains(e.Outlets, name) {
-		e.Outlets = append(e.Outlets, name)
-	}
 }
 
 // sourcesOf returns the archived items that a note cites, and its citations that have none.

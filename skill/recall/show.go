@@ -61,7 +61,7 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 	if err != nil {
 		return nil, err
 	}
-	items = distinctItems(items)
+	items = state.Distinct(items)
 	var articles map[string]string
 	if request.Full {
 		articles, err = w.Articles.Of(ctx, items, request.Continued)
@@ -132,16 +132,4 @@ func reportsOf(items []*state.Item, feeds *skill.Feeds) []Report {
 		})
 	}
 	return reports
-}
-
-func distinctItems(items []*state.Item) []*state.Item {
-	var distinct []*state.Item
-	taken := map[string]bool{}
-	for _, item := range items {
-		if !taken[item.ID] {
-			taken[item.ID] = true
-			distinct = append(distinct, item)
-		}
-	}
-	return distinct
 }

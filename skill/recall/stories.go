@@ -7,6 +7,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -136,9 +137,7 @@ func (l *librarian) matchesOf(s *subject, limit int) (numbers []int64, isCapped 
 		}
 		slices.Sort(latest)
 		for _, number := range slices.Backward(latest) {
-			if !slices.Contains(numbers, number) {
-				numbers = append(numbers, number)
-			}
+			numbers = sets.AppendNew(numbers, number)
 		}
 		if len(numbers) >= limit {
 			return numbers[:limit], true, nil

@@ -94,18 +94,8 @@ func (r *Ranker) countUnused(before int64) (map[string]int, error) {
 
 // otherThan returns those of the items that are not known, each once.
 func otherThan(known, items []*state.Item) []*state.Item {
-	isTaken := map[int64]bool{}
-	for _, item := range known {
-		isTaken[item.Number] = true
-	}
-	var others []*state.Item
-	for _, item := range items {
-		if !isTaken[item.Number] {
-			isTaken[item.Number] = true
-			others = append(others, item)
-		}
-	}
-	return others
+	known = state.Distinct(known)
+	return state.Distinct(slices.Concat(known, items))[len(known):]
 }
 
 // readUnseen makes up for a short history with the feeds' older items, which were archived and never queued.

@@ -3,14 +3,13 @@ package lists
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // Limits on the interests, so that ranking stays quick and the list stays readable.
@@ -34,16 +33,15 @@ func (i Interest) HasFewWords() bool {
 	return len(i.Words) < enough
 }
 
-// interestSyntax allows for the ways in which people type a list: with bullets or
+// These allow for the ways in which people type a list: with bullets or
 // numbers, in any case, and with whichever separator came to hand.
-var interestSyntax = sync.OnceValue(func() (syntax struct{ bullet, not, field, comment *regexp.Regexp }) {
-	syntax.bullet = regexp.MustCompile(`^(?:[-*+•–]|\d+[.)]) `)
-	syntax.not = regexp.MustCompile(`(?i)^not(?: ?[:：]| ) ?`)
+var (
+	bulletPattern = lazy.Regexp(`^(?:[-*+•–]|\d+[.)]) `)
+	notPattern    = lazy.Regexp(`(?i)^not(?: ?[:：]| ) ?`)
 	// Only a bar begins an alert, since "weather alert: storms" is a topic.
-	syntax.field = regexp.MustCompile(`(?i)(?:(?:[|｜;,] ?| )(words?|page)|[|｜] ?(alert)s?) ?[:：=]`)
-	syntax.comment = regexp.MustCompile(`(?:^#| # ).*`)
-	return syntax
-})
+	fieldPattern   = lazy.Regexp(`(?i)(?:(?:[|｜;,] ?| )(words?|page)|[|｜] ?(alert)s?) ?[:：=]`)
+	commentPattern = lazy.Regexp(`(?:^#| # ).*`)
+)
 
 // parseInterest reads one line of the form `not: TEXT | words: A, B | page: PAGE | alert: QUERY`, of which
 // only TEXT is needed. A blank line or a comment gives an interest with no text.
@@ -51,16 +49,15 @@ func parseInterest(line string) (Interest, error) {
 	if len(line) > maxInterestLength {
 		return Interest{}, fmt.Errorf("it is longer than the limit of %d bytes", maxInterestLength)
 	}
-	syntax := interestSyntax()
-	line = syntax.comment.ReplaceAllString(prose.Clean(line), "")
-	line = syntax.bullet.ReplaceAllString(line, "")
+	line = commentPattern().ReplaceAllString(prose.Clean(line), "")
+	line = bulletPattern().ReplaceAllString(line, "")
 	if line == "" {
 		return Interest{}, nil
 	}
-	interest := Interest{Words: []string{}, Not: syntax.not.MatchString(line)}
-	line = syntax.not.ReplaceAllString(line, "")
+	interest := Interest{Words: []string{}, Not: notPattern().MatchString(line)}
+	line = notPattern().ReplaceAllString(line, "")
 
-	values := syntax.field.Split(line, -1)
+	values := fieldPattern().Split(line, -1)
 	for i, value := range values {
 		values[i] = strings.Trim(value, " |｜;,")
 		if strings.ContainsAny(values[i], "|｜") {
@@ -71,7 +68,7 @@ func parseInterest(line string) (Interest, error) {
 	if !strings.ContainsFunc(interest.Text, isLetterOrDigit) {
 		return Interest{}, errors.New("it names no topic")
 	}
-	for i, field := range syntax.field.FindAllStringSubmatch(line, -1) {
+	for i, field := range fieldPattern().FindAllStringSubmatch(line, -1) {
 		value := values[i+1]
 		switch {
 		case field[2] != "" && interest.Alert != "":
@@ -155,8 +152,7 @@ func withCommasForSpaces(list string) string {
 // String is the interest as a line of the file.
 func (i Interest) String() string {
 	line := i.Text
-	syntax := interestSyntax()
-	if syntax.not.MatchString(line) || syntax.bullet.MatchString(line) || strings.HasPrefix(line, "#") {
+	if notPattern().MatchString(line) || bulletPattern().MatchString(line) || strings.HasPrefix(line, "#") {
 		line = `"` + line + `"`
 	}
 	if i.Not {

@@ -119,7 +119,7 @@ func (l *InterestList) replace(old Interest, newLine string) {
 		if l.topics[i] != topic {
 			edited.appendLine(line)
 		} else if newLine != "" {
-			edited.appendLine(newLine + interestSyntax().comment.FindString(line))
+			edited.appendLine(newLine + commentPattern().FindString(line))
 			newLine = ""
 		}
 	}

@@ -1,9 +1,9 @@
 package link
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // Bare returns raw without user name, password, query and fragment. Its path may
@@ -30,9 +30,7 @@ func WithoutUser(raw string) string {
 	return before + after
 }
 
-var urlInText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b[a-z]+://[^\s"]*[^\s".,:;)]`)
-})
+var urlInText = lazy.Regexp(`(?i)\b[a-z]+://[^\s"]*[^\s".,:;)]`)
 
 // ReplaceIn returns text with each URL in it replaced by what change makes of it.
 func ReplaceIn(text string, change func(address string) string) string {
@@ -43,9 +41,7 @@ func ReplaceIn(text string, change func(address string) string) string {
 }
 
 // An address ends at a space or at CJK text, and leaves the sentence its punctuation.
-var addressInProse = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i) ?[(<]?(?:[a-z][a-z0-9+.-]*://|(?:\b|_)www\.|mailto:)(?:[!-~]*[\w/=#&%-])?[)>]?`)
-})
+var addressInProse = lazy.Regexp(`(?i) ?[(<]?(?:[a-z][a-z0-9+.-]*://|(?:\b|_)www\.|mailto:)(?:[!-~]*[\w/=#&%-])?[)>]?`)
 
 // Remove deletes every address from a line of prose.
 func Remove(text string) string {

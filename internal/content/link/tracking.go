@@ -1,10 +1,10 @@
 package link
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // WithoutTracking returns an address without the parameters that only tell a site where its visitor came from.
@@ -40,9 +40,7 @@ func isTracking(pair string) bool {
 	return strings.HasPrefix(name, "utm_") || strings.HasPrefix(name, "mtm_")
 }
 
-var sessionInPath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i);\w*sess(?:ion)?_?id=[^/;]*|/\(S\(\w+\)\)`)
-})
+var sessionInPath = lazy.Regexp(`(?i);\w*sess(?:ion)?_?id=[^/;]*|/\(S\(\w+\)\)`)
 
 // WithoutSession returns an address without the id that some servers give each visitor who sends no cookie.
 func WithoutSession(address string) string {

@@ -1,8 +1,9 @@
 package text
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 // IndexEntry is a document as an FTS5 table must be given it for Query.FTS5 to find it: a column for each
@@ -65,9 +66,7 @@ func (q Query) FTS5(columns Columns) []string {
 		if expression == inEnglish {
 			continue
 		}
-		if !slices.Contains(others, expression) {
-			others = append(others, expression)
-		}
+		others = sets.AppendNew(others, expression)
 		term := `"` + Language(i).indexTerm() + `"`
 		languagesOf[expression] = append(languagesOf[expression], term)
 		excepted = append(excepted, term)

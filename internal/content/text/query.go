@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 // Query is a parsed search. A text must hold every word, in any of its forms.
@@ -44,7 +46,7 @@ func ParseQuery(typed string) Query {
 	for _, next := range splitQuery(typed) {
 		switch {
 		case next.excluded:
-			query.excluded = appendNew(query.excluded, query.intern(next.phrase()))
+			query.excluded = sets.AppendNew(query.excluded, query.intern(next.phrase()))
 			joinsLast = false
 		case next.text == "OR" && !next.quoted && len(groups) > 0:
 			joinsLast = true
@@ -154,7 +156,7 @@ func (q *Query) notePairs(groups [][]piece) {
 func (q *Query) require(alternatives []piece) {
 	var group []int
 	for _, alternative := range alternatives {
-		group = appendNew(group, q.intern(alternative.phrase()))
+		group = sets.AppendNew(group, q.intern(alternative.phrase()))
 		for _, word := range alternative.tellingWords() {
 			q.single = append(q.single, q.intern(phrase{word}))
 		}
@@ -170,11 +172,4 @@ func (q *Query) intern(p phrase) int {
 	}
 	q.phrases = append(q.phrases, p)
 	return len(q.phrases) - 1
-}
-
-func appendNew(list []int, value int) []int {
-	if slices.Contains(list, value) {
-		return list
-	}
-	return append(list, value)
 }

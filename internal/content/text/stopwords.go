@@ -1,8 +1,7 @@
 package text
 
 import (
-	"strings"
-	"sync"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // stopWords are the English words that only hold a sentence together. The last
@@ -20,16 +19,10 @@ const stopWords = `
 	not also just only very too here there now again ever more most much many
 	t ll re ve isn aren wasn weren hasn haven hadn don doesn didn couldn shouldn wouldn`
 
-var stopWordSet = sync.OnceValue(func() map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(stopWords) {
-		set[word] = true
-	}
-	return set
-})
+var isStopWord = lazy.WordSet(stopWords)
 
 // IsStopWord reports whether a folded word, not yet stemmed, says nothing of what a
 // text is about. It knows English only.
 func IsStopWord(word string) bool {
-	return stopWordSet()[word]
+	return isStopWord(word)
 }

@@ -3,32 +3,27 @@ package transcript
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/article"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 const clock = `\d+:\d\d(?::\d\d)?(?:[.,]\d+)?`
 
 var (
-	jsonStart = pattern(`^(?:\{|\[\s*[{\]])`)
-	timing    = pattern(`(?m)^[ \t]*` + clock + `[ \t]*-->`)
-	voiceTag  = pattern(`^<v(?:\.[^\s>]*)?\s+([^>]*)>$`)
+	jsonStart = lazy.Regexp(`^(?:\{|\[\s*[{\]])`)
+	timing    = lazy.Regexp(`(?m)^[ \t]*` + clock + `[ \t]*-->`)
+	voiceTag  = lazy.Regexp(`^<v(?:\.[^\s>]*)?\s+([^>]*)>$`)
 	// A cue's own markup, such as <i>, <00:01.500> and {\an8}. A "<" before a space is a word.
-	cueTag = pattern(`</?\w[^<>]*>|\{\\[^}]*\}`)
+	cueTag = lazy.Regexp(`</?\w[^<>]*>|\{\\[^}]*\}`)
 	// A time that marks a place in the recording. In "we left at 10:30" it is part of what was said.
-	timeMark = pattern(`\s*[\[(]` + clock + `[\])]|^\d+:\d\d:\d\d\S*|^` + clock + `$`)
+	timeMark = lazy.Regexp(`\s*[\[(]` + clock + `[\])]|^\d+:\d\d:\d\d\S*|^` + clock + `$`)
 )
 
 // readJSON reads the segments of the podcast namespace, and those that transcribing programs write.

@@ -6,11 +6,10 @@ import (
 	"cmp"
 	"errors"
 	"html"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // A long speech is cut at the first end of a sentence after paragraphBytes, and anywhere after longestParagraph.
@@ -90,10 +89,9 @@ func paragraphsOf(speeches []speech) []string {
 	return paragraphs
 }
 
-var speakerLabel = sync.OnceValue(func() *regexp.Regexp {
-	const word = `[\p{Lu}\p{Lo}][\pL\pM\d.'’_-]{0,20}`
-	return regexp.MustCompile(`^(` + word + `(?: (?:` + word + `|\d+)){0,3})(?::(?: |$)|：)`)
-})
+const nameWord = `[\p{Lu}\p{Lo}][\pL\pM\d.'’_-]{0,20}`
+
+var speakerLabel = lazy.Regexp(`^(` + nameWord + `(?: (?:` + nameWord + `|\d+)){0,3})(?::(?: |$)|：)`)
 
 // speechOf takes the name from a line such as "Speaker 1: Hello".
 func speechOf(line string) speech {

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 // Two bodies of at least minDetails words tell different things if they share less than this of the shorter.
@@ -65,13 +66,7 @@ const noticeWords = `
 	dashboard console portal website app login authentication webhooks email notifications delivery processing
 	payments jobs builds deployments customers users accounts region multiple terms privacy policy pricing changes`
 
-var noticeStems = sync.OnceValue(func() map[string]bool {
-	stems := map[string]bool{}
-	for _, stem := range text.Terms(noticeWords) {
-		stems[stem] = true
-	}
-	return stems
-})
+var noticeStems = sync.OnceValue(func() map[string]bool { return sets.Of(text.Terms(noticeWords)) })
 
 // IsNotice reports whether an item is about its own publisher, whom its title
 // then need not name. Two vendors may post "Increased error rates for API

@@ -2,12 +2,12 @@ package dedupe
 
 import (
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // titleKind is how much a title says by itself.
@@ -34,7 +34,7 @@ func readTitleKind(title string) *titleKind {
 		case facts.IsFactWord(token):
 			length += 2
 			hasFact = true
-		case commonWordSet()[token] || text.IsStopWord(token):
+		case isCommonWord(token) || text.IsStopWord(token):
 			length += 2
 		default:
 			length += 2
@@ -102,10 +102,4 @@ const commonWords = `
 	open thread discussion questions top best favorite favourite things stuff books read reading list
 	welcome hello world happy merry christmas holidays thank thanks test status report quick thoughts`
 
-var commonWordSet = sync.OnceValue(func() map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(commonWords) {
-		set[word] = true
-	}
-	return set
-})
+var isCommonWord = lazy.WordSet(commonWords)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 func scaleOf(word string) float64 {
@@ -31,8 +33,8 @@ func scaleOf(word string) float64 {
 }
 
 var (
-	pointPattern = pattern(`^(\d+|[1-9]\d{0,2}(,\d\d)*([, '’]\d{3})+)(\.\d+)?$`)
-	commaPattern = pattern(`^(\d+|[1-9]\d{0,2}([. '’]\d{3})+)(,\d+)?$`)
+	pointPattern = lazy.Regexp(`^(\d+|[1-9]\d{0,2}(,\d\d)*([, '’]\d{3})+)(\.\d+)?$`)
+	commaPattern = lazy.Regexp(`^(\d+|[1-9]\d{0,2}([. '’]\d{3})+)(,\d+)?$`)
 )
 
 // amounts reads digits both with a decimal point and with a decimal comma.

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // Change is how one version of a text differs from another.
@@ -62,13 +63,13 @@ func withoutGrouping(number string) string {
 }
 
 var (
-	isCounterName = wordSet(`comment comments view views likes upvotes points reply replies reads hits
+	isCounterName = lazy.WordSet(`comment comments view views likes upvotes points reply replies reads hits
 		kommentar kommentare aufrufe commentaire commentaires vues comentario comentarios commenti
 		просмотров комментариев`)
 	// cjkCounters gives the counters of scripts that have no spaces a form that counterLength knows.
 	cjkCounters = strings.NewReplacer("阅读量", " views:", "阅读", " views:", "浏览", " views:", "评论", " comments:",
 		"点赞", " likes:", "閲覧", " views:", "コメント", " comments:", "조회", " views:", "댓글", " comments:")
-	isShortTime = wordSet("second seconds minute minutes min mins hour hours day days")
+	isShortTime = lazy.WordSet("second seconds minute minutes min mins hour hours day days")
 )
 
 // counterLength returns how many pieces a counter or an age has that begins at i, or 0.
@@ -108,4 +109,4 @@ func (p pieces) isInSentence(first, last int) bool {
 	return after.isLowerCase() && continuesSentence(after.folded)
 }
 
-var continuesSentence = wordSet("on from about against of in to for and were have are that")
+var continuesSentence = lazy.WordSet("on from about against of in to for and were have are that")

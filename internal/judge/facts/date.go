@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 var (
@@ -53,7 +55,7 @@ const (
 	yearSyntax = `(?P<year>(?:19|20)\d\d)\b`
 )
 
-var datePattern = pattern(strings.Join([]string{
+var datePattern = lazy.Regexp(strings.Join([]string{
 	`\b` + yearSyntax + `[-/.](?P<month>1[0-2]|0?[1-9])[-/.]` + daySyntax + `\b`,
 	`\b` + yearSyntax + `-(?P<month>1[0-2]|0[1-9])\b`,
 	`(?P<month>1[0-2]|0?[1-9])[月월] ?` + daySyntax + `[日号일]`,

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // Edition holds the numbers that tell a report from others in the same words: versions, advisories and episodes.
@@ -39,14 +40,14 @@ func editionLabel(word string) string {
 }
 
 var (
-	advisoryPattern = pattern(advisorySyntax)
-	episodePattern  = pattern(`(?i)\bS\d+ ?E\d+\b|第[` + cjkNumerals + `]+[期集话話]`)
+	advisoryPattern = lazy.Regexp(advisorySyntax)
+	episodePattern  = lazy.Regexp(`(?i)\bS\d+ ?E\d+\b|第[` + cjkNumerals + `]+[期集话話]`)
 	// A number, with the word before it and any mark of a pre-release or a patch after it.
-	labelledPattern = pattern(`(?P<label>[#第$€£]|[A-Za-z]+(?:\.[a-z]+|\+\+)?)?\.?[ -]?v?(?P<number>\d+(?:[.,]\d+)*)` +
+	labelledPattern = lazy.Regexp(`(?P<label>[#第$€£]|[A-Za-z]+(?:\.[a-z]+|\+\+)?)?\.?[ -]?v?(?P<number>\d+(?:[.,]\d+)*)` +
 		`(?P<suffix>(?i:[ -]?(?:alpha|beta|rc)[ .]?\d*\b)|[a-z]\d*\b)?`)
 	// What follows a number that measures something.
-	amountPattern    = pattern(`^(?:[%万亿萬億倍级]|[ -]?(?i:percent|per cent|[mb]illion|trillion|magnitude|bn|[mbk])\b)`)
-	anyNumberPattern = pattern(`[$€£]?\d+(?:[-./,]?\w)*`)
+	amountPattern    = lazy.Regexp(`^(?:[%万亿萬億倍级]|[ -]?(?i:percent|per cent|[mb]illion|trillion|magnitude|bn|[mbk])\b)`)
+	anyNumberPattern = lazy.Regexp(`[$€£]?\d+(?:[-./,]?\w)*`)
 )
 
 // ReadEdition finds the edition in a title. It turns to the lead for a version or an

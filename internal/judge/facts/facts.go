@@ -9,9 +9,7 @@
 package facts
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -19,23 +17,6 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
-
-// pattern compiles an expression when it is first needed, so that it costs nothing at start-up.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-// wordSet makes a set of the words in a list when it is first needed.
-func wordSet(list string) func(word string) bool {
-	set := sync.OnceValue(func() map[string]bool {
-		set := map[string]bool{}
-		for word := range strings.FieldsSeq(list) {
-			set[word] = true
-		}
-		return set
-	})
-	return func(word string) bool { return set()[word] }
-}
 
 var plainMarks = strings.NewReplacer("‐", "-", "–", "-", "−", "-", "’", "'", "*", "")
 

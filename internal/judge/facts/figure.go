@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // Figure is a number, version or advisory number in a text. "1.200" can be read
@@ -42,7 +43,7 @@ const (
 		`billion|trillion|bn|mn|tn|mln|bln|trln|mio|mrd)s?\b| ?(?:млн|млрд|тыс)|[kmbt]\b)|万亿|[万萬亿億兆만억조])?`
 )
 
-var figurePattern = pattern(advisorySyntax + `|` + hedgeSyntax + signSyntax + digitsSyntax + scaleSyntax)
+var figurePattern = lazy.Regexp(advisorySyntax + `|` + hedgeSyntax + signSyntax + digitsSyntax + scaleSyntax)
 
 // FiguresInDigits returns the figures that a text writes in digits, each as it stands.
 func FiguresInDigits(plain string) []Figure {
@@ -69,15 +70,15 @@ func Figures(source string) []Figure {
 }
 
 var (
-	yearsPattern      = pattern(`\b(19|20)(\d\d)[-/](1[3-9]|[2-9]\d)\b`) // "2017-18"
-	dottedTimePattern = pattern(`\b(\d\d?)\.(\d\d ?[ap]\.?m\b)`)
-	wholeHourPattern  = pattern(`\b(\d\d?):00\b`)
-	afternoonPattern  = pattern(`(?i)\b(\d\d?)(?:[:.]\d\d)? ?p\.?m\b`)
-	rangeStartPattern = pattern(`\d ?(?:-|to|and|or) ?$`)
-	rangeEndPattern   = pattern(`^ ?(?:-|to|and|or) ?\d`)
-	namePattern       = pattern(`(\p{Lu}\pL*)[ -]?$`)
-	partsPattern      = pattern(`\d \d|^\d\d?\.\d\d?\.\d{4}$`)
-	groupedPattern    = pattern(`^\D*\d+(,\d{1,2}|(,\d{3})+)($|[^\d,])`)
+	yearsPattern      = lazy.Regexp(`\b(19|20)(\d\d)[-/](1[3-9]|[2-9]\d)\b`) // "2017-18"
+	dottedTimePattern = lazy.Regexp(`\b(\d\d?)\.(\d\d ?[ap]\.?m\b)`)
+	wholeHourPattern  = lazy.Regexp(`\b(\d\d?):00\b`)
+	afternoonPattern  = lazy.Regexp(`(?i)\b(\d\d?)(?:[:.]\d\d)? ?p\.?m\b`)
+	rangeStartPattern = lazy.Regexp(`\d ?(?:-|to|and|or) ?$`)
+	rangeEndPattern   = lazy.Regexp(`^ ?(?:-|to|and|or) ?\d`)
+	namePattern       = lazy.Regexp(`(\p{Lu}\pL*)[ -]?$`)
+	partsPattern      = lazy.Regexp(`\d \d|^\d\d?\.\d\d?\.\d{4}$`)
+	groupedPattern    = lazy.Regexp(`^\D*\d+(,\d{1,2}|(,\d{3})+)($|[^\d,])`)
 )
 
 func writtenInDigits(passage string) []Figure {

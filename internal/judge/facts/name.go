@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // Name is a run of capitalised words, such as "Liz Cheney" or "NATO". It may name a person, a body or a place.
@@ -21,11 +22,11 @@ func (n Name) Written() string { return strings.Join(n.Words, " ") }
 
 var (
 	// isTitle is true of the words that stand before a name, or after it, and are no part of it.
-	isTitle = wordSet(`mr mrs ms dr prof professor sir st president vice prime minister chancellor secretary
+	isTitle = lazy.WordSet(`mr mrs ms dr prof professor sir st president vice prime minister chancellor secretary
 		senator sen representative rep governor gov mayor judge justice general gen chief chair chairman speaker
 		king queen pope former ceo inc corp ltd jr sr`)
 	// isGerman is true of some words that no other language has. German gives every noun a capital.
-	isGerman = wordSet("der das und ist nicht für mit von wird werden eine einen auf zum zur im sich nach bei vom wurde")
+	isGerman = lazy.WordSet("der das und ist nicht für mit von wird werden eine einen auf zum zur im sich nach bei vom wurde")
 )
 
 // Names returns the names in a text. It finds none where capitals cannot tell
@@ -46,7 +47,7 @@ func Names(plain string) []Name {
 	return names
 }
 
-var initialsPattern = pattern(`\b(?:\p{Lu}\.){2,}|\bU\.S\b`)
+var initialsPattern = lazy.Regexp(`\b(?:\p{Lu}\.){2,}|\bU\.S\b`)
 
 // withoutInitialDots spells "U.S." as "US".
 func withoutInitialDots(plain string) string {
@@ -107,7 +108,7 @@ func (p pieces) isTitleCase() bool {
 	})
 }
 
-var staysSmallInTitles = wordSet("a an the and or but as at by for from in into of off on over to up v vs via with")
+var staysSmallInTitles = lazy.WordSet("a an the and or but as at by for from in into of off on over to up v vs via with")
 
 // isNameWord leaves out words with digits, which are read as figures.
 func (p piece) isNameWord() bool {

@@ -3,11 +3,13 @@ package facts
 import (
 	"strings"
 	"unicode"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 const cjkNumerals = "〇零一二两兩三四五六七八九十百千万萬亿億兆천만억조"
 
-var cjkNumberPattern = pattern(`[\d` + cjkNumerals + `]+`)
+var cjkNumberPattern = lazy.Regexp(`[\d` + cjkNumerals + `]+`)
 
 // writtenInCJK returns the numbers that have Chinese, Japanese or Korean numerals, such as 三千万 and 1億5000万.
 func writtenInCJK(source string) []Figure {

@@ -5,9 +5,10 @@ import (
 	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
-var isListedNegation = wordSet(`no not never none nor neither without cannot cant dont wont non
+var isListedNegation = lazy.WordSet(`no not never none nor neither without cannot cant dont wont non
 	nicht kein keine keinen ohne pas sans sin nunca não sem niet geen inte ikke nie не нет без
 	不 没 沒 未 无 無 非 否 别 別 勿 ず ぬ 안 못 않 없 미 불`)
 

@@ -5,9 +5,10 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
-var isQualifier = wordSet(`alpha beta rc preview anti fake false denies denied half
+var isQualifier = lazy.WordSet(`alpha beta rc preview anti fake false denies denied half
 	today tonight tomorrow yesterday morning afternoon evening am pm`)
 
 // IsFactWord reports whether a folded word changes what a text states when it alone is added or replaced:

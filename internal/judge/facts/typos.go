@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // sameButForTypos reads two texts side by side, and stops at the first difference that is no slip of the pen.
@@ -90,7 +91,7 @@ func isNoSlip(word string) bool {
 
 // isSmallWord is true of the words that are most often left out or mistaken for each other.
 // Most stop words are not among them: "before", "all" and "may" all carry a fact.
-var isSmallWord = wordSet("a an the of to at in and that is are it its it's their there they're then than")
+var isSmallWord = lazy.WordSet("a an the of to at in and that is are it its it's their there they're then than")
 
 // isDispensable reports whether the first of some words can come or go without changing what is said.
 func isDispensable(words []string, previous string) bool {

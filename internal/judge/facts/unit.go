@@ -3,6 +3,8 @@ package facts
 import (
 	"strings"
 	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // unitNames has the spellings of each unit. Each may take a plural s. Those that are also ordinary
@@ -28,7 +30,7 @@ var units = sync.OnceValue(func() map[string]string {
 	return bySpelling
 })
 
-var unitPattern = pattern(`^\+?[ -]?(?:metric |degrees )?([%$€£¥₹]|(?i:per cent)\b|°? ?\pL+)`)
+var unitPattern = lazy.Regexp(`^\+?[ -]?(?:metric |degrees )?([%$€£¥₹]|(?i:per cent)\b|°? ?\pL+)`)
 
 // unitAt returns the unit that a passage begins with and its length there, or "" and 0.
 func unitAt(passage string) (unit string, length int) {

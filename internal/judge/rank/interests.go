@@ -3,13 +3,12 @@ package rank
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // StatedInterest is a topic in the owner's words, with synonyms and names for it.
@@ -122,9 +121,7 @@ func (c *collection) itemsHolding(phrases, words []string) map[int][]*topic {
 }
 
 // setting matches the few words that say where or when something happened: "at a school hockey game".
-var setting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:at|near|outside|during)(?: (?:an?|the))?(?: [^\s,.:;]+){1,4}`)
-})
+var setting = lazy.Regexp(`(?i)\b(?:at|near|outside|during)(?: (?:an?|the))?(?: [^\s,.:;]+){1,4}`)
 
 // isSubjectOf reports whether an item is about some topics, and does not only touch on them. A story that is sunk
 // by mistake goes unread, so they must be in its headline, its first category, or more than one of its sentences.

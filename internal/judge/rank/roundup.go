@@ -1,19 +1,16 @@
 package rank
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // A roundup tells of several events, and joins the story of one of them. Its other parts must not speak for that
 // story. No list of words can tell a roundup, but those parts have no word in common with the other reports.
 
-var clauseBreak = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[.,!?] |[;|•·，、；。！？]| (?:and|&|\+|/) `)
-})
+var clauseBreak = lazy.Regexp(`[.,!?] |[;|•·，、；。！？]| (?:and|&|\+|/) `)
 
 // sharedWords knows which words the reports of one story have.
 type sharedWords struct {

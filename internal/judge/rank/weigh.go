@@ -6,6 +6,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/story"
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 // What each kind of evidence adds to a score. Likeness to interests and to what was kept adds
@@ -134,11 +135,7 @@ func (e *evidence) inLeadingOrder(members []int) []int {
 }
 
 func (e *evidence) countOutlets(members []int) int {
-	outlets := map[tfidf.Outlet]bool{}
-	for _, member := range members {
-		outlets[e.items[member].Outlet] = true
-	}
-	return len(outlets)
+	return len(sets.DistinctBy(members, func(member int) tfidf.Outlet { return e.items[member].Outlet }))
 }
 
 // matchesOf returns a story's interests. One that nobody asked for sinks if half of its reports are unwanted.

@@ -2,52 +2,46 @@ package rank
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // newsWords are for news itself, and so fit any topic: "AI news", "the latest on Mars".
 var newsWords = []string{"news", "updates", "latest", "stories", "articles", "posts", "coverage"}
 
-// An interest may be a list or a sentence. It is read by its punctuation and the small words that hold it together.
-type wordingPatterns struct {
-	exception, sentenceEnd, clause, list *regexp.Regexp
-	// Chinese and Japanese put no spaces around the words that open, list and join topics.
-	cjkOwner, cjkNews, cjkList, cjkOf *regexp.Regexp
-}
+const cjkNoun = `([\p{Han}\p{Katakana}ー]{2})`
 
-var wording = sync.OnceValue(func() wordingPatterns {
-	const noun = `([\p{Han}\p{Katakana}ー]{2})`
-	return wordingPatterns{
-		exception:   regexp.MustCompile(`(?:[,;(] ?not|\bbut (?:not|no|nothing)|\bexcept|\bexcluding) [^;).]*`),
-		sentenceEnd: regexp.MustCompile(`(\p{Ll}{3})[.!?](?: |$)`),
-		clause:      regexp.MustCompile(`[:;()：；。]| [-–—] `),
-		list:        regexp.MustCompile(`[,，、]| (?:and|or|&|/|such as|including|especially) `),
-		cjkOwner:    regexp.MustCompile(`^我[们們]?(?:[对對](.+?)很?感[兴興]趣$|想?..(.+))`),
-		cjkNews:     regexp.MustCompile(`(.)[的の]?(?:新闻|新聞|ニュース)$`),
-		cjkList:     regexp.MustCompile(noun + `(?:以及|[和与與及或とや])` + noun),
-		cjkOf:       regexp.MustCompile(noun + `[的の]` + noun),
-	}
-})
+// An interest may be a list or a sentence. It is read by its punctuation and the small words that hold it together.
+var (
+	exceptionPattern   = lazy.Regexp(`(?:[,;(] ?not|\bbut (?:not|no|nothing)|\bexcept|\bexcluding) [^;).]*`)
+	sentenceEndPattern = lazy.Regexp(`(\p{Ll}{3})[.!?](?: |$)`)
+	clausePattern      = lazy.Regexp(`[:;()：；。]| [-–—] `)
+	listPattern        = lazy.Regexp(`[,，、]| (?:and|or|&|/|such as|including|especially) `)
+
+	// Chinese and Japanese put no spaces around the words that open, list and join topics.
+	cjkOwnerPattern = lazy.Regexp(`^我[们們]?(?:[对對](.+?)很?感[兴興]趣$|想?..(.+))`)
+	cjkNewsPattern  = lazy.Regexp(`(.)[的の]?(?:新闻|新聞|ニュース)$`)
+	cjkListPattern  = lazy.Regexp(cjkNoun + `(?:以及|[和与與及或とや])` + cjkNoun)
+	cjkOfPattern    = lazy.Regexp(cjkNoun + `[的の]` + cjkNoun)
+)
 
 // topicsOf splits an interest that lists several topics. In "PostgreSQL releases and bugs" the name
 // carries over to the bugs, while "Rust and compilers" is two topics. What it makes an exception of is left out.
 func topicsOf(interest string) []string {
-	interest = wording().exception.ReplaceAllString(interest, ";")
-	interest = wording().sentenceEnd.ReplaceAllString(interest, "$1;")
-	interest = wording().cjkOwner.ReplaceAllString(interest, "$1$2")
-	interest = wording().cjkNews.ReplaceAllString(interest, "$1")
-	interest = wording().cjkList.ReplaceAllString(interest, "$1,$2")
-	interest = wording().cjkOf.ReplaceAllString(interest, "$1 $2")
+	interest = exceptionPattern().ReplaceAllString(interest, ";")
+	interest = sentenceEndPattern().ReplaceAllString(interest, "$1;")
+	interest = cjkOwnerPattern().ReplaceAllString(interest, "$1$2")
+	interest = cjkNewsPattern().ReplaceAllString(interest, "$1")
+	interest = cjkListPattern().ReplaceAllString(interest, "$1,$2")
+	interest = cjkOfPattern().ReplaceAllString(interest, "$1 $2")
 	var topics []string
-	for _, clause := range wording().clause.Split(interest, -1) {
+	for _, clause := range clausePattern().Split(interest, -1) {
 		subject := ""
-		for _, part := range wording().list.Split(clause, -1) {
+		for _, part := range listPattern().Split(clause, -1) {
 			words := strings.Fields(withoutNews(objectOf(part)))
 			names := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !hasCapital(word) })
 			switch {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/parallel"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 const (
@@ -79,9 +80,7 @@ func New(texts []Text) *Corpus {
 	var scratch Vector
 	for chunk := range slices.Chunk(texts, atOnce) {
 		for _, words := range parallel.Map(chunk, wordsOf) {
-			if !slices.Contains(c.languages, words.language) {
-				c.languages = append(c.languages, words.language)
-			}
+			c.languages = sets.AppendNew(c.languages, words.language)
 			scratch = countTerms(scratch, words, func(word string) Term { return c.learn(word, words.language) })
 			c.Vectors = append(c.Vectors, slices.Clone(scratch))
 			for _, weight := range scratch {

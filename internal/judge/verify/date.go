@@ -9,6 +9,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 func missingDates(note string, sources []Source) []Miss {
@@ -59,7 +60,7 @@ func hasDate(source Source, claim facts.Date) bool {
 }
 
 // looseDayPattern finds a day apart from its month: "the 5th", or the other end of a range. facts.Dates leaves a ";".
-var looseDayPattern = pattern(`\b\d\d?(?:st|nd|rd|th)\b|` +
+var looseDayPattern = lazy.Regexp(`\b\d\d?(?:st|nd|rd|th)\b|` +
 	`; ?(?:-|to|and|or|until|through) ?\d\d?\b|\b\d\d? ?(?:-|to|and|or) ?;`)
 
 // hasYear reports whether a date that a source gives without its year can be in this one.

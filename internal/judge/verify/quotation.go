@@ -6,6 +6,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 const (
@@ -16,10 +17,10 @@ const (
 
 var (
 	// A straight quote opens only before a word and not after one, so 27" is a size.
-	quotationPattern = pattern(`\B"([^"\s][^"\n]*)"|“([^“”]+)”|„([^“”]+)[“”]|` +
+	quotationPattern = lazy.Regexp(`\B"([^"\s][^"\n]*)"|“([^“”]+)”|„([^“”]+)[“”]|` +
 		`«([^«»]+)»|「([^「」]+)」|‘([^‘]+?)’\B|\B'(\pL[^\n]*?)'\B`)
 	// An ellipsis or brackets mark where the writer left out or changed words.
-	omissionPattern = pattern(`…|\.\.\.|\[[^\]]*\]`)
+	omissionPattern = lazy.Regexp(`…|\.\.\.|\[[^\]]*\]`)
 )
 
 func missingQuotations(note string, sources []Source) []Miss {

@@ -3,10 +3,11 @@
 package verify
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 // Source is a text that a note cites.
@@ -65,9 +66,7 @@ func Check(note string, sources []Source) []Miss {
 		if miss.Source == "" {
 			miss.Source = strings.Join(ids, " or ")
 		}
-		if !slices.Contains(distinct, miss) {
-			distinct = append(distinct, miss)
-		}
+		distinct = sets.AppendNew(distinct, miss)
 	}
 	return distinct
 }
@@ -77,15 +76,11 @@ func missing(note string, sources []Source) []Miss {
 		missingDates(note, sources), missingNames(note, sources))
 }
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
 	// Addresses, the names of pages and the numbers of a list claim nothing.
-	linkPattern       = pattern(`\]\([^)\s]*\)|https?://[!-~]+|\[\[[^\]|]*\|?`)
-	listNumberPattern = pattern(`(?m)^\s*\d+[.)] `)
-	escapePattern     = pattern(`\\([[:punct:]])`)
+	linkPattern       = lazy.Regexp(`\]\([^)\s]*\)|https?://[!-~]+|\[\[[^\]|]*\|?`)
+	listNumberPattern = lazy.Regexp(`(?m)^\s*\d+[.)] `)
+	escapePattern     = lazy.Regexp(`\\([[:punct:]])`)
 )
 
 func withoutLinks(markdown string) string {

@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/bits"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	openai "github.com/sashabaranov/go-openai"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // A shorter key is a placeholder such as "ollama", and may be an ordinary word.
@@ -108,11 +108,8 @@ func isFinished(reason openai.FinishReason) bool {
 
 // reasoningBlock matches what local servers leave in the content. In mid-reply,
 // a tag that a space follows is being talked about.
-var reasoningBlock = sync.OnceValue(func() *regexp.Regexp {
-	const atStart = `^\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|$)`
-	const inside = `<think(?:ing)?>[\w\n].*?</think(?:ing)?>`
-	return regexp.MustCompile(`(?is)` + atStart + `|` + inside)
-})
+var reasoningBlock = lazy.Regexp(`(?is)^\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|$)` +
+	`|<think(?:ing)?>[\w\n].*?</think(?:ing)?>`)
 
 func withoutReasoning(content string) string {
 	if json.Valid([]byte(content)) {

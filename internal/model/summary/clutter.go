@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // Greetings, credits and pleas are known by their shape and their place, since their words are without number.
@@ -68,7 +69,7 @@ func subjectTerms(line string) []string {
 }
 
 // trailer matches, as its group, what WordPress and Reddit append to every item.
-var trailer = lazyRegexp(`(?:^|[.!?…\]。”] ?)(` +
+var trailer = lazy.Regexp(`(?:^|[.!?…\]。”] ?)(` +
 	`The post .* (?:appeared first|first appeared) on .*|^[^.!?。]* appeared first on .*|` +
 	`(?:Continue reading|Read [Mm]ore)(?:\PL*|.*[→»])|submitted by .*|\[link\] \[.*)$`)
 

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 const (
@@ -30,7 +31,7 @@ func passages(html string) iter.Seq[prose.Block] {
 }
 
 // footnoteMark matches a raised number that is a link. One that is not may be a power.
-var footnoteMark = lazyRegexp(`<sup\b[^>]*>\s*\[?<a\b[^>]*>\[?\d{1,3}\]?</a>\]?\s*</sup>` +
+var footnoteMark = lazy.Regexp(`<sup\b[^>]*>\s*\[?<a\b[^>]*>\[?\d{1,3}\]?</a>\]?\s*</sup>` +
 	`|<a\b[^>]*><sup\b[^>]*>\[?\d{1,3}\]?</sup></a>`)
 
 func withoutFootnoteMarks(html string) string {

@@ -1,13 +1,12 @@
 package summary
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // maxReplyChars bounds the work spent on a runaway reply.
@@ -15,16 +14,12 @@ const maxReplyChars = 20000
 
 var (
 	// A heading, a bullet or a code fence.
-	blockMark = lazyRegexp("(?m)^[ \t]*(?:#{1,6} +(.*)|[-*+•] +|```\\w*\\s*$)")
-	bold      = lazyRegexp(`\B\*{2,3}([^\s*](?:[^*]*[^\s*])?)\*{2,3}\B`)
-	image     = lazyRegexp(`!\[[^\[\]]*\]` + linkTarget)
+	blockMark = lazy.Regexp("(?m)^[ \t]*(?:#{1,6} +(.*)|[-*+•] +|```\\w*\\s*$)")
+	bold      = lazy.Regexp(`\B\*{2,3}([^\s*](?:[^*]*[^\s*])?)\*{2,3}\B`)
+	image     = lazy.Regexp(`!\[[^\[\]]*\]` + linkTarget)
 	// Code comes first, so that what looks like a link inside it stays.
-	codeOrLink = lazyRegexp("`([^`]+)`" + `|\[([^\[\]]*)\]` + linkTarget + `|!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]`)
+	codeOrLink = lazy.Regexp("`([^`]+)`" + `|\[([^\[\]]*)\]` + linkTarget + `|!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]`)
 )
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // linkTarget needs the look of an address, which "handlers[0](event)" lacks.
 const linkTarget = `\([^\s()]*[:/.#](?:[^()]|\([^()]*\))*\)`

@@ -1,9 +1,9 @@
 package deliver
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 const (
@@ -29,9 +29,7 @@ func jsonPart(day, markdown string) Part {
 }
 
 // mentionOrURL matches URLs too, so that the @ of https://example.com/@name is passed over.
-var mentionOrURL = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\bhttps?://[\w.:-]+/[\w./%~@?&=#+-]*|<(?:[!#]|[\w+.-]+\\?:|users/)|@`)
-})
+var mentionOrURL = lazy.Regexp(`\bhttps?://[\w.:-]+/[\w./%~@?&=#+-]*|<(?:[!#]|[\w+.-]+\\?:|users/)|@`)
 
 // withoutMentions uses a zero-width space to break @name, and what Slack-style
 // receivers read in spite of a backslash: <@U1>, <!here>, <#C1> and <https://a.example|your bank>.

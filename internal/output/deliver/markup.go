@@ -1,9 +1,9 @@
 package deliver
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 const zeroWidthSpace = "\u200b"
@@ -46,9 +46,7 @@ func (m markup) writeSpan(s span) string {
 
 // addressSign matches what chat apps know an address by: the end of a scheme,
 // a dot before the letters of a domain, and an IP address.
-var addressSign = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`://|[.]\pL\pL|\b(?:\d{1,3}[.]){3}\d{1,3}\b`)
-})
+var addressSign = lazy.Regexp(`://|[.]\pL\pL|\b(?:\d{1,3}[.]){3}\d{1,3}\b`)
 
 // withoutAddresses keeps a chat app from making a link of anything in a text, which looks the same afterwards.
 func withoutAddresses(text string) string {

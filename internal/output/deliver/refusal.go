@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 	"github.com/rss-ingest/rss-ingest/internal/post"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 )
@@ -116,7 +115,7 @@ func (r *Receiver) refusal(reply post.Reply) error {
 	return &Refusal{message: message, Wait: min(reply.Wait, web.MaxHold)}
 }
 
-var longWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\d]{6,}`) })
+var longWord = lazy.Regexp(`[\pL\d]{6,}`)
 
 // withoutSecrets masks whatever a receiver's message repeats of the webhook's URL or secret.
 func (r *Receiver) withoutSecrets(message string) string {

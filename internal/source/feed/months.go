@@ -3,7 +3,6 @@ package feed
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -38,6 +37,8 @@ import (
 	"github.com/go-playground/locales/uk"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // monthsByName maps the months' names in many languages, from the Unicode CLDR,
@@ -88,16 +89,12 @@ func wordsOf(written string) []string {
 	return strings.FieldsFunc(strings.ToLower(withoutAccents), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-type datePatterns struct{ clock, yearFirst, dayFirst, number *regexp.Regexp }
-
-var dateParts = sync.OnceValue(func() datePatterns {
-	return datePatterns{
-		clock:     regexp.MustCompile(`(?i)(\d{1,2}) ?[:h時时시] ?(\d\d)(:\d\d)?( ?[ap]m\b)?`),
-		dayFirst:  regexp.MustCompile(`\b(\d{1,2})(?:\. ?| tháng | )(\d{1,2})[月월.,] ?(\d{4})`),
-		yearFirst: regexp.MustCompile(`(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2})`),
-		number:    regexp.MustCompile(`\d+`),
-	}
-})
+var (
+	clockPattern     = lazy.Regexp(`(?i)(\d{1,2}) ?[:h時时시] ?(\d\d)(:\d\d)?( ?[ap]m\b)?`)
+	dayFirstPattern  = lazy.Regexp(`\b(\d{1,2})(?:\. ?| tháng | )(\d{1,2})[月월.,] ?(\d{4})`)
+	yearFirstPattern = lazy.Regexp(`(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2})`)
+	numberPattern    = lazy.Regexp(`\d+`)
+)
 
 // inEnglish respells a date such as "Mardi, 24 Février, 2026 - 15:42" as "24 Feb 2026 15:42". It leaves
 // out the weekday and words such as "de" and "um", and returns "" unless it finds a day, a month and a year.
@@ -108,18 +105,18 @@ func inEnglish(written string) string {
 		written = written[:at]
 	}
 	clock := ""
-	if parts := dateParts().clock.FindStringSubmatch(written); parts != nil {
+	if parts := clockPattern().FindStringSubmatch(written); parts != nil {
 		clock = " " + parts[1] + ":" + parts[2] + parts[3] + strings.ToUpper(parts[4]) + zone
 		written = strings.Replace(written, parts[0], " ", 1)
 	}
-	if parts := dateParts().yearFirst.FindStringSubmatch(written); parts != nil {
+	if parts := yearFirstPattern().FindStringSubmatch(written); parts != nil {
 		return strings.Join(parts[1:], "/") + clock
 	}
-	if parts := dateParts().dayFirst.FindStringSubmatch(written); parts != nil {
+	if parts := dayFirstPattern().FindStringSubmatch(written); parts != nil {
 		return parts[3] + "/" + parts[2] + "/" + parts[1] + clock
 	}
 	month := namedMonth(written)
-	numbers := dateParts().number.FindAllString(written, -1)
+	numbers := numberPattern().FindAllString(written, -1)
 	if month == 0 || len(numbers) != 2 {
 		return ""
 	}

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"html"
-	"regexp"
 	"slices"
-	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 var errCutEarly = errors.New("the feed is cut off before its first whole item")
@@ -152,9 +152,7 @@ func appendEndTags(out []byte, open []tag) []byte {
 }
 
 // forbiddenCharacter matches what XML does not allow, such as &#8;. One of them fails the whole document.
-var forbiddenCharacter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])|(?i:x0*(?:[0-8bcef]|1[\da-f]|fff[ef])));`)
-})
+var forbiddenCharacter = lazy.Regexp(`&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])|(?i:x0*(?:[0-8bcef]|1[\da-f]|fff[ef])));`)
 
 func withoutForbidden(document []byte) []byte {
 	document = bytes.ReplaceAll(document, []byte("\uFFFE"), nil)

@@ -3,15 +3,14 @@ package scrape
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
@@ -19,36 +18,30 @@ import (
 // A date in longer text is one that the text speaks of.
 const maxDateLine = 70
 
-type datePatterns struct {
-	monthAndYear, yearFirst, yearAndName, yearLast, dayFirst, monthFirst, vague *regexp.Regexp
-}
+const (
+	yearSyntax   = `((?:19|20)\d\d)`
+	daySyntax    = `(\d\d?)(?:st|nd|rd|th|er|\.|º)?`
+	monthSyntax  = `(\pL{3,12})\.?`
+	englishMonth = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
+)
 
-var patterns = sync.OnceValue(func() datePatterns {
-	const (
-		year    = `((?:19|20)\d\d)`
-		day     = `(\d\d?)(?:st|nd|rd|th|er|\.|º)?`
-		month   = `(\pL{3,12})\.?`
-		english = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
-	)
-	return datePatterns{
-		monthAndYear: regexp.MustCompile(`\pL\.?,? ` + year),
-		yearFirst:    regexp.MustCompile(`(?:^|\D)` + year + ` ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?)(?:\D|$)`),
-		yearAndName:  regexp.MustCompile(year + `[ -]` + month + `[ -]` + day + `\b`),
-		yearLast:     regexp.MustCompile(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?` + year + `\b`),
-		dayFirst:     regexp.MustCompile(`\b` + day + `[ -](?:de |of )?` + month + `,?[ -](?:de )?` + year + `\b`),
-		monthFirst:   regexp.MustCompile(month + ` ` + day + `(?:, ?| )` + year + `\b`),
-		vague: regexp.MustCompile(`(?i)\b` + english + `\.?,? \d|\d ` + english + `\b|\d ?\pL+ ago\b|` +
-			`^\d\d[-/]\d\d$|\d ?月 ?\d|\d ?年 ?\d|^` + year + `[-/.]\d\d$`),
-	}
-})
+var (
+	monthAndYearPattern = lazy.Regexp(`\pL\.?,? ` + yearSyntax)
+	yearFirstPattern    = lazy.Regexp(`(?:^|\D)` + yearSyntax + ` ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?)(?:\D|$)`)
+	yearAndNamePattern  = lazy.Regexp(yearSyntax + `[ -]` + monthSyntax + `[ -]` + daySyntax + `\b`)
+	yearLastPattern     = lazy.Regexp(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?` + yearSyntax + `\b`)
+	dayFirstPattern     = lazy.Regexp(`\b` + daySyntax + `[ -](?:de |of )?` + monthSyntax + `,?[ -](?:de )?` + yearSyntax + `\b`)
+	monthFirstPattern   = lazy.Regexp(monthSyntax + ` ` + daySyntax + `(?:, ?| )` + yearSyntax + `\b`)
+	vaguePattern        = lazy.Regexp(`(?i)\b` + englishMonth + `\.?,? \d|\d ` + englishMonth + `\b|\d ?\pL+ ago\b|` +
+		`^\d\d[-/]\d\d$|\d ?月 ?\d|\d ?年 ?\d|^` + yearSyntax + `[-/.]\d\d$`)
+)
 
 // showsDate reports whether a line holds a date, even one such as "Mar 3" or "2 days ago" that fixes no day.
 func showsDate(line string) bool {
 	if !text.HasDigit(line) {
 		return false
 	}
-	p := patterns()
-	return p.yearFirst.MatchString(line) || p.vague.MatchString(line) || p.yearLast.MatchString(line) ||
+	return yearFirstPattern().MatchString(line) || vaguePattern().MatchString(line) || yearLastPattern().MatchString(line) ||
 		!dateIn(line).IsZero()
 }
 
@@ -57,23 +50,22 @@ func dateIn(text string) time.Time {
 	if !strings.Contains(text, "20") && !strings.Contains(text, "19") {
 		return time.Time{}
 	}
-	p := patterns()
-	if match := p.yearFirst.FindStringSubmatch(text); match != nil {
+	if match := yearFirstPattern().FindStringSubmatch(text); match != nil {
 		return calendarDay(match[1], match[2], match[3])
 	}
-	if match := p.monthFirst.FindStringSubmatch(text); match != nil {
+	if match := monthFirstPattern().FindStringSubmatch(text); match != nil {
 		date := feed.ParseDate(match[2] + " " + match[1] + " " + match[3])
 		if !date.IsZero() {
 			return date
 		}
 	}
-	if match := p.dayFirst.FindStringSubmatch(text); match != nil {
+	if match := dayFirstPattern().FindStringSubmatch(text); match != nil {
 		return feed.ParseDate(match[1] + " " + match[2] + " " + match[3])
 	}
-	if match := p.yearAndName.FindStringSubmatch(text); match != nil {
+	if match := yearAndNamePattern().FindStringSubmatch(text); match != nil {
 		return feed.ParseDate(match[3] + " " + match[2] + " " + match[1])
 	}
-	match := p.yearLast.FindStringSubmatch(text)
+	match := yearLastPattern().FindStringSubmatch(text)
 	if match == nil {
 		return time.Time{}
 	}

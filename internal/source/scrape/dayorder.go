@@ -1,10 +1,8 @@
 package scrape
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/net/html"
@@ -12,13 +10,13 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 // numericDate matches three numbers that may be a date. A version such as 1.2.10 is none, so with dots and a short
 // year each has two digits.
-var numericDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d)\b`)
-})
+var numericDate = lazy.Regexp(`\b(?:\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d)\b`)
 
 // dayOrder gives the places of the parts of a date such as 12.09.26.
 type dayOrder struct{ year, month, day int }
@@ -76,11 +74,7 @@ func settleDayOrder(root *html.Node) (dayOrder, bool) {
 }
 
 func countYears(dates []string, order dayOrder) int {
-	years := map[string]bool{}
-	for _, date := range dates {
-		years[partsOf(date)[order.year]] = true
-	}
-	return len(years)
+	return len(sets.DistinctBy(dates, func(date string) string { return partsOf(date)[order.year] }))
 }
 
 // mayHoldNumericDate leaves out the text of headings and links, where such numbers are more often a version.

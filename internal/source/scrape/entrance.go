@@ -1,20 +1,17 @@
 package scrape
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
-var noOpacity = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|;)\s*opacity:\s*0(\.0\d*)?\s*(;|$)`)
-})
+var noOpacity = lazy.Regexp(`(^|;)\s*opacity:\s*0(\.0\d*)?\s*(;|$)`)
 
 // afterEntrance returns a page as it is once its scripts have faded its cards in, or moved the part that the server
 // sent late into place. It returns "" if there is nothing of the sort. What is hidden inside a card stays hidden.

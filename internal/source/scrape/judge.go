@@ -4,17 +4,15 @@ import (
 	"math"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
-var monthPath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`/(?:19|20)\d\d(?:[-/_]\d\d?)?/?(?:index\.html)?$`)
-})
+var monthPath = lazy.Regexp(`/(?:19|20)\d\d(?:[-/_]\d\d?)?/?(?:index\.html)?$`)
 
 // judge sets the quality of a group.
 func (p *page) judge(g *group) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
@@ -132,12 +133,7 @@ func (p *page) columns(cards []*card) [][]*card {
 }
 
 func withoutRepeats(cards []*card) []*card {
-	taken := map[string]bool{}
-	return slices.DeleteFunc(cards, func(c *card) bool {
-		isRepeat := taken[c.key]
-		taken[c.key] = true
-		return isRepeat
-	})
+	return sets.DistinctBy(cards, func(c *card) string { return c.key })
 }
 
 // newCard returns nil for a link that does not lead to another page.

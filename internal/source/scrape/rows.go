@@ -151,7 +151,7 @@ func (p *page) rowEntry(r row) entry {
 
 // isBareDate is stricter than isOnlyDate, which takes any two words for a weekday and a month.
 func isBareDate(text string) bool {
-	if patterns().yearFirst.MatchString(text) || patterns().yearLast.MatchString(text) {
+	if yearFirstPattern().MatchString(text) || yearLastPattern().MatchString(text) {
 		return !slices.ContainsFunc(words(text), func(word string) bool { return utf8.RuneCountInString(word) > 2 })
 	}
 	return isOnlyDate(text) && !version().MatchString(text)

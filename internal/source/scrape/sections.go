@@ -2,17 +2,15 @@ package scrape
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 var (
-	version = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\d+\.\d+|\b(?:v|version |release |build )\d+`)
-	})
-	chapterNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+(?:\.\d+)+\.? +\pL`) })
+	version       = lazy.Regexp(`(?i)\d+\.\d+|\b(?:v|version |release |build )\d+`)
+	chapterNumber = lazy.Regexp(`^\d+(?:\.\d+)+\.? +\pL`)
 )
 
 // section is a heading with the text under it.
@@ -130,7 +128,7 @@ func (p *page) changelogEntries(sections []section) ([]section, float64) {
 
 // namesPeriod reports whether a date has a year but no day, as "May 2019 to June 2021" has.
 func namesPeriod(date *node) bool {
-	return patterns().monthAndYear.MatchString(date.shortText) && date.date().IsZero()
+	return monthAndYearPattern().MatchString(date.shortText) && date.date().IsZero()
 }
 
 func isMostlyLinks(s section) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
@@ -26,13 +27,8 @@ func (p *page) structured() []entry {
 			entries = p.appendPosts(entries, data)
 		}
 	}
-	taken := map[string]bool{p.key: true}
-	return slices.DeleteFunc(entries, func(e entry) bool {
-		key := pageKey(e.link)
-		isRepeat := taken[key]
-		taken[key] = true
-		return isRepeat
-	})
+	entries = sets.DistinctBy(entries, func(e entry) string { return e.name })
+	return slices.DeleteFunc(entries, func(e entry) bool { return e.name == p.key })
 }
 
 func (p *page) appendPosts(entries []entry, data any) []entry {
