@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/sentence"
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/skill"
@@ -85,7 +86,7 @@ func joinSentences(first, second string) string {
 	if first == "" || second == "" {
 		return first + second
 	}
-	if strings.TrimRight(first, ".!?。…") == first {
+	if !sentence.IsClosed(first) {
 		return first + "; " + second
 	}
 	return first + " " + second
@@ -94,10 +95,8 @@ func joinSentences(first, second string) string {
 func sentencesOf(html string) []string {
 	var sentences []string
 	for block := range prose.Blocks(html) {
-		for sentence := range strings.SplitAfterSeq(strings.ReplaceAll(block.Text, "。", "。. "), ". ") {
-			if sentence = strings.TrimSpace(strings.ReplaceAll(sentence, "。. ", "。")); sentence != "" {
-				sentences = append(sentences, sentence)
-			}
+		for next := range sentence.Split(block.Text) {
+			sentences = append(sentences, strings.TrimSpace(next))
 		}
 	}
 	return sentences

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/sentence"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
@@ -80,8 +81,7 @@ func paragraphsOf(speeches []speech) []string {
 			named = speaker
 		}
 		open.WriteString(words + " ")
-		endsSentence := strings.TrimRight(words, ".?!。？！") != words
-		if open.Len() > longestParagraph || (open.Len() > paragraphBytes && endsSentence) {
+		if open.Len() > longestParagraph || (open.Len() > paragraphBytes && sentence.IsClosed(words)) {
 			closeParagraph()
 		}
 	}

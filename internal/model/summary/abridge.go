@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/sentence"
 )
 
 // Abridge returns the opening and the ending of a plain text, in about limit characters, and how many characters it
@@ -15,10 +17,10 @@ func Abridge(text string, limit int) (opening, ending string, omitted int) {
 	}
 	// The tail's first sentence is cut off, and half a sentence can say the opposite of the whole.
 	tail := string(characters[len(characters)-limit/4:])
-	ending = strings.Join(slices.Collect(splitSentences(tail))[1:], "")
+	ending = strings.Join(slices.Collect(sentence.Split(tail))[1:], "")
 	if ending == "" {
 		ending = "…" + tail[strings.IndexByte(tail, ' ')+1:]
 	}
-	opening = CutAtSentence(text, limit-utf8.RuneCountInString(ending))
+	opening = sentence.Cut(text, limit-utf8.RuneCountInString(ending))
 	return opening, ending, len(characters) - utf8.RuneCountInString(opening+ending)
 }

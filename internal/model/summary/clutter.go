@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/sentence"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
@@ -94,7 +95,7 @@ func withPlainEllipsis(passage string) string {
 			continue
 		}
 		passage = strings.TrimSpace(kept)
-		if passage != "" && !endsSentence(passage) {
+		if passage != "" && !sentence.IsClosed(passage) {
 			passage += "…"
 		}
 	}
@@ -109,7 +110,7 @@ func isPointer(line string) bool {
 	}
 	line = strings.TrimSuffix(line, " .")
 	at := strings.LastIndexByte(line, ' ')
-	if at <= 0 || !isURL(line[at+1:]) || endsSentence(line) || line[at-1] == '.' {
+	if at <= 0 || !isURL(line[at+1:]) || sentence.IsClosed(line) || line[at-1] == '.' {
 		return false
 	}
 	isListOfLinks := strings.Count(line, "://") > 2 && !strings.Contains(line, ". ")
@@ -146,4 +147,25 @@ func countWords(line string) int {
 		}
 	}
 	return (halves + 1) / 2
+}
+
+// WithoutRepeats returns those sentences of a summary that say more than another text does.
+func WithoutRepeats(summary, other string) string {
+	// A sentence is a repeat when the other text has this share of its words.
+	const repeatShare = 0.75
+	known := subjectTerms(other)
+	kept := ""
+	for next := range sentence.Split(summary) {
+		terms := subjectTerms(next)
+		repeated := 0
+		for _, term := range terms {
+			if slices.Contains(known, term) {
+				repeated++
+			}
+		}
+		if float64(repeated) < repeatShare*float64(len(terms)) {
+			kept += next
+		}
+	}
+	return strings.TrimSpace(kept)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/sentence"
 )
 
 const (
@@ -26,8 +27,8 @@ func Extract(title, html string, count int) string {
 		sentences = withoutChatter(sentences, title)
 	}
 	line := ""
-	for _, sentence := range sentences[:min(len(sentences), count)] {
-		line = appendSentence(line, prose.Truncate(sentence, maxSentenceChars))
+	for _, next := range sentences[:min(len(sentences), count)] {
+		line = sentence.Append(line, prose.Truncate(next, maxSentenceChars))
 	}
 	return cmp.Or(line, prose.Truncate(title, maxSentenceChars))
 }
@@ -55,7 +56,7 @@ func readOpening(title, html string, enough int) (sentences, labels []string) {
 			if title == "" || countWords(line) >= minProseWords {
 				labels = append(labels, line)
 			}
-		case endsSentence(line) || countWords(line) >= minProseWords:
+		case sentence.IsClosed(line) || countWords(line) >= minProseWords:
 			sentences = appendProse(sentences, line, enough)
 		case title == "" || countWords(line) > 1:
 			labels = append(labels, line)
@@ -66,15 +67,15 @@ func readOpening(title, html string, enough int) (sentences, labels []string) {
 
 // appendProse adds a passage's sentences until there are enough.
 func appendProse(sentences []string, passage string, enough int) []string {
-	for sentence := range splitSentences(passage) {
+	for next := range sentence.Split(passage) {
 		if len(sentences) >= enough {
 			break
 		}
-		isLast := strings.HasSuffix(passage, sentence)
-		sentence = strings.TrimSpace(sentence)
-		isTeasersTail := isLast && isCutOff(sentence) && countWords(sentence) < minProseWords && len(sentences) > 0
-		if countWords(sentence) > 0 && !isTeasersTail {
-			sentences = append(sentences, sentence)
+		isLast := strings.HasSuffix(passage, next)
+		next = strings.TrimSpace(next)
+		isTeasersTail := isLast && isCutOff(next) && countWords(next) < minProseWords && len(sentences) > 0
+		if countWords(next) > 0 && !isTeasersTail {
+			sentences = append(sentences, next)
 		}
 	}
 	return sentences

@@ -2,7 +2,6 @@ package summary
 
 import (
 	"flag"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -10,28 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/sentence"
 )
-
-func TestSentenceEnds(t *testing.T) {
-	for _, want := range [][]string{
-		{"Dr. Ames met Mrs. Bell. ", "They talked."},
-		{"The U.S. Senate sat. ", "It rose at 5 p.m. ", "Then it left the U.S. ", "The end."},
-		{"Get v1.2 now. ", "Version 2.0.1 follows."},
-		{"See https://a.test/x.HTML?q=1!B for more. ", "Done."},
-		{"He said “Stop.” ", "“Why?” she asked. ", "Nobody knew."},
-		{"J. R. Hartley wrote No. 5 on Jan. 3. ", "I said no. ", "Fine."},
-		{"1. Install it, e.g. Debian's build. ", "Run it."},
-		{"Das ist z. B. am 3. Oktober so. ", "Bis 4. Mai gilt der 2. Plan. ", "Es steht 2 zu 1. ", "Gut."},
-		{"Biuro jest przy ul. Długiej 5. ", "Zapraszamy."},
-		{"今天发布了新版本。", "太好了！", "你用过吗？", "他说：“好。”", "完。"},
-		{"「行こう。」と彼は言った。", "雨だった。"},
-		{"यह पहला है। ", "यह दूसरा है।"},
-	} {
-		if got := slices.Collect(splitSentences(strings.Join(want, ""))); !slices.Equal(got, want) {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
 
 func TestExtractLeavesOutWhatIsNotProse(t *testing.T) {
 	const lead = "The ferry sails again."
@@ -170,17 +149,6 @@ func TestLeadAddsToAShortFirstSentence(t *testing.T) {
 	}
 }
 
-func TestCutAtSentence(t *testing.T) {
-	const text = "Dr. Ames sailed home. 船到了。It rained."
-	for limit, want := range map[int]string{
-		0: "", 12: "Dr. Ames…", 21: "Dr. Ames sailed home.", 35: "Dr. Ames sailed home. 船到了。", 36: text,
-	} {
-		if got := CutAtSentence(text, limit); got != want {
-			t.Errorf("%d: got %q, want %q", limit, got, want)
-		}
-	}
-}
-
 func TestOutputIsCleanAndBounded(t *testing.T) {
 	if err := flag.Set("rapid.seed", "1"); err != nil {
 		t.Fatal(err)
@@ -196,7 +164,7 @@ func TestOutputIsCleanAndBounded(t *testing.T) {
 		if got == "" || got != prose.Clean(got) || utf8.RuneCountInString(got) > n*(maxSentenceChars+2) {
 			t.Fatalf("Extract gave %q", got)
 		}
-		got = CutAtSentence(text, 9*n)
+		got = sentence.Cut(text, 9*n)
 		if utf8.RuneCountInString(got) > 9*n || !strings.HasPrefix(text, strings.TrimSuffix(got, "…")) {
 			t.Fatalf("CutAtSentence gave %q", got)
 		}

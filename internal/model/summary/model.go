@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/sentence"
 	"github.com/rss-ingest/rss-ingest/internal/model/llm"
 )
 
@@ -146,7 +147,7 @@ func (m *Model) askWhatFits(ctx context.Context, textChars int, write func(textC
 		MaxTokens:    min(max(p.maxChars, minReplyTokens), maxReplyTokens),
 		Check:        checkProse,
 	})
-	return CutAtSentence(PlainReply(reply), p.maxChars), err
+	return sentence.Cut(PlainReply(reply), p.maxChars), err
 }
 
 func checkProse(reply string) error {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/sentence"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
@@ -53,7 +54,7 @@ func LeadingText(html string, maxChars int) string {
 	var lines []string
 	chars := 0
 	for passage := range passages(html) {
-		isLabel := countWords(passage.Text) <= 1 && !endsSentence(passage.Text)
+		isLabel := countWords(passage.Text) <= 1 && !sentence.IsClosed(passage.Text)
 		if isLabel || isPointer(passage.Text) {
 			continue
 		}
@@ -101,7 +102,7 @@ func unwrapped(lines iter.Seq[prose.Block]) iter.Seq[prose.Block] {
 				return
 			}
 			// An exclamation may be an advert, whose link is on the next line.
-			if !endsSentence(line.Text) || strings.HasSuffix(line.Text, "!") {
+			if !sentence.IsClosed(line.Text) || strings.HasSuffix(line.Text, "!") {
 				open = line
 				continue
 			}

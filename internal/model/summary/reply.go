@@ -6,6 +6,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/sentence"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
@@ -37,7 +38,7 @@ func PlainReply(reply string) string {
 		line = codeOrLink().ReplaceAllString(line, "$1$2$3")
 		line = prose.Clean(link.Remove(line))
 		if strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-			text = appendSentence(text, line)
+			text = sentence.Append(text, line)
 		}
 	}
 	return text

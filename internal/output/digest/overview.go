@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/sentence"
 	"github.com/rss-ingest/rss-ingest/internal/model/summary"
 )
 
@@ -54,16 +55,16 @@ func (d *Digest) Overview(maxChars int, lang string) string {
 	for len(points) > 1 && utf8.RuneCountInString(strings.Join(points, "\n")) > maxChars {
 		points = points[:len(points)-1]
 	}
-	return summary.CutAtSentence(strings.Join(points, "\n"), maxChars)
+	return sentence.Cut(strings.Join(points, "\n"), maxChars)
 }
 
 // gist says what happened: the headline, with the story's sentence if the headline is too short to tell.
 func (s *ShownStory) gist() string {
-	gist := summary.Join(s.Title)
+	gist := sentence.Join(s.Title)
 	if utf8.RuneCountInString(s.Title) < minHeadlineChars && s.Sentence != s.Title {
-		gist = summary.Join(s.Title, s.Sentence)
+		gist = sentence.Join(s.Title, s.Sentence)
 	}
-	return cmp.Or(summary.CutAtSentence(gist, maxPointChars), s.Feed)
+	return cmp.Or(sentence.Cut(gist, maxPointChars), s.Feed)
 }
 
 // SetSummary takes a model's summary, without the sentences that only repeat the story right below it.

@@ -1,8 +1,8 @@
-package summary
+// Package sentence finds where the sentences of a plain text end, in any script.
+package sentence
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,14 +18,14 @@ const (
 	openers = `"'([“‘«`
 )
 
-// CutAtSentence returns the whole leading sentences of text that fit in maxChars
+// Cut returns the whole leading sentences of text that fit in maxChars
 // characters. When not even the first fits, it is cut short with "…".
-func CutAtSentence(text string, maxChars int) string {
+func Cut(text string, maxChars int) string {
 	if maxChars <= 0 {
 		return ""
 	}
 	end, chars := 0, 0
-	for sentence := range splitSentences(text) {
+	for sentence := range Split(text) {
 		if chars+utf8.RuneCountInString(strings.TrimRightFunc(sentence, unicode.IsSpace)) > maxChars {
 			break
 		}
@@ -38,9 +38,9 @@ func CutAtSentence(text string, maxChars int) string {
 	return strings.TrimRightFunc(text[:end], unicode.IsSpace)
 }
 
-// splitSentences yields pieces that add up to text: Unicode's sentences,
+// Split yields pieces that add up to text: Unicode's sentences,
 // rejoined where the break is a false one.
-func splitSentences(text string) iter.Seq[string] {
+func Split(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		start := 0
 		for pieces := sentences.FromString(text); pieces.Next(); {
@@ -136,8 +136,8 @@ func opensSentence(text string) bool {
 	return false
 }
 
-// endsSentence reports whether text closes with a full stop or its like, in any script.
-func endsSentence(text string) bool {
+// IsClosed reports whether text closes with a full stop or its like, in any script.
+func IsClosed(text string) bool {
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, closers))
 	return last == '…' || unicode.Is(unicode.Sentence_Terminal, last)
 }
@@ -147,14 +147,14 @@ func Join(sentences ...string) string {
 	line := ""
 	for _, sentence := range sentences {
 		if sentence != "" {
-			line = appendSentence(line, sentence)
+			line = Append(line, sentence)
 		}
 	}
-	return strings.TrimSpace(appendSentence(line, ""))
+	return strings.TrimSpace(Append(line, ""))
 }
 
-// appendSentence adds sentence to text, closing the one before it if need be.
-func appendSentence(text, sentence string) string {
+// Append adds sentence to text, closing the one before it if need be.
+func Append(text, sentence string) string {
 	last, _ := utf8.DecodeLastRuneInString(text)
 	switch {
 	case text == "":
@@ -163,30 +163,9 @@ func appendSentence(text, sentence string) string {
 		return text + "。" + sentence
 	case strings.ContainsRune("。！？」』）：，、", last):
 		return text + sentence
-	case endsSentence(text), strings.ContainsRune(":;,", last),
+	case IsClosed(text), strings.ContainsRune(":;,", last),
 		!unicode.In(last, unicode.Letter, unicode.Digit, unicode.Punct):
 		return text + " " + sentence
 	}
 	return text + ". " + sentence
-}
-
-// WithoutRepeats returns those sentences of a summary that say more than another text does.
-func WithoutRepeats(summary, other string) string {
-	// A sentence is a repeat when the other text has this share of its words.
-	const repeatShare = 0.75
-	known := subjectTerms(other)
-	kept := ""
-	for sentence := range splitSentences(summary) {
-		terms := subjectTerms(sentence)
-		repeated := 0
-		for _, term := range terms {
-			if slices.Contains(known, term) {
-				repeated++
-			}
-		}
-		if float64(repeated) < repeatShare*float64(len(terms)) {
-			kept += sentence
-		}
-	}
-	return strings.TrimSpace(kept)
 }
