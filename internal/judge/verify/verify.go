@@ -78,7 +78,7 @@ func missing(note string, sources []Source) []Miss {
 
 var (
 	// Addresses, the names of pages and the numbers of a list claim nothing.
-	linkPattern       = lazy.Regexp(`\]\([^)\s]*\)|https?://[!-~]+|\[\[[^\]|]*\|?`)
+	linkPattern       = lazy.Regexp(`\]\([^)\s]*\)|https?\\?://[!-~]+|\[\[[^\]|]*\|?`)
 	listNumberPattern = lazy.Regexp(`(?m)^\s*\d+[.)] `)
 	escapePattern     = lazy.Regexp(`\\([[:punct:]])`)
 )
