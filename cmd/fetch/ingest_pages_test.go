@@ -7,7 +7,84 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 )
+
+func reportOfAge(title, text string, age time.Duration) post {
+	p := report(title, text)
+	p.date = started.Add(-age)
+	return p
+}
+
+// scriptWithNow returns a script whose every page gets one Now.
+func scriptWithNow(now string) func(question) string {
+	return only("write", func(q question) string {
+		return q.answerWith(func(id, headline string) object {
+			return object{"ids": []string{id}, "note": "Noted: " + headline + "."}
+		}, now, "")
+	})
+}
+
+func TestAPageIsAskedForOnceWithItsStoriesOldestFirst(t *testing.T) {
+	w, _ := oneFeed(t,
+		reportOfAge("Keep Tides barrage opens", "It has 24 gates.", time.Hour),
+		reportOfAge("Keep Tides turbine ordered", "It makes 3.5 megawatts.", 5*time.Hour))
+	w.ok("vault", "add", "Tides", "--now", "There are 7 sites.")
+	w.ok("interest", "add", "sea energy", "--words", "wave, surf, swell")
+	model := w.withScript(scriptWithNow("The 7 sites have 24 gates and 3.5 megawatts."))
+	w.configure(strings.Replace(w.read(stateFile("config.yaml")), "name:", "language: Welsh, name:", 1))
+
+	lacks(t, w.ok("ingest"), "left out", "unverified")
+	holds(t, w.read(ownPage("Tides")), "The 7 sites have 24 gates and 3.5 megawatts.")
+	kinds, data, _ := model.take()
+	same(t, kinds, []string{"pick", "write"})
+	equal(t, strings.Count(data, "There are 7 sites."), 1)
+	inOrder(t, data, "<stories>", started.Add(-time.Hour).Format(time.DateOnly), "It has 24 gates.", "</stories>",
+		"interests: sea energy", "language: Welsh", "Name: Tides", "turbine ordered", "barrage opens")
+}
+
+func TestOlderNewsLeavesANewerNow(t *testing.T) {
+	w, s := oneFeed(t, report("Keep Talks end in agreement", "There is a deal."))
+	model := w.withScript(scriptWithNow("There is a deal."), "first_sight: 30d")
+	w.ok("ingest")
+
+	w.ok("add", s.publish("/slow", reportOfAge("Keep Talks collapse overnight", "Nobody came.", 14*day)))
+	model.play(scriptWithNow("Talks are dead."))
+	holds(t, w.ok("ingest"), "1 recorded", "Now")
+	holds(t, w.read(ownPage("Talks")), "There is a deal.", "Keep Talks collapse overnight")
+	lacks(t, w.read(ownPage("Talks")), "Talks are dead.")
+}
+
+func TestAModelMarksAnOvertakenNoteAndUndoClearsTheMark(t *testing.T) {
+	w, s := oneFeed(t, report("Keep Ferry stays in dock", "It is broken."))
+	w.write("vault/Orkney.md", "Mine.\n")
+	model := w.withScript(diligent)
+	w.ok("ingest")
+	before := w.read(ownPage("Ferry"))
+
+	s.publish("/feed", report("Keep Ferry sails again", "It left for Orkney."))
+	model.play(only("write", func(q question) string {
+		earlier := regexp.MustCompile(`Note (\w+) of `).FindStringSubmatch(q.data)
+		return q.answer(func(id, _ string) object {
+			return object{"ids": []string{id}, "note": "It sails to Orkney.", "overtakes": earlier[1]}
+		})
+	}))
+	w.ok("ingest")
+	holds(t, strings.ToLower(w.read(ownPage("Ferry"))), "overtaken", "stays in dock", "it sails to [[orkney]].")
+	w.ok("vault", "undo")
+	equal(t, w.read(ownPage("Ferry")), before)
+}
+
+func TestAHeadlineIsRecordedWhole(t *testing.T) {
+	w, _ := oneFeed(t, fresh("Chrome treats http://localhost as secure"), fresh("3. Liga streams now work"),
+		fresh("Chrome drops *stars* in C# [beta]"))
+	w.ok("interest", "add", "Chrome", "--words", "Liga", "--page", "Web")
+	lacks(t, w.ok("ingest"), "unverified")
+	page := w.read(ownPage("Web"))
+	holds(t, strings.NewReplacer(`\`, "", "`", "").Replace(page), "— Chrome treats http://localhost as secure (",
+		"— 3. Liga streams now work (", "— Chrome drops *stars* in C# [beta] (")
+	lacks(t, page, `\\`, "treats http://localhost as secure ([")
+}
 
 func TestAContradictingReportReachesThePage(t *testing.T) {
 	citesAll := only("write", func(q question) string {

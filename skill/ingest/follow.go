@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -142,7 +141,7 @@ func headlineEntries(r *recorder, story *triage.RankedStory, page vault.PageInfo
 		headline := entry.Sources[0].Title
 		isRetold := i == 0 && retells(headline, earlier.Title, earlier.Text)
 		if !isRetold && !slices.ContainsFunc(side, isOnPage) {
-			entry.Note = prose.Escape(headline)
+			entry.Note = asMarkdown(headline)
 		}
 		entries = append(entries, entry)
 	}

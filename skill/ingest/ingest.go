@@ -202,6 +202,7 @@ func (r *Result) addPage(written vault.Result) {
 	page := &r.Pages[at]
 	page.Added += written.Added
 	page.Notes = append(page.Notes, written.Notes...)
+	page.Marked = append(page.Marked, written.Marked...)
 	page.Unverified = append(page.Unverified, written.Unverified...)
 	if !strings.Contains(page.Remark, written.Remark) {
 		page.Remark = strings.TrimPrefix(page.Remark+"; "+written.Remark, "; ")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/model/notetaker"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
@@ -111,7 +110,7 @@ func (e *editor) record(ctx context.Context, groups [][]*candidate, drafts []not
 	return nil
 }
 
-// entriesOf turns a draft's plain texts into Markdown. This is the one place where they are escaped.
+// entriesOf turns a draft's plain texts into entries.
 func (e *editor) entriesOf(draft notetaker.Draft, page vault.PageInfo) ([]vault.Entry, error) {
 	var entries []vault.Entry
 	for _, note := range draft.Notes {
@@ -119,7 +118,7 @@ func (e *editor) entriesOf(draft notetaker.Draft, page vault.PageInfo) ([]vault.
 		if err != nil {
 			return nil, err
 		}
-		entry.Note = prose.Escape(note.Text)
+		entry.Note = asMarkdown(note.Text)
 		if !note.IsHeadline {
 			entry.Note = linkPages(entry.Note, entry.Sources, e.recorder.pages.All, page.Name)
 		}
@@ -133,7 +132,7 @@ func (e *editor) entriesOf(draft notetaker.Draft, page vault.PageInfo) ([]vault.
 	footing, err := e.entryCiting(page, draft.NowIDs)
 	last := &entries[len(entries)-1]
 	last.Summary = draft.Summary
-	last.Now = linkPages(prose.Escape(draft.Now), footing.Sources, e.recorder.pages.All, page.Name)
+	last.Now = linkPages(asMarkdown(draft.Now), footing.Sources, e.recorder.pages.All, page.Name)
 	last.NowSources = footing.Sources
 	last.KeepNewerNow = true
 	return entries, err

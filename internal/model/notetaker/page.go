@@ -132,7 +132,7 @@ func (p Page) brief(size int) string {
 		return "This page is new.\n"
 	}
 	data := ""
-	if p.Summary != "" {
+	if p.Summary != "" && p.Summary != p.Now {
 		data += "Summary: " + asData(p.Summary, size/4) + "\n"
 	}
 	if p.Now != "" {
