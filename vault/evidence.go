@@ -28,14 +28,14 @@ func (r *recorder) checkNow(a *addition) {
 	for _, source := range a.given.NowSources {
 		evidence = append(evidence, source.Evidence()...)
 	}
-	misses := verify.Check(a.now, evidence)
+	misses := verify.CheckSummary(a.now, evidence)
 	if len(misses) == 0 {
 		return
 	}
 	lastNow, _ := page.Read(r.before.text).Now()
 	entries := likelyEvidence(page.NewestFirst(r.Entries()), misses)
 	evidence = append(evidence, verify.Source{ID: "the page", Text: r.pageEvidence(entries) + lastNow})
-	r.result.Unverified = append(r.result.Unverified, unverified("", verify.Check(a.now, evidence))...)
+	r.result.Unverified = append(r.result.Unverified, unverified("", verify.CheckSummary(a.now, evidence))...)
 }
 
 // likelyEvidence returns the latest entries, and some older ones that spell a claim as

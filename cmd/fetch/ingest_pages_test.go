@@ -77,7 +77,7 @@ func TestAModelMarksAnOvertakenNoteAndUndoClearsTheMark(t *testing.T) {
 
 func TestAHeadlineIsRecordedWhole(t *testing.T) {
 	w, _ := oneFeed(t, fresh("Chrome treats http://localhost as secure"), fresh("3. Liga streams now work"),
-		fresh("Chrome drops *stars* in C# [beta]"))
+		fresh("Chrome blocks https://Example.net:8443/v2 and www.example.org"), fresh("Chrome drops *stars* in C# [beta]"))
 	w.ok("interest", "add", "Chrome", "--words", "Liga", "--page", "Web")
 	lacks(t, w.ok("ingest"), "unverified")
 	page := w.read(ownPage("Web"))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
@@ -91,20 +90,6 @@ func (s Story) isNamedBy(ids []string) bool {
 // isCalled reports whether a name that the model wrote is the page's.
 func (p Page) isCalled(written string) bool {
 	return text.Fold(pageName(written)) == text.Fold(pageName(p.Name))
-}
-
-// evidenceForNote returns what the page knew, with which a note may compare its news.
-func (p Page) evidenceForNote() verify.Source {
-	known := p.Name
-	for _, note := range p.Notes {
-		known += ".\n" + note.Date + ": " + note.Text
-	}
-	return verify.Source{Text: known, IsEarlier: true}
-}
-
-// evidenceForNow returns all that the page says, since a Now repeats what still holds.
-func (p Page) evidenceForNow() verify.Source {
-	return verify.Source{ID: "the page", Text: strings.Join([]string{p.evidenceForNote().Text, p.Summary, p.Now}, ".\n")}
 }
 
 // fitted returns the longest text that write makes within room, or else its shortest.

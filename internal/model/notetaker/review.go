@@ -4,18 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/judge/verify"
-)
-
-// Limits on what a model may write, in characters.
-const (
-	maxNoteLength    = 800
-	maxNowLength     = 800
-	maxSummaryLength = 200
 )
 
 // review gathers a model's answers on one page, and what is wrong with them.
@@ -29,15 +19,6 @@ type review struct {
 	now, summary statement
 	remarks      []string
 }
-
-// statement is a text of the model's after its check.
-type statement struct {
-	text  string
-	ids   []string // of the reports that it rests on
-	fault string   // "" if it passed
-}
-
-func (s statement) isGood() bool { return s.text != "" && s.fault == "" }
 
 func (r *review) shownReports() []Report {
 	var reports []Report
@@ -84,7 +65,7 @@ func (r *review) read(reply writeReply, all []Report) {
 }
 
 func (r *review) readNote(written writtenNote, cited, related []Report) {
-	checked := check(written.Note, maxNoteLength, r.page.evidenceForNote(), cited, related)
+	checked := noteRule(r.page).check(written.Note, cited, related)
 	if checked.fault != "" {
 		r.failedNotes = append(r.failedNotes, checked)
 		return
@@ -134,39 +115,11 @@ func (r *review) readStanding(written writtenPage) {
 	shown := r.shownReports()
 	cited := withIDs(shown, noted)
 	if !r.now.isGood() && !saysNothing(written.Now) {
-		r.now = check(written.Now, maxNowLength, r.page.evidenceForNow(), cited, shown)
+		r.now = standingRule(r.page, maxNowLength).check(written.Now, cited, shown)
 	}
 	if r.page.IsNew && !r.summary.isGood() && !saysNothing(written.Summary) {
-		r.summary = check(plainText(written.Summary, nil), maxSummaryLength, r.page.evidenceForNow(), shown, nil)
+		r.summary = standingRule(r.page, maxSummaryLength).check(plainText(written.Summary, nil), shown, nil)
 	}
-}
-
-// check looks a text up in the page and the reports that it cites. A related report that
-// has what those lack is cited too: the model has read it, and only forgot its id.
-func check(written string, limit int, page verify.Source, cited, related []Report) statement {
-	plain := plainText(written, sourcesOf(slices.Concat(cited, related)))
-	missesIn := func(reports []Report) []verify.Miss {
-		return verify.Check(prose.Escape(plain), append(sourcesOf(reports), page))
-	}
-	misses := missesIn(cited)
-	for _, report := range related {
-		if len(misses) == 0 {
-			break
-		}
-		more := append(slices.Clone(cited), report)
-		if fewer := missesIn(more); len(fewer) < len(misses) {
-			cited, misses = more, fewer
-		}
-	}
-
-	var faults []string
-	for _, miss := range misses {
-		faults = append(faults, miss.Message())
-	}
-	if utf8.RuneCountInString(plain) > limit {
-		faults = append(faults, fmt.Sprintf("it is longer than %d characters", limit))
-	}
-	return statement{text: plain, ids: idsOf(cited), fault: strings.Join(faults, "; ")}
 }
 
 func (r *review) hasNote(story Story) bool {

@@ -144,7 +144,7 @@ func (r writeReply) describeStrays(pages []Page, reports []Report) []string {
 			remarks = append(remarks, "a Now is left out: it names no page that the model was shown")
 		}
 	}
-	return remarks
+	return slices.Compact(remarks)
 }
 
 // judgesStoryOf reports whether the reply has a note or a skip for any story of a page.
