@@ -8,6 +8,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/judge/verify"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 // How much of a story's fullest report is shown, in bytes. All other parts of a page grow and shrink with it.
@@ -80,7 +81,9 @@ func (s Story) shown() []Report {
 	return withoutRepeats(slices.Concat(others[:1], needed, others[1:]))
 }
 
-func withoutRepeats(reports []Report) []Report { return withIDs(reports, idsOf(reports)) }
+func withoutRepeats(reports []Report) []Report {
+	return sets.DistinctBy(reports, func(report Report) string { return report.ID })
+}
 
 // isNamedBy reports whether one of the story's reports has one of these ids.
 func (s Story) isNamedBy(ids []string) bool {
