@@ -140,7 +140,8 @@ func TestAnInterestGetsWordsFromTheModelOnce(t *testing.T) {
 	const typed = "# Mine.\nsea energy | page: Tides\nbees | words: hive, honey, swarm\nnot: gossip\n"
 	w.write(stateFile("interests.txt"), typed)
 	model := w.withScript(only("words", func(question) string {
-		return jsonReply(object{"topics": []object{{"number": 1, "words": []string{"turbine", "x | page: Diary", "barrage"}}}})
+		words := []string{"turbine", "x | page: Diary", "barrage"}
+		return jsonReply(object{"topics": []object{{"number": 1, "words": words}}})
 	}))
 	w.ok("ingest", "--dry-run")
 	equal(t, w.read(stateFile("interests.txt")), typed)

@@ -36,11 +36,12 @@ func (e Endpoint) Format(out fmt.State, _ rune) {
 
 // Host returns the part of the base URL that is safe to print.
 func (e Endpoint) Host() string {
+	const invalid = "an invalid URL"
 	address, err := url.Parse(e.BaseURL)
-	if err != nil || address.Host == "" {
-		return "an invalid URL"
+	if err != nil {
+		return invalid
 	}
-	return strings.ToLower(address.Host)
+	return cmp.Or(strings.ToLower(address.Host), invalid)
 }
 
 // Use describes what a caller wants to send, and from where. The zero value is
