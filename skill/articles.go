@@ -91,8 +91,9 @@ func (a *Articles) Collect(ctx context.Context, sources []*poll.Source, effort A
 }
 
 // hasArticle reports whether there is more to fetch for an item. A saved page and the entry of a changelog are whole.
+// Nothing that a mail names is ever requested.
 func (a *Articles) hasArticle(item *state.Item) bool {
-	if item.Link == "" || poll.IsSaved(item) {
+	if item.Link == "" || item.IsMail() || poll.IsSaved(item) {
 		return item.Transcript != ""
 	}
 	source := a.feeds.Source(item.Feed)
@@ -159,7 +160,7 @@ func (a *Articles) Of(ctx context.Context, items []*state.Item, untriedOnly bool
 		switch {
 		case html != "":
 			found[item.ID] = html
-		case untriedOnly && tries > 0:
+		case untriedOnly && tries > 0, item.IsMail():
 		case item.Link == "" && item.Transcript == "":
 			warnings = append(warnings, noArticleWarning(item, "the item has no link"))
 		case a.hasArticle(item):

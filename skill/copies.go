@@ -68,7 +68,7 @@ func (p *Poller) FindCopies(items []*state.Item, from int) error {
 	compared := make([]dedupe.Item, len(items))
 	for i, item := range items {
 		compared[i] = dedupe.Item{
-			Feed: item.Feed, Title: item.Title, Link: item.Link, Published: item.Published, TextSum: item.TextSum,
+			Feed: item.Outlet(), Title: item.Title, Link: item.Link, Published: item.Published, TextSum: item.TextSum,
 		}
 		compared[i].Text = func() string {
 			html, err := p.db.HTML(item)

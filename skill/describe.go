@@ -44,7 +44,7 @@ func (f *Feeds) forRanking(item *state.Item, opening string) rank.Candidate {
 	}
 
 	described.Wanted = item.Wanted
-	described.Feed = item.Feed
+	described.Feed = item.Outlet()
 	described.Time = item.When()
 	if described.Time.After(item.Arrived) {
 		described.Time = item.Arrived

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -60,7 +61,15 @@ func CitedAs(item *state.Item) string {
 	if item.LinkIsAnothers {
 		return ""
 	}
-	return vault.Source{URL: item.Link, Title: item.Title, Date: item.When().Format(time.DateOnly)}.Address()
+	return vault.Source{URL: item.Link, Title: citedTitle(item), Date: item.When().Format(time.DateOnly)}.Address()
+}
+
+// citedTitle names the sender of a mail that has no address to cite, since many may use one subject on one day.
+func citedTitle(item *state.Item) string {
+	if item.IsMail() && item.Link == "" {
+		return item.FeedName + ": " + cmp.Or(item.Title, "(no subject)")
+	}
+	return item.Title
 }
 
 // Citing returns the names of the first few pages that cite any of these links, or of what CitedAs returns.

@@ -107,6 +107,7 @@ func (p *Poller) NewRound(sources []*poll.Source, force bool) *poll.Round {
 	round := p.core.NewRound(sources)
 	round.Holds = p.feeds.Cursors.Holds
 	round.Force = force
+	round.ListedMarks = p.db.ListedMarks
 	return round
 }
 

@@ -76,7 +76,7 @@ type feedName struct {
 func newFeedName(typed string) feedName {
 	name := feedName{typed: typed, folded: text.Fold(prose.Clean(typed)), ids: []string{strings.ToLower(typed)}}
 	for _, address := range []string{typed, "https://" + typed} {
-		if subscription, err := lists.NewSubscription("", address); err == nil {
+		if subscription, err := lists.NewSource("", address); err == nil {
 			name.ids = append(name.ids, subscription.ID)
 		}
 	}
@@ -112,7 +112,11 @@ func (n feedName) covers(source *poll.Source) bool {
 }
 
 // NameOf is the name that an item's feed has now or, failing that, had when the item arrived.
+// A mail has its sender's.
 func (f *Feeds) NameOf(item *state.Item) string {
+	if item.IsMail() {
+		return item.FeedName
+	}
 	source := f.Source(item.Feed)
 	// A backfill stores items without saving their feed's title.
 	if source == nil || (source.GivenName() == "" && item.FeedName != "") {

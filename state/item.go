@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"database/sql"
 	"time"
 )
@@ -42,6 +43,7 @@ type Item struct {
 // Extras are the fields that many items lack.
 type Extras struct {
 	Author     string   `json:"author,omitempty"`
+	Sender     string   `json:"sender,omitempty"` // a hash of the address that a mail came from
 	Enclosure  string   `json:"enclosure,omitempty"`
 	Comments   string   `json:"comments,omitempty"`
 	Categories []string `json:"categories,omitempty"`
@@ -67,8 +69,14 @@ func (item *Item) When() time.Time {
 	return item.Published
 }
 
+// IsMail reports whether the item came from a mailbox. Its FeedName is then its sender's.
+func (item *Item) IsMail() bool { return item.Sender != "" }
+
+// Outlet stands for who published the item: its feed or, in a mailbox, its sender.
+func (item *Item) Outlet() string { return cmp.Or(item.Sender, item.Feed) }
+
 func (e Extras) column() sql.NullString {
-	if e.Author+e.Enclosure+e.Comments+e.RawDate+e.Transcript+e.SignedLink == "" && len(e.Categories) == 0 {
+	if e.Author+e.Sender+e.Enclosure+e.Comments+e.RawDate+e.Transcript+e.SignedLink == "" && len(e.Categories) == 0 {
 		return sql.NullString{}
 	}
 	return sql.NullString{String: asJSON(e), Valid: true}

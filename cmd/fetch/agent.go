@@ -11,6 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/rss-ingest/rss-ingest/internal/confine"
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/host"
 	"github.com/rss-ingest/rss-ingest/internal/model/llm"
@@ -97,6 +98,11 @@ func (r agentRun) checkCommandLine(invocation *kong.Context, g *globals) error {
 		if choice.named != "" && !sameFolder(absolute(choice.named, ""), choice.pinned) {
 			return r.refuse("%s names another folder than %s, to which this script is pinned", choice.by, choice.pinned)
 		}
+	}
+	if add, isAdd := commandOf(invocation).(*addCommand); isAdd && link.IsMailbox(add.URL) {
+		// The address is not repeated, as it may hold a password.
+		r.args = []string{"add", "ADDRESS"}
+		return r.refuse("only the owner subscribes to a mailbox")
 	}
 	if apply, isApply := commandOf(invocation).(*vaultApplyCommand); isApply && !r.isNotesFile(apply.File) {
 		return r.refuse("this script reads notes only from an ordinary file named %s", host.NotesFile)

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 )
 
 type addCommand struct {
-	URL      string   `arg:"" help:"A feed, or any page of a site."`
+	URL      string   `arg:"" help:"A feed, any page of a site, or a mailbox."`
 	Name     []string `arg:"" optional:"" help:"The heading for its items (default: the feed's title)."`
 	NoCheck  bool     `help:"Add the URL without using the network."`
 	Starred  bool     `help:"It lists the owner's starred items: everything in it is wanted."`
@@ -27,7 +28,8 @@ type addCommand struct {
 
 func (*addCommand) Help() string {
 	return example("add go.dev/blog", `add https://example.com/feed.xml "Example news"`,
-		"add --page example.com/changelog", "add example.com/news --selector 'main li'")
+		"add --page example.com/changelog", "add example.com/news --selector 'main li'",
+		"add imaps://NAME@HOST/Newsletters")
 }
 
 func (c *addCommand) apply(settings *config.Settings) {
@@ -36,7 +38,7 @@ func (c *addCommand) apply(settings *config.Settings) {
 }
 
 func (c *addCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	added, err := subscriptions.Add(ctx, core, subscriptions.AddRequest{
+	request := subscriptions.AddRequest{
 		URL:      c.URL,
 		Name:     strings.Join(c.Name, " "),
 		NoCheck:  c.NoCheck,
@@ -44,7 +46,14 @@ func (c *addCommand) Run(ctx context.Context, core *skill.Skill, out render.Prin
 		Page:     c.Page,
 		Selector: c.Selector,
 		Headers:  c.Header,
-	})
+	}
+	var added subscriptions.Added
+	var err error
+	if link.IsMailbox(c.URL) {
+		added, err = subscriptions.AddMailbox(ctx, core, request, func() (string, error) { return askPassword(ctx) })
+	} else {
+		added, err = subscriptions.Add(ctx, core, request)
+	}
 	if err != nil {
 		return err
 	}

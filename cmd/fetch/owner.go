@@ -124,7 +124,8 @@ func subscribedSources(at place) []string {
 func pinSources(installs []*install, command any, before, after []string) {
 	added := sets.Without(after, before)
 	if add, isAdd := command.(*addCommand); isAdd {
-		typed := confine.SourceOf(discover.WithScheme(add.URL))
+		subscription, _ := lists.NewSource("", discover.WithScheme(add.URL)) // the command has accepted it
+		typed := confine.SourceOf(subscription.URL)
 		if slices.Contains(after, typed) {
 			added = append(added, typed)
 		}

@@ -92,12 +92,12 @@ func (e *editor) otherOutlets(story *triage.RankedStory) []document.SourceLink {
 		site := web.Domain(item.Link)
 		switch {
 		case i == 0:
-		case !feeds[item.Feed]:
+		case !feeds[item.Outlet()]:
 			outlets = append(outlets, document.SourceLink{Feed: e.feeds.NameOf(item), Link: item.Link})
 		case !sites[site] && site != "":
 			outlets = append(outlets, document.SourceLink{Feed: site, Link: item.Link})
 		}
-		feeds[item.Feed] = true
+		feeds[item.Outlet()] = true
 		sites[site] = true
 	}
 	return outlets

@@ -93,7 +93,7 @@ func (e *editor) choose(items []*state.Item, memory shownItems) (*plan, error) {
 	for i, story := range ranking.Stories {
 		isAdvert := document.IsAdvert(story.Items[0].Title, story.Items[0].Categories)
 		candidates[i] = document.Candidate{
-			Feed:     story.Items[0].Feed,
+			Feed:     story.Items[0].Outlet(),
 			When:     story.Items[0].When(),
 			Feeds:    countFeeds(story.Items),
 			Outlets:  story.Outlets,
@@ -191,5 +191,5 @@ func interestOf(story *triage.RankedStory) string {
 }
 
 func countFeeds(items []*state.Item) int {
-	return len(sets.DistinctBy(items, func(item *state.Item) string { return item.Feed }))
+	return len(sets.DistinctBy(items, (*state.Item).Outlet))
 }

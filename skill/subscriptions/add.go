@@ -35,12 +35,17 @@ type Added struct {
 	OwnFeed string `json:"own_feed,omitempty"`
 	// Headers names the headers that were stored.
 	Headers []string `json:"headers,omitempty"`
+	// Reads is ReadsListMail or ReadsAllMail, for a mailbox that was checked.
+	Reads string `json:"reads,omitempty"`
 	// MayBePublic says that a part of the URL is hidden only because it looks like a secret.
 	MayBePublic bool `json:"-"`
 }
 
 // Add subscribes. It reads the feed only to check and name it, so that no item is consumed.
 func Add(ctx context.Context, s *skill.Skill, request AddRequest) (Added, error) {
+	if link.IsMailbox(request.URL) {
+		return Added{}, skill.Usagef("%w", errOwnersMailbox)
+	}
 	request.Selector = prose.Clean(request.Selector)
 	if request.Selector != "" {
 		request.Page = true
@@ -126,6 +131,10 @@ func subscribe(ctx context.Context, w *skill.Workspace, wanted lists.Subscriptio
 		}
 		if isSubscribed && wanted.Page && (!existing.Page || existing.Selector != wanted.Selector) {
 			list.SetPage(existing, wanted.Selector)
+			result = "changed"
+		}
+		if isSubscribed && wanted.IsMailbox() && existing.URL != wanted.URL {
+			list.SetURL(existing, wanted.URL)
 			result = "changed"
 		}
 		if isSubscribed && wanted.Starred && !existing.Starred {

@@ -72,6 +72,9 @@ func Import(ctx context.Context, s *skill.Skill, opml []byte) (Imported, error) 
 }
 
 func subscriptionOf(outline feed.Outline) (lists.Subscription, error) {
+	if link.IsMailbox(outline.URL) {
+		return lists.Subscription{}, errOwnersMailbox
+	}
 	address := discover.WithScheme(strings.ReplaceAll(outline.URL, " ", "%20"))
 	subscription, err := lists.NewSubscription(outline.Name, address)
 	if err == nil && outline.Selector != "" {
@@ -86,11 +89,16 @@ func subscriptionOf(outline feed.Outline) (lists.Subscription, error) {
 }
 
 // Export returns the subscriptions with their secrets, or they could not be imported again.
+// It leaves mailboxes out, since such a list is handed to other readers.
 func Export(ctx context.Context, s *skill.Skill) ([]feed.Outline, error) {
 	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) ([]feed.Outline, error) {
 		w.Feeds.WarnOfProblems()
 		outlines := []feed.Outline{}
 		for _, source := range w.Feeds.All() {
+			if source.IsMailbox() {
+				w.Warn.Printf("the mailbox %s is left out", prose.Escape(source.Heading()))
+				continue
+			}
 			outlines = append(outlines, feed.Outline{
 				Name:     cmp.Or(source.Name, source.Cursor.Title),
 				URL:      source.URL,

@@ -128,7 +128,9 @@ func readForSummaries(ctx context.Context, s *skill.Skill, request Request) (_ [
 
 	fitting, err := skill.InWorkspace(ctx, s, func(w *skill.Workspace) ([]*Record, error) {
 		w.Feeds.WarnOfProblems()
-		round := w.Poller.NewRound(w.Feeds.Pollable(skill.Selection{}), false)
+		// A mailbox gives only what no poll has read, and not its latest items.
+		sources := slices.DeleteFunc(w.Feeds.Pollable(skill.Selection{}), (*poll.Source).IsMailbox)
+		round := w.Poller.NewRound(sources, false)
 		if len(round.Sources) == 0 {
 			return nil, w.Feeds.NoneToPoll()
 		}

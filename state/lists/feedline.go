@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
@@ -22,7 +23,7 @@ func parseLine(line string) (Subscription, error) {
 	if strings.HasPrefix(name, `\#`) {
 		name = name[1:]
 	}
-	subscription, err := NewSubscription(strings.ReplaceAll(name, "¦", "|"), address)
+	subscription, err := NewSource(strings.ReplaceAll(name, "¦", "|"), address)
 	comment, subscription.Starred = cutStarredMark("#" + comment)
 	subscription.Page, subscription.Selector = parsePageMark(comment)
 	return subscription, err
@@ -56,7 +57,8 @@ func splitName(line string) (name, rest string) {
 		}
 		before := line[:i]
 		inQuery := startsWithURL(line) && strings.Contains(before, "?") && !strings.Contains(before, " ")
-		if !inQuery && startsWithURL(line[i+1:]) {
+		inSelector := startsWithURL(line) && strings.Contains(before, " "+pageMark+":")
+		if !inQuery && !inSelector && startsWithURL(line[i+1:]) {
 			return before, line[i+1:]
 		}
 	}
@@ -65,6 +67,9 @@ func splitName(line string) (name, rest string) {
 
 func startsWithURL(text string) bool {
 	text = strings.TrimLeft(text, " <\"'“‘")
+	if link.IsMailbox(text) {
+		return true
+	}
 	text = strings.ToLower(text[:min(len(text), len("https://"))])
 	return strings.HasPrefix(text, "http://") || text == "https://" || strings.HasPrefix(text, "feed:")
 }

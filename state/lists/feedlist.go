@@ -136,6 +136,15 @@ func (l *FeedList) SetStarred(entry Subscription) {
 	l.rewrite(entry, withStarredMark)
 }
 
+// SetURL writes a subscription's lines again with another address of the same id, such as one with a new password.
+func (l *FeedList) SetURL(entry Subscription, address string) {
+	l.rewrite(entry, func(line string) string {
+		_, comment, lineEnd := splitComment(line)
+		plain := Subscription{Name: entry.Name, URL: address, Disabled: entry.Disabled}
+		return strings.TrimSpace(formatLine(plain)+" "+comment) + lineEnd
+	})
+}
+
 func (l *FeedList) rewrite(entry Subscription, change func(line string) string) {
 	for _, i := range entry.lines {
 		l.lines[i] = change(l.lines[i])

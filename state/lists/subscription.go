@@ -7,6 +7,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/mail"
 	"github.com/rss-ingest/rss-ingest/state/ids"
 )
 
@@ -26,7 +27,23 @@ type Subscription struct {
 // ErrNotURL is the cause for an address that we cannot poll.
 var ErrNotURL = errors.New("not an http(s) URL")
 
-// NewSubscription checks and tidies an address as people type it.
+// IsMailbox reports whether it is a folder of mail, and not on the web.
+func (s Subscription) IsMailbox() bool { return link.IsMailbox(s.URL) }
+
+// NewSource is NewSubscription for an address that may also be a mailbox's. Only the owner may subscribe to such a one.
+func NewSource(name, address string) (Subscription, error) {
+	if !link.IsMailbox(address) {
+		return NewSubscription(name, address)
+	}
+	u, err := mail.ParseAddress(address)
+	if err != nil {
+		return Subscription{}, err
+	}
+	key := "mail " + u.User.Username() + "@" + u.Host + u.Path
+	return Subscription{ID: ids.Text(feed.Sum(key))[:ids.Short], Name: prose.Clean(name), URL: u.String()}, nil
+}
+
+// NewSubscription checks and tidies a web address as people type it.
 func NewSubscription(name, address string) (Subscription, error) {
 	address = strings.Trim(prose.Clean(address), "<>\"'“”‘’")
 	if strings.HasPrefix(strings.ToLower(address), "feed:http") {

@@ -97,7 +97,7 @@ func (p *Page) IsRetitled(r Reference) bool {
 
 // citation is the source as an entry shows it.
 func (r Reference) citation() string {
-	title := prose.Truncate(r.Title, maxOutletRunes)
+	title := prose.Truncate(strings.TrimPrefix(r.Title, r.outlet+": "), maxOutletRunes)
 	switch {
 	case r.URL != "":
 		return prose.Link(prose.Truncate(publisher(r.outlet, r.URL), maxOutletRunes), r.URL)

@@ -30,6 +30,12 @@ func Parse(raw string) (*url.URL, error) {
 	return u, nil
 }
 
+// Unescape undoes the escapes in a part of an address, and keeps a percent sign that begins none.
+func Unescape(part string) string {
+	plain, _ := url.PathUnescape(escapeStrayPercents(part))
+	return plain
+}
+
 func escapeStrayPercents(raw string) string {
 	var escaped strings.Builder
 	for i := range len(raw) {

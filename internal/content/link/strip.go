@@ -9,6 +9,11 @@ import (
 // Bare returns raw without user name, password, query and fragment. Its path may
 // still hold a token, so a subscription's URL is shown through package secret.
 func Bare(raw string) string {
+	if at := strings.LastIndex(raw, "@"); at >= 0 && IsMailbox(raw) {
+		// Its password needs no escapes, so it may look like a host and a path.
+		scheme, _, _ := strings.Cut(raw, ":")
+		return scheme + "://***" + raw[at:]
+	}
 	if strings.Contains(raw, "@") {
 		// A password may itself hold / ? or #, which makes the URL invalid but no less secret.
 		if _, err := Parse(raw); err != nil {

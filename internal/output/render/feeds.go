@@ -74,6 +74,12 @@ func (p Printer) Added(added subscriptions.Added) error {
 		if added.Starred {
 			text += "Everything that it lists is wanted, from the next poll on.\n"
 		}
+		switch added.Reads {
+		case subscriptions.ReadsListMail:
+			text += "It is an inbox, so only newsletters and other list mail are read.\n"
+		case subscriptions.ReadsAllMail:
+			text += "Every message in this folder is read, personal ones too.\n"
+		}
 		if added.OwnFeed != "" {
 			text += "The page advertises a feed, which is surer to follow: " + p.Voice.Add(added.OwnFeed) + "\n"
 		}

@@ -163,7 +163,7 @@ func (p Printer) drawItems(page *itemsPage) string {
 	}
 	var out strings.Builder
 	for i, item := range page.printed {
-		if i == 0 || item.FeedID != page.printed[i-1].FeedID {
+		if i == 0 || item.FeedID != page.printed[i-1].FeedID || item.Feed != page.printed[i-1].Feed {
 			out.WriteString("## " + prose.Escape(item.Feed) + "\n\n")
 		}
 		out.WriteString(itemMarkdown(item))

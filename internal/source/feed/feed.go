@@ -48,6 +48,7 @@ type Item struct {
 	SignedLink string // Link as the feed gave it, once a token of its own has been hidden there
 	Comments   string
 	Author     string
+	Sender     string // stands for the address that a mail came from; "" for any other item
 	Categories []string
 	Published  time.Time // UTC, or zero
 	Updated    time.Time // when the feed says that the item last changed; UTC, or zero

@@ -25,7 +25,9 @@ func (r *Round) whileWaitingFor(batches <-chan []Document) iter.Seq[[]Document] 
 				}
 				patience = idleAfter
 			case <-idle:
+				r.databaseLock.Lock()
 				hasWork = r.Idle()
+				r.databaseLock.Unlock()
 				patience = time.Millisecond
 			}
 		}

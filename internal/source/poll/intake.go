@@ -57,6 +57,12 @@ func (in *Intake) storeDocument(tx *state.Tx, document Document) error {
 	if err != nil {
 		return err
 	}
+	if earlier, found := in.receipts[source.ID]; found {
+		// A mailbox comes as several documents.
+		source.Cursor.FirstTried = earlier.firstTried
+		source.Cursor.Changed = earlier.changed
+		source.Cursor.LastItem = earlier.lastItem
+	}
 	marks, decision, err := in.decide(tx, source, record, document)
 	if err != nil {
 		return err
@@ -99,13 +105,22 @@ func (in *Intake) storeDocument(tx *state.Tx, document Document) error {
 	if err := tx.SaveMarks(source.ID, marks, decision.Marks); err != nil {
 		return err
 	}
+	changed := done.changed
+	if document.mail != nil {
+		if err := tx.UnlistMarks(source.ID, document.mail.gone, in.Now); err != nil {
+			return err
+		}
+		if document.Feed.Cut {
+			changed = record.Changed // see decideMail
+		}
+	}
 	// Forgetting reads all the marks of a feed, so it is done once a day.
-	if record.Revision > 0 && !record.Changed.Truncate(day).Equal(in.Now.Truncate(day)) {
+	if record.Revision > 0 && !document.Feed.Cut && !record.Changed.Truncate(day).Equal(in.Now.Truncate(day)) {
 		if err := tx.ForgetMarks(source.ID, decision.Activity); err != nil {
 			return err
 		}
 	}
-	record = state.FeedRecord{ID: source.ID, Revision: done.revision, Changed: done.changed, Served: record.Served}
+	record = state.FeedRecord{ID: source.ID, Revision: done.revision, Changed: changed, Served: record.Served}
 	return errors.Join(writer.leaveNotices(), tx.SaveFeedRecord(record))
 }
 
@@ -136,6 +151,11 @@ func (in *Intake) decide(
 		Now:        in.Now,
 		FirstSight: in.FirstSight,
 		Remembered: record.Revision > 0 || source.Cursor.Revision == 0,
+	}
+	if document.mail != nil {
+		decision, err = decideMail(tx, source.Cursor.Past(), record, sighting)
+		decision.Marks = document.mail.read
+		return nil, decision, err
 	}
 	if record.ID == "" {
 		return nil, novelty.Decide(source.Cursor.Past(), nil, sighting), nil

@@ -64,10 +64,14 @@ func (w *itemWriter) archived(item *feed.Item, key uint64, status state.Status) 
 	if status != state.StatusBacklog {
 		compared = prose.Text(html)
 	}
+	name := w.source.Heading()
+	if item.Sender != "" {
+		name = item.Author
+	}
 	return state.Item{
 		Key:       ids.Text(key),
 		Feed:      w.source.ID,
-		FeedName:  w.source.Heading(),
+		FeedName:  name,
 		Status:    status,
 		Arrived:   w.now,
 		Published: item.Published,
@@ -76,6 +80,7 @@ func (w *itemWriter) archived(item *feed.Item, key uint64, status state.Status) 
 		TextSum:   feed.Sum(compared),
 		Extras: state.Extras{
 			Author:     item.Author,
+			Sender:     item.Sender,
 			Enclosure:  item.Enclosure,
 			Comments:   item.Comments,
 			Categories: item.Categories,

@@ -17,6 +17,7 @@ type Document struct {
 	Layout  string
 	size    int
 	aliases aliases
+	mail    *mailMarks // nil unless the source is a mailbox
 }
 
 // NewDocument makes a document of what was read from a source, over HTTP or otherwise, and hides its secrets.

@@ -39,6 +39,10 @@ type Round struct {
 	// Idle, if not nil, is given the time in which the round only waits for slow servers. It does
 	// a short piece of work on the goroutine that called Run, and reports whether there is more.
 	Idle func() bool
+	// ListedMarks says which messages of a mailbox have been read. A round with a mailbox needs it.
+	ListedMarks func(feedID string) (map[uint64]bool, error)
+
+	databaseLock sync.Mutex // ListedMarks takes turns with Idle and with the use of a batch
 }
 
 // Run downloads and parses the sources, and hands their documents to use, a batch at a time and on
@@ -56,7 +60,9 @@ func (r *Round) Run(ctx context.Context, use func([]Document) error) ([]*Outcome
 	var failure error
 	for batch := range r.whileWaitingFor(batches) {
 		if failure == nil {
+			r.databaseLock.Lock()
 			failure = use(batch)
+			r.databaseLock.Unlock()
 		}
 		if failure != nil {
 			abort(failure)
@@ -122,6 +128,10 @@ func (r *Round) report(done, total int) {
 func (d *downloader) visit(ctx context.Context, outcome *Outcome, last bool) {
 	outcome.Turn = Taken
 	outcome.startedAt = time.Now()
+	if outcome.IsMailbox() {
+		outcome.Err = d.visitMailbox(ctx, outcome)
+		return
+	}
 
 	request := outcome.Request(outcome.Address())
 	request.Last = last

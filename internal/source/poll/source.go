@@ -36,7 +36,8 @@ func (s *Source) Address() string {
 	return s.Secrets.Restore(s.Cursor.MovedTo)
 }
 
-// IsPrivate reports whether not everybody can read the source: it has a credential, or is at a private address.
+// IsPrivate reports whether not everybody can read the source: it has a credential, as every mailbox
+// counts as having, or is at a private address.
 func (s *Source) IsPrivate() bool {
 	return s.Secrets.Any() || s.Cursor.Private || web.NamesPrivateHost(s.URL)
 }
@@ -77,6 +78,9 @@ func (s *Source) GivenName() string {
 func (s *Source) Heading() string {
 	if name := s.GivenName(); name != "" {
 		return name
+	}
+	if s.IsMailbox() {
+		return s.Secrets.Masked()
 	}
 	if s.Secrets.Any() {
 		return web.Host(s.URL) + " (" + s.ID + ")"

@@ -30,7 +30,7 @@ func judgeParameter(name, value string, public bool) verdict {
 		return hidden
 	case public || namesSubject(name) || isPublicID(value):
 		return open
-	case looksRandom(value):
+	case LooksRandom(value):
 		return hidden
 	case endsIn(name, "key", "sig", "signature", "session", "sessionid"):
 		if isCommonplace(value) && (len(value) < 6 || !text.HasDigit(value)) {
@@ -64,7 +64,7 @@ func isSecretSegment(before, segment string) bool {
 	if callsItselfSecret(segment) || (announced && !isCommonplace(segment) && !isPlainWords(segment)) {
 		return true
 	}
-	return len(segment) >= minPathToken && looksRandom(segment)
+	return len(segment) >= minPathToken && LooksRandom(segment)
 }
 
 // callsItselfSecret spots the tokens that people make up, such as "mysecret42" and "secret-token".
@@ -84,7 +84,7 @@ func callsItselfSecret(segment string) bool {
 // isPlainWords reports whether segment is like "members-only" or "Podcast".
 func isPlainWords(segment string) bool {
 	for word := range strings.FieldsFuncSeq(segment, isSeparator) {
-		if len(word) >= 16 || !consistsOf(word[1:], lowercase) || looksRandom(word) {
+		if len(word) >= 16 || !consistsOf(word[1:], lowercase) || LooksRandom(word) {
 			return false
 		}
 	}

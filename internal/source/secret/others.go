@@ -67,7 +67,7 @@ func NewPool(sets []Set) Pool {
 	for _, set := range sets {
 		for _, s := range set.secrets {
 			isLong := len(s.value) >= unmistakable && !isPlainWords(s.value)
-			if !s.commonplace && (isLong || looksRandom(s.value)) {
+			if !s.commonplace && (isLong || LooksRandom(s.value)) {
 				tokens = append(tokens, s.value, url.QueryEscape(s.value), url.PathEscape(s.value))
 			}
 		}

@@ -11,9 +11,9 @@ const (
 	lowercase = "abcdefghijklmnopqrstuvwxyz"
 )
 
-// looksRandom tells a token from what people write, such as
+// LooksRandom tells a token from what people write, such as
 // "machine-learning-2027", "AndroidDevelopersBlog" or "web3".
-func looksRandom(value string) bool {
+func LooksRandom(value string) bool {
 	if len(value) < 8 || strings.ContainsFunc(value, func(r rune) bool { return r == ' ' || r > unicode.MaxASCII }) {
 		return false
 	}
@@ -105,7 +105,7 @@ func isCommonplace(value string) bool {
 	case consistsOf(value, digits):
 		return len(value) < 8
 	}
-	return len(value) < 12 && consistsOf(strings.ToLower(value[:1])+value[1:], lowercase) && !looksRandom(value)
+	return len(value) < 12 && consistsOf(strings.ToLower(value[:1])+value[1:], lowercase) && !LooksRandom(value)
 }
 
 func consistsOf(value, characters string) bool { return strings.Trim(value, characters) == "" }

@@ -51,6 +51,9 @@ type secret struct {
 // feed as public, only what is certain counts: the user name and password, and
 // parameters with names such as "token".
 func In(subscriptionURL string, public bool) Set {
+	if link.IsMailbox(subscriptionURL) {
+		return inMailbox(subscriptionURL)
+	}
 	u, err := link.Parse(subscriptionURL)
 	if err != nil {
 		return inInvalid(subscriptionURL)
@@ -65,6 +68,16 @@ func In(subscriptionURL string, public bool) Set {
 	segments := set.maskPath(strings.TrimPrefix(rest, host), public)
 	query := set.maskQuery(u.RawQuery, public || strings.HasSuffix(u.Path, youTubeFeeds))
 	set.masked = scheme + "://" + user + host + segments + query
+	return set.prepared()
+}
+
+// inMailbox masks the name as well as the password, since it is often the owner's own address.
+func inMailbox(address string) Set {
+	set := Set{any: true, masked: link.Bare(address)}
+	if u, err := link.Parse(address); err == nil {
+		password, _ := u.User.Password()
+		set.add(u.User.Username()+":", password)
+	}
 	return set.prepared()
 }
 
@@ -159,7 +172,7 @@ func (s *Set) add(label, value string) {
 	if value != "" {
 		s.secrets = append(s.secrets, secret{value: value, label: label, commonplace: isCommonplace(value)})
 	}
-	if token := tokenWithin(value); token != value && len(token) >= minPathToken && looksRandom(token) {
+	if token := tokenWithin(value); token != value && len(token) >= minPathToken && LooksRandom(token) {
 		s.secrets = append(s.secrets, secret{value: token})
 	}
 }
@@ -170,7 +183,7 @@ func (s *Set) maskUser(user *url.Userinfo) string {
 	}
 	name := user.Username()
 	password, _ := user.Password()
-	if password == "" || looksRandom(name) {
+	if password == "" || LooksRandom(name) {
 		// A name with no password is usually a token.
 		s.add(userLabel, name)
 		s.add(name+":", password)
@@ -191,7 +204,7 @@ func (s *Set) maskPath(rawPath string, public bool) string {
 		stem := strings.TrimSuffix(segment, extension(segment))
 		value := unescape(stem)
 		// The id of a show is often followed by a short one for the listener.
-		isSecret := isSecretSegment(before, value) || (followsSecret && looksRandom(value))
+		isSecret := isSecretSegment(before, value) || (followsSecret && LooksRandom(value))
 		isSecret = isSecret && i >= firstPrivateSegment(s.address)
 		followsSecret = isSecret
 		if isSecret {
@@ -230,9 +243,9 @@ func (s *Set) maskQuery(rawQuery string, public bool) string {
 
 func (s *Set) maskParameter(pair string, public bool) string {
 	name, rawValue, named := strings.Cut(pair, "=")
-	if !named || (strings.Trim(rawValue, "=") == "" && looksRandom(unescape(name))) {
+	if !named || (strings.Trim(rawValue, "=") == "" && LooksRandom(unescape(name))) {
 		// The token is the whole parameter, perhaps with the padding of base64.
-		if public || !looksRandom(unescape(pair)) {
+		if public || !LooksRandom(unescape(pair)) {
 			return pair
 		}
 		s.add("?", unescape(pair))
