@@ -89,7 +89,7 @@ func TestOnlyAnInstalledSkillPreApprovesAnything(t *testing.T) {
 func commandsIn(text string) []string {
 	const (
 		inBlock    = `(?m)^ *\$SKILL_DIR/fetch\.sh (.+)$`
-		inSentence = "`((?:list|status)|[a-z]+ [^`\n]+)`"
+		inSentence = "`((?:list|status|recall)|[a-z]+ [^`\n]+)`"
 	)
 	var commands []string
 	for _, pattern := range []string{inBlock, inSentence} {
@@ -119,7 +119,8 @@ func TestEveryCommandInSkillMdRunsAndIsPreApproved(t *testing.T) {
 			w.ok("vault", "add", "Topic", id, "--note", "A note.")
 			noteID := regexp.MustCompile(`\^(\w+)`).FindStringSubmatch(w.read("vault/agent/pages/rss/Topic.md"))[1]
 			fill := strings.NewReplacer("ID", id, "BATCH", kept.Batch, "NOTE", noteID, "WORDS", "first",
-				"PAGE", "Topic", "TWIN", "Twin", "URL", s.publish("/other"), "FEED", "Blog")
+				"PAGE", "Topic", "TWIN", "Twin", "URL", s.publish("/other"),
+				"LINK", s.page("/article", articlePage("A sentence of an article. ", 40)), "FEED", "Blog")
 			w.write("rss-notes.json", fill.Replace(notes))
 
 			got := w.ended(0, w.program("/bin/sh", "-c", host.ShellWord(w.installForAgent().script)+" "+fill.Replace(command)))
