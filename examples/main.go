@@ -1,4 +1,4 @@
-// Command examples plays one heartbeat offline. It serves the sample feeds on
+// Command examples plays one heartbeat and one question, offline. It serves the sample feeds on
 // loopback and runs ./fetch.sh in a temporary workspace, as an agent would.
 package main
 
@@ -62,8 +62,8 @@ func heartbeat() error {
 	agent.write("rss-notes.json", fmt.Sprintf(notes, itemID))
 	agent.run("vault", "apply", "rss-notes.json", "--ack", batch)
 
-	agent.run("triage")
 	agent.run("vault", "read", "Tidepool")
+	agent.run("recall", "backups")
 	return agent.err
 }
 
