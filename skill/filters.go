@@ -21,7 +21,7 @@ func (s *Skill) filterRules() func(*poll.Source) []filter.Rule {
 	return func(source *poll.Source) []filter.Rule {
 		var rules []filter.Rule
 		for i, rule := range s.Settings.Filters {
-			if rule.Feed == "" || source != nil && names[i].covers(source) {
+			if rule.Feed == "" || (source != nil && names[i].covers(source)) {
 				rules = append(rules, rule)
 			}
 		}
@@ -37,8 +37,11 @@ func (p *Poller) filterQueue(ctx context.Context) error {
 		fingerprint = ids.Text(feed.SumBytes(rules))
 	}
 	applied, err := p.db.FilteredWith()
-	if err != nil || applied == fingerprint {
+	if err != nil {
 		return err
+	}
+	if applied == fingerprint {
+		return nil
 	}
 	rejected, err := p.rejectedByFilters()
 	if err != nil {

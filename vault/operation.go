@@ -70,8 +70,9 @@ func (v Vault) inspect(run Run, work func(*operation) error) error {
 func (v Vault) change(ctx context.Context, run Run, dryRun bool, work func(*operation) error) (Report, error) {
 	var report Report
 	_, err := os.Stat(v.Dir)
+	isMissing := err != nil
 	// A call that is refused must not leave a new folder behind.
-	if dryRun || err != nil {
+	if dryRun || isMissing {
 		err := v.inspect(run, func(op *operation) error {
 			err := op.run(work)
 			report = op.report(true)

@@ -1,11 +1,12 @@
 package vault
 
 import (
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
@@ -103,7 +104,8 @@ func (all *settlements) run() error {
 	var concerned []*history.Write
 	for _, s := range all.pages {
 		err := s.run()
-		if s.refusal != nil && (err != nil || s.action() != Unchanged) {
+		isLeftAsItWas := err == nil && s.action() == Unchanged
+		if s.refusal != nil && !isLeftAsItWas {
 			_ = s.setText(s.before.text)
 			s.remarks = nil
 			s.leaveUnresolved("the page keeps what it has: " + s.whyNotWritten())
@@ -165,7 +167,8 @@ func (s *settlement) run() error {
 	before := s.Text()
 	s.hasOtherText = sync.OnceValue(func() bool { return s.findOtherText(before) })
 	// Marks lead to their entries, and entries decide which sources are needed.
-	for _, kind := range []page.Kind{history.Mark, page.Now, page.Entry, page.Summary, page.Prose, page.Aliases, page.Tags} {
+	order := []page.Kind{history.Mark, page.Now, page.Entry, page.Summary, page.Prose, page.Aliases, page.Tags}
+	for _, kind := range order {
 		for _, key := range s.keys {
 			if key.Kind() == kind {
 				s.settle(key)

@@ -91,7 +91,7 @@ func TestKillingARunAtAnyMomentLosesNothing(t *testing.T) {
 		} else if args[0] == "vault" && finished {
 			recorded = append(recorded, note)
 		}
-		polled = args[0] == "ack" || finished && args[0] != "vault"
+		polled = args[0] == "ack" || (finished && args[0] != "vault")
 	}
 	c.nothingIsLostOrUnreadable()
 	holds(t, c.read("vault/agent/pages/rss/Log.md"), recorded...)

@@ -159,7 +159,8 @@ func (in Installation) script() string { return ShellWord(filepath.Join(in.Dir, 
 // OwnersCommand returns the program in a skill's folder, as it is typed in a shell.
 func OwnersCommand(dir string) string { return ShellWord(filepath.Join(dir, binaryFile)) }
 
-// DirOf returns the skill's folder that an executable would belong to, or "" if it does not lie as an installed one does.
+// DirOf returns the skill's folder that an executable would belong to,
+// or "" if it does not lie as an installed one does.
 func DirOf(executable string) string {
 	dir, isInstalled := strings.CutSuffix(withoutLinks(executable), filepath.FromSlash("/"+binaryFile))
 	if !isInstalled {

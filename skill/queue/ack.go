@@ -60,7 +60,8 @@ func Clear(ctx context.Context, s *skill.Skill, request ClearRequest) (Acked, er
 	var age config.Duration
 	if request.OlderThan != "" {
 		err := age.UnmarshalText([]byte(request.OlderThan))
-		if err != nil || age <= 0 {
+		isDuration := err == nil && age > 0
+		if !isDuration {
 			return Acked{}, skill.BadOptionf("older-than", "%q is not a duration such as 36h, 3d or 2w", request.OlderThan)
 		}
 	}

@@ -92,8 +92,11 @@ type Unprinted struct {
 func readUnprinted(w *skill.Workspace, selection skill.Selection) (Unprinted, error) {
 	notices, err := w.DB.Notices()
 	notices = slices.DeleteFunc(notices, func(notice state.Notice) bool { return !selection.Includes(notice.Feed) })
-	if err != nil || len(notices) == 0 {
+	if err != nil {
 		return Unprinted{}, err
+	}
+	if len(notices) == 0 {
+		return Unprinted{}, nil
 	}
 	order := w.Feeds.Order()
 	slices.SortFunc(notices, func(a, b state.Notice) int { return order(a.Feed, b.Feed) })

@@ -225,7 +225,9 @@ func (v *survey) unrecordedOn(s *subject, orInPassing bool) []*event {
 		hits = slices.Clone(v.hits[s])
 	}
 	hits = slices.DeleteFunc(hits, func(h hit) bool { return len(h.uncovered) == 0 })
-	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Or(b.closeness-a.closeness, biggestFirst(a.event, b.event)) })
+	slices.SortStableFunc(hits, func(a, b hit) int {
+		return cmp.Or(b.closeness-a.closeness, biggestFirst(a.event, b.event))
+	})
 	events := make([]*event, len(hits))
 	for i, h := range hits {
 		events[i] = h.event

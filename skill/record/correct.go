@@ -105,8 +105,8 @@ func Retract(ctx context.Context, s *skill.Skill, request RetractRequest) (Corre
 	if err == nil && !request.DryRun {
 		err = setCited(ctx, s, report.Cited)
 	}
-	isTold := request.DryRun || len(report.Unresolved()) > 0
-	if item != nil && (err != nil || !isTold) {
+	isTold := err == nil && (request.DryRun || len(report.Unresolved()) > 0)
+	if item != nil && !isTold {
 		warnIfStillCited(ctx, s, item.ID)
 	}
 	return Corrected{Report: report, DryRun: request.DryRun}, err

@@ -62,8 +62,11 @@ func Run(ctx context.Context, s *skill.Skill, request Request) (Recorded, error)
 	pages := s.Vault()
 	pages.Run = request.Run
 	recorded.Pages, err = pages.Record(ctx, entries, request.DryRun)
-	if err != nil || request.DryRun {
+	if err != nil {
 		return recorded, err
+	}
+	if request.DryRun {
+		return recorded, nil
 	}
 
 	cited := map[string]bool{}
@@ -102,8 +105,11 @@ func checkFresh(w *skill.Workspace, request Request) error {
 		ids = append(ids, recording.IDs...)
 	}
 	items, err := w.FindItems(ids)
-	if err != nil || len(items) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(items) == 0 {
+		return nil
 	}
 	isStale, err := w.DB.AllAckedApartFrom(batch, items)
 	if isStale {

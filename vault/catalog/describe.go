@@ -54,7 +54,8 @@ func describe(file string, p *page.Page) *Description {
 	// A piece of the page would keep all of it in memory.
 	short := func(line string, runes int) string { return strings.Clone(prose.Truncate(prose.Clean(line), runes)) }
 	meta := p.Meta()
-	d := &Description{Path: file, Title: meta.Title, Aliases: meta.Aliases, Tags: meta.Tags, MovedTo: BareName(meta.MovedTo)}
+	d := &Description{Path: file, Title: meta.Title, Aliases: meta.Aliases, Tags: meta.Tags}
+	d.MovedTo = BareName(meta.MovedTo)
 	if p.HasSections() {
 		now, date := p.Now()
 		d.Now, d.NowDate = short(now, maxNowRunes), strings.Clone(date)

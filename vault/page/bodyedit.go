@@ -91,7 +91,10 @@ func (p *Page) setBody(body string) error {
 // opensLikeFront reports whether a text needs frontmatter above it, so that its first line is not taken for a fence.
 func opensLikeFront(text string) bool {
 	found, err := split(strings.TrimLeft(text, whiteSpace))
-	return err != nil || found.hasFront()
+	if err != nil {
+		return true
+	}
+	return found.hasFront()
 }
 
 // SwapLines gives each line of the body that is among the keys its value. None of them has a line break.

@@ -27,8 +27,8 @@ func (d *document) readFront() *slots {
 		}
 		for _, item := range items {
 			for _, name := range itemNames(kind, item) {
-				isFixed := err != nil || !isSimple(item)
-				found.add(slot{key: kind.Key(name), was: itemText(item), node: item, isFixed: isFixed})
+				isEditable := err == nil && isSimple(item)
+				found.add(slot{key: kind.Key(name), was: itemText(item), node: item, isFixed: !isEditable})
 			}
 		}
 	}

@@ -26,7 +26,8 @@ var (
 		senator sen representative rep governor gov mayor judge justice general gen chief chair chairman speaker
 		king queen pope former ceo inc corp ltd jr sr`)
 	// isGerman is true of some words that no other language has. German gives every noun a capital.
-	isGerman = lazy.WordSet("der das und ist nicht für mit von wird werden eine einen auf zum zur im sich nach bei vom wurde")
+	isGerman = lazy.WordSet(`der das und ist nicht für mit von wird werden eine einen
+		auf zum zur im sich nach bei vom wurde`)
 )
 
 // Names returns the names in a text. It finds none where capitals cannot tell
@@ -108,7 +109,8 @@ func (p pieces) isTitleCase() bool {
 	})
 }
 
-var staysSmallInTitles = lazy.WordSet("a an the and or but as at by for from in into of off on over to up v vs via with")
+var staysSmallInTitles = lazy.WordSet(`a an the and or but
+	as at by for from in into of off on over to up v vs via with`)
 
 // isNameWord leaves out words with digits, which are read as figures.
 func (p piece) isNameWord() bool {

@@ -65,8 +65,11 @@ var looseDayPattern = lazy.Regexp(`\b\d\d?(?:st|nd|rd|th)\b|` +
 
 // hasYear reports whether a date that a source gives without its year can be in this one.
 func hasYear(source Source, year int) bool {
+	if year == 0 {
+		return true
+	}
 	published, err := time.Parse(time.DateOnly, source.Date)
-	if year == 0 || err != nil {
+	if err != nil {
 		return true
 	}
 	isClose := year >= published.AddDate(0, -6, 0).Year() && year <= published.AddDate(0, 6, 0).Year()

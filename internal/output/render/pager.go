@@ -81,7 +81,7 @@ type list[Row any] struct {
 }
 
 func (l list[Row]) print(p Printer) error {
-	if l.from < 0 || l.from > 0 && l.from >= len(l.rows) {
+	if l.from < 0 || (l.from > 0 && l.from >= len(l.rows)) {
 		return skill.BadOptionf("from", "%d is past the end; what is listed may have changed, so start again without it",
 			l.from)
 	}

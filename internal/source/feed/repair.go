@@ -152,7 +152,8 @@ func appendEndTags(out []byte, open []tag) []byte {
 }
 
 // forbiddenCharacter matches what XML does not allow, such as &#8;. One of them fails the whole document.
-var forbiddenCharacter = lazy.Regexp(`&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])|(?i:x0*(?:[0-8bcef]|1[\da-f]|fff[ef])));`)
+var forbiddenCharacter = lazy.Regexp(`&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45])` +
+	`|(?i:x0*(?:[0-8bcef]|1[\da-f]|fff[ef])));`)
 
 func withoutForbidden(document []byte) []byte {
 	document = bytes.ReplaceAll(document, []byte("\uFFFE"), nil)

@@ -106,5 +106,7 @@ func (r *Rule) firstMatch(item *feed.Item, body func() string) int {
 			values = append(values, item.Categories...)
 		}
 	}
-	return slices.IndexFunc(r.matchers, func(matcher func(string) bool) bool { return slices.ContainsFunc(values, matcher) })
+	return slices.IndexFunc(r.matchers, func(matcher func(string) bool) bool {
+		return slices.ContainsFunc(values, matcher)
+	})
 }

@@ -30,9 +30,10 @@ var (
 	yearFirstPattern    = lazy.Regexp(`(?:^|\D)` + yearSyntax + ` ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?)(?:\D|$)`)
 	yearAndNamePattern  = lazy.Regexp(yearSyntax + `[ -]` + monthSyntax + `[ -]` + daySyntax + `\b`)
 	yearLastPattern     = lazy.Regexp(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?` + yearSyntax + `\b`)
-	dayFirstPattern     = lazy.Regexp(`\b` + daySyntax + `[ -](?:de |of )?` + monthSyntax + `,?[ -](?:de )?` + yearSyntax + `\b`)
-	monthFirstPattern   = lazy.Regexp(monthSyntax + ` ` + daySyntax + `(?:, ?| )` + yearSyntax + `\b`)
-	vaguePattern        = lazy.Regexp(`(?i)\b` + englishMonth + `\.?,? \d|\d ` + englishMonth + `\b|\d ?\pL+ ago\b|` +
+	dayFirstPattern     = lazy.Regexp(`\b` + daySyntax + `[ -](?:de |of )?` +
+		monthSyntax + `,?[ -](?:de )?` + yearSyntax + `\b`)
+	monthFirstPattern = lazy.Regexp(monthSyntax + ` ` + daySyntax + `(?:, ?| )` + yearSyntax + `\b`)
+	vaguePattern      = lazy.Regexp(`(?i)\b` + englishMonth + `\.?,? \d|\d ` + englishMonth + `\b|\d ?\pL+ ago\b|` +
 		`^\d\d[-/]\d\d$|\d ?月 ?\d|\d ?年 ?\d|^` + yearSyntax + `[-/.]\d\d$`)
 )
 
@@ -41,8 +42,8 @@ func showsDate(line string) bool {
 	if !text.HasDigit(line) {
 		return false
 	}
-	return yearFirstPattern().MatchString(line) || vaguePattern().MatchString(line) || yearLastPattern().MatchString(line) ||
-		!dateIn(line).IsZero()
+	return yearFirstPattern().MatchString(line) || vaguePattern().MatchString(line) ||
+		yearLastPattern().MatchString(line) || !dateIn(line).IsZero()
 }
 
 // dateIn returns the day that text names, or zero. It never guesses a year, or whether 3/4 is in March.
