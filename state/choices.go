@@ -63,18 +63,9 @@ func (db *DB) UnmarkedWithLink(count int, test func(link string) bool) ([]*Item,
 // StoriesOf returns, by item number, the stories that a triage put these items in.
 // A story is known by the id of the item that led it first.
 func (db *DB) StoriesOf(items []*Item) (map[int64]string, error) {
-	stories := map[int64]string{}
-	scan := func(rows *sql.Rows) (none struct{}, err error) {
-		var number int64
-		var story string
-		err = rows.Scan(&number, &story)
-		stories[number] = story
-		return none, err
-	}
-	_, err := collect(db, scan,
+	return mapOf[int64, string](db,
 		"SELECT item, story FROM news WHERE item IN (SELECT value FROM json_each(?)) AND +story IS NOT NULL",
 		numbersOf(items))
-	return stories, err
 }
 
 // SaveStories saves what StoriesOf returns.

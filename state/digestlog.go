@@ -48,11 +48,7 @@ func (db *DB) DigestItems(digest *DigestDay) ([]*Item, error) {
 	arrivals, err := db.newsWhere(`
 		position > ? AND position <= ? AND kind = 'new' AND outcome <> 'filtered' AND queued >= ? ORDER BY position`,
 		digest.From, digest.To, digest.NotBefore.UnixMilli())
-	items := make([]*Item, len(arrivals))
-	for i, news := range arrivals {
-		items[i] = news.Item
-	}
-	return items, err
+	return ItemsOf(arrivals), err
 }
 
 // Find returns a day's digest, or nil.

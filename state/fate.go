@@ -1,25 +1,15 @@
 package state
 
 import (
-	"database/sql"
 	"time"
 )
 
 // Outcomes returns, by item number, what became of these items when each was last
 // queued as new. One that never was is left out.
 func (db *DB) Outcomes(items []*Item) (map[int64]Outcome, error) {
-	outcomes := map[int64]Outcome{}
-	scan := func(rows *sql.Rows) (none struct{}, err error) {
-		var number int64
-		var outcome string
-		err = rows.Scan(&number, &outcome)
-		outcomes[number] = Outcome(outcome)
-		return none, err
-	}
-	_, err := collect(db, scan,
+	return mapOf[int64, Outcome](db,
 		"SELECT item, outcome FROM news WHERE item IN (SELECT value FROM json_each(?)) AND +kind = 'new' ORDER BY position",
 		numbersOf(items))
-	return outcomes, err
 }
 
 // BiggestStories returns up to limit of the stories in which a triage has put most of the items that were

@@ -25,6 +25,19 @@ func value[Cell any](db *DB, query string, args ...any) (Cell, error) {
 	return sqlitefile.Value[Cell](db.file, query, args...)
 }
 
+// mapOf runs a query that selects a key and a value. Of two rows with one key, the later counts.
+func mapOf[Key comparable, Value any](db *DB, query string, args ...any) (map[Key]Value, error) {
+	found := map[Key]Value{}
+	scan := func(rows *sql.Rows) (key Key, err error) {
+		var value Value
+		err = rows.Scan(&key, &value)
+		found[key] = value
+		return key, err
+	}
+	_, err := collect(db, scan, query, args...)
+	return found, err
+}
+
 func first[Row any](rows []Row, err error) (Row, error) { return sqlitefile.First(rows, err) }
 
 // asJSON encodes one of our own types, none of which can fail to encode.

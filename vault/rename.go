@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/vault/catalog"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
@@ -102,10 +103,7 @@ func (op *operation) renameBack(move *history.Move, old, renamed *editor) error 
 		old.like = renamed.like
 		renamed.delete()
 	}
-	hasMoved := map[int64]bool{}
-	for _, number := range move.Writes {
-		hasMoved[number] = true
-	}
+	hasMoved := sets.Of(move.Writes)
 	var returning []*history.Write
 	for _, w := range renamed.allWrites() {
 		if w.Page == renamed.path && (hasMoved[w.Number] || w.Number > move.LastWrite) {

@@ -3,6 +3,7 @@ package vault
 import (
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
@@ -10,10 +11,7 @@ import (
 // settleSources lists or unlists the sources with some keys, and those of some notes whose entries have
 // changed. A claim never outlives its citation: a source stays while anything on the page still links to it.
 func (e *editor) settleSources(keys []page.Key, changedNotes map[string]bool, turned map[page.Key][]*history.Write) {
-	isAsked := map[page.Key]bool{}
-	for _, key := range keys {
-		isAsked[key] = true
-	}
+	isAsked := sets.Of(keys)
 	sources := slices.DeleteFunc(e.allWrites(), func(w *history.Write) bool { return !w.Key.Kind().IsSource() })
 	isNeeded := map[page.Key]bool{}
 	for _, w := range sources {

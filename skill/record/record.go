@@ -198,13 +198,11 @@ func setCited(ctx context.Context, s *skill.Skill, cited map[string]bool) error 
 	for id, isCited := range cited {
 		byValue[isCited] = append(byValue[isCited], id)
 	}
-	return s.Store().Use(ctx, func(db *state.DB) error {
-		return db.Write(ctx, func(tx *state.Tx) error {
-			if err := tx.SetCited(byValue[true], true); err != nil {
-				return err
-			}
-			return tx.SetCited(byValue[false], false)
-		})
+	return s.Write(ctx, func(tx *state.Tx) error {
+		if err := tx.SetCited(byValue[true], true); err != nil {
+			return err
+		}
+		return tx.SetCited(byValue[false], false)
 	})
 }
 

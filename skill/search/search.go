@@ -5,11 +5,10 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/source/discover"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
@@ -133,11 +132,7 @@ func searchArchive(
 	ctx context.Context, w *skill.Workspace, request Request, query text.Query, among state.Among,
 ) (state.Found, error) {
 	limit := request.resultsNeeded()
-	address := strings.Trim(prose.Clean(request.Words), `<>"'`)
-	if !link.IsHTTP(address) {
-		address = "https://" + address
-	}
-	linking, err := w.DB.LinkingTo(address, among, limit)
+	linking, err := w.DB.LinkingTo(discover.WithScheme(request.Words), among, limit)
 	if err != nil {
 		return state.Found{}, err
 	}

@@ -107,22 +107,9 @@ func (p *page) unlinkedEntries(matches []*node) []entry {
 			sections[i].heading = inside[0]
 			sections[i].extent = match.span
 		case match.hasBlocks:
-			sections[i].heading = cmp.Or(titledPart(match), firstLine(match))
+			sections[i].heading = cmp.Or(titledPart(match), cmp.Or(linesOf(match)...), match)
 			sections[i].extent = match.span
 		}
 	}
 	return p.sections(sections).entries
-}
-
-// firstLine returns the first part of a box that says more than a date.
-func firstLine(box *node) *node {
-	for _, child := range box.children {
-		if hasLabel(child) && child.hasBlocks {
-			return firstLine(child)
-		}
-		if hasLabel(child) {
-			return child
-		}
-	}
-	return box
 }
