@@ -32,14 +32,14 @@ type ShowRequest struct {
 type WholeItem struct {
 	skill.Item
 	Fate
-	Author  string   `json:"author,omitempty"`
-	Story   []Report `json:"story,omitempty"` // the other reports of its event
-	Source  string   `json:"source"`          // feed, article or transcript
-	Content string   `json:"content"`         // Markdown, from a third party
+	Author  string        `json:"author,omitempty"`
+	Story   []OtherReport `json:"story,omitempty"` // the other reports of its event
+	Source  string        `json:"source"`          // feed, article or transcript
+	Content string        `json:"content"`         // Markdown, from a third party
 }
 
-// Report is another item of an item's story.
-type Report struct {
+// OtherReport is another item of an item's story.
+type OtherReport struct {
 	ID        string     `json:"id"`
 	Feed      string     `json:"feed"`
 	Title     string     `json:"title"`
@@ -124,10 +124,10 @@ func abridged(html string) string {
 	return strings.TrimSpace(fmt.Sprintf("%s (…%d characters…) %s", prose.Escape(opening), omitted, prose.Escape(ending)))
 }
 
-func reportsOf(items []*state.Item, feeds *skill.Feeds) []Report {
-	var reports []Report
+func reportsOf(items []*state.Item, feeds *skill.Feeds) []OtherReport {
+	var reports []OtherReport
 	for _, item := range items {
-		reports = append(reports, Report{
+		reports = append(reports, OtherReport{
 			ID: item.ID, Feed: feeds.NameOf(item), Title: item.Title, Published: skill.OptionalTime(item.Published),
 		})
 	}

@@ -16,8 +16,8 @@ import (
 
 const silentAfter = 60 * config.Day
 
-// Report is the feeds that need attention, the counts, and where the files are.
-type Report struct {
+// Health is the feeds that need attention, the counts, and where the files are.
+type Health struct {
 	Concerns   []Concern // the gravest first
 	Feeds      int
 	Disabled   int
@@ -40,13 +40,13 @@ type Concern struct {
 var concernOrder = []string{"gone", "failing", "rate-limited", "waiting", "ended", "moved", "silent", "unused"}
 
 // Status changes nothing, and uses no network.
-func Status(ctx context.Context, s *skill.Skill) (Report, error) {
-	return skill.InWorkspace(ctx, s, readReport)
+func Status(ctx context.Context, s *skill.Skill) (Health, error) {
+	return skill.InWorkspace(ctx, s, readHealth)
 }
 
-func readReport(w *skill.Workspace) (Report, error) {
+func readHealth(w *skill.Workspace) (Health, error) {
 	w.Feeds.WarnOfProblems()
-	status := Report{Feeds: len(w.Feeds.List.Feeds), Files: w.Core.Dir, Vault: w.Settings.Vault}
+	status := Health{Feeds: len(w.Feeds.List.Feeds), Files: w.Core.Dir, Vault: w.Settings.Vault}
 	status.Model = w.Core.ModelStatus()
 	for _, source := range w.Feeds.All() {
 		if source.Disabled {

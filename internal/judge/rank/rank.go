@@ -89,7 +89,7 @@ func Stories(items []Candidate, owner Owner) []Placing {
 	c := newCollection(texts, len(items))
 
 	e := evidence{collection: c, items: items, choices: owner.Choices}
-	var groups []story.Story
+	var groups []story.Cluster
 	var work sync.WaitGroup
 	work.Go(func() { groups = story.Group(c.corpus, reports, len(items)) })
 	work.Go(func() { e.byInterests = c.judgeInterests(items, owner.Interests) })

@@ -34,18 +34,18 @@ type evidence struct {
 
 // separate gives a story of its own to each report that must not be folded under another's headline, or lend
 // the others its reason: a second one that the owner saved, and a roundup that is wanted for some other part.
-func (e *evidence) separate(group story.Story) []story.Story {
+func (e *evidence) separate(group story.Cluster) []story.Cluster {
 	if len(group.Members) == 1 {
-		return []story.Story{group}
+		return []story.Cluster{group}
 	}
 	shared := e.collection.newSharedWords(group.Members)
-	var parts []story.Story
+	var parts []story.Cluster
 	var staying []int
 	hasWanted := false
 	for _, member := range group.Members {
 		isWanted := e.items[member].Wanted
 		if e.isWantedForAnotherPart(member, shared) || (isWanted && hasWanted) {
-			parts = append(parts, story.Story{Members: []int{member}})
+			parts = append(parts, story.Cluster{Members: []int{member}})
 			continue
 		}
 		staying = append(staying, member)
@@ -69,7 +69,7 @@ func (e *evidence) isWantedForAnotherPart(member int, shared *sharedWords) bool 
 	return matches[0].topic.countIn(headline) > 0 || !shared.isHeadlineOfStory(member)
 }
 
-func (e *evidence) weigh(group story.Story) Placing {
+func (e *evidence) weigh(group story.Cluster) Placing {
 	s := Placing{Members: e.inLeadingOrder(group.Members), Outlets: e.countOutlets(group.Members)}
 	shared := e.collection.newSharedWords(s.Members)
 	s.Matches, s.Sunk = e.matchesOf(s.Members, shared)
@@ -185,7 +185,7 @@ func (e *evidence) pagesOf(members []int, shared *sharedWords) []int {
 
 // earlierOf returns the choices that a story continues. A roundup that was kept is not among them,
 // as it may have been kept for any of its parts, and its page would be the wrong one.
-func (e *evidence) earlierOf(group story.Story, shared *sharedWords) []int {
+func (e *evidence) earlierOf(group story.Cluster, shared *sharedWords) []int {
 	var earlier []int
 	for _, report := range group.Earlier {
 		choice := report - len(e.items)

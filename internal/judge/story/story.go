@@ -24,8 +24,8 @@ type Report struct {
 	Original string
 }
 
-// Story is the reports of one event, as indexes into the reports given to Group.
-type Story struct {
+// Cluster is the reports of one event, as indexes into the reports given to Group.
+type Cluster struct {
 	Members []int // the most typical first
 	Outlets int
 	Earlier []int // earlier reports of the same event, the most similar first
@@ -34,16 +34,16 @@ type Story struct {
 // Group forms stories of the first fresh reports, each of which is in exactly one. The other
 // reports are earlier ones, which a story may continue. The corpus begins with their texts, in the
 // same order. Stories come in the order of their first reports.
-func Group(corpus *tfidf.Corpus, reports []Report, fresh int) []Story {
+func Group(corpus *tfidf.Corpus, reports []Report, fresh int) []Cluster {
 	c := newComparer(corpus, reports)
 	bonds, earlier := c.compareAll(fresh)
 	firstCopies := c.copies(0, fresh)
 	earlierCopies := c.copies(fresh, len(reports))
 
-	var stories []Story
+	var stories []Cluster
 	for _, members := range c.cluster(bonds, firstCopies) {
 		c.sortByTypicality(members)
-		stories = append(stories, Story{
+		stories = append(stories, Cluster{
 			Members: members,
 			Outlets: c.countOutlets(members),
 			Earlier: c.continued(members, earlier, earlierCopies),

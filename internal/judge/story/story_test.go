@@ -15,7 +15,7 @@ type sample struct {
 	hour              int
 }
 
-func groupSamples(fresh int, samples ...sample) []Story {
+func groupSamples(fresh int, samples ...sample) []Cluster {
 	var texts []tfidf.Text
 	var reports []Report
 	for _, s := range samples {
@@ -25,7 +25,7 @@ func groupSamples(fresh int, samples ...sample) []Story {
 	return Group(tfidf.New(texts), reports, fresh)
 }
 
-func memberLists(stories []Story) string {
+func memberLists(stories []Cluster) string {
 	var lists []string
 	for _, s := range stories {
 		lists = append(lists, fmt.Sprint(slices.Sorted(slices.Values(s.Members))))

@@ -74,13 +74,13 @@ func partMarkdown(part itemPart) string {
 }
 
 // fitReports keeps those that take no more than a quarter of the budget.
-func (p Printer) fitReports(reports []recall.Report) []recall.Report {
+func (p Printer) fitReports(reports []recall.OtherReport) []recall.OtherReport {
 	p.MaxBytes = (p.MaxBytes + 3) / 4
 	return reports[:p.fit(len(reports), func(shown int) string { return jsonLine(reports[:shown]) })]
 }
 
 // reportLines lists the other reports of an item's story.
-func reportLines(reports []recall.Report) string {
+func reportLines(reports []recall.OtherReport) string {
 	var lines strings.Builder
 	for _, report := range reports {
 		title := prose.Truncate(cmp.Or(report.Title, "(untitled)"), lineTitleLength)

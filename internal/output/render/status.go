@@ -11,7 +11,7 @@ import (
 )
 
 // Status prints the feeds that need attention, then the counts and where the files are.
-func (p Printer) Status(status subscriptions.Report, from int) error {
+func (p Printer) Status(status subscriptions.Health, from int) error {
 	lines := []string{
 		fmt.Sprintf("feeds: %d (%d disabled)", status.Feeds, status.Disabled),
 		"queued: " + prose.Count(status.Queued, "item"),

@@ -12,8 +12,8 @@ import (
 // Position is a moment in the life of the archive: the length of each day's file of lines.
 type Position map[string]int64
 
-// Digest is one day's digest. It took the queued items whose lines end after From and by To.
-type Digest struct {
+// OldDigest is one day's digest. It took the queued items whose lines end after From and by To.
+type OldDigest struct {
 	Day       string    `json:"day"`
 	From      Position  `json:"from"`
 	To        Position  `json:"to"`
@@ -30,7 +30,7 @@ type Digest struct {
 var ErrCorruptDigests = errors.New(DigestsFile + " is corrupt")
 
 // ReadDigests returns the digests that the digests.json in dir lists, oldest first.
-func ReadDigests(dir string) ([]Digest, error) {
+func ReadDigests(dir string) ([]OldDigest, error) {
 	data, err := files.ReadIfExists(filepath.Join(dir, DigestsFile))
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func ReadDigests(dir string) ([]Digest, error) {
 		return nil, nil
 	}
 	var log struct {
-		Days []Digest `json:"days"`
+		Days []OldDigest `json:"days"`
 	}
 	if json.Unmarshal(data, &log) != nil {
 		return nil, ErrCorruptDigests
