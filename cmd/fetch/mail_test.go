@@ -123,6 +123,20 @@ func TestABacklogOfMailIsFinishedOverSeveralPolls(t *testing.T) {
 	equal(t, w.prints().stderr, "")
 }
 
+func TestHalfAMailIsNeverStored(t *testing.T) {
+	t.Parallel()
+	w, box := newWorkspace(t), newIMAPBox(t, "News")
+	long := issue("Long", time.Hour)
+	long.html += strings.Repeat("<p>More words.</p>\r\n", 500) + "<p>The ending.</p>"
+	box.deliver(long)
+	w.ok("add", box.address())
+	box.allowance.Store(5000)
+	box.hangsUp.Store(true)
+	holds(t, w.exits(1, "--keep").stderr, "the server closed the connection")
+	box.allowance.Store(0)
+	holds(t, w.ok("show", w.fetch().Items[0].ID), "The ending.")
+}
+
 func TestALostDatabaseRepeatsNoMail(t *testing.T) {
 	inEachMailbox(t, "News", func(t *testing.T, w *workspace, box mailbox) {
 		letters, subjects := issues("Issue", 120, time.Hour)

@@ -141,6 +141,7 @@ type imapBox struct {
 	traffic strings.Builder
 	// allowance, if positive, is how many bytes the server may send on a connection before it falls silent.
 	allowance atomic.Int64
+	hangsUp   atomic.Bool // it then closes the connection too
 }
 
 // serveIMAP starts go-imap's server, with TLS unless config is nil.
@@ -221,7 +222,12 @@ func (b *imapBox) pass(program net.Conn, address string) {
 	if allowance := b.allowance.Load(); allowance > 0 {
 		answers = io.LimitReader(server, allowance)
 	}
-	go func() { _, _ = io.Copy(io.MultiWriter(b, program), answers) }()
+	go func() {
+		_, _ = io.Copy(io.MultiWriter(b, program), answers)
+		if b.hangsUp.Load() {
+			_ = program.Close()
+		}
+	}()
 	_, _ = io.Copy(io.MultiWriter(b, server), program)
 }
 

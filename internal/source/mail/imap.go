@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/url"
 	"slices"
@@ -19,11 +20,10 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
-// ErrRefused is the cause when the server has answered, and the address needs mending.
-var ErrRefused = errors.New("the server refused")
+var errClosed = errors.New("the server closed the connection")
 
-var errLogin = fmt.Errorf("%w the login: check the name and password, and run add again, which asks for a password "+
-	"that is left out. Gmail and Fastmail need an app password; from Outlook.com, forward the mail elsewhere", ErrRefused)
+var errLogin = errors.New("the server refused the login: check the name and password, and run add again, which asks " +
+	"for a password that is left out. Gmail and Fastmail need an app password; from Outlook.com, forward the mail")
 
 // imapFolder is a folder on a server, opened with EXAMINE.
 type imapFolder struct {
@@ -56,14 +56,17 @@ func (f *imapFolder) ask(exchange func() error) error {
 	f.patience.Reset(f.limits.Timeout)
 	defer f.patience.Stop()
 	err := exchange()
-	if err == nil || errors.Is(err, ErrRefused) {
-		return err
+	if err == nil {
+		return nil
 	}
 	if cause := context.Cause(f.ctx); cause != nil {
 		return cause
 	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errClosed
+	}
 	// A server's words may quote the login.
-	return errors.New(prose.Truncate(withoutAddresses(prose.Clean(err.Error())), 200))
+	return errors.New(prose.Truncate(withoutAddresses(prose.Clean(err.Error())), 500))
 }
 
 func (f *imapFolder) open(address *url.URL) error {
@@ -122,9 +125,9 @@ func (f *imapFolder) noSuchFolder() error {
 	folders, _ := f.client.List("", "*", nil).Collect()
 	var names []string
 	for _, folder := range folders {
-		names = append(names, prose.Clean(folder.Mailbox))
+		names = append(names, folder.Mailbox)
 	}
-	return fmt.Errorf("%w to open that folder; it has: %s", ErrRefused, withoutAddresses(prose.Some(names, mostNamed)))
+	return fmt.Errorf("the server refused to open that folder; it has: %s", prose.Some(names, mostNamed))
 }
 
 func (f *imapFolder) IsInbox() bool { return f.name == inbox }
@@ -199,7 +202,7 @@ func (f *imapFolder) fetch(names []string, section *imap.FetchItemBodySection) (
 		for answer := command.Next(); answer != nil; answer = command.Next() {
 			got, err := answer.Collect()
 			if err != nil {
-				f.hangUp(errors.New("the connection ended in the middle of a message"))
+				f.hangUp(errClosed)
 				return errors.Join(err, command.Close())
 			}
 			f.patience.Reset(f.limits.Timeout)
@@ -214,7 +217,12 @@ func (f *imapFolder) fetch(names []string, section *imap.FetchItemBodySection) (
 				Cut:      got.RFC822Size > f.limits.MaxSize,
 			})
 		}
-		return command.Close()
+		err := command.Close()
+		if err != nil && len(messages) > 0 {
+			// The library takes the end of the connection for the end of a message.
+			messages = messages[:len(messages)-1]
+		}
+		return err
 	})
 	return messages, err
 }

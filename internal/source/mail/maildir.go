@@ -3,7 +3,6 @@ package mail
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,6 +10,9 @@ import (
 	"slices"
 	"strings"
 )
+
+// maxHeader is how much is read to tell list mail from personal mail, which may have large attachments.
+const maxHeader = 128 << 10
 
 // maildir is a folder of files. A message keeps the name that it has before the colon of its flags.
 type maildir struct {
@@ -94,14 +96,19 @@ func (m *maildir) read(name string) (Message, error) {
 	if err != nil {
 		return Message{}, err
 	}
-	data := make([]byte, min(info.Size(), m.maxSize))
-	if _, err := io.ReadFull(file, data); err != nil {
-		return Message{}, err
+	readUpTo := func(limit int64) ([]byte, error) {
+		data := make([]byte, min(info.Size(), limit))
+		_, err := file.ReadAt(data, 0)
+		return data, err
 	}
-	if m.isInbox && !isListMail(data) {
-		return Message{Name: name}, nil
+	if m.isInbox {
+		head, err := readUpTo(maxHeader)
+		if !isListMail(head) {
+			return Message{Name: name}, err
+		}
 	}
-	return Message{Name: name, Received: info.ModTime(), Data: data, Cut: info.Size() > m.maxSize}, nil
+	data, err := readUpTo(m.maxSize)
+	return Message{Name: name, Received: info.ModTime(), Data: data, Cut: info.Size() > m.maxSize}, err
 }
 
 func (m *maildir) Close() {}
