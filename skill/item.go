@@ -34,6 +34,8 @@ type Item struct {
 	Pages       []string     `json:"pages,omitzero"`
 	RecordedIn  []string     `json:"recorded_in,omitzero"`
 	Was         string       `json:"was,omitempty"` // what a changed item no longer says
+	// NowInDoubt says that it has changed, and a page that cites it has a Now.
+	NowInDoubt bool `json:"now_in_doubt,omitempty"`
 
 	// Opening is how the text begins. It is there also when no excerpt is to be printed.
 	Opening string `json:"-"`

@@ -62,6 +62,13 @@ func TestACitedItemIsFollowedToANewHeadlineAndAddress(t *testing.T) {
 	w.staysSilent()
 }
 
+func TestAChangeSaysThatANowMayRestOnIt(t *testing.T) {
+	w, s := oneFeed(t, underOneGUID("Mayor charged with fraud", harbourText, time.Hour))
+	w.ok("vault", "add", "Topic", w.fetch().Items[0].ID, "--note", "She was charged.", "--now", "She awaits trial.")
+	s.publish("/feed", underOneGUID("Mayor cleared of fraud", harbourText, time.Hour))
+	holds(t, w.ok("triage"), "recorded in [[Topic]], whose Now may rest on it;")
+}
+
 func TestIngestDoesNotPassOverAChangeToACitedItem(t *testing.T) {
 	w, s := citedOnce(t, underOneGUID("Mayor charged with fraud", harbourText, time.Hour))
 	s.publish("/feed", underOneGUID("Mayor cleared of fraud", harbourText, time.Hour))

@@ -25,6 +25,10 @@ func DescribeChange(w *skill.Workspace, item *skill.Item, archived *state.Item, 
 	}
 	item.Updated = true
 	item.RecordedIn = pages.CitingEither(archived, before)
+	item.NowInDoubt = slices.ContainsFunc(item.RecordedIn, func(name string) bool {
+		page, _ := pages.Catalog.Find(name)
+		return page.Now != ""
+	})
 	textBefore, textAfter := prose.Text(before.HTML), prose.Text(after.HTML)
 	switch {
 	case len(item.RecordedIn) > 0:

@@ -72,6 +72,9 @@ func updateLine(item skill.Item) string {
 	if len(item.RecordedIn) > 0 {
 		line += "; recorded in " + wikiLinks(item.RecordedIn)
 	}
+	if item.NowInDoubt {
+		line += ", whose Now may rest on it"
+	}
 	if item.Excerpt != "" {
 		line += "; it now says: " + prose.Escape(item.Excerpt)
 	}
