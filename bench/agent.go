@@ -195,7 +195,8 @@ func (a *agent) mend(result string, picks []*pick, notes []note) {
 	var commands [][]string
 	for _, miss := range unverifiedPattern.FindAllStringSubmatch(result, -1) {
 		p := pickOf(miss[2])
-		commands = append(commands, []string{"replaces", "add", p.page, "--replaces", miss[1], "--note", p.fact})
+		commands = append(commands,
+			[]string{"replaces", "add", p.page, "--replaces", miss[1], "--note", p.fact, "--now", p.fact})
 	}
 	for _, twin := range twinPattern.FindAllStringSubmatch(result, -1) {
 		commands = append(commands, []string{"merge", "merge", twin[1] + twinEnding, twin[1]})

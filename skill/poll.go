@@ -1,8 +1,8 @@
 package skill
 
 import (
-	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
@@ -97,7 +97,9 @@ func (p *Poller) rewindRestored(ctx context.Context, sources []*poll.Source, sto
 		}
 	})
 	for _, source := range sources {
-		source.Cursor = p.feeds.Cursors.Of(source.ID)
+		if slices.Contains(restored, source.ID) {
+			source.Cursor.Rewind(stored[source.ID])
+		}
 	}
 	return err
 }
@@ -183,8 +185,11 @@ func (p *Poller) ForQueue(ctx context.Context, feeds []string, how Polling) (Sel
 	sources := p.feeds.Pollable(selection)
 	if len(sources) == 0 {
 		waiting, err := p.db.CountWaiting()
-		if err != nil || waiting == 0 {
-			return selection, nil, cmp.Or(err, p.feeds.NoneToPoll())
+		if err != nil {
+			return selection, nil, err
+		}
+		if waiting == 0 {
+			return selection, nil, p.feeds.NoneToPoll()
 		}
 	}
 	if how.NoFetch {

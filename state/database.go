@@ -78,6 +78,9 @@ func (db *DB) Write(ctx context.Context, work func(*Tx) error) error {
 	})
 }
 
+// Together runs many reads as one, which is faster. Writers wait meanwhile, so work must be short.
+func (db *DB) Together(work func() error) error { return db.file.Together(work) }
+
 // locked runs work with the write lock held, and the database in a file.
 func (db *DB) locked(ctx context.Context, work func() error) error {
 	unlock, err := db.store.lock(ctx, writeLock, lockPatience)

@@ -60,14 +60,7 @@ func (db *DB) makeSearchable(ctx context.Context, numbers []int64) (rest []int64
 	if err != nil {
 		return nil, err
 	}
-	// A savepoint is a transaction that takes no lock on the file.
-	if err := db.exec("SAVEPOINT spare"); err != nil {
-		return nil, err
-	}
-	if err := db.insertEntries(spareTable, stored); err != nil {
-		return nil, err
-	}
-	return rest, db.exec("RELEASE spare")
+	return rest, db.Together(func() error { return db.insertEntries(spareTable, stored) })
 }
 
 func (db *DB) createSpareIndex() error {

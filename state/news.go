@@ -99,8 +99,10 @@ func (db *DB) LastNewItems(upTo int64, limit int) ([]News, error) {
 		var queued, published sql.NullInt64
 		var textSum int64
 		var first Copy
+		var extras string
 		err := rows.Scan(&queued, &item.Number, &item.ID, &item.Feed, &item.FeedName, &item.Title, &item.Link,
-			&published, &textSum, &first.ID, &first.Feed, &first.Link)
+			&published, &textSum, &first.ID, &first.Feed, &first.Link, &extras)
+		_ = fromJSON(extras, &item.Extras) // as in scanItem
 		item.Published = fromMillis(published)
 		item.TextSum = uint64(textSum)
 		if first.ID != "" {
@@ -110,7 +112,8 @@ func (db *DB) LastNewItems(upTo int64, limit int) ([]News, error) {
 	}
 	latest, err := collect(db, scan, `
 		SELECT queued, number, id, feed, feed_name, title, link, iif(undated, NULL, dated), text_sum,
-			coalesce(first_id, ''), coalesce(first_feed, ''), coalesce(first_link, '')
+			coalesce(first_id, ''), coalesce(first_feed, ''), coalesce(first_link, ''),
+			iif(instr(extras, '"sender":'), extras, '')
 		FROM news CROSS JOIN items ON number = item
 		WHERE position <= ? AND kind = 'new' AND outcome <> 'filtered' ORDER BY position DESC LIMIT ?`, upTo, limit)
 	slices.Reverse(latest)

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"testing"
@@ -25,13 +26,20 @@ func describeSchema(t *testing.T, store *Store) (lines []string) {
 	return lines
 }
 
-func TestAnUpgradedDatabaseHasTheSchemaOfANewOne(t *testing.T) {
-	released, err := os.ReadFile("../cmd/fetch/testdata/format2/schema.sql")
+// A change to a released schema needs a new version, and the SQL that leads to it.
+func TestADatabaseOfAnyFormatOpensWithTheSchemaOfANewOne(t *testing.T) {
+	for version := 2; version <= schema.Version; version++ {
+		t.Run(fmt.Sprint("format", version), func(t *testing.T) { compareWithFresh(t, version) })
+	}
+}
+
+func compareWithFresh(t *testing.T, version int) {
+	released, err := os.ReadFile(fmt.Sprintf("../cmd/fetch/testdata/format%d/schema.sql", version))
 	if err != nil {
 		t.Fatal(err)
 	}
 	old := &Store{Folder: lists.Folder{Dir: t.TempDir()}}
-	file := sqlitefile.New(old.Path(databaseFile), sqlitefile.Schema{Version: 2, Tables: string(released)})
+	file := sqlitefile.New(old.Path(databaseFile), sqlitefile.Schema{Version: version, Tables: string(released)})
 	if err := file.Create(); err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +49,7 @@ func TestAnUpgradedDatabaseHasTheSchemaOfANewOne(t *testing.T) {
 	fresh := describeSchema(t, &Store{Folder: lists.Folder{Dir: t.TempDir()}})
 	for _, line := range fresh {
 		if !slices.Contains(upgraded, line) {
-			t.Errorf("upgrade/format2.sql does not make: %s", line)
+			t.Errorf("the upgrade does not make: %s", line)
 		}
 	}
 	for _, line := range upgraded {

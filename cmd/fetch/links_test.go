@@ -28,12 +28,12 @@ func TestStoredLinksAreWholeOnceTheirFeedIsPublic(t *testing.T) {
 }
 
 func TestLinksThatFormat2StoredAreWholeOnceTheirFeedIsPublic(t *testing.T) {
-	w, _, _ := newFormat2Workspace(t)
+	w, _, _ := newFixtureWorkspace(t)
 	show := "http://audio.example/shows/" + pathUUID + "/feed.xml"
 	w.write(stateFile("feeds.txt"), show+"\n")
 	feedID := w.ok("list")[:8]
-	w.write(stateFile("state.json"), w.format2File("state.json"))
-	w.sql(w.format2File("schema.sql") + w.format2File("rows.sql") +
+	w.write(stateFile("state.json"), w.fixtureFile(2, "state.json"))
+	w.sql(w.fixtureFile(2, "schema.sql") + w.fixtureFile(2, "rows.sql") +
 		"UPDATE items SET feed = '" + feedID + "', link = 'https://audio.example/redacted1/' || number;")
 	w.configure("per_feed: [{feed: " + feedID + ", public: true}]")
 	holds(t, w.ok("show", "7nj86gzd"), "https://audio.example/"+pathUUID+"/")

@@ -3,6 +3,7 @@ package sqlitefile
 import (
 	"context"
 	"database/sql"
+	"errors"
 )
 
 // Transact runs work in a transaction, which is durable when Transact returns nil, and otherwise has changed nothing.
@@ -22,6 +23,15 @@ func (db *DB) Transact(work func() error) error {
 		_ = db.Exec("ROLLBACK")
 	}
 	return err
+}
+
+// Together runs many reads as one, which spares each of them locking the file. Writers
+// wait meanwhile. It may also write to temporary tables, even where the file is read-only.
+func (db *DB) Together(work func() error) error {
+	if err := db.Exec("SAVEPOINT together"); err != nil {
+		return err
+	}
+	return errors.Join(work(), db.Exec("RELEASE together"))
 }
 
 // prepared returns a statement that lasts as long as the connection.

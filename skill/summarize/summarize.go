@@ -134,7 +134,11 @@ func readForSummaries(ctx context.Context, s *skill.Skill, request Request) (_ [
 		if len(round.Sources) == 0 {
 			return nil, w.Feeds.NoneToPoll()
 		}
-		archived, err := archivedSummaries(w, round, request)
+		var archived map[string][]*Record
+		err := w.DB.Together(func() (err error) {
+			archived, err = archivedSummaries(w, round, request)
+			return err
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -144,7 +148,7 @@ func readForSummaries(ctx context.Context, s *skill.Skill, request Request) (_ [
 		}
 		found = len(summaries)
 		summaries = request.fitting(summaries)
-		return summaries, readArchivedTexts(w, summaries)
+		return summaries, w.DB.Together(func() error { return readArchivedTexts(w, summaries) })
 	})
 	return fitting, found, err
 }

@@ -50,7 +50,10 @@ func NewSubscription(name, address string) (Subscription, error) {
 		address = address[len("feed:"):]
 	}
 	u, err := link.Parse(address)
-	if err != nil || u.Hostname() == "" || strings.Contains(address, " ") {
+	if err != nil {
+		return Subscription{}, ErrNotURL
+	}
+	if u.Hostname() == "" || strings.Contains(address, " ") {
 		return Subscription{}, ErrNotURL
 	}
 	rest := address[len(u.Scheme):]

@@ -94,12 +94,16 @@ func encodeURL(raw, also string) string {
 	if !link.IsHTTP(raw) {
 		return ""
 	}
+	// Most addresses need nothing, and a triage looks thousands up.
+	mayNeedCare := func(r rune) bool { return r <= ' ' || r > '~' }
+	if !strings.ContainsFunc(raw, mayNeedCare) && !strings.ContainsAny(raw, unsafeInURL+also) {
+		return raw
+	}
 	var out strings.Builder
-	out.Grow(len(raw))
 	path := len("https://") + strings.IndexAny(raw[min(len(raw), len("https://")):]+"/", "/?#")
 	for i, r := range raw {
 		inIPv6Host := i < path && (r == '[' || r == ']') && strings.Contains(raw, "://[")
-		unsafe := strings.ContainsRune("<>[]`\"\\{}|^", r) || strings.ContainsRune(also, r)
+		unsafe := strings.ContainsRune(unsafeInURL, r) || strings.ContainsRune(also, r)
 		if (unsafe && !inIPv6Host) || unicode.IsSpace(r) || IsInvisible(r) || r == utf8.RuneError {
 			_, size := utf8.DecodeRuneInString(raw[i:])
 			for _, c := range []byte(raw[i : i+size]) {
@@ -111,3 +115,6 @@ func encodeURL(raw, also string) string {
 	}
 	return out.String()
 }
+
+// unsafeInURL could end a link, or begin markup inside it.
+const unsafeInURL = "<>[]`\"\\{}|^"

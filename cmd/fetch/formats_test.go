@@ -11,41 +11,53 @@ import (
 	"testing"
 )
 
-var writeFormat2 = flag.Bool("write-format2", false, "rewrite testdata/format2; never after its release")
+var writeFixture = flag.Bool("write-fixture", false, "rewrite the present format's fixture; never after its release")
 
-// The fixture keeps its database as SQL, which can be read in a review: the tables in schema.sql, the rest in rows.sql.
-const format2Dir = "testdata/format2"
+const presentFormat = 3
 
-// newFormat2Workspace returns the fixture's files but for the database, its feed, and a proxy that is to serve that.
-func newFormat2Workspace(t *testing.T) (w *workspace, document string, proxy *site) {
-	w = newWorkspace(t)
-	proxy = newSite(t)
-	w.env = append(w.env, "HTTP_PROXY="+proxy.URL, "RSS_INGEST_RETENTION=5000w", "RSS_INGEST_FIRST_SIGHT=5000w")
-	w.write(stateFile("feeds.txt"), w.format2File("feeds.txt"))
-	return w, w.format2File("feed.xml"), proxy
+// fixturePath leads into a format's fixture. That keeps its database as SQL, which
+// can be read in a review: the tables in schema.sql, the rest in rows.sql.
+func fixturePath(format int, name string) string {
+	return filepath.Join("testdata", fmt.Sprint("format", format), name)
 }
 
-func (w *workspace) format2File(name string) string {
-	data, err := os.ReadFile(filepath.Join(format2Dir, name))
+func (w *workspace) fixtureFile(format int, name string) string {
+	data, err := os.ReadFile(fixturePath(format, name))
 	w.must(err)
 	return string(data)
 }
 
-// TestFormat2Opens reads a workspace as it was written with format 2:
-// two items printed, one kept, a digest made, and all of them indexed.
-func TestFormat2Opens(t *testing.T) {
-	if *writeFormat2 {
-		writeFormat2Fixture(t)
+// newFixtureWorkspace subscribes to the feed that the fixtures share, and returns it with a proxy that is to serve it.
+func newFixtureWorkspace(t *testing.T) (w *workspace, document string, proxy *site) {
+	w = newWorkspace(t)
+	proxy = newSite(t)
+	w.env = append(w.env, "HTTP_PROXY="+proxy.URL, "RSS_INGEST_RETENTION=5000w", "RSS_INGEST_FIRST_SIGHT=5000w")
+	w.write(stateFile("feeds.txt"), w.fixtureFile(2, "feeds.txt"))
+	return w, w.fixtureFile(2, "feed.xml"), proxy
+}
+
+func TestFormat2Opens(t *testing.T) { checkFixture(t, 2) }
+
+func TestFormat3Opens(t *testing.T) {
+	if *writeFixture {
+		writePresentFixture(t)
 	}
-	w, document, proxy := newFormat2Workspace(t)
-	w.write(stateFile("state.json"), w.format2File("state.json"))
-	w.sql(w.format2File("schema.sql") + w.format2File("rows.sql"))
+	checkFixture(t, 3)
+}
+
+// checkFixture reads a workspace as it was written with a format:
+// two items printed, one kept, a digest made, and all of them indexed.
+func checkFixture(t *testing.T, format int) {
+	w, document, proxy := newFixtureWorkspace(t)
+	w.write(stateFile("state.json"), w.fixtureFile(format, "state.json"))
+	w.sql(w.fixtureFile(format, "schema.sql") + w.fixtureFile(format, "rows.sql"))
 	third := "<item><guid>3</guid><title>Third</title></item>"
 	proxy.reply("/feed", 200, strings.Replace(document, "<item>", third+"<item>", 1))
 
 	holds(t, w.ok("search", "already"), "7nj86gzd")
+	holds(t, w.ok("search", "blog.example/1"), "7nj86gzd Printed")
 	holds(t, w.ok("--keep"), "### Kept\n", "> Still queued.", "### Third\n")
-	holds(t, w.ok("ack", strings.TrimSpace(w.format2File("batch.txt"))), "acked: 1 item")
+	holds(t, w.ok("ack", strings.TrimSpace(w.fixtureFile(format, "batch.txt"))), "acked: 1 item")
 	w.prints("Third")
 	holds(t, w.ok("show", "7nj86gzd"), "Already read.")
 	digest := w.ok("digest", "--timezone", "UTC")
@@ -53,8 +65,8 @@ func TestFormat2Opens(t *testing.T) {
 	lacks(t, digest, "[Printed]")
 }
 
-func writeFormat2Fixture(t *testing.T) {
-	w, document, proxy := newFormat2Workspace(t)
+func writePresentFixture(t *testing.T) {
+	w, document, proxy := newFixtureWorkspace(t)
 	proxy.reply("/feed", 200, regexp.MustCompile(`<item><title>Kept.*?</item>`).ReplaceAllString(document, ""))
 	w.ok()
 	proxy.reply("/feed", 200, document)
@@ -64,12 +76,15 @@ func writeFormat2Fixture(t *testing.T) {
 	// The digest is made one of a day that is surely over.
 	w.sql(`UPDATE digests SET record = json_set(record, '$.day', '2001-01-01', '$.file', 'digest.md')`)
 
+	schema, err := os.ReadFile("../../state/schema.sql")
+	w.must(err)
 	for name, content := range map[string]string{
+		"schema.sql": string(schema),
 		"state.json": w.read(stateFile("state.json")),
 		"batch.txt":  batch + "\n",
 		"rows.sql":   w.dumpRows(),
 	} {
-		w.must(os.WriteFile(filepath.Join(format2Dir, name), []byte(content), 0o644))
+		w.must(os.WriteFile(fixturePath(presentFormat, name), []byte(content), 0o644))
 	}
 }
 
@@ -101,5 +116,5 @@ func (w *workspace) dumpRows() string {
 			fmt.Fprintf(&dump, "REPLACE INTO %s (%s)\n    VALUES (%s);\n", table, strings.Join(columns, ", "), row)
 		}
 	}
-	return dump.String() + "PRAGMA user_version = 2;\n"
+	return dump.String() + fmt.Sprintf("PRAGMA user_version = %d;\n", presentFormat)
 }
