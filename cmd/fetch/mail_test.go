@@ -68,7 +68,7 @@ func TestAnInboxGivesOnlyListMail(t *testing.T) {
 }
 
 func TestAnotherFolderGivesAllMail(t *testing.T) {
-	inEachMailbox(t, "Reading", func(t *testing.T, w *workspace, box mailbox) {
+	inEachMailbox(t, "Reading", func(_ *testing.T, w *workspace, box mailbox) {
 		forwarded := issue("Fwd: Tides", time.Hour)
 		forwarded.personal = true
 		box.deliver(forwarded)

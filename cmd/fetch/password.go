@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/signal"
 	"strings"
 
 	"golang.org/x/term"
@@ -12,8 +13,10 @@ import (
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 
-// askPassword reads a line from standard input, which a terminal does not echo. It gives up when ctx ends.
+// askPassword reads a line from standard input, which a terminal does not echo. It gives up at Ctrl-C.
 func askPassword(ctx context.Context) (string, error) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
 	input := int(os.Stdin.Fd())
 	read := func() string {
 		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
