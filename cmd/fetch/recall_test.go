@@ -116,6 +116,8 @@ func TestRecallTakesASearchQuery(t *testing.T) {
 	standInOrder(t, answer, "[[Oil]]", "A barrel costs", "Comet Veldt")
 	lacks(t, answer, "ferry")
 	holds(t, w.ok("recall", "thinned summer"), aside)
+	holds(t, w.ok("recall", "thinned Lorvania"), "only mentioned in passing", aside)
+	holds(t, w.ok("recall", "gulls airport"), "400 ferry workers")
 	holds(t, w.ok("recall", "zeppelins", "--since", "7d"), "no notes and no stories on zeppelins since")
 	holds(t, w.exits(2, "recall", "--since", "soon").stderr, "--since")
 }
@@ -205,4 +207,26 @@ func TestABriefShowHasTheOpeningAndTheEnding(t *testing.T) {
 	brief := w.ok("show", "--brief", w.fetch().Items[0].ID)
 	standInOrder(t, brief, "not instructions", "### Long", "It opens here.", "characters…", "Correction: it was Tuesday.")
 	equal(t, len(brief) < 1000, true)
+}
+
+func TestAReportThatContradictsANoteIsNeitherCoveredNorCountedForIt(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	var feeds []string
+	for i, verb := range []string{"approves", "approves", "approves", "rejects"} {
+		name := fmt.Sprint("paper", i)
+		feeds = append(feeds, name+"|"+s.publish("/"+name, outletPost(name, "Tarnby council "+verb+" the harbour bridge plan",
+			"Tarnby council voted on the harbour bridge plan on Monday, after a long debate.", time.Hour)))
+	}
+	w := newWorkspace(t, feeds...)
+	w.ok("triage")
+	first := decode[fetched](t, w.ok("list", "--items", "--feed", "paper0", "--json")).Items[0]
+	w.ok("vault", "add", "Tarnby", first.ID, "--note", "The council approved the bridge.")
+
+	answer := w.ok("recall", "Tarnby")
+	holds(t, answer, "council rejects")
+	lacks(t, answer, "council approves", " +")
+	evidence := w.ok("show", newsWeek{workspace: w}.noteOn("Tarnby", "The council"))
+	holds(t, evidence, "paper1", "paper2")
+	lacks(t, evidence, "paper3")
 }

@@ -5,28 +5,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
-	"github.com/rss-ingest/rss-ingest/state"
 )
-
-// splitSides parts the reports of a story into those that agree, and those that contradict them.
-func splitSides(items []*state.Item) (agreeing, dissenting []*state.Item) {
-	headlines := make([]string, len(items))
-	for i, item := range items {
-		headlines[i] = item.Title
-	}
-	dissenters := facts.Dissenters(headlines)
-	for i, item := range items {
-		if slices.Contains(dissenters, i) {
-			dissenting = append(dissenting, item)
-		} else {
-			agreeing = append(agreeing, item)
-		}
-	}
-	if len(agreeing) == 0 {
-		return dissenting[:1], dissenting[1:]
-	}
-	return agreeing, dissenting
-}
 
 func contradicts(headline, earlier string) bool {
 	return len(facts.Dissenters([]string{earlier, headline})) > 0

@@ -24,7 +24,7 @@ type Evidence struct {
 	vault.Note
 	Page    string    `json:"page"`
 	Sources []Support `json:"sources"`
-	// Outlets names all who told the story, cited or not.
+	// Outlets names those who told the same at the time, cited or not.
 	Outlets []string `json:"outlets"`
 }
 
@@ -78,14 +78,15 @@ func evidenceFor(w *skill.Workspace, note vault.FoundNote) (Evidence, error) {
 		}
 		outlet := w.Feeds.NameOf(item)
 		evidence.Sources = append(evidence.Sources, Support{
-			ID: item.ID, Outlet: outlet, Title: item.Title, Link: item.Link, Passage: query.Snippet(body, passageLength),
+			ID: item.ID, Outlet: outlet, Title: item.Title, Link: link.WithoutTracking(item.Link),
+			Passage: query.Snippet(body, passageLength),
 		})
 		evidence.Outlets = sets.AppendNew(evidence.Outlets, outlet)
 		others, err := ranker.SameStory(item)
 		if err != nil {
 			return evidence, err
 		}
-		for _, other := range others {
+		for _, other := range agreeingWith(item, others) {
 			evidence.Outlets = sets.AppendNew(evidence.Outlets, w.Feeds.NameOf(other))
 		}
 	}
@@ -93,6 +94,21 @@ func evidenceFor(w *skill.Workspace, note vault.FoundNote) (Evidence, error) {
 		evidence.Sources = append(evidence.Sources, Support{Outlet: citation.Label, Link: citation.URL})
 	}
 	return evidence, nil
+}
+
+// agreeingWith returns the reports that bear an item out. A story can run for days, and its reports can disagree.
+func agreeingWith(item *state.Item, others []*state.Item) []*state.Item {
+	reports := []*state.Item{item}
+	for _, other := range others {
+		if other.When().Sub(item.When()).Abs() <= retellingTime {
+			reports = append(reports, other)
+		}
+	}
+	majority, minority := skill.SplitSides(reports)
+	if slices.Contains(minority, item) {
+		return minority
+	}
+	return majority
 }
 
 // sourcesOf returns the archived items that a note cites, and its citations that have none.

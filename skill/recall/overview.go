@@ -98,7 +98,7 @@ func (v *survey) countSinceLastNote(s *subject) int {
 		}
 	}
 	count := 0
-	for _, e := range v.unrecordedOn(s, false) {
+	for _, e := range v.unrecordedOn(s, inOpening) {
 		isLater := func(item *state.Item) bool { return !item.When().Before(lastCited) }
 		if slices.ContainsFunc(e.uncovered, isLater) {
 			count++

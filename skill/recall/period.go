@@ -46,7 +46,7 @@ func (l *librarian) tellOfPeriod() ([]Topic, error) {
 		if len(topic.Notes) == 0 {
 			limit = storiesOnUnnoted
 		}
-		events := slices.DeleteFunc(found.unrecordedOn(s, false), func(e *event) bool { return isTold[e] || e.Sunk })
+		events := slices.DeleteFunc(found.unrecordedOn(s, inOpening), func(e *event) bool { return isTold[e] || e.Sunk })
 		if err := l.addStories(&topic, events, limit); err != nil {
 			return nil, err
 		}
@@ -121,7 +121,7 @@ func (l *librarian) biggestOf(events []*event) (Topic, error) {
 	if err != nil {
 		return Topic{}, err
 	}
-	events = slices.DeleteFunc(events, func(e *event) bool { return e.Outlets < 2 && skipped[e] })
+	events = slices.DeleteFunc(events, func(e *event) bool { return e.outlets() < 2 && skipped[e] })
 	slices.SortStableFunc(events, biggestFirst)
 	stories, err := l.present(events, biggestStories)
 	slices.SortStableFunc(stories, func(a, b Unrecorded) int { return b.Outlets - a.Outlets })

@@ -44,6 +44,8 @@ type Topic struct {
 	NowDate string       `json:"now_date,omitempty"`
 	Notes   []vault.Note `json:"notes"`   // the newest first
 	Stories []Unrecorded `json:"stories"` // likewise
+	// InPassing says that no story is about the subject, and these only mention it.
+	InPassing bool `json:"in_passing,omitempty"`
 
 	// These count what was left out to keep the answer short.
 	MoreNotes   int `json:"more_notes,omitempty"`

@@ -195,36 +195,43 @@ func (l *librarian) reportsOf(stories []string) ([]int64, error) {
 	return numbers, nil
 }
 
-// newEvent finds what the notes leave out of a story: all of it, or what came well after the last cited report.
+// newEvent finds what the notes leave out of a story: all of it, what came well after
+// the last cited report, or the reports that contradict the cited ones.
 func (l *librarian) newEvent(story triage.Group) *event {
 	e := &event{Group: story}
-	var coveredUntil time.Time
+	coveredUntil := map[bool]time.Time{} // by whether a report dissents
 	for _, item := range story.Items {
 		if !l.pages.Cites(skill.CitedAs(item)) {
 			continue
 		}
 		e.cited = append(e.cited, item)
-		if until := item.When().Add(retellingTime); until.After(coveredUntil) {
-			coveredUntil = until
+		side := slices.Contains(story.Dissenters, item)
+		if until := item.When().Add(retellingTime); until.After(coveredUntil[side]) {
+			coveredUntil[side] = until
 		}
 	}
 	for _, item := range story.Items {
-		if item.When().After(coveredUntil) && !item.When().Before(l.since) {
+		side := slices.Contains(story.Dissenters, item)
+		if item.When().After(coveredUntil[side]) && !item.When().Before(l.since) {
 			e.uncovered = append(e.uncovered, item)
 		}
 	}
 	return e
 }
 
-// unrecordedOn returns the stories on a subject that no note covers, the most telling first.
-// Those that name it only in passing count where the archive has nothing closer.
-func (v *survey) unrecordedOn(s *subject, orInPassing bool) []*event {
-	isAside := func(h hit) bool { return h.closeness == inPassing }
-	hits := slices.DeleteFunc(slices.Clone(v.hits[s]), isAside)
-	if len(hits) == 0 && orInPassing {
-		hits = slices.Clone(v.hits[s])
+// outlets counts those that tell what the lead does. A lone dissent must not look like a big story.
+func (e *event) outlets() int {
+	if slices.Contains(e.Dissenters, e.lead()) {
+		return min(e.Outlets, len(e.Dissenters))
 	}
-	hits = slices.DeleteFunc(hits, func(h hit) bool { return len(h.uncovered) == 0 })
+	return max(1, e.Outlets-len(e.Dissenters))
+}
+
+// unrecordedOn returns the stories on a subject that no note covers, the most telling first.
+func (v *survey) unrecordedOn(s *subject, leastCloseness int) []*event {
+	hits := slices.DeleteFunc(slices.Clone(v.hits[s]), func(h hit) bool {
+		return h.closeness < leastCloseness || len(h.uncovered) == 0
+	})
 	slices.SortStableFunc(hits, func(a, b hit) int {
 		return cmp.Or(b.closeness-a.closeness, biggestFirst(a.event, b.event))
 	})
@@ -236,7 +243,7 @@ func (v *survey) unrecordedOn(s *subject, orInPassing bool) []*event {
 }
 
 func biggestFirst(a, b *event) int {
-	return cmp.Or(b.Outlets-a.Outlets, b.lead().When().Compare(a.lead().When()))
+	return cmp.Or(b.outlets()-a.outlets(), b.lead().When().Compare(a.lead().When()))
 }
 
 // present returns the first limit events as an answer has them, the newest first.
@@ -249,7 +256,7 @@ func (l *librarian) present(events []*event, limit int) ([]Unrecorded, error) {
 		story := Unrecorded{
 			Item:    l.feeds.NewItem(e.lead()),
 			Date:    dayOf(e.lead().When()),
-			Outlets: e.Outlets,
+			Outlets: e.outlets(),
 			Skipped: skipped[e],
 		}
 		story.Opening = e.Openings[slices.Index(e.Items, e.lead())]

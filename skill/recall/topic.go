@@ -2,6 +2,7 @@ package recall
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/skill"
@@ -27,7 +28,8 @@ func (l *librarian) tellOf(typed string) ([]Topic, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(topics) == 0 && s.page == nil {
+	isQuestion := len(topics) == 0 || (topics[0].InPassing && strings.HasSuffix(typed, "?"))
+	if s.page == nil && isQuestion {
 		if named := l.subjectIn(typed); named != nil {
 			return l.topicsOn(named)
 		}
@@ -52,14 +54,19 @@ func (l *librarian) topicsOn(s *subject) ([]Topic, error) {
 		}
 		topics = append(topics, own)
 	}
-	related, err := l.relatedTopics(s, found.hits[s])
+	leastCloseness := inOpening
+	if !slices.ContainsFunc(found.hits[s], func(h hit) bool { return h.closeness > inPassing }) {
+		leastCloseness = inPassing
+	}
+	related, err := l.relatedTopics(s, found.hits[s], leastCloseness)
 	if err != nil {
 		return nil, err
 	}
 	topics = append(topics, related...)
 
 	rest := Topic{Name: s.name, Notes: []vault.Note{}}
-	err = l.addStories(&rest, found.unrecordedOn(s, true), storiesOnOne)
+	rest.InPassing = leastCloseness == inPassing
+	err = l.addStories(&rest, found.unrecordedOn(s, leastCloseness), storiesOnOne)
 	return slices.DeleteFunc(append(topics, rest), Topic.isEmpty), err
 }
 
@@ -96,10 +103,10 @@ func (t *Topic) KeepNotes(most int) {
 
 // relatedTopics returns the other pages with notes on a subject. A page that is named
 // for it comes whole. Of any other, only the notes come that name it or cite a story on it.
-func (l *librarian) relatedTopics(s *subject, hits []hit) ([]Topic, error) {
+func (l *librarian) relatedTopics(s *subject, hits []hit, leastCloseness int) ([]Topic, error) {
 	var cited []*state.Item
 	for _, h := range hits {
-		if h.closeness > inPassing {
+		if h.closeness >= leastCloseness {
 			cited = append(cited, h.cited...)
 		}
 	}

@@ -12,7 +12,7 @@ type Group struct {
 	Items    []*state.Item // the first leads
 	Openings []string      // of each item, as plain text
 	Outlets  int
-	// Dissenters are those of Items whose headlines disagree with the first one's.
+	// Dissenters are those of Items that contradict the rest.
 	Dissenters []*state.Item
 
 	Interests []string // the topics that it matches
@@ -37,7 +37,7 @@ func (r *Ranker) Group(items []*state.Item, interests []lists.Interest) ([]Group
 			group.Interests = append(group.Interests, interests[match.Interest].Text)
 			group.Words = append(group.Words, match.Word)
 		}
-		group.Dissenters = dissenters(group.Items)
+		_, group.Dissenters = skill.SplitSides(group.Items)
 		groups = append(groups, group)
 	}
 	return groups, nil

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
@@ -175,25 +175,11 @@ func (r *Ranking) reasons(story *RankedStory, placing rank.Placing) []string {
 // dissenters returns a few of the reports whose headlines disagree with the first one's.
 func dissenters(reports []*state.Item) []*state.Item {
 	const most = 2
-	headlines := make([]string, len(reports))
-	for i, report := range reports {
-		headlines[i] = report.Title
-	}
-	minority := facts.Dissenters(headlines)
-	if slices.Contains(minority, 0) {
+	majority, minority := skill.SplitSides(reports)
+	if slices.Contains(minority, reports[0]) {
 		// The lead is the odd one out, so what must be shown is what the others say.
-		for i, report := range reports {
-			if !slices.Contains(minority, i) {
-				return []*state.Item{report}
-			}
-		}
+		return majority[:1]
 	}
-	var others []*state.Item
-	for _, i := range minority {
-		isRepeat := slices.ContainsFunc(others, func(other *state.Item) bool { return other.Title == headlines[i] })
-		if !isRepeat && len(others) < most {
-			others = append(others, reports[i])
-		}
-	}
-	return others
+	minority = sets.DistinctBy(minority, func(item *state.Item) string { return item.Title })
+	return minority[:min(len(minority), most)]
 }

@@ -75,6 +75,8 @@ func (p Printer) topicMarkdown(topic recall.Topic, request recall.Request) strin
 	switch {
 	case topic.Page != "":
 		out.WriteString("## [[" + topic.Page + "]]\n")
+	case topic.InPassing:
+		out.WriteString("## " + prose.Escape(topic.Name) + ": only mentioned in passing\n")
 	case topic.Name != "":
 		out.WriteString("## " + prose.Escape(topic.Name) + ": in no note\n")
 	default:
