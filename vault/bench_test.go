@@ -79,3 +79,34 @@ func BenchmarkLargeVault(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkLongPage shows that each cost is linear in a page's notes.
+func BenchmarkLongPage(b *testing.B) {
+	for _, count := range []int{250, 1000, 4000} {
+		v := newVault(b, fileSet{"agent/Other.md": "Text.\n"})
+		var entries []Entry
+		for i := range count {
+			entries = append(entries, Entry{Page: "P", Note: fmt.Sprint("Note ", i), Now: fmt.Sprint("Now ", i),
+				Tags: []string{"a"}, Sources: fromItem(fmt.Sprint("item", i))})
+		}
+		first := record(b, v, entries...)[0].Change
+		record(b, v, numbered("later"))
+		for _, c := range []struct {
+			name string
+			run  func() (any, error)
+		}{
+			{"add one", func() (any, error) { return v.Record(b.Context(), entries[:1], true) }},
+			{"add all", func() (any, error) { return newVault(b, nil).Record(b.Context(), entries, false) }},
+			{"retract one", func() (any, error) { return v.Retract(b.Context(), Retraction{Item: "item7"}, true) }},
+			{"undo all", func() (any, error) { return v.Undo(b.Context(), first, true) }},
+			{"merge", func() (any, error) { return v.Merge(b.Context(), "P", "Other", true) }},
+		} {
+			b.Run(fmt.Sprint(c.name, "/", count), func(b *testing.B) {
+				for b.Loop() {
+					_, err := c.run()
+					must(b, err)
+				}
+			})
+		}
+	}
+}

@@ -1,8 +1,8 @@
 package vault
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/rss-ingest/rss-ingest/vault/catalog"
 	"github.com/rss-ingest/rss-ingest/vault/history"
@@ -27,16 +27,29 @@ func (op *operation) homeOf(w *history.Write) *editor {
 	}
 
 	e := op.editor(op.successor(w.Page))
-	if !e.current().exists && isPart(w.Key) && !w.Key.Kind().IsList() {
-		// A page without entries can only be known by its words.
-		firstLine, _, _ := strings.Cut(w.Text, "\n")
-		if file := op.ix.PageWithText(firstLine); file != "" && op.editor(file).Holds(w.Part) {
-			op.successors[w.Page] = file
-			e = op.editor(file)
+	if e.Holds(w.Part) {
+		return e
+	}
+	return cmp.Or(op.pageWithWords(w, logged), e)
+}
+
+// pageWithWords looks through the vault for prose, a Now or a summary that should be on
+// its page and is not: a page without entries can only be known by its words. It may return nil.
+func (op *operation) pageWithWords(w *history.Write, logged *editor) *editor {
+	kind := w.Key.Kind()
+	replacesIt := func(other *history.Write) bool { return other.Replaces == w.Number && other.Stands() }
+	if !isPart(w.Key) || kind.IsList() || kind == page.Entry || slices.ContainsFunc(logged.writesOf(w.Key), replacesIt) {
+		return nil
+	}
+	for _, file := range op.ix.PagesWithWords(w.Text) {
+		e := op.editor(file)
+		// The same words may have been written there in their own right.
+		if e.Holds(w.Part) && (e.shown(w.Key) == nil || e.shown(w.Key) == w) {
 			e.logged = append(e.loggedAs(), w.Page)
+			return e
 		}
 	}
-	return e
+	return nil
 }
 
 // pageOfNote returns the page whose Timeline has an id, or nil. Of several, the likely one is meant.

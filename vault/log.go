@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/vault/catalog"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
@@ -44,15 +45,6 @@ func (v Vault) Log(since time.Time) ([]Change, error) {
 		return nil
 	})
 	return changes, err
-}
-
-func distinct(texts []string) []string {
-	isSeen := map[string]bool{}
-	return slices.DeleteFunc(texts, func(found string) bool {
-		wasSeen := isSeen[found]
-		isSeen[found] = true
-		return wasSeen
-	})
 }
 
 // PageChange is what a page has gained. Its texts are plain, not Markdown.
@@ -125,4 +117,8 @@ func (c *PageChange) add(part page.Part, written time.Time) {
 		now, _ := page.SplitNow(part.Text)
 		c.Now = PlainText(now)
 	}
+}
+
+func distinct(texts []string) []string {
+	return sets.DistinctBy(texts, func(text string) string { return text })
 }

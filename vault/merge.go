@@ -143,8 +143,8 @@ func formerNowKey(now *history.Write) page.Key {
 	return page.Entry.Key(page.Checksum(strconv.FormatInt(now.Number, 10), now.Text)[:NoteIDLength])
 }
 
-// unmerge takes back what came from a merged page, as it is by now. Merged is the other page before the undo.
-func (op *operation) unmerge(move *history.Move, from, into *settlement, merged *page.Page) error {
+// unmerge takes back what came from a merged page, as it is by now.
+func (op *operation) unmerge(move *history.Move, from, into *settlement) error {
 	if !from.isPatched {
 		if err := from.reoccupy(move, move.Old); err != nil {
 			return err
@@ -155,7 +155,7 @@ func (op *operation) unmerge(move *history.Move, from, into *settlement, merged 
 	if !into.current().exists && !into.isPatched {
 		return nil
 	}
-	from.sweep(merged)
+	from.sweep(page.Read(""))
 	if into.isPatched {
 		return nil
 	}

@@ -125,8 +125,7 @@ func (s *trial) fail(before fileSet, format string, args ...any) {
 	s.Helper()
 	var pages strings.Builder
 	for _, file := range slices.Sorted(maps.Keys(s.pages)) {
-		fmt.Fprintf(&pages, "\n=== %s\n%s", file, udiff.Unified("before", "after", before[file], s.pages[file]))
-		pages.WriteString("... is\n" + s.pages[file])
+		fmt.Fprintf(&pages, "\n=== %s\n%s%s", file, s.pages[file], udiff.Unified("was", "is", before[file], s.pages[file]))
 	}
 	s.Fatalf(format+"%s", append(args, pages.String())...)
 }
@@ -153,9 +152,20 @@ func (s *trial) record(entries ...Entry) {
 			s.tokens[source.Feed] = append(s.tokens[source.Feed], tokens...)
 		}
 	}
-	what := fmt.Sprintf("record %+v", entries)
+	what := "record" + describe(entries)
 	refusals := []string{"no note has the id", "to replace"}
 	s.do(step{what: what, refusals: refusals, mayTake: entries[0].Replaces != ""}, report, err)
+}
+
+func describe(entries []Entry) string {
+	var described strings.Builder
+	for _, e := range entries {
+		fmt.Fprintf(&described, " %s: %q %q %q %v %v", e.Page, e.Note, e.Now, e.Summary, e.Tags, citesOf(e.Sources...))
+		if other := e.Replaces + "/" + e.Corrects + "/" + e.Overtakes; other != "//" {
+			described.WriteString(" replaces/corrects/overtakes " + other)
+		}
+	}
+	return described.String()
 }
 
 // someNote returns the id of a note and a page that has it, if any does.

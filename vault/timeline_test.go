@@ -171,3 +171,43 @@ func TestBriefDoesNotGrowWithThePage(t *testing.T) {
 	wantHolds(t, brief.Prose, "… An early paragraph.", "The last.")
 	equal(t, len(brief.Prose) < 500, true)
 }
+
+func TestOlderNewsLeavesANewerNowOnlyIfAsked(t *testing.T) {
+	v := newVault(t, nil)
+	deal, dead := cited(20, "A deal."), cited(6, "Talks end.")
+	deal.Now = "There is a deal."
+	dead.Now = "Talks are dead."
+	dead.KeepNewerNow = true
+	record(t, v, deal)
+	wantHolds(t, record(t, v, dead)[0].Remark, "kept the Now of 2026-01-20")
+	wantHolds(t, textOfP(t, v), "There is a deal. (as of 2026-01-20)", "Talks end.")
+
+	dead.NowSources = cited(21, "").Sources
+	record(t, v, dead)
+	wantHolds(t, textOfP(t, v), "Talks are dead. (as of 2026-01-21)")
+}
+
+func TestAMarkGoesWithTheNoteThatMadeIt(t *testing.T) {
+	v := newVault(t, nil)
+	old := record(t, v, cited(1, "Planned."))[0].Notes[0]
+	before := textOfP(t, v)
+	later := cited(2, "Done.")
+	later.Overtakes = old
+	result := record(t, v, later)[0]
+	found, err := v.FindNote(old)
+	must(t, err)
+	equal(t, []any{result.Marked, found.Status, found.By, found.Text, found.Items},
+		[]any{[]string{old}, Overtaken, result.Notes[0], "Planned.", []string{"item1"}})
+	retract(t, v, Retraction{Note: result.Notes[0]})
+	equal(t, textOfP(t, v), before)
+}
+
+func TestAnAbsentVaultIsNotAnEmptyOne(t *testing.T) {
+	v := newVault(t, nil)
+	for _, isAbsent := range []bool{false, true} {
+		c, err := v.Catalog()
+		must(t, err)
+		equal(t, c.Absent, isAbsent)
+		v.Dir += "/unmounted"
+	}
+}

@@ -179,10 +179,9 @@ func (op *operation) undoMove(change history.Change, all *settlements) error {
 	from.like = cmp.Or(from.like, to.like)
 	to.isLast = true
 
-	merged := page.Read(to.Text())
 	op.applyPatches(change, all)
 	if move.IsMerge {
-		return op.unmerge(move, all.of(from), all.of(to), merged)
+		return op.unmerge(move, all.of(from), all.of(to))
 	}
 	return op.renameBack(move, from, to)
 }

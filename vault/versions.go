@@ -111,8 +111,10 @@ func (s *settlement) settleMarks(key page.Key) {
 			entry.Text = page.WithoutMark(entry.Text, w.Text)
 		}
 	}
+	version := s.shown(entry.Key)
 	for _, w := range s.writesOf(key) {
-		if w.Stands() && (page.HasMark(s.Get(entry.Key), w.Text) || slices.Contains(s.turned[key], w)) {
+		comesBack := slices.Contains(s.turned[key], w) && (version == nil || version.Number < w.Number)
+		if w.Stands() && (comesBack || page.HasMark(s.Get(entry.Key), w.Text)) {
 			entry.Text = page.WithMark(entry.Text, w.Text)
 		}
 	}

@@ -33,6 +33,7 @@ type Index struct {
 	byStem    map[string][]string // folded stem to pages and symlinks
 	described []*Description
 	notes     map[string][]string // the pages, by the ids of their entries
+	texts     []string            // of the pages
 	names     nameIndex
 	writable  map[string]bool // by folder
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/parallel"
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
@@ -39,13 +40,20 @@ func (ix *Index) Read(file string) *page.Page {
 	return page.Read(content)
 }
 
-// PageWithText returns the first page that has some text, or "". It reads them all.
-func (ix *Index) PageWithText(wanted string) string {
-	has := parallel.Map(ix.Pages, func(file string) bool {
-		return !IsUnder(file, ix.Folders.Digests()) && strings.Contains(ix.Read(file).Text(), wanted)
-	})
-	if i := slices.Index(has, true); i >= 0 {
-		return ix.Pages[i]
+// PagesWithWords returns the pages that have every word of a text outside its links. The first call reads them all.
+func (ix *Index) PagesWithWords(markdown string) []string {
+	if ix.texts == nil {
+		ix.texts = parallel.Map(ix.Pages, func(file string) string { return ix.Read(file).Text() })
 	}
-	return ""
+	words := strings.FieldsFunc(page.RewriteLinks(markdown, func(string) string { return " " }), func(r rune) bool {
+		return !text.IsWordRune(r)
+	})
+	var found []string
+	for i, file := range ix.Pages {
+		isLacking := func(word string) bool { return !strings.Contains(ix.texts[i], word) }
+		if !slices.ContainsFunc(words, isLacking) && !IsUnder(file, ix.Folders.Digests()) {
+			found = append(found, file)
+		}
+	}
+	return found
 }

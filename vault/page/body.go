@@ -2,11 +2,12 @@ package page
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // span is some whole lines of a page's body. Its offsets count from the start of the body.
@@ -149,14 +150,14 @@ func ProsePart(text string) Part { return Part{Prose.Key(Checksum(text)), text} 
 // Opening returns the text above our sections.
 func (p *Page) Opening() string { return withLF(p.Body()[:p.startOfFirst(sectionOrder())]) }
 
-var asOf = regexp.MustCompile(`(?m)\s*\(as of (\d{4}-\d\d-\d\d)\)$`)
+var asOf = lazy.Regexp(`(?m)\s*\(as of (\d{4}-\d\d-\d\d)\)$`)
 
 // DatedNow returns a tidy Now that says which day's news it rests on.
 func DatedNow(now, date string) string {
 	if date == "" {
 		return now
 	}
-	now = trimEnd(asOf.ReplaceAllString(now, ""))
+	now = trimEnd(asOf().ReplaceAllString(now, ""))
 	gap := "\n\n"
 	if last := outline(now).LastChild(); last != nil && last.Kind() == ast.KindParagraph {
 		gap = " "
@@ -173,7 +174,7 @@ func (p *Page) Now() (text, date string) {
 // SplitNow parts the text of a Now from its date.
 func SplitNow(now string) (text, date string) {
 	text = trimEnd(withLF(now))
-	if match := asOf.FindStringSubmatch(text); match != nil {
+	if match := asOf().FindStringSubmatch(text); match != nil {
 		return strings.Replace(text, match[0], "", 1), match[1]
 	}
 	return text, ""

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 const (
@@ -70,7 +70,7 @@ func NewEntry(id, date, note string, sources []Reference, unverified []string) P
 	if headline == "" && len(sources) > 0 {
 		headline = prose.Escape(sources[0].Title)
 	}
-	if markPattern.MatchString(headline + " ") {
+	if markPattern().MatchString(headline + " ") {
 		headline = `\` + headline
 	}
 	if len(unverified) > 0 {
@@ -158,7 +158,7 @@ func WithoutID(entry string) string {
 	return strings.Replace(Unmarked(entry), "^"+EntryID(entry), "", 1)
 }
 
-var citedLink = regexp.MustCompile(`\[((?:\\.|[^\\\]])*)\]\((https?://[^)\s]+)\)`)
+var citedLink = lazy.Regexp(`\[((?:\\.|[^\\\]])*)\]\((https?://[^)\s]+)\)`)
 
 // ReadNote reads an entry.
 func ReadNote(entry string) Note {
@@ -173,10 +173,10 @@ func ReadNote(entry string) Note {
 	if at := idOffset(said); at >= 0 {
 		headline, citations := cutCitations(prose.Clean(said[:at]))
 		said = headline + said[at+1+IDLength:]
-		for _, cited := range citedLink.FindAllStringSubmatch(citations, -1) {
+		for _, cited := range citedLink().FindAllStringSubmatch(citations, -1) {
 			note.Citations = append(note.Citations, Citation{Label: unescape(cited[1]), URL: cited[2]})
 		}
-		if unlinked := strings.Trim(citedLink.ReplaceAllString(citations, ""), ", "); unlinked != "" {
+		if unlinked := strings.Trim(citedLink().ReplaceAllString(citations, ""), ", "); unlinked != "" {
 			note.Citations = append(note.Citations, Citation{Label: unescape(unlinked)})
 		}
 	}
@@ -193,7 +193,7 @@ func cutCitations(line string) (headline, citations string) {
 		return line, ""
 	}
 	// A link's text has no bare bracket and its address no bare parenthesis, so this is the last " ([".
-	if at := strings.LastIndex(inside, " (["); at >= 0 && citedLink.MatchString(inside[at:]) {
+	if at := strings.LastIndex(inside, " (["); at >= 0 && citedLink().MatchString(inside[at:]) {
 		return line[:at], inside[at+len(" ("):]
 	}
 	depth := 1

@@ -129,7 +129,8 @@ func (d *document) removeItems(key string, going map[string]bool) error {
 	switch {
 	case isFlow(list) && going[itemText(list.Content[len(starts)-1])]:
 		text = strings.TrimSuffix(trimEnd(text), ",")
-		ends = d.closingBrackets(i)
+		ends = slices.DeleteFunc(d.closingBrackets(i), func(end int) bool { return end < copied })
+		slices.Reverse(ends) // a later one would be in a comment
 	case !isFlow(list) && shorter.Content == nil:
 		shorter = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
 	}

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // Inert returns Markdown in which nothing loads, runs or hides text: no image or embed, no raw HTML, no link to
@@ -30,7 +30,7 @@ func Inert(markdown string) string {
 	return prose.Escape(markdown) + "\n"
 }
 
-var templateStart = regexp.MustCompile(`(?i)(<|&lt;|&#\w+;)(\\?%|&percnt;|&#\w+;)`)
+var templateStart = lazy.Regexp(`(?i)(<|&lt;|&#\w+;)(\\?%|&percnt;|&#\w+;)`)
 
 // withoutTemplates parts the signs that start a command of Templater. That plugin reads
 // both the file and what is rendered, so neither an escape nor code hides them from it.
@@ -38,7 +38,7 @@ func withoutTemplates(text string) string {
 	if !strings.ContainsAny(text, "<&") {
 		return text
 	}
-	return templateStart.ReplaceAllString(text, "$1 $2")
+	return templateStart().ReplaceAllString(text, "$1 $2")
 }
 
 // plainLanguages are those that a fence may name. Any plugin can claim another name, and run what is in the block.
@@ -47,12 +47,14 @@ var plainLanguages = strings.Fields(`text bash sh shell console c cpp css diff g
 
 // code is where a text has code. The maps are by offset.
 type code struct {
-	ends     map[int]int    // of what is to stay as it is
-	rewrites map[int]splice // of what is to change
+	ends       map[int]int    // of what is to stay as it is
+	rewrites   map[int]splice // of what is to change
+	mayBeTable bool
 }
 
 func findCode(markdown string) code {
 	found := code{ends: map[int]int{}, rewrites: map[int]splice{}}
+	found.mayBeTable = tableRule().MatchString(markdown)
 	source := []byte(markdown)
 	_ = ast.Walk(codeParser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering && node.Kind() == ast.KindCodeSpan {
@@ -71,25 +73,32 @@ var codeParser = sync.OnceValue(func() parser.Parser {
 		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100)))
 })
 
-// query matches the code that Dataview evaluates, and that from which other plugins make a control.
-var query = regexp.MustCompile(`^\s*(\$?=|[A-Z]+\[|dice\S*:)`)
+var tableRule = lazy.Regexp(`(?m)^[\s>|:-]*-[\s|:-]*$`)
 
-// addSpan passes over code that is a query, and code whose end another parser could see elsewhere:
-// after a bracket or a bar, it may be in a link or a table. Its backticks are then escaped like any others.
+// query matches the code that Dataview evaluates, and that from which other plugins make a control.
+var query = lazy.Regexp(`^\s*(\$?=|[A-Z]+\[|dice\S*:)`)
+
+// addSpan passes over code that is a query, and code that another parser may not take for code, as it
+// knows links, tables and maths. The backticks of such a span are then escaped like any others.
 func (c code) addSpan(markdown string, node ast.Node) {
 	content, isText := node.FirstChild().(*ast.Text)
 	if !isText || content.NextSibling() != nil {
 		return
 	}
 	inside := markdown[content.Segment.Start:content.Segment.Stop]
-	before := markdown[lineStart(markdown, content.Segment.Start):content.Segment.Start]
-	mayBeSplit := strings.ContainsAny(before+inside, "|$") || strings.Contains(before, "[")
-	if query.MatchString(inside) || (mayBeSplit && (strings.Contains(inside, "<") || strings.Contains(inside, "!["))) {
-		return
-	}
 	start := len(strings.TrimRight(strings.TrimSuffix(markdown[:content.Segment.Start], " "), "`"))
-	after := strings.TrimLeft(strings.TrimPrefix(markdown[content.Segment.Stop:], " "), "`")
-	c.ends[start] = len(markdown) - len(after)
+	end := len(markdown) - len(strings.TrimLeft(strings.TrimPrefix(markdown[content.Segment.Stop:], " "), "`"))
+	before := recent(markdown[:start])
+	isOpen := func(opener, closer string) bool {
+		return strings.LastIndex(before, opener) > strings.LastIndex(before, closer)
+	}
+	isInLink := prose.EndsInAddress(before) || isOpen("[[", "]]") || isOpen("](", ")")
+	endsCell := c.mayBeTable && strings.Contains(inside, "|")
+	endsMaths := strings.Contains(inside, "$") && strings.Contains(before, "$")
+	isOneLine := markdown[start] == '`' && markdown[end-1] == '`' && !strings.Contains(inside, "\n")
+	if isOneLine && !query().MatchString(inside) && !isInLink && !endsCell && !endsMaths {
+		c.ends[start] = end
+	}
 }
 
 func (c code) addBlock(markdown string, node ast.Node) {
@@ -102,7 +111,7 @@ func (c code) addBlock(markdown string, node ast.Node) {
 	isStart := true
 	for _, line := range node.Lines().Sliced(0, node.Lines().Len()) {
 		content := markdown[line.Start:line.Stop]
-		if isStart && query.MatchString(content) {
+		if isStart && query().MatchString(content) {
 			// Dataview evaluates a whole block that starts as a query does.
 			at := line.Stop - len(strings.TrimLeft(content, whiteSpace))
 			c.rewrites[at] = insertion(at, `\`)
@@ -131,15 +140,18 @@ func escapeOnce(markdown string) string {
 			continue
 		case found.ends[at] > at:
 			length = found.ends[at] - at
+		case opensMarkup(rest) && prose.EndsInAddress(out.String()):
+			out.WriteByte(' ')
+			continue
 		case rest[0] == '\\' && len(rest) > 1 && util.IsPunct(rest[1]):
 			length = 2
 		case strings.HasPrefix(rest, "![["):
 			at++ // an embed becomes a link
 			continue
-		case rest[0] == '`' && isFence(markdown, at):
+		case strings.HasPrefix(rest, "```") && isFence(markdown, at):
 			length = len(rest) - len(strings.TrimLeft(rest, "`"))
-		case rest[0] == '<' && autolink.MatchString(rest):
-		case isLive(out.String(), rest) || (hasOpenMaths && rest[0] == '$'):
+		case rest[0] == '<' && autolink().MatchString(rest):
+		case isLive(recent(out.String()), rest) || (hasOpenMaths && rest[0] == '$'):
 			out.WriteByte('\\')
 		}
 		out.WriteString(rest[:length])
@@ -148,19 +160,25 @@ func escapeOnce(markdown string) string {
 	return out.String()
 }
 
+func opensMarkup(rest string) bool {
+	rest = strings.TrimPrefix(rest, `\`)
+	return strings.HasPrefix(rest, "<") || strings.HasPrefix(rest, "`")
+}
+
+// recent returns the end of a text, so that looking back takes the same time however long a note is.
+func recent(text string) string { return text[max(0, len(text)-2*maxLinkBytes):] }
+
 // isFence reports whether the backticks at an offset are alone on their line, or with the name of a language.
 func isFence(markdown string, at int) bool {
-	line := lineFrom(markdown, at)
-	before := markdown[lineStart(markdown, at):at]
-	return strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`") &&
-		strings.Trim(before, " \t>-+*.)0123456789") == ""
+	return missingNewline(strings.TrimRight(markdown[:at], blockMarkers)) == "" &&
+		!strings.Contains(strings.TrimLeft(lineFrom(markdown, at), "`"), "`")
 }
 
 var (
-	autolink    = regexp.MustCompile("^<https?://[^\\s<>`]*>")
-	htmlStart   = regexp.MustCompile(`^<[A-Za-z/!?]`)
-	plainTarget = regexp.MustCompile(`^\((https?://|mailto:|[^:&\\()<\n]*\))`)
-	blockID     = regexp.MustCompile(`^\^[A-Za-z0-9-]+(\s|$)`)
+	autolink    = lazy.Regexp("^<https?://[^\\s<>`]*>")
+	htmlStart   = lazy.Regexp(`^<[A-Za-z/!?]`)
+	plainTarget = lazy.Regexp(`^\((https?://|mailto:|[^:&\\()<\n]*\))`)
+	blockID     = lazy.Regexp(`^\^[A-Za-z0-9-]+(\s|$)`)
 )
 
 // isLive reports whether the first character of rest, outside code, would load, run or hide something.
@@ -172,19 +190,19 @@ func isLive(before, rest string) bool {
 	case '`':
 		return true
 	case '<':
-		return htmlStart.MatchString(rest)
+		return htmlStart().MatchString(rest)
 	case '[':
-		return follows("!")
+		return strings.HasSuffix(before, "!")
 	case '(':
-		return follows("]") && !plainTarget.MatchString(rest)
+		return follows("]") && !plainTarget().MatchString(rest)
 	case '%':
 		return strings.HasSuffix(before, "%")
 	case '^':
-		return isBlank(before[max(0, len(before)-1):]) && blockID.MatchString(rest)
+		return isBlank(before[max(0, len(before)-1):]) && blockID().MatchString(rest)
 	case ':':
-		line := strings.TrimLeft(before[lineStart(before, len(before)):], " \t>-+*.)0123456789")
-		definesLink := follows("]") && !strings.HasSuffix(line, "]]") && !strings.HasPrefix(line, "[^") &&
-			(strings.HasPrefix(line, "[") || !strings.Contains(line, "["))
+		line := strings.TrimLeft(before[lineStart(before, len(before)):], blockMarkers)
+		definesLink := follows("]") && strings.Count(line, "]")-strings.Count(line, `\]`) <= 1 &&
+			!strings.HasPrefix(line, "[^") && (strings.HasPrefix(line, "[") || !strings.Contains(line, "["))
 		isField := strings.HasSuffix(before, ":") && strings.HasPrefix(rest, ": ")
 		isWeb := strings.HasSuffix(before, "http") || strings.HasSuffix(before, "https")
 		return definesLink || isField || (strings.HasPrefix(rest, "://") && !isWeb)

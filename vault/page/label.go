@@ -1,24 +1,24 @@
 package page
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // A label is what one place of a page calls another by: a footnote, a link's definition or the id of a block.
 var (
-	footnoteDefinition = regexp.MustCompile(`(?m)^[ \t>]*(\[\^[^\]\s]+)\]:`)
-	linkDefinition     = regexp.MustCompile(`(?m)^ {0,3}(\[[^\]^\n][^\]\n]*\]):[ \t]*(\S+)`)
-	endsInBlockID      = regexp.MustCompile(`(?:^|\s)(\^[A-Za-z0-9-]+)\s*$`)
+	footnoteDefinition = lazy.Regexp(`(?m)^[ \t>]*(\[\^[^\]\s]+)\]:`)
+	linkDefinition     = lazy.Regexp(`(?m)^ {0,3}(\[[^\]^\n][^\]\n]*\]):[ \t]*(\S+)`)
+	endsInBlockID      = lazy.Regexp(`(?:^|\s)(\^[A-Za-z0-9-]+)\s*$`)
 )
 
 // WithOwnFootnotes returns the text of a page with a new label for each footnote that another page has too.
 func WithOwnFootnotes(text, other string) string {
-	for _, match := range footnoteDefinition.FindAllStringSubmatch(text, -1) {
+	for _, match := range footnoteDefinition().FindAllStringSubmatch(text, -1) {
 		label := match[1]
 		free := label
 		for n := 2; strings.Contains(other, free+"]") || (free != label && strings.Contains(text, free+"]")); n++ {
@@ -46,12 +46,12 @@ func (p *Page) labels() map[string]string {
 	meanings := map[string]string{}
 	for line := range strings.Lines(p.Body()) {
 		if strings.Contains(line, "]:") {
-			if match := linkDefinition.FindStringSubmatch(line); match != nil {
+			if match := linkDefinition().FindStringSubmatch(line); match != nil {
 				meanings[strings.ToLower(match[1])] = match[2]
 			}
 		}
 		if at := strings.LastIndexByte(line, '^'); at >= 0 {
-			if match := endsInBlockID.FindStringSubmatch(line[max(0, at-1):]); match != nil {
+			if match := endsInBlockID().FindStringSubmatch(line[max(0, at-1):]); match != nil {
 				meanings[strings.ToLower(match[1])] = withoutBullet(line)
 			}
 		}

@@ -1,8 +1,9 @@
 package page
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // A mark is inserted before the words of an entry that no longer holds, and gives one of these as the reason.
@@ -16,7 +17,7 @@ const (
 const RetractedMark = "(" + Retracted + ") "
 
 // A note app may write the page's name into the link of a mark.
-var markPattern = regexp.MustCompile(`^\((retracted|corrected|overtaken)(?: by \[\[[^\]]*#\^(\w+)\]\])?\) `)
+var markPattern = lazy.Regexp(`^\((retracted|corrected|overtaken)(?: by \[\[[^\]]*#\^(\w+)\]\])?\) `)
 
 // MarkBy returns the mark of an entry that the one with this id has corrected or overtaken.
 func MarkBy(status, id string) string { return "(" + status + " by [[#^" + id + "]]) " }
@@ -25,7 +26,7 @@ func MarkBy(status, id string) string { return "(" + status + " by [[#^" + id + 
 func marksOf(entry string) [][]string {
 	var marks [][]string
 	for rest := entry[textOffset(entry):]; strings.HasPrefix(rest, "("); {
-		mark := markPattern.FindStringSubmatch(rest)
+		mark := markPattern().FindStringSubmatch(rest)
 		if mark == nil {
 			break
 		}

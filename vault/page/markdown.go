@@ -35,6 +35,9 @@ func blockSyntax() parser.Option {
 	return parser.WithBlockParsers(append(parser.DefaultBlockParsers(), comments)...)
 }
 
+// blockMarkers are what quotes and lists put before the text of a line.
+const blockMarkers = ">-+*.) \t0123456789"
+
 // checkComplexity refuses the lines on which goldmark takes quadratic time.
 func checkComplexity(markdown string) error {
 	const maxNesting, maxLinks = 200, 2000
@@ -44,7 +47,7 @@ func checkComplexity(markdown string) error {
 		if len(line) < maxNesting {
 			continue
 		}
-		markers := line[:len(line)-len(strings.TrimLeft(line, ">-+*.) \t0123456789"))]
+		markers := line[:len(line)-len(strings.TrimLeft(line, blockMarkers))]
 		depth := 0
 		for _, marker := range []string{">", "- ", "+ ", "* ", ". ", ") "} {
 			depth += strings.Count(markers, marker)

@@ -1,9 +1,10 @@
 package page
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 const movedToKey = "moved_to"
@@ -35,13 +36,13 @@ func (s Stub) String() string {
 	return text
 }
 
-var stubLines = regexp.MustCompile(`(?m)^(Moved to \[\[.*\]\]\.|!\[\[.*\]\] \^\S+|### .*\n\n!\[\[.*#.*\]\])$\n?`)
+var stubLines = lazy.Regexp(`(?m)^(Moved to \[\[.*\]\]\.|!\[\[.*\]\] \^\S+|### .*\n\n!\[\[.*#.*\]\])$\n?`)
 
 // ReadStub returns all that a stub has besides its pointers.
 func (p *Page) ReadStub() Stub {
 	_, front := cutFields(p.Front(), movedToKey)
 	stub := Stub{Front: withLF(front)}
-	if rest := stubLines.ReplaceAllString(withLF(p.Body()), ""); !isBlank(rest) {
+	if rest := stubLines().ReplaceAllString(withLF(p.Body()), ""); !isBlank(rest) {
 		stub.Body = asBlock(rest)
 	}
 	return stub

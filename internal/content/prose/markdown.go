@@ -20,6 +20,9 @@ func Escape(text string) string {
 	tildesPair := strings.Count(text, "~") > 1
 	for i := range len(text) {
 		c := text[i]
+		if c == '<' && EndsInAddress(text[:i]) {
+			out.WriteByte(' ')
+		}
 		if (c == '$' && dollarsPair) || (c == '~' && (tildesPair || i == 0)) || isLive(text[:i], c, text[i+1:]) {
 			out.WriteByte('\\')
 		}
@@ -61,6 +64,15 @@ func isLive(before string, c byte, after string) bool {
 		return after == "" && before == "" // alone, it would turn a link that follows into an image
 	}
 	return false
+}
+
+// EndsInAddress reports whether the last word of a text is one that apps make a link of. Such a link runs
+// up to a "<", and would take in a backslash before it, so only a space keeps that from starting HTML.
+func EndsInAddress(text string) bool {
+	const longest = 512 // a longer word is not searched, and may be one
+	word := text[max(0, len(text)-longest):]
+	word = word[strings.LastIndexAny(word, " \t\n")+1:]
+	return len(word) == longest || strings.Contains(word, "://") || strings.Contains(strings.ToLower(word), "www.")
 }
 
 func lastWord(text string) string {
