@@ -117,7 +117,7 @@ func (p *Poller) NewRound(sources []*poll.Source, force bool) *poll.Round {
 func (s *Skill) NewRound(sources []*poll.Source) *poll.Round {
 	return &poll.Round{
 		Sources:  sources,
-		Now:      s.Now().UTC().Truncate(time.Second),
+		Now:      s.Now().UTC().Truncate(time.Millisecond),
 		Web:      s.WebOptions(),
 		Progress: func(done, total int) { s.ShowProgress("polling feeds", done, total) },
 	}

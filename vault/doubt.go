@@ -35,42 +35,50 @@ func (e *editor) doubtNow(shaken []shakenNote) {
 
 const renewAdvice = "record a new Now, or the same one to confirm it"
 
-// doubts returns why the page's Now may no longer hold. Recording a Now, or editing it, ends them.
-func (e *editor) doubts() []string {
-	var reasons []string
-	for _, doubt := range e.writesOf(history.DoubtKey) {
-		if !doubt.Stands() || !e.Holds(page.Part{Key: page.NowKey, Text: doubt.Text}) {
-			continue
-		}
-		if now := e.shown(page.NowKey); now == nil || now.Number < doubt.Number {
-			reasons = append(reasons, doubt.Old)
-		}
-	}
-	return reasons
+
+
+// confirmNow logs that the Now which the page has was recorded once more. That is no change, and ends every doubt.
+func (e *editor) confirmNow() {
+	e.pin(page.Part{Key: history.ConfirmedKey, Text: e.op.update.Change.Time.Format(time.RFC3339Nano)})
 }
 
-// doubtFindings returns a finding for each Now that may rest on a note which no longer
-// holds, or on an item that has changed. The changes are given with their times, by item id.
+// lastWordOnNow returns the latest write that gave or confirmed the page's Now, and its time. It may be nil.
+func (e *editor) lastWordOnNow() (*history.Write, time.Time) {
+	now := e.shown(page.NowKey)
+	confirmations := e.writesOf(history.ConfirmedKey)
+	if last := len(confirmations) - 1; last >= 0 && (now == nil || now.Number < confirmations[last].Number) {
+		confirmed, _ := time.Parse(time.RFC3339Nano, confirmations[last].Text)
+		return confirmations[last], confirmed
+	}
+	if now == nil {
+		return nil, time.Time{}
+	}
+	change, _ := e.op.log.Change(now.Change)
+	return now, change.Time
+}
+
+// doubtFindings returns a finding for each Now that may rest on a note which no longer holds, or on an
+// item that has changed. The changes are given with their times, by item id. A new or edited Now ends a doubt.
 func (op *operation) doubtFindings(changed map[string]time.Time) []Finding {
 	reasons := map[*editor]string{}
 	for _, doubt := range op.log.WithKey(history.DoubtKey) {
-		if e := op.editor(op.successor(doubt.Page)); doubt.Stands() && len(e.doubts()) > 0 {
-			reasons[e] = e.doubts()[0]
+		if !doubt.Stands() {
+			continue
 		}
-	}
-	isBefore := func(w *history.Write, moment time.Time) bool {
-		change, _ := op.log.Change(w.Change)
-		return change.Time.Before(moment)
+		e := op.editor(op.successor(doubt.Page))
+		last, _ := e.lastWordOnNow()
+		if e.Holds(page.Part{Key: page.NowKey, Text: doubt.Text}) && (last == nil || last.Number < doubt.Number) {
+			reasons[e] = doubt.Old
+		}
 	}
 	for _, item := range slices.Sorted(maps.Keys(changed)) {
 		for _, w := range op.log.Citing([]string{item}, nil) {
-			isClaim := w.Key.Kind() == page.Entry || w.Key == page.NowKey
-			if !isClaim || !w.Stands() || !isBefore(w, changed[item]) {
+			if !w.Stands() || (w.Key.Kind() != page.Entry && w.Key != page.NowKey) {
 				continue
 			}
 			e := op.homeOf(w)
-			now := e.shown(page.NowKey)
-			if now != nil && now.Number >= w.Number && e.Holds(w.Part) && isBefore(now, changed[item]) {
+			last, written := e.lastWordOnNow()
+			if last != nil && last.Number >= w.Number && written.Before(changed[item]) && e.Holds(w.Part) {
 				reasons[e] = "Now may rest on item " + item + ", which has changed since"
 			}
 		}
@@ -78,7 +86,10 @@ func (op *operation) doubtFindings(changed map[string]time.Time) []Finding {
 
 	var findings []Finding
 	for e, reason := range reasons {
-		findings = append(findings, Finding{Path: e.path, Line: e.LineOf(page.NowKey), Problem: reason + "; " + renewAdvice})
+		if e.Get(page.NowKey) != "" {
+			problem := reason + "; " + renewAdvice
+			findings = append(findings, Finding{Path: e.path, Line: e.LineOf(page.NowKey), Problem: problem})
+		}
 	}
 	return findings
 }

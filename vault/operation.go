@@ -177,7 +177,7 @@ func (op *operation) run(work func(*operation) error) error {
 			op.update.Patches = append(op.update.Patches, e.patch())
 		}
 	}
-	if len(op.update.Patches)+len(op.update.Writes)+len(op.update.Revised) == 0 {
+	if len(op.update.Patches)+len(op.update.Revised) == 0 {
 		change.ID = ""
 	}
 	return errors.Join(problems...)

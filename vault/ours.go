@@ -114,7 +114,7 @@ func (e *editor) log(part page.Part, from origin) *history.Write {
 	return w
 }
 
-// pin keeps a part on the page whatever is taken back later.
+// pin logs a write that nothing cancels, so its part stays whatever is taken back later.
 func (e *editor) pin(part page.Part) { e.log(part, origin{}).Change = "" }
 
 // put writes a part that the page lacks. If the page has one of ours with that

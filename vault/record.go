@@ -103,7 +103,6 @@ func newRecorder(e *editor) *recorder {
 
 func (r *recorder) addAll(additions []addition) error {
 	writesBefore := len(r.op.update.Writes)
-	wasInDoubt := len(r.doubts()) > 0
 	for i := range additions {
 		if err := r.add(&additions[i]); err != nil {
 			return r.explain(err)
@@ -123,9 +122,11 @@ func (r *recorder) addAll(additions []addition) error {
 	} else {
 		r.doubtNow(r.shaken)
 	}
-	isConfirmed := wasInDoubt && r.lastNow != nil
-	if r.action() == Unchanged && !isConfirmed {
+	if r.action() == Unchanged {
 		r.op.update.Writes = r.op.update.Writes[:writesBefore] // relying on parts is no change in itself
+		if r.lastNow != nil {
+			r.confirmNow()
+		}
 	}
 	return nil
 }

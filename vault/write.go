@@ -35,7 +35,7 @@ func (op *operation) commit(ctx context.Context, root *os.Root) error {
 			err = errOutdated
 		}
 	}
-	if err == nil && len(update.Files) == 0 && update.Change.ID == "" && update.Undoes == "" {
+	if err == nil && len(update.Files)+len(update.Writes)+len(update.Revised) == 0 && update.Undoes == "" {
 		return nil
 	}
 	if err == nil {

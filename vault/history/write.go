@@ -21,6 +21,8 @@ const (
 	ScaffoldKey page.Key = "scaffold"
 	// DoubtKey has as its text a Now that may no longer hold. Old says why.
 	DoubtKey page.Key = "doubt"
+	// ConfirmedKey has as its text the time at which the same Now was recorded once more.
+	ConfirmedKey page.Key = "confirmed"
 	// DigestKey has as its text the checksum of a generated page.
 	DigestKey page.Key = "digest"
 

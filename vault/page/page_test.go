@@ -131,6 +131,7 @@ func TestACitationNamesThePublisher(t *testing.T) {
 		{"NDTV News Search Records Found 1000", "https://www.ndtv.com/a", "NDTV"},
 		{"BBC News - World", "https://www.bbc.co.uk/news/a", "BBC"},
 		{"Le Monde.fr - Actualités", "https://www.lemonde.fr/a", "Le Monde.fr"},
+		{"NPR (Online News)", "https://npronlinenews.example/a", "NPR Online News"},
 		{"Hacker News", "https://blog.example.org/a", "blog.example.org"},
 		{"News", "https://news.example.org/a", "news.example.org"},
 		{"", "https://a.example/", "a.example"},

@@ -120,7 +120,7 @@ func publisher(feed, address string) string {
 	site, _, _ := strings.Cut(domain, ".")
 	letters := func(name string) string { return strings.Join(text.Words(name), "") }
 	spellings := []string{letters(site), letters(domain)}
-	words := strings.Fields(feed)
+	words := strings.FieldsFunc(feed, func(r rune) bool { return strings.ContainsRune(" ()[]{}\"“”«»", r) })
 	for start := range words {
 		for end := start + 1; end <= len(words); end++ {
 			name := strings.TrimFunc(strings.Join(words[start:end], " "), func(r rune) bool { return !text.IsWordRune(r) })
