@@ -35,8 +35,6 @@ func (e *editor) doubtNow(shaken []shakenNote) {
 
 const renewAdvice = "record a new Now, or the same one to confirm it"
 
-
-
 // confirmNow logs that the Now which the page has was recorded once more. That is no change, and ends every doubt.
 func (e *editor) confirmNow() {
 	e.pin(page.Part{Key: history.ConfirmedKey, Text: e.op.update.Change.Time.Format(time.RFC3339Nano)})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/rss-ingest/rss-ingest/internal/files"
 	"github.com/rss-ingest/rss-ingest/vault/catalog"
 )
 
@@ -18,9 +19,30 @@ const (
 	lockWait = 30 * time.Second
 )
 
-// lock keeps other writers out of the vault, which it creates if need be. It locks the folder
-// itself, and leaves a file behind only where that is impossible: Windows and some NFS mounts.
-func lock(ctx context.Context, dir string) (unlock func(), err error) {
+// lock takes the vault's lock, as several workspaces may write in one
+// vault, and then the log's, as one workspace may write in several.
+func (v Vault) lock(ctx context.Context) (unlock func(), err error) {
+	unlockFolder, err := lockFolder(ctx, v.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if v.StateDir == "" {
+		return unlockFolder, nil
+	}
+	unlockLog, err := files.Lock(ctx, filepath.Join(v.StateDir, "vault.lock"), lockWait)
+	if err != nil {
+		unlockFolder()
+		return nil, err
+	}
+	return func() {
+		unlockLog()
+		unlockFolder()
+	}, nil
+}
+
+// lockFolder keeps other writers out of a vault, which it creates if need be. It locks the
+// folder itself, and leaves a file behind only where that is impossible: Windows and some NFS mounts.
+func lockFolder(ctx context.Context, dir string) (unlock func(), err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("cannot create the vault %s: %w; name another folder with --vault", dir, catalog.Cause(err))
 	}

@@ -85,7 +85,7 @@ func (v Vault) change(ctx context.Context, run Run, dryRun bool, work func(*oper
 			return report, nil
 		}
 	}
-	unlock, err := lock(ctx, v.Dir)
+	unlock, err := v.lock(ctx)
 	if err != nil {
 		return Report{}, err
 	}

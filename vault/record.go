@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 
 	"github.com/rss-ingest/rss-ingest/internal/parallel"
 	"github.com/rss-ingest/rss-ingest/vault/catalog"

@@ -6,7 +6,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/vault/catalog"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
@@ -88,45 +87,4 @@ func (e *editor) addAlias(name string) {
 	if catalog.NameKey(name) != catalog.NameKey(catalog.Stem(e.path)) {
 		e.addItem(page.Aliases, name, origin{})
 	}
-}
-
-// renameBack moves a page to where it was, with all its later edits.
-func (op *operation) renameBack(move *history.Move, old, renamed *editor) error {
-	if !old.isPatched {
-		if renamed.path != move.To || !renamed.current().exists || renamed.refusal != nil {
-			renamed.leaveUnresolved("the page has been moved or deleted by hand since, and stays where it is")
-			return nil
-		}
-		if err := old.reoccupy(move, renamed.Text()); err != nil {
-			return err
-		}
-		old.like = renamed.like
-		renamed.delete()
-	}
-	hasMoved := sets.Of(move.Writes)
-	var returning []*history.Write
-	for _, w := range renamed.allWrites() {
-		if w.Page == renamed.path && (hasMoved[w.Number] || w.Number > move.LastWrite) {
-			returning = append(returning, w)
-		} else {
-			old.adopt(w)
-		}
-	}
-	renamed.handOver(returning, old)
-	return nil
-}
-
-// relinkBack mends the links that were made to a page's new name before its rename was undone.
-func (op *operation) relinkBack(move *history.Move) error {
-	old, renamed := op.editor(move.From), op.editor(move.To)
-	if !renamed.isDeleted || old.isDeleted {
-		return nil
-	}
-	// Links that had the name before the rename are as they were, and need a stub only if they had one.
-	ignored := move.Linked
-	if move.OverStub {
-		ignored = nil
-	}
-	_, err := op.leaveStub(renamed, old, page.Stub{}, ignored)
-	return err
 }

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )

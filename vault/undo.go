@@ -1,16 +1,13 @@
 package vault
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/rss-ingest/rss-ingest/vault/catalog"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
@@ -153,58 +150,4 @@ func applyAll(state snapshot, patches []history.Patch) (snapshot, bool) {
 		state = snapshot{former, !patch.WasNew}
 	}
 	return state, len(patches) > 0
-}
-
-// undoMove puts a merged or renamed page back in its place.
-func (op *operation) undoMove(change history.Change, all *settlements) error {
-	move := change.Move
-	for _, later := range op.log.MovesAfter(change.ID) {
-		// Only another merge into the same page leaves a merge as it is.
-		isBeside := move.IsMerge && later.Move.IsMerge && later.Move.To == move.To
-		isOfMove := func(file string) bool { return file == move.From || file == move.To }
-		if isOfMove(later.Move.From) || (isOfMove(later.Move.To) && !isBeside) {
-			return fmt.Errorf("the page has moved again; undo %s first", later.ID)
-		}
-	}
-	to := op.editor(op.successor(move.To))
-	if other := op.ix.Namesake([]string{catalog.Stem(move.From)}, move.From, to.path); other != "" {
-		return fmt.Errorf("%s has the name %s by now; rename that page first", other, catalog.Stem(move.From))
-	}
-	from, err := op.open(move.From)
-	if err != nil {
-		return err
-	}
-	all.of(from)
-	all.of(to)
-	from.like = cmp.Or(from.like, to.like)
-	to.isLast = true
-
-	op.applyPatches(change, all)
-	if move.IsMerge {
-		return op.unmerge(move, all.of(from), all.of(to))
-	}
-	return op.renameBack(move, from, to)
-}
-
-// reoccupy gives a page's text back to the place that it moved from, with what a person has added to its stub since.
-func (e *editor) reoccupy(move *history.Move, content string) error {
-	stub := e.ReadStub()
-	left := page.Read(move.Stub).ReadStub()
-	isFree := !e.before.exists || e.Text() == move.Old
-	if !isFree && (!e.IsStub() || strings.TrimSpace(linesNotIn(stub.Front, left.Front)) != "") {
-		return fmt.Errorf("%s has other text by now; rename that page first", move.From)
-	}
-	if added := strings.Trim(linesNotIn(stub.Body, left.Body), "\n"); !isFree && added != "" {
-		content = strings.TrimSuffix(content, "\n") + "\n\n" + added + "\n"
-	}
-	e.op.ix.Register(e.path, "")
-	return e.explain(e.setText(content))
-}
-
-func linesNotIn(content, other string) string {
-	known := slices.Collect(strings.Lines(other))
-	lines := slices.DeleteFunc(slices.Collect(strings.Lines(content)), func(line string) bool {
-		return line != "\n" && slices.Contains(known, line)
-	})
-	return strings.Join(lines, "")
 }

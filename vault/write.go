@@ -134,6 +134,13 @@ func finishPending(log *history.Log, root *os.Root) error {
 	if !isPending {
 		return nil
 	}
+	if update.Change.Vault != "" && !log.IsHere(update.Change) {
+		other, err := os.OpenRoot(update.Change.Vault)
+		if err == nil {
+			defer func() { _ = other.Close() }()
+			root = other
+		}
+	}
 	waiting := slices.DeleteFunc(slices.Clone(update.Files), func(file history.File) bool {
 		_, err := root.Lstat(file.Temp)
 		return err != nil

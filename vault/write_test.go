@@ -131,7 +131,7 @@ func TestModeIsKeptAndReadOnlyIsRefused(t *testing.T) {
 
 func TestWaitForTheLockEndsWithTheContext(t *testing.T) {
 	v := newVault(t, nil)
-	unlock, err := lock(t.Context(), v.Dir)
+	unlock, err := v.lock(t.Context())
 	must(t, err)
 	defer unlock()
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
@@ -142,5 +142,24 @@ func TestWaitForTheLockEndsWithTheContext(t *testing.T) {
 		left, err := os.ReadDir(v.Dir)
 		must(t, err)
 		equal(t, len(left), 0)
+	}
+}
+
+func TestTwoVaultsCanBeWrittenAtOnceThroughOneLog(t *testing.T) {
+	first := newVault(t, nil)
+	vaults := []Vault{first, {Dir: t.TempDir(), StateDir: first.StateDir}}
+	var calls errgroup.Group
+	for i := range 12 {
+		calls.Go(func() error {
+			_, err := vaults[i%2].Record(t.Context(), []Entry{numbered(fmt.Sprint(i))}, false)
+			return err
+		})
+	}
+	must(t, calls.Wait())
+	for _, v := range vaults {
+		for range 6 {
+			undo(t, v, "")
+		}
+		equal(t, contents(t, v), fileSet{})
 	}
 }
