@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
@@ -64,7 +65,7 @@ func (a *Articles) Collect(ctx context.Context, sources []*poll.Source, effort A
 		return err
 	}
 	items = slices.DeleteFunc(items, func(item *state.Item) bool {
-		domain := web.Domain(cmp.Or(item.Transcript, item.Link))
+		domain := link.DomainOf(cmp.Or(item.Transcript, item.Link))
 		return !a.hasArticle(item) || a.feeds.Cursors.Holds[domain].After(a.now())
 	})
 	if len(items) == 0 {

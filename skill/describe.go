@@ -30,7 +30,7 @@ func (f *Feeds) forRanking(item *state.Item, opening string) rank.Candidate {
 	const maxCategories = 5
 	var described rank.Candidate
 	described.Title = item.Title
-	described.Lead = prose.WithoutAddresses(prose.Truncate(opening, LeadLength))
+	described.Lead = link.Remove(prose.Truncate(opening, LeadLength))
 	if item.Title == "" {
 		described.Title = prose.Truncate(described.Lead, 100)
 	} else if NeedsFeedName(item.Title) {

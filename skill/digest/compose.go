@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/model/summary"
 	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
 	"github.com/rss-ingest/rss-ingest/internal/sets"
-	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 )
@@ -89,7 +89,7 @@ func (e *editor) otherOutlets(story *triage.RankedStory) []document.SourceLink {
 	feeds := map[string]bool{}
 	sites := map[string]bool{}
 	for i, item := range story.Items {
-		site := web.Domain(item.Link)
+		site := link.DomainOf(item.Link)
 		switch {
 		case i == 0:
 		case !feeds[item.Outlet()]:

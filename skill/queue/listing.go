@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
@@ -102,7 +103,7 @@ func addHints(p skill.KnownPages, items []ListedItem) {
 	}
 	texts := make([]tfidf.Text, len(items))
 	for i, item := range items {
-		texts[i] = tfidf.Text{Title: item.Title, Lead: prose.WithoutAddresses(item.Opening)}
+		texts[i] = tfidf.Text{Title: item.Title, Lead: link.Remove(item.Opening)}
 	}
 	for i, mentioned := range rank.Hints(texts, p.ForRanking()) {
 		links := []string{items[i].CitedAs}

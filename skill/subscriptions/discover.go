@@ -101,7 +101,7 @@ func findFeed(
 		if err == nil {
 			return found, nil
 		}
-		isSilent := isUnanswered(err) && statusOf(err) == 0
+		isSilent := isUnanswered(err) && web.StatusOf(err) == 0
 		if tried == nil || !isSilent {
 			tried = p
 			failure = err
@@ -125,16 +125,7 @@ func isUnanswered(err error) bool {
 }
 
 func isMissing(err error) bool {
-	return statusOf(err) == http.StatusNotFound || statusOf(err) == http.StatusGone
-}
-
-// statusOf returns the HTTP status that err stands for, or 0.
-func statusOf(err error) int {
-	status, answered := errors.AsType[*web.StatusError](err)
-	if !answered {
-		return 0
-	}
-	return status.Code
+	return web.StatusOf(err) == http.StatusNotFound || web.StatusOf(err) == http.StatusGone
 }
 
 func (p *probe) shownURL() string { return link.Bare(p.source.Secrets.Masked()) }

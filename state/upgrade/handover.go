@@ -155,7 +155,7 @@ func (m *migration) writeHandover(tx *state.Tx) error {
 func (m *migration) cursorsFrom(old *format1.State) *state.Cursors {
 	cursors := &state.Cursors{Feeds: map[string]*state.Cursor{}, Holds: map[string]time.Time{}}
 	for host, until := range old.Holds {
-		if domain := web.Domain("http://" + host); until.After(cursors.Holds[domain]) {
+		if domain := link.DomainOf("http://" + host); until.After(cursors.Holds[domain]) {
 			cursors.Holds[domain] = until
 		}
 	}

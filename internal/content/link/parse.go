@@ -95,3 +95,21 @@ func Domain(u *url.URL) string {
 	}
 	return domain
 }
+
+// HostOf is Authority for an address as text. It is "" for an invalid one.
+func HostOf(raw string) string {
+	u, err := Parse(raw)
+	if err != nil {
+		return ""
+	}
+	return Authority(u)
+}
+
+// DomainOf is Domain for an address as text. It is "" for an invalid one.
+func DomainOf(raw string) string {
+	u, err := Parse(raw)
+	if err != nil {
+		return ""
+	}
+	return Domain(u)
+}

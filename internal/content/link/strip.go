@@ -50,5 +50,10 @@ var addressInProse = lazy.Regexp(`(?i) ?[(<]?(?:[a-z][a-z0-9+.-]*://|(?:\b|_)www
 
 // Remove deletes every address from a line of prose.
 func Remove(text string) string {
+	// Most texts have none, and the pattern is slow.
+	lower := strings.ToLower(text)
+	if !strings.Contains(lower, "://") && !strings.Contains(lower, "www.") && !strings.Contains(lower, "mailto:") {
+		return strings.TrimSpace(text)
+	}
 	return strings.TrimSpace(addressInProse().ReplaceAllString(text, ""))
 }

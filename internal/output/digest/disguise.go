@@ -5,8 +5,8 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
-	"github.com/rss-ingest/rss-ingest/internal/source/web"
 )
 
 // disguises reports whether a link's label names a site other than the one it
@@ -18,7 +18,7 @@ func disguises(label, url string) bool {
 	isSeparator := func(r rune) bool { return r != '.' && r != '-' && !text.IsWordRune(r) }
 	for word := range strings.FieldsFuncSeq(text.Fold(label), isSeparator) {
 		word = strings.Trim(word, ".-")
-		if isSiteName(word) && web.Domain("https://"+word) != web.Domain(url) {
+		if isSiteName(word) && link.DomainOf("https://"+word) != link.DomainOf(url) {
 			return true
 		}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/internal/source/web"
 )
 
 //go:embed style.css
@@ -118,7 +117,7 @@ func htmlLink(label, url string) string {
 	}
 	anchor := `<a href="` + html.EscapeString(target) + `">`
 	if disguises(label, url) {
-		return escape(label) + " (" + anchor + escape(web.Domain(url)) + "</a>)"
+		return escape(label) + " (" + anchor + escape(link.DomainOf(url)) + "</a>)"
 	}
 	return anchor + escape(label) + "</a>"
 }

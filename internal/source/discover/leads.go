@@ -12,8 +12,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
-	"github.com/rss-ingest/rss-ingest/internal/source/web"
 )
 
 // maxLeads is how many addresses of each sort are tried for one page.
@@ -102,7 +102,7 @@ func (l *leads) addLinked(href string) {
 	address := feed.Resolve(l.base, href)
 	switch {
 	case address == "" || isForComments("", address):
-	case web.Domain(address) == web.Domain(l.page.String()):
+	case link.DomainOf(address) == link.DomainOf(l.page.String()):
 		l.linked = appendNew(l.linked, address)
 	default:
 		l.elsewhere = appendNew(l.elsewhere, address)

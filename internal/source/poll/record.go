@@ -51,7 +51,7 @@ func (in *Intake) Record(cursors *state.Cursors, outcomes []*Outcome) {
 		}
 		in.recordSuccess(cursor, outcome)
 		if len(cursors.Holds) > 0 {
-			delete(cursors.Holds, web.Domain(outcome.Address()))
+			delete(cursors.Holds, link.DomainOf(outcome.Address()))
 		}
 	}
 	// These come last, because other feeds of the domain may have succeeded before the limit was reached.

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/source/robots"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -217,10 +218,10 @@ func markMissedTurns(ctx context.Context, due []*Outcome) {
 			begun = outcome.startedAt
 		}
 		if outcome.Err == nil {
-			answered[web.Domain(outcome.Address())] = true
+			answered[link.DomainOf(outcome.Address())] = true
 		}
 		if outcome.Turn == Taken && errors.Is(outcome.Err, ErrDeadline) {
-			outcome.behindOthers = answered[web.Domain(outcome.Address())]
+			outcome.behindOthers = answered[link.DomainOf(outcome.Address())]
 		}
 	}
 	for _, outcome := range due {

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
@@ -60,7 +61,7 @@ func TestFeedsThatMissedTheirTurnGoFirstAndFailingOnesLast(t *testing.T) {
 	outcomes, due := round.schedule()
 	var hosts []string
 	for _, outcome := range due {
-		hosts = append(hosts, web.Host(outcome.URL))
+		hosts = append(hosts, link.HostOf(outcome.URL))
 	}
 	if fmt.Sprint(hosts) != "[missed.example well.example failing.example]" || !errors.Is(outcomes[2].Err, errGone) {
 		t.Errorf("got %v, and %v", hosts, outcomes[2].Err)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -26,7 +27,7 @@ func errRateLimited(until time.Time) error {
 func HeldUntil(source *Source, holds map[string]time.Time, now time.Time) time.Time {
 	var asked []time.Time
 	if len(holds) > 0 {
-		asked = append(asked, holds[web.Domain(source.Address())])
+		asked = append(asked, holds[link.DomainOf(source.Address())])
 	}
 	if source.Cursor.Failure != nil {
 		asked = append(asked, source.Cursor.Failure.RetryAt)

@@ -83,7 +83,7 @@ func (s *Source) Heading() string {
 		return s.Secrets.Masked()
 	}
 	if s.Secrets.Any() {
-		return web.Host(s.URL) + " (" + s.ID + ")"
+		return link.HostOf(s.URL) + " (" + s.ID + ")"
 	}
 	return prose.Truncate(link.Bare(s.URL), maxNameLength)
 }

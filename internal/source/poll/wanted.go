@@ -11,7 +11,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
-	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/ids"
 	"github.com/rss-ingest/rss-ingest/state/lists"
@@ -89,7 +88,7 @@ func SourceToSave(address string, pool func() secret.Pool) *Source {
 // SavePage archives an article that was read from a SourceToSave.
 func SavePage(tx *state.Tx, read *Article, now time.Time) (*state.Item, error) {
 	source := *read.Source
-	site := strings.TrimPrefix(web.Host(read.Address), "www.")
+	site := strings.TrimPrefix(link.HostOf(read.Address), "www.")
 	source.ID = savedPrefix + site
 	source.Name = prose.Truncate(cmp.Or(read.Site, site), feed.MaxFeedName)
 

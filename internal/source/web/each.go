@@ -11,25 +11,6 @@ import (
 // maxInFlight keeps sockets and buffers bounded however many URLs there are.
 const maxInFlight = 128
 
-// Host returns what the per-host limit applies to: the name and port of a URL.
-func Host(raw string) string {
-	u, err := link.Parse(raw)
-	if err != nil {
-		return ""
-	}
-	return link.Authority(u)
-}
-
-// Domain returns what a 429 applies to: the registrable domain of a URL, or its
-// host and port if it has none.
-func Domain(raw string) string {
-	u, err := link.Parse(raw)
-	if err != nil {
-		return ""
-	}
-	return link.Domain(u)
-}
-
 type hostQueue struct {
 	indexes []int
 	taken   atomic.Int64
@@ -42,7 +23,7 @@ func (c *Client) Each(ctx context.Context, urls []string, visit func(index int, 
 	queues := map[string]*hostQueue{}
 	var lanes []*hostQueue // a host is listed once for each request it may have open
 	for i, raw := range urls {
-		host := Host(raw)
+		host := link.HostOf(raw)
 		if queues[host] == nil {
 			queues[host] = &hostQueue{}
 		}

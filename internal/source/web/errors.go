@@ -20,8 +20,7 @@ import (
 // StatusError is a reply that is not the document.
 type StatusError struct {
 	Code   int
-	Host   string // that answered, after redirects
-	Domain string // of that host; see Domain
+	Domain string // of the host that answered, after redirects; see link.Domain
 	// RetryAt is when to ask again. It is set on every 429, and on a 503 that names a time.
 	RetryAt time.Time
 	// Unsent marks a request that was not made, because its domain had answered 429 to another.
@@ -38,10 +37,18 @@ func (e *StatusError) Error() string {
 	return status
 }
 
+// StatusOf returns the HTTP status that err stands for, or 0.
+func StatusOf(err error) int {
+	status, answered := errors.AsType[*StatusError](err)
+	if !answered {
+		return 0
+	}
+	return status.Code
+}
+
 func newStatusError(reply *http.Response, now time.Time) *StatusError {
 	failure := &StatusError{
 		Code:      reply.StatusCode,
-		Host:      link.Authority(reply.Request.URL),
 		Domain:    link.Domain(reply.Request.URL),
 		Challenge: isChallenge(reply),
 	}

@@ -139,7 +139,6 @@ func (l *rateLimits) heldBack(request *http.Request, domain string) *StatusError
 	}
 	return &StatusError{
 		Code:    http.StatusTooManyRequests,
-		Host:    link.Authority(request.URL),
 		Domain:  domain,
 		RetryAt: until,
 		Unsent:  true,
