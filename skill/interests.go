@@ -36,15 +36,18 @@ func (s *Skill) Interests() ([]lists.Interest, error) {
 }
 
 // AddInterest records an interest. One with the same topic gains its words, and takes its page, its alert and
-// its Not. With dropAlert it loses the alert that it had.
-func (s *Skill) AddInterest(ctx context.Context, typed lists.Interest, dropAlert bool) (InterestChange, error) {
+// its Not. A nil alert leaves it the one that it had, and an empty one ends that.
+func (s *Skill) AddInterest(ctx context.Context, typed lists.Interest, alert *string) (InterestChange, error) {
+	if alert != nil {
+		typed.Alert = *alert
+	}
 	interest, err := lists.NewInterest(typed)
 	if err != nil {
 		return InterestChange{}, Usagef("%w", err)
 	}
 	change := InterestChange{Result: "updated"}
 	err = s.Store().EditInterests(ctx, func(list *lists.InterestList) (err error) {
-		if dropAlert {
+		if alert != nil && *alert == "" {
 			list.DropAlert(interest.Text)
 		}
 		before := len(list.Interests)

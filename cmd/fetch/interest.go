@@ -32,10 +32,7 @@ func (*interestAddCommand) Help() string {
 
 func (c *interestAddCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
 	interest := lists.Interest{Text: strings.Join(c.Text, " "), Words: c.Words, Page: c.Page, Not: c.Not}
-	if c.Alert != nil {
-		interest.Alert = *c.Alert
-	}
-	change, err := core.AddInterest(ctx, interest, c.Alert != nil && *c.Alert == "")
+	change, err := core.AddInterest(ctx, interest, c.Alert)
 	if err != nil {
 		return err
 	}

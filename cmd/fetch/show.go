@@ -27,19 +27,7 @@ func (c *showCommand) apply(settings *config.Settings) {
 }
 
 func (c *showCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	request := recall.ShowRequest{IDs: c.IDs, Full: c.Full, Brief: c.Brief, Continued: c.Page.From > 0}
-	if recall.AreNotes(c.IDs) {
-		notes, err := recall.ShowNotes(ctx, core, c.IDs)
-		if err != nil {
-			return err
-		}
-		return out.Evidence(notes, request, c.Page.From)
-	}
-	items, err := recall.Show(ctx, core, request)
-	if err != nil {
-		return err
-	}
-	return out.WholeItems(items, request, c.Page.From)
+	return out.Show(ctx, core, recall.ShowRequest{IDs: c.IDs, Full: c.Full, Brief: c.Brief, From: c.Page.From})
 }
 
 func (v voice) Show(request recall.ShowRequest, from int) string {

@@ -27,19 +27,7 @@ func (s *server) addShowTool() {
 
 func show(ctx context.Context, core *skill.Skill, in showInput, out render.Printer) error {
 	ids := append(in.IDs, strings.Fields(in.ID)...)
-	request := recall.ShowRequest{IDs: ids, Full: in.Full, Brief: in.Brief, Continued: in.From > 0}
-	if recall.AreNotes(ids) {
-		notes, err := recall.ShowNotes(ctx, core, ids)
-		if err != nil {
-			return err
-		}
-		return out.Evidence(notes, request, in.From)
-	}
-	items, err := recall.Show(ctx, core, request)
-	if err != nil {
-		return err
-	}
-	return out.WholeItems(items, request, in.From)
+	return out.Show(ctx, core, recall.ShowRequest{IDs: ids, Full: in.Full, Brief: in.Brief, From: in.From})
 }
 
 func (voice) Show(request recall.ShowRequest, from int) string {

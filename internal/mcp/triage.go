@@ -65,10 +65,7 @@ func interest(ctx context.Context, core *skill.Skill, in interestInput, out rend
 		change, err = core.RemoveInterest(ctx, in.Text)
 	default:
 		typed := lists.Interest{Text: in.Text, Words: []string{in.Words}, Page: in.Page, Not: in.Not}
-		if in.Alert != nil {
-			typed.Alert = *in.Alert
-		}
-		change, err = core.AddInterest(ctx, typed, in.Alert != nil && *in.Alert == "")
+		change, err = core.AddInterest(ctx, typed, in.Alert)
 	}
 	if err != nil {
 		return err

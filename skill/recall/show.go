@@ -23,9 +23,9 @@ type ShowRequest struct {
 	Full bool // the linked article instead of what the feed gave
 	// Brief asks for only how each text opens and ends, and nothing of the item's story or fate.
 	Brief bool
-	// Continued is set for a later page of the output. An article that
-	// failed is then not tried again, as its text would move the pages.
-	Continued bool
+	// From is where a long output goes on. An article that failed
+	// is then not tried again, as its text would move the pages.
+	From int
 }
 
 // WholeItem is an item with its text.
@@ -64,7 +64,7 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 	items = state.Distinct(items)
 	var articles map[string]string
 	if request.Full {
-		articles, err = w.Articles.Of(ctx, items, request.Continued)
+		articles, err = w.Articles.Of(ctx, items, request.From > 0)
 		if err != nil {
 			return nil, err
 		}

@@ -27,9 +27,5 @@ func (p Printer) fitDigest(briefing *digest.Digest, format func(*digest.Digest) 
 		part.Stories = briefing.Stories[:shown-len(part.Pages)]
 		return p.either(format(&part), part)
 	}
-	text := draw(p.fit(len(briefing.Pages)+len(briefing.Stories), draw))
-	if p.MaxBytes > 0 && len(text) > p.MaxBytes {
-		return p.errBudgetTooSmall()
-	}
-	return p.write(text)
+	return p.writeFitting(len(briefing.Pages)+len(briefing.Stories), draw)
 }

@@ -8,14 +8,14 @@ import (
 	"github.com/rss-ingest/rss-ingest/skill/recall"
 )
 
-// Evidence prints notes, each beside the passages of its sources.
-func (p Printer) Evidence(notes []recall.Evidence, request recall.ShowRequest, from int) error {
+// evidence prints notes, each beside the passages of its sources.
+func (p Printer) evidence(notes []recall.Evidence, request recall.ShowRequest) error {
 	return list[recall.Evidence]{
 		key:  "notes",
 		rows: notes,
 		text: evidenceMarkdown,
 		next: func(from int) string { return p.Voice.Show(request, from) },
-		from: from,
+		from: request.From,
 	}.print(p)
 }
 

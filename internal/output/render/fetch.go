@@ -97,7 +97,7 @@ func (p Printer) Backfilled(backfilled *queue.Backfilled) error {
 // fitItems returns the fullest page that fits. finish adds what goes round the items that are shown.
 // The first item is shrunk if need be, so that every run makes progress.
 func (p Printer) fitItems(listing *queue.Listing, finish func(*itemsPage, []queue.ListedItem)) (*itemsPage, error) {
-	problems := p.fitProblems(listing.Problems)
+	problems := fitAside(p, listing.Problems)
 	pageOf := func(shown int) *itemsPage {
 		page := newItemsPage(listing, shown)
 		page.Errors = problems
@@ -124,12 +124,6 @@ func (p Printer) unreachable(page any) error {
 		return skill.ErrUnreachable
 	}
 	return errors.Join(skill.ErrUnreachable, p.write(jsonLine(page)))
-}
-
-// fitProblems keeps those that take no more than a quarter of the budget. The warnings count them all.
-func (p Printer) fitProblems(problems []skill.Problem) []skill.Problem {
-	p.MaxBytes = (p.MaxBytes + 3) / 4
-	return problems[:p.fit(len(problems), func(shown int) string { return jsonLine(problems[:shown]) })]
 }
 
 func newItemsPage(listing *queue.Listing, shown int) *itemsPage {

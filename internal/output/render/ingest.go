@@ -19,7 +19,7 @@ func (p Printer) Ingested(ingested ingest.Result) error {
 		ingested.Remarks = append(ingested.Remarks[:shownRemarks], prose.Count(more, "more remark"))
 	}
 	pages.tail = p.ingestSummary(ingested)
-	ingested.Problems = p.fitProblems(ingested.Problems)
+	ingested.Problems = fitAside(p, ingested.Problems)
 	_ = json.Unmarshal([]byte(jsonLine(ingested)), &pages.extra) // it was just encoded
 	if ingested.Change != "" {
 		pages.extra["undo"] = p.Voice.VaultUndo(ingested.Change)

@@ -18,15 +18,18 @@ func titleOf(item skill.Item) string {
 	return prose.Escape(cmp.Or(item.Title, "(untitled)"))
 }
 
+func dateOf(item skill.Item) string {
+	if item.Published == nil {
+		return "(no date)"
+	}
+	return item.Published.Format(time.DateOnly)
+}
+
 func dateAndLink(item skill.Item) string {
-	line := "(no date)"
-	if item.Published != nil {
-		line = item.Published.Format(time.DateOnly)
-	}
 	if target := prose.URL(item.Link); target != "" {
-		line += " — " + target
+		return dateOf(item) + " — " + target
 	}
-	return line
+	return dateOf(item)
 }
 
 // isOneLine reports whether an item is printed as a single line, because the agent has had it or a copy before.
@@ -108,9 +111,13 @@ func shrink(item *skill.Item) bool {
 	return true
 }
 
-func wikiLinks(pages []string) string {
-	if len(pages) == 0 {
-		return ""
+func wikiLinks(pages []string) string { return someLinks(pages, len(pages)) }
+
+// someLinks links up to limit pages, and counts the rest.
+func someLinks(pages []string, limit int) string {
+	links := make([]string, len(pages))
+	for i, page := range pages {
+		links[i] = "[[" + page + "]]"
 	}
-	return "[[" + strings.Join(pages, "]], [[") + "]]"
+	return prose.Some(links, limit)
 }

@@ -27,6 +27,21 @@ func (p Printer) fit(count int, draw func(shown int) string) int {
 	return fitting + sort.Search(max(trial-fitting-1, 0), func(i int) bool { return tooLong(fitting + i + 1) })
 }
 
+// fitAside keeps as much of a list as takes a quarter of the budget, so that it cannot crowd out the main result.
+func fitAside[T any](p Printer, all []T) []T {
+	p.MaxBytes = (p.MaxBytes + 3) / 4
+	return all[:p.fit(len(all), func(shown int) string { return jsonLine(all[:shown]) })]
+}
+
+// writeFitting prints as many of count things as fit, and fails if not even what goes round them does.
+func (p Printer) writeFitting(count int, draw func(shown int) string) error {
+	text := draw(p.fit(count, draw))
+	if p.MaxBytes > 0 && len(text) > p.MaxBytes {
+		return p.errBudgetTooSmall()
+	}
+	return p.write(text)
+}
+
 func (p Printer) errBudgetTooSmall() error {
 	return skill.BadOptionf("max-bytes", "%d is too small for even one entry", p.MaxBytes)
 }

@@ -55,11 +55,7 @@ func foundLines(item search.Result) string {
 	lines := "- " + item.ID + " " + titleOf(item.Item) + " — " +
 		prose.Escape(item.Feed) + ", " + dateAndLink(item.Item) + "\n"
 	if len(item.RecordedIn) > 0 {
-		var links []string
-		for _, page := range item.RecordedIn {
-			links = append(links, wikiLinks([]string{page}))
-		}
-		lines += "  recorded in: " + prose.Some(links, maxPages) + "\n"
+		lines += "  recorded in: " + someLinks(item.RecordedIn, maxPages) + "\n"
 	}
 	// The quotation comes last, or Markdown would read the line after it as part of it.
 	if item.Snippet != "" {

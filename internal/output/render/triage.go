@@ -48,7 +48,7 @@ type continuedObject struct {
 
 // Triaged prints the changes and the best stories that fit, and keeps them as a batch.
 func (p Printer) Triaged(ctx context.Context, triaged *triage.Result) error {
-	problems := p.fitProblems(triaged.Problems)
+	problems := fitAside(p, triaged.Problems)
 	pageOf := func(shown int) *triagePage {
 		page := p.newTriagePage(triaged, shown)
 		page.Errors = problems

@@ -51,11 +51,7 @@ func (p Printer) VaultBrief(brief vault.Brief) error {
 		shorter.Older += len(brief.Entries) - entries
 		return p.either("page: "+brief.Path+"\n"+shorter.Markdown(), shorter)
 	}
-	text := draw(p.fit(len(brief.Entries), draw))
-	if p.MaxBytes > 0 && len(text) > p.MaxBytes {
-		return p.errBudgetTooSmall()
-	}
-	return p.write(text)
+	return p.writeFitting(len(brief.Entries), draw)
 }
 
 // pagePart is a vault page, or as much of it as fits.
