@@ -65,7 +65,7 @@ func TestAnAlertIsOneMessageThatCountsWhatDoesNotFit(t *testing.T) {
 		bulletin.Headlines = append(bulletin.Headlines, digest.Headline{Title: "Ferry stops", Link: link, Detail: "Quay"})
 	}
 	_, err := skill.InWorkspace(t.Context(), s, func(w *skill.Workspace) (any, error) {
-		courier := skill.NewCourier(w)
+		courier := w.NewCourier()
 		defer courier.Close()
 		return nil, courier.Alert(t.Context(), bulletin)
 	})

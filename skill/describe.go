@@ -10,6 +10,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/judge/dedupe"
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // LeadLength is how many characters of an item's text are compared with others.
@@ -75,4 +76,13 @@ func NeedsFeedName(title string) bool {
 		return false
 	}
 	return len(strings.Join(slices.DeleteFunc(words, text.HasDigit), " ")) <= longestLabel
+}
+
+// InterestsForRanking describes each interest, in the same order.
+func InterestsForRanking(interests []lists.Interest) []rank.StatedInterest {
+	described := make([]rank.StatedInterest, len(interests))
+	for i, interest := range interests {
+		described[i] = rank.StatedInterest{Text: interest.Text, Words: interest.Words, Not: interest.Not}
+	}
+	return described
 }

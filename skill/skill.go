@@ -102,3 +102,13 @@ func (s *Skill) OwnEndpoints() *http.Client {
 func (s *Skill) Write(ctx context.Context, work func(*state.Tx) error) error {
 	return s.Store().Use(ctx, func(db *state.DB) error { return db.Write(ctx, work) })
 }
+
+// Interests returns what the owner wants to hear about, and what not.
+func (s *Skill) Interests() ([]lists.Interest, error) {
+	list, err := s.Store().Interests()
+	if err != nil {
+		return nil, err
+	}
+	s.Warn.Some(list.Problems, "more line")
+	return list.Interests, nil
+}

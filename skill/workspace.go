@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/output/courier"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -69,4 +70,12 @@ func (s *Skill) open(ctx context.Context, db *state.DB) (*Workspace, error) {
 	w.Alerts = &Alerts{w: w}
 	w.Poller = &Poller{core: s, db: db, feeds: feeds, articles: w.Articles, alerts: w.Alerts}
 	return w, nil
+}
+
+// NewCourier returns a courier, which the caller closes. It is for use when Settings.Deliver.IsOn.
+func (w *Workspace) NewCourier() *courier.Courier {
+	return &courier.Courier{
+		Settings: w.Settings.Deliver, Layout: w.Settings.Digest,
+		Client: w.Core.OwnEndpoints(), DB: w.DB, Now: w.Now, Warn: w.Warn,
+	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/interests"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
@@ -32,7 +33,7 @@ func (*interestAddCommand) Help() string {
 
 func (c *interestAddCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
 	interest := lists.Interest{Text: strings.Join(c.Text, " "), Words: c.Words, Page: c.Page, Not: c.Not}
-	change, err := core.AddInterest(ctx, interest, c.Alert)
+	change, err := interests.Add(ctx, core, interest, c.Alert)
 	if err != nil {
 		return err
 	}
@@ -50,11 +51,11 @@ type interestListCommand struct {
 func (*interestListCommand) Help() string { return example("interest list") }
 
 func (c *interestListCommand) Run(core *skill.Skill, out render.Printer) error {
-	interests, err := core.Interests()
+	all, err := core.Interests()
 	if err != nil {
 		return err
 	}
-	return out.Interests(interests, c.Page.From)
+	return out.Interests(all, c.Page.From)
 }
 
 func (v voice) Interests(from int) string {
@@ -68,7 +69,7 @@ type interestRemoveCommand struct {
 func (*interestRemoveCommand) Help() string { return example("interest remove sport") }
 
 func (c *interestRemoveCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	change, err := core.RemoveInterest(ctx, strings.Join(c.Text, " "))
+	change, err := interests.Remove(ctx, core, strings.Join(c.Text, " "))
 	if err != nil {
 		return err
 	}

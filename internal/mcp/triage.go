@@ -5,6 +5,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/interests"
 	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
@@ -53,19 +54,19 @@ func triageTool(ctx context.Context, core *skill.Skill, in triageInput, out rend
 }
 
 func interest(ctx context.Context, core *skill.Skill, in interestInput, out render.Printer) (err error) {
-	var change skill.InterestChange
+	var change interests.Edited
 	switch {
 	case in == interestInput{}:
-		interests, err := core.Interests()
+		all, err := core.Interests()
 		if err != nil {
 			return err
 		}
-		return out.Interests(interests, 0)
+		return out.Interests(all, 0)
 	case in.Remove:
-		change, err = core.RemoveInterest(ctx, in.Text)
+		change, err = interests.Remove(ctx, core, in.Text)
 	default:
 		typed := lists.Interest{Text: in.Text, Words: []string{in.Words}, Page: in.Page, Not: in.Not}
-		change, err = core.AddInterest(ctx, typed, in.Alert)
+		change, err = interests.Add(ctx, core, typed, in.Alert)
 	}
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/output/courier"
 	"github.com/rss-ingest/rss-ingest/internal/output/deliver"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -22,12 +23,12 @@ const (
 // DeliverDue sends each digest to the targets that do not have it yet. A failure is
 // a warning. Later calls try again, but leave a webhook that fails ever longer alone.
 func DeliverDue(ctx context.Context, w *skill.Workspace) error {
-	courier := skill.NewCourier(w)
-	defer courier.Close()
-	return deliverDue(ctx, w, courier)
+	sender := w.NewCourier()
+	defer sender.Close()
+	return deliverDue(ctx, w, sender)
 }
 
-func deliverDue(ctx context.Context, w *skill.Workspace, courier *skill.Courier) error {
+func deliverDue(ctx context.Context, w *skill.Workspace, sender *courier.Courier) error {
 	if !w.Settings.Deliver.IsOn() {
 		return nil
 	}
@@ -52,7 +53,7 @@ func deliverDue(ctx context.Context, w *skill.Workspace, courier *skill.Courier)
 			continue
 		}
 		attempt := &delivery{
-			settings: w.Settings.Deliver, courier: courier, db: w.DB,
+			settings: w.Settings.Deliver, courier: sender, db: w.DB,
 			log: log, day: day, path: pathOf(w.Store, day.Day),
 		}
 		err := attempt.post(network)
@@ -75,7 +76,7 @@ func deliverDue(ctx context.Context, w *skill.Workspace, courier *skill.Courier)
 // delivery is one attempt at sending one day's digest.
 type delivery struct {
 	settings config.Deliver
-	courier  *skill.Courier
+	courier  *courier.Courier
 	db       *state.DB
 	log      *state.DigestLog
 	day      *state.DigestDay

@@ -85,7 +85,7 @@ func Run(ctx context.Context, s *skill.Skill, request Request) (*document.Digest
 			return briefing, err
 		}
 		if request.Deliver && request.Since == "" && len(request.Feeds) == 0 {
-			courier := skill.NewCourier(w)
+			courier := w.NewCourier()
 			courier.Eager = true
 			defer courier.Close()
 			err = deliverDue(ctx, w, courier)

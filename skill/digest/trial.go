@@ -30,7 +30,7 @@ func TestDelivery(ctx context.Context, s *skill.Skill) (DeliveryTest, error) {
 }
 
 func testDelivery(ctx context.Context, w *skill.Workspace) (DeliveryTest, error) {
-	courier := skill.NewCourier(w)
+	courier := w.NewCourier()
 	courier.Eager = true
 	defer courier.Close()
 

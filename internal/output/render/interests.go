@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/interests"
 	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
@@ -19,10 +19,10 @@ type triageVoice interface {
 }
 
 // Interests prints the interests as interests.txt has them.
-func (p Printer) Interests(interests []lists.Interest, from int) error {
+func (p Printer) Interests(all []lists.Interest, from int) error {
 	return list[lists.Interest]{
 		key:   "interests",
-		rows:  interests,
+		rows:  all,
 		text:  func(interest lists.Interest) string { return interest.String() + "\n" },
 		empty: "(no interests) Add one with: " + p.Voice.AddInterest("TOPIC"),
 		next:  p.Voice.Interests,
@@ -31,7 +31,7 @@ func (p Printer) Interests(interests []lists.Interest, from int) error {
 }
 
 // InterestChange prints the result of an edit to one interest.
-func (p Printer) InterestChange(change skill.InterestChange) error {
+func (p Printer) InterestChange(change interests.Edited) error {
 	text := change.Result + ": " + change.String() + "\n"
 	if change.Companion != "" {
 		text += fmt.Sprintf("%s is the owner's page, so notes go on its companion, %s.\n",
@@ -48,10 +48,10 @@ func (p Printer) InterestChange(change skill.InterestChange) error {
 }
 
 // interestsLine opens a triage, so that the agent can judge the lines as the owner would.
-func interestsLine(interests []lists.Interest) string {
+func interestsLine(all []lists.Interest) string {
 	const longest = 600 // characters, of each list
 	var wanted, unwanted []string
-	for _, interest := range interests {
+	for _, interest := range all {
 		if interest.Not {
 			unwanted = append(unwanted, interest.Text)
 		} else {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/interests"
 	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/skill/search"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -83,7 +84,7 @@ func hintFor(err error, voice Voice) string {
 		return voice.List(0) + " shows the ids"
 	case errors.Is(err, skill.ErrNoSuchItem):
 		return voice.Search(search.Request{Words: "WORDS"}) + " finds ids"
-	case errors.Is(err, skill.ErrNoSuchInterest):
+	case errors.Is(err, interests.ErrNotFound):
 		return voice.Interests(0) + " shows them"
 	case errors.Is(err, state.ErrNoBatch):
 		return voice.Fetch(queue.Request{Keep: true}) + " prints what waits, and the command that acknowledges it"

@@ -152,3 +152,15 @@ func (p KnownPages) CitingEither(item *state.Item, previous state.Wording) []str
 	former.Title = previous.Title
 	return p.Citing(CitedAs(item), CitedAs(&former))
 }
+
+// CompanionOf returns the name of the page that takes the notes on one of the owner's, or "" for any other page.
+func (p KnownPages) CompanionOf(name string) string {
+	if p.Catalog == nil {
+		return ""
+	}
+	page, found := p.Catalog.Find(name)
+	if !found || page.Writable {
+		return ""
+	}
+	return p.ForNotesOn(name).Name
+}

@@ -1,4 +1,5 @@
-package skill
+// Package courier takes messages to the owner, and remembers across runs which webhook to leave alone.
+package courier
 
 import (
 	"context"
@@ -30,44 +31,30 @@ type Courier struct {
 	// A pause that the service asked for is still kept.
 	Eager bool
 
-	settings  config.Deliver
-	lang      string
-	withLinks bool
-	client    *http.Client
-	db        *state.DB
-	now       func() time.Time
-	warn      Warner
-}
-
-// NewCourier returns a courier, which the caller closes. It is for use when Settings.Deliver.IsOn.
-func NewCourier(w *Workspace) *Courier {
-	return &Courier{
-		settings:  w.Settings.Deliver,
-		lang:      w.Settings.Digest.Lang,
-		withLinks: w.Settings.Digest.Links,
-		client:    w.Core.OwnEndpoints(),
-		db:        w.DB,
-		now:       w.Now,
-		warn:      w.Warn,
-	}
+	Settings config.Deliver
+	Layout   config.Digest // for the language, and whether to write links
+	Client   *http.Client
+	DB       *state.DB
+	Now      func() time.Time
+	Warn     func(string)
 }
 
 // Close drops the courier's connections.
-func (c *Courier) Close() { c.client.CloseIdleConnections() }
+func (c *Courier) Close() { c.Client.CloseIdleConnections() }
 
 // Alert sends the webhook one message, with as many headlines as fit and a count of the rest.
 // dsh conversations get a fixed notice. A nil error means that the owner has been told in some way.
 func (c *Courier) Alert(ctx context.Context, bulletin digest.Bulletin) error {
-	if c.settings.Webhook == "" {
+	if c.Settings.Webhook == "" {
 		return c.notifyAll(ctx, deliver.AlertNotice)
 	}
 	err := c.postBulletin(ctx, bulletin)
 	if err != nil {
 		return err
 	}
-	if c.settings.DSH != "" {
+	if c.Settings.DSH != "" {
 		if err := c.notifyAll(ctx, deliver.AlertNotice); err != nil {
-			c.warn.Printf("the alert reached only the webhook: %v", err)
+			c.Warn("the alert reached only the webhook: " + err.Error())
 		}
 	}
 	return nil
@@ -87,13 +74,13 @@ func (c *Courier) Fitting(bulletin digest.Bulletin) int {
 }
 
 func (c *Courier) markdownOf(bulletin digest.Bulletin, count int) string {
-	if !c.withLinks {
+	if !c.Layout.Links {
 		bulletin.Headlines = slices.Clone(bulletin.Headlines)
 		for i := range bulletin.Headlines {
 			bulletin.Headlines[i].Link = ""
 		}
 	}
-	return bulletin.Markdown(count, c.lang)
+	return bulletin.Markdown(count, c.Layout.Lang)
 }
 
 func (c *Courier) postBulletin(ctx context.Context, bulletin digest.Bulletin) error {
@@ -107,12 +94,12 @@ func (c *Courier) postBulletin(ctx context.Context, bulletin digest.Bulletin) er
 
 // Webhook returns the owner's webhook, or what is wrong with its settings.
 func (c *Courier) Webhook() (*deliver.Receiver, error) {
-	return deliver.NewReceiver(c.settings.Webhook, c.settings.Format, c.settings.Secret)
+	return deliver.NewReceiver(c.Settings.Webhook, c.Settings.Format, c.Settings.Secret)
 }
 
 // Post sends one part to the webhook. While that is left alone, it returns the last failure again.
 func (c *Courier) Post(ctx context.Context, webhook *deliver.Receiver, part deliver.Part) error {
-	hold, err := c.db.WebhookHold()
+	hold, err := c.DB.WebhookHold()
 	if err != nil {
 		return err
 	}
@@ -123,7 +110,7 @@ func (c *Courier) Post(ctx context.Context, webhook *deliver.Receiver, part deli
 		return errors.New(hold.Cause)
 	}
 
-	failure := webhook.Post(ctx, c.client, part)
+	failure := webhook.Post(ctx, c.Client, part)
 	if failure == nil {
 		if hold.Failures > 0 {
 			c.saveHold(ctx, state.WebhookHold{})
@@ -135,7 +122,7 @@ func (c *Courier) Post(ctx context.Context, webhook *deliver.Receiver, part deli
 		return failure
 	}
 	hold.Failures++
-	hold.Failed = c.now().UTC()
+	hold.Failed = c.Now().UTC()
 	if refusal, ok := errors.AsType[*deliver.Refusal](failure); ok && refusal.Wait > 0 {
 		hold.Asked = hold.Failed.Add(refusal.Wait)
 		failure = fmt.Errorf("%w; it asks us to wait until %s", failure, hold.Asked.Format("2006-01-02 15:04:05 UTC"))
@@ -146,7 +133,7 @@ func (c *Courier) Post(ctx context.Context, webhook *deliver.Receiver, part deli
 }
 
 func (c *Courier) isHeld(hold state.WebhookHold) bool {
-	now := c.now()
+	now := c.Now()
 	// A failure in the future means that the clock has been set back, and the hold can no longer be trusted.
 	if hold.Failures == 0 || now.Before(hold.Failed) {
 		return false
@@ -160,15 +147,15 @@ func (c *Courier) isHeld(hold state.WebhookHold) bool {
 
 // saveHold only warns, because the caller must learn how the message itself fared.
 func (c *Courier) saveHold(ctx context.Context, hold state.WebhookHold) {
-	err := c.db.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SaveWebhookHold(hold) })
+	err := c.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SaveWebhookHold(hold) })
 	if err != nil {
-		c.warn.Printf("how the webhook answered is not saved: %v", err)
+		c.Warn("how the webhook answered is not saved: " + err.Error())
 	}
 }
 
 // Conversations returns the ids of dsh's live conversations. It is an error if there is none.
 func (c *Courier) Conversations(ctx context.Context) ([]string, error) {
-	ids, err := deliver.Conversations(ctx, c.client, c.settings.DSH)
+	ids, err := deliver.Conversations(ctx, c.Client, c.Settings.DSH)
 	if err == nil && len(ids) == 0 {
 		return nil, errors.New("dsh has no live conversation")
 	}
@@ -177,7 +164,7 @@ func (c *Courier) Conversations(ctx context.Context) ([]string, error) {
 
 // Notify queues a notice in one dsh conversation.
 func (c *Courier) Notify(ctx context.Context, conversationID string, notice deliver.Notice) error {
-	return deliver.Notify(ctx, c.client, c.settings.DSH, conversationID, notice)
+	return deliver.Notify(ctx, c.Client, c.Settings.DSH, conversationID, notice)
 }
 
 // notifyAll fails only if no conversation got the notice, so that trying again repeats nothing.
