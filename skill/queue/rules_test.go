@@ -1,0 +1,56 @@
+package queue
+
+import (
+	"testing"
+
+	"github.com/rss-ingest/rss-ingest/state"
+)
+
+func TestOnlyTheSentencesThatDifferAreTold(t *testing.T) {
+	for name, c := range map[string]struct {
+		before, after state.Wording
+		was, now      string
+	}{
+		"a figure": {
+			state.Wording{Title: "Pier", HTML: "It opened. It is 80 m long. People came."},
+			state.Wording{Title: "Pier", HTML: "It opened. It is 90 m long. People came."},
+			"It is 80 m long.", "It is 90 m long.",
+		},
+		"after an abbreviation": {
+			state.Wording{HTML: "It rained. Dr. Ames was charged."},
+			state.Wording{HTML: "It rained. Dr. Ames was cleared."},
+			"Dr. Ames was charged.", "Dr. Ames was cleared.",
+		},
+		"the title too": {
+			state.Wording{Title: "Pier opens", HTML: "It cost 2 million."},
+			state.Wording{Title: "Pier closes", HTML: "It cost 3 million."},
+			"Pier opens; It cost 2 million.", "Pier closes; It cost 3 million.",
+		},
+		"an added sentence": {
+			state.Wording{HTML: "码头开放了。"},
+			state.Wording{HTML: "码头开放了。全长九十米。"},
+			"", "全长九十米。",
+		},
+		"only markup": {state.Wording{HTML: "It opened."}, state.Wording{HTML: "<p>It <b>opened</b>.</p>"}, "", ""},
+	} {
+		if was, now := differingPassages(c.before, c.after); was != c.was || now != c.now {
+			t.Errorf("%s: got %q and %q", name, was, now)
+		}
+	}
+}
+
+func TestABookmarkReadsBackOrIsRefused(t *testing.T) {
+	for _, want := range []bookmark{
+		{lastNumber: 255, afterID: "k3f9x2ab"},
+		{lastNumber: 9000, stretch: state.Place{Feed: "4tq8w1zc", Dated: 1_800_000_000, Number: 17}},
+	} {
+		if got, err := parseBookmark(want.String()); got != want {
+			t.Errorf("%s: got %+v, %v", want, got, err)
+		}
+	}
+	for _, token := range []string{"", "ff", "zz.k3f9x2ab", "ff.k3f9x2ab.4tq8w1zc", "ff.a.b.1.2.3"} {
+		if _, err := parseBookmark(token); err == nil {
+			t.Errorf("%q was taken", token)
+		}
+	}
+}
