@@ -24,8 +24,11 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 		return err
 	}
 	last, err := p.db.LastPosition()
-	if err != nil || last <= compared {
+	if err != nil {
 		return err
+	}
+	if last <= compared {
+		return nil
 	}
 	earlier, err := p.db.LastNewItems(compared, maxRemembered)
 	if err != nil {

@@ -39,7 +39,8 @@ func agentsInstall() (*install, error) {
 }
 
 // restartForAgent replaces this process with one that has only the variables that the agent may set, and
-// returns only if it cannot. Unsetting the rest would come too late: libraries read some, such as the proxy, at start-up.
+// returns only if it cannot. Unsetting the rest would come too late:
+// libraries read some, such as the proxy, at start-up.
 func restartForAgent(args []string) error {
 	own, err := agentsInstall()
 	if err != nil {

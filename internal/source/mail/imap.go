@@ -183,8 +183,11 @@ func (f *imapFolder) Read(names []string) ([]Message, error) {
 			personal = append(personal, Message{Name: header.Name})
 		}
 	}
-	if err != nil || len(wanted) == 0 {
+	if err != nil {
 		return personal, err
+	}
+	if len(wanted) == 0 {
+		return personal, nil
 	}
 	messages, err := f.fetch(wanted, whole)
 	return append(personal, messages...), err

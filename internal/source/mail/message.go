@@ -152,7 +152,9 @@ func (r *partReader) text(entity *message.Entity, depth int) string {
 	}
 
 	data, err := io.ReadAll(entity.Body)
-	r.endedEarly = r.endedEarly || err != nil
+	if err != nil {
+		r.endedEarly = true
+	}
 	if kind == "text/html" {
 		return prose.VisibleHTML(feed.PageText(data, parameters["charset"]))
 	}

@@ -65,8 +65,11 @@ func (d *downloader) visitMailbox(ctx context.Context, outcome *Outcome) error {
 			d.handOn(reading.documentOf(messages))
 		}
 		left -= len(messages)
+		if err != nil {
+			break
+		}
 		// The rest of the time is for storing, ranking and printing what has been read.
-		if err != nil || ctx.Err() != nil || halfTime() {
+		if ctx.Err() != nil || halfTime() {
 			break
 		}
 	}
