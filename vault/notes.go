@@ -26,7 +26,6 @@ const (
 // PageNotes is what a page says of its topic.
 type PageNotes struct {
 	Page    string
-	Path    string
 	Now     string // Markdown, without its date
 	NowDate string // the day of Now's newest source; "" if the page does not say
 	Notes   []Note // newest first
@@ -36,7 +35,6 @@ type PageNotes struct {
 type FoundNote struct {
 	Note
 	Page  string
-	Path  string
 	Items []string // the ids of the items that it cites, as far as the log knows them
 }
 
@@ -50,7 +48,7 @@ func (c *Catalog) Notes(info PageInfo) (PageNotes, error) {
 		return PageNotes{}, fmt.Errorf("%s: %w", info.Path, catalog.Cause(err))
 	}
 	p := page.Read(content)
-	notes := PageNotes{Page: info.Name, Path: info.Path, Notes: p.Notes()}
+	notes := PageNotes{Page: info.Name, Notes: p.Notes()}
 	notes.Now, notes.NowDate = p.Now()
 	return notes, nil
 }
@@ -68,7 +66,7 @@ func (v Vault) FindNote(id string) (FoundNote, error) {
 		if e == nil {
 			return ErrNoSuchNote
 		}
-		found = FoundNote{Note: page.ReadNote(e.Get(key)), Page: op.ix.Name(e.path), Path: e.path}
+		found = FoundNote{Note: page.ReadNote(e.Get(key)), Page: op.ix.Name(e.path)}
 		if version := e.versionOf(key); version != nil {
 			for _, cite := range op.log.CitesOf(version) {
 				found.Items = append(found.Items, cite.Item)

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 func search(t *testing.T, v Vault, words string) []string {
@@ -68,7 +70,7 @@ func TestReadWithBacklinks(t *testing.T) {
 
 func TestCheck(t *testing.T) {
 	v := newVault(t, fileSet{
-		"Invalid.md": "---\na: b: c\n---\n", "Huge.md": strings.Repeat("x", MaxPageSize+1), "img/a.png": "",
+		"Invalid.md": "---\na: b: c\n---\n", "Huge.md": strings.Repeat("x", page.MaxSize+1), "img/a.png": "",
 		"Mine.md": "---\naliases: [Nick]\ncreated: {{date}}\n---\n## Sources\n- https://mine.example/\n",
 		"Links.md": "[[mine#x]] [[Nick]] ![[a.png]] [[#Top]] `[[Code]]` [[{{date}}]] [[1]](https://a.example/)\n" +
 			"[[Gone|label]]\n[x](Lost%20page.md)\n",

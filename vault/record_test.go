@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 func TestNewPage(t *testing.T) {
@@ -135,7 +137,7 @@ func TestAllProblemsAreReportedBeforeAnyWrite(t *testing.T) {
 		{Page: "B"},
 		{Page: "C", Note: "---\ntags: [a]\n---\nText"},
 		{Page: "D", Note: "caf\xe9"},
-		{Page: "E", Note: strings.Repeat("x", MaxPageSize+1)},
+		{Page: "E", Note: strings.Repeat("x", page.MaxSize+1)},
 	}
 	wantRefusal(t, newVault(t, fileSet{"agent/Broken.md": "---\n"}), entries, "agent/Broken.md: line 1",
 		`entry 3: the date "yesterday"`,

@@ -16,9 +16,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
-// MaxPageSize is the size in bytes of the largest page that is read or written.
-const MaxPageSize = page.MaxSize
-
 // NoteIDLength is the length of the id of a Timeline entry.
 const NoteIDLength = page.IDLength
 

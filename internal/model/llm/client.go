@@ -154,7 +154,7 @@ func (r Request) check(reply string) error {
 	}
 	err := r.Check(reply)
 	if err != nil {
-		return &Rejection{Reply: reply, Err: err}
+		return &Rejection{Err: err}
 	}
 	return nil
 }

@@ -198,8 +198,8 @@ func TestOnlyAcceptedRepliesAreCached(t *testing.T) {
 	picky := question(1)
 	picky.Check = func(string) error { return os.ErrInvalid }
 	_, err := New(s.options).Ask(t.Context(), picky)
-	rejection, rejected := errors.AsType[*Rejection](err)
-	if !rejected || rejection.Reply != "Gist." || !errors.Is(err, os.ErrInvalid) {
+	_, rejected := errors.AsType[*Rejection](err)
+	if !rejected || !errors.Is(err, os.ErrInvalid) {
 		t.Fatal(err)
 	}
 

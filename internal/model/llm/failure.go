@@ -33,8 +33,7 @@ func (e *TooLongError) Error() string {
 
 // Rejection is a whole reply that the caller's check turned down.
 type Rejection struct {
-	Reply string // untrusted
-	Err   error  // what the check returned
+	Err error // what the check returned
 }
 
 func (r *Rejection) Error() string { return "the model's reply was not used: " + r.Err.Error() }
