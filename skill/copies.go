@@ -68,9 +68,9 @@ func (p *Poller) FindCopies(items []*state.Item, from int) error {
 		CompareBodies: p.core.Settings.Duplicates.CompareBodies,
 	}
 	var readErr error
-	compared := make([]dedupe.Item, len(items))
+	compared := make([]dedupe.Post, len(items))
 	for i, item := range items {
-		compared[i] = dedupe.Item{
+		compared[i] = dedupe.Post{
 			Feed: item.Outlet(), Title: item.Title, Link: item.Link, Published: item.Published, TextSum: item.TextSum,
 		}
 		compared[i].Text = func() string {

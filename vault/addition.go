@@ -25,7 +25,7 @@ type addition struct {
 	replaces           string
 	tags               []string
 	sources            []page.Reference
-	evidence           []verify.Source
+	evidence           []verify.CitedText
 	misses             []verify.Miss // in the note, before the page is asked
 	problems           []error
 }

@@ -18,7 +18,7 @@ func (r *recorder) checkNote(a *addition) []verify.Miss {
 	entries := slices.DeleteFunc(likelyEvidence(r.earlier, a.misses), func(entry string) bool {
 		return page.EntryID(entry) == a.replaces
 	})
-	earlier := verify.Source{Text: r.pageEvidence(entries), IsEarlier: true}
+	earlier := verify.CitedText{Text: r.pageEvidence(entries), IsEarlier: true}
 	return verify.Check(a.note, append(slices.Clone(a.evidence), earlier))
 }
 
@@ -34,7 +34,7 @@ func (r *recorder) checkNow(a *addition) {
 	}
 	lastNow, _ := page.Read(r.before.text).Now()
 	entries := likelyEvidence(page.NewestFirst(r.Entries()), misses)
-	evidence = append(evidence, verify.Source{ID: "the page", Text: r.pageEvidence(entries) + lastNow})
+	evidence = append(evidence, verify.CitedText{ID: "the page", Text: r.pageEvidence(entries) + lastNow})
 	r.result.Unverified = append(r.result.Unverified, unverified("", verify.CheckSummary(a.now, evidence))...)
 }
 
@@ -71,7 +71,7 @@ func (r *recorder) noteUnchecked(a *addition) {
 		if source.Text != "" || slices.Contains(r.result.Unchecked, name) {
 			continue
 		}
-		if len(verify.Check(a.note, append(slices.Clone(a.evidence), verify.Source{ID: name}))) > 0 {
+		if len(verify.Check(a.note, append(slices.Clone(a.evidence), verify.CitedText{ID: name}))) > 0 {
 			r.result.Unchecked = append(r.result.Unchecked, name)
 		}
 	}

@@ -76,13 +76,13 @@ type Source struct {
 }
 
 // Evidence returns what a note that cites the source is checked against. It is empty if we lack its text.
-func (s Source) Evidence() []verify.Source {
+func (s Source) Evidence() []verify.CitedText {
 	if s.Text == "" {
 		return nil
 	}
-	evidence := []verify.Source{{ID: cmp.Or(s.Item, s.URL), Text: s.Text, Date: s.Date, Credits: s.Credits}}
+	evidence := []verify.CitedText{{ID: cmp.Or(s.Item, s.URL), Text: s.Text, Date: s.Date, Credits: s.Credits}}
 	if s.FormerText != "" {
-		evidence = append(evidence, verify.Source{Text: s.FormerText, IsEarlier: true})
+		evidence = append(evidence, verify.CitedText{Text: s.FormerText, IsEarlier: true})
 	}
 	return evidence
 }

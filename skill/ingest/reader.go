@@ -90,8 +90,8 @@ func notesToShow(notes []vault.Note, picks []*candidate) []notetaker.EarlierNote
 	return append(affected, latest...)
 }
 
-func (r reader) story(pick *candidate) (notetaker.Story, error) {
-	story := notetaker.Story{Was: pick.was}
+func (r reader) story(pick *candidate) (notetaker.PickedStory, error) {
+	story := notetaker.PickedStory{Was: pick.was}
 	for _, item := range pick.items {
 		source, err := r.sourceOf(item)
 		if err != nil {

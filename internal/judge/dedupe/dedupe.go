@@ -7,8 +7,8 @@ import "time"
 // DefaultThreshold applies when Options.Threshold is not positive.
 const DefaultThreshold = 0.9
 
-// Item is what Group compares.
-type Item struct {
+// Post is what Group compares.
+type Post struct {
 	Feed, Title, Link string
 	Published         time.Time // zero when unknown
 	TextSum           uint64    // hash of the plain body, 0 when it is empty
@@ -26,7 +26,7 @@ type Options struct {
 
 // Group returns, for each item, the index of the first item of its story in
 // items, which is its own index when no earlier item tells that story.
-func Group(items []Item, o Options) []int {
+func Group(items []Post, o Options) []int {
 	if o.Threshold <= 0 {
 		o.Threshold = DefaultThreshold
 	}

@@ -17,8 +17,8 @@ const (
 	undated = -1
 )
 
-func item(feed, title, link, body string, hour int) Item {
-	it := Item{Feed: feed, Title: title, Link: link, Text: func() string { return body }}
+func item(feed, title, link, body string, hour int) Post {
+	it := Post{Feed: feed, Title: title, Link: link, Text: func() string { return body }}
 	if link != "" && !strings.Contains(link, "://") {
 		it.Link = "https://" + link
 	}
@@ -31,11 +31,11 @@ func item(feed, title, link, body string, hour int) Item {
 	return it
 }
 
-func inTwoFeeds(a, b string) []Item {
-	return []Item{item("a", a, "a.test/1", "ours", 0), item("b", b, "b.test/1", "theirs", 1)}
+func inTwoFeeds(a, b string) []Post {
+	return []Post{item("a", a, "a.test/1", "ours", 0), item("b", b, "b.test/1", "theirs", 1)}
 }
 
-func expect(t *testing.T, name string, items []Item, o Options, want ...int) {
+func expect(t *testing.T, name string, items []Post, o Options, want ...int) {
 	t.Helper()
 	if got := Group(items, o); !slices.Equal(got, want) {
 		t.Errorf("%s: got %v, want %v", name, got, want)
@@ -43,7 +43,7 @@ func expect(t *testing.T, name string, items []Item, o Options, want ...int) {
 }
 
 func TestCopiesMerge(t *testing.T) {
-	for name, items := range map[string][]Item{
+	for name, items := range map[string][]Post{
 		"link spelled two ways": {
 			item("a", "Ferry", "http://www.a.test/1/?utm_source=x", "", 0),
 			item("b", headline, "a.test/1", "x", 90*day),
@@ -100,7 +100,7 @@ func TestCopiesMerge(t *testing.T) {
 
 func TestLookalikesStayApart(t *testing.T) {
 	const bump = "Bump parser library from 3.1 to 3.2"
-	for name, items := range map[string][]Item{
+	for name, items := range map[string][]Post{
 		"weekly links": {
 			item("a", "Weekly links", "a.test/1", "Enjoy.", 0),
 			item("a", "Weekly links", "a.test/2", "Enjoy.", 7*day),
@@ -203,7 +203,7 @@ func TestOneFactKeepsTitlesApart(t *testing.T) {
 }
 
 func TestSharedLinkJoinsNothing(t *testing.T) {
-	expect(t, "news page", []Item{
+	expect(t, "news page", []Post{
 		item("b", "From the harbour", "a.test/news", "", 0),
 		item("a", "Ferry", "a.test/news", "", 0),
 		item("a", "Bridge", "a.test/news", "", 0),
@@ -212,7 +212,7 @@ func TestSharedLinkJoinsNothing(t *testing.T) {
 }
 
 func TestAnotherFeedDoesNotJoinWhatOneFeedTellsApart(t *testing.T) {
-	expect(t, "two alerts", []Item{
+	expect(t, "two alerts", []Post{
 		item("b", headline, "b.test/1", "", 0),
 		item("a", headline, "a.test/1", "north", 0),
 		item("a", headline, "a.test/2", "south", 1),
@@ -220,7 +220,7 @@ func TestAnotherFeedDoesNotJoinWhatOneFeedTellsApart(t *testing.T) {
 }
 
 func TestEpisodesOfASeriesPairUpByTime(t *testing.T) {
-	expect(t, "bulletins", []Item{
+	expect(t, "bulletins", []Post{
 		item("a", headline, "a.test/1", "Listen.", 0),
 		item("a", headline, "a.test/2", "Listen.", 1),
 		item("a", headline, "a.test/3", "Listen.", day),
@@ -229,7 +229,7 @@ func TestEpisodesOfASeriesPairUpByTime(t *testing.T) {
 }
 
 func TestNearMatchesDoNotChain(t *testing.T) {
-	expect(t, "growing title", []Item{
+	expect(t, "growing title", []Post{
 		item("a", headline, "a.test/1", "", 0),
 		item("b", headline+" again", "b.test/1", "", 0),
 		item("c", headline+" again soon", "c.test/1", "", 0),
@@ -244,7 +244,7 @@ func TestThreshold(t *testing.T) {
 }
 
 func TestCompareBodies(t *testing.T) {
-	items := []Item{
+	items := []Post{
 		item("a", headline, "a.test/1", report, 0),
 		item("b", "Quay gets its ferry", "b.test/1", report+" (Gazette)", 5),
 	}
@@ -267,7 +267,7 @@ func TestOneLinkInTwoFeeds(t *testing.T) {
 		{"Report 2025", "Report 2026"}, {"3月2日菜单", "3月3日菜单"},
 	}} {
 		for _, pair := range pairs {
-			items := []Item{item("a", pair[0], "a.test/1", "ours", 0), item("b", pair[1], "a.test/1", "theirs", 1)}
+			items := []Post{item("a", pair[0], "a.test/1", "ours", 0), item("b", pair[1], "a.test/1", "theirs", 1)}
 			expect(t, pair[0], items, Options{}, 0, want)
 		}
 	}
@@ -276,7 +276,7 @@ func TestOneLinkInTwoFeeds(t *testing.T) {
 func TestSameTitleAndBodyInTwoFeeds(t *testing.T) {
 	for _, title := range []string{"Ferry", "Elevated API error rates", headline} {
 		for _, hour := range []int{undated, day, 2 * day} {
-			items := []Item{item("a", title, "a.test/1", report, 0), item("b", title, "b.test/1", report, hour)}
+			items := []Post{item("a", title, "a.test/1", report, 0), item("b", title, "b.test/1", report, hour)}
 			expect(t, title, items, Options{}, 0, 0)
 		}
 	}
@@ -284,7 +284,7 @@ func TestSameTitleAndBodyInTwoFeeds(t *testing.T) {
 
 func TestAGenericTitleWithTheSameBodyMergesOnlyOnOneDay(t *testing.T) {
 	for hour, want := range map[int]int{undated: 0, 1: 0, day: 1} {
-		items := []Item{
+		items := []Post{
 			item("a", "Weekly links", "a.test/1", report, 0),
 			item("b", "Weekly links", "b.test/1", report, hour),
 		}
@@ -303,11 +303,11 @@ func TestTwoVendorsNoticesStayApart(t *testing.T) {
 		"Scheduled database maintenance in the Frankfurt region", "Important changes to our subscription plans",
 	} {
 		expect(t, title, inTwoFeeds(title, title), Options{}, 0, 1)
-		mirrored := []Item{item("a", title, "a.test/1", report, 0), item("b", title, "b.test/1", report, 1)}
+		mirrored := []Post{item("a", title, "a.test/1", report, 0), item("b", title, "b.test/1", report, 1)}
 		expect(t, title+", mirrored", mirrored, Options{}, 0, 0)
 	}
 	const unusual = "Video calls drop when screen sharing starts"
-	expect(t, "status pages", []Item{
+	expect(t, "status pages", []Post{
 		item("a", unusual, "status.a.test/1", "ours", 0), item("b", unusual, "b.test/incidents/1", "theirs", 0),
 	}, Options{}, 0, 1)
 	for _, news := range []string{
@@ -319,7 +319,7 @@ func TestTwoVendorsNoticesStayApart(t *testing.T) {
 }
 
 func TestARedirectorsLinkIsItsTarget(t *testing.T) {
-	expect(t, "redirector", []Item{
+	expect(t, "redirector", []Post{
 		item("a", "Ferry", "a.test/1", "ours", 0),
 		item("b", headline, "google.com/url?url=https://a.test/1", "theirs", 1),
 	}, Options{}, 0, 0)
@@ -331,7 +331,7 @@ func TestOneTitleOverUnrelatedBodiesIsTwoStories(t *testing.T) {
 		"Shopkeepers on the eastern quay blame late dredging, while fishing crews help the operator clear berths.":   0,
 		"Heavy rain burst a Victorian sewer under Market Street, and schools will stay shut until engineers finish.": 1,
 	} {
-		items := []Item{item("a", title, "a.test/1", report, 0), item("b", title, "b.test/1", body, 1)}
+		items := []Post{item("a", title, "a.test/1", report, 0), item("b", title, "b.test/1", body, 1)}
 		expect(t, body, items, Options{}, 0, want)
 	}
 }

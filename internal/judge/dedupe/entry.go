@@ -15,7 +15,7 @@ const minBodyWords = 16
 
 // entry is an item prepared for comparison.
 type entry struct {
-	Item
+	Post
 	title, body wording
 	page        uint64 // hash of the canonical link, 0 without one
 	document    uint64 // likewise, without its anchor
@@ -29,7 +29,7 @@ type entry struct {
 	series      bool // a feed uses this title on several dates
 }
 
-func newEntries(items []Item, o Options) []entry {
+func newEntries(items []Post, o Options) []entry {
 	entries := parallel.Map(items, newEntry)
 	if o.CompareBodies {
 		for i := range entries {
@@ -42,8 +42,8 @@ func newEntries(items []Item, o Options) []entry {
 	return entries
 }
 
-func newEntry(item Item) entry {
-	e := entry{Item: item, title: newWording(item.Title)}
+func newEntry(item Post) entry {
+	e := entry{Post: item, title: newWording(item.Title)}
 	if page := link.Canonical(item.Link); page != "" {
 		document, _, _ := strings.Cut(page, "#")
 		e.page = xxhash.Sum64String(page)

@@ -16,7 +16,7 @@ func TestGroupsAreStarsOfOneVersion(t *testing.T) {
 		t.Fatal(err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		var items []Item
+		var items []Post
 		versions := rapid.SliceOfN(rapid.IntRange(1, 3), 0, 40).Draw(t, "versions")
 		for i, version := range versions {
 			pick := func(from ...string) string { return rapid.SampledFrom(from).Draw(t, "") }
@@ -42,9 +42,9 @@ func randomTitle(random *rand.Rand, words, vocabulary int) string {
 	return title.String()
 }
 
-func manyItems(count int, title func(*rand.Rand) string) []Item {
+func manyItems(count int, title func(*rand.Rand) string) []Post {
 	random := rand.New(rand.NewPCG(1, 2))
-	items := make([]Item, count)
+	items := make([]Post, count)
 	for i := range items {
 		items[i] = item(fmt.Sprint(i%300), title(random), fmt.Sprintf("s%d.test/%d", i%300, i), fmt.Sprint(i), i%day)
 	}

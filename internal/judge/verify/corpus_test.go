@@ -64,7 +64,7 @@ func TestRatesOnRealSentences(t *testing.T) {
 			continue
 		}
 		sentence := sentences[random.IntN(len(sentences))]
-		sources := []Source{{ID: "item", Text: source}}
+		sources := []CitedText{{ID: "item", Text: source}}
 		tried++
 		if misses := Check(respell(sentence), sources); len(misses) > 0 {
 			flagged++
@@ -100,7 +100,7 @@ func TestRateOnRealHeadlines(t *testing.T) {
 			continue
 		}
 		tried++
-		if misses := missingFigures(withoutLinks(headline), []Source{{ID: "item", Text: withoutLinks(body)}}); len(misses) > 0 {
+		if misses := missingFigures(withoutLinks(headline), []CitedText{{ID: "item", Text: withoutLinks(body)}}); len(misses) > 0 {
 			flagged++
 			t.Logf("flagged %q: %s", headline, misses[0].Message())
 		}

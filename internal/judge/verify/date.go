@@ -12,11 +12,11 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
-func missingDates(note string, sources []Source) []Miss {
+func missingDates(note string, sources []CitedText) []Miss {
 	claims, _ := facts.Dates(note)
 	var misses []Miss
 	for _, claim := range claims {
-		if slices.ContainsFunc(sources, func(source Source) bool { return hasDate(source, claim) }) {
+		if slices.ContainsFunc(sources, func(source CitedText) bool { return hasDate(source, claim) }) {
 			continue
 		}
 		miss := Miss{Claim: claim.Written}
@@ -33,7 +33,7 @@ func missingDates(note string, sources []Source) []Miss {
 }
 
 // hasDate reports whether a source names a date, or can be taken to mean it.
-func hasDate(source Source, claim facts.Date) bool {
+func hasDate(source CitedText, claim facts.Date) bool {
 	written, undated := facts.Dates(source.Text)
 	for _, day := range impliedDays(source) {
 		written = append(written, facts.Date{Year: day.Year(), Month: int(day.Month()), Day: day.Day()})
@@ -64,7 +64,7 @@ var looseDayPattern = lazy.Regexp(`\b\d\d?(?:st|nd|rd|th)\b|` +
 	`; ?(?:-|to|and|or|until|through) ?\d\d?\b|\b\d\d? ?(?:-|to|and|or) ?;`)
 
 // hasYear reports whether a date that a source gives without its year can be in this one.
-func hasYear(source Source, year int) bool {
+func hasYear(source CitedText, year int) bool {
 	if year == 0 {
 		return true
 	}
@@ -78,7 +78,7 @@ func hasYear(source Source, year int) bool {
 
 // impliedDays returns the days that a source can mean without a date. Notes are meant to use absolute dates,
 // so "on Tuesday" rightly becomes one. The days beside its own cover "yesterday", and other time zones.
-func impliedDays(source Source) []time.Time {
+func impliedDays(source CitedText) []time.Time {
 	published, err := time.Parse(time.DateOnly, source.Date)
 	if err != nil {
 		return nil
@@ -101,7 +101,7 @@ func impliedDays(source Source) []time.Time {
 }
 
 // calendarWords returns the months and weekdays that a source can mean without spelling them out.
-func calendarWords(source Source) string {
+func calendarWords(source CitedText) string {
 	var words []string
 	written, _ := facts.Dates(source.Text)
 	for _, date := range written {
@@ -119,7 +119,7 @@ func calendarWords(source Source) string {
 }
 
 // impliedYears returns the years that a source can mean without naming them, as with "next year".
-func impliedYears(source Source) []facts.Figure {
+func impliedYears(source CitedText) []facts.Figure {
 	published, err := time.Parse(time.DateOnly, source.Date)
 	if err != nil {
 		return nil

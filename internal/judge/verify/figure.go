@@ -15,7 +15,7 @@ type figure struct {
 	source string
 }
 
-func missingFigures(note string, sources []Source) []Miss {
+func missingFigures(note string, sources []CitedText) []Miss {
 	claims := claimsIn(note)
 	inWords := facts.FiguresInWords(note)
 	if len(claims)+len(inWords) == 0 {

@@ -18,10 +18,10 @@ type sourceName struct {
 	isOpeningLeftOut bool // the note lacks its first word
 }
 
-func missingNames(note string, sources []Source) []Miss {
+func missingNames(note string, sources []CitedText) []Miss {
 	_, undated := facts.Dates(note)
 	names := facts.Names(undated)
-	if len(names) == 0 || slices.ContainsFunc(sources, func(s Source) bool { return isTranslated(note, s) }) {
+	if len(names) == 0 || slices.ContainsFunc(sources, func(s CitedText) bool { return isTranslated(note, s) }) {
 		return nil
 	}
 	var all strings.Builder
@@ -97,7 +97,7 @@ func isInflected(word string) bool {
 }
 
 // namesLeftOut returns the sure names of the cited texts of which the note lacks a word.
-func namesLeftOut(note string, sources []Source) []sourceName {
+func namesLeftOut(note string, sources []CitedText) []sourceName {
 	inNote := facts.ReadVocabulary(note)
 	var unused []sourceName
 	for _, source := range sources {
@@ -131,15 +131,15 @@ func hasInitials(plain string, name facts.Name) bool {
 }
 
 // isCredited finds "Guardian" in "theguardian.com".
-func isCredited(word string, sources []Source) bool {
-	return len(word) > 2 && slices.ContainsFunc(sources, func(source Source) bool {
+func isCredited(word string, sources []CitedText) bool {
+	return len(word) > 2 && slices.ContainsFunc(sources, func(source CitedText) bool {
 		return strings.Contains(text.Fold(source.Credits), text.Fold(word))
 	})
 }
 
 // isTranslated reports whether a source seems to be in another language than the note. Names are then
 // spelled otherwise, and cannot be looked up. Two texts in one language share some of their plain words.
-func isTranslated(note string, source Source) bool {
+func isTranslated(note string, source CitedText) bool {
 	if source.IsEarlier || (isEnglish(note) && isEnglish(source.Text)) {
 		return false
 	}

@@ -23,7 +23,7 @@ var (
 	omissionPattern = lazy.Regexp(`…|\.\.\.|\[[^\]]*\]`)
 )
 
-func missingQuotations(note string, sources []Source) []Miss {
+func missingQuotations(note string, sources []CitedText) []Miss {
 	var misses []Miss
 	var sourceWords [][]string
 	for _, match := range quotationPattern().FindAllStringSubmatch(note, -1) {

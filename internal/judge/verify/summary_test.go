@@ -3,7 +3,7 @@ package verify
 import "testing"
 
 func TestASummaryMayMoveOnFromThePage(t *testing.T) {
-	sources := []Source{
+	sources := []CitedText{
 		{ID: "release", Text: "Tern 18.09 released."},
 		{ID: "jobs", Text: "Openings reached 9.21 million in May."},
 		{ID: "the page", Text: "The latest stable Tern is 18.03, and there are a record 9.3 million openings."},

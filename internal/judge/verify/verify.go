@@ -10,8 +10,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
-// Source is a text that a note cites.
-type Source struct {
+// CitedText is a text that a note cites.
+type CitedText struct {
 	ID   string // what messages call it
 	Text string // plain text or Markdown
 	Date string // YYYY-MM-DD, if known. A note may name it, and the days that the text counts from it.
@@ -40,8 +40,8 @@ func (m Miss) Message() string {
 
 // Check returns the quotations, figures, dates and names of a Markdown note that no source has.
 // With no cited text there is nothing to check against, and it returns none.
-func Check(note string, sources []Source) []Miss {
-	var cited, earlier []Source
+func Check(note string, sources []CitedText) []Miss {
+	var cited, earlier []CitedText
 	var ids []string
 	for _, source := range sources {
 		source.Text = withoutLinks(source.Text)
@@ -71,7 +71,7 @@ func Check(note string, sources []Source) []Miss {
 	return distinct
 }
 
-func missing(note string, sources []Source) []Miss {
+func missing(note string, sources []CitedText) []Miss {
 	return slices.Concat(missingQuotations(note, sources), missingFigures(note, sources),
 		missingDates(note, sources), missingNames(note, sources))
 }

@@ -7,7 +7,7 @@ import (
 
 func messages(note, source string) string {
 	var found []string
-	for _, miss := range Check(note, []Source{{ID: "k3f9x2ab", Text: source, Date: "2027-01-02"}}) {
+	for _, miss := range Check(note, []CitedText{{ID: "k3f9x2ab", Text: source, Date: "2027-01-02"}}) {
 		found = append(found, miss.Message())
 	}
 	return strings.Join(found, "; ")
@@ -156,7 +156,7 @@ func TestNoNameIsGuessedWhereCapitalsTellNothing(t *testing.T) {
 }
 
 func TestCreditsAndEarlierTexts(t *testing.T) {
-	sources := []Source{
+	sources := []CitedText{
 		{ID: "a", Text: "The plan costs $600 billion and needs 4 servers.", Credits: "Records Found 1000 thegazette.test"},
 		{ID: "the page", Text: "Ann Rowe asked for $568 billion. It needs 40 servers in 7 towns.", IsEarlier: true},
 	}
@@ -175,7 +175,7 @@ func TestCreditsAndEarlierTexts(t *testing.T) {
 }
 
 func TestAnySourceWillDo(t *testing.T) {
-	sources := []Source{{ID: "a", Text: "12 teams"}, {ID: "b", Text: "3.5.0"}}
+	sources := []CitedText{{ID: "a", Text: "12 teams"}, {ID: "b", Text: "3.5.0"}}
 	misses := Check(`12 teams use 3.5.0, "or so they say".`, sources)
 	if len(misses) != 1 || misses[0].Message() != `"or so they say" is not in a or b` {
 		t.Errorf("got %+v", misses)
@@ -185,7 +185,7 @@ func TestAnySourceWillDo(t *testing.T) {
 func FuzzCheck(f *testing.F) {
 	f.Add(`On May 5, "about 1,200 of them" paid $3.50 for v1.2.3 (CVE-2027-1234).`)
 	f.Fuzz(func(t *testing.T, note string) {
-		for _, miss := range Check(note, []Source{{ID: "a", Text: note}}) {
+		for _, miss := range Check(note, []CitedText{{ID: "a", Text: note}}) {
 			if miss.Claim == "" {
 				t.Errorf("an empty claim in %q", note)
 			}
@@ -195,7 +195,7 @@ func FuzzCheck(f *testing.F) {
 
 func BenchmarkCheckAgainstALongArticle(b *testing.B) {
 	const sentence = "The committee, which has 12 members, said that it would look at the matter again in the spring. "
-	sources := []Source{{ID: "a", Text: strings.Repeat(sentence, 200)}}
+	sources := []CitedText{{ID: "a", Text: strings.Repeat(sentence, 200)}}
 	for b.Loop() {
 		Check(`Its 13 members will "look at the matter again".`, sources)
 	}

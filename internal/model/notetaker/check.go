@@ -28,20 +28,21 @@ func (s statement) isGood() bool { return s.text != "" && s.fault == "" }
 
 // rule is how one kind of text is checked.
 type rule struct {
-	lookUp func(string, []verify.Source) []verify.Miss
-	page   verify.Source
+	lookUp func(string, []verify.CitedText) []verify.Miss
+	page   verify.CitedText
 	limit  int
 }
 
 // noteRule lets a note compare its news with what the page's notes knew.
 func noteRule(page Page) rule {
-	earlier := verify.Source{Text: notesText(page), IsEarlier: true}
+	earlier := verify.CitedText{Text: notesText(page), IsEarlier: true}
 	return rule{lookUp: verify.Check, page: earlier, limit: maxNoteLength}
 }
 
 // standingRule is for a Now or a summary, which may repeat anything that the page says.
 func standingRule(page Page, limit int) rule {
-	whole := verify.Source{ID: "the page", Text: strings.Join([]string{notesText(page), page.Summary, page.Now}, ".\n")}
+	whole := verify.CitedText{ID: "the page"}
+	whole.Text = strings.Join([]string{notesText(page), page.Summary, page.Now}, ".\n")
 	return rule{lookUp: verify.CheckSummary, page: whole, limit: limit}
 }
 

@@ -76,7 +76,7 @@ func (r *review) draft(hadItsTry bool) Draft {
 }
 
 // settle returns a story's verdict, and adds its headline where that must stand in for a note.
-func (r *review) settle(draft *Draft, story Story, hadItsTry bool) Verdict {
+func (r *review) settle(draft *Draft, story PickedStory, hadItsTry bool) Verdict {
 	required := slices.IndexFunc(story.Reports, func(report Report) bool { return report.Required })
 	isSkipped := story.isNamedBy(r.skipped)
 	switch {
@@ -99,9 +99,9 @@ func (r *review) settle(draft *Draft, story Story, hadItsTry bool) Verdict {
 
 // placeNeeded sees to it that the page has both sides of a story, and cites each required report.
 // A note that cites both sides may tell only one, so it stands for the greater side alone.
-func (d *Draft) placeNeeded(story Story) {
+func (d *Draft) placeNeeded(story PickedStory) {
 	agreeing := slices.DeleteFunc(slices.Clone(story.Reports), func(report Report) bool { return report.Disagrees })
-	citesAgreeing := func(note Note) bool { return Story{Reports: agreeing}.isNamedBy(note.IDs) }
+	citesAgreeing := func(note Note) bool { return PickedStory{Reports: agreeing}.isNamedBy(note.IDs) }
 	if len(agreeing) > 0 && !slices.ContainsFunc(d.Notes, citesAgreeing) {
 		d.addHeadline(agreeing[0])
 	}

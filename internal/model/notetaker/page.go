@@ -28,7 +28,7 @@ type Page struct {
 	Now     string
 	NowDate string
 	Notes   []EarlierNote // those that still stand, in the order in which they deserve room
-	Stories []Story       // the oldest first
+	Stories []PickedStory // the oldest first
 }
 
 // EarlierNote is a note that a page has. One that the owner wrote may have no ID.
@@ -36,8 +36,8 @@ type EarlierNote struct {
 	ID, Date, Text string
 }
 
-// Story is the reports of one event.
-type Story struct {
+// PickedStory is the reports of one event.
+type PickedStory struct {
 	Reports []Report // the first leads
 	Was     string   // what the first said before it was changed, if that is the news
 }
@@ -46,7 +46,7 @@ type Story struct {
 type Report struct {
 	ID        string
 	Date      string
-	Evidence  []verify.Source // all that a note is checked against, of which the model gets a part
+	Evidence  []verify.CitedText // all that a note is checked against, of which the model gets a part
 	Outlet    string
 	Title     string
 	Body      string
@@ -62,7 +62,7 @@ func Headline(title, body string) string {
 
 // shown returns the reports that the model reads: the fullest, then those that need a place, and then
 // the newest, which may have the outcome, and the first.
-func (s Story) shown() []Report {
+func (s PickedStory) shown() []Report {
 	fullest, newest := s.Reports[0], s.Reports[0]
 	var needed []Report
 	for _, report := range s.Reports {
@@ -86,7 +86,7 @@ func withoutRepeats(reports []Report) []Report {
 }
 
 // isNamedBy reports whether one of the story's reports has one of these ids.
-func (s Story) isNamedBy(ids []string) bool {
+func (s PickedStory) isNamedBy(ids []string) bool {
 	return slices.ContainsFunc(s.Reports, func(report Report) bool { return slices.Contains(ids, report.ID) })
 }
 
@@ -136,7 +136,7 @@ func (p Page) brief(size int) string {
 	return data + notes
 }
 
-func (s Story) asData(reportBytes int) string {
+func (s PickedStory) asData(reportBytes int) string {
 	data := "<story>\n"
 	if s.Was != "" {
 		data += "The report has been changed. It used to say: " + asData(s.Was, reportBytes/3) + "\n"

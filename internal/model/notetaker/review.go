@@ -51,7 +51,7 @@ func (r *review) read(reply writeReply, all []Report) {
 		}
 	}
 	for _, failed := range earlierFailures {
-		isMended := func(story Story) bool { return story.isNamedBy(failed.ids) && story.isNamedBy(answeredIDs) }
+		isMended := func(story PickedStory) bool { return story.isNamedBy(failed.ids) && story.isNamedBy(answeredIDs) }
 		if !slices.ContainsFunc(open.Stories, isMended) {
 			r.failedNotes = append(r.failedNotes, failed)
 		}
@@ -122,22 +122,22 @@ func (r *review) readStanding(written writtenPage) {
 	}
 }
 
-func (r *review) hasNote(story Story) bool {
+func (r *review) hasNote(story PickedStory) bool {
 	return slices.ContainsFunc(r.notes, func(note Note) bool { return story.isNamedBy(note.IDs) })
 }
 
-func (r *review) hasFailedNote(story Story) bool {
+func (r *review) hasFailedNote(story PickedStory) bool {
 	return slices.ContainsFunc(r.failedNotes, func(note statement) bool { return story.isNamedBy(note.ids) })
 }
 
-func (r *review) isUnanswered(story Story) bool {
+func (r *review) isUnanswered(story PickedStory) bool {
 	return !r.hasNote(story) && !r.hasFailedNote(story) && !story.isNamedBy(r.skipped)
 }
 
 // openPart returns the page with only the stories that still need an answer.
 func (r *review) openPart() Page {
 	page := r.page
-	page.Stories = slices.DeleteFunc(slices.Clone(page.Stories), func(story Story) bool {
+	page.Stories = slices.DeleteFunc(slices.Clone(page.Stories), func(story PickedStory) bool {
 		return !r.isUnanswered(story) && !r.hasFailedNote(story)
 	})
 	return page
@@ -194,8 +194,8 @@ func idsOf(reports []Report) []string {
 	return ids
 }
 
-func sourcesOf(reports []Report) []verify.Source {
-	var sources []verify.Source
+func sourcesOf(reports []Report) []verify.CitedText {
+	var sources []verify.CitedText
 	for _, report := range reports {
 		sources = append(sources, report.Evidence...)
 	}

@@ -12,7 +12,7 @@ import (
 
 func newReport(id, title, body string) Report {
 	const date = "2027-01-02"
-	evidence := []verify.Source{{ID: id, Text: title + ".\n" + body, Date: date}}
+	evidence := []verify.CitedText{{ID: id, Text: title + ".\n" + body, Date: date}}
 	return Report{ID: id, Date: date, Title: title, Body: body, Evidence: evidence}
 }
 
@@ -25,7 +25,7 @@ func harbourPage() Page {
 			{ID: "later1", Date: "2027-02-01", Text: "The crane is sold."},
 			{ID: "older1", Date: "2026-12-01", Text: "The ferry is in the dock."},
 		},
-		Stories: []Story{
+		Stories: []PickedStory{
 			{Reports: []Report{
 				newReport("a", "Ferry sails again", "It carries 120 people. See http://ferry.example/times for more."),
 				newReport("b", "Ferry is back", "The repair took 14 months."),
@@ -152,7 +152,7 @@ func TestReportsThatMustReachThePage(t *testing.T) {
 
 func TestAStoryShowsItsFullestReportWithItsEnding(t *testing.T) {
 	long := "The ferry sailed. " + strings.Repeat("The sea was calm all day. ", 1000) + "The fare will double."
-	story := Story{Reports: []Report{
+	story := PickedStory{Reports: []Report{
 		newReport("a", "Teaser", "Read on."), newReport("b", "Second", ""), newReport("c", "Third", ""),
 		newReport("d", "Full", long), newReport("e", "Against", "It did not sail."),
 	}}

@@ -68,13 +68,13 @@ func saysNothing(written string) bool {
 
 // plainText returns what a model wrote as one line. An address stays only if a
 // source has it, as it may be what the news is about.
-func plainText(written string, sources []verify.Source) string {
+func plainText(written string, sources []verify.CitedText) string {
 	if saysNothing(written) {
 		return ""
 	}
 	var kept []string // pairs of a stand-in and its address
 	written = link.ReplaceIn(written, func(address string) string {
-		if !slices.ContainsFunc(sources, func(s verify.Source) bool { return strings.Contains(s.Text, address) }) {
+		if !slices.ContainsFunc(sources, func(s verify.CitedText) bool { return strings.Contains(s.Text, address) }) {
 			return address
 		}
 		standIn := fmt.Sprintf("KeptAddress%dEnd", len(kept))

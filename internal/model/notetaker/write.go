@@ -156,5 +156,5 @@ func (r writeReply) judgesStoryOf(page Page) bool {
 		}
 	}
 	ids = plainIDs(ids)
-	return slices.ContainsFunc(page.Stories, func(story Story) bool { return story.isNamedBy(ids) })
+	return slices.ContainsFunc(page.Stories, func(story PickedStory) bool { return story.isNamedBy(ids) })
 }
