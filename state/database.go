@@ -38,7 +38,7 @@ func (s *Store) Use(ctx context.Context, work func(*DB) error) error {
 	file := sqlitefile.New(s.Path(databaseFile), schema)
 	// Damage inside a JSON record is copied by the first rescue, so a second one leaves the records out.
 	for _, withRecords := range []bool{true, false} {
-		err := s.useOnce(ctx, file, work)
+		err := s.useOnce(file, work)
 		if !isDamage(err) {
 			return err
 		}
@@ -46,10 +46,10 @@ func (s *Store) Use(ctx context.Context, work func(*DB) error) error {
 			return err
 		}
 	}
-	return s.useOnce(ctx, file, work)
+	return s.useOnce(file, work)
 }
 
-func (s *Store) useOnce(ctx context.Context, file *sqlitefile.DB, work func(*DB) error) error {
+func (s *Store) useOnce(file *sqlitefile.DB, work func(*DB) error) error {
 	defer file.Close()
 	if err := file.Open(); err != nil {
 		return err

@@ -10,7 +10,7 @@ func TestAWordFindsItsOtherFormsInEachLanguage(t *testing.T) {
 		{"journal", "Les journaux du soir"},
 		{"securite", "La sécurité des ports"},
 		{"elección", "Las elecciones del domingo"},
-		{"informacion", "Las informaciones del ministro"},
+		{"negociacion", "Las negociaciones del ministro"},
 		{"elezione", "Il risultato delle elezioni"},
 		{"governo", "Os governos não cedem"},
 		{"verkiezing", "Uitslag van de verkiezingen is er niet"},
