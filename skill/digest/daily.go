@@ -91,21 +91,27 @@ func (e *editor) daily(ctx context.Context, request Request) (*document.Digest, 
 func (e *editor) claimArrivals(
 	log *state.DigestLog, today *state.DigestDay, request Request,
 ) (items []*state.Item, waiting int, err error) {
-	// After a change of time zone, a later day's digest may have taken the newer items already.
-	if today != log.Latest() {
-		items, err = e.db.DigestItems(today)
-		return items, 0, err
-	}
-	extended, all, err := e.upToNow(today)
+	items, err = e.db.DigestItems(today)
 	if err != nil {
 		return nil, 0, err
 	}
-	if mayExtend(today, all, request, e.settings.Digest.MaxItems) {
-		*today = extended
-		return all, 0, nil
+	// After a change of time zone, a later day's digest may have taken the newer items already.
+	if today != log.Latest() {
+		return items, 0, nil
 	}
-	items, err = e.db.DigestItems(today)
-	return items, len(all) - len(items), err
+	rest := *today
+	rest.From = max(today.From, today.To)
+	rest, arrivals, err := e.upToNow(&rest)
+	if err != nil {
+		return nil, 0, err
+	}
+	all := slices.Concat(items, arrivals)
+	if !mayExtend(today, all, request, e.settings.Digest.MaxItems) {
+		return items, len(arrivals), nil
+	}
+	today.To = rest.To
+	today.Until = rest.Until
+	return all, 0, nil
 }
 
 // mayExtend reports whether a day's digest may take all these items, which it may only if its readers will see them.

@@ -22,8 +22,8 @@ type Ranker struct {
 	interests func() ([]lists.Interest, error)
 	now       func() time.Time
 	warn      skill.Warner
-	// withAlerts is only for the queue, since an alert is looked for in the whole text of each item.
-	withAlerts bool
+	// forQueue adds what only the agent needs: excerpts, and alerts, which are looked for in the whole text of each item.
+	forQueue bool
 }
 
 // NewRanker returns the ranker of a workspace.
@@ -63,17 +63,19 @@ func (r *Ranker) Rank(items []*state.Item) (*Ranking, error) {
 	items = slices.SortedStableFunc(slices.Values(items), func(a, b *state.Item) int {
 		return cmp.Or(a.Arrived.Compare(b.Arrived), order(a.Feed, b.Feed))
 	})
-	candidates, openings, err := r.feeds.Describe(items, skill.ExcerptLength)
+	length := skill.LeadLength
+	var rules []alert.Rule
+	if r.forQueue {
+		length = skill.ExcerptLength
+		rules = alert.RulesOf(interests)
+	}
+	candidates, openings, err := r.feeds.Describe(items, length)
 	if err != nil {
 		return nil, err
 	}
 	ranking.history, err = r.readHistory(items, pages)
 	if err != nil {
 		return nil, err
-	}
-	var rules []alert.Rule
-	if r.withAlerts {
-		rules = alert.RulesOf(interests)
 	}
 	ranking.alerts, err = alert.Match(r.db, rules, items)
 	if err != nil {

@@ -71,7 +71,7 @@ func RunIn(ctx context.Context, w *skill.Workspace, request queue.Request, choos
 		return t.Queue.IsUpdate(item.ID)
 	})
 	ranker := NewRanker(w)
-	ranker.withAlerts = true
+	ranker.forQueue = true
 	ranking, err := ranker.Rank(choose(t.Queue, fresh))
 	if err != nil {
 		return nil, err

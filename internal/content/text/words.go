@@ -78,7 +78,14 @@ func wordStart(text string, start, end int) int {
 
 // wordEnd returns where the word that begins at start ends.
 func wordEnd(text string, start int) int {
-	end := runEnd(text, start, IsWordRune)
+	end := start
+	// Nearly all words are ASCII, which needs no decoding.
+	for end < len(text) && (isASCIILetter(text[end]) || isDigit(text[end])) {
+		end++
+	}
+	if end < len(text) && text[end] >= utf8.RuneSelf {
+		end = runEnd(text, end, IsWordRune)
+	}
 	for end+1 < len(text) && text[end] == '.' && isDigit(text[end-1]) && isDigit(text[end+1]) {
 		end = runEnd(text, end+1, IsWordRune)
 	}

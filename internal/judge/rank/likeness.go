@@ -43,11 +43,11 @@ func newLikeness(corpus *tfidf.Corpus) *likeness {
 	frequency := make([]int, size)
 	values := make([]float32, size)
 	var gathered []feature
-	add := func(number int32, value float64) {
+	add := func(number int32, value float32) {
 		if values[number] == 0 {
 			gathered = append(gathered, feature{number: number})
 		}
-		values[number] = max(values[number], float32(value))
+		values[number] = max(values[number], value)
 	}
 	for n, unusual := range corpus.Unusual() {
 		gathered = gathered[:0]

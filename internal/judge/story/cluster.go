@@ -93,37 +93,41 @@ func (c *comparer) cluster(bonds [][]bond, copies map[string][]int) [][]int {
 }
 
 // groups are the stories while they form. Each is known by the index of one of its reports.
+//
+// Most reports stay alone, and any pair of them is proposed by its earlier one. So a
+// report takes on its bonds with earlier reports only when it first merges.
 type groups struct {
-	groupOf []int32   // by report
-	members [][]int   // by group; none once it is merged into another
-	bonds   [][]bond  // by group, those of all its members
-	sums    []float32 // scratch space for sumBonds, by group
+	groupOf  []int32   // by report
+	members  [][]int   // by group; none once it is merged into another
+	bonds    [][]bond  // by group, those of all its members
+	incoming [][]bond  // by report, its bonds with earlier reports, while it is alone
+	sums     []float32 // scratch space for sumBonds, by group
 }
 
-// newGroups puts each report in a group of its own, and gives each bond to both of its reports.
+// newGroups puts each report in a group of its own. It takes over the bonds.
 func newGroups(bonds [][]bond) *groups {
 	count := len(bonds)
 	g := &groups{
-		groupOf: make([]int32, count),
-		members: make([][]int, count),
-		bonds:   make([][]bond, count),
-		sums:    make([]float32, count),
+		groupOf:  make([]int32, count),
+		members:  make([][]int, count),
+		bonds:    bonds,
+		incoming: make([][]bond, count),
+		sums:     make([]float32, count),
 	}
-	incoming := make([]int, count)
+	sizes := make([]int, count)
 	for _, own := range bonds {
 		for _, b := range own {
-			incoming[b.report]++
+			sizes[b.report]++
 		}
 	}
-	for report, own := range bonds {
+	for report := range bonds {
 		g.groupOf[report] = int32(report)
 		g.members[report] = []int{report}
-		g.bonds[report] = make([]bond, 0, len(own)+incoming[report])
+		g.incoming[report] = make([]bond, 0, sizes[report])
 	}
 	for report, own := range bonds {
-		g.bonds[report] = append(g.bonds[report], own...)
 		for _, b := range own {
-			g.bonds[b.report] = append(g.bonds[b.report], bond{int32(report), b.strength})
+			g.incoming[b.report] = append(g.incoming[b.report], bond{int32(report), b.strength})
 		}
 	}
 	return g
@@ -135,9 +139,13 @@ func (g *groups) merge(into, from int) {
 		g.groupOf[member] = int32(into)
 	}
 	g.members[into] = append(g.members[into], g.members[from]...)
-	g.bonds[into] = append(g.bonds[into], g.bonds[from]...)
+	for _, more := range [][]bond{g.incoming[into], g.incoming[from], g.bonds[from]} {
+		g.bonds[into] = append(g.bonds[into], more...)
+	}
 	g.members[from] = nil
 	g.bonds[from] = nil
+	g.incoming[from] = nil
+	g.incoming[into] = nil
 }
 
 // sumBonds replaces a group's bonds by one with each other group, which is their sum, and returns those.

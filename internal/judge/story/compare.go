@@ -1,7 +1,6 @@
 package story
 
 import (
-	"cmp"
 	"math"
 	"runtime"
 	"slices"
@@ -19,6 +18,8 @@ const (
 	fadeHours = 18
 	lateShare = 0.3
 
+	secondsInHour = 3600
+
 	// sameOutletShare applies where one outlet's reports are compared. They share its style and its subject.
 	sameOutletShare = 0.5
 
@@ -28,18 +29,34 @@ const (
 	minTie       = 0.02 // a weaker tie counts as none
 )
 
-// tie says how alike some report is to this other one.
-type tie struct {
-	report   int
-	strength float64
+// shareAfter gives, by the whole hours between two reports, how much of their likeness is left.
+var shareAfter = sync.OnceValue(func() []float64 {
+	shares := make([]float64, window/time.Hour+1)
+	for hours := range shares {
+		shares[hours] = lateShare + (1-lateShare)*math.Exp(-float64(hours)/fadeHours)
+	}
+	return shares
+})
+
+// origin is when and by whom a report was made, in a form that is quick to compare with thousands of others.
+type origin struct {
+	second   int64
+	outlet   int32
+	isNotice bool
 }
 
-// strongest sorts ties, and keeps up to limit of them.
-func strongest(ties []tie, limit int) []tie {
-	slices.SortFunc(ties, func(a, b tie) int {
-		return cmp.Or(cmp.Compare(b.strength, a.strength), a.report-b.report)
-	})
-	return ties[:min(len(ties), limit)]
+func originsOf(reports []Report, texts []tfidf.Text) []origin {
+	outlets := map[tfidf.Outlet]int32{}
+	origins := make([]origin, len(reports))
+	for i, report := range reports {
+		outlet, known := outlets[texts[i].Outlet]
+		if !known {
+			outlet = int32(len(outlets))
+			outlets[texts[i].Outlet] = outlet
+		}
+		origins[i] = origin{second: report.Time.Unix(), outlet: outlet, isNotice: report.Notice}
+	}
+	return origins
 }
 
 // comparer measures how alike reports are.
@@ -47,17 +64,14 @@ type comparer struct {
 	corpus   *tfidf.Corpus
 	reports  []Report
 	texts    []tfidf.Text
-	vectors  []tfidf.Vector
 	editions []*facts.Edition // read when first needed
 }
 
 func newComparer(corpus *tfidf.Corpus, reports []Report) *comparer {
-	vectors := corpus.Distinctive()[:len(reports)]
 	return &comparer{
 		corpus:   corpus,
 		reports:  reports,
 		texts:    corpus.Texts,
-		vectors:  vectors,
 		editions: make([]*facts.Edition, len(reports)),
 	}
 }
@@ -66,14 +80,15 @@ func newComparer(corpus *tfidf.Corpus, reports []Report) *comparer {
 func (c *comparer) compareAll(fresh int) (toFresh [][]bond, toEarlier [][]tie) {
 	toFresh = make([][]bond, fresh)
 	toEarlier = make([][]tie, fresh)
-	postings := c.corpus.Postings(c.vectors, maxFrequency)
+	index := c.corpus.Index(len(c.reports), maxFrequency)
+	origins := originsOf(c.reports, c.texts)
 	workers := runtime.GOMAXPROCS(0)
 	var work sync.WaitGroup
 	for first := range min(workers, fresh) {
 		work.Go(func() {
-			s := &scanner{comparer: c, postings: postings, overlaps: make([]tfidf.Overlap, len(c.reports))}
+			f := &tieFinder{origins: origins, scanner: index.NewScanner()}
 			for report := first; report < fresh; report += workers {
-				toFresh[report], toEarlier[report] = s.tiesOf(report, fresh)
+				toFresh[report], toEarlier[report] = f.tiesOf(report, fresh)
 			}
 		})
 	}
@@ -81,70 +96,42 @@ func (c *comparer) compareAll(fresh int) (toFresh [][]bond, toEarlier [][]tie) {
 	return toFresh, toEarlier
 }
 
-// scanner compares one report after another with all the others, on one processor.
-type scanner struct {
-	*comparer
-	postings [][]tfidf.Posting
+// tieFinder compares one report after another with all the others, on one processor.
+type tieFinder struct {
+	origins []origin
+	scanner *tfidf.Scanner
 
-	// Scratch space: an overlap for each report, the reports whose overlap is in use, and the ties that they give.
-	overlaps           []tfidf.Overlap
-	overlapping        []int
-	toFresh, toEarlier []tie
+	toFresh, toEarlier []tie // scratch space
 }
 
 // tiesOf compares a fresh report with the fresh ones after it, and with the earlier ones.
-func (s *scanner) tiesOf(report, fresh int) (toFresh []bond, toEarlier []tie) {
-	s.toFresh = s.toFresh[:0]
-	s.toEarlier = s.toEarlier[:0]
-	for _, other := range s.gatherOverlaps(report) {
-		similarity := s.overlaps[other].Similarity()
-		s.overlaps[other] = tfidf.Overlap{}
-		if similarity < minTie {
-			continue
-		}
-		a, b := &s.reports[report], &s.reports[other]
-		apart := a.Time.Sub(b.Time).Abs()
-		sameOutlet := s.texts[report].Outlet == s.texts[other].Outlet
+func (f *tieFinder) tiesOf(report, fresh int) (toFresh []bond, toEarlier []tie) {
+	f.toFresh = f.toFresh[:0]
+	f.toEarlier = f.toEarlier[:0]
+	ours := f.origins[report]
+	shares := shareAfter()
+	for other, similarity := range f.scanner.Later(report, minTie) {
+		theirs := f.origins[other]
+		seconds := max(ours.second-theirs.second, theirs.second-ours.second)
+		sameOutlet := ours.outlet == theirs.outlet
 		if sameOutlet {
 			similarity *= sameOutletShare
 		}
 		switch {
-		case (a.Notice || b.Notice) && !sameOutlet:
-		case other >= fresh && apart <= Memory:
-			s.toEarlier = append(s.toEarlier, tie{other, similarity})
-		case other < fresh && apart <= window && !sameOutlet:
-			share := lateShare + (1-lateShare)*math.Exp(-apart.Hours()/fadeHours)
-			s.toFresh = append(s.toFresh, tie{other, similarity * share})
+		case (ours.isNotice || theirs.isNotice) && !sameOutlet:
+		case other >= fresh && seconds <= int64(Memory/time.Second):
+			f.toEarlier = append(f.toEarlier, tie{other, similarity})
+		case other < fresh && seconds <= int64(window/time.Second) && !sameOutlet:
+			f.toFresh = append(f.toFresh, tie{other, similarity * shares[seconds/secondsInHour]})
 		}
 	}
 
-	if len(s.toFresh) > maxTies {
-		s.toFresh = strongest(s.toFresh, maxTies)
-	}
-	toFresh = make([]bond, len(s.toFresh))
-	for i, t := range s.toFresh {
+	f.toFresh = keepStrongest(f.toFresh, maxTies)
+	toFresh = make([]bond, len(f.toFresh))
+	for i, t := range f.toFresh {
 		toFresh[i] = bond{int32(t.report), float32(t.strength)}
 	}
-	return toFresh, slices.Clone(strongest(s.toEarlier, maxTies))
-}
-
-// gatherOverlaps fills s.overlaps for the later reports that share a term with this one, and returns them.
-func (s *scanner) gatherOverlaps(report int) []int {
-	others := s.overlapping[:0]
-	for _, weight := range s.vectors[report] {
-		for _, posting := range slices.Backward(s.postings[weight.Term]) {
-			if int(posting.Text) <= report {
-				break
-			}
-			overlap := &s.overlaps[posting.Text]
-			if *overlap == (tfidf.Overlap{}) {
-				others = append(others, int(posting.Text))
-			}
-			overlap.Add(weight, posting.Weight)
-		}
-	}
-	s.overlapping = others
-	return others
+	return toFresh, slices.Clone(keepStrongest(f.toEarlier, maxTies))
 }
 
 // editionsDiffer reports whether any report of one group differs in its edition from any of the other.

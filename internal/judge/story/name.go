@@ -17,8 +17,9 @@ type phrase [3]tfidf.Term
 func (c *comparer) shareBeyondName(a, b int) float64 {
 	products := map[tfidf.Term]float64{}
 	total := 0.0
-	for _, weight := range c.vectors[a] {
-		if other, found := c.vectors[b].Find(weight.Term); found {
+	ofB := c.corpus.Distinctive(b)
+	for _, weight := range c.corpus.Distinctive(a) {
+		if other, found := ofB.Find(weight.Term); found {
 			products[weight.Term] = float64(weight.Value * other.Value)
 			total += products[weight.Term]
 		}

@@ -71,15 +71,17 @@ func (c *comparer) sortByTypicality(members []int) {
 		return
 	}
 	total := map[tfidf.Term]float64{}
-	for _, member := range members {
-		for _, weight := range c.vectors[member] {
+	vectors := make([]tfidf.Vector, len(members))
+	for i, member := range members {
+		vectors[i] = c.corpus.Distinctive(member)
+		for _, weight := range vectors[i] {
 			total[weight.Term] += float64(weight.Value)
 		}
 	}
 	typicality := make([]tie, len(members))
 	for i, member := range members {
 		typicality[i].report = member
-		for _, weight := range c.vectors[member] {
+		for _, weight := range vectors[i] {
 			typicality[i].strength += float64(weight.Value) * total[weight.Term]
 		}
 	}

@@ -57,12 +57,12 @@ type Corpus struct {
 	Texts   []Text
 	Vectors []Vector // one for each text
 
-	unusual   func() [][]float64
+	unusual   func() [][]float32
 	byWord    map[string]Term // saves stemming a word twice
 	byStem    map[stemKey]Term
 	languages []text.Language // of the texts, and English first
 	stems     []string        // for each term
-	substance []float64       // for each term; see substanceOf
+	substance []float32       // for each term; see substanceOf
 	frequency []int           // for each term, the number of texts that have it
 }
 
@@ -166,7 +166,7 @@ func (c *Corpus) rarity(term Term) float64 {
 
 // substanceOf is less than 1 for a short word. We know only the stop words of English, and a few
 // texts in another language cannot show which are theirs. But in every language they are short.
-func substanceOf(word string) float64 {
+func substanceOf(word string) float32 {
 	isSpelled := !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) || text.IsCJK(r) })
 	length := utf8.RuneCountInString(word)
 	switch {

@@ -42,9 +42,9 @@ func TestAFeedsBoilerplateCountsForLittle(t *testing.T) {
 	}
 	texts = append(texts, Text{Title: "otters", Lead: "subscribe", Outlet: Outlet{Feed: "b"}})
 	c := New(texts)
-	vectors := c.Distinctive()
-	if 4*weightOf(t, c, vectors[0], "subscribe") > weightOf(t, c, vectors[6], "subscribe") {
-		t.Errorf("got %v and %v", vectors[0], vectors[6])
+	usual, rare := c.Distinctive(0), c.Distinctive(6)
+	if 4*weightOf(t, c, usual, "subscribe") > weightOf(t, c, rare, "subscribe") {
+		t.Errorf("got %v and %v", usual, rare)
 	}
 }
 

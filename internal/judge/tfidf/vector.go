@@ -69,71 +69,44 @@ func (c *Corpus) Cosines(t Text) []float64 {
 	return cosines
 }
 
-// Overlap gathers the terms that two unit vectors share.
-type Overlap struct {
+// overlap gathers the terms that two unit vectors share.
+type overlap struct {
 	sum, largest float32
-	inTitle      bool
 }
 
-// Add counts one shared term, given its weight in each of the two texts.
-func (o *Overlap) Add(a, b Weight) {
-	product := a.Value * b.Value
+// add counts one shared term, given the product of its two weights.
+func (o *overlap) add(product float32) {
 	o.sum += product
-	o.largest = max(o.largest, product)
-	o.inTitle = o.inTitle || a.InTitle || b.InTitle
+	if product > o.largest {
+		o.largest = product
+	}
 }
 
-// Similarity is the cosine of the two texts, less what chance explains. Any two texts
-// may share one word, so the strongest counts for little. Texts that share nothing
-// with either title have only their boilerplate in common.
-func (o Overlap) Similarity() float64 {
+func (o overlap) isEmpty() bool { return o.sum == 0 }
+
+// similarity is the cosine of the two texts, less what chance explains. Any two texts
+// may share one word, so the strongest counts for little.
+func (o overlap) similarity() float64 {
 	const chanceShare = 0.6
-	if !o.inTitle {
-		return 0
-	}
 	return float64(o.sum - chanceShare*o.largest)
 }
 
-// Similarity compares two unit vectors. See Overlap.Similarity.
+// Similarity compares two unit vectors as an overlap does. It is 0 for texts that
+// share nothing with either title, since they have only their boilerplate in common.
 func Similarity(a, b Vector) float64 {
-	var overlap Overlap
+	var shared overlap
+	inTitle := false
 	for _, weight := range a {
 		for len(b) > 0 && b[0].Term < weight.Term {
 			b = b[1:]
 		}
 		if len(b) > 0 && b[0].Term == weight.Term {
-			overlap.Add(weight, b[0])
+			shared.add(weight.Value * b[0].Value)
+			inTitle = inTitle || weight.InTitle || b[0].InTitle
 		}
 	}
-	return overlap.Similarity()
-}
-
-// Posting is one text's use of a term.
-type Posting struct {
-	Text int32
-	Weight
-}
-
-// Postings lists, for each term of the corpus, the vectors that have it, in their order.
-// It leaves out the terms that more than maxFrequency of them have.
-func (c *Corpus) Postings(vectors []Vector, maxFrequency int) [][]Posting {
-	frequency := make([]int, c.Size())
-	for _, vector := range vectors {
-		for _, weight := range vector {
-			frequency[weight.Term]++
-		}
+	if !inTitle {
+		return 0
 	}
-	postings := make([][]Posting, c.Size())
-	for i, vector := range vectors {
-		for _, weight := range vector {
-			if frequency[weight.Term] > maxFrequency {
-				continue
-			}
-			if postings[weight.Term] == nil {
-				postings[weight.Term] = make([]Posting, 0, frequency[weight.Term])
-			}
-			postings[weight.Term] = append(postings[weight.Term], Posting{int32(i), weight})
-		}
-	}
-	return postings
+	return shared.similarity()
 }

@@ -5,10 +5,12 @@ import (
 	"strings"
 )
 
+var dashesToColons = strings.NewReplacer(" - ", ":", " – ", ":", " — ", ":")
+
 // IsAdvert reports whether an item's publisher has labelled it as paid for: by a category,
 // or at either end of its title, as in "[Sponsor] A tool". It does not guess from the wording.
 func IsAdvert(title string, categories []string) bool {
-	title = strings.NewReplacer(" - ", ":", " – ", ":", " — ", ":").Replace(title)
+	title = dashesToColons.Replace(title)
 	parts := strings.FieldsFunc(title, func(r rune) bool { return strings.ContainsRune(":|[]()：【】（）", r) })
 	if len(parts) > 1 && (isAdvertLabel(parts[0]) || isAdvertLabel(parts[len(parts)-1])) {
 		return true
