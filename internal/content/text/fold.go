@@ -17,16 +17,26 @@ func Fold(text string) string {
 	if start, _ := nextNonASCII(text); start == len(text) {
 		return strings.ToLower(text)
 	}
-	var folded strings.Builder
-	folded.Grow(len(text))
+	folded := make([]byte, 0, len(text))
 	for text != "" {
 		start, end := nextNonASCII(text)
-		folded.WriteString(strings.ToLower(text[:start]))
+		folded = appendLowerASCII(folded, text[:start])
 		stretch := strings.ToLower(norm.NFKC.String(text[start:end]))
-		folded.WriteString(strings.ReplaceAll(stretch, "’", "'"))
+		folded = append(folded, strings.ReplaceAll(stretch, "’", "'")...)
 		text = text[end:]
 	}
-	return folded.String()
+	return string(folded)
+}
+
+func appendLowerASCII(folded []byte, ascii string) []byte {
+	folded = append(folded, ascii...)
+	added := folded[len(folded)-len(ascii):]
+	for i, c := range added {
+		if 'A' <= c && c <= 'Z' {
+			added[i] = c + ('a' - 'A')
+		}
+	}
+	return folded
 }
 
 // nextNonASCII finds the first stretch of text that is not ASCII. The stretch

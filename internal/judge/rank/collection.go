@@ -22,6 +22,9 @@ func newCollection(texts []tfidf.Text, ranked int) *collection {
 	c.holders = make([][]int32, c.corpus.Size())
 	for item, vector := range c.corpus.Vectors[:ranked] {
 		for _, weight := range vector {
+			if c.holders[weight.Term] == nil {
+				c.holders[weight.Term] = make([]int32, 0, c.corpus.Frequency(weight.Term))
+			}
 			c.holders[weight.Term] = append(c.holders[weight.Term], int32(item))
 		}
 	}

@@ -105,6 +105,11 @@ func (c *Corpus) Size() int {
 	return len(c.frequency)
 }
 
+// Frequency is the number of texts that have a term.
+func (c *Corpus) Frequency(term Term) int {
+	return c.frequency[term]
+}
+
 // Stem is how a term is spelled.
 func (c *Corpus) Stem(term Term) string {
 	return c.stems[term]
