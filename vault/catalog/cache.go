@@ -40,6 +40,17 @@ func loadCache(dir string) []*Description {
 	return described
 }
 
+// isWorthSaving reports whether to describe these pages again would take longer than to write a cache of so many.
+func isWorthSaving(uncached []*Description, pages int) bool {
+	// The work is counted in short pages. Writing takes about as long as reading one page in a hundred.
+	const shortPageBytes, leastWorkOfWriting = 2000, 30
+	work := 0
+	for _, d := range uncached {
+		work += 1 + int(d.Stamp.Size/shortPageBytes)
+	}
+	return work > max(leastWorkOfWriting, pages/100)
+}
+
 // saveCache ignores failure: without the cache, calls are only slower.
 // Two writers at once can at worst leave a file whose checksum is wrong.
 func saveCache(dir string, described []*Description) {

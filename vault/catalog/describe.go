@@ -107,9 +107,7 @@ func (ix *Index) Describe() []*Description {
 		described[i] = read[n]
 		described[i].Stamp = stamps[i]
 	}
-	// Writing the cache takes about as long as reading one page in a hundred, and a small vault needs none.
-	const smallVault = 100
-	if len(unread) > max(smallVault, len(ix.Pages)/100) {
+	if isWorthSaving(read, len(described)) {
 		saveCache(ix.Folders.Cache, described)
 	}
 	ix.classify(described)
