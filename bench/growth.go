@@ -13,6 +13,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -139,15 +140,24 @@ func (b *bench) hugeRows() {
 	b.probe(n, label, "/posts/", "search", "the")
 }
 
-// triageRows times `triage` without its poll, and `recall`, beside a large archive and a large vault.
+var hitPattern = regexp.MustCompile(`(?m)^- (\w+) `)
+
+func noteID(page int) string { return fmt.Sprintf("n%05d", page) }
+
+// triageRows times `recall`, `show`, and `triage` without its poll, beside a large archive and a large vault.
 func (b *bench) triageRows() {
 	const label = "300,000 items and 10,000 pages"
 	n := b.stock(300_000, 300, 3000)
 	defer n.Close()
 	n.writeOwner(10_000)
-	b.probe(n, label, "", "recall", rareWord)
-	b.probe(n, label, "", "recall", "the", "--since", "7d")
-	b.probe(n, label, "", "recall", "--since", "14d")
+	b.probe(n, label, "noted", "recall")
+	b.probe(n, label, "/posts/", "recall", rareWord)
+	b.probe(n, label, "/posts/", "recall", "the")
+	b.probe(n, label, "/posts/", "recall", "the", "--since", "14d")
+	b.probe(n, label, "old.example", "recall", "--since", "14d")
+	b.probe(n, label, "old.example", "show", noteID(1))
+	_, found := n.run(rareWord, "search", rareWord)
+	b.probe(n, label, rareWord, "show", hitPattern.FindStringSubmatch(found)[1])
 	for _, burst := range []int{100, 5000} {
 		b.measure(fmt.Sprintf("`triage` of %d new items, %s", burst, label), func() (sample, string) {
 			n.publish(burst)
@@ -170,8 +180,11 @@ func (n *newsstand) writeOwner(pages int) {
 	for names := map[string]bool{}; len(names) < pages; {
 		name := author.phrase(2 + author.IntN(4))
 		names[name] = true
+		day := time.Now().AddDate(0, 0, -author.IntN(365)).Format(time.DateOnly)
+		source := fmt.Sprintf("[%s](https://old.example/posts/%d)", author.phrase(5), len(names))
 		n.write("vault/agent/pages/"+name+".md",
-			"---", "summary: "+author.sentence(), "---", author.sentence(), "", "## Sources", "",
-			fmt.Sprintf("- [%s](https://old.example/posts/%d)", author.phrase(5), len(names)))
+			"---", "summary: "+author.sentence(), "---", author.sentence(), "", "## Timeline", "",
+			fmt.Sprintf("- %s — %s (%s) ^%s", day, author.sentence(), source, noteID(len(names))),
+			"", "## Sources", "", "- "+source)
 	}
 }

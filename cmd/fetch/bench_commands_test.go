@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -25,9 +26,10 @@ func (w *stocked) inputs() map[string]func() string {
 		"ID": w.id, "PAGE": w.page, "FEED": w.feed, "NAME": w.newName, "URL": w.newFeed, "WEBPAGE": w.newWebPage,
 		"SUBSCRIBED": w.subscribed, "RECORDED": w.recordedPage, "CITED": w.recordedItem,
 		"CITEDFEED": func() string { return w.feedOf[w.recordedItem()] },
-		"WORDS":     func() string { return w.text.words(1 + w.text.random.IntN(3)) },
-		"NOTE":      func() string { return w.text.words(20) },
-		"NOTES":     func() string { return w.notesFile(10, w.id) },
+		"NOTEID":    w.recordedNote, "ARTICLE": w.newArticle,
+		"WORDS": func() string { return w.text.words(1 + w.text.random.IntN(3)) },
+		"NOTE":  func() string { return w.text.words(20) },
+		"NOTES": func() string { return w.notesFile(10, w.id) },
 		"FOLDER": func() string {
 			w.serial++
 			return fmt.Sprint("folder", w.serial)
@@ -70,7 +72,8 @@ func BenchmarkCommands(b *testing.B) {
 		for _, line := range []string{
 			"triage", "triage --no-fetch", "triage --json", "fetch", "--keep", "--since 7d",
 			"ack BATCH", "ack --feed FEED", "ack --older-than 30m",
-			"show ID", "show ID ID ID ID ID", "show --full ID", "search WORDS", "summarize",
+			"show ID", "show ID ID ID ID ID", "show --brief ID ID ID ID ID", "show --full ID", "show NOTEID",
+			"recall", "recall PAGE", "recall WORDS", "recall --since 14d", "search WORDS", "summarize",
 			"digest", "digest --since 7d", "digest --since 7d --format html", "digest --since 7d --json",
 			"list", "list --items", "list --stats", "status", "export", "import feeds.opml --workspace FOLDER",
 			"vault read PAGE", "vault read PAGE --brief", "vault search WORDS", "vault log",
@@ -92,11 +95,32 @@ func BenchmarkCommands(b *testing.B) {
 		// These come last, as they change what the others work on.
 		for _, line := range []string{
 			"interest list", "interest add NAME --words WORDS", "interest remove INTEREST",
-			"add URL", "add --page WEBPAGE", "remove SUBSCRIBED", "disable FEED", "enable FEED",
+			"save ARTICLE", "add URL", "add --page WEBPAGE", "remove SUBSCRIBED", "disable FEED", "enable FEED",
 		} {
 			timeCommand(b, w.workspace, line, 0, w.line(line))
 		}
+		w.timePollWithAlert(b)
 	})
+}
+
+// timePollWithAlert times a poll that brings 20 items, of which one sends an alert.
+func (w *stocked) timePollWithAlert(b *testing.B) {
+	site := w.text.site
+	posted := site.record("/hook", always(""))
+	w.configure("deliver: {webhook: '" + site.URL + "/hook'}")
+	w.ok("interest", "add", "boats", "--alert", "ferry")
+	w.ok("--keep")
+	hasRun := false
+	timeCommand(b, w.workspace, "--keep with an alert", 0, func() []string {
+		hasRun = true
+		posts := w.text.posts(20, 6, time.Now())
+		posts[0].title += " ferry"
+		site.handle("/0", withETag(rss(posts...), posts[0].guid))
+		return []string{"--keep"}
+	})
+	if hasRun && len(posted.drain()) == 0 {
+		b.Error("no alert was sent")
+	}
 }
 
 // BenchmarkTools times one call of each tool to a running server.
@@ -104,11 +128,13 @@ func BenchmarkTools(b *testing.B) {
 	calls := []string{
 		`rss_triage {}`, `rss_fetch {"keep":true}`, `rss_fetch {"since":"7d"}`, `rss_ack {"batch":"BATCH"}`,
 		`rss_ack {"feed":"FEED"}`, `rss_show {"id":"ID"}`, `rss_search {"query":"WORDS"}`, `rss_digest {}`,
-		`rss_summarize {}`, `rss_list {}`, `rss_list {"stats":true}`,
+		`rss_show {"id":"NOTEID"}`, `rss_recall {}`, `rss_recall {"subject":"PAGE"}`, `rss_recall {"subject":"WORDS"}`,
+		`rss_recall {"since":"14d"}`, `rss_summarize {}`, `rss_list {}`, `rss_list {"stats":true}`,
 		`vault_search {"query":"WORDS"}`, `vault_read {"page":"PAGE"}`, `vault_read {"page":"PAGE","brief":true}`,
 		`vault_add {"page":"NAME","url":"URL","date":"2027-01-01","note":"NOTE"}`, `vault_retract {"id":"CITED"}`,
 		`vault_undo {}`, `vault_merge {"from":"RECORDED","into":"RECORDED"}`,
 		`rss_interest {"text":"NAME"}`, `rss_add {"url":"URL"}`, `rss_remove {"id":"SUBSCRIBED"}`,
+		`rss_save {"url":"ARTICLE"}`,
 	}
 	inEachSize(b, func(b *testing.B, w *stocked) {
 		for _, tool := range w.connect().tools() {

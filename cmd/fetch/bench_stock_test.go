@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -77,6 +78,13 @@ func (w *stocked) newWebPage() string {
 	return w.text.site.page(fmt.Sprint("/list", w.serial), html+"</main></body></html>")
 }
 
+// newArticle serves an article that no feed has.
+func (w *stocked) newArticle() string {
+	w.serial++
+	html := "<html><body><article><h1>" + w.text.title() + "</h1>" + w.text.paragraphs(30) + "</article></body></html>"
+	return w.text.site.page(fmt.Sprint("/saved", w.serial), html)
+}
+
 // subscribed adds a feed, for a run that takes it away.
 func (w *stocked) subscribed() string {
 	url := w.newFeed()
@@ -100,6 +108,12 @@ func (w *stocked) recordedPage() string {
 func (w *stocked) recordedItem() string {
 	_, id := w.recorded()
 	return id
+}
+
+// recordedNote returns the id of a new note.
+func (w *stocked) recordedNote() string {
+	_, marked, _ := strings.Cut(w.ok("vault", "read", w.recordedPage()), " ^")
+	return strings.Fields(marked)[0]
 }
 
 // notesFile writes notes, of which the first starts a page.
