@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -35,6 +36,26 @@ func (a Among) condition() (string, []any) {
 	return condition, args
 }
 
+// Period returns a period for NewestMatching. In a short one, that would otherwise test every older match in
+// the hope of reaching its limit. In a long one a word either reaches the limit or is rare.
+func (db *DB) Period(since time.Time) (Among, error) {
+	const shortPeriod = 10_000 // items
+	return db.narrow(Among{Since: since}, shortPeriod)
+}
+
+// narrow sets firstNumber, if the period has fewer than most items.
+func (db *DB) narrow(among Among, most int) (Among, error) {
+	if among.Since.IsZero() {
+		return among, nil
+	}
+	var err error
+	among.firstNumber, err = value[int64](db, `
+		SELECT iif(count(*) < ?2, coalesce(min(number), ?3), 0)
+		FROM (SELECT number FROM items INDEXED BY items_by_date WHERE dated >= ?1 LIMIT ?2)`,
+		among.Since.UnixMilli(), most, int64(math.MaxInt64))
+	return among, err
+}
+
 // Found is the result of a search.
 type Found struct {
 	Numbers []int64 // of the items, best first
@@ -48,13 +69,9 @@ const fewAnswers = 10
 // Search returns up to limit of the items that match a query or, if none does, of the closest.
 // It sees only what CatchUpIndex has made searchable.
 func (db *DB) Search(query text.Query, among Among, limit int) (Found, error) {
-	if !among.Since.IsZero() {
-		var err error
-		among.firstNumber, err = value[int64](db,
-			"SELECT coalesce(min(+number), 0) FROM items INDEXED BY items_by_date WHERE dated >= ?", among.Since.UnixMilli())
-		if err != nil {
-			return Found{}, err
-		}
+	among, err := db.narrow(among, math.MaxInt)
+	if err != nil {
+		return Found{}, err
 	}
 	matching, err := db.matches(query.FTS5(text.AllColumns), among, byRelevance, limit)
 	if err != nil {

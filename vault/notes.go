@@ -53,6 +53,9 @@ func (c *Catalog) Notes(info PageInfo) (PageNotes, error) {
 	return notes, nil
 }
 
+// Text returns the Markdown of a page of the catalog. One that cannot be read has none.
+func (c *Catalog) Text(info PageInfo) string { return c.ix.Read(info.Path).Text() }
+
 // FindNote returns the note with an id, on whatever page it is now.
 func (v Vault) FindNote(id string) (FoundNote, error) {
 	var found FoundNote

@@ -16,6 +16,9 @@ const (
 	storiesOnUnnoted = 4
 )
 
+// TopicsAtOnce is how many topics one answer gives.
+const TopicsAtOnce = 100
+
 // These bound what it reads.
 const (
 	maxSurveyed = 40  // subjects whose other stories are looked for
@@ -24,8 +27,9 @@ const (
 )
 
 // tellOfPeriod answers "what did I miss?": the interests, the other pages with notes, and the biggest other stories.
-func (l *librarian) tellOfPeriod() ([]Topic, error) {
-	subjects := l.subjectsOfPeriod()
+// Of the many pages that a long period may have, it reads only those among the TopicsAtOnce topics from one on.
+func (l *librarian) tellOfPeriod(from int) ([]Topic, error) {
+	subjects, morePages := l.subjectsOfPeriod()
 	others, err := l.likelyBig()
 	if err != nil {
 		return nil, err
@@ -57,6 +61,16 @@ func (l *librarian) tellOfPeriod() ([]Topic, error) {
 			topics = append(topics, topic)
 		}
 	}
+	for _, page := range morePages {
+		topic := Topic{Name: page.Name, Page: page.Name}
+		if place := len(topics) - from; place >= 0 && place < TopicsAtOnce {
+			topic, err = l.topicOfPeriod(&subject{page: &page})
+			if err != nil {
+				return nil, err
+			}
+		}
+		topics = append(topics, topic)
+	}
 
 	untold := slices.DeleteFunc(found.events, func(e *event) bool { return isTold[e] || e.Sunk || len(e.uncovered) == 0 })
 	rest, err := l.biggestOf(untold)
@@ -67,8 +81,8 @@ func (l *librarian) tellOfPeriod() ([]Topic, error) {
 }
 
 // subjectsOfPeriod returns the interests in the owner's order, and then the other pages that have notes of the period.
-func (l *librarian) subjectsOfPeriod() []*subject {
-	var subjects []*subject
+// Past maxSurveyed those are only pages.
+func (l *librarian) subjectsOfPeriod() (subjects []*subject, morePages []vault.PageInfo) {
 	isListed := map[string]bool{}
 	add := func(s *subject) {
 		if s.page != nil {
@@ -85,11 +99,15 @@ func (l *librarian) subjectsOfPeriod() []*subject {
 		}
 	}
 	for _, page := range l.notedPages() {
-		if page.LastNoted != "" {
+		switch {
+		case page.LastNoted == "" || isListed[page.Path]:
+		case len(subjects) < maxSurveyed:
 			add(l.pageSubject(page))
+		default:
+			morePages = append(morePages, page)
 		}
 	}
-	return subjects
+	return subjects, morePages
 }
 
 func (l *librarian) topicOfPeriod(s *subject) (Topic, error) {

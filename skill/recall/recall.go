@@ -94,7 +94,7 @@ func Run(ctx context.Context, s *skill.Skill, request Request) (Answer, error) {
 		case request.Subject != "":
 			answer.Topics, err = l.tellOf(request.Subject)
 		case request.Since != "":
-			answer.Topics, err = l.tellOfPeriod()
+			answer.Topics, err = l.tellOfPeriod(max(request.From, 0))
 		default:
 			answer.IsOverview = true
 			answer.Pages, err = l.overview(request.From, PagesAtOnce)

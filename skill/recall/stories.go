@@ -72,8 +72,15 @@ func (l *librarian) survey(subjects []*subject, others []int64) (*survey, error)
 	numbers := slices.Clone(others)
 	foundFor := map[int64][]*subject{}
 	limit := max(leastMatches, maxMatches/max(len(subjects), 1))
+	periods := map[time.Time]state.Among{}
 	for _, s := range subjects {
-		matches, isCapped, err := l.matchesOf(s, limit)
+		if _, isKnown := periods[s.since]; !isKnown {
+			periods[s.since], err = l.db.Period(s.since)
+			if err != nil {
+				return nil, err
+			}
+		}
+		matches, isCapped, err := l.matchesOf(s, periods[s.since], limit)
 		if err != nil {
 			return nil, err
 		}
@@ -125,11 +132,11 @@ func (s *subject) closenessOf(title, opening string) int {
 
 // matchesOf returns up to limit of the latest items that name a subject. Headlines are
 // searched first, so that mentions in passing cannot crowd them out.
-func (l *librarian) matchesOf(s *subject, limit int) (numbers []int64, isCapped bool, err error) {
+func (l *librarian) matchesOf(s *subject, period state.Among, limit int) (numbers []int64, isCapped bool, err error) {
 	for _, columns := range []text.Columns{text.TitleOnly, text.TitleAndBody} {
 		var latest []int64
 		for _, query := range s.queries {
-			matches, err := l.db.NewestMatching(query, columns, state.Among{Since: s.since}, limit)
+			matches, err := l.db.NewestMatching(query, columns, period, limit)
 			if err != nil {
 				return nil, false, err
 			}

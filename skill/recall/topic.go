@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
@@ -110,10 +111,6 @@ func (l *librarian) relatedTopics(s *subject, hits []hit, leastCloseness int) ([
 			cited = append(cited, h.cited...)
 		}
 	}
-	pages, err := l.relatedPages(s, cited)
-	if err != nil {
-		return nil, err
-	}
 	isCited := map[string]bool{}
 	for _, item := range cited {
 		isCited[link.Canonical(item.Link)] = true
@@ -121,7 +118,7 @@ func (l *librarian) relatedTopics(s *subject, hits []hit, leastCloseness int) ([
 	citesIt := func(citation vault.Citation) bool { return isCited[link.Canonical(citation.URL)] }
 
 	var topics []Topic
-	for _, page := range pages {
+	for _, page := range l.relatedPages(s, cited) {
 		topic, err := l.readTopic(page)
 		if err != nil {
 			return nil, err
@@ -148,34 +145,38 @@ func (l *librarian) relatedTopics(s *subject, hits []hit, leastCloseness int) ([
 }
 
 // relatedPages returns the pages that may have notes on a subject: those that are named for it, and then the latest.
-func (l *librarian) relatedPages(s *subject, cited []*state.Item) ([]vault.PageInfo, error) {
-	const mostRead = 40
-	mayHaveNotes := map[string]bool{}
+func (l *librarian) relatedPages(s *subject, cited []*state.Item) []vault.PageInfo {
+	const mostRead, searchedAtOnce = 40, 200
+	citesIt := map[string]bool{}
 	for _, item := range cited {
 		for _, name := range l.pages.Citing(skill.CitedAs(item)) {
-			mayHaveNotes[name] = true
+			citesIt[name] = true
 		}
 	}
-	if s.page == nil {
-		hits, err := l.vault.Search(s.name)
-		if err != nil {
-			return nil, err
-		}
-		for _, hit := range hits {
-			mayHaveNotes[hit.Page] = true
-		}
+	mayHaveNotes := func(page vault.PageInfo) bool {
+		// A subject that has a page is noted there, and is not worth a search of all the others.
+		return citesIt[page.Name] || (s.page == nil && s.isIn(l.pages.Catalog.Text(page)))
 	}
 
-	var named, others []vault.PageInfo
+	var related, others []vault.PageInfo
 	for _, page := range l.notedPages() {
 		switch {
 		case s.page != nil && page.Path == s.page.Path:
 		case s.isIn(page.Name):
-			named = append(named, page)
-		case mayHaveNotes[page.Name]:
+			related = append(related, page)
+		case page.LastNote != "":
 			others = append(others, page)
 		}
 	}
-	pages := slices.Concat(named, others)
-	return pages[:min(len(pages), mostRead)], nil
+	for pages := range slices.Chunk(others, searchedAtOnce) {
+		if len(related) >= mostRead {
+			break
+		}
+		for i, mayHave := range parallel.Map(pages, mayHaveNotes) {
+			if mayHave {
+				related = append(related, pages[i])
+			}
+		}
+	}
+	return related[:min(len(related), mostRead)]
 }

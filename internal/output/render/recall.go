@@ -41,6 +41,7 @@ func (p Printer) Recalled(answer recall.Answer) error {
 		empty: nothingRecalled(answer),
 		next:  next,
 		from:  answer.Request.From,
+		limit: recall.TopicsAtOnce,
 	}
 	for i := range topics.rows {
 		p.fitNotes(&topics.rows[i], topics)
