@@ -98,7 +98,10 @@ func (db *DB) DigestLog() (*DigestLog, error) {
 		if err := fromJSON(record, digest); err != nil {
 			return nil, err
 		}
-		log.Days = append(log.Days, digest)
+		// The day names a file that is read, sent and removed, and an agent may be able to write this record.
+		if _, err := time.Parse(time.DateOnly, digest.Day); err == nil {
+			log.Days = append(log.Days, digest)
+		}
 	}
 	return log, nil
 }

@@ -51,6 +51,9 @@ func (s snapshot) checksum() string {
 }
 
 func readSnapshot(ix *catalog.Index, file string) (found snapshot, isReadOnly bool, err error) {
+	if err := ix.CheckPath(file); err != nil {
+		return snapshot{}, false, err
+	}
 	info, err := os.Lstat(ix.Abs(file))
 	switch {
 	case ix.Root == "" || errors.Is(err, fs.ErrNotExist):

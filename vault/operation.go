@@ -112,7 +112,7 @@ func (v Vault) try(ctx context.Context, log *history.Log, run Run, work func(*op
 			v.Dir, catalog.Cause(err))
 	}
 	defer func() { _ = root.Close() }()
-	if err := finishPending(log, root); err != nil {
+	if err := v.finishPending(log, root); err != nil {
 		return Report{}, err
 	}
 	op, err := v.newOperation(log, run)

@@ -129,22 +129,33 @@ func publish(root *os.Root, log *history.Log, update history.Update, files []his
 }
 
 // finishPending completes the work of a writer that was killed. The caller holds the lock.
-func finishPending(log *history.Log, root *os.Root) error {
+//
+// An agent may be able to write the log, so it moves only what this call could have written itself. Otherwise, as
+// when the update was for another vault, the pages that are not yet in place count as unwritten.
+func (v Vault) finishPending(log *history.Log, root *os.Root) error {
 	update, isPending := log.Pending()
 	if !isPending {
 		return nil
 	}
-	if update.Change.Vault != "" && !log.IsHere(update.Change) {
-		other, err := os.OpenRoot(update.Change.Vault)
-		if err == nil {
-			defer func() { _ = other.Close() }()
-			root = other
-		}
+	ix, err := v.list()
+	if err != nil {
+		return err
+	}
+	isHere := update.Change.Vault == "" || log.IsHere(update.Change)
+	dir := v.Dir
+	if !isHere {
+		dir = update.Change.Vault
 	}
 	waiting := slices.DeleteFunc(slices.Clone(update.Files), func(file history.File) bool {
-		_, err := root.Lstat(file.Temp)
+		_, err := os.Lstat(filepath.Join(dir, file.Temp))
 		return err != nil
 	})
+	isForbidden := func(file history.File) bool {
+		return !slices.Contains(ix.Leftovers, file.Temp) || ix.CheckWritable(file.Page) != nil
+	}
+	if !isHere || slices.ContainsFunc(waiting, isForbidden) {
+		return log.Finish(update, waiting)
+	}
 	if err := publish(root, log, update, waiting); !errors.Is(err, errOutdated) {
 		return err
 	}

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -33,7 +34,7 @@ func (ix *Index) IsWritable(page string) bool {
 // holds reports whether file is in folder or below. Only the file system knows whether Agent/ is agent/.
 func (ix *Index) holds(folder, file string) bool {
 	want, _ := os.Stat(ix.Abs(folder))
-	for file != "." {
+	for file != path.Dir(file) {
 		file = path.Dir(file)
 		if info, err := os.Stat(ix.Abs(file)); file == folder || (err == nil && os.SameFile(info, want)) {
 			return true
@@ -42,8 +43,23 @@ func (ix *Index) holds(folder, file string) bool {
 	return false
 }
 
+// CheckPath refuses what List could not name as a page or a canvas. A path from the log may be anything.
+func (ix *Index) CheckPath(file string) error {
+	isPage := TrimExtension(file) != file || strings.EqualFold(path.Ext(file), ".canvas")
+	if isPage && fs.ValidPath(file) {
+		folder, _ := ix.Follow(path.Dir(file)) // a failure gives ""
+		if folder == path.Dir(file) {
+			return nil
+		}
+	}
+	return fmt.Errorf("%q is no page of this vault", file)
+}
+
 // CheckWritable refuses a page of the owner's, and names where notes on its topic go.
 func (ix *Index) CheckWritable(page string) error {
+	if err := ix.CheckPath(page); err != nil {
+		return err
+	}
 	if isInstructions(Stem(page)) {
 		return fmt.Errorf("%s holds instructions for agents; use another page", page)
 	}
