@@ -7,14 +7,9 @@ import (
 	"github.com/rss-ingest/rss-ingest/skill/queue"
 )
 
-// Change is an item that the agent has had, and that now says something else. Its Excerpt is what it now says.
-type Change struct {
-	skill.Item
-}
-
 // describeChanges returns the changed items of a queue, the cited first.
-func describeChanges(w *skill.Workspace, q queue.Waiting, pages skill.KnownPages) ([]Change, error) {
-	var cited, others []Change
+func describeChanges(w *skill.Workspace, q queue.Waiting, pages skill.KnownPages) ([]skill.Item, error) {
+	var cited, others []skill.Item
 	for _, item := range q.Items {
 		if !q.IsUpdate(item.ID) {
 			continue
@@ -22,8 +17,8 @@ func describeChanges(w *skill.Workspace, q queue.Waiting, pages skill.KnownPages
 		if pages.Catalog == nil {
 			pages = skill.ReadPages(w.Vault)
 		}
-		change := Change{Item: w.Feeds.NewItem(item)}
-		if err := queue.DescribeChange(w, &change.Item, item, pages); err != nil {
+		change := w.Feeds.NewItem(item)
+		if err := queue.DescribeChange(w, &change, item, pages); err != nil {
 			return nil, err
 		}
 		if len(change.RecordedIn) > 0 {

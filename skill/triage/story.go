@@ -18,7 +18,6 @@ const longestTopic = 60
 // RankedStory is the reports of one event, and what it has to do with the owner. Its strings are plain text.
 type RankedStory struct {
 	Items   []*state.Item // the first leads
-	Excerpt string        // of the first
 	Outlets int
 
 	Alert  bool // it matches the alert of its Interest
@@ -62,7 +61,6 @@ func (r *Ranking) newStory(placing rank.Placing, items []*state.Item) *RankedSto
 		story.Items = append(story.Items, items[member])
 		links = append(links, skill.CitedAs(items[member]))
 	}
-	story.Excerpt = r.openings[story.Items[0].ID]
 	story.RecordedIn = r.pages.Citing(links...)
 	if !placing.Sunk && len(placing.Matches) > 0 {
 		story.Interest = &r.Interests[placing.Matches[0].Interest]

@@ -21,8 +21,7 @@ type Result struct {
 	queue.Fetched
 	Interests []lists.Interest
 	Stories   []QueuedStory
-	Changes   []Change
-	Brief     bool
+	Changes   []skill.Item // that the agent has had, and that now say something else
 }
 
 // QueuedStory is a story with its items as the agent gets them, in the order of Items.
@@ -64,7 +63,7 @@ func RunIn(ctx context.Context, w *skill.Workspace, request queue.Request, choos
 	if err != nil {
 		return nil, err
 	}
-	t := &Result{Fetched: *fetched, Brief: request.Brief}
+	t := &Result{Fetched: *fetched}
 	t.Problems = skill.ReportProblems(outcomes, w.Warn)
 
 	fresh := slices.DeleteFunc(slices.Clone(t.Queue.Items), func(item *state.Item) bool {

@@ -27,7 +27,6 @@ type Report struct {
 // Cluster is the reports of one event, as indexes into the reports given to Group.
 type Cluster struct {
 	Members []int // the most typical first
-	Outlets int
 	Earlier []int // earlier reports of the same event, the most similar first
 }
 
@@ -45,7 +44,6 @@ func Group(corpus *tfidf.Corpus, reports []Report, fresh int) []Cluster {
 		c.sortByTypicality(members)
 		stories = append(stories, Cluster{
 			Members: members,
-			Outlets: c.countOutlets(members),
 			Earlier: c.continued(members, earlier, earlierCopies),
 		})
 	}
@@ -131,12 +129,4 @@ func (c *comparer) continued(members []int, earlier [][]tie, earlierCopies map[s
 		reports = append(reports, t.report)
 	}
 	return slices.Compact(reports)
-}
-
-func (c *comparer) countOutlets(members []int) int {
-	outlets := map[tfidf.Outlet]bool{}
-	for _, member := range members {
-		outlets[c.texts[member].Outlet] = true
-	}
-	return len(outlets)
 }

@@ -170,7 +170,7 @@ func TestKnownCopiesShareAStory(t *testing.T) {
 	texts[0].Feed = "a"
 	corpus := tfidf.New(texts)
 	stories := Group(corpus, []Report{{Original: "x"}, {Original: "x"}, {Original: "x"}}, 2)
-	if len(stories) != 1 || stories[0].Outlets != 2 || !slices.Equal(stories[0].Earlier, []int{2}) {
+	if len(stories) != 1 || len(stories[0].Members) != 2 || !slices.Equal(stories[0].Earlier, []int{2}) {
 		t.Errorf("got %+v", stories)
 	}
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/skill"
@@ -15,7 +16,7 @@ type triagePage struct {
 	Batch   string          `json:"batch"`
 	Waiting int             `json:"waiting"`
 	Stories []storyObject   `json:"stories"`
-	Updated []triage.Change `json:"updated,omitempty"`
+	Updated []skill.Item    `json:"updated,omitempty"`
 	Errors  []skill.Problem `json:"errors"`
 	queue.Unprinted
 	Notes []string `json:"notes,omitempty"`
@@ -80,10 +81,7 @@ func (p Printer) newTriagePage(triaged *triage.Result, shown int) *triagePage {
 		Notes:     p.unprintedNotes(triaged.Unprinted),
 		stories:   triaged.Stories[:shown-changes],
 	}
-	var printed []skill.Item
-	for _, change := range page.Updated {
-		printed = append(printed, change.Item)
-	}
+	printed := slices.Clone(page.Updated)
 	for _, story := range page.stories {
 		printed = append(printed, story.Members...)
 		page.Stories = append(page.Stories, newStoryObject(story))
@@ -130,7 +128,7 @@ func shrinkTriage(triaged *triage.Result) bool {
 		return true
 	}
 	if len(triaged.Changes) > 0 {
-		return shrink(&triaged.Changes[0].Item)
+		return shrink(&triaged.Changes[0])
 	}
 	story := &triaged.Stories[0]
 	shrunk := story.ForYou || len(story.Dissenters) > 0
@@ -161,7 +159,7 @@ func (p Printer) drawTriage(page *triagePage, triaged *triage.Result) string {
 	}
 	var changes []string
 	for _, change := range page.Updated {
-		changes = append(changes, updateLine(change.Item))
+		changes = append(changes, updateLine(change))
 	}
 	sections := sortIntoSections(page.stories)
 	out.WriteString(sections.draw(sections.alerts, sections.wanted))
