@@ -31,7 +31,7 @@ func TestOnePollWithTheClockAYearAheadDeletesAndHidesNothing(t *testing.T) {
 	}))
 	var clockError time.Duration
 	s.Now = func() time.Time { return now.Add(clockError) }
-	fetch := func() []skill.Item {
+	fetch := func() []skill.ShownItem {
 		items, _ := fetchItems(t, s, queue.Request{}, 0)
 		return items
 	}

@@ -77,16 +77,16 @@ func rssFeed(items ...string) string {
 
 // take fetches as an agent does, with room for so many items, or for all if that is 0.
 // It returns the items, and their batch if they are kept. send stands for printing them.
-func take(t testing.TB, s *skill.Skill, request queue.Request, room int, send func() error) ([]skill.Item, string, error) {
+func take(t testing.TB, s *skill.Skill, request queue.Request, room int, send func() error) ([]skill.ShownItem, string, error) {
 	fetched, err := queue.Fetch(t.Context(), s, request)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer fetched.Close()
-	var items []skill.Item
+	var items []skill.ShownItem
 	for _, listed := range fetched.Items {
 		if room == 0 || len(items) < room {
-			items = append(items, listed.Item)
+			items = append(items, listed.ShownItem)
 		}
 	}
 	batch := fetched.Batch(items)
@@ -97,7 +97,7 @@ func take(t testing.TB, s *skill.Skill, request queue.Request, room int, send fu
 	return items, batch.ID, err
 }
 
-func fetchItems(t testing.TB, s *skill.Skill, request queue.Request, room int) (items []skill.Item, batchID string) {
+func fetchItems(t testing.TB, s *skill.Skill, request queue.Request, room int) (items []skill.ShownItem, batchID string) {
 	items, batchID, err := take(t, s, request, room, func() error { return nil })
 	if err != nil {
 		t.Fatal(err)

@@ -17,8 +17,8 @@ import (
 // ExcerptLength is in characters.
 const ExcerptLength = 500
 
-// Item is an item as the agent gets it. Its strings are plain text, and are escaped where they are printed.
-type Item struct {
+// ShownItem is an item as the agent gets it. Its strings are plain text, and are escaped where they are printed.
+type ShownItem struct {
 	ID          string       `json:"id"`
 	Feed        string       `json:"feed"`
 	FeedID      string       `json:"feed_id"`
@@ -46,8 +46,8 @@ type Item struct {
 }
 
 // NewItem returns the fields of an item that need no reading of its text or of the vault.
-func (f *Feeds) NewItem(item *state.Item) Item {
-	return Item{
+func (f *Feeds) NewItem(item *state.Item) ShownItem {
+	return ShownItem{
 		ID:        item.ID,
 		Feed:      f.NameOf(item),
 		FeedID:    item.Feed,

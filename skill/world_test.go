@@ -159,7 +159,7 @@ func (w *world) fail(t *rapid.T, source *modelFeed) {
 }
 
 // receive notes what the agent was given.
-func (w *world) receive(t *rapid.T, items []skill.Item) {
+func (w *world) receive(t *rapid.T, items []skill.ShownItem) {
 	for _, given := range items {
 		var number, version int
 		if _, err := fmt.Sscanf(given.Excerpt, "%d v%d", &number, &version); err != nil {

@@ -211,7 +211,7 @@ func (r *Result) addPage(written vault.Result) {
 }
 
 // remarksOnChanges tells of each cited item that has changed, whatever the run then makes of it.
-func remarksOnChanges(changes []skill.Item) []string {
+func remarksOnChanges(changes []skill.ShownItem) []string {
 	var remarks []string
 	for _, change := range changes {
 		if len(change.RecordedIn) > 0 {

@@ -18,7 +18,7 @@ const changeLength = 160
 
 // DescribeChange makes an item tell of its change: what it now says, and which pages rest on it.
 // For those pages' sake it also says what it no longer does.
-func DescribeChange(w *skill.Workspace, item *skill.Item, archived *state.Item, pages skill.KnownPages) error {
+func DescribeChange(w *skill.Workspace, item *skill.ShownItem, archived *state.Item, pages skill.KnownPages) error {
 	before, after, err := versionsOf(w, archived)
 	if err != nil {
 		return err

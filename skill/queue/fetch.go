@@ -117,7 +117,7 @@ func fill(w *skill.Workspace, fetched *Fetched, request Request) error {
 }
 
 // Batch returns the batch that printing these items makes.
-func (f *Fetched) Batch(printed []skill.Item) state.Batch {
+func (f *Fetched) Batch(printed []skill.ShownItem) state.Batch {
 	return state.NewBatch(f.Queue.newsOf(printed), f.Unprinted.notices, f.view)
 }
 

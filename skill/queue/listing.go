@@ -22,7 +22,7 @@ type Listing struct {
 
 // ListedItem is an item with its place in the output, which is grouped by feed.
 type ListedItem struct {
-	skill.Item
+	skill.ShownItem
 	FeedPlace int `json:"-"`
 }
 
@@ -38,7 +38,7 @@ func listItems(w *skill.Workspace, plan []*entry, brief bool, room int) ([]Liste
 		if err != nil {
 			return nil, err
 		}
-		listed = append(listed, ListedItem{Item: item, FeedPlace: next.feed})
+		listed = append(listed, ListedItem{ShownItem: item, FeedPlace: next.feed})
 		used += len(item.ID) + len(item.Title) + len(item.Link)
 		if item.DuplicateOf == nil {
 			used += len(item.Excerpt)
@@ -53,7 +53,7 @@ func listItems(w *skill.Workspace, plan []*entry, brief bool, room int) ([]Liste
 		if !next.updated {
 			continue
 		}
-		item := &listed[i].Item
+		item := &listed[i].ShownItem
 		if err := DescribeChange(w, item, next.item, pages); err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func listItems(w *skill.Workspace, plan []*entry, brief bool, room int) ([]Liste
 }
 
 // readEntry returns an entry as the agent gets it, but for hints.
-func readEntry(w *skill.Workspace, next *entry, brief bool) (skill.Item, error) {
+func readEntry(w *skill.Workspace, next *entry, brief bool) (skill.ShownItem, error) {
 	item := w.Feeds.NewItem(next.item)
 	item.AlsoIn = []state.Copy{}
 	item.Pages = []string{}
@@ -88,12 +88,12 @@ func readEntry(w *skill.Workspace, next *entry, brief bool) (skill.Item, error) 
 }
 
 // Describe returns one item as a fetch would list it.
-func Describe(w *skill.Workspace, item *state.Item) (skill.Item, error) {
+func Describe(w *skill.Workspace, item *state.Item) (skill.ShownItem, error) {
 	listed, err := listItems(w, []*entry{{item: item}}, false, 0)
 	if err != nil {
-		return skill.Item{}, err
+		return skill.ShownItem{}, err
 	}
-	return listed[0].Item, nil
+	return listed[0].ShownItem, nil
 }
 
 // addHints names the pages that each item mentions, and those that cite it or a copy of it.

@@ -65,7 +65,7 @@ func (q Waiting) IsUpdate(id string) bool {
 }
 
 // newsOf returns the news that printing these items, with their copies, takes care of.
-func (q Waiting) newsOf(printed []skill.Item) []state.News {
+func (q Waiting) newsOf(printed []skill.ShownItem) []state.News {
 	var news []state.News
 	for _, item := range printed {
 		news = append(news, q.News[item.ID]...)

@@ -56,7 +56,7 @@ func (t Topic) isEmpty() bool { return t.Now == "" && len(t.Notes)+len(t.Stories
 
 // Unrecorded is a story that no note covers, as its leading report tells it.
 type Unrecorded struct {
-	skill.Item
+	skill.ShownItem
 	Date    string `json:"date"`
 	Outlets int    `json:"outlets"`
 	Skipped bool   `json:"skipped,omitempty"` // the agent read of it, and recorded nothing

@@ -30,7 +30,7 @@ type ShowRequest struct {
 
 // WholeItem is an item with its text.
 type WholeItem struct {
-	skill.Item
+	skill.ShownItem
 	Fate
 	Author  string        `json:"author,omitempty"`
 	Story   []OtherReport `json:"story,omitempty"` // the other reports of its event
@@ -73,7 +73,7 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 	past := newFates(w)
 	shown := make([]WholeItem, len(items))
 	for i, item := range items {
-		shown[i] = WholeItem{Item: w.Feeds.NewItem(item), Author: item.Author}
+		shown[i] = WholeItem{ShownItem: w.Feeds.NewItem(item), Author: item.Author}
 		shown[i].RecordedIn = past.pages.Citing(shown[i].CitedAs)
 		html := articles[item.ID]
 		shown[i].Source = originOf(item, html != "")

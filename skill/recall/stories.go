@@ -261,10 +261,10 @@ func (l *librarian) present(events []*event, limit int) ([]Unrecorded, error) {
 	stories := []Unrecorded{}
 	for _, e := range events {
 		story := Unrecorded{
-			Item:    l.feeds.NewItem(e.lead()),
-			Date:    dayOf(e.lead().When()),
-			Outlets: e.outlets(),
-			Skipped: skipped[e],
+			ShownItem: l.feeds.NewItem(e.lead()),
+			Date:      dayOf(e.lead().When()),
+			Outlets:   e.outlets(),
+			Skipped:   skipped[e],
 		}
 		story.Opening = e.Openings[slices.Index(e.Items, e.lead())]
 		stories = append(stories, story)

@@ -19,7 +19,7 @@ import (
 
 // Saved is a page that the owner wants.
 type Saved struct {
-	skill.Item
+	skill.ShownItem
 	Author string `json:"author,omitempty"`
 	Result string `json:"result"` // saved or already saved
 }
@@ -105,5 +105,5 @@ func describeSaved(ctx context.Context, w *skill.Workspace, item *state.Item, re
 	if html := articles[item.ID]; html != "" {
 		shown.Excerpt = prose.Excerpt(html, skill.ExcerptLength)
 	}
-	return Saved{Item: shown, Author: item.Author, Result: result}, nil
+	return Saved{ShownItem: shown, Author: item.Author, Result: result}, nil
 }

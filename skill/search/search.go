@@ -44,7 +44,7 @@ type Results struct {
 
 // Result is one result.
 type Result struct {
-	skill.Item
+	skill.ShownItem
 	Snippet string `json:"snippet,omitempty"` // the passage of its text that matched
 	Closest bool   `json:"closest,omitempty"` // it holds only some of the query's words
 }
@@ -179,7 +179,7 @@ func readResults(w *skill.Workspace, results state.Found, query text.Query, requ
 		if err != nil {
 			return Results{}, err
 		}
-		item := Result{Item: w.Feeds.NewItem(archived), Closest: i >= results.Matching}
+		item := Result{ShownItem: w.Feeds.NewItem(archived), Closest: i >= results.Matching}
 		item.Opening = prose.Truncate(body, skill.ExcerptLength/2)
 		item.Snippet = query.Snippet(body, snippetLength)
 		found.Items = append(found.Items, item)

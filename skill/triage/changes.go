@@ -8,8 +8,8 @@ import (
 )
 
 // describeChanges returns the changed items of a queue, the cited first.
-func describeChanges(w *skill.Workspace, q queue.Waiting, pages skill.KnownPages) ([]skill.Item, error) {
-	var cited, others []skill.Item
+func describeChanges(w *skill.Workspace, q queue.Waiting, pages skill.KnownPages) ([]skill.ShownItem, error) {
+	var cited, others []skill.ShownItem
 	for _, item := range q.Items {
 		if !q.IsUpdate(item.ID) {
 			continue

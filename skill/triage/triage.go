@@ -21,15 +21,15 @@ type Result struct {
 	queue.Fetched
 	Interests []lists.Interest
 	Stories   []QueuedStory
-	Changes   []skill.Item // that the agent has had, and that now say something else
+	Changes   []skill.ShownItem // that the agent has had, and that now say something else
 }
 
 // QueuedStory is a story with its items as the agent gets them, in the order of Items.
 type QueuedStory struct {
 	*RankedStory
-	Members []skill.Item
+	Members []skill.ShownItem
 	// Dissenters are those of Members whose headlines disagree with the lead's.
-	Dissenters []skill.Item
+	Dissenters []skill.ShownItem
 }
 
 // indexedBesides is how many older items each triage adds to the search index.
@@ -118,8 +118,8 @@ func atMostPerFeed(stories []*RankedStory, limit int) []*RankedStory {
 	return kept
 }
 
-func (r *Ranker) membersOf(story *RankedStory, ranking *Ranking, brief bool) []skill.Item {
-	members := make([]skill.Item, len(story.Items))
+func (r *Ranker) membersOf(story *RankedStory, ranking *Ranking, brief bool) []skill.ShownItem {
+	members := make([]skill.ShownItem, len(story.Items))
 	for i, archived := range story.Items {
 		item := r.feeds.NewItem(archived)
 		item.AlsoIn = []state.Copy{}

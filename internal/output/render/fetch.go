@@ -20,17 +20,17 @@ type fetchVoice interface {
 
 // itemsPage is the output of one fetch or backfill.
 type itemsPage struct {
-	Items   []skill.Item    `json:"items"`
-	Waiting int             `json:"waiting"`
-	Errors  []skill.Problem `json:"errors"`
-	Updated []skill.Item    `json:"updated,omitempty"`
+	Items   []skill.ShownItem `json:"items"`
+	Waiting int               `json:"waiting"`
+	Errors  []skill.Problem   `json:"errors"`
+	Updated []skill.ShownItem `json:"updated,omitempty"`
 	queue.Unprinted
 	Notes []string `json:"notes,omitempty"`
 	Batch string   `json:"batch,omitempty"`
 	Next  string   `json:"next,omitempty"` // the command to run now
 
-	printed []skill.Item // Items and Updated together, in the order of the Markdown
-	empty   string       // what is printed for no items
+	printed []skill.ShownItem // Items and Updated together, in the order of the Markdown
+	empty   string            // what is printed for no items
 }
 
 // FetchOrBackfill prints the new items or, if the request has a window, a page of that.
@@ -112,7 +112,7 @@ func (p Printer) fitItems(listing *queue.Listing, finish func(*itemsPage, []queu
 		if shown > 0 || len(listing.Items) == 0 {
 			return pageOf(shown), nil
 		}
-		if !shrink(&listing.Items[0].Item) {
+		if !shrink(&listing.Items[0].ShownItem) {
 			return nil, p.errBudgetTooSmall()
 		}
 	}
@@ -129,7 +129,7 @@ func (p Printer) unreachable(page any) error {
 func newItemsPage(listing *queue.Listing, shown int) *itemsPage {
 	// One-line items lead their feed. Under another item they would read as part of it.
 	lineFirst := func(item queue.ListedItem) int {
-		if isOneLine(item.Item) {
+		if isOneLine(item.ShownItem) {
 			return 0
 		}
 		return 1
@@ -138,14 +138,14 @@ func newItemsPage(listing *queue.Listing, shown int) *itemsPage {
 		return cmp.Or(a.FeedPlace-b.FeedPlace, lineFirst(a)-lineFirst(b))
 	})
 
-	page := &itemsPage{Items: []skill.Item{}, Waiting: listing.Total}
+	page := &itemsPage{Items: []skill.ShownItem{}, Waiting: listing.Total}
 	for _, listed := range grouped {
-		page.printed = append(page.printed, listed.Item)
+		page.printed = append(page.printed, listed.ShownItem)
 		page.Waiting -= 1 + len(listed.AlsoIn)
 		if listed.Updated {
-			page.Updated = append(page.Updated, listed.Item)
+			page.Updated = append(page.Updated, listed.ShownItem)
 		} else {
-			page.Items = append(page.Items, listed.Item)
+			page.Items = append(page.Items, listed.ShownItem)
 		}
 	}
 	return page

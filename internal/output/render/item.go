@@ -11,21 +11,21 @@ import (
 )
 
 // titleOf gives an untitled post, as on Mastodon, its opening words when its excerpt is not shown.
-func titleOf(item skill.Item) string {
+func titleOf(item skill.ShownItem) string {
 	if item.Title == "" && item.Excerpt == "" && item.Opening != "" {
 		return prose.Escape(prose.Truncate(item.Opening, 80))
 	}
 	return prose.Escape(cmp.Or(item.Title, "(untitled)"))
 }
 
-func dateOf(item skill.Item) string {
+func dateOf(item skill.ShownItem) string {
 	if item.Published == nil {
 		return "(no date)"
 	}
 	return item.Published.Format(time.DateOnly)
 }
 
-func dateAndLink(item skill.Item) string {
+func dateAndLink(item skill.ShownItem) string {
 	if target := prose.URL(item.Link); target != "" {
 		return dateOf(item) + " — " + target
 	}
@@ -33,10 +33,10 @@ func dateAndLink(item skill.Item) string {
 }
 
 // isOneLine reports whether an item is printed as a single line, because the agent has had it or a copy before.
-func isOneLine(item skill.Item) bool { return item.Updated || item.DuplicateOf != nil }
+func isOneLine(item skill.ShownItem) bool { return item.Updated || item.DuplicateOf != nil }
 
 // itemMarkdown ends with a blank line.
-func itemMarkdown(item skill.Item) string {
+func itemMarkdown(item skill.ShownItem) string {
 	if item.Updated {
 		return updateLine(item) + "\n"
 	}
@@ -70,7 +70,7 @@ func itemMarkdown(item skill.Item) string {
 }
 
 // updateLine tells of a change to an item that the agent has had.
-func updateLine(item skill.Item) string {
+func updateLine(item skill.ShownItem) string {
 	line := "- updated: " + titleOf(item) + ", " + dateAndLink(item) + " (id " + item.ID + ")"
 	if len(item.RecordedIn) > 0 {
 		line += "; recorded in " + wikiLinks(item.RecordedIn)
@@ -88,7 +88,7 @@ func updateLine(item skill.Item) string {
 }
 
 // shrink makes an item that alone exceeds the budget smaller, and reports false when it cannot. show has the rest.
-func shrink(item *skill.Item) bool {
+func shrink(item *skill.ShownItem) bool {
 	hasExtras := len(item.Pages) > 0 || len(item.RecordedIn) > 0 || item.Enclosure != "" || item.Comments != ""
 	switch {
 	case item.Excerpt != "" || item.Was != "":

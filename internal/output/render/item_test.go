@@ -12,7 +12,7 @@ import (
 
 func TestAnItemsTextStaysText(t *testing.T) {
 	day := time.Date(2027, 3, 4, 9, 0, 0, 0, time.UTC)
-	for want, item := range map[string]skill.Item{
+	for want, item := range map[string]skill.ShownItem{
 		"### Pier opens\n- 2027-03-04 — https://a.example/1\n- id: k3\n\n> It is long.\n\n": {
 			ID: "k3", Title: "Pier opens", Link: "https://a.example/1", Published: &day, Excerpt: "It is long.",
 		},
@@ -33,7 +33,7 @@ func TestAnItemsTextStaysText(t *testing.T) {
 }
 
 func TestShrinkingEndsAndKeepsTheID(t *testing.T) {
-	item := skill.Item{
+	item := skill.ShownItem{
 		ID: "k3", Title: strings.Repeat("long ", 100), Link: "https://a.example/1", Excerpt: "It is long.",
 		Pages: []string{"Piers"}, AlsoIn: []state.Copy{{Feed: "Other"}},
 	}

@@ -11,10 +11,10 @@ func (p Printer) Saved(saved save.Saved) error {
 		if len(saved.RecordedIn) > 0 {
 			state = ""
 		}
-		return p.either(saved.Result+": "+saved.ID+state+"\n\n"+itemMarkdown(saved.Item), saved)
+		return p.either(saved.Result+": "+saved.ID+state+"\n\n"+itemMarkdown(saved.ShownItem), saved)
 	}
 	for p.MaxBytes > 0 && len(draw()) > p.MaxBytes {
-		if !shrink(&saved.Item) {
+		if !shrink(&saved.ShownItem) {
 			break
 		}
 	}

@@ -52,8 +52,8 @@ func closestNotice(matching int) string {
 func foundLines(item search.Result) string {
 	const maxPages = 5 // a link that many pages cite must not fill the output
 
-	lines := "- " + item.ID + " " + titleOf(item.Item) + " — " +
-		prose.Escape(item.Feed) + ", " + dateAndLink(item.Item) + "\n"
+	lines := "- " + item.ID + " " + titleOf(item.ShownItem) + " — " +
+		prose.Escape(item.Feed) + ", " + dateAndLink(item.ShownItem) + "\n"
 	if len(item.RecordedIn) > 0 {
 		lines += "  recorded in: " + someLinks(item.RecordedIn, maxPages) + "\n"
 	}

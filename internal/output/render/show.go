@@ -74,7 +74,7 @@ func (p Printer) wholeItems(items []recall.WholeItem, request recall.ShowRequest
 }
 
 func partMarkdown(part itemPart) string {
-	head := strings.TrimSuffix(itemMarkdown(part.Item), "\n") + "- feed: " + prose.Escape(part.Feed) + "\n"
+	head := strings.TrimSuffix(itemMarkdown(part.ShownItem), "\n") + "- feed: " + prose.Escape(part.Feed) + "\n"
 	if part.Author != "" {
 		head += "- author: " + prose.Escape(part.Author) + "\n"
 	}
@@ -114,8 +114,8 @@ func (p Printer) briefItems(items []recall.WholeItem, request recall.ShowRequest
 }
 
 func briefMarkdown(item recall.WholeItem) string {
-	text := "\n### " + titleOf(item.Item) + "\n"
-	text += "- " + dateOf(item.Item) + " — " + prose.Escape(item.Feed) + " — id: " + item.ID + "\n"
+	text := "\n### " + titleOf(item.ShownItem) + "\n"
+	text += "- " + dateOf(item.ShownItem) + " — " + prose.Escape(item.Feed) + " — id: " + item.ID + "\n"
 	if len(item.RecordedIn) > 0 {
 		text += "- recorded in: " + wikiLinks(item.RecordedIn) + "\n"
 	}

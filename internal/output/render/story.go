@@ -23,7 +23,7 @@ const (
 )
 
 // headline is an item's title or, for an untitled post, its opening words.
-func headline(item skill.Item, length int) string {
+func headline(item skill.ShownItem, length int) string {
 	return prose.Escape(prose.Truncate(cmp.Or(item.Title, item.Opening, "(untitled)"), length))
 }
 

@@ -58,7 +58,7 @@ func formatSummaries(summaries []*summarize.Record, format string) string {
 			if i == 0 || summary.FeedPlace != summaries[i-1].FeedPlace {
 				out.WriteString("## " + prose.Escape(cmp.Or(summary.FeedTitle, link.Bare(summary.FeedURL))) + "\n\n")
 			}
-			item := skill.Item{Title: summary.Title, Link: summary.Link, Excerpt: summary.Summary}
+			item := skill.ShownItem{Title: summary.Title, Link: summary.Link, Excerpt: summary.Summary}
 			if published := feed.ParseDate(summary.PubDate); !published.IsZero() {
 				item.Published = &published
 			}

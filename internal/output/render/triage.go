@@ -13,11 +13,11 @@ import (
 
 // triagePage is the output of one triage.
 type triagePage struct {
-	Batch   string          `json:"batch"`
-	Waiting int             `json:"waiting"`
-	Stories []storyObject   `json:"stories"`
-	Updated []skill.Item    `json:"updated,omitempty"`
-	Errors  []skill.Problem `json:"errors"`
+	Batch   string            `json:"batch"`
+	Waiting int               `json:"waiting"`
+	Stories []storyObject     `json:"stories"`
+	Updated []skill.ShownItem `json:"updated,omitempty"`
+	Errors  []skill.Problem   `json:"errors"`
 	queue.Unprinted
 	Notes []string `json:"notes,omitempty"`
 	Next  string   `json:"next,omitempty"`
@@ -28,16 +28,16 @@ type triagePage struct {
 
 // storyObject is a story in JSON.
 type storyObject struct {
-	Why         string           `json:"why"`
-	ForYou      bool             `json:"for_you"`
-	Alert       bool             `json:"alert,omitempty"`
-	Outlets     int              `json:"outlets"`
-	Interest    string           `json:"interest,omitempty"`
-	Page        string           `json:"page,omitempty"`
-	OtherPage   string           `json:"other_page,omitempty"`
-	Continues   *continuedObject `json:"continues,omitempty"`
-	Disagreeing []string         `json:"disagreeing,omitempty"` // ids
-	Items       []skill.Item     `json:"items"`
+	Why         string            `json:"why"`
+	ForYou      bool              `json:"for_you"`
+	Alert       bool              `json:"alert,omitempty"`
+	Outlets     int               `json:"outlets"`
+	Interest    string            `json:"interest,omitempty"`
+	Page        string            `json:"page,omitempty"`
+	OtherPage   string            `json:"other_page,omitempty"`
+	Continues   *continuedObject  `json:"continues,omitempty"`
+	Disagreeing []string          `json:"disagreeing,omitempty"` // ids
+	Items       []skill.ShownItem `json:"items"`
 }
 
 type continuedObject struct {
