@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
@@ -26,7 +27,7 @@ func (s *server) addShowTool() {
 }
 
 func show(ctx context.Context, core *skill.Skill, in showInput, out render.Printer) error {
-	ids := append(in.IDs, strings.Fields(in.ID)...)
+	ids := slices.Concat(in.IDs, strings.Fields(in.ID))
 	return out.Show(ctx, core, recall.ShowRequest{IDs: ids, Full: in.Full, Brief: in.Brief, From: in.From})
 }
 

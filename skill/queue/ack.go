@@ -69,11 +69,11 @@ func Clear(ctx context.Context, s *skill.Skill, request ClearRequest) (Acked, er
 		return Acked{}, skill.Usagef("give a batch to acknowledge, or a feed or an age to clear unread")
 	}
 	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Acked, error) {
-		return clear(ctx, w, request.Feeds, time.Duration(age))
+		return clearWaiting(ctx, w, request.Feeds, time.Duration(age))
 	})
 }
 
-func clear(ctx context.Context, w *skill.Workspace, feeds []string, age time.Duration) (Acked, error) {
+func clearWaiting(ctx context.Context, w *skill.Workspace, feeds []string, age time.Duration) (Acked, error) {
 	acked := Acked{Unread: true, Next: Request{NoFetch: true, Triage: true}}
 	selection, err := w.Feeds.Select(feeds)
 	if err != nil {

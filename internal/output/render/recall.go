@@ -146,7 +146,8 @@ func noteLine(note vault.Note) string {
 
 func unrecordedLine(story recall.Unrecorded) string {
 	source := prose.Link(prose.Truncate(story.Feed, shortNameLength), link.WithoutTracking(story.Link))
-	line := "- " + story.Date + " — " + titleOf(story.ShownItem) + " (" + source + andMore(story.Outlets-1) + ") " + story.ID
+	line := "- " + story.Date + " — " + titleOf(story.ShownItem)
+	line += " (" + source + andMore(story.Outlets-1) + ") " + story.ID
 	if story.Skipped {
 		line += ", skipped"
 	}

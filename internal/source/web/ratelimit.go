@@ -49,7 +49,7 @@ func (l *rateLimits) send(request *http.Request, transport http.RoundTripper) (*
 	if err := l.awaitRetry(request.Context(), domain); err != nil {
 		return nil, err
 	}
-	if failure := l.heldBack(request, domain); failure != nil {
+	if failure := l.heldBack(domain); failure != nil {
 		return nil, failure
 	}
 	reply, err := transport.RoundTrip(request)
@@ -130,7 +130,7 @@ func (l *rateLimits) hold(failure *StatusError) *StatusError {
 }
 
 // heldBack returns the error for a request to a resting domain, or nil.
-func (l *rateLimits) heldBack(request *http.Request, domain string) *StatusError {
+func (l *rateLimits) heldBack(domain string) *StatusError {
 	l.mutex.Lock()
 	until := l.holds[domain]
 	l.mutex.Unlock()
