@@ -84,7 +84,7 @@ func RunIn(ctx context.Context, w *skill.Workspace, request queue.Request, choos
 		t.Stories = append(t.Stories, queued)
 	}
 	// Past the deadline the ranking is still printed, so what it found is saved too.
-	isLate := ctx.Err() != nil
+	hasTimeLeft := ctx.Err() == nil
 	ctx = context.WithoutCancel(ctx)
 	t.Changes, err = describeChanges(w, t.Queue, ranking.pages)
 	if err != nil {
@@ -96,7 +96,7 @@ func RunIn(ctx context.Context, w *skill.Workspace, request queue.Request, choos
 	if err := ranker.remember(ctx, ranking); err != nil {
 		return nil, err
 	}
-	if isLate {
+	if !hasTimeLeft {
 		return t, nil
 	}
 	// A heartbeat indexes a few more items than it brings, so that a question between two is answered at once.

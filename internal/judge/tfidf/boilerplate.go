@@ -62,7 +62,8 @@ func (c *Corpus) Distinctive(text int) Vector {
 }
 
 func (c *Corpus) appendDistinctive(empty Vector, text int) Vector {
-	vector := append(empty, c.Vectors[text]...)
+	vector := empty
+	vector = append(vector, c.Vectors[text]...)
 	for i, unusual := range c.Unusual()[text] {
 		vector[i].Value *= unusual * unusual * c.substance[vector[i].Term]
 	}
