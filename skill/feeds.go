@@ -37,6 +37,7 @@ func (s *Skill) loadFeeds(db *state.DB) (*Feeds, error) {
 	}
 	feeds := &Feeds{List: list, PerFeed: s.LoadPerFeed(), db: db, listPath: s.Store().FeedListPath(), warn: s.Warn}
 	feeds.pool = sync.OnceValue(feeds.poolSecrets)
+	db.HideKnown = func(text string) string { return feeds.pool().Hide(text) }
 	feeds.Cursors, feeds.cursorsCorrupt, err = db.Cursors()
 	return feeds, err
 }

@@ -1,5 +1,33 @@
 package state
 
+import (
+	"cmp"
+
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+)
+
+// hide is applied to what is read, though a poll hides secrets before it stores them. An earlier
+// release hid fewer, and a token becomes known only when the owner subscribes with it.
+func (db *DB) hide(text string) string {
+	if db.HideKnown != nil {
+		text = db.HideKnown(text)
+	}
+	return secret.HideByName(text)
+}
+
+func (db *DB) hideIn(item *Item) {
+	if shown := db.hide(item.Link); shown != item.Link {
+		item.SignedLink = cmp.Or(item.SignedLink, item.Link)
+		item.Link = shown
+	}
+	item.Title = db.hide(item.Title)
+	item.Enclosure = db.hide(item.Enclosure)
+	item.Comments = db.hide(item.Comments)
+	if item.First != nil {
+		item.First.Link = db.hide(item.First.Link)
+	}
+}
+
 // SaveAddresses stores an item's extras and its link. A cited item keeps its link, by which pages know it.
 func (tx *Tx) SaveAddresses(item *Item) error {
 	return tx.exec(`
@@ -35,6 +63,7 @@ func (tx *Tx) RewriteFeed(feedID string, change func(text string) string) error 
 func (tx *Tx) rewriteItem(item *Item, change func(text string) string) error {
 	for _, field := range []*string{
 		&item.Title, &item.Link, &item.Author, &item.Enclosure, &item.Comments, &item.Transcript, &item.SignedLink,
+		&item.SignedEnclosure,
 	} {
 		*field = change(*field)
 	}

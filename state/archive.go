@@ -11,7 +11,7 @@ import (
 
 // itemsWhere returns the items that meet an SQL condition, which may go on with ORDER BY and LIMIT.
 func (db *DB) itemsWhere(condition string, args ...any) ([]*Item, error) {
-	return collect(db, scanItem, "SELECT "+itemColumns+" FROM items WHERE "+condition, args...)
+	return collect(db, db.scanItem, "SELECT "+itemColumns+" FROM items WHERE "+condition, args...)
 }
 
 // Item returns the item with this id, in any letter case, or nil.

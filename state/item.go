@@ -52,6 +52,8 @@ type Extras struct {
 	// These are requested and never shown.
 	Transcript string `json:"transcript,omitempty"`
 	SignedLink string `json:"signed_link,omitempty"` // the link with a token of its own, which Link hides
+
+	SignedEnclosure string `json:"signed_enclosure,omitempty"` // with its signature, which only `show` gives
 }
 
 // Copy names an item well enough to be printed without reading it.
@@ -90,10 +92,10 @@ const itemColumns = `items.number, items.id, items.key, items.feed, items.feed_n
 		SELECT 1 FROM items AS other INDEXED BY cited_by_link
 		WHERE other.cited = 1 AND other.link = items.link AND other.link <> '' AND other.feed = items.feed)`
 
-func scanItem(rows *sql.Rows) (*Item, error) { return scanItemAnd(rows) }
+func (db *DB) scanItem(rows *sql.Rows) (*Item, error) { return db.scanItemAnd(rows) }
 
 // scanItemAnd reads itemColumns, and the columns that follow them into more.
-func scanItemAnd(rows *sql.Rows, more ...any) (*Item, error) {
+func (db *DB) scanItemAnd(rows *sql.Rows, more ...any) (*Item, error) {
 	item := &Item{}
 	var (
 		status                                string
@@ -121,5 +123,6 @@ func scanItemAnd(rows *sql.Rows, more ...any) (*Item, error) {
 	}
 	// An item whose extras are damaged does without them.
 	_ = fromJSON(extras.String, &item.Extras)
+	db.hideIn(item)
 	return item, nil
 }

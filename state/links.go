@@ -7,6 +7,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/state/ids"
 )
 
@@ -24,9 +25,9 @@ func init() {
 		})
 }
 
-// linkSum is the same for all the ways of writing one address.
+// linkSum is the same for all the ways of writing one address, with its token or without.
 func linkSum(address string) int64 {
-	return int64(feed.Sum(link.Canonical(address)))
+	return int64(feed.Sum(link.Canonical(secret.HideByName(address))))
 }
 
 // ItemsByLink returns the items that link to an address, however it is written, the latest first.

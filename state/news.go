@@ -40,14 +40,14 @@ type News struct {
 	Decided  time.Time // when it left the queue or, while it waits, when a plain fetch printed it
 }
 
-func scanNews(rows *sql.Rows) (News, error) {
+func (db *DB) scanNews(rows *sql.Rows) (News, error) {
 	var (
 		news            News
 		kind, outcome   string
 		queued, decided sql.NullInt64
 		err             error
 	)
-	news.Item, err = scanItemAnd(rows, &news.Position, &kind, &outcome, &queued, &decided)
+	news.Item, err = db.scanItemAnd(rows, &news.Position, &kind, &outcome, &queued, &decided)
 	news.Kind = Kind(kind)
 	news.Outcome = Outcome(outcome)
 	news.Queued = fromMillis(queued)
@@ -57,7 +57,7 @@ func scanNews(rows *sql.Rows) (News, error) {
 
 // newsWhere returns the news that meets an SQL condition, which may go on with ORDER BY and LIMIT.
 func (db *DB) newsWhere(condition string, args ...any) ([]News, error) {
-	return collect(db, scanNews, "SELECT "+itemColumns+", position, kind, outcome, queued, decided "+
+	return collect(db, db.scanNews, "SELECT "+itemColumns+", position, kind, outcome, queued, decided "+
 		"FROM news CROSS JOIN items ON items.number = news.item WHERE "+condition, args...)
 }
 
@@ -108,6 +108,7 @@ func (db *DB) LastNewItems(upTo int64, limit int) ([]News, error) {
 		if first.ID != "" {
 			item.First = &first
 		}
+		db.hideIn(item)
 		return News{Item: item, Queued: fromMillis(queued)}, err
 	}
 	latest, err := collect(db, scan, `

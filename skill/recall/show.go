@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -74,6 +75,7 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 	shown := make([]WholeItem, len(items))
 	for i, item := range items {
 		shown[i] = WholeItem{ShownItem: w.Feeds.NewItem(item), Author: item.Author}
+		shown[i].Enclosure = cmp.Or(item.SignedEnclosure, item.Enclosure)
 		shown[i].RecordedIn = past.pages.Citing(shown[i].CitedAs)
 		html := articles[item.ID]
 		shown[i].Source = originOf(item, html != "")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 )
 
 const (
@@ -174,7 +175,7 @@ func ReadNote(entry string) Note {
 		headline, citations := cutCitations(prose.Clean(said[:at]))
 		said = headline + said[at+1+IDLength:]
 		for _, cited := range citedLink().FindAllStringSubmatch(citations, -1) {
-			note.Citations = append(note.Citations, Citation{Label: unescape(cited[1]), URL: cited[2]})
+			note.Citations = append(note.Citations, Citation{Label: unescape(cited[1]), URL: secret.HideByName(cited[2])})
 		}
 		if unlinked := strings.Trim(citedLink().ReplaceAllString(citations, ""), ", "); unlinked != "" {
 			note.Citations = append(note.Citations, Citation{Label: unescape(unlinked)})

@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 )
 
 const maxLinkBytes = 1024
@@ -151,7 +152,7 @@ func urlLength(text string) int {
 }
 
 // URLKey is equal for two spellings of one URL, including the one that a Markdown link needs.
-func URLKey(raw string) string { return link.Canonical(encodeParentheses(raw)) }
+func URLKey(raw string) string { return link.Canonical(secret.HideByName(encodeParentheses(raw))) }
 
 func encodeParentheses(raw string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(raw, "(", "%28"), ")", "%29")

@@ -46,14 +46,16 @@ type Item struct {
 	Enclosure  string
 	Transcript string
 	SignedLink string // Link as the feed gave it, once a token of its own has been hidden there
-	Comments   string
-	Author     string
-	Sender     string // stands for the address that a mail came from; "" for any other item
-	Categories []string
-	Published  time.Time // UTC, or zero
-	Updated    time.Time // when the feed says that the item last changed; UTC, or zero
-	RawDate    string    // as the feed wrote it
-	Body       Body
+
+	SignedEnclosure string // Enclosure as the feed gave it, once its signature has been hidden there
+	Comments        string
+	Author          string
+	Sender          string // stands for the address that a mail came from; "" for any other item
+	Categories      []string
+	Published       time.Time // UTC, or zero
+	Updated         time.Time // when the feed says that the item last changed; UTC, or zero
+	RawDate         string    // as the feed wrote it
+	Body            Body
 }
 
 // ErrNotFeed is the cause for a document of some other kind.

@@ -87,6 +87,8 @@ func (w *itemWriter) archived(item *feed.Item, key uint64, status state.Status) 
 			RawDate:    item.RawDate,
 			Transcript: item.Transcript,
 			SignedLink: item.SignedLink,
+
+			SignedEnclosure: item.SignedEnclosure,
 		},
 	}, state.Compress(html)
 }
@@ -116,7 +118,7 @@ func (w *itemWriter) refreshAddresses(item *feed.Item, key uint64) error {
 		return nil
 	}
 	sameFiles := stored.Enclosure == item.Enclosure && stored.Transcript == item.Transcript
-	if sameFiles && stored.SignedLink == item.SignedLink {
+	if sameFiles && stored.SignedLink == item.SignedLink && stored.SignedEnclosure == item.SignedEnclosure {
 		return nil
 	}
 	if stored.Transcript == "" && item.Transcript != "" {
@@ -128,6 +130,7 @@ func (w *itemWriter) refreshAddresses(item *feed.Item, key uint64) error {
 	stored.Enclosure = item.Enclosure
 	stored.Transcript = item.Transcript
 	stored.SignedLink = item.SignedLink
+	stored.SignedEnclosure = item.SignedEnclosure
 	return w.tx.SaveAddresses(stored)
 }
 

@@ -40,6 +40,9 @@ func (s *Source) hideInItem(item *feed.Item) {
 	if signed := s.pool().Hide(s.Secrets.Hide(item.Link)); signed != secret.HideByName(signed) {
 		item.SignedLink = signed
 	}
+	if signed := s.pool().Hide(s.Secrets.Hide(item.Enclosure)); secret.IsSigned(signed) {
+		item.SignedEnclosure = signed
+	}
 	item.GUID = s.Secrets.Hide(item.GUID) // only a hash of it is kept
 	item.Transcript = s.Secrets.HideToRestore(item.Transcript)
 	for _, field := range []*string{&item.Title, &item.Link, &item.Enclosure, &item.Comments, &item.Author} {

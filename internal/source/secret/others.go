@@ -5,24 +5,54 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
-// HideByName hides the value of each parameter whose name says that it is secret, as in "?access_token=…".
-// The text may be a link, or HTML that holds some.
+// punctuation is how the parameters of an address are set apart.
+type punctuation struct {
+	equals       string
+	starts, ends []string
+}
+
+var (
+	plainSigns = punctuation{equals: "=", starts: []string{"?", "&", ";", "#"}}
+	// An address that is a parameter of another has its signs escaped.
+	escapedSigns = punctuation{equals: "%3D", starts: []string{"%3F", "%26", "%23"}, ends: []string{"%26", "%23"}}
+
+	passwordInLink = lazy.Regexp(`(https?://[^\s/?#@:"<>]*:)[^\s/?#@"<>]+@`)
+)
+
+// HideByName hides the password of each address, and the value of each parameter whose name says that
+// it is secret, as in "?access_token=…". The text may be a link, or HTML that holds some.
 func HideByName(text string) string {
+	if strings.Contains(text, "@") {
+		text = passwordInLink().ReplaceAllString(text, "${1}"+redacted+"@")
+	}
+	return escapedSigns.hide(plainSigns.hide(text))
+}
+
+// IsSigned reports whether all that HideByName hides in a file's address is a bare "token". That is how
+// hosts sign one file for a while, whereas an "access_token" or a password opens an account.
+func IsSigned(address string) bool {
+	unsigned := strings.NewReplacer("?token=", "?", "&token=", "&").Replace(address)
+	return HideByName(address) != address && HideByName(unsigned) == unsigned
+}
+
+func (p punctuation) hide(text string) string {
 	var hidden strings.Builder
 	copied := 0
 	for at := 0; ; {
-		length := strings.IndexByte(text[at:], '=')
+		length := strings.Index(text[at:], p.equals)
 		if length < 0 {
 			break
 		}
-		name := parameterEnding(text[:at+length])
-		at += length + 1
+		name := p.parameterEnding(text[:at+length])
+		at += length + len(p.equals)
 		if name == "" || !namesSecret(name) {
 			continue
 		}
-		value := leadingValue(text[at:])
+		value := p.leadingValue(text[at:])
 		if !isSwitch(value) && !strings.HasPrefix(value, redacted) {
 			hidden.WriteString(text[copied:at] + redacted)
 			copied = at + len(value)
@@ -36,21 +66,26 @@ func HideByName(text string) string {
 }
 
 // parameterEnding returns the name of the parameter that text ends with, or "" if its last word is none.
-func parameterEnding(text string) string {
+func (p punctuation) parameterEnding(text string) string {
 	start := len(text)
-	for start > 0 && (isWordByte(text[start-1]) || text[start-1] == '_' || text[start-1] == '-') {
+	for start > 0 && (isWordByte(text[start-1]) || strings.IndexByte("_-.[]", text[start-1]) >= 0) {
 		start--
 	}
-	if start == 0 || strings.IndexByte("?&;#", text[start-1]) < 0 {
-		return ""
+	for _, sign := range p.starts {
+		if name, found := strings.CutPrefix(text[max(0, start-1):], sign); found {
+			return name
+		}
 	}
-	return text[start:]
+	return ""
 }
 
 // leadingValue returns the value of a parameter that text begins with. A sentence keeps its full stop.
-func leadingValue(text string) string {
+func (p punctuation) leadingValue(text string) string {
 	if end := strings.IndexAny(text, "&#\"'<>() \t\r\n"); end >= 0 {
 		text = text[:end]
+	}
+	for _, sign := range p.ends {
+		text, _, _ = strings.Cut(text, sign)
 	}
 	return strings.TrimRight(text, ".,")
 }

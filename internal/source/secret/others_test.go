@@ -11,6 +11,10 @@ func TestHideByName(t *testing.T) {
 		`<a href="/f?v=1&amp;API-Key=a%2Fb==">it</a>`:    `<a href="/f?v=1&amp;API-Key=redacted">it</a>`,
 		"Join https://a.example/j/1?pwd=xY7.z. Welcome!": "Join https://a.example/j/1?pwd=redacted. Welcome!",
 		"https://a.example/#id_token=abc&state=1":        "https://a.example/#id_token=redacted&state=1",
+		"/in?next=%2Fp%3Faccess_token%3Dabc%26n%3D1&b=2": "/in?next=%2Fp%3Faccess_token%3Dredacted%26n%3D1&b=2",
+		"/p?user[token]=abc&app.secret=def":              "/p?user[token]=redacted&app.secret=redacted",
+		"See https://ada:hunter2@a.example/x":            "See https://ada:redacted@a.example/x",
+		"https://a.example:8080/@ada or ada@a.example":   "",
 		"?author=ada&auth=no&key=golang&token=redacted2": "",
 		"Set token=abc in the file. a = b":               "",
 	} {
