@@ -6,9 +6,9 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 )
 
-// hide is applied to what is read, though a poll hides secrets before it stores them. An earlier
-// release hid fewer, and a token becomes known only when the owner subscribes with it.
-func (db *DB) hide(text string) string {
+// Hide takes the secrets out of a text. It is applied to what is read, though a poll hides them before it
+// stores them: an earlier release hid fewer, and a token becomes known only when the owner subscribes with it.
+func (db *DB) Hide(text string) string {
 	if db.HideKnown != nil {
 		text = db.HideKnown(text)
 	}
@@ -16,15 +16,15 @@ func (db *DB) hide(text string) string {
 }
 
 func (db *DB) hideIn(item *Item) {
-	if shown := db.hide(item.Link); shown != item.Link {
+	if shown := db.Hide(item.Link); shown != item.Link {
 		item.SignedLink = cmp.Or(item.SignedLink, item.Link)
 		item.Link = shown
 	}
-	item.Title = db.hide(item.Title)
-	item.Enclosure = db.hide(item.Enclosure)
-	item.Comments = db.hide(item.Comments)
+	item.Title = db.Hide(item.Title)
+	item.Enclosure = db.Hide(item.Enclosure)
+	item.Comments = db.Hide(item.Comments)
 	if item.First != nil {
-		item.First.Link = db.hide(item.First.Link)
+		item.First.Link = db.Hide(item.First.Link)
 	}
 }
 

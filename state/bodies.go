@@ -51,7 +51,7 @@ func (db *DB) htmlAt(query string, item *Item) (string, error) {
 	if !intact {
 		db.warnOfDamagedText(item)
 	}
-	return db.hide(html), nil
+	return db.Hide(html), nil
 }
 
 func (db *DB) warnOfDamagedText(item *Item) {
@@ -80,7 +80,7 @@ func (db *DB) ConvertHTML(items []*Item, convert func(html string) string) ([]st
 		}
 		results := parallel.Map(cells, func(cell []byte) result {
 			html, intact := Compressed(cell).expand()
-			return result{convert(db.hide(html)), intact}
+			return result{convert(db.Hide(html)), intact}
 		})
 		for i, r := range results {
 			if !r.intact {

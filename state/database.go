@@ -21,7 +21,7 @@ var schema = sqlitefile.Schema{Version: 3, Tables: tables, Upgrades: map[int]str
 
 // DB is the open database of a store. It is not safe for concurrent use.
 type DB struct {
-	// HideKnown, if set, takes the subscriptions' secrets out of a text. See hide.
+	// HideKnown, if set, takes the subscriptions' secrets out of a text. See Hide.
 	HideKnown func(text string) string
 
 	store *Store

@@ -58,3 +58,12 @@ func TestOnlyShowGivesTheTokenThatSignsAnEnclosure(t *testing.T) {
 	lacks(t, w.ok("--json")+w.ok("digest")+w.ok("search", "episode", "--json"), "expired", "renewed")
 	holds(t, w.ok(append([]string{"show"}, ids...)...), "0.mp3?token=renewed", "1.mp3?access_token=redacted")
 }
+
+func TestASecretThatTheAgentRepeatsStaysOutOfTheVault(t *testing.T) {
+	const token = "k7Qx92LmPz4Rt8Vw"
+	w := newWorkspace(t, "https://members.example/"+token+"/feed")
+	w.ok("vault", "add", "Topic", "--note", "From https://members.example/"+token+"/7.", "--now", "The key is "+token,
+		"--url", "https://ada:tangerine@files.example/report?access_token=tangerine", "--date", "2027-01-02")
+	holds(t, w.readAll("vault"), "members.example/redacted/7", "files.example/report?access_token=redacted")
+	lacks(t, w.readAll("vault"), token, "tangerine")
+}

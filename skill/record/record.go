@@ -140,6 +140,10 @@ func entriesOf(w *skill.Workspace, recordings []Recording) ([]vault.Entry, error
 
 	var entries []vault.Entry
 	for _, r := range recordings {
+		// An agent that has subscribed with a token, or was given a private link, may well repeat it.
+		for _, text := range []*string{&r.Note, &r.Now, &r.Summary, &r.Title, &r.URL} {
+			*text = w.DB.Hide(*text)
+		}
 		entry := vault.Entry{
 			Page: r.Page, Note: r.Note, Now: r.Now, Replaces: r.Replaces, Summary: r.Summary, Tags: r.Tags,
 		}
