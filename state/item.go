@@ -36,7 +36,7 @@ type Item struct {
 	Extras
 	First *Copy // an earlier copy of the same report, or nil
 	// LinkIsAnothers says that another item of its feed was cited by the same link, and this one was not.
-	// The episodes of a podcast often all link to its home page.
+	// The episodes of a podcast often all link to its home page. With no link, the title and the day stand for one.
 	LinkIsAnothers bool
 }
 
@@ -88,9 +88,13 @@ func (e Extras) column() sql.NullString {
 const itemColumns = `items.number, items.id, items.key, items.feed, items.feed_name, items.status, items.arrived,
 	items.dated, items.undated, items.title, items.link, items.text_sum, items.extras,
 	items.first_id, items.first_feed, items.first_link, items.wanted, items.cited,
-	NOT items.cited AND EXISTS (
-		SELECT 1 FROM items AS other INDEXED BY cited_by_link
-		WHERE other.cited = 1 AND other.link = items.link AND other.link <> '' AND other.feed = items.feed)`
+	NOT items.cited AND iif(items.link <> '',
+		EXISTS (` + citedWithSameLink + `),
+		EXISTS (` + citedWithSameLink + ` AND other.title = items.title AND other.feed_name = items.feed_name
+			AND date(other.dated / 1000, 'unixepoch') = date(items.dated / 1000, 'unixepoch')))`
+
+const citedWithSameLink = `SELECT 1 FROM items AS other INDEXED BY cited_by_link
+	WHERE other.cited = 1 AND other.link = items.link AND other.feed = items.feed`
 
 func (db *DB) scanItem(rows *sql.Rows) (*Item, error) { return db.scanItemAnd(rows) }
 

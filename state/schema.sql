@@ -28,7 +28,7 @@ CREATE INDEX items_unindexed ON items (number) WHERE indexed = 0;
 CREATE INDEX items_by_arrival ON items (cited, arrived);
 CREATE INDEX items_by_link ON items (link_sum);
 CREATE INDEX items_wanted ON items (number) WHERE wanted = 1;
-CREATE INDEX cited_by_link ON items (link, feed) WHERE cited = 1;
+CREATE INDEX cited_by_link ON items (link, feed, title) WHERE cited = 1;
 
 -- An item's HTML, compressed, and what the item said before its last material change.
 CREATE TABLE bodies (

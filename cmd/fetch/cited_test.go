@@ -41,3 +41,14 @@ func TestAnItemWithNoLinkIsFollowedLikeAnyOther(t *testing.T) {
 	s.publish("/feed", prices)
 	holds(t, w.ok("triage"), "90 euros", "recorded in [[Topic]]")
 }
+
+func TestAnItemWithNoLinkIsNotRecordedByItsNamesake(t *testing.T) {
+	first := post{guid: "1", title: "Your alert", text: "The north beach is closed.", date: started}
+	second := post{guid: "2", title: "Your alert", text: "A builder won the turbine contract.", date: started}
+	w, s := oneFeed(t, first)
+	id := w.fetch().Items[0].ID
+	w.ok("vault", "add", "Reservoir", id, "--note", "The beach is closed.")
+	s.publish("/feed", first, second)
+	lacks(t, w.ok("show", w.fetch().Items[0].ID), "recorded in:")
+	holds(t, w.ok("show", id), "recorded in: [[Reservoir]]")
+}

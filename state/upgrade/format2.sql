@@ -7,6 +7,8 @@ DELETE FROM meta WHERE name = 'picks';
 ALTER TABLE items ADD COLUMN wanted INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE items ADD COLUMN link_sum INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE bodies ADD COLUMN previous_title TEXT NOT NULL DEFAULT '';
+DROP INDEX cited_by_link;
+CREATE INDEX cited_by_link ON items (link, feed, title) WHERE cited = 1;
 
 -- The search index has other terms and columns now. It is left empty, and catches up as it always does.
 DROP TRIGGER item_unindexed;
