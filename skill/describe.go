@@ -9,6 +9,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/judge/dedupe"
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
@@ -19,23 +20,34 @@ const LeadLength = 320
 // Describe prepares items for ranking. It also returns up to length characters of each one's text.
 func (f *Feeds) Describe(items []*state.Item, length int) (described []rank.Candidate, openings []string, err error) {
 	openings, err = f.db.ConvertHTML(items, func(html string) string { return prose.Excerpt(html, length) })
-	described = make([]rank.Candidate, len(openings))
-	for i, opening := range openings {
-		described[i] = f.forRanking(items[i], opening)
+	if err != nil {
+		return nil, nil, err
 	}
-	return described, openings, err
+	opened := make([]openedItem, len(items))
+	for i, item := range items {
+		opened[i] = openedItem{item: item, headline: item.Title, opening: openings[i]}
+		if NeedsFeedName(item.Title) {
+			opened[i].headline = f.NameOf(item) + ": " + item.Title
+		}
+	}
+	return parallel.Map(opened, forRanking), openings, nil
+}
+
+// openedItem is an item with what had to be looked up for it.
+type openedItem struct {
+	item              *state.Item
+	headline, opening string
 }
 
 // forRanking describes an item by its headline, its opening and the categories that its feed gave it.
-func (f *Feeds) forRanking(item *state.Item, opening string) rank.Candidate {
+func forRanking(opened openedItem) rank.Candidate {
 	const maxCategories = 5
+	item := opened.item
 	var described rank.Candidate
-	described.Title = item.Title
-	described.Lead = link.Remove(prose.Truncate(opening, LeadLength))
+	described.Title = opened.headline
+	described.Lead = link.Remove(prose.Truncate(opened.opening, LeadLength))
 	if item.Title == "" {
 		described.Title = prose.Truncate(described.Lead, 100)
-	} else if NeedsFeedName(item.Title) {
-		described.Title = f.NameOf(item) + ": " + item.Title
 	}
 	for _, category := range item.Categories[:min(len(item.Categories), maxCategories)] {
 		described.Lead += ". " + category
@@ -71,10 +83,10 @@ func (f *Feeds) forRanking(item *state.Item, opening string) rank.Candidate {
 // NeedsFeedName reports whether a title is little but a number, as "v2.3.1" is, and says nothing without its feed.
 func NeedsFeedName(title string) bool {
 	const longestLabel = len("Release ")
-	words := strings.Fields(title)
-	if len(title) > 40 || !slices.ContainsFunc(words, text.HasDigit) {
+	if len(title) > 40 || !text.HasDigit(title) {
 		return false
 	}
+	words := strings.Fields(title)
 	return len(strings.Join(slices.DeleteFunc(words, text.HasDigit), " ")) <= longestLabel
 }
 

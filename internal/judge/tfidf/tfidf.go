@@ -76,10 +76,9 @@ func New(texts []Text) *Corpus {
 		languages: []text.Language{text.English},
 	}
 	c.unusual = sync.OnceValue(c.measureUnusual)
-	const atOnce = 500 // bounds the memory that the words take
 	var scratch Vector
-	for chunk := range slices.Chunk(texts, atOnce) {
-		for _, words := range parallel.Map(chunk, wordsOf) {
+	for chunk := range readAhead(texts) {
+		for _, words := range chunk {
 			c.languages = sets.AppendNew(c.languages, words.language)
 			scratch = countTerms(scratch, words, func(word string) Term { return c.learn(word, words.language) })
 			c.Vectors = append(c.Vectors, slices.Clone(scratch))
@@ -212,6 +211,19 @@ func (c *Corpus) learn(word string, language text.Language) Term {
 type textWords struct {
 	title, lead []string
 	language    text.Language
+}
+
+// readAhead sends the words of the texts in their order. It reads the next ones while the last are being numbered.
+func readAhead(texts []Text) <-chan []textWords {
+	const atOnce = 500 // bounds the memory that the words take
+	chunks := make(chan []textWords)
+	go func() {
+		defer close(chunks)
+		for chunk := range slices.Chunk(texts, atOnce) {
+			chunks <- parallel.Map(chunk, wordsOf)
+		}
+	}()
+	return chunks
 }
 
 func wordsOf(t Text) textWords {
