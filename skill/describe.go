@@ -45,7 +45,7 @@ func forRanking(opened openedItem) rank.Candidate {
 	item := opened.item
 	var described rank.Candidate
 	described.Title = opened.headline
-	described.Lead = link.Remove(prose.Truncate(opened.opening, LeadLength))
+	described.Lead = link.Remove(strings.TrimSuffix(prose.Truncate(opened.opening, LeadLength), "…"))
 	if item.Title == "" {
 		described.Title = prose.Truncate(described.Lead, 100)
 	}

@@ -25,8 +25,10 @@ type KnownPages struct {
 }
 
 // ReadPages reads the catalog of a vault.
-func ReadPages(pages vault.Vault) KnownPages {
-	catalog, err := pages.Catalog()
+func ReadPages(pages vault.Vault) KnownPages { return PagesOf(pages.Catalog()) }
+
+// PagesOf is ReadPages for a caller that has read the catalog, or failed to.
+func PagesOf(catalog *vault.Catalog, err error) KnownPages {
 	if err != nil {
 		return KnownPages{}
 	}

@@ -49,15 +49,18 @@ type editor struct {
 }
 
 func newEditor(w *skill.Workspace) *editor {
+	catalog := sync.OnceValues(w.Vault.Catalog)
+	ranker := triage.NewRanker(w)
+	ranker.UseCatalog(catalog)
 	return &editor{
 		settings:   w.Settings,
 		store:      w.Store,
 		db:         w.DB,
 		vault:      w.Vault,
-		catalog:    sync.OnceValues(w.Vault.Catalog),
+		catalog:    catalog,
 		feeds:      w.Feeds,
 		poller:     w.Poller,
-		ranker:     triage.NewRanker(w),
+		ranker:     ranker,
 		summarizer: w.Core.Summarizer,
 		now:        w.Now,
 		warn:       w.Warn,

@@ -18,7 +18,7 @@ import (
 type Ranker struct {
 	db        *state.DB
 	feeds     *skill.Feeds
-	vault     vault.Vault
+	catalog   func() (*vault.Catalog, error)
 	interests func() ([]lists.Interest, error)
 	now       func() time.Time
 	warn      skill.Warner
@@ -28,8 +28,11 @@ type Ranker struct {
 
 // NewRanker returns the ranker of a workspace.
 func NewRanker(w *skill.Workspace) *Ranker {
-	return &Ranker{db: w.DB, feeds: w.Feeds, vault: w.Vault, interests: w.Core.Interests, now: w.Now, warn: w.Warn}
+	return &Ranker{db: w.DB, feeds: w.Feeds, catalog: w.Vault.Catalog, interests: w.Core.Interests, now: w.Now, warn: w.Warn}
 }
+
+// UseCatalog spares the ranker reading the vault, for a caller that reads it too.
+func (r *Ranker) UseCatalog(catalog func() (*vault.Catalog, error)) { r.catalog = catalog }
 
 // Ranking is items grouped into stories, best first.
 type Ranking struct {
@@ -54,7 +57,7 @@ func (r *Ranker) Rank(items []*state.Item) (*Ranking, error) {
 		return ranking, nil
 	}
 	// The vault is read while the archive is.
-	pages := sync.OnceValue(func() skill.KnownPages { return skill.ReadPages(r.vault) })
+	pages := sync.OnceValue(func() skill.KnownPages { return skill.PagesOf(r.catalog()) })
 	go pages()
 	defer pages()
 

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
@@ -51,8 +52,8 @@ var addressInProse = lazy.Regexp(`(?i) ?[(<]?(?:[a-z][a-z0-9+.-]*://|(?:\b|_)www
 // Remove deletes every address from a line of prose.
 func Remove(text string) string {
 	// Most texts have none, and the pattern is slow.
-	lower := strings.ToLower(text)
-	if !strings.Contains(lower, "://") && !strings.Contains(lower, "www.") && !strings.Contains(lower, "mailto:") {
+	has := func(sign string) bool { return strings.Contains(text, sign) }
+	if !slices.ContainsFunc([]string{"://", "ww.", "WW.", "lto:", "LTO:"}, has) {
 		return strings.TrimSpace(text)
 	}
 	return strings.TrimSpace(addressInProse().ReplaceAllString(text, ""))

@@ -188,6 +188,7 @@ func (c *Corpus) learn(word string, language text.Language) Term {
 	if known {
 		return term
 	}
+	word = strings.Clone(word) // or the maps would keep the whole text in memory
 	if text.IsStopWord(word) {
 		c.byWord[word] = stopWord
 		return stopWord
