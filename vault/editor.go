@@ -118,6 +118,8 @@ func (e *editor) setText(content string) (err error) {
 	return err
 }
 
+func (e *editor) canBeWritten() bool { return e.refusal == nil }
+
 func (e *editor) delete() {
 	_ = e.setText("")
 	e.isDeleted = true

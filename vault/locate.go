@@ -27,23 +27,24 @@ func (op *operation) homeOf(w *history.Write) *editor {
 	}
 
 	e := op.editor(op.successor(w.Page))
-	if e.Holds(w.Part) {
+	// A Now or a summary is not missed if another has taken its place.
+	replacesIt := func(other *history.Write) bool { return other.Replaces == w.Number && other.Stands() }
+	if e.Holds(w.Part) || !isWords(w.Key) || slices.ContainsFunc(logged.writesOf(w.Key), replacesIt) {
 		return e
 	}
-	return cmp.Or(op.pageWithWords(w, logged), e)
+	return cmp.Or(op.pageWithWords(w), e)
 }
 
-// pageWithWords looks through the vault for prose, a Now or a summary that should be on
-// its page and is not: a page without entries can only be known by its words. It may return nil.
-func (op *operation) pageWithWords(w *history.Write, logged *editor) *editor {
-	kind := w.Key.Kind()
-	replacesIt := func(other *history.Write) bool { return other.Replaces == w.Number && other.Stands() }
-	if !isPart(w.Key) || kind.IsList() || kind == page.Entry || slices.ContainsFunc(logged.writesOf(w.Key), replacesIt) {
-		return nil
-	}
+// isWords reports whether a key is that of our own words outside the Timeline.
+func isWords(key page.Key) bool {
+	return key.Kind() == page.Prose || key == page.NowKey || key == page.SummaryKey
+}
+
+// pageWithWords looks through the vault for the text of a write, which is how a page without entries is known.
+// It passes over a page on which the same was written in its own right, and may return nil.
+func (op *operation) pageWithWords(w *history.Write) *editor {
 	for _, file := range op.ix.PagesWithWords(w.Text) {
 		e := op.editor(file)
-		// The same words may have been written there in their own right.
 		if e.Holds(w.Part) && (e.shown(w.Key) == nil || e.shown(w.Key) == w) {
 			e.logged = append(e.loggedAs(), w.Page)
 			return e
@@ -75,28 +76,39 @@ func (op *operation) isThere(file string) bool {
 	return e.current().exists && !e.IsStub()
 }
 
-// successor returns where a page is now: at its path, else where its entries are, else where its stub points.
+// successor returns where a page is now: at its path, else where its entries or words are, else where its stub points.
 func (op *operation) successor(file string) string {
-	if known := op.successors[file]; known != "" {
-		return known
+	if op.successors[file] == "" {
+		op.successors[file] = op.findSuccessor(file)
 	}
-	op.successors[file] = file
+	return op.successors[file]
+}
+
+func (op *operation) findSuccessor(file string) string {
 	if op.isThere(file) {
 		return file
 	}
-	for _, w := range slices.Backward(op.log.AllOn(file)) {
+	writes := op.log.AllOn(file)
+	slices.Reverse(writes)
+	for _, w := range writes {
 		if w.Key.Kind() != page.Entry {
 			continue
 		}
-		if found := op.pageOfNote(w.Key.Name(), nil); found != nil {
-			op.successors[file] = found.path
-			return found.path
+		if e := op.pageOfNote(w.Key.Name(), nil); e != nil {
+			return e.path
+		}
+	}
+	const mostSought = 20
+	writes = slices.DeleteFunc(writes, func(w *history.Write) bool { return !isWords(w.Key) })
+	for _, w := range writes[:min(len(writes), mostSought)] {
+		if e := op.pageWithWords(w); e != nil {
+			return e.path
 		}
 	}
 	if target, err := op.ix.Find(file); err == nil && op.editor(file).IsStub() {
-		op.successors[file] = target
+		return target
 	}
-	return op.successors[file]
+	return file
 }
 
 // heirOf returns the page that takes what comes back to one which is gone. If
@@ -106,7 +118,7 @@ func (op *operation) heirOf(e *editor) *editor {
 		return e
 	}
 	file, err := op.ix.Find(catalog.Stem(e.path))
-	if err == nil && op.editor(file).refusal == nil {
+	if err == nil && op.editor(file).canBeWritten() {
 		return op.editor(file)
 	}
 	return e

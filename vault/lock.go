@@ -44,7 +44,8 @@ func (v Vault) lock(ctx context.Context) (unlock func(), err error) {
 // folder itself, and leaves a file behind only where that is impossible: Windows and some NFS mounts.
 func lockFolder(ctx context.Context, dir string) (unlock func(), err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, fmt.Errorf("cannot create the vault %s: %w; name another folder with --vault", dir, catalog.Cause(err))
+		return nil, fmt.Errorf("cannot create the vault %s: %w; name another folder with --vault",
+			dir, catalog.Cause(err))
 	}
 	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()

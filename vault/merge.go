@@ -48,7 +48,8 @@ func (op *operation) merge(fromName, intoName string) error {
 		from.Holds(w.Part)
 		isShared := w.Key.Kind().IsList() || w.Key.Kind() == page.Prose
 		if isShared && into.Holds(w.Part) && into.shown(w.Key) == nil {
-			into.pin(w.Part) // the other page has it from a person, and it must not become ours
+			// The other page has it from a person, and it must not become ours.
+			move.Pins = append(move.Pins, into.pin(w.Part).Number)
 		}
 	}
 	stub := page.Stub{Body: m.carryBody(), Front: m.carryFront()}

@@ -23,7 +23,7 @@ func (op *operation) undoMove(change history.Change, all *settlements) error {
 			return fmt.Errorf("the page has moved again; undo %s first", later.ID)
 		}
 	}
-	to := op.editor(op.successor(move.To))
+	to := op.editor(op.successor(op.lastPathOf(change)))
 	if other := op.ix.Namesake([]string{catalog.Stem(move.From)}, move.From, to.path); other != "" {
 		return fmt.Errorf("%s has the name %s by now; rename that page first", other, catalog.Stem(move.From))
 	}
@@ -69,7 +69,7 @@ func linesNotIn(content, other string) string {
 // renameBack moves a page to where it was, with all its later edits.
 func (op *operation) renameBack(move *history.Move, old, renamed *editor) error {
 	if !old.isPatched {
-		if renamed.path != move.To || !renamed.current().exists || renamed.refusal != nil {
+		if renamed.path != move.To || !renamed.current().exists || !renamed.canBeWritten() {
 			renamed.leaveUnresolved("the page has been moved or deleted by hand since, and stays where it is")
 			return nil
 		}
@@ -105,4 +105,14 @@ func (op *operation) relinkBack(move *history.Move) error {
 	}
 	_, err := op.leaveStub(renamed, old, page.Stub{}, ignored)
 	return err
+}
+
+// lastPathOf returns where the log last saw the page that a move led to. A person may have renamed it.
+func (op *operation) lastPathOf(change history.Change) string {
+	for _, w := range op.log.MadeBy(change.ID) {
+		if w.Key.Kind() == page.Aliases && w.Stands() {
+			return w.Page
+		}
+	}
+	return change.Move.To
 }

@@ -10,11 +10,11 @@ import (
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
-// Note is what a Timeline entry says, and Citation one of its sources.
-type (
-	Note     = page.Note
-	Citation = page.Citation
-)
+// Note is what a Timeline entry says.
+type Note = page.Note
+
+// Citation is a source as a note shows it.
+type Citation = page.Citation
 
 // The values of Note.Status.
 const (

@@ -29,12 +29,22 @@ func (e *editor) followRename() {
 			continue
 		}
 		for _, w := range e.op.log.AllOn(former) {
-			if w.Page == former {
+			switch {
+			case w.Page != former:
+			case w.Key == history.ScaffoldKey && !e.hasScaffold(w.Text):
+				e.pin(w.Part) // an undo may bring back a page at the former path, which needs it too
+			case w.Key != history.ScaffoldKey && w.Stands():
 				w.Page = e.path
 				e.op.revise(w)
 			}
 		}
 	}
+}
+
+func (e *editor) hasScaffold(name string) bool {
+	return slices.ContainsFunc(e.writesOf(history.ScaffoldKey), func(w *history.Write) bool {
+		return w.Text == name && w.Page == e.path
+	})
 }
 
 // writesOf returns the writes of one key on the page, oldest first.
@@ -115,7 +125,11 @@ func (e *editor) log(part page.Part, from origin) *history.Write {
 }
 
 // pin logs a write that nothing cancels, so its part stays whatever is taken back later.
-func (e *editor) pin(part page.Part) { e.log(part, origin{}).Change = "" }
+func (e *editor) pin(part page.Part) *history.Write {
+	w := e.log(part, origin{})
+	w.Change = ""
+	return w
+}
 
 // put writes a part that the page lacks. If the page has one of ours with that
 // key, it logs that one more note relies on that, which then stays until the last of them goes.

@@ -69,7 +69,8 @@ func (s *trial) ownerActs() {
 		write("comments on an entry", swap(entry, entry+"\n  Really? "+own+"\n\n"))
 	case choice == 12:
 		quote(entry)
-		write("rewrites as prose", swap(entry, "\nIn short, "+strings.Join(token.FindAllString(entry, -1), " ")+".\n\n"))
+		claims := strings.Join(token.FindAllString(entry, -1), " ")
+		write("rewrites as prose", swap(entry, "\nIn short, "+claims+".\n\n"))
 	case choice == 13:
 		put(s, s.vault, "Embeds "+own[1:]+".md", "![["+catalog.Stem(file)+"#^"+page.EntryID(entry)+"]]\n")
 	default:
@@ -87,6 +88,10 @@ func (s *trial) ownerActs() {
 // ownerRenames also mends the links, as Obsidian does.
 func (s *trial) ownerRenames(file, name string) {
 	s.told = append(s.told, "the owner renames "+file+" to "+name)
+	// Once it is renamed too, nothing may be left by which to know a page whose Now is in the owner's words.
+	if now, _ := page.Read(s.pages[file]).Now(); strings.Contains(now, " or o") {
+		s.quoted[token.FindString(now)] = true
+	}
 	moveFile(s.T, s.vault, file, path.Dir(file)+"/"+name+".md", s.pages[file])
 	links := regexp.MustCompile(`\[\[` + regexp.QuoteMeta(catalog.Stem(file)) + `([\]#|])`)
 	for other, content := range contents(s, s.vault) {

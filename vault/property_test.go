@@ -125,7 +125,8 @@ func (s *trial) fail(before fileSet, format string, args ...any) {
 	s.Helper()
 	var pages strings.Builder
 	for _, file := range slices.Sorted(maps.Keys(s.pages)) {
-		fmt.Fprintf(&pages, "\n=== %s\n%s%s", file, s.pages[file], udiff.Unified("was", "is", before[file], s.pages[file]))
+		diff := udiff.Unified("was", "is", before[file], s.pages[file])
+		fmt.Fprintf(&pages, "\n=== %s\n%s%s", file, s.pages[file], diff)
 	}
 	s.Fatalf(format+"%s", append(args, pages.String())...)
 }
@@ -196,7 +197,8 @@ func (s *trial) act(mayUndo bool) {
 		from, into := s.name(), s.name()
 		report, err := s.vault.Merge(s.Context(), from, into, false)
 		s.made(report.Change)
-		s.do(step{what: "merge " + from + " " + into, refusals: []string{"no page is named"}, isMove: true}, report, err)
+		refusals := []string{"no page is named"}
+		s.do(step{what: "merge " + from + " " + into, refusals: refusals, isMove: true}, report, err)
 	case choice == 10:
 		s.made(s.rename(s.vault))
 	case mayUndo && len(s.standing) > 0:

@@ -70,7 +70,7 @@ func (op *operation) relink(from, to *editor, ignored []string) (remaining []pag
 }
 
 func (e *editor) mendLinks(from, to string) error {
-	if e.refusal != nil || e.IsStub() {
+	if !e.canBeWritten() || e.IsStub() {
 		return nil
 	}
 	ix := e.op.ix
@@ -113,7 +113,7 @@ func (op *operation) unmendLinks(made []*history.Write) error {
 		}
 	}
 	for e, lines := range swaps {
-		if e.isPatched || e.refusal != nil {
+		if e.isPatched || !e.canBeWritten() {
 			continue
 		}
 		if err := cmp.Or(e.flush(), e.explain(e.SwapLines(lines))); err != nil {

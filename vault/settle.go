@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
@@ -37,7 +36,9 @@ func (all *settlements) of(e *editor) *settlement {
 		return all.pages[at]
 	}
 	e.allWrites()
-	s := &settlement{editor: e, turned: map[page.Key][]*history.Write{}, event: all.event, changedNotes: map[string]bool{}}
+	s := &settlement{
+		editor: e, event: all.event, turned: map[page.Key][]*history.Write{}, changedNotes: map[string]bool{},
+	}
 	all.pages = append(all.pages, s)
 	return s
 }
@@ -104,7 +105,7 @@ func (all *settlements) run() error {
 	for _, s := range all.pages {
 		err := s.run()
 		isLeftAsItWas := err == nil && s.action() == Unchanged
-		if s.refusal != nil && !isLeftAsItWas {
+		if !s.canBeWritten() && !isLeftAsItWas {
 			_ = s.setText(s.before.text)
 			s.remarks = nil
 			s.leaveUnresolved("the page keeps what it has: " + s.whyNotWritten())
@@ -229,59 +230,5 @@ func (s *settlement) settleShared(key page.Key) {
 func (e *editor) restore(w *history.Write) {
 	if err := e.Set(w.Part); err != nil {
 		e.remark(describePart(w.Part) + " could not be put back: " + err.Error())
-	}
-}
-
-// noteMissing deals with a part that was to go, and is not there. A person has deleted it, and no undo
-// may bring it back. Or they have put a note in other words: we cannot tell, so its sources stay.
-func (s *settlement) noteMissing(key page.Key, isWanted bool) {
-	lost := s.newestTurned(key, false)
-	if lost == nil || s.isPatched {
-		return
-	}
-	for _, w := range s.turned[key] {
-		w.CancelledBy = history.ForGood
-	}
-	change, _ := s.op.log.Change(lost.Change)
-	isClaim := key.Kind() == page.Entry || key.Kind() == page.Prose
-	switch {
-	case !isClaim || isWanted || !s.op.log.IsHere(change):
-	case s.hasOtherText():
-		s.leaveUnresolved(describePart(lost.Part) + " is no longer as it was written; " +
-			"if the page still says it in other words, edit those by hand")
-		s.pinSourcesOf(lost)
-	default:
-		s.remark(describePart(lost.Part) + " had been deleted")
-	}
-}
-
-// findOtherText reports whether a text of the page has anything in its body that we did not write.
-func (s *settlement) findOtherText(content string) bool {
-	found := page.Read(content)
-	isOurs := map[page.Key]bool{}
-	for _, w := range s.allWrites() {
-		if isPart(w.Key) && !isOurs[w.Key] {
-			isOurs[w.Key] = found.Holds(w.Part)
-		}
-	}
-	return slices.ContainsFunc(found.BodyParts(), func(part page.Part) bool {
-		return !isOurs[part.Key] && part.Key.Kind() != page.Listed
-	})
-}
-
-func describePart(part page.Part) string {
-	switch kind := part.Key.Kind(); kind {
-	case page.Entry:
-		return "note " + part.Key.Name()
-	case page.Now:
-		return "Now"
-	case page.Summary:
-		return "the summary"
-	case page.Prose:
-		return `the text "` + prose.Truncate(prose.Clean(part.Text), 40) + `"`
-	case page.Listed, page.Sources:
-		return "a source"
-	default:
-		return "one of the " + string(kind)
 	}
 }

@@ -46,17 +46,3 @@ func (e *editor) needsSource(w *history.Write) bool {
 	isEdited := shown == nil
 	return isEdited || (w.Stands() && shown.Change == w.Change)
 }
-
-// pinSourcesOf keeps for good the sources that came with a note.
-func (s *settlement) pinSourcesOf(note *history.Write) {
-	for _, key := range s.keys {
-		if !key.Kind().IsSource() {
-			continue
-		}
-		for _, w := range s.turned[key] {
-			if w.Note == note.Note && w.Change == note.Change && s.Holds(w.Part) {
-				s.pin(w.Part)
-			}
-		}
-	}
-}

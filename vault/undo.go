@@ -112,7 +112,7 @@ func (op *operation) applyPatches(change history.Change, all *settlements) {
 	for _, file := range change.Pages {
 		e := op.editor(file)
 		former, isExact := applyAll(e.before, patches[file])
-		if isExact && e.refusal == nil && (change.Move != nil || op.heirOf(e) == e) {
+		if isExact && e.canBeWritten() && (change.Move != nil || op.heirOf(e) == e) {
 			restored[e] = former
 		} else if change.Move != nil {
 			return

@@ -15,6 +15,12 @@ func (op *operation) unmerge(move *history.Move, from, into *settlement) error {
 			return err
 		}
 	}
+	for _, number := range move.Pins {
+		if pin := op.log.Numbered(number); pin != nil {
+			pin.Page = "" // it still counts for this undo, as the page has read it
+			op.revise(pin)
+		}
+	}
 	returning := op.returningWrites(move, into.editor)
 	into.handOver(returning, from.editor)
 	if !into.current().exists && !into.isPatched {
@@ -96,7 +102,8 @@ func (s *settlement) takeBack(part page.Part, into *settlement, wasCarried bool)
 		return
 	}
 	// It may have come back by an undo while the pages were one.
-	if !wasCarried && slices.ContainsFunc(s.writesOf(key), (*history.Write).Stands) && !s.Holds(part) && s.Get(key) == "" {
+	isWanted := slices.ContainsFunc(s.writesOf(key), (*history.Write).Stands)
+	if !wasCarried && isWanted && !s.Holds(part) && s.Get(key) == "" {
 		_ = s.Set(part) // a list that refuses was left in the stub
 	}
 	if !key.Kind().IsSource() {

@@ -166,7 +166,8 @@ func writeError(page string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot write %s: %w; check the free space and the folder's permissions", page, catalog.Cause(err))
+	return fmt.Errorf("cannot write %s: %w; check the free space and the folder's permissions",
+		page, catalog.Cause(err))
 }
 
 // isAsRead reports whether a page still has this checksum, which is "" for one that did not exist.

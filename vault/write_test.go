@@ -87,7 +87,9 @@ func TestKilledWritersLoseNothing(t *testing.T) {
 
 // recordWith records on two pages, and calls meanwhile once their new texts are first worked out.
 func recordWith(t *testing.T, v Vault, meanwhile func()) error {
-	additions := []addition{newAddition(Entry{Page: "Old", Sources: post}), newAddition(Entry{Page: "New", Sources: post})}
+	additions := []addition{
+		newAddition(Entry{Page: "Old", Sources: post}), newAddition(Entry{Page: "New", Sources: post}),
+	}
 	once := sync.OnceFunc(meanwhile)
 	_, err := v.change(t.Context(), NewRun("record"), false, func(op *operation) error {
 		defer once()

@@ -54,7 +54,8 @@ func TestARetractionShowsOnAnEditedEntry(t *testing.T) {
 		for _, command := range []string{"retract", "undo"} {
 			t.Run(name+" "+command, func(t *testing.T) {
 				n := newNotedTopic(t)
-				n.edit(topicPage, strings.Replace(edit[0], "NOTE", n.note, 1), strings.Replace(edit[1], "NOTE", n.note, 1))
+				n.edit(topicPage, strings.Replace(edit[0], "NOTE", n.note, 1),
+					strings.Replace(edit[1], "NOTE", n.note, 1))
 				edited := n.read(topicPage)
 				args := map[string][]string{"retract": {"vault", "retract", n.item}, "undo": {"vault", "undo"}}[command]
 				holds(t, n.ok(args...), "marked as retracted")
@@ -151,7 +152,8 @@ func TestAMergeLeavesInPlaceWhatItCannotMoveWhole(t *testing.T) {
 func TestMergedPagesKeepTheirOwnFootnotesAndLinkDefinitions(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
-	w.write("vault/agent/Aa.md", "From.[^1]\n\n[^1]: Its note.\n\n## Sources\n\nSee [this][r].\n\n[r]: https://a.example/\n")
+	w.write("vault/agent/Aa.md",
+		"From.[^1]\n\n[^1]: Its note.\n\n## Sources\n\nSee [this][r].\n\n[r]: https://a.example/\n")
 	w.write("vault/agent/Bb.md", "Into.[^1] [That][r].\n\n[^1]: My note.\n\n[r]: https://b.example/\n")
 	w.ok("vault", "merge", "Aa", "Bb")
 	holds(t, w.read("vault/agent/Bb.md"), "Into.[^1]", "[^1]: My note.", "From.[^1-2]", "[^1-2]: Its note.")
@@ -172,7 +174,8 @@ func TestEmbedsAndCanvasesStillLeadSomewhereAfterAMove(t *testing.T) {
 
 			n.write("vault/Mine.md", "![[Topic#^"+n.note+"]] and [[Topic#Timeline]]\n")
 			n.ok("vault", move, "Topic", "Transport")
-			holds(t, n.read(topicPage), "![[Transport#^"+n.note+"]] ^"+n.note+"\n", "# Timeline\n\n![[Transport#Timeline]]")
+			holds(t, n.read(topicPage), "![[Transport#^"+n.note+"]] ^"+n.note+"\n",
+				"# Timeline\n\n![[Transport#Timeline]]")
 			n.ok("vault", "check", "--all")
 
 			n.must(os.Remove(filepath.Join(n.dir, topicPage)))

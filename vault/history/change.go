@@ -41,6 +41,8 @@ type Move struct {
 	// Old is the text of a merged page, and Carried what To gained of it.
 	Old     string      `json:",omitempty"`
 	Carried []page.Part `json:",omitempty"`
+	// Pins is the writes that keep a part on To which a person had put there, while the pages are one.
+	Pins []int64 `json:",omitempty"`
 
 	// Linked is the pages that linked to To before a rename, and OverStub says that a stub was there for them.
 	Linked   []string `json:",omitempty"`

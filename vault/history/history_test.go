@@ -98,7 +98,8 @@ func TestAPatchIsCoveredWhileALaterChangeOfItsPageStands(t *testing.T) {
 	l := opened(t, t.TempDir(), t.TempDir())
 	must(t, l.Finish(twoPages(), nil))
 	must(t, l.Finish(Update{Change: Change{ID: "c2"}, Patches: []Patch{{Change: "c2", Page: "A.md"}}}, nil))
-	equal(t, []bool{l.PatchesOf("c1")["A.md"][0].IsCovered, l.PatchesOf("c1")["B.md"][0].IsCovered}, []bool{true, false})
+	patches := l.PatchesOf("c1")
+	equal(t, []bool{patches["A.md"][0].IsCovered, patches["B.md"][0].IsCovered}, []bool{true, false})
 	must(t, l.Finish(Update{Undoes: "c2"}, nil))
 	equal(t, l.PatchesOf("c1")["A.md"][0].IsCovered, false)
 }

@@ -93,7 +93,8 @@ func (l *Log) enter(update Update) error {
 		}
 	}
 	for _, w := range update.Revised {
-		err := l.db.Exec(`UPDATE writes SET page = ?, cancelled_by = ? WHERE number = ?`, w.Page, w.CancelledBy, w.Number)
+		err := l.db.Exec(`UPDATE writes SET page = ?, cancelled_by = ? WHERE number = ?`,
+			w.Page, w.CancelledBy, w.Number)
 		if err != nil {
 			return err
 		}

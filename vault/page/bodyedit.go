@@ -180,7 +180,8 @@ func (p *Page) addEntries(entries []string) error {
 	}
 	slices.Reverse(entries)
 	entries = NewestFirst(entries)
-	dated := slices.DeleteFunc(found.bullets(p.Body()), func(item span) bool { return entryDate(p.linesOf(item)) == "" })
+	isUndated := func(item span) bool { return entryDate(p.linesOf(item)) == "" }
+	dated := slices.DeleteFunc(found.bullets(p.Body()), isUndated)
 	if len(dated) == 0 {
 		return p.addItems(timelineSection, len(entries), p.newBlock(found.end, strings.Join(entries, "")))
 	}

@@ -136,7 +136,9 @@ func (d *document) removeItems(key string, going map[string]bool) error {
 	}
 	var candidates []splice
 	for _, end := range ends {
-		candidates = append(candidates, splice{at: end, text: text, dropFrom: d.frontStart, dropTo: end, isVerbatim: true})
+		edit := replacement(d.frontStart, end, text)
+		edit.isVerbatim = true
+		candidates = append(candidates, edit)
 	}
 	return d.set(key, shorter, candidates...)
 }

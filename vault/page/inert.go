@@ -55,8 +55,8 @@ type code struct {
 func findCode(markdown string) code {
 	found := code{ends: map[int]int{}, rewrites: map[int]splice{}}
 	found.mayBeTable = tableRule().MatchString(markdown)
-	source := []byte(markdown)
-	_ = ast.Walk(codeParser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	root := codeParser().Parse(text.NewReader([]byte(markdown)))
+	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering && node.Kind() == ast.KindCodeSpan {
 			found.addSpan(markdown, node)
 		}

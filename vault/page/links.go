@@ -66,7 +66,8 @@ func (p *Page) Links() []Link {
 		case *ast.Link:
 			u, err := url.Parse(string(node.Destination))
 			if err == nil && u.Scheme == "" && u.Host == "" && strings.EqualFold(path.Ext(u.Path), ".md") {
-				links = append(links, Link{Target: u.Path, Anchor: u.Fragment, offset: p.bodyStart + max(node.Pos(), 0)})
+				offset := p.bodyStart + max(node.Pos(), 0)
+				links = append(links, Link{Target: u.Path, Anchor: u.Fragment, offset: offset})
 			}
 		}
 	})

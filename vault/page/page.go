@@ -25,6 +25,7 @@ var ErrTooLarge = errors.New("larger than the limit of 4 MiB for a page; split i
 // Kind is a sort of part. Those of the frontmatter are named as their fields are.
 type Kind string
 
+// The kinds of part.
 const (
 	Entry   Kind = "entry"   // an item of the Timeline with all that is indented under it, named by its id
 	Now     Kind = "now"     // the text under that heading

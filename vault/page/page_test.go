@@ -42,6 +42,7 @@ func TestSameAllowsOnlyWhatProgramsChange(t *testing.T) {
 		{"On [[Skye]].", "On Skye.", true},
 		{"One long line.\n", "One long\r\n  line.  \r\n", true},
 		{"On Skye.", "On [[Mull]].", false},
+		{"On [[Skye]].", "On [[Skye|my island]].", false},
 		{"On Skye", "On [[Skye boats]]", false},
 		{"On Skye.", "On skye.", false},
 		{"On Skye.", "On Skye. Really?", false},
@@ -80,7 +81,9 @@ func TestReadNote(t *testing.T) {
 			Text: "Up.", Citations: append(cited, Citation{Label: "Ada: Hi"}),
 		},
 		"- 2027-01-01 — (retracted) (corrected by [[#^bbbbbb]]) Up. ^abcdef\n": {Text: "Up.", Status: Retracted},
-		"- 2027-01-01: (overtaken by [[P#^bbbbbb]]) Up. ^abcdef\n":             {Text: "Up.", Status: Overtaken, By: "bbbbbb"},
+		"- 2027-01-01: (overtaken by [[P#^bbbbbb]]) Up. ^abcdef\n": {
+			Text: "Up.", Status: Overtaken, By: "bbbbbb",
+		},
 	} {
 		want.ID = "abcdef"
 		want.Date = "2027-01-01"

@@ -17,7 +17,8 @@ func matchStart(ours, theirs string) (length int, matches bool) {
 	a := reader{rest: strings.TrimSpace(ours)}
 	b := reader{rest: strings.TrimLeft(theirs, whiteSpace)}
 	for !a.isDone() {
-		if a.linkLength() > 0 && b.linkLength() > 0 {
+		// A link without words of its own follows its page when that is renamed.
+		if a.linkLength() > 0 && b.linkLength() > 0 && !strings.Contains(b.rest[:b.linkLength()], "|") {
 			a.rest = a.rest[a.linkLength():]
 			b.rest = b.rest[b.linkLength():]
 			continue

@@ -121,9 +121,10 @@ func publisher(feed, address string) string {
 	letters := func(name string) string { return strings.Join(text.Words(name), "") }
 	spellings := []string{letters(site), letters(domain)}
 	words := strings.FieldsFunc(feed, func(r rune) bool { return strings.ContainsRune(" ()[]{}\"“”«»", r) })
+	isSign := func(r rune) bool { return !text.IsWordRune(r) }
 	for start := range words {
 		for end := start + 1; end <= len(words); end++ {
-			name := strings.TrimFunc(strings.Join(words[start:end], " "), func(r rune) bool { return !text.IsWordRune(r) })
+			name := strings.TrimFunc(strings.Join(words[start:end], " "), isSign)
 			if slices.Contains(spellings, letters(name)) {
 				return name
 			}
