@@ -22,14 +22,13 @@ func (op *operation) homeOf(w *history.Write) *editor {
 	case logged.Holds(w.Part):
 		return logged
 	}
-	if e := op.pageOfNote(note, logged); e != nil {
-		return e
+	e := op.pageOfNote(note, logged)
+	if e == nil {
+		e = op.editor(op.successor(w.Page))
 	}
-
-	e := op.editor(op.successor(w.Page))
 	// A Now or a summary is not missed if another has taken its place.
 	replacesIt := func(other *history.Write) bool { return other.Replaces == w.Number && other.Stands() }
-	if e.Holds(w.Part) || !isWords(w.Key) || slices.ContainsFunc(logged.writesOf(w.Key), replacesIt) {
+	if !isWords(w.Key) || e.Holds(w.Part) || slices.ContainsFunc(logged.writesOf(w.Key), replacesIt) {
 		return e
 	}
 	return cmp.Or(op.pageWithWords(w), e)

@@ -47,7 +47,7 @@ func (op *operation) merge(fromName, intoName string) error {
 		// Asking finds our prose, so that it moves as parts of its own.
 		from.Holds(w.Part)
 		isShared := w.Key.Kind().IsList() || w.Key.Kind() == page.Prose
-		if isShared && into.Holds(w.Part) && into.shown(w.Key) == nil {
+		if isShared && into.Holds(w.Part) && !into.hasByChange(w.Key) {
 			// The other page has it from a person, and it must not become ours.
 			move.Pins = append(move.Pins, into.pin(w.Part).Number)
 		}
@@ -60,6 +60,12 @@ func (op *operation) merge(fromName, intoName string) error {
 	}
 	move.Stub, err = op.leaveStub(from, into, stub, nil)
 	return err
+}
+
+// hasByChange reports whether the page has a part because one of our changes put it there.
+func (e *editor) hasByChange(key page.Key) bool {
+	shown := e.shown(key)
+	return shown != nil && shown.Change != "" && (shown.Stands() || key.Kind().IsSource())
 }
 
 // merger carries parts from one page into another.

@@ -22,6 +22,8 @@ func (s *settlement) noteMissing(key page.Key, isWanted bool) {
 	isClaim := key.Kind() == page.Entry || key.Kind() == page.Prose
 	switch {
 	case !isClaim || isWanted || !s.op.log.IsHere(change):
+	case !s.before.exists:
+		s.remark(describePart(lost.Part) + " is on no page; this one was deleted, or renamed and rewritten")
 	case s.hasOtherText():
 		s.leaveUnresolved(describePart(lost.Part) + " is no longer as it was written; " +
 			"if the page still says it in other words, edit those by hand")

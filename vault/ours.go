@@ -25,7 +25,7 @@ func (e *editor) loggedAs() []string {
 // name. Otherwise it could no longer be recognised once its entries have gone.
 func (e *editor) followRename() {
 	for _, former := range e.logged {
-		if former == e.path || !e.current().exists || e.op.isThere(former) {
+		if former == e.path || e.isLast || e.op.isThere(former) {
 			continue
 		}
 		for _, w := range e.op.log.AllOn(former) {
@@ -141,7 +141,8 @@ func (e *editor) put(part page.Part, from origin) (isNew bool, err error) {
 		e.log(part, from)
 		return true, nil
 	}
-	if shown := e.shown(part.Key); shown != nil {
+	// A tag that we took back and that is there again is a person's. A source is known by its wording.
+	if shown := e.shown(part.Key); shown != nil && (shown.Stands() || part.Key.Kind() != page.Tags) {
 		e.log(shown.Part, from).Replaces = shown.Number
 	}
 	return false, nil
@@ -165,11 +166,9 @@ func (e *editor) replace(part page.Part, from origin) bool {
 	return true
 }
 
-// mark inserts a mark in an entry.
-func (e *editor) mark(id, mark string, from origin) {
+// mark inserts a mark in an entry that lacks it.
+func (e *editor) mark(id, mark string, from origin) *history.Write {
 	key := page.Entry.Key(id)
-	if entry := e.Get(key); !page.HasMark(entry, mark) {
-		_ = e.Set(page.Part{Key: key, Text: page.WithMark(entry, mark)})
-		e.log(page.Part{Key: history.Mark.Key(id), Text: mark}, from)
-	}
+	_ = e.Set(page.Part{Key: key, Text: page.WithMark(e.Get(key), mark)}) // only a list refuses
+	return e.log(page.Part{Key: history.Mark.Key(id), Text: mark}, from)
 }

@@ -88,9 +88,9 @@ func (s *trial) ownerActs() {
 // ownerRenames also mends the links, as Obsidian does.
 func (s *trial) ownerRenames(file, name string) {
 	s.told = append(s.told, "the owner renames "+file+" to "+name)
-	// Once it is renamed too, nothing may be left by which to know a page whose Now is in the owner's words.
-	if now, _ := page.Read(s.pages[file]).Now(); strings.Contains(now, " or o") {
-		s.quoted[token.FindString(now)] = true
+	// Once it is renamed too, nothing may be left by which to know a page that is all in the owner's words.
+	for _, edited := range regexp.MustCompile(`(\w+) or o`).FindAllStringSubmatch(s.pages[file], -1) {
+		s.quoted[edited[1]] = true
 	}
 	moveFile(s.T, s.vault, file, path.Dir(file)+"/"+name+".md", s.pages[file])
 	links := regexp.MustCompile(`\[\[` + regexp.QuoteMeta(catalog.Stem(file)) + `([\]#|])`)

@@ -58,6 +58,7 @@ func (s *trial) checkPromises(st step, report Report, before, after findings) {
 		if (after.inEntry[found] && found[0] == 'n') || (after.shows[found] && !isOwners && !isTold) {
 			fail("%s still shows as true", found)
 		}
+		s.quoted[found] = s.quoted[found] || (isTold && after.shows[found]) // telling once is enough
 	}
 	for found := range s.undone {
 		if after.shows[found] && !before.shows[found] && !s.quoted[found] {
@@ -88,7 +89,8 @@ func (s *trial) checkPromises(st step, report Report, before, after findings) {
 
 func leadsSomewhere(pages fileSet, link page.Link) bool {
 	for file, content := range pages {
-		if catalog.Stem(file) == catalog.Stem(link.Target) && strings.Contains(content, link.Anchor) {
+		isMeant := link.Target == catalog.Stem(file) || link.Target == "/"+file
+		if isMeant && strings.Contains(content, link.Anchor) {
 			return true
 		}
 	}

@@ -49,7 +49,7 @@ func (op *operation) retract(what Retraction) error {
 	}
 	for e, ids := range op.unlogged(what) {
 		for _, id := range ids {
-			all.of(e).markRetracted(id)
+			all.of(e).markRetracted(id, nil)
 		}
 	}
 	if err := all.run(); err != nil {

@@ -66,11 +66,14 @@ func (all *settlements) turn(w *history.Write, cancelledBy string) {
 		e = all.op.heirOf(e)
 	}
 	s := all.of(e)
-	if w.Stands() {
+	if hasTurned && (w.Stands() || e.Holds(w.Part)) {
 		w.Page = e.path
 	}
 	s.adopt(w)
-	s.look(w.Key)
+	// A tag that was taken back before and is there again is a person's.
+	if hasTurned || (w.Key.Kind() != page.Tags && w.Key.Kind() != page.Aliases) {
+		s.look(w.Key)
+	}
 	if hasTurned {
 		s.turned[w.Key] = append(s.turned[w.Key], w)
 	}
@@ -89,6 +92,9 @@ func (all *settlements) turn(w *history.Write, cancelledBy string) {
 func (s *settlement) sweep(other *page.Page) {
 	for _, w := range s.allWrites() {
 		if !w.Stands() && isPart(w.Key) && s.Holds(w.Part) && !other.Holds(w.Part) {
+			s.look(w.Key)
+		}
+		if w.Key.Kind() == history.Mark && !w.Stands() && page.HasMark(s.Get(page.Entry.Key(w.Key.Name())), w.Text) {
 			s.look(w.Key)
 		}
 	}

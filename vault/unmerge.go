@@ -23,11 +23,8 @@ func (op *operation) unmerge(move *history.Move, from, into *settlement) error {
 	}
 	returning := op.returningWrites(move, into.editor)
 	into.handOver(returning, from.editor)
-	if !into.current().exists && !into.isPatched {
-		return nil
-	}
 	from.sweep(page.Read(""))
-	if into.isPatched {
+	if into.isPatched || !into.current().exists {
 		return nil
 	}
 
@@ -69,6 +66,11 @@ func partsOf(writes []*history.Write) []page.Part {
 func (op *operation) returningWrites(move *history.Move, into *editor) []*history.Write {
 	hasMoved := sets.Of(move.Writes)
 	isMovedNote := map[string]bool{}
+	for _, number := range move.Writes {
+		if w := op.log.Numbered(number); w != nil {
+			into.adopt(w) // it may be logged under a name that the page has had since
+		}
+	}
 	var returning []*history.Write
 	for _, w := range into.allWrites() {
 		kind := w.Key.Kind()

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/vault/history"
@@ -83,18 +84,25 @@ func (s *settlement) settleEdited(key page.Key) {
 			original = w
 		}
 	}
+	for _, mark := range s.turned[history.Mark.Key(key.Name())] {
+		original = cmp.Or(s.op.log.Numbered(mark.Replaces), original)
+	}
 	switch {
 	case len(writes) == 0 || (original != nil && original.Stands()):
 	case key.Kind() == page.Entry:
-		s.markRetracted(key.Name())
+		s.markRetracted(key.Name(), original)
 	case original != nil:
 		s.leaveUnresolved(describePart(original.Part) + " was edited since, and stays; see whether it still holds")
 	}
 }
 
-func (s *settlement) markRetracted(id string) {
+// markRetracted logs with the mark the version that the entry began as, if that is known.
+func (s *settlement) markRetracted(id string, original *history.Write) {
 	if !page.HasMark(s.Get(page.Entry.Key(id)), page.RetractedMark) {
-		s.mark(id, page.RetractedMark, origin{})
+		mark := s.mark(id, page.RetractedMark, origin{})
+		if original != nil {
+			mark.Replaces = original.Number
+		}
 		s.remark("note " + id + " has words that are not ours, so it stays and is marked as retracted")
 		s.shaken = append(s.shaken, shakenNote{id, s.event})
 	}

@@ -39,7 +39,7 @@ type Write struct {
 	Page   string // where it was last known to be
 	page.Part
 	Old      string `json:",omitempty"`
-	Replaces int64  `json:",omitempty"` // the write whose text it took the place of
+	Replaces int64  `json:",omitempty"` // the write whose text it took the place of, or marks
 	Note     string `json:",omitempty"` // the id of the note that it came with
 	// CancelledBy is the retraction that took it back, or ForGood.
 	CancelledBy string `json:",omitempty"`
