@@ -63,7 +63,8 @@ func CitedAs(item *state.Item) string {
 	if item.LinkIsAnothers {
 		return ""
 	}
-	return vault.Source{URL: item.Link, Title: citedTitle(item), Date: item.When().Format(time.DateOnly)}.Address()
+	address := cmp.Or(item.CitedLink, item.Link)
+	return vault.Source{URL: address, Title: citedTitle(item), Date: item.When().Format(time.DateOnly)}.Address()
 }
 
 // citedTitle names the sender of a mail that has no address to cite, since many may use one subject on one day.

@@ -61,6 +61,9 @@ func (tx *Tx) RewriteFeed(feedID string, change func(text string) string) error 
 }
 
 func (tx *Tx) rewriteItem(item *Item, change func(text string) string) error {
+	if item.Cited && change(item.Link) != item.Link {
+		item.CitedLink = item.Link
+	}
 	for _, field := range []*string{
 		&item.Title, &item.Link, &item.Author, &item.Enclosure, &item.Comments, &item.Transcript, &item.SignedLink,
 		&item.SignedEnclosure,

@@ -54,6 +54,7 @@ type Extras struct {
 	SignedLink string `json:"signed_link,omitempty"` // the link with a token of its own, which Link hides
 
 	SignedEnclosure string `json:"signed_enclosure,omitempty"` // with its signature, which only `show` gives
+	CitedLink       string `json:"cited_link,omitempty"`       // as pages have it, if they cited it before its feed was marked as public
 }
 
 // Copy names an item well enough to be printed without reading it.
@@ -78,10 +79,8 @@ func (item *Item) IsMail() bool { return item.Sender != "" }
 func (item *Item) Outlet() string { return cmp.Or(item.Sender, item.Feed) }
 
 func (e Extras) column() sql.NullString {
-	if e.Author+e.Sender+e.Enclosure+e.Comments+e.RawDate+e.Transcript+e.SignedLink == "" && len(e.Categories) == 0 {
-		return sql.NullString{}
-	}
-	return sql.NullString{String: asJSON(e), Valid: true}
+	encoded := asJSON(e)
+	return sql.NullString{String: encoded, Valid: encoded != "{}"}
 }
 
 // itemColumns are what scanItem reads.

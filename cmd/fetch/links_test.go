@@ -101,3 +101,21 @@ func TestANoteThatCitesAHiddenLinkCanStillBeRetracted(t *testing.T) {
 	w.ok("vault", "retract", id)
 	lacks(t, w.readAll("vault"), "The show goes on.")
 }
+
+func TestAPageStillCitesAnItemOnceItsFeedIsPublic(t *testing.T) {
+	const show = "/shows/9b1deb4d-3b7d-4bad-9bdd-2b0d7b3dcb6d"
+	s := newSite(t)
+	episode := fresh("Mayor charged")
+	episode.link = s.URL + show + "/1"
+	address := s.publish(show+"/feed", episode)
+	w := newWorkspace(t, address)
+	id := w.fetch().Items[0].ID
+	w.ok("vault", "add", "Mayor", id, "--note", "The mayor was charged.")
+
+	w.configure("per_feed: [{feed: '" + address + "', public: true}]")
+	holds(t, w.ok("show", id), episode.link, "recorded in: [[Mayor]]")
+	episode.title = "Mayor cleared"
+	s.publish(show+"/feed", episode)
+	holds(t, w.ok("--force"), "updated:", "[[Mayor]]")
+	holds(t, w.ok("show", id), "recorded in: [[Mayor]]")
+}

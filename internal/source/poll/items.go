@@ -206,6 +206,7 @@ func (w *itemWriter) writeChange(item *feed.Item, key uint64, fate novelty.Fate)
 	changed, body := w.archived(item, key, stored.Status)
 	changed.Number = stored.Number
 	changed.Arrived = stored.Arrived
+	changed.CitedLink = stored.CitedLink
 	if kind == state.KindUpdate {
 		w.noteDate(item)
 		w.queued++
