@@ -74,7 +74,7 @@ func (w *Workspace) FindItems(ids []string) ([]*state.Item, error) {
 	items := make([]*state.Item, len(ids))
 	var unknown []string
 	for i, id := range ids {
-		item, err := w.findItem(id)
+		item, err := w.FindItem(id)
 		if err != nil {
 			return nil, err
 		}
@@ -89,8 +89,8 @@ func (w *Workspace) FindItems(ids []string) ([]*state.Item, error) {
 	return items, nil
 }
 
-// findItem returns nil for an unknown id. An address that leads to no item, or to several, is an error.
-func (w *Workspace) findItem(id string) (*state.Item, error) {
+// FindItem returns nil for an unknown id. An address that leads to no item, or to several, is an error.
+func (w *Workspace) FindItem(id string) (*state.Item, error) {
 	address := discover.WithScheme(id)
 	if !link.IsHTTP(address) {
 		return w.DB.Item(id)

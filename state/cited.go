@@ -23,9 +23,9 @@ func (db *DB) AllAckedApartFrom(batch Batch, items []*Item) (bool, error) {
 		numbersOf(items), asJSON(batch.Positions))
 }
 
-// CitedFeedsNamed returns the ids of the feeds that had this name when a cited item of theirs arrived.
-func (db *DB) CitedFeedsNamed(name string) ([]string, error) {
-	return column[string](db, "SELECT DISTINCT feed FROM items WHERE cited = 1 AND feed_name = ? COLLATE NOCASE", name)
+// CitedFrom returns the cited items whose feed, or sender, had this name when they arrived.
+func (db *DB) CitedFrom(name string) ([]*Item, error) {
+	return db.itemsWhere("cited = 1 AND feed_name = ? COLLATE NOCASE", name)
 }
 
 // HasSeenVault reports whether a poll has ever found a vault, whose pages may cite items.

@@ -97,7 +97,7 @@ func BenchmarkLongPage(b *testing.B) {
 		}{
 			{"add one", func() (any, error) { return v.Record(b.Context(), entries[:1], true) }},
 			{"add all", func() (any, error) { return newVault(b, nil).Record(b.Context(), entries, false) }},
-			{"retract one", func() (any, error) { return v.Retract(b.Context(), Retraction{Item: "item7"}, true) }},
+			{"retract one", func() (any, error) { return v.Retract(b.Context(), Retraction{Items: []string{"item7"}}, true) }},
 			{"undo all", func() (any, error) { return v.Undo(b.Context(), first, true) }},
 			{"merge", func() (any, error) { return v.Merge(b.Context(), "P", "Other", true) }},
 		} {

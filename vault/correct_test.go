@@ -71,10 +71,10 @@ func TestRetraction(t *testing.T) {
 
 	retract(t, v, Retraction{Note: ids[1]})
 	wantHolds(t, textOfP(t, v), "Panic.", "Bad.", "[Title](https://a.example/2)")
-	equal(t, retract(t, v, Retraction{Item: "item2"}).Cited, map[string]bool{"item2": false})
+	equal(t, retract(t, v, Retraction{Items: []string{"item2"}}).Cited, map[string]bool{"item2": false})
 	wantHolds(t, textOfP(t, v), "Calm.", "Good.")
 	wantLacks(t, strings.ToLower(textOfP(t, v)), "panic", "bad.", "a.example/2")
-	_, err := v.Retract(t.Context(), Retraction{Item: "item2"}, false)
+	_, err := v.Retract(t.Context(), Retraction{Items: []string{"item2"}}, false)
 	equal(t, errors.Is(err, ErrNothingToRetract), true)
 	undo(t, v, "")
 	undo(t, v, "")

@@ -107,7 +107,7 @@ func TestTheLogFollowsAVaultThatIsMovedOrCopied(t *testing.T) {
 			v := workspaceIn(dir)
 			record(t, v, Entry{Page: "P", Note: "One.", Sources: fromItem("a")})
 			before := contents(t, v)
-			retractAll(t, v, Retraction{Item: "a"})
+			retractAll(t, v, Retraction{Items: []string{"a"}})
 
 			v = relocate(t, dir, t.TempDir())
 			undo(t, v, "")

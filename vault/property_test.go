@@ -217,14 +217,14 @@ func (s *trial) rename(v Vault) (change string) {
 func (s *trial) retract() {
 	id, file := s.someNote()
 	item, feed := fmt.Sprint("item", s.random.IntN(8)), fmt.Sprint("feed", s.random.IntN(3))
-	what := pick(s, Retraction{Note: id}, Retraction{Item: item}, Retraction{Feeds: []string{feed}})
+	what := pick(s, Retraction{Note: id}, Retraction{Items: []string{item}}, Retraction{Feeds: []string{feed}})
 	st := step{what: fmt.Sprintf("retract %+v", what), refusals: []string{ErrNothingToRetract.Error()}}
 	switch {
 	case what.Note != "":
 		entry := page.Read(s.pages[file]).Get(page.Entry.Key(id))
 		st.takes = slices.DeleteFunc(token.FindAllString(entry, -1), func(found string) bool { return found[0] != 'n' })
 		st.mayTake = len(st.takes) == 0
-	case what.Item != "":
+	case what.Items != nil:
 		st.takes = s.tokens[item]
 	default:
 		st.takes = s.tokens[feed]

@@ -12,12 +12,12 @@ import (
 
 const retractCommand = "retract"
 
-// Retraction says what to take back: a note, an item or some feeds.
+// Retraction says what to take back: a note, or some items and feeds.
 type Retraction struct {
 	Note  string   // the id of a Timeline entry
-	Item  string   // all that was recorded from the item with this id
+	Items []string // all that was recorded from the items with these ids
 	Feeds []string // all that was recorded from the feeds with these ids
-	// URL is the item's. By it, entries are found of which the log knows nothing.
+	// URL is that of a single item. By it, entries are found of which the log knows nothing.
 	URL string
 }
 
@@ -65,7 +65,7 @@ func (op *operation) retract(what Retraction) error {
 // page. They go with a bad item or feed, from which nothing can be trusted.
 func (op *operation) covered(what Retraction) []*history.Write {
 	if what.Note == "" {
-		return op.log.Citing([]string{what.Item}, what.Feeds)
+		return op.log.Citing(what.Items, what.Feeds)
 	}
 	return slices.DeleteFunc(op.log.OfNote(what.Note), func(w *history.Write) bool {
 		return w.Key.Kind().InFront() && w.Key.Kind() != page.Sources

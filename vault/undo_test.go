@@ -35,7 +35,7 @@ func TestASourceThatStayedForAnEditedEntryIsStillOurs(t *testing.T) {
 	v := newVault(t, nil)
 	record(t, v, Entry{Page: "P", Note: "One.", Sources: fromItem("a")})
 	put(t, v, page, strings.Replace(contents(t, v)[page], "One.", "Mine.", 1))
-	undo(t, v, retractAll(t, v, Retraction{Item: "a"}))
+	undo(t, v, retractAll(t, v, Retraction{Items: []string{"a"}}))
 
 	text := contents(t, v)[page]
 	at := strings.Index(text, "- 2027-01-01 — Mine.")
@@ -101,7 +101,7 @@ func TestRetractingAnItemSparesTheEditedTextThatAMergeBrought(t *testing.T) {
 	record(t, v, Entry{Page: "Other", Note: "Two.", Now: "Other.", Sources: fromItem("a")})
 	put(t, v, page, strings.NewReplacer("Ours.", "My view.", "— [a]", "— [My title]").Replace(contents(t, v)[page]))
 	mergeInto(t, v, "P", "Other")
-	retractAll(t, v, Retraction{Item: "a"})
+	retractAll(t, v, Retraction{Items: []string{"a"}})
 	wantHolds(t, contents(t, v)["agent/pages/rss/Other.md"], "My view.")
 	wantHolds(t, textOfP(t, v), "My title")
 }
@@ -133,7 +133,7 @@ func TestUndoingAMergeTakesAlongAnOlderSourceThatStayedForItsEntry(t *testing.T)
 func TestRetractedNotesComeBackToThePageThatHasTheirNameByNow(t *testing.T) {
 	v := newVault(t, fileSet{"agent/Other.md": "Text.\n"})
 	record(t, v, Entry{Page: "P", Note: "One.", Sources: fromItem("a")})
-	retraction := retractAll(t, v, Retraction{Item: "a"})
+	retraction := retractAll(t, v, Retraction{Items: []string{"a"}})
 	_, err := v.Rename(t.Context(), "Other", "P", false)
 	must(t, err)
 	undo(t, v, retraction)

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -80,15 +82,17 @@ func Retract(ctx context.Context, s *skill.Skill, request RetractRequest) (Corre
 		id := vault.BareID(request.ID)
 		switch {
 		case request.Feed != "":
-			what.Feeds, err = feedsToRetract(w, request.Feed)
+			what, err = feedRetraction(w, request.Feed)
+		case link.IsHTTP(request.ID):
+			item, err = w.FindItem(request.ID)
 		case len(id) == vault.NoteIDLength:
 			what.Note = id
 		default:
-			what.Item = id
+			what.Items = []string{id}
 			item, err = w.DB.Item(id)
 		}
 		if item != nil {
-			what.Item = item.ID
+			what.Items = []string{item.ID}
 			what.URL = skill.CitedAs(item)
 		}
 		return what, err
@@ -112,14 +116,23 @@ func Retract(ctx context.Context, s *skill.Skill, request RetractRequest) (Corre
 	return Corrected{Report: report, DryRun: request.DryRun}, err
 }
 
-// feedsToRetract also takes the id or URL of a feed that has been removed, as a bad one usually is first.
-func feedsToRetract(w *skill.Workspace, typed string) ([]string, error) {
+// feedRetraction also takes the id, URL or name of a feed that has been removed, as a bad one usually is first.
+// The name of a sender stands for their mail, and not for the whole mailbox.
+func feedRetraction(w *skill.Workspace, typed string) (vault.Retraction, error) {
 	selection, err := w.Feeds.Select([]string{typed})
 	if !errors.Is(err, skill.ErrNoSuchFeed) {
-		return selection.IDs, err
+		return vault.Retraction{Feeds: selection.IDs}, err
 	}
-	named, lookupErr := w.DB.CitedFeedsNamed(prose.Clean(typed))
-	return append(skill.IDsOf(typed), named...), lookupErr
+	what := vault.Retraction{Feeds: skill.IDsOf(typed)}
+	items, err := w.DB.CitedFrom(prose.Clean(typed))
+	for _, item := range items {
+		if item.IsMail() {
+			what.Items = append(what.Items, item.ID)
+		} else {
+			what.Feeds = sets.AppendNew(what.Feeds, item.Feed)
+		}
+	}
+	return what, err
 }
 
 func warnIfStillCited(ctx context.Context, s *skill.Skill, id string) {
