@@ -235,3 +235,18 @@ func TestNothingThatAMailNamesIsRequestedOrShown(t *testing.T) {
 	lacks(t, printed, "home.example", "reader", "s3same", "Zk81", "open.gif", "/unsubscribe")
 	equal(t, tracker.requestCount(), 0)
 }
+
+func TestAForwardedLetterKeepsNoAddressOfTheOwners(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	box := newMaildir(t, "Reading")
+	forwarded := issue("FW: Tides", time.Hour)
+	forwarded.from = "Me <first.home@mail.example>"
+	forwarded.html = `<p>From: news@harbour.example<br>To: first.home@mail.example</p><p>The tide is high.</p>` +
+		`<a href="https://harbour.example/list/drop/48213">Remove me from this list</a>`
+	box.deliver(forwarded)
+	w.ok("add", box.address())
+	shown := w.ok("show", w.fetch().Items[0].ID)
+	holds(t, shown, "news@harbour.example", "To: (your address)")
+	lacks(t, shown, "first.home", "48213")
+}

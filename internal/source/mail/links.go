@@ -24,7 +24,7 @@ const maxWrappers = 3
 // speaksOfLeaving matches the address of a link that ends a subscription, and the words around it.
 var speaksOfLeaving = lazy.Regexp(`unsub|opt[-_ ]?out|` +
 	`(?:manage|update|email)[-_ /a-z]{1,12}(?:preferences|subscription)|` +
-	`abmeld|abbestell|d[eé]sabonn|d[eé]sinscri|de baja|退订|配信停止`)
+	`remove me|stop (?:these|receiving|getting)|abmeld|abbestell|d[eé]sabonn|d[eé]sinscri|de baja|退订|配信停止`)
 
 // countsClicks are the names of a mailer's host or script.
 var countsClicks = []string{"click", "clicks", "track", "tracking", "trk", "link", "links", "redirect", "redir"}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/emersion/go-message"
+
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 const hiddenAddress = "(your address)"
@@ -13,8 +15,15 @@ const hiddenAddress = "(your address)"
 // owner is the addresses at which a message has reached the owner, as mailboxOf writes them.
 type owner []string
 
+// forwarded matches the subject of a message that was passed on by hand. Its text quotes
+// the address at which it first arrived, which is now its sender's.
+var forwarded = lazy.Regexp(`(?i)^(?:fwd?|wg|tr|rv|enc|转发)\s*[:：]`)
+
 func ownerOf(header message.Header, login string) owner {
 	written := []string{login}
+	if forwarded().MatchString(decodedField(header, "Subject")) {
+		written = append(written, header.Get("From"))
+	}
 	for fields := header.Fields(); fields.Next(); {
 		key := strings.ToLower(fields.Key())
 		switch {
