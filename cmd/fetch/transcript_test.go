@@ -73,3 +73,12 @@ func TestShowHasTheEnclosureAsItWasLastSigned(t *testing.T) {
 	lacks(t, shown, "expired")
 	equal(t, strings.Count(shown, "Signature=renewed"), 3)
 }
+
+func TestATranscriptThatCanBeReadIsPreferredToAPDF(t *testing.T) {
+	w, s := oneFeed(t)
+	episode := fresh("Episode")
+	episode.extra = transcriptTag(s.reply("/7.pdf", http.StatusOK, "%PDF-1.7"), "application/pdf") +
+		transcriptTag(s.reply("/7.txt", http.StatusOK, "Host: The dredger is back."), "text/plain")
+	s.publish("/feed", episode)
+	holds(t, w.ok("show", "--full", w.fetch().Items[0].ID), "The dredger is back.")
+}

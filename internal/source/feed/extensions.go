@@ -65,7 +65,7 @@ func (e extensions) transcript() string {
 	if len(offered) == 0 {
 		return ""
 	}
-	for _, format := range []string{"json", "vtt"} {
+	for _, format := range []string{"json", "vtt", "srt", "subrip", "text"} {
 		for _, tag := range offered {
 			if strings.Contains(tag.Attrs["type"], format) && tag.Attrs["language"] == offered[0].Attrs["language"] {
 				return tag.Attrs["url"]
