@@ -80,7 +80,8 @@ func (l *Log) Change(id string) (Change, bool) {
 
 // Since returns the changes made in this vault from a time on, the latest first.
 func (l *Log) Since(start time.Time) []Change {
-	changes := l.changes(`time >= ? ORDER BY position DESC`, start.UnixMilli())
+	// The + keeps SQLite from reading every change for the sake of their order.
+	changes := l.changes(`time >= ? ORDER BY +position DESC`, start.UnixMilli())
 	return slices.DeleteFunc(changes, func(change Change) bool { return !l.IsHere(change) })
 }
 

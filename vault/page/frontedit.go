@@ -106,13 +106,14 @@ func (d *document) removeItems(key string, going map[string]bool) error {
 	}
 	i := valueIndex(d.root, key)
 	list := d.root.Content[i]
+	goes := func(item *yaml.Node) bool { return going[itemText(item)] && isSimple(item) }
 	shorter := &yaml.Node{Kind: yaml.SequenceNode}
 	starts := d.offsets(list.Content)
 	var kept strings.Builder
 	copied := d.frontStart
 	for n, item := range list.Content {
 		switch {
-		case !going[itemText(item)]:
+		case !goes(item):
 			shorter.Content = append(shorter.Content, item)
 		case isFlow(list):
 			kept.WriteString(d.text[copied:starts[n]])
@@ -127,7 +128,7 @@ func (d *document) removeItems(key string, going map[string]bool) error {
 	text := kept.String()
 	ends := []int{copied}
 	switch {
-	case isFlow(list) && going[itemText(list.Content[len(starts)-1])]:
+	case isFlow(list) && goes(list.Content[len(starts)-1]):
 		text = strings.TrimSuffix(trimEnd(text), ",")
 		ends = slices.DeleteFunc(d.closingBrackets(i), func(end int) bool { return end < copied })
 		slices.Reverse(ends) // a later one would be in a comment

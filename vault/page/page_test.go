@@ -104,6 +104,7 @@ func TestRemovingItemsKeepsTheRestOfTheList(t *testing.T) {
 		{"tags: [a, b]\n", "a b", "tags: []\n"},
 		{"tags:\n  - a\n  # about b\n  - b\nz: 1\n", "a", "tags:\n  # about b\n  - b\nz: 1\n"},
 		{"tags:\n- \"a\"\n- b\n", "a b", "tags:\n"},
+		{"tags:\n- a\n- a # mine\n", "a", "tags:\n- a # mine\n"},
 		{"tags:\n- a # mine\n", "a", "tags:\n- a # mine\n"},
 	} {
 		p := parsed(t, "---\n"+c.before+"---\n")
