@@ -32,7 +32,7 @@ func TestTriageShowsTheHeadlineThatDisagrees(t *testing.T) {
 	s.publish("/c", rejects)
 	ranked := w.triage()
 	equal(t, len(ranked.Stories), 1)
-	dissent := "disagrees: " + ranked.idOf(rejects.title) + " " + rejects.title + "\n"
+	dissent := "differs: " + ranked.idOf(rejects.title) + " " + rejects.title + "\n"
 	holds(t, w.ok("triage"), "approves", "(+2)\n  "+dissent)
 	holds(t, w.ok("triage", "--json"), `"disagreeing":["`+ranked.idOf(rejects.title)+`"]`)
 

@@ -83,7 +83,7 @@ func continuation(earlier *triage.Continuation) string {
 func dissentLines(story triage.QueuedStory, indent string) string {
 	var lines strings.Builder
 	for _, item := range story.Dissenters {
-		lines.WriteString(indent + "disagrees: " + item.ID + " " + headline(item, cardTitleLength) + "\n")
+		lines.WriteString(indent + "differs: " + item.ID + " " + headline(item, cardTitleLength) + "\n")
 	}
 	return lines.String()
 }
