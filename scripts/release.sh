@@ -65,6 +65,8 @@ save_notices() (
 			mkdir -p "$1/$module"
 			find "$folder" -maxdepth 1 -type f -name 'LICEN[CS]E*' -exec cp -f {} "$1/$module" ';'
 		done
+	mkdir "$1/scowl"
+	cp internal/judge/facts/dictionary/LICENSE "$1/scowl"
 	# It also leaves out Go's own runtime and library. Homebrew keeps that licence one folder up.
 	mkdir "$1/go"
 	cp "$GOROOT/LICENSE" "$1/go" 2>/dev/null || cp "$GOROOT/../LICENSE" "$1/go"

@@ -17,7 +17,7 @@ type notedTopic struct {
 }
 
 func newNotedTopic(t *testing.T) notedTopic {
-	w, s := oneFeed(t, fresh("Ferry"), fresh("Tram"))
+	w, s := oneFeed(t, saying("Ferry", "It sails to Skye."), fresh("Tram"))
 	ids := idsByTitle(w)
 	w.ok("vault", "add", "Topic", ids["Tram"], "--note", "The tram stops.")
 	note := noteIDIn(w.ok("vault", "add", "Topic", ids["Ferry"], "--note", "Skye gets a ferry."))

@@ -28,8 +28,12 @@ import (
 // German rules make "bid" of "Biden". A word in any other script is stemmed by its script alone.
 type Language uint8
 
-// English is also the language of a text that shows none.
-const English Language = 0
+const (
+	// English is also the language of a text that shows none.
+	English Language = iota
+	// German gives every noun a capital.
+	German
+)
 
 // languages is indexed by Language. A text shows its language by common words, and by letters that English lacks.
 // Words that English headlines use too, such as "die" and "van", are left out. Of two that tie, the earlier counts.

@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 // Dissenters takes the headlines of one story, the most typical first, and returns the indexes of those that
 // contradict the rest, in order. Where the sides are even, the side of the earlier headline counts as the rest.
 //
 // A headline dissents if it takes the opposite side ("rejects" or "does not approve" for "approves"), if it
-// gives another figure for the same thing, or if it repeats what all the others say with a word or two changed.
+// gives another figure for the same thing, or if it has a word of its own where the others agree on one.
+// That word may be a mere synonym, so a caller shows the headline and claims no more than that it differs.
 func Dissenters(headlines []string) []int {
 	if !slices.ContainsFunc(headlines, func(headline string) bool { return headline != headlines[0] }) {
 		return nil
@@ -27,9 +29,10 @@ func Dissenters(headlines []string) []int {
 
 // headline is one report of a story.
 type headline struct {
-	written string
-	words   []string // folded, without stop words
-	stances []placedStance
+	written  string
+	stems    []string // of its words, without stop words
+	meanings []stance // of the same words
+	stances  []placedStance
 }
 
 // placedStance is a stance, and the stems of the words around the one that takes it.
@@ -48,29 +51,28 @@ func readHeadline(written string) headline {
 	}
 	words = inCharacters(words)
 
-	var stems []string
 	var isNegated []bool
 	followsNegation := false
 	for i, word := range words {
 		switch {
-		case negatesNext(word, words[min(i+1, len(words)-1)]):
+		case negatesNext(word, words[min(i+1, len(words)-1)]) && !text.IsCJK(firstRune(word)):
 			followsNegation = true
 		case i > 0 && words[i-1] == "from" && strings.HasSuffix(word, "ing"):
 			// "Barred from selling" takes no side that "sells" or "cannot sell" could contradict.
 		case !text.IsStopWord(word):
-			h.words = append(h.words, word)
-			stems = append(stems, text.Stem(word))
+			h.stems = append(h.stems, text.Stem(word))
+			h.meanings = append(h.meanings, stanceOf(word))
 			isNegated = append(isNegated, followsNegation)
-			followsNegation = false
+			followsNegation = isNegation(word) // a character that negates is also a part of its word: 可決, 否決
 		}
 	}
 	const nearby = 2
-	for i, word := range h.words {
-		around := slices.Concat(stems[max(0, i-nearby):i], stems[i+1:min(len(stems), i+1+nearby)])
-		literal := stance{matter: stems[i], isFor: !isNegated[i]}
+	for i, taken := range h.meanings {
+		around := slices.Concat(h.stems[max(0, i-nearby):i], h.stems[i+1:min(len(h.stems), i+1+nearby)])
+		literal := stance{matter: h.stems[i], isFor: !isNegated[i]}
 		h.stances = append(h.stances, placedStance{literal, around})
 		// Not to approve is to be against, but not to deny is no approval.
-		switch taken := stanceOf(word); {
+		switch {
 		case !isNegated[i]:
 			h.stances = append(h.stances, placedStance{taken, around})
 		case taken.isFor:
@@ -80,10 +82,11 @@ func readHeadline(written string) headline {
 	return h
 }
 
-// negatesNext is true of a negation, and of what stands for one in "fails to pass".
+// negatesNext is true of a negation, and of what stands for one in "fails to pass" and "rules out talks".
 func negatesNext(word, next string) bool {
 	declines := next == "to" && slices.Contains([]string{"fail", "refus", "declin"}, text.Stem(word))
-	return isNegation(word) || declines
+	rulesOut := next == "out" && text.Stem(word) == "rule"
+	return isNegation(word) || declines || rulesOut
 }
 
 func (h headline) takes(wanted stance) bool {
@@ -185,41 +188,59 @@ func withOtherFigures(reports []headline) (dissenters []int) {
 	return dissenters
 }
 
-// withOnePlaceChanged needs no list of opposites, and so serves every language. It returns the reports that lack
-// one or two words which all the others have, put one or two of their own instead, and otherwise say the same.
-func withOnePlaceChanged(reports []headline) (dissenters []int) {
-	const leastShared, mostChanged = 3, 2
-	meanings := make([]map[stance]bool, len(reports))
-	users := map[stance]int{}
-	for i, report := range reports {
-		meanings[i] = map[stance]bool{}
-		for _, word := range report.words {
-			meanings[i][stanceOf(word)] = true
+// place is where a word or two stand in a headline: between these stems, or at an end.
+type place struct{ before, after string }
+
+// places returns the meanings of the words in each place of a headline.
+func (h headline) places() map[place][]stance {
+	const mostWords = 2
+	stems := slices.Concat([]string{""}, h.stems, []string{""})
+	places := map[place][]stance{}
+	for start := range h.meanings {
+		for end := start + 1; end <= min(start+mostWords, len(h.meanings)); end++ {
+			places[place{stems[start], stems[end+1]}] = h.meanings[start:end]
 		}
-		for meaning := range meanings[i] {
+	}
+	return places
+}
+
+// withOnePlaceChanged needs no list of opposites, and so serves every language. It returns the reports that lack
+// a word which all the others have, and put one that no other has in its very place.
+func withOnePlaceChanged(reports []headline) (dissenters []int) {
+	users := map[stance]int{}
+	for _, report := range reports {
+		for meaning := range sets.Of(report.meanings) {
 			users[meaning]++
 		}
 	}
-	wordsWithUsers := map[int]int{} // how many words are in so many reports
-	for _, count := range users {
-		wordsWithUsers[count]++
-	}
-	for i, own := range meanings {
-		added, dropped := 0, wordsWithUsers[len(reports)-1]
-		for meaning := range own {
-			switch users[meaning] {
-			case 1:
-				added++
-			case len(reports) - 1:
-				dropped--
+	isRare := func(meaning stance) bool { return users[meaning] < max(2, len(reports)-1) }
+	isShared := func(meaning stance) bool { return users[meaning] > 1 }
+
+	usual := map[place][]stance{}
+	for _, report := range reports {
+		for at, meanings := range report.places() {
+			if !slices.ContainsFunc(meanings, isRare) {
+				usual[at] = meanings
 			}
 		}
-		// Two reports share a word by chance, unless they share them all.
-		isAgreed := len(reports) > 3 || (len(reports) == 3 && wordsWithUsers[1] == added)
-		isSmall := min(dropped, added) > 0 && max(dropped, added) <= mostChanged
-		shared := wordsWithUsers[len(reports)]
-		if isAgreed && isSmall && shared >= leastShared && 4*shared >= 3*(len(own)-added) {
-			dissenters = append(dissenters, i)
+	}
+	// Two reports share a word by chance, unless they share them all.
+	hasRare := func(report headline) bool { return slices.ContainsFunc(report.meanings, isRare) }
+	if len(reports) <= 3 && len(slices.DeleteFunc(slices.Clone(reports), hasRare)) < 2 {
+		return nil
+	}
+	for i, report := range reports {
+		// Headlines that are worded apart have a word of their own in every place.
+		const leastAgreed = 3
+		agreed := slices.DeleteFunc(slices.Clone(report.meanings), isRare)
+		if len(agreed) < leastAgreed || 3*len(agreed) < 2*(len(report.meanings)-1) {
+			continue
+		}
+		for at, meanings := range report.places() {
+			lacksUsual := len(sets.Without(usual[at], report.meanings)) > 0
+			if lacksUsual && !slices.ContainsFunc(meanings, isShared) {
+				dissenters = append(dissenters, i)
+			}
 		}
 	}
 	return dissenters

@@ -34,6 +34,15 @@ func TestDissenters(t *testing.T) {
 		{fourAnd("Rat genehmigt neues Fährterminal", "Rat lehnt neues Fährterminal ab"), []int{4}},
 		{fourAnd("市议会批准新渡轮码头", "市议会否决新渡轮码头"), []int{4}},
 		{fourAnd("Regulator widens ferry safety inquiry", "Regulator shelves ferry safety inquiry"), []int{4}},
+		{[]string{"Trial finds jab effective", "Jab is effective in trial", "Jab ineffective in trial"}, []int{2}},
+		{[]string{"Vale will run for mayor", "Vale to run for mayor", "Vale rules out run for mayor"}, []int{2}},
+		{strings.Split("Kestrel rocket reaches orbit;Kestrel rocket reaches orbit on first flight;"+
+			"First Kestrel rocket flight reaches orbit;Kestrel rocket misses orbit on first flight", ";"), []int{3}},
+		{strings.Split("Il Senato approva la legge sul clima;Legge sul clima, il Senato approva;"+
+			"Clima: il Senato approva la nuova legge;Il Senato boccia la legge sul clima", ";"), []int{3}},
+		{fourAnd("市议会批准新渡轮码头", "市议会不批准新渡轮码头"), []int{4}},
+		{fourAnd("市議会が新港湾計画を可決", "市議会が新港湾計画を否決"), []int{4}},
+		{strings.Split("Town drops ferry toll;Town drops ferry toll early;Town ditches ferry toll", ";"), nil},
 		{fourAnd(approvals[0], approvals[0]+" - Gazette"), nil},
 		{fourAnd(approvals[0], "Council backs new ferry terminal"), nil},
 		{approvals[:1], nil},

@@ -15,9 +15,10 @@ import (
 type Figure struct {
 	Written string
 
-	Before, After string // the words on either side
-	IsPartOfName  bool   // as in "COVID-19" and "Java 7", where the word before is the rest of the name
-	IsInRange     bool   // as in "5 to 10%", where the unit is written once for both
+	Before, After string   // the words on either side
+	Near          []string // the stems of the telling words around it
+	IsPartOfName  bool     // as in "COVID-19" and "Java 7", where the word before is the rest of the name
+	IsInRange     bool     // as in "5 to 10%", where the unit is written once for both
 
 	Advisory string    // such as "cve-2027-1234"; an advisory has no other reading
 	Version  string    // the digits as written, if they have a dot and no unit or scale
@@ -104,7 +105,7 @@ func writtenInDigits(passage string) []Figure {
 			found.readAmount(part("digits"), part("scale"), part("hedge") != "")
 		}
 		found.Written = strings.TrimPrefix(passage[start:end], part("hedge"))
-		found.Before, found.After = neighbours(passage, start, end)
+		found.readNeighbours(passage, start, end)
 		figures = append(figures, found)
 	}
 	return figures
@@ -133,15 +134,24 @@ func (f *Figure) readAmount(number, scaleWord string, isHedged bool) {
 	}
 }
 
-// neighbours returns the words on either side of a span of a passage.
-func neighbours(passage string, start, end int) (before, after string) {
-	if words := text.Words(passage[max(0, start-reach):start]); len(words) > 0 {
-		before = words[len(words)-1]
+// readNeighbours notes the words on either side of the figure's span of a passage.
+func (f *Figure) readNeighbours(passage string, start, end int) {
+	f.setNeighbours(text.Words(passage[max(0, start-reach):start]), text.Words(passage[end:min(len(passage), end+reach)]))
+}
+
+func (f *Figure) setNeighbours(before, after []string) {
+	const nearby = 3
+	if len(before) > 0 {
+		f.Before = before[len(before)-1]
 	}
-	if words := text.Words(passage[end:min(len(passage), end+reach)]); len(words) > 0 {
-		after = words[0]
+	if len(after) > 0 {
+		f.After = after[0]
 	}
-	return before, after
+	for _, word := range slices.Concat(before[max(0, len(before)-nearby):], after[:min(len(after), nearby)]) {
+		if word != "" && !text.IsStopWord(word) && !text.HasDigit(word) {
+			f.Near = append(f.Near, text.Stem(word))
+		}
+	}
 }
 
 // IsBorneOutBy reports whether known is the same figure, perhaps respelt or less rounded.

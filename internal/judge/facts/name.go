@@ -12,31 +12,22 @@ import (
 // Name is a run of capitalised words, such as "Liz Cheney" or "NATO". It may name a person, a body or a place.
 type Name struct {
 	Words []string // as written, without a possessive and without titles such as "President"
-	// IsDoubtful says that its first word may be an ordinary one, with a capital only because it opens a sentence.
-	IsDoubtful bool
-	Next       string // the folded word after it
+	// Opens and IsInTitleCase say that its first word, or each word, would have a capital even if it were no name.
+	Opens, IsInTitleCase bool
+	Next                 string // the folded word after it
 }
 
 // Written returns the name as a message shows it.
 func (n Name) Written() string { return strings.Join(n.Words, " ") }
 
-var (
-	// isTitle is true of the words that stand before a name, or after it, and are no part of it.
-	isTitle = lazy.WordSet(`mr mrs ms dr prof professor sir st president vice prime minister chancellor secretary
-		senator sen representative rep governor gov mayor judge justice general gen chief chair chairman speaker
-		king queen pope former ceo inc corp ltd jr sr`)
-	// isGerman is true of some words that no other language has. German gives every noun a capital.
-	isGerman = lazy.WordSet(`der das und ist nicht für mit von wird werden eine einen
-		auf zum zur im sich nach bei vom wurde`)
-)
+// isTitle is true of the words that stand before a name, or after it, and are no part of it.
+var isTitle = lazy.WordSet(`mr mrs ms dr prof professor sir st president vice prime minister pm chancellor secretary
+	senator sen representative rep governor gov mayor judge justice general gen chief chair chairman speaker
+	king queen pope former ceo inc corp ltd dept jr sr`)
 
-// Names returns the names in a text. It finds none where capitals cannot tell
-// a name: in a script that has none, in German, and in a sentence in Title Case.
+// Names returns the names in a text. It finds none in a script that has no capitals.
 func Names(plain string) []Name {
 	all := split(withoutInitialDots(plain))
-	if slices.ContainsFunc(all, func(p piece) bool { return isGerman(p.written) }) {
-		return nil
-	}
 	var names []Name
 	start := 0
 	for i := range all {
@@ -72,22 +63,19 @@ func (p pieces) endsSentence(i int) bool {
 
 // names returns the names in one sentence.
 func (p pieces) names() []Name {
-	if p.isTitleCase() {
-		return nil
-	}
+	isTitleCase := p.isTitleCase()
 	first := slices.IndexFunc(p, piece.isWord)
 	var names []Name
 	for i := 0; i < len(p); i++ {
 		if p.at(i-1).isNumber() && units()[p[i].folded] != "" {
 			continue // "5 GB"
 		}
-		name := Name{IsDoubtful: i == first && !hasInnerCapital(p[i].written)}
+		name := Name{IsInTitleCase: isTitleCase, Opens: i == first && !hasInnerCapital(p[i].written)}
 		for p.at(i).isNameWord() {
 			word, isPossessive := strings.CutSuffix(p[i].written, "'s")
 			name.Words = append(name.Words, word)
 			i++
 			if isPossessive {
-				name.IsDoubtful = name.IsDoubtful && isQualifier(strings.ToLower(word)) // "Today's"
 				break
 			}
 		}
@@ -105,12 +93,9 @@ func (p pieces) names() []Name {
 // isTitleCase reports whether only the small words of a sentence are without a capital.
 func (p pieces) isTitleCase() bool {
 	return !slices.ContainsFunc(p, func(word piece) bool {
-		return word.isLowerCase() && !staysSmallInTitles(word.written) && !hasInnerCapital(word.written)
+		return word.isLowerCase() && !text.IsStopWord(word.written) && !hasInnerCapital(word.written)
 	})
 }
-
-var staysSmallInTitles = lazy.WordSet(`a an the and or but
-	as at by for from in into of off on over to up v vs via with`)
 
 // isNameWord leaves out words with digits, which are read as figures.
 func (p piece) isNameWord() bool {

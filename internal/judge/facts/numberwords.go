@@ -68,11 +68,13 @@ func FiguresInWords(source string) []Figure {
 			continue // the number goes on
 		}
 		found := Figure{Written: strings.Join(phrase, " "), Values: []float64{total}}
-		found.Before, found.After = words[i-len(phrase)], words[i+1]
+		after := words[i+1:]
 		isOrdinal := slices.Contains(strings.Fields(ordinals), word)
-		if unit, _ := unitAt(found.After); unit != "" && word != "half" && !isOrdinal {
-			found.Unit, found.After = unit, words[i+2]
+		if unit, _ := unitAt(after[0]); unit != "" && word != "half" && !isOrdinal {
+			found.Unit = unit
+			after = after[1:]
 		}
+		found.setNeighbours(words[:i+1-len(phrase)], after)
 		figures = append(figures, found)
 	}
 	return figures

@@ -21,7 +21,7 @@ func writtenInCJK(source string) []Figure {
 			continue
 		}
 		found := Figure{Written: written, Values: []float64{cjkValue(written)}}
-		found.Before, found.After = neighbours(source, span[0], span[1])
+		found.readNeighbours(source, span[0], span[1])
 		figures = append(figures, found)
 	}
 	return figures

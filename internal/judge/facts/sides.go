@@ -17,11 +17,12 @@ func isNegation(word string) bool {
 	return isListedNegation(word) || strings.HasSuffix(word, "n't")
 }
 
-// withoutNegativePrefix returns "safe" for "unsafe". Most words that begin with "in" or "dis" negate nothing.
+// withoutNegativePrefix returns "safe" for "unsafe". It also returns "port" for "import", which
+// does no harm: that counts as a negation only against a text that has "port" in the same place.
 func withoutNegativePrefix(word string) (rest string, found bool) {
-	for _, prefix := range []string{"un", "non", "il"} {
+	for _, prefix := range []string{"un", "non", "il", "im", "in", "ir", "dis"} {
 		rest, found = strings.CutPrefix(word, prefix)
-		if found && len(rest) > 3 && rest[0] != 'i' && !strings.HasPrefix(rest, "veil") && !text.IsStopWord(word) {
+		if found && len(rest) > 3 {
 			return rest, true
 		}
 	}
@@ -31,8 +32,8 @@ func withoutNegativePrefix(word string) (rest string, found bool) {
 // opposites lists the two sides of each matter. A word stands for all its regular forms.
 var opposites = [][2]string{
 	{
-		"raise hike increase boost rise rose gain jump soar surge climb grow grew expand up 涨 漲 升 增",
-		"cut lower reduce decrease fall fell drop plunge slump sink sank tumble shrink shrank down 跌 降 减 減",
+		"raise hike increase boost rise rose gain jump soar surge climb grow grew expand up upgrade 涨 漲 升 增",
+		"cut lower reduce decrease fall fell drop plunge slump sink sank tumble shrink shrank down downgrade 跌 降 减 減",
 	},
 	{
 		"approve accept pass back allow uphold upheld grant adopt endorse ratify okay confirm admit",
@@ -82,14 +83,12 @@ var listedStances = sync.OnceValue(func() map[string]stance {
 
 // stanceOf returns the side that a folded word takes. One that has no listed opposite is a matter of its own.
 func stanceOf(word string) stance {
-	word, isNegated := withoutNegativePrefix(word)
 	stem := text.Stem(word)
-	taken, isListed := listedStances()[stem]
-	if !isListed {
-		taken = stance{matter: stem, isFor: true}
+	if taken, isListed := listedStances()[stem]; isListed {
+		return taken
 	}
-	if isNegated {
-		return taken.opposite()
+	if rest, isNegated := withoutNegativePrefix(word); isNegated {
+		return stanceOf(rest).opposite()
 	}
-	return taken
+	return stance{matter: stem, isFor: true}
 }

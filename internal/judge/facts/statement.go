@@ -19,8 +19,8 @@ func IsFactWord(word string) bool {
 		return isNegation(word) || strings.ContainsAny(word, cjkNumerals+directions)
 	}
 	_, isNumberWord := numberWords()[word]
-	_, isNegated := withoutNegativePrefix(word)
-	isLetter := len(word) == 1 && !strings.ContainsAny(word, "aism") // but "a", "I", "it's" and "I'm"
+	isNegated := strings.HasPrefix(word, "un") && strings.HasSuffix(word, "ed") && word != "united" // "unconfirmed"
+	isLetter := len(word) == 1 && !strings.ContainsAny(word, "aism")                                // but "a", "I", "it's" and "I'm"
 	return text.HasDigit(word) || isNumberWord || factorOf(word) > 1 || romanValue(word) > 1 || isLetter ||
 		isNegated || isNegation(word) || isQualifier(word) || IsCalendarWord(word)
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts/dictionary"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
@@ -82,7 +83,7 @@ func slippedCharacter(a, b []string) (fromA, fromB int) {
 // isNoSlip reports whether a word is other than one character, or a character that can turn a sentence by itself.
 func isNoSlip(word string) bool {
 	const (
-		figures = cjkNumerals + "半年月日周週时時分秒일이삼사오육칠팔구십백"
+		figures = cjkNumerals + "半今去明昨年月日周週时時分秒일이삼사오육칠팔구십백"
 		poles   = "已前后後高低多少生死上下左右东東西南北内外大小閉正异異男女早晚新旧春夏秋冬"
 	)
 	_, hasOpposite := listedStances()[word]
@@ -108,8 +109,7 @@ func isFigurePart(word string) bool {
 	return text.HasDigit(word) || !unicode.IsLetter(firstRune(word))
 }
 
-// isTypo reports whether two words are one slip apart: two letters swapped, or one added or
-// mistyped. The ends of a word carry too much to be slips: million and billion, Iran and Iraq.
+// isTypo reports whether one word is the other, misspelt.
 func isTypo(first, second string) bool {
 	if isNegation(first) != isNegation(second) || stanceOf(first) == stanceOf(second).opposite() {
 		return false
@@ -118,6 +118,16 @@ func isTypo(first, second string) bool {
 	if len(first) > 3 && slices.Equal(skeleton(first), skeleton(second)) {
 		return true
 	}
+	if first == second {
+		return true
+	}
+	// A slip that makes another word may be none: "county" and "country".
+	return isOneSlipApart(first, second) && (!dictionary.HasWord(first) || !dictionary.HasWord(second))
+}
+
+// isOneSlipApart reports whether two letters are swapped, or one is added or mistyped.
+// The ends of a word carry too much to be slips: million and billion, Iran and Iraq.
+func isOneSlipApart(first, second string) bool {
 	short, long := []rune(first), []rune(second)
 	if len(short) > len(long) {
 		short, long = long, short
@@ -127,8 +137,6 @@ func isTypo(first, second string) bool {
 		at++
 	}
 	switch {
-	case first == second:
-		return true
 	case len(long) < 3 || len(long) > len(short)+1:
 		return false
 	case len(long) > len(short):

@@ -56,7 +56,11 @@ func hasDate(source CitedText, claim facts.Date) bool {
 	isDay := func(loose string) bool {
 		return strings.TrimFunc(loose, func(r rune) bool { return !unicode.IsDigit(r) }) == day
 	}
-	return claim.Day == 0 || slices.ContainsFunc(looseDayPattern().FindAllString(undated, -1), isDay)
+	isDayInWords := func(number facts.Figure) bool { // "the Fourth of July"
+		return number.After == "of" && number.Values[0] == float64(claim.Day)
+	}
+	return claim.Day == 0 || slices.ContainsFunc(looseDayPattern().FindAllString(undated, -1), isDay) ||
+		slices.ContainsFunc(facts.FiguresInWords(undated), isDayInWords)
 }
 
 // looseDayPattern finds a day apart from its month: "the 5th", or the other end of a range. facts.Dates leaves a ";".
@@ -90,7 +94,7 @@ func impliedDays(source CitedText) []time.Time {
 	// We cannot read the weekdays of other languages.
 	isAnyWeekday := !isEnglish(source.Text)
 	var days []time.Time
-	for distance := -7; distance <= 7; distance++ {
+	for distance := -6; distance <= 6; distance++ {
 		day := published.AddDate(0, 0, distance)
 		isBeside := distance >= -1 && distance <= 1
 		if isBeside || isAnyWeekday || slices.Contains(weekdays, day.Weekday()) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 // figure is a figure of a note, or of the source that it names.
@@ -89,7 +90,8 @@ func (f figure) isContradictedBy(known []figure) bool {
 	if f.Unit != "" {
 		return slices.ContainsFunc(known, f.hasRivalIn)
 	}
-	return slices.ContainsFunc(known, f.countsSameThing) && !slices.ContainsFunc(known, f.isBorneOutBy)
+	isAlike := func(other figure) bool { return f.countsSameThing(other) || f.sharedWords(other) >= 2 }
+	return slices.ContainsFunc(known, isAlike) && !slices.ContainsFunc(known, f.isBorneOutBy)
 }
 
 // lookUp reports whether the sources have the figure and, if not, returns the nearest that they have.
@@ -136,19 +138,20 @@ func (f figure) isInPlaceOf(other figure) bool {
 	return isBetweenSameWords && hasSameParts && f.Unit == other.Unit
 }
 
-// isRelatedTo reports whether a figure of the same value also has the same unit or a telling word beside it.
+// isRelatedTo reports whether a figure of the same value also has the same unit or a telling word near it.
 func (f figure) isRelatedTo(other figure) bool {
-	sameBefore := other.Before == f.Before
-	sameAfter := other.After == f.After
 	const tooLargeForChance = 10_000
 	isLarge := len(f.Values) > 0 && f.Values[0] >= tooLargeForChance
-	if f.Unit != "" && (other.Unit == f.Unit || other.IsInRange || isLarge) {
-		return true
+	if f.Unit != "" {
+		return other.Unit == f.Unit || other.IsInRange || isLarge || (other.After == f.After && isTelling(f.After))
 	}
-	if sameAfter && (sameBefore || isTelling(f.After)) {
-		return true
-	}
-	return sameBefore && (f.IsPartOfName || isTelling(f.Before))
+	hasSameName := f.IsPartOfName && other.Before == f.Before
+	return isLarge || hasSameName || f.isInPlaceOf(other) || f.sharedWords(other) > 0
+}
+
+// sharedWords counts the telling words that stand near both figures.
+func (f figure) sharedWords(other figure) int {
+	return len(f.Near) - len(sets.Without(f.Near, other.Near))
 }
 
 func isTelling(word string) bool { return word != "" && !text.IsStopWord(word) }

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts/dictionary"
 )
 
 // sourceName is a name that a cited text has and the note lacks, in whole or in part.
@@ -21,7 +21,7 @@ type sourceName struct {
 func missingNames(note string, sources []CitedText) []Miss {
 	_, undated := facts.Dates(note)
 	names := facts.Names(undated)
-	if len(names) == 0 || slices.ContainsFunc(sources, func(s CitedText) bool { return isTranslated(note, s) }) {
+	if len(names) == 0 {
 		return nil
 	}
 	var all strings.Builder
@@ -29,37 +29,67 @@ func missingNames(note string, sources []CitedText) []Miss {
 		all.WriteString(source.Text + "\n" + source.Credits + "\n" + calendarWords(source) + "\n")
 	}
 	known := facts.ReadVocabulary(all.String())
-	isKnown := func(word string) bool { return known.Has(word) || isCredited(word, sources) }
+	isKnown := func(word string) bool {
+		return known.Has(word) || isCredited(word, sources) || (isUnlisted(word) && known.HasLike(word))
+	}
 
 	var misses []Miss
 	unused := sync.OnceValue(func() []sourceName { return namesLeftOut(note, sources) })
+	language := sync.OnceValue(func() languages { return languagesOf(note, sources) })
 	for _, name := range names {
 		unknown := slices.DeleteFunc(slices.Clone(name.Words), isKnown)
 		if len(unknown) == 0 || hasInitials(all.String(), name) {
 			continue
 		}
+		unknown = slices.DeleteFunc(unknown, func(word string) bool { return !language().canLookUp(word, name) })
+		if len(unknown) == 0 {
+			continue
+		}
 		rival := rivalOf(name, unknown, unused())
-		if rival.source != "" || needsNoRival(name, unknown) {
+		if rival.source != "" || needsNoRival(name, unknown, language()) {
 			misses = append(misses, Miss{Claim: name.Written(), Nearest: rival.Written(), Source: rival.source})
 		}
 	}
 	return misses
 }
 
-// needsNoRival reports whether a name is unverified by the absence of these words alone. That is so if its
-// last word is absent and is surely a name. A note may well add a first name, or shorten a term to "AI".
-func needsNoRival(name facts.Name, unknown []string) bool {
-	last := name.Words[len(name.Words)-1]
-	mayBeOrdinary := name.IsDoubtful && len(name.Words) == 1
-	return slices.Contains(unknown, last) && !mayBeOrdinary && !facts.IsAcronym(strings.TrimSuffix(last, "s"))
+// isUnlisted is true of a word that English has no spelling of its own for, such as most surnames and products.
+func isUnlisted(word string) bool { return !dictionary.HasWord(word) && !dictionary.HasName(word) }
+
+// mayBeName is false of a word that is only ever an ordinary one.
+func mayBeName(word string) bool { return !dictionary.HasWord(word) || dictionary.HasName(word) }
+
+// owesCapitalToPlace reports whether a word of a name would have a capital there even if it were an ordinary one.
+func owesCapitalToPlace(word string, name facts.Name) bool {
+	return name.IsInTitleCase || (name.Opens && word == name.Words[0])
+}
+
+// needsNoRival reports whether a name is unverified by the absence of these words alone. That is so if
+// its main word is absent, and is surely a name. A note may well add a first name, or shorten a term to "AI".
+func needsNoRival(name facts.Name, unknown []string, language languages) bool {
+	// The main word of "Ann Price" is the last. That of "Calder Post" is the one that is not ordinary.
+	main := name.Words[len(name.Words)-1]
+	if !slices.Contains(unknown, main) || !mayBeName(main) {
+		for _, word := range name.Words {
+			if !dictionary.HasWord(word) {
+				main = word
+			}
+		}
+	}
+	letters := strings.TrimSuffix(main, "s")
+	if !slices.Contains(unknown, main) || (facts.IsAcronym(letters) && len(letters) <= len("API")) {
+		return false
+	}
+	if owesCapitalToPlace(main, name) {
+		return language.isNoteEnglish && !dictionary.MayBeWord(main)
+	}
+	return true
 }
 
 // rivalOf returns the name of a source that stands where the note has this one, if there is any.
 func rivalOf(name facts.Name, unknown []string, unused []sourceName) sourceName {
-	if name.IsDoubtful && slices.Equal(unknown, name.Words[:1]) && isInflected(name.Words[0]) {
-		return sourceName{}
-	}
 	isInName := func(word string) bool { return slices.Contains(name.Words, word) }
+	isLongAcronym := func(word string) bool { return len(word) > len("AI") && facts.IsAcronym(word) }
 	isAllUnknown := len(unknown) == len(name.Words)
 	for _, other := range unused {
 		if differsInOnePlace(name.Words, other.Words) {
@@ -70,7 +100,7 @@ func rivalOf(name facts.Name, unknown []string, unused []sourceName) sourceName 
 		}
 		sharesWord := slices.ContainsFunc(other.Words, isInName)
 		sharesNext := isTelling(name.Next) && text.Stem(name.Next) == text.Stem(other.Next)
-		bothAcronyms := slices.ContainsFunc(unknown, facts.IsAcronym) && slices.ContainsFunc(other.Words, facts.IsAcronym)
+		bothAcronyms := slices.ContainsFunc(unknown, isLongAcronym) && slices.ContainsFunc(other.Words, isLongAcronym)
 		if sharesWord || (isAllUnknown && (sharesNext || bothAcronyms)) {
 			return other
 		}
@@ -89,13 +119,6 @@ func differsInOnePlace(a, b []string) bool {
 	return len(a) == len(b) && len(a) > 1 && different == 1
 }
 
-// isInflected is true of a word with the ending of an ordinary one, as in "Regulators fined" or "Leaked Apple memo".
-func isInflected(word string) bool {
-	return slices.ContainsFunc([]string{"s", "ed", "ing", "ly", "tion", "ment"}, func(ending string) bool {
-		return strings.HasSuffix(word, ending)
-	})
-}
-
 // namesLeftOut returns the sure names of the cited texts of which the note lacks a word.
 func namesLeftOut(note string, sources []CitedText) []sourceName {
 	inNote := facts.ReadVocabulary(note)
@@ -104,16 +127,10 @@ func namesLeftOut(note string, sources []CitedText) []sourceName {
 		if source.IsEarlier {
 			continue
 		}
-		names := facts.Names(source.Text)
-		isSure := map[string]bool{}
-		for _, name := range names {
-			if !name.IsDoubtful || len(name.Words) > 1 {
-				isSure[name.Words[0]] = true
-			}
-		}
-		for _, name := range names {
+		for _, name := range facts.Names(source.Text) {
+			isSure := !owesCapitalToPlace(name.Words[0], name) || mayBeName(name.Words[0])
 			firstLeftOut := slices.IndexFunc(name.Words, func(word string) bool { return !inNote.Has(word) })
-			if isSure[name.Words[0]] && firstLeftOut >= 0 && !hasInitials(note, name) {
+			if isSure && firstLeftOut >= 0 && !hasInitials(note, name) {
 				unused = append(unused, sourceName{Name: name, source: source.ID, isOpeningLeftOut: firstLeftOut == 0})
 			}
 		}
@@ -135,35 +152,4 @@ func isCredited(word string, sources []CitedText) bool {
 	return len(word) > 2 && slices.ContainsFunc(sources, func(source CitedText) bool {
 		return strings.Contains(text.Fold(source.Credits), text.Fold(word))
 	})
-}
-
-// isTranslated reports whether a source seems to be in another language than the note. Names are then
-// spelled otherwise, and cannot be looked up. Two texts in one language share some of their plain words.
-func isTranslated(note string, source CitedText) bool {
-	if source.IsEarlier || (isEnglish(note) && isEnglish(source.Text)) {
-		return false
-	}
-	known := facts.ReadVocabulary(source.Text)
-	plain, shared := 0, 0
-	for _, word := range strings.Fields(note) {
-		if word == strings.ToLower(word) && !text.HasDigit(word) {
-			plain++
-			if known.Has(strings.TrimFunc(word, unicode.IsPunct)) {
-				shared++
-			}
-		}
-	}
-	return 3*shared < plain
-}
-
-// isEnglish goes by stop words, leaving out the shortest, which other languages have too.
-func isEnglish(plain string) bool {
-	words := text.Words(plain)
-	count := 0
-	for _, word := range words {
-		if text.IsStopWord(word) && (len(word) > 2 || word == "of" || word == "to") {
-			count++
-		}
-	}
-	return 25*count >= len(words)
 }

@@ -97,6 +97,13 @@ func TestNamesDatesAndUnitsAreLookedUp(t *testing.T) {
 		"The parts came from Nokia.":             "Nokia is not in k3f9x2ab",
 		"Nokia's parts were sold.":               "Nokia is not in k3f9x2ab",
 		"Nokia sells some parts.":                "Nokia is not in k3f9x2ab, which has Calder Marine",
+		"Nokia made the parts.":                  "Nokia is not in k3f9x2ab",
+		"Parts sold: Zorvex made them.":          "Zorvex is not in k3f9x2ab",
+		"Trump backs the sale.":                  "Trump is not in k3f9x2ab",
+		"Nokia shipped parts abroad.":            "Nokia is not in k3f9x2ab",
+		"Parts went to the Zorvex Library.":      "Zorvex Library is not in k3f9x2ab",
+		"Clearance given; parts go to Seoul.":    "",
+		"Shipbuilder Calder may sell.":           "",
 		"The parts went to North Korea.":         "North Korea is not in k3f9x2ab, which has South Korea",
 		"The sale was allowed by the SEC.":       "SEC is not in k3f9x2ab, which has FCA",
 		"It was allowed on 13 March.":            "13 March is not in k3f9x2ab, which has 3 March",
@@ -124,6 +131,10 @@ func TestOtherFormsOfANameOrDatePass(t *testing.T) {
 		{"It was built in Italy and France.", "The Italian and French yards built it"},
 		{"A call from Joe Biden.", "A call from President Biden"},
 		{"A post by Zoe Muller.", "A post by ZOË MÜLLER"},
+		{"Ørsted stopped work.", "Orsted has stopped"},
+		{"Zelensky spoke.", "A speech by Zelenskiy"},
+		{"Tehran agreed.", "Iran has agreed"},
+		{"It opens on July 4.", "It opens on the Fourth of July"},
 		{"It opens on 5 January.", "It opens on Tuesday"},
 		{"It runs until 5 May.", "It runs from May 3 to 5."},
 		{"It opened on 3 March.", "Die Brücke wurde am 3. März eröffnet"},
@@ -151,6 +162,20 @@ func TestNoNameIsGuessedWhereCapitalsTellNothing(t *testing.T) {
 	} {
 		if got := messages(c[0], c[1]); got != "" {
 			t.Errorf("%q against %q: %s", c[0], c[1], got)
+		}
+	}
+}
+
+func TestATranslationKeepsTheNamesThatEnglishLacks(t *testing.T) {
+	const source = "Le préfet Yann Kerbrat a fermé le port, après une fuite de fioul venu de Londres."
+	for note, want := range map[string]string{
+		"Kerbrat shut the port over oil from London.": "",
+		"The port was shut by Lemarchand.":            "Lemarchand is not in k3f9x2ab",
+		"Fermeture du port après une fuite.":          "",
+		"Le préfet a fermé le port de Nantes.":        "Nantes is not in k3f9x2ab",
+	} {
+		if got := messages(note, source); got != want {
+			t.Errorf("%q:\n got %s\nwant %s", note, got, want)
 		}
 	}
 }
