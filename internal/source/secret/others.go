@@ -5,8 +5,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-
-	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // punctuation is how the parameters of an address are set apart.
@@ -19,17 +17,36 @@ var (
 	plainSigns = punctuation{equals: "=", starts: []string{"?", "&", ";", "#"}}
 	// An address that is a parameter of another has its signs escaped.
 	escapedSigns = punctuation{equals: "%3D", starts: []string{"%3F", "%26", "%23"}, ends: []string{"%26", "%23"}}
-
-	passwordInLink = lazy.Regexp(`(https?://[^\s/?#@:"<>]*:)[^\s/?#@"<>]+@`)
 )
 
 // HideByName hides the password of each address, and the value of each parameter whose name says that
 // it is secret, as in "?access_token=…". The text may be a link, or HTML that holds some.
 func HideByName(text string) string {
-	if strings.Contains(text, "@") {
-		text = passwordInLink().ReplaceAllString(text, "${1}"+redacted+"@")
+	return escapedSigns.hide(plainSigns.hide(hidePasswords(text)))
+}
+
+// hidePasswords uses no regular expression, since every text that is read passes through it.
+func hidePasswords(text string) string {
+	if !strings.Contains(text, "@") {
+		return text
 	}
-	return escapedSigns.hide(plainSigns.hide(text))
+	parts := strings.Split(text, "://")
+	anyHidden := false
+	for i := 1; i < len(parts); i++ {
+		end := strings.IndexAny(parts[i], "@/?#\"<> \t\r\n")
+		isWeb := strings.HasSuffix(parts[i-1], "http") || strings.HasSuffix(parts[i-1], "https")
+		if !isWeb || end < 0 || parts[i][end] != '@' {
+			continue
+		}
+		if name, password, _ := strings.Cut(parts[i][:end], ":"); password != "" && !strings.HasPrefix(password, redacted) {
+			parts[i] = name + ":" + redacted + parts[i][end:]
+			anyHidden = true
+		}
+	}
+	if !anyHidden {
+		return text
+	}
+	return strings.Join(parts, "://")
 }
 
 // IsSigned reports whether all that HideByName hides in a file's address is a bare "token". That is how
