@@ -74,5 +74,5 @@ func (db *DB) SearchedText(item *Item) (string, error) {
 	if len(stored) == 0 {
 		return "", err
 	}
-	return stored[0].plainText(), nil
+	return db.Hide(stored[0].plainText()), nil
 }

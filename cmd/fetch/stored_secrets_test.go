@@ -14,7 +14,7 @@ func TestATokenIsHiddenInEarlierItemsOnceTheOwnerSubscribesWithIt(t *testing.T) 
 	id := w.fetch("--keep").Items[0].ID
 	w.ok("add", s.publish("/"+token+"/feed"))
 
-	for _, command := range [][]string{{"--keep", "--json"}, {"show", id}, {"search", "paid"}, {"digest"}} {
+	for _, command := range [][]string{{"--keep", "--json"}, {"show", id}, {"search", "paid", "read"}, {"digest"}} {
 		printed := w.ok(command...)
 		holds(t, printed, "A paid post")
 		lacks(t, printed, token)
@@ -31,7 +31,7 @@ func TestTokensThatTheSecondReleaseStoredAreHidden(t *testing.T) {
 	w.runSecondRelease("vault", "add", "Ferries", id, "--note", "It sails.")
 
 	for _, command := range [][]string{
-		{"--keep", "--json"}, {"show", id}, {"search", "ferry"}, {"digest"}, {"recall", "Ferries"}, {"--since", "all"},
+		{"--keep", "--json"}, {"show", id}, {"search", "timetable"}, {"digest"}, {"recall", "Ferries"}, {"--since", "all"},
 	} {
 		printed := w.ok(command...)
 		holds(t, printed, "access_token=redacted")
