@@ -55,6 +55,12 @@ func mailboxOf(address string) string {
 func (o owner) isIn(text string) bool { return o.hideIn(text) != text }
 
 func (o owner) hideIn(text string) string {
+	// Inside a link or another address, mailers write the @ in other ways.
+	for _, mailbox := range o {
+		for _, at := range []string{"%40", "="} {
+			text = strings.ReplaceAll(text, strings.Replace(mailbox, "@", at, 1), hiddenAddress)
+		}
+	}
 	return replaceAddresses(text, func(address string) bool { return slices.Contains(o, mailboxOf(address)) })
 }
 
