@@ -3,7 +3,10 @@ package feed
 import (
 	"bytes"
 	"fmt"
+	"io"
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -176,16 +179,20 @@ const renamedDate = "rawDate"
 
 // forGofeed renames two things that we read ourselves. gofeed takes the file name in an xml:base for a folder, and
 // would resolve "a.png" to "post.html/a.png". And it tries over a hundred layouts on a date that ends in "GMT".
-func (s *survey) forGofeed(document []byte) []byte {
-	if len(s.bases)+len(s.dates) == 0 {
-		return document
-	}
-	document = bytes.Clone(document)
+func (s *survey) forGofeed(document []byte) io.Reader {
+	names := map[int]string{} // by place
 	for _, place := range s.bases {
-		copy(document[place:], "xml_base")
+		names[place] = "xml_base"
 	}
 	for _, place := range s.dates {
-		copy(document[place:], renamedDate)
+		names[place] = renamedDate
 	}
-	return document
+	// The document is read in pieces, since a copy of a large one would take much memory.
+	var pieces []io.Reader
+	from := 0
+	for _, place := range slices.Sorted(maps.Keys(names)) {
+		pieces = append(pieces, bytes.NewReader(document[from:place]), strings.NewReader(names[place]))
+		from = place + len(names[place])
+	}
+	return io.MultiReader(append(pieces, bytes.NewReader(document[from:]))...)
 }

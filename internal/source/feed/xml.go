@@ -1,7 +1,6 @@
 package feed
 
 import (
-	"bytes"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -69,7 +68,7 @@ func readOrRepair(document []byte, address *url.URL) (*Feed, error) {
 
 // read hands a document to gofeed.
 func read(document []byte, surveyed *survey, address *url.URL) (*Feed, error) {
-	source := bytes.NewReader(surveyed.forGofeed(document))
+	source := surveyed.forGofeed(document)
 	if nextTag(document, 0).isNamed("feed") {
 		return readAtom(source, surveyed, address)
 	}
