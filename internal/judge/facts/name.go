@@ -27,7 +27,7 @@ var isTitle = lazy.WordSet(`mr mrs ms dr prof professor sir st president vice pr
 
 // Names returns the names in a text. It finds none in a script that has no capitals.
 func Names(plain string) []Name {
-	all := split(withoutInitialDots(plain))
+	all := split(elisionPattern().ReplaceAllString(withoutInitialDots(plain), "$1 "))
 	var names []Name
 	start := 0
 	for i := range all {
@@ -38,6 +38,9 @@ func Names(plain string) []Name {
 	}
 	return names
 }
+
+// elisionPattern finds the small word of "d'Orange" and "dell'Italia".
+var elisionPattern = lazy.Regexp(`\b(\p{Ll}*[dl]|L|qu)['’]`)
 
 var initialsPattern = lazy.Regexp(`\b(?:\p{Lu}\.){2,}|\bU\.S\b`)
 

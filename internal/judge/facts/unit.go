@@ -11,7 +11,7 @@ import (
 // words after a number, such as "in" and "second", are left out. A pound is money or weight.
 const unitNames = `
 	% percent pct prozent; $ dollar usd; € euro eur; £ pound gbp lb; ¥ yen yuan; ₹ rupee;
-	kb kib kilobyte; mb mib megabyte; gb gib gigabyte; tb tib terabyte; mbps mbit; gbps gbit; mhz; ghz;
+	kb kib kilobyte; mb mib megabyte; gb gib gigabyte; tb tib terabyte; mbps mbit; gbps gbit; hz; khz; mhz; ghz;
 	mg milligram; gram; kg kilo kilogram; tonne ton; ounce oz;
 	nm nanometre nanometer; mm millimetre millimeter; cm centimetre centimeter; metre meter; km kilometre kilometer kph;
 	inch inches; foot feet ft; yard; mile mph; acre; hectare;

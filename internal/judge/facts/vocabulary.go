@@ -113,4 +113,5 @@ const sameNames = `
 	Ukraine Kyiv Kiev; Turkey Turkiye Ankara; Germany Berlin; Italy Rome; France French Paris; Spain Spanish Madrid;
 	Netherlands Dutch; Switzerland Swiss; Denmark Danish; Poland Polish; Finland Finnish; Norway Norwegian;
 	Sweden Swedish; Greece Greek; Ireland Irish; Scotland Scottish; Wales Welsh; Portugal Portuguese;
-	Belgium Belgian; Czechia Czech; Thailand Thai Bangkok; Philippines Filipino; Afghanistan Afghan Kabul`
+	Belgium Belgian; Czechia Czech; Thailand Thai Bangkok; Philippines Filipino; Afghanistan Afghan Kabul;
+	Canada Ottawa; Australia Canberra; Pakistan Islamabad; Taiwan Taipei; Syria Damascus; Lebanon Beirut`

@@ -62,7 +62,8 @@ func isEnglish(plain string) bool {
 			break
 		}
 	}
-	return 3*english >= 2*all
+	// Jargon and code are in no dictionary, so less will do where nothing points to another language.
+	return 3*english >= 2*all || (2*english >= all && text.LanguageOf("", plain) == text.English)
 }
 
 func isInLatinLetters(plain string) bool {

@@ -30,7 +30,8 @@ func missingNames(note string, sources []CitedText) []Miss {
 	}
 	known := facts.ReadVocabulary(all.String())
 	isKnown := func(word string) bool {
-		return known.Has(word) || isCredited(word, sources) || (isUnlisted(word) && known.HasLike(word))
+		return known.Has(word) || isCredited(word, sources) || isClipped(word, all.String()) ||
+			(isUnlisted(word) && known.HasLike(word))
 	}
 
 	var misses []Miss
@@ -145,6 +146,11 @@ func hasInitials(plain string, name facts.Name) bool {
 		initials += string([]rune(word)[0])
 	}
 	return len(name.Words) > 1 && text.CountWord(plain, initials) > 0
+}
+
+// isClipped finds "Aug" in "August", and "Man" in "Manchester". A longer start is a name of its own, as "Niger" is.
+func isClipped(word, plain string) bool {
+	return len(word) == len("Aug") && strings.Contains(plain, word)
 }
 
 // isCredited finds "Guardian" in "theguardian.com".

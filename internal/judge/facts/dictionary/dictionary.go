@@ -40,7 +40,7 @@ func HasName(word string) bool {
 	return found && word != strings.ToLower(word)
 }
 
-// MayBeWord is also true of what looks like an ordinary word and is no known name: "Repos", "Bugfix".
+// MayBeWord is also true of what looks ordinary and is no known name: "Ep", "Preprint", "Bugfix", "Repos".
 func MayBeWord(word string) bool {
 	if HasWord(word) {
 		return true
@@ -49,6 +49,9 @@ func MayBeWord(word string) bool {
 		return false
 	}
 	const shortestPart = 3
+	if len(word) < shortestPart || (strings.HasPrefix(word, "Pre") && HasWord(word[len("Pre"):])) {
+		return true
+	}
 	for i := shortestPart; i <= len(word)-shortestPart; i++ {
 		if HasWord(word[:i]) && HasWord(word[i:]) {
 			return true
