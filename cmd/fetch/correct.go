@@ -9,7 +9,7 @@ import (
 )
 
 type vaultLogCommand struct {
-	Since string   `placeholder:"DURATION" help:"Only the changes of this last stretch, such as 7d."`
+	Since string   `placeholder:"7d" help:"Only changes this recent."`
 	Page  fromFlag `embed:""`
 }
 

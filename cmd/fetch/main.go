@@ -32,8 +32,8 @@ type commands struct {
 	Triage    triageCommand    `cmd:"" group:"Reading:" help:"Print what waits as stories, those that matter to the owner first."`
 	Ingest    ingestCommand    `cmd:"" group:"Reading:" help:"Do a whole heartbeat with no agent: poll, record what matters, acknowledge."`
 	Ack       ackCommand       `cmd:"" group:"Reading:" help:"Dequeue a batch that was handled, or clear a backlog unread."`
-	Recall    recallCommand    `cmd:"" group:"Reading:" help:"Tell what happened with a subject or in a period, from the notes and the archive."`
-	Show      showCommand      `cmd:"" group:"Reading:" help:"Print items whole, with what became of them; or notes, with their sources."`
+	Recall    recallCommand    `cmd:"" group:"Reading:" help:"Tell what happened with a subject, or in a period."`
+	Show      showCommand      `cmd:"" group:"Reading:" help:"Print items and what became of them, or notes and their sources."`
 	Save      saveCommand      `cmd:"" group:"Reading:" help:"Store one article as an item that the owner wants."`
 	Search    searchCommand    `cmd:"" group:"Reading:" help:"Search the archive."`
 	Digest    digestCommand    `cmd:"" group:"Reading:" help:"Write and print the day's briefing."`

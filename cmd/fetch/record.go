@@ -23,7 +23,7 @@ type vaultAddCommand struct {
 	Replaces string   `placeholder:"NOTE" help:"The id of the entry that this note corrects."`
 	Tags     []string `placeholder:"TAG" help:"Tags to add."`
 	Summary  string   `placeholder:"TEXT" help:"One line about the page."`
-	URL      string   `help:"A source that is not in the archive; needs --date."`
+	URL      string   `placeholder:"URL" help:"A source that is not in the archive; needs --date."`
 	Date     string   `placeholder:"YYYY-MM-DD" help:"That source's date."`
 	Title    string   `placeholder:"TEXT" help:"That source's title."`
 	dryRunFlag
