@@ -98,7 +98,9 @@ func (op *operation) findSuccessor(file string) string {
 		}
 	}
 	const mostSought = 20
-	writes = slices.DeleteFunc(writes, func(w *history.Write) bool { return !isWords(w.Key) })
+	writes = slices.DeleteFunc(writes, func(w *history.Write) bool {
+		return !isWords(w.Key) && w.Key.Kind() != page.Listed
+	})
 	for _, w := range writes[:min(len(writes), mostSought)] {
 		if e := op.pageWithWords(w); e != nil {
 			return e.path

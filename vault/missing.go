@@ -24,6 +24,8 @@ func (s *settlement) noteMissing(key page.Key, isWanted bool) {
 	case !isClaim || isWanted || !s.op.log.IsHere(change):
 	case !s.before.exists:
 		s.remark(describePart(lost.Part) + " is on no page; this one was deleted, or renamed and rewritten")
+		// One edit hides prose. An entry would have to lose its id, and its page the line of its source.
+		s.result.Unresolved = s.result.Unresolved || key.Kind() == page.Prose
 	case s.hasOtherText():
 		s.leaveUnresolved(describePart(lost.Part) + " is no longer as it was written; " +
 			"if the page still says it in other words, edit those by hand")

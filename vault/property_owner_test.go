@@ -89,9 +89,7 @@ func (s *trial) ownerActs() {
 func (s *trial) ownerRenames(file, name string) {
 	s.told = append(s.told, "the owner renames "+file+" to "+name)
 	// Once it is renamed too, nothing may be left by which to know a page that is all in the owner's words.
-	for _, edited := range regexp.MustCompile(`(\w+) or o`).FindAllStringSubmatch(s.pages[file], -1) {
-		s.quoted[edited[1]] = true
-	}
+	s.quoteEdited(s.pages[file])
 	moveFile(s.T, s.vault, file, path.Dir(file)+"/"+name+".md", s.pages[file])
 	links := regexp.MustCompile(`\[\[` + regexp.QuoteMeta(catalog.Stem(file)) + `([\]#|])`)
 	for other, content := range contents(s, s.vault) {
@@ -115,4 +113,13 @@ func (s *trial) ownerReverts(file string) {
 		}
 	}
 	put(s, s.vault, file, earlier)
+}
+
+var editedToken = regexp.MustCompile(`(\w+)(?: or o| #o)`)
+
+// quoteEdited counts as the owner's the tokens of a page that they have edited or commented on.
+func (s *trial) quoteEdited(content string) {
+	for _, edited := range editedToken.FindAllStringSubmatch(content, -1) {
+		s.quoted[edited[1]] = true
+	}
 }

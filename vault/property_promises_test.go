@@ -58,7 +58,12 @@ func (s *trial) checkPromises(st step, report Report, before, after findings) {
 		if (after.inEntry[found] && found[0] == 'n') || (after.shows[found] && !isOwners && !isTold) {
 			fail("%s still shows as true", found)
 		}
-		s.quoted[found] = s.quoted[found] || (isTold && after.shows[found]) // telling once is enough
+	}
+	// Telling once of a page is enough.
+	for _, result := range report.Pages {
+		if result.Unresolved {
+			s.quoteEdited(after.pages[result.Path])
+		}
 	}
 	for found := range s.undone {
 		if after.shows[found] && !before.shows[found] && !s.quoted[found] {

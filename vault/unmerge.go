@@ -104,7 +104,9 @@ func (s *settlement) takeBack(part page.Part, into *settlement, wasCarried bool)
 		return
 	}
 	// It may have come back by an undo while the pages were one.
-	isWanted := slices.ContainsFunc(s.writesOf(key), (*history.Write).Stands)
+	isWanted := slices.ContainsFunc(s.writesOf(key), func(w *history.Write) bool {
+		return w.Stands() || (key.Kind().IsSource() && s.needsSource(w))
+	})
 	if !wasCarried && isWanted && !s.Holds(part) && s.Get(key) == "" {
 		_ = s.Set(part) // a list that refuses was left in the stub
 	}
