@@ -43,8 +43,8 @@ type trial struct {
 	hasOwner bool
 }
 
-// Tokens start with n in a note, w in a Now or summary, and o in the owner's text.
-var token = regexp.MustCompile(`\b[nwo]\d+x\b`)
+// Tokens start with n in a note, w in a Now or summary, and o in the owner's text. All are shorter than an id.
+var token = regexp.MustCompile(`\b[nwo]\d{1,3}x\b`)
 
 func newTrial(t *testing.T, seed int) *trial {
 	s := &trial{

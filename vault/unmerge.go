@@ -23,6 +23,12 @@ func (op *operation) unmerge(move *history.Move, from, into *settlement) error {
 	}
 	returning := op.returningWrites(move, into.editor)
 	into.handOver(returning, from.editor)
+	// Words that were only recognised after the merge were not among the writes that moved.
+	for _, w := range into.allWrites() {
+		if !w.Stands() && isWords(w.Key) && from.Holds(w.Part) {
+			from.adopt(w)
+		}
+	}
 	from.sweep(page.Read(""))
 	if into.isPatched || !into.current().exists {
 		return nil
