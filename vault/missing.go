@@ -20,8 +20,20 @@ func (s *settlement) noteMissing(key page.Key, isWanted bool) {
 	}
 	change, _ := s.op.log.Change(lost.Change)
 	isClaim := key.Kind() == page.Entry || key.Kind() == page.Prose
+	if !isClaim || isWanted || !s.op.log.IsHere(change) {
+		return
+	}
+	var strayedTo []string
+	if key.Kind() == page.Entry {
+		s.shaken = append(s.shaken, shakenNote{key.Name(), s.event})
+		strayedTo = s.op.pagesWithStray(key)
+	}
+	for _, file := range strayedTo {
+		s.op.editor(file).leaveUnresolved(describePart(lost.Part) + " stands outside a Timeline, and stays; edit it by hand")
+	}
 	switch {
-	case !isClaim || isWanted || !s.op.log.IsHere(change):
+	case slices.Contains(strayedTo, s.path):
+		s.pinSourcesOf(lost)
 	case !s.before.exists:
 		s.remark(describePart(lost.Part) + " is on no page; this one was deleted, or renamed and rewritten")
 		// One edit hides prose. An entry would have to lose its id, and its page the line of its source.
@@ -30,9 +42,16 @@ func (s *settlement) noteMissing(key page.Key, isWanted bool) {
 		s.leaveUnresolved(describePart(lost.Part) + " is no longer as it was written; " +
 			"if the page still says it in other words, edit those by hand")
 		s.pinSourcesOf(lost)
-	default:
+	case len(strayedTo) == 0:
 		s.remark(describePart(lost.Part) + " had been deleted")
 	}
+}
+
+// pagesWithStray returns the pages that have the id of an entry elsewhere than in their Timeline.
+func (op *operation) pagesWithStray(key page.Key) []string {
+	return slices.DeleteFunc(slices.Clone(op.ix.PagesWithNote(key.Name())), func(file string) bool {
+		return op.editor(file).Get(key) != ""
+	})
 }
 
 // findOtherText reports whether a text of the page has anything in its body that we did not write.

@@ -79,7 +79,7 @@ func TestDescribe(t *testing.T) {
 		"- 2026-01-01 — Old. ^aaaaaa\n- 2027-01-03 — (retracted) Wrong. ^bbbbbb\n"+
 		"- 2027-01-02 — Right. ([A](https://www.a.example/1?utm_source=x)) ^cccccc\n"))
 	equal(t, []string{d.Now, d.NowDate, d.LastNoted, d.LastNote, d.NoteIDs},
-		[]string{"Calm, for now.", "2027-01-02", "2027-01-02", "Right.", " bbbbbb cccccc aaaaaa"})
+		[]string{"Calm, for now.", "2027-01-02", "2027-01-02", "Right.", "aaaaaa bbbbbb cccccc"})
 	equal(t, d.Cites(page.URLKey("http://a.example/1")), true)
 }
 

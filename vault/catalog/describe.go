@@ -29,7 +29,7 @@ type Description struct {
 	Aliases, Tags       []string
 	Now, NowDate        string
 	LastNoted, LastNote string   // of the newest entry that was not taken back
-	NoteIDs             string   // of all its entries, each after a space
+	NoteIDs             string   // of its entries, and of those that were taken out of a Timeline; with spaces between
 	MovedTo             string   // set on the stub that a merge or rename leaves
 	Topics              []string // the topicKey of its name and of each alias
 	Squeezed            []string // what squeeze makes of its name and of each alias
@@ -59,17 +59,17 @@ func describe(file string, p *page.Page) *Description {
 	if p.HasSections() {
 		now, date := p.Now()
 		d.Now, d.NowDate = short(now, maxNowRunes), strings.Clone(date)
-		var ids strings.Builder
 		for _, entry := range page.NewestFirst(p.Entries()) {
-			ids.WriteString(" " + page.EntryID(entry))
 			if d.LastNoted != "" {
-				continue
+				break
 			}
 			if note := page.ReadNote(entry); note.Status != page.Retracted && note.Status != page.Corrected {
 				d.LastNoted, d.LastNote = strings.Clone(note.Date), short(note.Text, maxSummaryRunes)
 			}
 		}
-		d.NoteIDs = ids.String()
+	}
+	if d.MovedTo == "" {
+		d.NoteIDs = strings.Clone(strings.Join(p.BlockIDs(), " "))
 	}
 	d.Summary = short(cmp.Or(meta.Summary, meta.Opening, d.LastNote), maxSummaryRunes)
 	for _, name := range d.Names() {
@@ -115,7 +115,7 @@ func (ix *Index) Describe() []*Description {
 	return described
 }
 
-// PagesWithNote returns the pages whose Timeline has an entry with this id, those that may be written first.
+// PagesWithNote returns the pages that have a block with this id, those that may be written first.
 func (ix *Index) PagesWithNote(id string) []string {
 	if ix.notes == nil {
 		ix.notes = map[string][]string{}

@@ -59,6 +59,17 @@ func (p *Page) labels() map[string]string {
 	return meanings
 }
 
+// BlockIDs returns the id of each block of the page, in the Timeline or not.
+func (p *Page) BlockIDs() []string {
+	var ids []string
+	for line := range strings.Lines(p.Body()) {
+		if id := EntryID(line); id != "" {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
 // HasAnchor reports whether a link to this block or heading of the page leads somewhere.
 func (p *Page) HasAnchor(anchor string) bool {
 	if strings.HasPrefix(anchor, "^") {
