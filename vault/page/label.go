@@ -1,6 +1,7 @@
 package page
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,13 +21,21 @@ var (
 func WithOwnFootnotes(text, other string) string {
 	for _, match := range footnoteDefinition().FindAllStringSubmatch(text, -1) {
 		label := match[1]
+		if !footnotePattern(label).MatchString(other) {
+			continue
+		}
 		free := label
-		for n := 2; strings.Contains(other, free+"]") || (free != label && strings.Contains(text, free+"]")); n++ {
+		for n := 2; footnotePattern(free).MatchString(other + text); n++ {
 			free = label + "-" + strconv.Itoa(n)
 		}
-		text = strings.ReplaceAll(text, label+"]", free+"]")
+		text = footnotePattern(label).ReplaceAllLiteralString(text, free+"]")
 	}
 	return text
+}
+
+// footnotePattern finds a label in any letter case, as Markdown does.
+func footnotePattern(label string) *regexp.Regexp {
+	return regexp.MustCompile("(?i)" + regexp.QuoteMeta(strings.ToValidUTF8(label, "")+"]"))
 }
 
 // ClashingLabels returns the labels of links and blocks that stand for something else on the other page.

@@ -158,4 +158,5 @@ func TestTagsAreSpeltForObsidian(t *testing.T) {
 func TestFootnotesOfTwoPagesDoNotClash(t *testing.T) {
 	const other = "B[^1] and[^1-2].\n\n[^1]: b\n[^1-2]: c\n"
 	equal(t, WithOwnFootnotes("A[^1][^10].\n\n[^1]: a\n[^10]: d\n", other), "A[^1-3][^10].\n\n[^1-3]: a\n[^10]: d\n")
+	equal(t, WithOwnFootnotes("A[^un].\n\n[^Un]: a\n", "B[^UN].\n\n[^UN]: b\n"), "A[^Un-2].\n\n[^Un-2]: a\n")
 }
