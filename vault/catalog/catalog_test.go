@@ -110,3 +110,17 @@ func TestTheCacheIsReadBackWholeOrNotAtAll(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoOrdinaryWordsAreNoTwins(t *testing.T) {
+	for names, want := range map[[2]string]string{
+		{"Universities news", "Universe"}:          "",
+		{"Communism", "Community"}:                 "",
+		{"Organs", "Organization"}:                 "",
+		{"Universities news", "University"}:        "University",
+		{"Postgres", "PostgreSQL"}:                 "PostgreSQL",
+		{"Quantum computers", "Quantum computing"}: "Quantum computing",
+	} {
+		ix := listed(t, map[string]string{"agent/" + names[1] + ".md": ""})
+		equal(t, ix.TwinOf("agent/"+names[0]+".md", nil, nil), want)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts/dictionary"
 )
 
 // isNewsWord reports whether a word says what kind of page this is, and not what it is about.
@@ -22,14 +23,18 @@ func isNewsName(name string) bool {
 	return len(words) > 1 && isNewsWord(words[len(words)-1])
 }
 
-// topicWords returns the stems of the words that say what a page is about, sorted.
-func topicWords(name string) []string {
+func withoutNewsWord(name string) []string {
 	words := text.Words(name)
 	if isNewsName(name) {
-		words = words[:len(words)-1]
+		return words[:len(words)-1]
 	}
+	return words
+}
+
+// topicWords returns the stems of the words that say what a page is about, sorted.
+func topicWords(name string) []string {
 	var stems []string
-	for _, word := range words {
+	for _, word := range withoutNewsWord(name) {
 		isAcronym := strings.Contains(name, strings.ToUpper(word)) && len(word) > 1 // "US" and "IT"
 		if !text.IsStopWord(word) || isAcronym {
 			stems = append(stems, text.Stem(word))
@@ -56,10 +61,23 @@ func topicKey(name string) string {
 // isSameTopic allows words in another order, and words that differ only at
 // their very end, such as "Postgres" and "PostgreSQL". Their keys are equal.
 func isSameTopic(a, b string) bool {
+	if areTwoWords(a, b) {
+		return false
+	}
 	return a == b || slices.EqualFunc(topicWords(a), topicWords(b), func(x, y string) bool {
 		shorter := min(len(x), len(y))
 		return x[:shorter-1] == y[:shorter-1]
 	})
+}
+
+// areTwoWords reports whether each name is one ordinary word, and not the other's: "Universe" and "Universities".
+func areTwoWords(a, b string) bool {
+	words := []string{strings.Join(withoutNewsWord(a), " "), strings.Join(withoutNewsWord(b), " ")}
+	slices.SortFunc(words, func(x, y string) int { return len(x) - len(y) })
+	if words[0] == words[1] || slices.Contains(pluralsOf(words[0]), words[1]) {
+		return false
+	}
+	return dictionary.HasWord(words[0]) && dictionary.HasWord(words[1])
 }
 
 // topicIndex finds the pages that may be written by the topics of their names.
