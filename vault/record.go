@@ -186,6 +186,10 @@ func (e *editor) addItem(kind page.Kind, item string, from origin) {
 func (r *recorder) addNow(a *addition, from origin) {
 	date := newestDay(slices.Concat(a.given.Sources, a.given.NowSources))
 	old, oldDate := page.SplitNow(r.Get(page.NowKey))
+	text := r.op.ix.WithValidLinks(r.path, a.now)
+	if date == "" && strings.TrimSpace(text) == old {
+		date = oldDate // a Now that is only confirmed rests on what it did
+	}
 	if oldDate == "" && len(r.earlier) > 0 {
 		oldDate = page.ReadNote(r.earlier[0]).Date // a Now without a date may rest on any note
 	}
@@ -194,7 +198,7 @@ func (r *recorder) addNow(a *addition, from origin) {
 		return
 	}
 	from.cites = slices.Concat(from.cites, citesOf(a.given.NowSources...))
-	now := page.DatedNow(r.op.ix.WithValidLinks(r.path, a.now), date)
+	now := page.DatedNow(text, date)
 	if r.replace(page.Part{Key: page.NowKey, Text: now}, from) {
 		r.lastNow = a
 	} else {

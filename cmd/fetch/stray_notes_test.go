@@ -26,3 +26,13 @@ func TestNowIsInDoubtWhenItsNoteWasDeletedBeforeTheRetraction(t *testing.T) {
 	n.edit(topicPage, n.entry(), "")
 	holds(t, n.ok("vault", "retract", n.note), "Now may rest on note "+n.note)
 }
+
+func TestANowThatIsConfirmedKeepsItsDate(t *testing.T) {
+	n := newNotedTopic(t)
+	n.ok("vault", "add", "Topic", n.other, "--now", "The tram stops.")
+	n.ok("vault", "retract", n.note)
+	n.exits(1, "vault", "check")
+	n.ok("vault", "add", "Topic", "--now", "The tram stops.")
+	holds(t, n.read(topicPage), "The tram stops. (as of ")
+	n.ok("vault", "check")
+}
