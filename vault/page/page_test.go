@@ -138,6 +138,10 @@ func TestACitationNamesThePublisher(t *testing.T) {
 		{"NPR (Online News)", "https://npronlinenews.example/a", "NPR Online News"},
 		{"Hacker News", "https://blog.example.org/a", "blog.example.org"},
 		{"News", "https://news.example.org/a", "news.example.org"},
+		{"News - World", "https://www.news.com.au/a", "news.com.au"},
+		{"River Watch", "https://river.example/a", "river.example"},
+		{"Nature", "https://www.nature.com/a", "Nature"},
+		{"Ann Example's Weblog", "https://annexample.net/a", "Ann Example"},
 		{"", "https://a.example/", "a.example"},
 		{"Our wiki", "http://10.0.0.5/a", "Our wiki"},
 	} {

@@ -15,6 +15,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts/dictionary"
 )
 
 const (
@@ -125,8 +126,10 @@ func publisher(feed, address string) string {
 	for start := range words {
 		for end := start + 1; end <= len(words); end++ {
 			name := strings.TrimFunc(strings.Join(words[start:end], " "), isSign)
-			if slices.Contains(spellings, letters(name)) {
-				return name
+			// One ordinary word out of a name, as "News" or "River", names nobody.
+			isProper := name == feed || name == strings.ToUpper(name) || !dictionary.HasWord(name)
+			if isProper && slices.Contains(spellings, letters(name)) {
+				return strings.TrimSuffix(strings.TrimSuffix(name, "'s"), "’s")
 			}
 		}
 	}
