@@ -36,3 +36,18 @@ func TestANowThatIsConfirmedKeepsItsDate(t *testing.T) {
 	holds(t, n.read(topicPage), "The tram stops. (as of ")
 	n.ok("vault", "check")
 }
+
+func TestAChangeIsToldOfAnItemThatWasRecordedAndNeverAcknowledged(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	count := saying("Salmon", "Only 200 salmon passed the weir.")
+	w := newWorkspace(t, s.publish("/feed", count))
+	id := decode[fetched](t, w.ok("fetch", "--keep", "--json")).Items[0].ID
+	w.ok("vault", "add", "Topic", id, "--note", "200 salmon passed.")
+	count.text = "Only 2,000 salmon passed the weir."
+	s.publish("/feed", count)
+	told := w.ok("triage")
+	holds(t, told, "updated: ", "2,000 salmon", "[[Topic]]")
+	w.ok(nextArgs(told)...)
+	holds(t, w.ok("triage"), "no new items")
+}

@@ -58,10 +58,12 @@ func (q *Waiting) leaveOutPrinted() {
 	q.Items = slices.DeleteFunc(q.Items, func(item *state.Item) bool { return len(q.News[item.ID]) == 0 })
 }
 
-// IsUpdate reports whether the agent has had this item, and only its change waits.
+// IsUpdate reports whether an item has changed since the agent had it. The agent has had one
+// that it recorded, even if that was never acknowledged.
 func (q Waiting) IsUpdate(id string) bool {
-	isNew := func(news state.News) bool { return news.Kind == state.KindNew }
-	return len(q.News[id]) > 0 && !slices.ContainsFunc(q.News[id], isNew)
+	isChange := func(news state.News) bool { return news.Kind != state.KindNew }
+	isUnread := func(news state.News) bool { return news.Kind == state.KindNew && !news.Item.Cited }
+	return slices.ContainsFunc(q.News[id], isChange) && !slices.ContainsFunc(q.News[id], isUnread)
 }
 
 // newsOf returns the news that printing these items, with their copies, takes care of.
