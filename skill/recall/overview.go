@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -81,10 +82,7 @@ func (l *librarian) overview(from, count int) ([]PageState, error) {
 }
 
 func standingOf(page vault.PageInfo) string {
-	if page.Now == "" {
-		return prose.Truncate(page.Summary, nowLength)
-	}
-	return prose.Truncate(vault.PlainText(page.Now), nowLength)
+	return prose.Truncate(vault.PlainText(cmp.Or(page.Now, page.Summary)), nowLength)
 }
 
 // countSinceLastNote needs the cited reports, as a note has only a day, and some of that day's stories came before it.
