@@ -21,6 +21,7 @@ const (
 	Retracted = page.Retracted
 	Corrected = page.Corrected
 	Overtaken = page.Overtaken
+	Headline  = page.Headline
 )
 
 // PageNotes is what a page says of its topic.
@@ -29,6 +30,8 @@ type PageNotes struct {
 	Now     string // Markdown, without its date
 	NowDate string // the day of Now's newest source; "" if the page does not say
 	Notes   []Note // newest first
+	// Headlines stand for the notes that are not entries. They are older than Notes.
+	Headlines []Note
 }
 
 // FoundNote is a note with the page that it is on.
@@ -49,6 +52,7 @@ func (c *Catalog) Notes(info PageInfo) (PageNotes, error) {
 	}
 	p := page.Read(content)
 	notes := PageNotes{Page: info.Name, Notes: p.Notes()}
+	notes.Headlines = p.Headlines(notes.Notes)
 	notes.Now, notes.NowDate = p.Now()
 	return notes, nil
 }

@@ -2,10 +2,28 @@ package main
 
 import (
 	"testing"
+	"time"
 )
 
 func TestTheOverviewEscapesAPageWithoutANowOnlyOnce(t *testing.T) {
 	w, _ := oneFeed(t, fresh("Tram"))
 	w.ok("vault", "add", "Topic", idsByTitle(w)["Tram"], "--note", `Line \[4\] is **shut**.`)
 	holds(t, w.ok("recall"), `[[Topic]]: Line \[4\] is shut. (`)
+}
+
+// prosePage is a page as the first release wrote it.
+func prosePage() string {
+	today := time.Now().UTC().Format(time.DateOnly)
+	return "---\nsources:\n  - url: https://blog.example/ferry\n    date: " + today + "\n    added_by: rss-ingest\n---\n\n" +
+		"Skye gets a ferry.\n\n## Sources\n\n- " + today + " — " + ferryListed + "\n"
+}
+
+func TestRecallGivesTheSourcesOfAPageThatIsProse(t *testing.T) {
+	w, _ := oneFeed(t, fresh("Ferry"))
+	w.ok("fetch")
+	w.write(topicPage, prosePage())
+	for _, question := range [][]string{{"recall", "Topic"}, {"recall", "ferry"}, {"recall", "--since", "7d"}} {
+		holds(t, w.ok(question...), "[[Topic]]", "Ferry (headline)", "https://blog.example/ferry", "vault read Topic")
+	}
+	holds(t, w.ok("recall"), "Skye gets a ferry. (noted ")
 }

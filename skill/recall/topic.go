@@ -85,8 +85,8 @@ func (l *librarian) readTopic(page vault.PageInfo) (Topic, error) {
 		Notes: []vault.Note{}, Stories: []Unrecorded{},
 	}
 	firstDay := l.firstDay()
-	for _, note := range read.Notes {
-		wasTrue := note.Status == "" || note.Status == vault.Overtaken
+	for _, note := range slices.Concat(read.Notes, read.Headlines) {
+		wasTrue := note.Status != vault.Retracted && note.Status != vault.Corrected
 		if wasTrue && note.Date >= firstDay {
 			topic.Notes = append(topic.Notes, note)
 		}
@@ -164,7 +164,7 @@ func (l *librarian) relatedPages(s *subject, cited []*state.Item) []vault.PageIn
 		case s.page != nil && page.Path == s.page.Path:
 		case s.isIn(page.Name):
 			related = append(related, page)
-		case page.LastNote != "":
+		case page.LastNoted != "":
 			others = append(others, page)
 		}
 	}

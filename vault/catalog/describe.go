@@ -68,6 +68,11 @@ func describe(file string, p *page.Page) *Description {
 			}
 		}
 	}
+	if !p.HasSections() || len(p.Entries()) == 0 {
+		if headlines := p.Headlines(nil); len(headlines) > 0 {
+			d.LastNoted = strings.Clone(headlines[0].Date)
+		}
+	}
 	if d.MovedTo == "" {
 		d.NoteIDs = strings.Clone(strings.Join(p.BlockIDs(), " "))
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 )
 
 // listing is one item of the sources list, or one paragraph or item of the Sources section.
@@ -135,6 +136,36 @@ func (p *Page) SourceProblems() []error {
 		check(cited, Sources, "is under "+sourcesHeading+" but not in sources:")
 	}
 	return problems
+}
+
+// Headline is the Status of a note that is only the title of a source.
+const Headline = "headline"
+
+// Headlines returns a note for each listed source that is older than all of these, newest first. They stand
+// for the notes that are prose: those of the first release, and those of a Timeline that was rewritten.
+func (p *Page) Headlines(notes []Note) []Note {
+	isCited := map[string]bool{}
+	oldest := ""
+	for _, note := range notes {
+		oldest = cmp.Or(note.Date, oldest)
+		for _, citation := range note.Citations {
+			isCited[URLKey(citation.URL)] = true
+		}
+	}
+	var headlines []Note
+	_, listed, _ := strings.Cut(p.Body(), sourcesHeading)
+	for _, line := range NewestFirst(slices.Collect(strings.Lines(listed))) {
+		note := ReadNote(line)
+		source := citedLink().FindStringSubmatch(line)
+		isEarlier := oldest == "" || note.Date < oldest
+		if note.Date != "" && isEarlier && source != nil && !isCited[URLKey(source[2])] {
+			note.Text = source[1]
+			note.Status = Headline
+			note.Citations = []Citation{{Label: "source", URL: link.WithoutTracking(secret.HideByName(source[2]))}}
+			headlines = append(headlines, note)
+		}
+	}
+	return headlines
 }
 
 // SourceTitles returns the lines of the Sources section as plain text.

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
@@ -108,6 +109,10 @@ func (p Printer) leftOut(topic recall.Topic, request recall.Request) string {
 	if topic.MoreNotes > 0 {
 		counts = append(counts, prose.Count(topic.MoreNotes, "earlier note"))
 	}
+	hasProse := slices.ContainsFunc(topic.Notes, func(note vault.Note) bool { return note.Status == vault.Headline })
+	if hasProse {
+		counts = append(counts, "the page in full")
+	}
 	if topic.MoreStories > 0 {
 		counts = append(counts, fmt.Sprintf("%d more in no note", topic.MoreStories))
 	}
@@ -116,8 +121,8 @@ func (p Printer) leftOut(topic recall.Topic, request recall.Request) string {
 	}
 	call := p.Voice.Recall(recall.Request{Subject: topic.Name, Since: request.Since})
 	switch {
-	case request.Subject == "":
-	case topic.MoreNotes > 0:
+	case request.Subject == "" && !hasProse:
+	case topic.MoreNotes > 0 || hasProse:
 		call = p.Voice.VaultRead(topic.Page, 0)
 	default:
 		call = p.Voice.Search(search.Request{Words: topic.Name, Since: request.Since})
