@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 )
@@ -26,4 +28,14 @@ func TestRecallGivesTheSourcesOfAPageThatIsProse(t *testing.T) {
 		holds(t, w.ok(question...), "[[Topic]]", "Ferry (headline)", "https://blog.example/ferry", "vault read Topic")
 	}
 	holds(t, w.ok("recall"), "Skye gets a ferry. (noted ")
+}
+
+func TestAVaultThatIsAwayDoesNotTurnRecordedIntoSkipped(t *testing.T) {
+	w := newNewsWeek(t)
+	w.must(os.Rename(filepath.Join(w.dir, "vault"), filepath.Join(w.dir, "away")))
+	got := w.exits(0, "recall", "Oil")
+	holds(t, got.stderr, "is not there")
+	holds(t, got.stdout, oilRises)
+	lacks(t, got.stdout, "skipped")
+	holds(t, w.ok("show", w.ids[oilRises]), "status: recorded")
 }

@@ -91,8 +91,9 @@ func (f fates) of(item *state.Item, others []*state.Item) (fate Fate, err error)
 func (f fates) statusOf(item *state.Item) (string, error) {
 	outcomes, err := f.db.Outcomes([]*state.Item{item})
 	outcome, wasQueued := outcomes[item.Number]
+	cannotTell := f.pages.Catalog == nil || f.pages.Catalog.Absent
 	switch {
-	case f.pages.Cites(skill.CitedAs(item)):
+	case f.pages.Cites(skill.CitedAs(item)), cannotTell && item.Cited:
 		return Recorded, err
 	case outcome == state.OutcomeWaiting:
 		return Queued, err

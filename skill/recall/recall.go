@@ -118,6 +118,9 @@ func newLibrarian(ctx context.Context, w *skill.Workspace, since time.Time) (*li
 	if err := cmp.Or(reading.Wait(), indexErr); err != nil {
 		return nil, err
 	}
+	if err := warnIfAbsent(w, catalog); err != nil {
+		return nil, err
+	}
 	interests, err := w.Core.Interests()
 	if err != nil {
 		return nil, err
@@ -131,6 +134,18 @@ func newLibrarian(ctx context.Context, w *skill.Workspace, since time.Time) (*li
 		interests: interests,
 		since:     since,
 	}, nil
+}
+
+// warnIfAbsent keeps a vault that is not mounted from passing for one with no notes.
+func warnIfAbsent(w *skill.Workspace, catalog *vault.Catalog) error {
+	if !catalog.Absent {
+		return nil
+	}
+	cited, err := w.DB.MarkedCited(1)
+	if len(cited) > 0 {
+		w.Warn.Printf("the vault %s is not there, so this answer has none of its notes", w.Vault.Dir)
+	}
+	return err
 }
 
 // firstDay is "" for any time, which is before every date.

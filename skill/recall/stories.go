@@ -281,7 +281,8 @@ func (l *librarian) skippedAmong(events []*event) (map[*event]bool, error) {
 	outcomes, err := l.db.Outcomes(leads)
 	skipped := map[*event]bool{}
 	for _, e := range events {
-		skipped[e] = outcomes[e.lead().Number] == state.OutcomeAcked
+		mayBeNoted := l.pages.Catalog.Absent && e.lead().Cited
+		skipped[e] = outcomes[e.lead().Number] == state.OutcomeAcked && !mayBeNoted
 	}
 	return skipped, err
 }
