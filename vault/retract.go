@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/vault/catalog"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
@@ -17,8 +18,8 @@ type Retraction struct {
 	Note  string   // the id of a Timeline entry
 	Items []string // all that was recorded from the items with these ids
 	Feeds []string // all that was recorded from the feeds with these ids
-	// URL is that of a single item. By it, entries are found of which the log knows nothing.
-	URL string
+	// URLs are those of the items. By them, notes are found of which the log knows nothing.
+	URLs []string
 }
 
 // ErrNothingToRetract is returned when no page has anything of ours that a Retraction covers.
@@ -74,6 +75,7 @@ func (op *operation) covered(what Retraction) []*history.Write {
 
 // unlogged returns, by page, the ids of the entries that a retraction covers and
 // the log lacks. Another workspace has written them, or the log was lost.
+// A page that has such a note as prose, as the first release wrote them, is left unresolved.
 func (op *operation) unlogged(what Retraction) map[*editor][]string {
 	found := map[*editor][]string{}
 	isUnlogged := func(id string) bool { return id != "" && len(op.log.WithKey(page.Entry.Key(id))) == 0 }
@@ -82,20 +84,46 @@ func (op *operation) unlogged(what Retraction) map[*editor][]string {
 			found[e] = []string{what.Note}
 		}
 	}
-	if !link.IsHTTP(what.URL) {
+	for e, keys := range op.pagesCiting(what.URLs) {
+		isInEntry := map[string]bool{}
+		for _, note := range e.Notes() {
+			for _, cited := range note.Citations {
+				key := page.URLKey(cited.URL)
+				isInEntry[key] = true
+				if keys[key] && isUnlogged(note.ID) {
+					found[e] = append(found[e], note.ID)
+				}
+			}
+		}
+		for key := range keys {
+			listed := page.Listed.Key(key)
+			if !isInEntry[key] && e.Get(listed) != "" && len(op.log.WithKey(listed)) == 0 {
+				e.leaveUnresolved("it lists the source for text that is in no entry and not in the log; edit that by hand")
+			}
+		}
+	}
+	return found
+}
+
+// pagesCiting returns those of our pages that cite any of some URLs, each with the keys of the ones that it cites.
+func (op *operation) pagesCiting(urls []string) map[*editor]map[string]bool {
+	found := map[*editor]map[string]bool{}
+	if len(urls) == 0 {
 		return found
 	}
-	key := sourceKey(what.URL)
-	isOfItem := func(cited Citation) bool { return cited.URL != "" && page.URLKey(cited.URL) == key }
-	for _, d := range op.ix.Describe() {
-		if !d.IsWritable() || d.NoteIDs == "" || !d.Cites(key) {
-			continue
-		}
-		e := op.editor(d.Path)
-		for _, note := range e.Notes() {
-			if slices.ContainsFunc(note.Citations, isOfItem) && isUnlogged(note.ID) {
-				found[e] = append(found[e], note.ID)
+	pages := op.ix.Describe()
+	citations := catalog.CitationsOf(pages)
+	for _, address := range urls {
+		key := sourceKey(address)
+		for _, at := range citations.Citing(key) {
+			if !link.IsHTTP(address) || !pages[at].IsWritable() || !pages[at].IsTopic() {
+				continue
 			}
+			e := op.editor(pages[at].Path)
+			if found[e] == nil {
+				found[e] = map[string]bool{}
+			}
+			found[e][key] = true
 		}
 	}
 	return found

@@ -51,3 +51,17 @@ func TestAChangeIsToldOfAnItemThatWasRecordedAndNeverAcknowledged(t *testing.T) 
 	w.ok(nextArgs(told)...)
 	holds(t, w.ok("triage"), "no new items")
 }
+
+func TestRetractingAFeedFindsTheNotesThatTheLogLacks(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, "Bad|"+newSite(t).publish("/feed", fresh("Ferry"), fresh("Tram"), fresh("Bus")))
+	ids := idsByTitle(w)
+	w.write(topicPage, prosePage())
+	w.write("vault/agent/Trams.md", "## Timeline\n\n- 2027-01-01 — It stops. ([Bad](https://blog.example/tram)) ^abcdef\n")
+	w.ok("vault", "add", "Buses", ids["Bus"], "--note", "It runs.")
+	got := w.exits(1, "vault", "retract", "--feed", "Bad")
+	holds(t, got.stdout, "removed: [[Buses]]", "[[Topic]]", "by hand")
+	holds(t, w.read("vault/agent/Trams.md"), "(retracted) It stops.")
+	equal(t, w.read(topicPage), prosePage())
+	holds(t, w.exits(1, "vault", "retract", ids["Ferry"]).stdout, "[[Topic]]")
+}

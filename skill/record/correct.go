@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
@@ -83,6 +84,9 @@ func Retract(ctx context.Context, s *skill.Skill, request RetractRequest) (Corre
 		switch {
 		case request.Feed != "":
 			what, err = feedRetraction(w, request.Feed)
+			if err == nil {
+				what.URLs, err = citedURLs(w, what)
+			}
 		case link.IsHTTP(request.ID):
 			item, err = w.FindItem(request.ID)
 		case len(id) == vault.NoteIDLength:
@@ -93,7 +97,7 @@ func Retract(ctx context.Context, s *skill.Skill, request RetractRequest) (Corre
 		}
 		if item != nil {
 			what.Items = []string{item.ID}
-			what.URL = skill.CitedAs(item)
+			what.URLs = []string{skill.CitedAs(item)}
 		}
 		return what, err
 	})
@@ -133,6 +137,19 @@ func feedRetraction(w *skill.Workspace, typed string) (vault.Retraction, error) 
 		}
 	}
 	return what, err
+}
+
+// citedURLs returns the addresses by which pages cite the items that a retraction covers.
+func citedURLs(w *skill.Workspace, what vault.Retraction) ([]string, error) {
+	const all = -1
+	marked, unmarked, err := skill.ReadPages(w.Vault).CitedItems(w.DB, all, all)
+	var urls []string
+	for _, item := range slices.Concat(marked, unmarked) {
+		if slices.Contains(what.Feeds, item.Feed) || slices.Contains(what.Items, item.ID) {
+			urls = append(urls, skill.CitedAs(item))
+		}
+	}
+	return urls, err
 }
 
 func warnIfStillCited(ctx context.Context, s *skill.Skill, id string) {

@@ -80,7 +80,7 @@ func TestDescribe(t *testing.T) {
 		"- 2027-01-02 — Right. ([A](https://www.a.example/1?utm_source=x)) ^cccccc\n"))
 	equal(t, []string{d.Now, d.NowDate, d.LastNoted, d.LastNote, d.NoteIDs},
 		[]string{"Calm, for now.", "2027-01-02", "2027-01-02", "Right.", "aaaaaa bbbbbb cccccc"})
-	equal(t, d.Cites(page.URLKey("http://a.example/1")), true)
+	equal(t, CitationsOf([]*Description{d}).Citing(page.URLKey("http://a.example/1")), []int{0})
 }
 
 func TestLinkingToLooksAtCanvasesToo(t *testing.T) {

@@ -195,8 +195,3 @@ func descriptionOf(described []*Description, page string) *Description {
 	}
 	return described[at]
 }
-
-// Cites reports whether the page cites the source with this key.
-func (d *Description) Cites(sourceKey string) bool {
-	return slices.Contains(d.Cited, xxhash.Sum64String(sourceKey))
-}
