@@ -24,11 +24,11 @@ func newNotedTopic(t *testing.T) notedTopic {
 	return notedTopic{w, s, ids["Ferry"], ids["Tram"], note}
 }
 
-// edit changes a file as a person would.
-func (w *workspace) edit(path, old, text string) {
+// editTopic changes the page as a person would.
+func (w *workspace) editTopic(old, text string) {
 	w.Helper()
-	holds(w, w.read(path), old)
-	w.write(path, strings.Replace(w.read(path), old, text, 1))
+	holds(w, w.read(topicPage), old)
+	w.write(topicPage, strings.Replace(w.read(topicPage), old, text, 1))
 }
 
 func (n notedTopic) entry() string {
@@ -40,7 +40,7 @@ const ferryListed = "[Ferry](https://blog.example/ferry)"
 func TestRetractingSparesTheOwnersCopyOfAnEntry(t *testing.T) {
 	n := newNotedTopic(t)
 	picks := "## My picks\n\n" + n.entry() + "\n## Timeline\n\n"
-	n.edit(topicPage, "## Timeline\n\n", picks)
+	n.editTopic("## Timeline\n\n", picks)
 	n.ok("vault", "retract", n.note)
 	holds(t, n.read(topicPage), picks, ferryListed)
 	equal(t, strings.Count(n.read(topicPage), "Skye"), 1)
@@ -54,7 +54,7 @@ func TestARetractionShowsOnAnEditedEntry(t *testing.T) {
 		for _, command := range []string{"retract", "undo"} {
 			t.Run(name+" "+command, func(t *testing.T) {
 				n := newNotedTopic(t)
-				n.edit(topicPage, strings.Replace(edit[0], "NOTE", n.note, 1),
+				n.editTopic(strings.Replace(edit[0], "NOTE", n.note, 1),
 					strings.Replace(edit[1], "NOTE", n.note, 1))
 				edited := n.read(topicPage)
 				args := map[string][]string{"retract": {"vault", "retract", n.item}, "undo": {"vault", "undo"}}[command]
@@ -68,14 +68,14 @@ func TestARetractionShowsOnAnEditedEntry(t *testing.T) {
 
 func TestAnEntryThatOnlyGainedALinkStillGoes(t *testing.T) {
 	n := newNotedTopic(t)
-	n.edit(topicPage, "Skye", "[[Skye]]")
+	n.editTopic("Skye", "[[Skye]]")
 	n.ok("vault", "retract", n.item)
 	lacks(t, n.read(topicPage), "Skye", "blog.example/ferry")
 }
 
 func TestAClaimInOtherWordsKeepsItsSourceAndFailsTheRetraction(t *testing.T) {
 	n := newNotedTopic(t)
-	n.edit(topicPage, n.entry(), "\nThe island is to have a ferry.\n\n")
+	n.editTopic(n.entry(), "\nThe island is to have a ferry.\n\n")
 	rewritten := n.read(topicPage)
 	holds(t, n.connect().call("vault_retract", `{"id": "`+n.item+`", "dryRun": true}`, true), "[[Topic]]", "by hand")
 	got := n.exits(1, "vault", "retract", n.item)
@@ -86,7 +86,7 @@ func TestAClaimInOtherWordsKeepsItsSourceAndFailsTheRetraction(t *testing.T) {
 
 func TestADeletedEntryTakesItsSourceAlongWhenRetracted(t *testing.T) {
 	n := newNotedTopic(t)
-	n.edit(topicPage, n.entry(), "")
+	n.editTopic(n.entry(), "")
 	holds(t, n.ok("vault", "retract", n.item), "had been deleted")
 	lacks(t, n.read(topicPage), "blog.example/ferry")
 }

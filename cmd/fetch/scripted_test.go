@@ -98,11 +98,12 @@ func (w *workspace) withScript(script func(question) string, settings ...string)
 			return // the program was killed while it sent this
 		}
 		q := question{kind: "write", data: chat.Messages[1].Content, size: len(body)}
-		if strings.Contains(q.data, "<stories>") {
+		switch {
+		case strings.Contains(q.data, "<stories>"):
 			q.kind = "pick"
-		} else if strings.Contains(q.data, "<topics>") {
+		case strings.Contains(q.data, "<topics>"):
 			q.kind = "words"
-		} else if strings.Contains(q.data, "Fault: ") {
+		case strings.Contains(q.data, "Fault: "):
 			q.kind = "repair"
 		}
 		model.mutex.Lock()

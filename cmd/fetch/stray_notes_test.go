@@ -10,7 +10,7 @@ func TestAnEntryThatLeftItsTimelineFailsTheRetraction(t *testing.T) {
 			n := newNotedTopic(t)
 			diary := "# Diary\n\n" + n.entry()
 			n.write(home, diary)
-			n.edit(topicPage, n.entry(), "")
+			n.editTopic(n.entry(), "")
 			args := map[string][]string{"retract": {"vault", "retract", n.note}, "undo": {"vault", "undo"}}[command]
 			got := n.exits(1, args...)
 			holds(t, got.stdout, "[[Diary]]", "outside a Timeline")
@@ -23,7 +23,7 @@ func TestAnEntryThatLeftItsTimelineFailsTheRetraction(t *testing.T) {
 func TestNowIsInDoubtWhenItsNoteWasDeletedBeforeTheRetraction(t *testing.T) {
 	n := newNotedTopic(t)
 	n.ok("vault", "add", "Topic", n.other, "--now", "Skye has a ferry.")
-	n.edit(topicPage, n.entry(), "")
+	n.editTopic(n.entry(), "")
 	holds(t, n.ok("vault", "retract", n.note), "Now may rest on note "+n.note)
 }
 
