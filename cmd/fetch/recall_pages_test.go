@@ -39,3 +39,10 @@ func TestAVaultThatIsAwayDoesNotTurnRecordedIntoSkipped(t *testing.T) {
 	lacks(t, got.stdout, "skipped")
 	holds(t, w.ok("show", w.ids[oilRises]), "status: recorded")
 }
+
+func TestShowFindsTheSourceOfANoteThatTheLogLacks(t *testing.T) {
+	w, _ := oneFeed(t, saying("Ferry", "It sails to Skye."))
+	w.ok("fetch")
+	w.write(topicPage, "## Timeline\n\n- 2027-01-01 — Skye has one. ([Blog](https://blog.example/ferry)) ^abcdef\n")
+	holds(t, w.ok("show", "abcdef"), "> It sails to Skye.")
+}

@@ -124,7 +124,20 @@ func sourcesOf(w *skill.Workspace, note vault.FoundNote) (items []*state.Item, u
 	}
 	for _, citation := range note.Citations {
 		isCited := func(item *state.Item) bool { return link.Canonical(item.Link) == link.Canonical(citation.URL) }
-		if !slices.ContainsFunc(items, isCited) {
+		if slices.ContainsFunc(items, isCited) {
+			continue
+		}
+		// The log may be lost, or be another workspace's.
+		var item *state.Item
+		if citation.URL != "" {
+			item, err = w.OnlyItemAt(citation.URL)
+			if err != nil {
+				return nil, nil, err
+			}
+		}
+		if item != nil {
+			items = append(items, item)
+		} else {
 			unstored = append(unstored, citation)
 		}
 	}
