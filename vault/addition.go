@@ -69,8 +69,11 @@ func (s Source) reference() (page.Reference, error) {
 	return page.NewReference(s.URL, s.Title, s.Date, s.Outlet)
 }
 
-// BareID returns the id of a note, item or change without the ^ that a page shows before it.
-func BareID(id string) string { return strings.ToLower(strings.Trim(id, "^# \t")) }
+// BareID returns the id of a note, item or change without the ^ or the block link that a page has around it.
+func BareID(id string) string {
+	id = id[strings.LastIndexByte(id, '^')+1:]
+	return strings.ToLower(strings.Trim(id, "#] \t"))
+}
 
 func (a addition) isEntry() bool { return a.note != "" && len(a.sources) > 0 }
 

@@ -46,3 +46,9 @@ func TestShowFindsTheSourceOfANoteThatTheLogLacks(t *testing.T) {
 	w.write(topicPage, "## Timeline\n\n- 2027-01-01 — Skye has one. ([Blog](https://blog.example/ferry)) ^abcdef\n")
 	holds(t, w.ok("show", "abcdef"), "> It sails to Skye.")
 }
+
+func TestShowTakesABlockLinkAndExplainsAMixOfIDs(t *testing.T) {
+	n := newNotedTopic(t)
+	holds(t, n.ok("show", "[[Topic#^"+n.note+"]]"), "Skye gets a ferry.")
+	holds(t, n.exits(2, "show", n.note, n.item).stderr, "separate commands")
+}

@@ -24,7 +24,11 @@ type itemPart struct {
 
 // Show prints notes with their sources, or else items whole, as the ids say.
 func (p Printer) Show(ctx context.Context, core *skill.Skill, request recall.ShowRequest) error {
-	if recall.AreNotes(request.IDs) {
+	areNotes, err := recall.AreNotes(request.IDs)
+	if err != nil {
+		return err
+	}
+	if areNotes {
 		notes, err := recall.ShowNotes(ctx, core, request.IDs)
 		if err != nil {
 			return err
