@@ -52,3 +52,11 @@ func TestShowTakesABlockLinkAndExplainsAMixOfIDs(t *testing.T) {
 	holds(t, n.ok("show", "[[Topic#^"+n.note+"]]"), "Skye gets a ferry.")
 	holds(t, n.exits(2, "show", n.note, n.item).stderr, "separate commands")
 }
+
+func TestAnAdvertIsNotAmongTheBiggestStories(t *testing.T) {
+	w, _ := oneFeed(t, fresh(lampsAdvert), fresh(quietPost))
+	w.ok("fetch", "--keep")
+	answer := w.ok("recall", "--since", "7d")
+	holds(t, answer, quietPost)
+	lacks(t, answer, lampsAdvert)
+}

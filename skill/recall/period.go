@@ -3,6 +3,7 @@ package recall
 import (
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/internal/output/digest"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -133,13 +134,16 @@ func (l *librarian) likelyBig() ([]int64, error) {
 	return append(triaged, latest...), err
 }
 
-// biggestOf returns the events that most outlets told. One that a single outlet told, and the agent skipped, is none.
+// biggestOf returns the events that most outlets told.
+// A single outlet's advert is none, nor is its story that the agent skipped.
 func (l *librarian) biggestOf(events []*event) (Topic, error) {
 	skipped, err := l.skippedAmong(events)
 	if err != nil {
 		return Topic{}, err
 	}
-	events = slices.DeleteFunc(events, func(e *event) bool { return e.outlets() < 2 && skipped[e] })
+	events = slices.DeleteFunc(events, func(e *event) bool {
+		return e.outlets() < 2 && (skipped[e] || digest.IsAdvert(e.lead().Title, e.lead().Categories))
+	})
 	slices.SortStableFunc(events, biggestFirst)
 	stories, err := l.present(events, biggestStories)
 	slices.SortStableFunc(stories, func(a, b Unrecorded) int { return b.Outlets - a.Outlets })
