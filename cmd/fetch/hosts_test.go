@@ -130,7 +130,8 @@ func TestAFreshCloneBuildsItselfAndCanBeReleased(t *testing.T) {
 	w.must(os.WriteFile(filepath.Join(clone, "cmd/fetch/edit.go"), []byte(edit), 0o644))
 	equal(t, w.ended(0, w.program(script, "--version")).stdout, "rss-ingest edited\n")
 	example := inClone(w, "go", "run", "./examples").stdout
-	holds(t, example, "## For you", "more outlet", "## Timeline", "added_by: rss-ingest", "(no new items)")
+	holds(t, example, "## For you", "more outlet", "## Timeline", "added_by: rss-ingest", "acked: 6 items",
+		"recall backups\n## [[Tidepool]]")
 
 	w = developer()
 	inClone(w, "go", "install", "./cmd/fetch")
