@@ -31,7 +31,27 @@ func (op *operation) homeOf(w *history.Write) *editor {
 	if !isWords(w.Key) || e.Holds(w.Part) || slices.ContainsFunc(logged.writesOf(w.Key), replacesIt) {
 		return e
 	}
-	return cmp.Or(op.pageWithWords(w), e)
+	if found := op.pageWithWords(w); found != nil {
+		return found
+	}
+	// A person's words in its place may be what it has become.
+	if e.Get(w.Key) != "" && e.shown(w.Key) == nil {
+		return e
+	}
+	return cmp.Or(op.pageWithSiblings(w, logged), e)
+}
+
+// pageWithSiblings finds a write that was edited, on a page that was renamed, by the words that came with it.
+func (op *operation) pageWithSiblings(w *history.Write, logged *editor) *editor {
+	for _, sibling := range logged.allWrites() {
+		if sibling.Change != w.Change || sibling == w || !isWords(sibling.Key) || logged.Holds(sibling.Part) {
+			continue
+		}
+		if e := op.pageWithWords(sibling); e != nil {
+			return e
+		}
+	}
+	return nil
 }
 
 // isWords reports whether a key is that of our own words outside the Timeline.
