@@ -51,7 +51,7 @@ func (p *Poller) expire(ctx context.Context, today time.Time) error {
 			return err
 		}
 		if len(old) == 0 {
-			return p.db.Write(ctx, func(tx *state.Tx) error { return tx.FinishExpiry(cutoff, p.feeds.Cursors, p.feeds.List) })
+			return p.db.Write(ctx, func(tx *state.Tx) error { return tx.FinishExpiry(cutoff) })
 		}
 		if vaultIsAway {
 			p.core.Warn.Printf("old items are kept until the vault, which may cite them, is back at %s; "+

@@ -62,9 +62,6 @@ func (s *Store) useOnce(file *sqlitefile.DB, work func(*DB) error) error {
 
 func isDamage(err error) bool { return errors.Is(err, sqlitefile.ErrDamaged) }
 
-// Store returns the folder that the database is in.
-func (db *DB) Store() *Store { return db.store }
-
 // Create makes sure that the database is a file, so that what other runs write is seen from now on.
 func (db *DB) Create(ctx context.Context) error {
 	if db.file.IsFile() {

@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 const (
@@ -51,9 +49,18 @@ func (db *DB) ExpiredUpTo() (cutoff time.Time, err error) {
 	return cutoff, err
 }
 
-// FinishExpiry saves what ExpiredUpTo returns, and forgets the feeds that no longer have a cursor.
-func (tx *Tx) FinishExpiry(cutoff time.Time, cursors *Cursors, list *lists.FeedList) error {
-	remembered := slices.Collect(maps.Keys(cursors.Feeds))
+// FinishExpiry saves what ExpiredUpTo returns, and forgets the feeds that have neither a cursor nor a subscription.
+func (tx *Tx) FinishExpiry(cutoff time.Time) error {
+	// Both files are read afresh, as another run may have added and stored a feed since this one began.
+	reading, err := tx.store.readCursors()
+	if err != nil {
+		return err
+	}
+	list, err := tx.store.FeedList()
+	if err != nil {
+		return err
+	}
+	remembered := slices.Collect(maps.Keys(reading.cursors.Feeds))
 	for _, subscription := range list.Feeds {
 		remembered = append(remembered, subscription.ID)
 	}

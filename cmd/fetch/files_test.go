@@ -2,12 +2,15 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -167,4 +170,36 @@ func TestFlagBeatsEnvironmentBeatsConfig(t *testing.T) {
 	w.env = append(w.env, "RSS_INGEST_MAX_PER_FEED=2")
 	w.prints("Post 1", "Post 2")
 	equal(t, len(headings(w.ok("--max-per-feed", "3"))), 3)
+}
+
+func TestASlowPollForgetsNoFeedThatWasAddedMeanwhile(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	arrived, release := make(chan bool), make(chan bool)
+	slow := s.handle("/slow", func(reply http.ResponseWriter, _ *http.Request) {
+		close(arrived)
+		<-release
+		_, _ = io.WriteString(reply, rss())
+	})
+	w := newWorkspace(t, slow)
+	polled := make(chan result)
+	go func() { polled <- finish(w.command()) }()
+	<-arrived
+
+	// The second run stores the new feed, and then waits for another, so that it has saved no cursor yet.
+	held := make(chan bool)
+	w.write(stateFile("feeds.txt"), s.publish("/new", series("Post", 900, wordy)...)+"\n"+
+		s.handle("/held", func(reply http.ResponseWriter, _ *http.Request) {
+			<-held
+			_, _ = io.WriteString(reply, rss())
+		})+"\n")
+	go func() { polled <- finish(w.command("--keep")) }()
+	for !strings.Contains(w.ok("list", "--items"), "Post") {
+		time.Sleep(10 * time.Millisecond)
+	}
+	close(release)
+	equal(t, (<-polled).code, 0)
+	close(held)
+	equal(t, (<-polled).code, 0)
+	equal(t, w.exits(0, "--keep").stderr, "")
 }
