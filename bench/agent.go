@@ -199,7 +199,11 @@ func (a *agent) mend(result string, picks []*pick, notes []note) {
 			[]string{"replaces", "add", p.page, "--replaces", miss[1], "--note", p.fact, "--now", p.fact})
 	}
 	for _, twin := range twinPattern.FindAllStringSubmatch(result, -1) {
-		commands = append(commands, []string{"merge", "merge", twin[1] + twinEnding, twin[1]})
+		// Two generated products can have similar names too, and those are no twins.
+		mistake := twin[1] + twinEnding
+		if slices.ContainsFunc(notes, func(n note) bool { return n.Page == mistake }) {
+			commands = append(commands, []string{"merge", "merge", mistake, twin[1]})
+		}
 	}
 	for _, p := range picks {
 		if p.isAdvert {
