@@ -45,7 +45,7 @@ type anchor struct {
 
 func newCleaner(header message.Header, subject, sender string, owner owner) *cleaner {
 	_, host, _ := strings.Cut(sender, "@")
-	c := &cleaner{owner: owner, subject: subject, domain: domainOf("https://" + host)}
+	c := &cleaner{owner: owner, subject: subject, domain: link.DomainOf("https://" + host)}
 	for _, found := range addressInText().FindAllStringSubmatch(decodedField(header, "List-Unsubscribe"), -1) {
 		c.leaving = append(c.leaving, found[1])
 	}
@@ -53,14 +53,6 @@ func newCleaner(header message.Header, subject, sender string, owner owner) *cle
 		c.notePost(c.publicForm(found[1]))
 	}
 	return c
-}
-
-func domainOf(address string) string {
-	parsed, err := link.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return link.Domain(parsed)
 }
 
 // notePost keeps the first address that is a page's, and not a whole site's.
@@ -161,7 +153,7 @@ func (c *cleaner) closeAnchor() {
 		return
 	}
 	// A round-up's subject is often the headline of somebody else's article.
-	if strings.EqualFold(label, c.subject) && domainOf(address) == c.domain {
+	if strings.EqualFold(label, c.subject) && link.DomainOf(address) == c.domain {
 		c.notePost(address)
 	}
 	c.out.Truncate(opened.start)
