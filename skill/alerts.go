@@ -58,14 +58,14 @@ func (a *Alerts) tryLookout(ctx context.Context, step func(*alert.Lookout) error
 
 // stop empties the log, so that an alert which is added later does not go through all that came before it.
 func (a *Alerts) stop(ctx context.Context) error {
-	log, err := a.w.DB.AlertLog()
+	log, err := state.AlertMemo.Read(a.w.DB)
 	if err != nil {
 		return err
 	}
 	if !log.Started {
 		return nil
 	}
-	return a.w.DB.Write(ctx, func(tx *state.Tx) error { return tx.SaveAlertLog(&state.AlertLog{}) })
+	return a.w.DB.Write(ctx, func(tx *state.Tx) error { return state.AlertMemo.Save(tx, state.AlertLog{}) })
 }
 
 // IsSubscribed reports whether feeds.txt has a feed.

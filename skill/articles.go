@@ -49,7 +49,7 @@ type Articles struct {
 
 // Collect fetches the articles that new items lack, for those of the sources that are set to have them.
 // A failure is no warning, as the item has its feed's text, and `show --full` tries again and tells the cause.
-func (a *Articles) Collect(ctx context.Context, sources []*poll.Source, effort ArticleEffort) error {
+func (a *Articles) Collect(ctx context.Context, sources []*poll.FeedSource, effort ArticleEffort) error {
 	var feedIDs []string
 	for _, source := range sources {
 		if len(a.feeds.entries) > 0 && a.feeds.feedSettings(a.feeds.Source(source.ID)).Articles {
@@ -106,7 +106,7 @@ func (a *Articles) newArticles(items []*state.Item) []*poll.Article {
 	for i, item := range items {
 		articles[i] = &poll.Article{Item: item, Source: a.feeds.Source(item.Feed)}
 		if articles[i].Source == nil {
-			articles[i].Source = &poll.Source{Pool: a.feeds.pool}
+			articles[i].Source = &poll.FeedSource{Pool: a.feeds.pool}
 		}
 	}
 	return articles
@@ -150,7 +150,7 @@ func (a *Articles) Of(ctx context.Context, items []*state.Item, untriedOnly bool
 	var missing []*state.Item
 	var warnings []string
 	for _, item := range items {
-		html, err := a.db.Article(item)
+		html, err := a.db.Texts.Article(item)
 		if err != nil {
 			return nil, err
 		}

@@ -19,11 +19,11 @@ const (
 
 // linkCopies points each item that was queued since the last call at an earlier copy of it, if there is one.
 func (p *Poller) linkCopies(ctx context.Context) error {
-	compared, err := p.db.ComparedUpTo()
+	compared, err := state.ComparedMemo.Read(p.db)
 	if err != nil {
 		return err
 	}
-	last, err := p.db.LastPosition()
+	last, err := p.db.History.LastPosition()
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 	}
 	oldest := p.core.Now().Add(-copyMemory)
 	earlier = slices.DeleteFunc(earlier, func(news state.News) bool { return news.Queued.Before(oldest) })
-	fresh, err := p.db.NewItemsBetween(compared, last)
+	fresh, err := p.db.History.NewBetween(compared, last)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 				return err
 			}
 		}
-		return tx.SetComparedUpTo(last)
+		return state.ComparedMemo.Save(tx, last)
 	})
 }
 
@@ -74,7 +74,7 @@ func (p *Poller) FindCopies(items []*state.Item, from int) error {
 			Feed: item.Outlet(), Title: item.Title, Link: item.Link, Published: item.Published, TextSum: item.TextSum,
 		}
 		compared[i].Text = func() string {
-			html, err := p.db.HTML(item)
+			html, err := p.db.Texts.HTML(item)
 			readErr = cmp.Or(readErr, err)
 			return prose.Text(html)
 		}

@@ -19,7 +19,7 @@ const LeadLength = 320
 
 // Describe prepares items for ranking. It also returns up to length characters of each one's text.
 func (f *Feeds) Describe(items []*state.Item, length int) (described []rank.Candidate, openings []string, err error) {
-	openings, err = f.db.ConvertHTML(items, func(html string) string { return prose.Excerpt(html, length) })
+	openings, err = f.db.Texts.Convert(items, func(html string) string { return prose.Excerpt(html, length) })
 	if err != nil {
 		return nil, nil, err
 	}

@@ -26,7 +26,7 @@ type Feeds struct {
 	warn     Warner
 	// cursorsCorrupt is set until a poll has set a corrupt state.json aside.
 	cursorsCorrupt bool
-	sources        map[string]*poll.Source // by feed id, made when first needed
+	sources        map[string]*poll.FeedSource // by feed id, made when first needed
 }
 
 // loadFeeds reads feeds.txt, the stored headers and state.json.
@@ -43,7 +43,7 @@ func (s *Skill) loadFeeds(db *state.DB) (*Feeds, error) {
 }
 
 // Source returns a subscribed feed with its cursor and settings, or nil if no subscription has this id.
-func (f *Feeds) Source(feedID string) *poll.Source {
+func (f *Feeds) Source(feedID string) *poll.FeedSource {
 	if source := f.sources[feedID]; source != nil {
 		return source
 	}
@@ -52,15 +52,15 @@ func (f *Feeds) Source(feedID string) *poll.Source {
 		return nil
 	}
 	if f.sources == nil {
-		f.sources = map[string]*poll.Source{}
+		f.sources = map[string]*poll.FeedSource{}
 	}
 	f.sources[feedID] = f.NewSource(subscription, f.Cursors.Of(feedID))
 	return f.sources[feedID]
 }
 
 // All returns the subscriptions in the order of feeds.txt.
-func (f *Feeds) All() []*poll.Source {
-	sources := make([]*poll.Source, len(f.List.Feeds))
+func (f *Feeds) All() []*poll.FeedSource {
+	sources := make([]*poll.FeedSource, len(f.List.Feeds))
 	for i, subscription := range f.List.Feeds {
 		sources[i] = f.Source(subscription.ID)
 	}
@@ -85,15 +85,15 @@ func newFeedName(typed string) feedName {
 }
 
 // identifies reports whether the name is the source's id or URL, which no other feed has.
-func (n feedName) identifies(source *poll.Source) bool { return slices.Contains(n.ids, source.ID) }
+func (n feedName) identifies(source *poll.FeedSource) bool { return slices.Contains(n.ids, source.ID) }
 
 // describes reports whether the name is one under which we print the source.
-func (n feedName) describes(source *poll.Source) bool {
+func (n feedName) describes(source *poll.FeedSource) bool {
 	return text.Fold(source.Heading()) == n.folded || source.Secrets.Masked() == n.typed
 }
 
 // contains reports whether the name is that of a folder, or a path of folders, that the source is under.
-func (n feedName) contains(source *poll.Source) bool {
+func (n feedName) contains(source *poll.FeedSource) bool {
 	asPath := func(names []string) string {
 		for i, name := range names {
 			names[i] = strings.TrimSpace(name)
@@ -108,7 +108,7 @@ func (n feedName) contains(source *poll.Source) bool {
 }
 
 // covers reports whether the name takes in the source in any way.
-func (n feedName) covers(source *poll.Source) bool {
+func (n feedName) covers(source *poll.FeedSource) bool {
 	return n.identifies(source) || n.describes(source) || n.contains(source)
 }
 

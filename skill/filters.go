@@ -13,12 +13,12 @@ import (
 
 // filterRules returns a function that gives the rules for a source.
 // A nil source, no longer subscribed, gets the general ones.
-func (s *Skill) filterRules() func(*poll.Source) []filter.Rule {
+func (s *Skill) filterRules() func(*poll.FeedSource) []filter.Rule {
 	names := make([]feedName, len(s.Settings.Filters))
 	for i, rule := range s.Settings.Filters {
 		names[i] = newFeedName(rule.Feed)
 	}
-	return func(source *poll.Source) []filter.Rule {
+	return func(source *poll.FeedSource) []filter.Rule {
 		var rules []filter.Rule
 		for i, rule := range s.Settings.Filters {
 			if rule.Feed == "" || (source != nil && names[i].covers(source)) {
@@ -36,7 +36,7 @@ func (p *Poller) filterQueue(ctx context.Context) error {
 		rules, _ := json.Marshal(p.core.Settings.Filters) // plain strings always encode
 		fingerprint = ids.Text(feed.SumBytes(rules))
 	}
-	applied, err := p.db.FilteredWith()
+	applied, err := state.FiltersMemo.Read(p.db)
 	if err != nil {
 		return err
 	}
@@ -57,12 +57,12 @@ func (p *Poller) filterQueue(ctx context.Context) error {
 				return err
 			}
 		}
-		return tx.SetFilteredWith(fingerprint)
+		return state.FiltersMemo.Save(tx, fingerprint)
 	})
 }
 
 func (p *Poller) rejectedByFilters() ([]state.News, error) {
-	waiting, err := p.db.Waiting(state.KindNew, state.KindUpdate)
+	waiting, err := p.db.Queue.Waiting(state.KindNew, state.KindUpdate)
 	if err != nil {
 		return nil, err
 	}
@@ -85,12 +85,12 @@ func (p *Poller) FilterAgainst(item *state.Item) (string, error) {
 	return p.ruleAgainst(item, p.core.filterRules())
 }
 
-func (p *Poller) ruleAgainst(item *state.Item, rulesFor func(*poll.Source) []filter.Rule) (string, error) {
+func (p *Poller) ruleAgainst(item *state.Item, rulesFor func(*poll.FeedSource) []filter.Rule) (string, error) {
 	rules := rulesFor(p.feeds.Source(item.Feed))
 	if len(rules) == 0 || item.Wanted {
 		return "", nil
 	}
-	html, err := p.db.HTML(item)
+	html, err := p.db.Texts.HTML(item)
 	asListed := &feed.Item{
 		Title: item.Title, Link: item.Link, Author: item.Author, Categories: item.Categories, Body: feed.HTMLBody(html),
 	}

@@ -33,7 +33,7 @@ func startCompression() {
 	state.Compress("")
 	absent := state.Store{Folder: lists.Folder{Dir: "no such folder"}}
 	_ = absent.Use(context.Background(), func(db *state.DB) error {
-		_, err := db.HTML(&state.Item{})
+		_, err := db.Texts.HTML(&state.Item{})
 		return err
 	})
 }

@@ -93,7 +93,7 @@ func (w *Workspace) FindItems(ids []string) ([]*state.Item, error) {
 func (w *Workspace) FindItem(id string) (*state.Item, error) {
 	address := discover.WithScheme(id)
 	if !link.IsHTTP(address) {
-		return w.DB.Item(id)
+		return w.DB.Items.ByID(id)
 	}
 	items, err := w.itemsAt(address)
 	switch {
@@ -133,7 +133,7 @@ func (w *Workspace) itemsAt(address string) ([]*state.Item, error) {
 	// An entry of a changelog has a fragment of its own. Otherwise that is only a place in the page.
 	page, _, _ := strings.Cut(address, "#")
 	for _, address := range slices.Compact([]string{address, page}) {
-		saved, err := w.DB.ItemByKey(poll.SavedKey(address))
+		saved, err := w.DB.Items.ByKey(poll.SavedKey(address))
 		if err != nil {
 			return nil, err
 		}
@@ -141,7 +141,7 @@ func (w *Workspace) itemsAt(address string) ([]*state.Item, error) {
 			return []*state.Item{saved}, nil
 		}
 		for _, stored := range w.Feeds.StoredForms(address) {
-			items, err := w.DB.ItemsByLink(stored)
+			items, err := w.DB.Items.ByLink(stored)
 			if err != nil {
 				return nil, err
 			}
@@ -175,11 +175,11 @@ func (w *Workspace) SourceOf(item *state.Item) (vault.Source, error) {
 	if name := w.Feeds.NameOf(item); !link.IsHTTP(name) {
 		source.Outlet = name
 	}
-	body, err := w.DB.HTML(item)
+	body, err := w.DB.Texts.HTML(item)
 	if err != nil {
 		return source, err
 	}
-	article, err := w.DB.Article(item)
+	article, err := w.DB.Texts.Article(item)
 	if err != nil {
 		return source, err
 	}
@@ -191,7 +191,7 @@ func (w *Workspace) SourceOf(item *state.Item) (vault.Source, error) {
 	if source.Title == "" {
 		source.Title = prose.Excerpt(body, 80) // a post on Mastodon, say
 	}
-	previous, err := w.DB.Previous(item)
+	previous, err := w.DB.Texts.Previous(item)
 	if previous != (state.Wording{}) {
 		source.FormerText = previous.Title + ".\n" + prose.Text(previous.HTML)
 	}

@@ -137,14 +137,14 @@ func (p KnownPages) CitedItems(db *state.DB, limit, searched int) (marked, unmar
 	if len(p.All) == 0 {
 		return nil, nil, nil
 	}
-	marked, err = db.MarkedCited(limit)
+	marked, err = db.Items.Cited(limit)
 	if err != nil {
 		return nil, nil, err
 	}
 	marked = slices.DeleteFunc(marked, func(item *state.Item) bool {
 		return item.Link != "" && !p.Cites(item.Link)
 	})
-	unmarked, err = db.UnmarkedWithLink(searched, p.Cites)
+	unmarked, err = db.Items.UncitedWithLink(searched, p.Cites)
 	unmarked = slices.DeleteFunc(unmarked, func(item *state.Item) bool { return item.LinkIsAnothers })
 	return marked, unmarked, err
 }

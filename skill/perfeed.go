@@ -47,8 +47,8 @@ func (s *Skill) perFeedEntries() []perFeedEntry {
 }
 
 // NewSource returns a subscription with its secrets, headers and user agent.
-func (p *PerFeed) NewSource(subscription lists.Subscription, cursor state.Cursor) *poll.Source {
-	source := &poll.Source{Subscription: subscription, Cursor: cursor, Pool: p.pool}
+func (p *PerFeed) NewSource(subscription lists.Subscription, cursor state.Cursor) *poll.FeedSource {
+	source := &poll.FeedSource{Subscription: subscription, Cursor: cursor, Pool: p.pool}
 	// The secrets come first, since they decide the heading by which other entries may name the feed.
 	source.Header = p.headerOf(source)
 	source.Secrets = secret.In(subscription.URL, p.isPublic(source)).WithHeader(source.Header)
@@ -56,14 +56,14 @@ func (p *PerFeed) NewSource(subscription lists.Subscription, cursor state.Cursor
 	return source
 }
 
-func (p *PerFeed) isPublic(source *poll.Source) bool {
+func (p *PerFeed) isPublic(source *poll.FeedSource) bool {
 	return slices.ContainsFunc(p.entries, func(entry perFeedEntry) bool {
 		return entry.Public && entry.appliesTo(source)
 	})
 }
 
 // headerOf returns nil for most feeds. A header in config.yaml beats a stored one of the same name.
-func (p *PerFeed) headerOf(source *poll.Source) http.Header {
+func (p *PerFeed) headerOf(source *poll.FeedSource) http.Header {
 	var header http.Header
 	if stored, found := p.headers[source.ID]; found && link.AtOrigin(stored.Origin, source.URL) {
 		header = stored.Header.Clone()
@@ -81,7 +81,7 @@ func (p *PerFeed) headerOf(source *poll.Source) http.Header {
 }
 
 // feedSettings merges the user agents and switches of the entries for a source. A later entry beats an earlier one.
-func (p *PerFeed) feedSettings(source *poll.Source) config.Feed {
+func (p *PerFeed) feedSettings(source *poll.FeedSource) config.Feed {
 	var merged config.Feed
 	for _, entry := range p.entries {
 		if entry.appliesTo(source) {
@@ -92,7 +92,7 @@ func (p *PerFeed) feedSettings(source *poll.Source) config.Feed {
 	return merged
 }
 
-func (e *perFeedEntry) appliesTo(source *poll.Source) bool {
+func (e *perFeedEntry) appliesTo(source *poll.FeedSource) bool {
 	if !e.NeedsExactFeed() {
 		return e.name.covers(source)
 	}

@@ -26,13 +26,13 @@ type Polling struct {
 
 // Poll reads feeds, stores and queues what is new, and does the upkeep that goes with that.
 // With no sources it uses no network, and only brings the queue up to date. It ends by ctx's deadline.
-func (p *Poller) Poll(ctx context.Context, sources []*poll.Source, force bool) ([]*poll.Outcome, error) {
+func (p *Poller) Poll(ctx context.Context, sources []*poll.FeedSource, force bool) ([]*poll.Outcome, error) {
 	network, cancel := NetworkTime(ctx)
 	defer cancel()
 	if err := p.db.Create(ctx); err != nil {
 		return nil, err
 	}
-	stored, err := p.db.FeedRecords()
+	stored, err := p.db.Seen.Records()
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.Source, force bool) (
 	round.Stored = stored
 	round.Idle = func() bool {
 		// Damage is left for the poll's own work, or for a search, to find.
-		more, _ := p.db.IndexSome(network, state.SliceItems)
+		more, _ := p.db.Index.AddSome(network, state.SliceItems)
 		return more
 	}
 	intake := p.newIntake(round.Now)
@@ -86,7 +86,7 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.Source, force bool) (
 }
 
 // rewindRestored takes the cursors back to what the database has, if that is an older copy.
-func (p *Poller) rewindRestored(ctx context.Context, sources []*poll.Source, stored map[string]state.FeedRecord) error {
+func (p *Poller) rewindRestored(ctx context.Context, sources []*poll.FeedSource, stored map[string]state.FeedRecord) error {
 	restored, err := p.db.RestoredFeeds(p.feeds.Cursors, stored)
 	if len(restored) == 0 {
 		return err
@@ -105,7 +105,7 @@ func (p *Poller) rewindRestored(ctx context.Context, sources []*poll.Source, sto
 }
 
 // NewRound returns a round that leaves rate-limited domains alone, unless it is forced.
-func (p *Poller) NewRound(sources []*poll.Source, force bool) *poll.Round {
+func (p *Poller) NewRound(sources []*poll.FeedSource, force bool) *poll.Round {
 	round := p.core.NewRound(sources)
 	round.Holds = p.feeds.Cursors.Holds
 	round.Force = force
@@ -114,7 +114,7 @@ func (p *Poller) NewRound(sources []*poll.Source, force bool) *poll.Round {
 }
 
 // NewRound returns a round that knows of no rate limit, and reads every document.
-func (s *Skill) NewRound(sources []*poll.Source) *poll.Round {
+func (s *Skill) NewRound(sources []*poll.FeedSource) *poll.Round {
 	return &poll.Round{
 		Sources:  sources,
 		Now:      s.Now().UTC().Truncate(time.Millisecond),
@@ -171,7 +171,7 @@ func (p *Poller) ArchiveWindow(
 			return nil, err
 		}
 	}
-	window.LastNumber, err = p.db.LastItemNumber()
+	window.LastNumber, err = p.db.Items.LastNumber()
 	return outcomes, err
 }
 
@@ -184,7 +184,7 @@ func (p *Poller) ForQueue(ctx context.Context, feeds []string, how Polling) (Sel
 	}
 	sources := p.feeds.Pollable(selection)
 	if len(sources) == 0 {
-		waiting, err := p.db.CountWaiting()
+		waiting, err := p.db.Queue.Count()
 		if err != nil {
 			return selection, nil, err
 		}

@@ -25,7 +25,7 @@ func ReachedNone(outcomes []*poll.Outcome) bool {
 func ReportProblems(outcomes []*poll.Outcome, warn Warner) []Problem {
 	problems := []Problem{}
 	for _, outcome := range outcomes {
-		source := *outcome.Source
+		source := *outcome.FeedSource
 		var causes []string
 		if outcome.Err != nil {
 			causes = append(causes, outcome.Cause())

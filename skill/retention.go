@@ -28,7 +28,7 @@ func (p *Poller) expire(ctx context.Context, today time.Time) error {
 	}
 	retention := time.Duration(p.core.Settings.Retention)
 	cutoff := today.Add(-retention)
-	finished, err := p.db.ExpiredUpTo()
+	finished, err := state.ExpiredMemo.Read(p.db)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (p *Poller) expire(ctx context.Context, today time.Time) error {
 // isVaultAway reports whether the vault's folder is missing or empty, as when its disk is not mounted, and
 // yet there is a vault: an earlier poll saw one, or the owner has named a folder for it.
 func (p *Poller) isVaultAway(ctx context.Context) (bool, error) {
-	wasSeen, err := p.db.HasSeenVault()
+	wasSeen, err := state.VaultSeenMemo.Read(p.db)
 	if err != nil {
 		return false, err
 	}
@@ -87,7 +87,7 @@ func (p *Poller) isVaultAway(ctx context.Context) (bool, error) {
 	case wasSeen:
 		return false, nil
 	}
-	return false, p.db.Write(ctx, (*state.Tx).NoteVaultSeen)
+	return false, p.db.Write(ctx, func(tx *state.Tx) error { return state.VaultSeenMemo.Save(tx, true) })
 }
 
 func hasVisibleFiles(dir string) bool {

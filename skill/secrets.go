@@ -30,11 +30,11 @@ func (f *Feeds) unhidePublic(ctx context.Context) error {
 			public = append(public, source.ID)
 		}
 	}
-	done, err := f.db.PublicFeeds()
+	done, err := state.PublicMemo.Read(f.db)
 	if err != nil {
 		return err
 	}
-	last, err := f.db.LastItemNumber()
+	last, err := f.db.Items.LastNumber()
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (f *Feeds) unhidePublic(ctx context.Context) error {
 				return err
 			}
 		}
-		return tx.SetPublicFeeds(public)
+		return state.PublicMemo.Save(tx, public)
 	})
 }
 
@@ -75,4 +75,6 @@ func (f *Feeds) ShownAddress(address string) string {
 }
 
 // SourceToSave returns the source of a single page, which belongs to no subscription.
-func (f *Feeds) SourceToSave(address string) *poll.Source { return poll.SourceToSave(address, f.pool) }
+func (f *Feeds) SourceToSave(address string) *poll.FeedSource {
+	return poll.SourceToSave(address, f.pool)
+}

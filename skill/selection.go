@@ -43,7 +43,7 @@ func (f *Feeds) Select(wanted []string) (Selection, error) {
 }
 
 // Find returns the one feed that has this id, URL or name, in that order.
-func (f *Feeds) Find(typed string) (*poll.Source, error) {
+func (f *Feeds) Find(typed string) (*poll.FeedSource, error) {
 	name := newFeedName(typed)
 	for _, id := range name.ids {
 		if source := f.Source(id); source != nil {
@@ -64,8 +64,8 @@ func (f *Feeds) Find(typed string) (*poll.Source, error) {
 	return nil, Usagef("several feeds have that name; use an id: %s", prose.Some(choices, 10))
 }
 
-func (f *Feeds) where(wanted func(*poll.Source) bool) []*poll.Source {
-	return slices.DeleteFunc(f.All(), func(source *poll.Source) bool { return !wanted(source) })
+func (f *Feeds) where(wanted func(*poll.FeedSource) bool) []*poll.FeedSource {
+	return slices.DeleteFunc(f.All(), func(source *poll.FeedSource) bool { return !wanted(source) })
 }
 
 // Includes reports whether a feed is among the selected.
@@ -74,8 +74,8 @@ func (s Selection) Includes(feedID string) bool {
 }
 
 // Pollable returns the selected feeds, without the disabled ones unless they were asked for singly.
-func (f *Feeds) Pollable(selection Selection) []*poll.Source {
-	return f.where(func(source *poll.Source) bool {
+func (f *Feeds) Pollable(selection Selection) []*poll.FeedSource {
+	return f.where(func(source *poll.FeedSource) bool {
 		return selection.Includes(source.ID) && (!source.Disabled || slices.Contains(selection.Names, source.ID))
 	})
 }

@@ -35,15 +35,6 @@ func (tx *Tx) SaveAddresses(item *Item) error {
 		item.column(), item.Link, linkSum(item.Link), item.Number)
 }
 
-// PublicFeeds returns the ids of the feeds whose stored items have been made whole, since they were marked as public.
-func (db *DB) PublicFeeds() (ids []string, err error) {
-	err = db.meta("public", &ids)
-	return ids, err
-}
-
-// SetPublicFeeds saves what PublicFeeds returns.
-func (tx *Tx) SetPublicFeeds(ids []string) error { return tx.setMeta("public", ids) }
-
 // RewriteFeed passes all that is stored of a feed's items through change.
 func (tx *Tx) RewriteFeed(feedID string, change func(text string) string) error {
 	items, err := tx.itemsWhere("feed = ?", feedID)
@@ -77,7 +68,7 @@ func (tx *Tx) rewriteItem(item *Item, change func(text string) string) error {
 		return err
 	}
 
-	html, err := tx.HTML(item)
+	html, err := tx.Texts.HTML(item)
 	if err != nil {
 		return err
 	}
@@ -86,7 +77,7 @@ func (tx *Tx) rewriteItem(item *Item, change func(text string) string) error {
 			return err
 		}
 	}
-	article, err := tx.Article(item)
+	article, err := tx.Texts.Article(item)
 	if err != nil {
 		return err
 	}

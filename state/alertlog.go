@@ -6,8 +6,6 @@ import (
 	"time"
 )
 
-const alertLogName = "alerts"
-
 // AlertLog is how far the news has been searched for alerts, and what became of those that were found.
 type AlertLog struct {
 	Started  bool     `json:"started"`
@@ -45,16 +43,7 @@ func (l *AlertLog) MarkTold(alerts []Alert, sent time.Time) {
 	}
 }
 
-// AlertLog returns the log, which is empty while no interest has an alert.
-func (db *DB) AlertLog() (*AlertLog, error) {
-	log := &AlertLog{}
-	return log, db.meta(alertLogName, log)
-}
-
 // LockAlerts keeps two runs from changing the log at once.
 func (db *DB) LockAlerts(ctx context.Context) (unlock func(), err error) {
 	return db.store.lock(ctx, "alerts", lockPatience)
 }
-
-// SaveAlertLog saves what AlertLog returns.
-func (tx *Tx) SaveAlertLog(log *AlertLog) error { return tx.setMeta(alertLogName, log) }

@@ -14,20 +14,20 @@ func (db *DB) itemsWhere(condition string, args ...any) ([]*Item, error) {
 	return collect(db, db.scanItem, "SELECT "+itemColumns+" FROM items WHERE "+condition, args...)
 }
 
-// Item returns the item with this id, in any letter case, or nil.
-func (db *DB) Item(id string) (*Item, error) {
+// ByID returns the item with this id, in any letter case, or nil.
+func (db Archive) ByID(id string) (*Item, error) {
 	return first(db.itemsWhere("id = ?", strings.ToLower(id)))
 }
 
-// ItemByKey returns the item with this key, or nil.
-func (db *DB) ItemByKey(key string) (*Item, error) {
+// ByKey returns the item with this key, or nil.
+func (db Archive) ByKey(key string) (*Item, error) {
 	// An id is a beginning of its key, so the index of ids serves for keys too.
 	return first(db.itemsWhere("id BETWEEN ? AND ? AND key = ?", key[:ids.Short], key, key))
 }
 
-// LastItemNumber returns the number of the item that was archived last, or 0.
-func (db *DB) LastItemNumber() (int64, error) {
-	return value[int64](db, "SELECT coalesce(max(number), 0) FROM items")
+// LastNumber returns the number of the item that was archived last, or 0.
+func (db Archive) LastNumber() (int64, error) {
+	return value[int64](db.DB, "SELECT coalesce(max(number), 0) FROM items")
 }
 
 // AddItem archives an item, unless one with its key is there. It returns the
@@ -45,7 +45,7 @@ func (tx *Tx) AddItem(item Item, body Compressed) (archived *Item, added bool, e
 		if added {
 			return &item, true, tx.insertBody(&item, body)
 		}
-		holder, err := tx.ItemByKey(item.Key)
+		holder, err := tx.Items.ByKey(item.Key)
 		if err != nil {
 			return nil, false, err
 		}
@@ -160,14 +160,14 @@ func (w Window) condition(from Place) (string, []any) {
 	return condition, args
 }
 
-// ItemsIn returns up to limit of a window's items, from a place on. A limit of -1 is none.
-func (db *DB) ItemsIn(window Window, from Place, limit int) ([]*Item, error) {
+// In returns up to limit of a window's items, from a place on. A limit of -1 is none.
+func (db Archive) In(window Window, from Place, limit int) ([]*Item, error) {
 	condition, args := window.condition(from)
 	return db.itemsWhere(condition+" ORDER BY dated, feed, number LIMIT ?", append(args, limit)...)
 }
 
 // CountIn counts a window's items, from a place on.
-func (db *DB) CountIn(window Window, from Place) (int, error) {
+func (db Archive) CountIn(window Window, from Place) (int, error) {
 	condition, args := window.condition(from)
-	return value[int](db, "SELECT count(*) FROM items WHERE "+condition, args...)
+	return value[int](db.DB, "SELECT count(*) FROM items WHERE "+condition, args...)
 }

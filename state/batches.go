@@ -63,9 +63,9 @@ func (tx *Tx) KeepBatch(batch Batch) error {
 }
 
 // Batch returns a kept batch, acknowledged or not.
-func (db *DB) Batch(id string) (Batch, error) {
+func (db Queue) Batch(id string) (Batch, error) {
 	id = strings.ToLower(id)
-	found, err := collect(db, scanBatch, "SELECT id, positions, notices, view FROM batches WHERE id = ?", id)
+	found, err := collect(db.DB, scanBatch, "SELECT id, positions, notices, view FROM batches WHERE id = ?", id)
 	if err == nil && len(found) == 0 {
 		err = fmt.Errorf("%w %q", ErrNoBatch, id)
 	}

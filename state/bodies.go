@@ -63,8 +63,8 @@ func (db *DB) warnOfDamagedText(item *Item) {
 		item.ID, databaseFile))
 }
 
-// ConvertHTML returns what convert makes of each item's HTML. It calls convert from several goroutines.
-func (db *DB) ConvertHTML(items []*Item, convert func(html string) string) ([]string, error) {
+// Convert returns what convert makes of each item's HTML. It calls convert from several goroutines.
+func (db Texts) Convert(items []*Item, convert func(html string) string) ([]string, error) {
 	const atOnce = 500 // bounds the memory that long texts take
 	type result struct {
 		text   string
@@ -72,7 +72,7 @@ func (db *DB) ConvertHTML(items []*Item, convert func(html string) string) ([]st
 	}
 	var converted []string
 	for chunk := range slices.Chunk(items, atOnce) {
-		cells, err := column[[]byte](db,
+		cells, err := column[[]byte](db.DB,
 			"SELECT html FROM json_each(?) AS given LEFT JOIN bodies ON item = given.value ORDER BY given.key",
 			numbersOf(chunk))
 		if err != nil {
@@ -93,7 +93,7 @@ func (db *DB) ConvertHTML(items []*Item, convert func(html string) string) ([]st
 }
 
 // HTML returns the text that an item's feed gave.
-func (db *DB) HTML(item *Item) (string, error) {
+func (db Texts) HTML(item *Item) (string, error) {
 	return db.htmlAt("SELECT html FROM bodies WHERE item = ?", item)
 }
 
@@ -101,17 +101,17 @@ func (db *DB) HTML(item *Item) (string, error) {
 type Wording struct{ Title, HTML string }
 
 // Previous returns what an item said before its words last changed. It is empty if they never did.
-func (db *DB) Previous(item *Item) (Wording, error) {
+func (db Texts) Previous(item *Item) (Wording, error) {
 	html, err := db.htmlAt("SELECT previous FROM bodies WHERE item = ?", item)
 	if err != nil {
 		return Wording{}, err
 	}
-	title, err := value[string](db, "SELECT previous_title FROM bodies WHERE item = ?", item.Number)
+	title, err := value[string](db.DB, "SELECT previous_title FROM bodies WHERE item = ?", item.Number)
 	return Wording{Title: title, HTML: html}, err
 }
 
 // Article returns the stored main text of the page that an item links to, as HTML, or "".
-func (db *DB) Article(item *Item) (string, error) {
+func (db Texts) Article(item *Item) (string, error) {
 	return db.htmlAt("SELECT html FROM articles WHERE item = ?", item)
 }
 

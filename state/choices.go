@@ -10,16 +10,16 @@ const searchedNews = 20_000
 
 const isRecentNews = "position > (SELECT coalesce(max(position), 0) FROM news) - ?"
 
-// HandledNews returns up to limit of the new items that the agent was given last, the latest first.
-func (db *DB) HandledNews(limit int) ([]News, error) {
+// Handled returns up to limit of the new items that the agent was given last, the latest first.
+func (db History) Handled(limit int) ([]News, error) {
 	return db.newsWhere(
 		isRecentNews+" AND kind = 'new' AND outcome IN ('acked', 'printed') ORDER BY position DESC LIMIT ?",
 		searchedNews, limit)
 }
 
 // CountUnused counts, for each feed, how many of limit handled items before a position are neither cited nor wanted.
-func (db *DB) CountUnused(before int64, limit int) ([]FeedCount, error) {
-	return collect(db, scanFeedCount, `
+func (db History) CountUnused(before int64, limit int) ([]FeedCount, error) {
+	return collect(db.DB, scanFeedCount, `
 		SELECT feed, 0, count(*) FROM (
 			SELECT item FROM news
 			WHERE position < ? AND `+isRecentNews+` AND kind = 'new' AND outcome IN ('acked', 'printed')
@@ -28,21 +28,21 @@ func (db *DB) CountUnused(before int64, limit int) ([]FeedCount, error) {
 		WHERE NOT cited AND NOT wanted GROUP BY feed`, before, searchedNews, limit)
 }
 
-// LatestBacklog returns up to limit of the recent items that were archived without being queued.
-func (db *DB) LatestBacklog(limit int) ([]*Item, error) {
+// Backlog returns up to limit of the recent items that were archived without being queued.
+func (db Archive) Backlog(limit int) ([]*Item, error) {
 	return db.itemsWhere(
 		"number > (SELECT max(number) FROM items) - ? AND status = 'backlog' ORDER BY number DESC LIMIT ?",
 		searchedNews, limit)
 }
 
-// MarkedCited returns up to limit of the items that were noted as cited, the latest first. A limit of -1 is none.
-func (db *DB) MarkedCited(limit int) ([]*Item, error) {
+// Cited returns up to limit of the items that were noted as cited, the latest first. A limit of -1 is none.
+func (db Archive) Cited(limit int) ([]*Item, error) {
 	return db.itemsWhere("cited = 1 ORDER BY arrived DESC LIMIT ?", limit)
 }
 
-// UnmarkedWithLink looks through the last count items, and returns those
+// UncitedWithLink looks through the last count items, and returns those
 // that are not noted as cited and whose link passes the test.
-func (db *DB) UnmarkedWithLink(count int, test func(link string) bool) ([]*Item, error) {
+func (db Archive) UncitedWithLink(count int, test func(link string) bool) ([]*Item, error) {
 	var passed []int64
 	scan := func(rows *sql.Rows) (none struct{}, err error) {
 		var number int64
@@ -53,17 +53,17 @@ func (db *DB) UnmarkedWithLink(count int, test func(link string) bool) ([]*Item,
 		}
 		return none, err
 	}
-	_, err := collect(db, scan, "SELECT number, link FROM items WHERE +cited = 0 ORDER BY number DESC LIMIT ?", count)
+	_, err := collect(db.DB, scan, "SELECT number, link FROM items WHERE +cited = 0 ORDER BY number DESC LIMIT ?", count)
 	if err != nil {
 		return nil, err
 	}
 	return db.itemsWhere("number IN (SELECT value FROM json_each(?)) ORDER BY number DESC", asJSON(passed))
 }
 
-// StoriesOf returns, by item number, the stories that a triage put these items in.
+// Of returns, by item number, the stories that a triage put these items in.
 // A story is known by the id of the item that led it first.
-func (db *DB) StoriesOf(items []*Item) (map[int64]string, error) {
-	return mapOf[int64, string](db,
+func (db Stories) Of(items []*Item) (map[int64]string, error) {
+	return mapOf[int64, string](db.DB,
 		"SELECT item, story FROM news WHERE item IN (SELECT value FROM json_each(?)) AND +story IS NOT NULL",
 		numbersOf(items))
 }
@@ -79,13 +79,13 @@ func (tx *Tx) SaveStories(stories map[int64]string) error {
 	return nil
 }
 
-// ItemsOfStory returns up to limit of a story's items, the latest first.
-func (db *DB) ItemsOfStory(story string, limit int) ([]*Item, error) {
+// Members returns up to limit of a story's items, the latest first.
+func (db Stories) Members(story string, limit int) ([]*Item, error) {
 	return db.itemsWhere("number IN (SELECT item FROM news WHERE story = ?) ORDER BY number DESC LIMIT ?", story, limit)
 }
 
-// ItemsAround returns up to count items from each side of an item, in the order of their dates.
-func (db *DB) ItemsAround(item *Item, count int) ([]*Item, error) {
+// Around returns up to count items from each side of an item, in the order of their dates.
+func (db Archive) Around(item *Item, count int) ([]*Item, error) {
 	return db.itemsWhere(`number <> ?1 AND number IN (
 		SELECT * FROM (SELECT number FROM items WHERE dated >= ?2 ORDER BY dated LIMIT ?3) UNION
 		SELECT * FROM (SELECT number FROM items WHERE dated < ?2 ORDER BY dated DESC LIMIT ?3)) ORDER BY dated`,
@@ -107,16 +107,16 @@ func scanFeedCount(rows *sql.Rows) (FeedCount, error) {
 
 // CountByWeek counts each feed's archived items by how many whole weeks before now
 // they were published. Those of the given number of weeks ago, or more, are counted together.
-func (db *DB) CountByWeek(now time.Time, weeks int) ([]FeedCount, error) {
+func (db Archive) CountByWeek(now time.Time, weeks int) ([]FeedCount, error) {
 	const week = 7 * 24 * time.Hour
-	return collect(db, scanFeedCount,
+	return collect(db.DB, scanFeedCount,
 		"SELECT feed, min(max(? - dated, 0) / ?, ?) AS ago, count(*) FROM items GROUP BY feed, ago",
 		now.UnixMilli(), week.Milliseconds(), weeks)
 }
 
 // CountAcked counts, for each feed, the recent items that the agent judged.
-func (db *DB) CountAcked() ([]FeedCount, error) {
-	return collect(db, scanFeedCount, `
+func (db History) CountAcked() ([]FeedCount, error) {
+	return collect(db.DB, scanFeedCount, `
 		SELECT feed, 0, count(*) FROM news CROSS JOIN items ON items.number = news.item
 		WHERE `+isRecentNews+` AND kind = 'new' AND outcome = 'acked' GROUP BY feed`, searchedNews)
 }

@@ -12,8 +12,8 @@ func (tx *Tx) SetCited(ids []string, cited bool) error {
 
 // AllAckedApartFrom reports whether every one of the items was acknowledged, and none waits again or is in
 // the batch. Another run, such as an ingest, may have acknowledged an item while its batch was being read.
-func (db *DB) AllAckedApartFrom(batch Batch, items []*Item) (bool, error) {
-	return value[bool](db, `
+func (db Queue) AllAckedApartFrom(batch Batch, items []*Item) (bool, error) {
+	return value[bool](db.DB, `
 		SELECT NOT EXISTS (
 			SELECT 1 FROM json_each(?) AS given
 			WHERE NOT EXISTS (SELECT 1 FROM news INDEXED BY news_by_item WHERE item = given.value AND outcome = 'acked')
@@ -24,21 +24,12 @@ func (db *DB) AllAckedApartFrom(batch Batch, items []*Item) (bool, error) {
 }
 
 // CitedFrom returns the cited items whose feed, or sender, had this name when they arrived.
-func (db *DB) CitedFrom(name string) ([]*Item, error) {
+func (db Archive) CitedFrom(name string) ([]*Item, error) {
 	return db.itemsWhere("cited = 1 AND feed_name = ? COLLATE NOCASE", name)
 }
 
-// HasSeenVault reports whether a poll has ever found a vault, whose pages may cite items.
-func (db *DB) HasSeenVault() (seen bool, err error) {
-	err = db.meta("vault_seen", &seen)
-	return seen, err
-}
-
-// NoteVaultSeen saves what HasSeenVault returns.
-func (tx *Tx) NoteVaultSeen() error { return tx.setMeta("vault_seen", true) }
-
 // ChangedCited returns when each cited item that has changed last did so, by its id.
-func (db *DB) ChangedCited() (map[string]time.Time, error) {
+func (db History) ChangedCited() (map[string]time.Time, error) {
 	changed := map[string]time.Time{}
 	scan := func(rows *sql.Rows) (id string, err error) {
 		var milliseconds int64
@@ -46,7 +37,7 @@ func (db *DB) ChangedCited() (map[string]time.Time, error) {
 		changed[id] = time.UnixMilli(milliseconds)
 		return id, err
 	}
-	_, err := collect(db, scan, `
+	_, err := collect(db.DB, scan, `
 		SELECT id, max(queued) FROM items JOIN news ON item = number WHERE cited = 1 AND kind <> 'new' GROUP BY id`)
 	return changed, err
 }

@@ -24,12 +24,46 @@ type DB struct {
 	// HideKnown, if set, takes the subscriptions' secrets out of a text. See Hide.
 	HideKnown func(text string) string
 
+	Items   Archive
+	Texts   Texts
+	Queue   Queue
+	History History
+	Stories Stories
+	Seen    Seen
+	Index   Index
+	Digests Digests
+
 	store *Store
 	file  *sqlitefile.DB
 	// metDamagedText keeps the warning of it to one.
 	metDamagedText bool
 	hasSpareIndex  bool
 	indexedAt      time.Time // when this run last indexed a slice
+}
+
+// Each of these reads one part of the database.
+type (
+	Archive struct{ *DB }
+	Texts   struct{ *DB }
+	Queue   struct{ *DB }
+	History struct{ *DB }
+	Stories struct{ *DB }
+	Seen    struct{ *DB }
+	Index   struct{ *DB }
+	Digests struct{ *DB }
+)
+
+func (s *Store) newDB(file *sqlitefile.DB) *DB {
+	db := &DB{store: s, file: file}
+	db.Items = Archive{db}
+	db.Texts = Texts{db}
+	db.Queue = Queue{db}
+	db.History = History{db}
+	db.Stories = Stories{db}
+	db.Seen = Seen{db}
+	db.Index = Index{db}
+	db.Digests = Digests{db}
+	return db
 }
 
 // Tx is the database inside a transaction, with the store's write lock held.
@@ -57,7 +91,7 @@ func (s *Store) useOnce(file *sqlitefile.DB, work func(*DB) error) error {
 	if err := file.Open(); err != nil {
 		return err
 	}
-	return work(&DB{store: s, file: file})
+	return work(s.newDB(file))
 }
 
 func isDamage(err error) bool { return errors.Is(err, sqlitefile.ErrDamaged) }

@@ -14,7 +14,7 @@ const (
 	digestPatience = 5 * time.Minute
 )
 
-// DigestLog is how far into the news the daily digests have read. A digest never touches the agent's queue.
+// Log is how far into the news the daily digests have read. A digest never touches the agent's queue.
 type DigestLog struct {
 	Days []*DigestDay // in the order in which they were begun
 }
@@ -43,8 +43,8 @@ type DigestDay struct {
 // AwaitsDelivery reports whether some target does not have the digest yet.
 func (d *DigestDay) AwaitsDelivery() bool { return d.Due && !d.Done }
 
-// DigestItems returns the items that a day's digest takes, in the order in which they came.
-func (db *DB) DigestItems(digest *DigestDay) ([]*Item, error) {
+// ItemsOf returns the items that a day's digest takes, in the order in which they came.
+func (db Digests) ItemsOf(digest *DigestDay) ([]*Item, error) {
 	arrivals, err := db.newsWhere(`
 		position > ? AND position <= ? AND kind = 'new' AND outcome <> 'filtered' AND queued >= ? ORDER BY position`,
 		digest.From, digest.To, digest.NotBefore.UnixMilli())
@@ -86,9 +86,9 @@ func (l *DigestLog) Latest() *DigestDay {
 	return l.Days[len(l.Days)-1]
 }
 
-// DigestLog reads the log.
-func (db *DB) DigestLog() (*DigestLog, error) {
-	records, err := column[string](db, "SELECT record FROM digests ORDER BY number")
+// Log reads the log.
+func (db Digests) Log() (*DigestLog, error) {
+	records, err := column[string](db.DB, "SELECT record FROM digests ORDER BY number")
 	if err != nil {
 		return nil, err
 	}
@@ -106,8 +106,8 @@ func (db *DB) DigestLog() (*DigestLog, error) {
 	return log, nil
 }
 
-// LockDigests keeps digests and their deliveries from overlapping, and returns the log.
-func (db *DB) LockDigests(ctx context.Context) (log *DigestLog, unlock func(), err error) {
+// Lock keeps digests and their deliveries from overlapping, and returns the log.
+func (db Digests) Lock(ctx context.Context) (log *DigestLog, unlock func(), err error) {
 	if err := db.Create(ctx); err != nil {
 		return nil, nil, err
 	}
@@ -115,7 +115,7 @@ func (db *DB) LockDigests(ctx context.Context) (log *DigestLog, unlock func(), e
 	if err != nil {
 		return nil, nil, err
 	}
-	log, err = db.DigestLog()
+	log, err = db.Digests.Log()
 	if err != nil {
 		unlock()
 		return nil, nil, err

@@ -24,6 +24,3 @@ func (db *DB) Followed() (Followed, error) {
 	}
 	return saved, err
 }
-
-// SetFollowed saves what Followed returns.
-func (tx *Tx) SetFollowed(followed Followed) error { return tx.setMeta("followed", followed) }

@@ -29,9 +29,9 @@ const (
 	spareTable = "spare_search"
 )
 
-// CatchUpIndex makes the items that a search looks among searchable, for as long as ctx lasts. It returns
+// CatchUp makes the items that a search looks among searchable, for as long as ctx lasts. It returns
 // how many it did not reach. It works also where the database cannot be written, but then only for this run.
-func (db *DB) CatchUpIndex(ctx context.Context, among Among) (unreached int, err error) {
+func (db Index) CatchUp(ctx context.Context, among Among) (unreached int, err error) {
 	numbers, err := db.unindexed(among, -1)
 	for err == nil && len(numbers) > 0 {
 		numbers, err = db.makeSearchable(ctx, numbers)
@@ -73,11 +73,11 @@ func (db *DB) createSpareIndex() error {
 	return db.file.Script("CREATE VIRTUAL TABLE temp." + spareTable + definition)
 }
 
-// IndexSome indexes a slice of at most limit items, and reports whether it could do more.
+// AddSome indexes a slice of at most limit items, and reports whether it could do more.
 //
 // No search depends on it. So it just stops when it cannot write, as when another
 // run holds the lock or the disk is full or read-only. Its only error is damage.
-func (db *DB) IndexSome(ctx context.Context, limit int) (more bool, err error) {
+func (db Index) AddSome(ctx context.Context, limit int) (more bool, err error) {
 	numbers, err := db.unindexed(Among{}, limit+1)
 	if err != nil {
 		return false, err
@@ -99,7 +99,7 @@ func (db *DB) LimitIndexLag(ctx context.Context) error {
 		if !lags {
 			return err
 		}
-		more, err := db.IndexSome(ctx, SliceItems)
+		more, err := db.Index.AddSome(ctx, SliceItems)
 		if !more {
 			return err
 		}

@@ -68,8 +68,8 @@ func (item storedItem) about() string {
 	return item.feedName + " " + extras.Author + " " + strings.Join(extras.Categories, " ")
 }
 
-// SearchedText returns the plain text in which a search looks, apart from the title.
-func (db *DB) SearchedText(item *Item) (string, error) {
+// Searched returns the plain text in which a search looks, apart from the title.
+func (db Texts) Searched(item *Item) (string, error) {
 	stored, _, err := db.readSlice([]int64{item.Number})
 	if len(stored) == 0 {
 		return "", err

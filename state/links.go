@@ -30,7 +30,7 @@ func linkSum(address string) int64 {
 	return int64(feed.Sum(link.Canonical(secret.HideByName(address))))
 }
 
-// ItemsByLink returns the items that link to an address, however it is written, the latest first.
-func (db *DB) ItemsByLink(address string) ([]*Item, error) {
+// ByLink returns the items that link to an address, however it is written, the latest first.
+func (db Archive) ByLink(address string) ([]*Item, error) {
 	return db.itemsWhere("link_sum = ? AND link <> '' ORDER BY number DESC", linkSum(address))
 }

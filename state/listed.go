@@ -15,7 +15,7 @@ import (
 
 // FeedsHolding returns the records of the feeds of which the archive has all the items that they listed in a window.
 func (db *DB) FeedsHolding(window Window) (map[string]FeedRecord, error) {
-	records, err := db.FeedRecords()
+	records, err := db.Seen.Records()
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func (db *DB) FeedsHolding(window Window) (map[string]FeedRecord, error) {
 
 // NewestListed returns up to limit of the items that a feed listed, the newest first.
 // It returns none unless the archive has all of these, just as the feed wrote them.
-func (db *DB) NewestListed(feedID string, limit int) ([]*Item, error) {
+func (db Seen) NewestListed(feedID string, limit int) ([]*Item, error) {
 	marks, err := db.marksWhere("feed = ? AND unlisted = 0 ORDER BY date DESC", feedID)
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func (db *DB) NewestListed(feedID string, limit int) ([]*Item, error) {
 		if i >= limit && mark.Date != marks[i-1].Date {
 			break
 		}
-		item, err := db.ItemByKey(ids.Text(mark.Key))
+		item, err := db.Items.ByKey(ids.Text(mark.Key))
 		if item == nil || !item.isAsMarked(mark) {
 			return nil, err
 		}

@@ -62,31 +62,31 @@ func (db *DB) newsWhere(condition string, args ...any) ([]News, error) {
 }
 
 // Waiting returns the queued news of these kinds, in the order in which it came.
-func (db *DB) Waiting(kinds ...Kind) ([]News, error) {
+func (db Queue) Waiting(kinds ...Kind) ([]News, error) {
 	// Sorting here keeps SQLite on the index of waiting rows, however long the history is.
 	waiting, err := db.newsWhere("outcome = 'waiting' AND kind IN (SELECT value FROM json_each(?))", asJSON(kinds))
 	slices.SortFunc(waiting, func(a, b News) int { return int(a.Position - b.Position) })
 	return waiting, err
 }
 
-// CountWaiting counts the items that wait to be printed, in these feeds or, if none is given, in all.
-func (db *DB) CountWaiting(feeds ...string) (int, error) {
+// Count counts the items that wait to be printed, in these feeds or, if none is given, in all.
+func (db Queue) Count(feeds ...string) (int, error) {
 	const waiting = "outcome = 'waiting' AND kind IN ('new', 'update')"
 	if len(feeds) == 0 {
-		return value[int](db, "SELECT count(DISTINCT item) FROM news WHERE "+waiting)
+		return value[int](db.DB, "SELECT count(DISTINCT item) FROM news WHERE "+waiting)
 	}
-	return value[int](db, `
+	return value[int](db.DB, `
 		SELECT count(DISTINCT item) FROM news CROSS JOIN items ON items.number = news.item
 		WHERE `+waiting+` AND feed IN (SELECT value FROM json_each(?))`, asJSON(feeds))
 }
 
 // LastPosition returns the position of the latest news, or 0.
-func (db *DB) LastPosition() (int64, error) {
-	return value[int64](db, "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'news'")
+func (db History) LastPosition() (int64, error) {
+	return value[int64](db.DB, "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'news'")
 }
 
-// NewItemsBetween returns the new items that were queued after one position and up to another, in that order.
-func (db *DB) NewItemsBetween(after, upTo int64) ([]News, error) {
+// NewBetween returns the new items that were queued after one position and up to another, in that order.
+func (db History) NewBetween(after, upTo int64) ([]News, error) {
 	return db.newsWhere("position > ? AND position <= ? AND kind = 'new' AND outcome <> 'filtered' ORDER BY position",
 		after, upTo)
 }
@@ -145,21 +145,3 @@ func (tx *Tx) Dequeue(positions []int64, outcome Outcome, now time.Time) (int, e
 	items = slices.Compact(items)
 	return len(items), tx.markServed(items)
 }
-
-// ComparedUpTo returns the position up to which new items have been compared with earlier ones, to find copies.
-func (db *DB) ComparedUpTo() (position int64, err error) {
-	err = db.meta("compared", &position)
-	return position, err
-}
-
-// SetComparedUpTo saves what ComparedUpTo returns.
-func (tx *Tx) SetComparedUpTo(position int64) error { return tx.setMeta("compared", position) }
-
-// FilteredWith returns the fingerprint of the filter rules that the queue was last checked against.
-func (db *DB) FilteredWith() (fingerprint string, err error) {
-	err = db.meta("filters", &fingerprint)
-	return fingerprint, err
-}
-
-// SetFilteredWith saves what FilteredWith returns.
-func (tx *Tx) SetFilteredWith(fingerprint string) error { return tx.setMeta("filters", fingerprint) }

@@ -21,13 +21,13 @@ type Notice struct {
 }
 
 // Notices returns the notices that wait.
-func (db *DB) Notices() ([]Notice, error) {
+func (db Queue) Notices() ([]Notice, error) {
 	scan := func(rows *sql.Rows) (Notice, error) {
 		var notice Notice
 		err := rows.Scan(&notice.Number, &notice.Feed, &notice.Kind, &notice.Count)
 		return notice, err
 	}
-	return collect(db, scan, "SELECT number, feed, kind, count FROM notices")
+	return collect(db.DB, scan, "SELECT number, feed, kind, count FROM notices")
 }
 
 // AddNotice adds to a feed's count. The sum gets a new number, so that

@@ -45,7 +45,7 @@ func (s *Store) rescueDatabase(ctx context.Context, damaged *sqlitefile.DB, with
 	}
 	var saved rescued
 	name, err := damaged.SetAside(func(fresh *sqlitefile.DB) (err error) {
-		r := rescue{db: &DB{store: s, file: fresh}, end: time.Now().Add(allowed), withRecords: withRecords}
+		r := rescue{db: s.newDB(fresh), end: time.Now().Add(allowed), withRecords: withRecords}
 		r.copyAll()
 		saved, err = r.finish()
 		return errors.Join(err, r.db.noteLoss())
@@ -144,6 +144,6 @@ func (r rescue) finish() (saved rescued, err error) {
 	if err != nil {
 		return saved, err
 	}
-	saved.waiting, err = r.db.CountWaiting()
+	saved.waiting, err = r.db.Queue.Count()
 	return saved, err
 }

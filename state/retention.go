@@ -43,12 +43,6 @@ func (db *DB) TrustedDay(ctx context.Context, now time.Time) (time.Time, error) 
 	return slices.MinFunc(days, time.Time.Compare), nil
 }
 
-// ExpiredUpTo returns the cutoff of the last run of retention that finished.
-func (db *DB) ExpiredUpTo() (cutoff time.Time, err error) {
-	err = db.meta("expired", &cutoff)
-	return cutoff, err
-}
-
 // FinishExpiry saves what ExpiredUpTo returns, and forgets the feeds that have neither a cursor nor a subscription.
 func (tx *Tx) FinishExpiry(cutoff time.Time) error {
 	// Both files are read afresh, as another run may have added and stored a feed since this one began.

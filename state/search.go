@@ -38,7 +38,7 @@ func (a Among) condition() (string, []any) {
 
 // Period returns a period for NewestMatching. In a short one, that would otherwise test every older match in
 // the hope of reaching its limit. In a long one a word either reaches the limit or is rare.
-func (db *DB) Period(since time.Time) (Among, error) {
+func (db Index) Period(since time.Time) (Among, error) {
 	const shortPeriod = 10_000 // items
 	return db.narrow(Among{Since: since}, shortPeriod)
 }
@@ -68,7 +68,7 @@ const fewAnswers = 10
 
 // Search returns up to limit of the items that match a query or, if none does, of the closest.
 // It sees only what CatchUpIndex has made searchable.
-func (db *DB) Search(query text.Query, among Among, limit int) (Found, error) {
+func (db Index) Search(query text.Query, among Among, limit int) (Found, error) {
 	among, err := db.narrow(among, math.MaxInt)
 	if err != nil {
 		return Found{}, err
@@ -96,7 +96,7 @@ func (db *DB) Search(query text.Query, among Among, limit int) (Found, error) {
 
 // NewestMatching returns up to limit of the items that match a query, those archived last first. It ranks
 // nothing, so a common word costs no more than a rare one. It sees only what CatchUpIndex has made searchable.
-func (db *DB) NewestMatching(query text.Query, columns text.Columns, among Among, limit int) ([]int64, error) {
+func (db Index) NewestMatching(query text.Query, columns text.Columns, among Among, limit int) ([]int64, error) {
 	if query.Empty() {
 		return nil, nil
 	}
@@ -178,11 +178,11 @@ func (db *DB) LinkingTo(address string, among Among, limit int) ([]int64, error)
 
 // Latest returns the numbers of up to limit items, the latest first. An item is
 // never later than its arrival, so a post dated next year does not stay on top.
-func (db *DB) Latest(among Among, limit int) ([]int64, error) {
+func (db Archive) Latest(among Among, limit int) ([]int64, error) {
 	condition, args := among.condition()
 	// No index has that order. But once limit items with honest dates are found,
 	// nothing dated earlier can be among the latest, and only the rest need sorting.
-	earliest, err := column[int64](db,
+	earliest, err := column[int64](db.DB,
 		"SELECT dated FROM items WHERE "+condition+" AND dated <= arrived ORDER BY dated DESC LIMIT 1 OFFSET ?",
 		append(args, limit-1)...)
 	if err != nil {
@@ -192,7 +192,7 @@ func (db *DB) Latest(among Among, limit int) ([]int64, error) {
 		condition = "dated >= ? AND " + condition
 		args = append([]any{earliest[0]}, args...)
 	}
-	return column[int64](db,
+	return column[int64](db.DB,
 		"SELECT number FROM items WHERE "+condition+" ORDER BY min(dated, arrived) DESC, number DESC LIMIT ?",
 		append(args, limit)...)
 }

@@ -13,7 +13,7 @@ const (
 	maxUnlisted = 5000
 )
 
-// FeedRecord is what the database knows of a feed. It is all zero for a feed of which nothing is archived.
+// Record is what the database knows of a feed. It is all zero for a feed of which nothing is archived.
 type FeedRecord struct {
 	ID       string
 	Revision int       // counts the documents that were stored
@@ -29,9 +29,9 @@ func scanFeedRecord(rows *sql.Rows) (FeedRecord, error) {
 	return record, err
 }
 
-// FeedRecords returns the records of all feeds, by id.
-func (db *DB) FeedRecords() (map[string]FeedRecord, error) {
-	records, err := collect(db, scanFeedRecord, "SELECT id, revision, changed, served FROM feeds")
+// Records returns the records of all feeds, by id.
+func (db Seen) Records() (map[string]FeedRecord, error) {
+	records, err := collect(db.DB, scanFeedRecord, "SELECT id, revision, changed, served FROM feeds")
 	byID := make(map[string]FeedRecord, len(records))
 	for _, record := range records {
 		byID[record.ID] = record
@@ -39,9 +39,9 @@ func (db *DB) FeedRecords() (map[string]FeedRecord, error) {
 	return byID, err
 }
 
-// FeedRecord returns the record of one feed.
-func (db *DB) FeedRecord(feedID string) (FeedRecord, error) {
-	return first(collect(db, scanFeedRecord, "SELECT id, revision, changed, served FROM feeds WHERE id = ?", feedID))
+// Record returns the record of one feed.
+func (db Seen) Record(feedID string) (FeedRecord, error) {
+	return first(collect(db.DB, scanFeedRecord, "SELECT id, revision, changed, served FROM feeds WHERE id = ?", feedID))
 }
 
 // SaveFeedRecord stores a feed's record.

@@ -22,7 +22,7 @@ func TestCollidingIDsGrowLonger(t *testing.T) {
 			}
 			ids = append(ids, item.ID)
 		}
-		first, err = tx.Item("aaaaaaaa")
+		first, err = tx.Items.ByID("aaaaaaaa")
 		return err
 	}
 	if err := store.Use(t.Context(), func(db *DB) error { return db.Write(t.Context(), add) }); err != nil {

@@ -23,8 +23,8 @@ func (tx *Tx) Want(item *Item, now time.Time) error {
 	return tx.Enqueue(item, KindNew, now)
 }
 
-// WantedItems returns up to limit of the items that the owner saved or starred, the latest first.
-func (db *DB) WantedItems(limit int) ([]*Item, error) {
+// Wanted returns up to limit of the items that the owner saved or starred, the latest first.
+func (db Archive) Wanted(limit int) ([]*Item, error) {
 	return db.itemsWhere("wanted = 1 ORDER BY number DESC LIMIT ?", limit)
 }
 

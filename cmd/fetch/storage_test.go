@@ -41,11 +41,11 @@ func (w *workspace) archiveText() string {
 	var all strings.Builder
 	store := state.Store{Folder: lists.Folder{Dir: filepath.Dir(w.databasePath())}}
 	w.must(store.Use(w.Context(), func(db *state.DB) error {
-		items, err := db.ItemsIn(state.Window{LastNumber: 1 << 62}, state.Place{}, -1)
+		items, err := db.Items.In(state.Window{LastNumber: 1 << 62}, state.Place{}, -1)
 		for _, item := range items {
-			html, err := db.HTML(item)
+			html, err := db.Texts.HTML(item)
 			w.must(err)
-			article, err := db.Article(item)
+			article, err := db.Texts.Article(item)
 			w.must(err)
 			fmt.Fprintln(&all, *item, item.First, html, article)
 		}

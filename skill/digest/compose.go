@@ -44,7 +44,7 @@ func (e *editor) compose(ctx context.Context, plan *plan, problems []skill.Probl
 	var articles []summary.Article
 	for _, story := range plan.chosen {
 		lead := story.Items[0]
-		html, err := e.db.HTML(lead)
+		html, err := e.db.Texts.HTML(lead)
 		if err != nil {
 			return nil, err
 		}

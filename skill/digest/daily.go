@@ -19,7 +19,7 @@ func dayOf(moment time.Time, settings config.Settings) string {
 
 // IsMade reports whether today's digest has been made for delivery.
 func IsMade(w *skill.Workspace) (bool, error) {
-	log, err := w.DB.DigestLog()
+	log, err := w.DB.Digests.Log()
 	if err != nil {
 		return false, err
 	}
@@ -39,7 +39,7 @@ func (e *editor) daily(ctx context.Context, request Request) (*document.Digest, 
 	if err != nil {
 		return nil, err
 	}
-	log, unlock, err := e.db.LockDigests(ctx)
+	log, unlock, err := e.db.Digests.Lock(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ func (e *editor) daily(ctx context.Context, request Request) (*document.Digest, 
 func (e *editor) claimArrivals(
 	log *state.DigestLog, today *state.DigestDay, request Request,
 ) (items []*state.Item, waiting int, err error) {
-	items, err = e.db.DigestItems(today)
+	items, err = e.db.Digests.ItemsOf(today)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -138,13 +138,13 @@ func mayExtend(today *state.DigestDay, items []*state.Item, request Request, max
 // upToNow returns a copy of a day's digest that reaches up to now, and its items.
 func (e *editor) upToNow(day *state.DigestDay) (state.DigestDay, []*state.Item, error) {
 	extended := *day
-	last, err := e.db.LastPosition()
+	last, err := e.db.History.LastPosition()
 	if err != nil {
 		return extended, nil, err
 	}
 	extended.To = last
 	extended.Until = e.now().UTC()
-	items, err := e.db.DigestItems(&extended)
+	items, err := e.db.Digests.ItemsOf(&extended)
 	return extended, items, err
 }
 

@@ -33,14 +33,14 @@ func deliverDue(ctx context.Context, w *skill.Workspace, sender *courier.Courier
 		return nil
 	}
 	// The scheduler asks every minute, so the lock is taken only when there is work.
-	log, err := w.DB.DigestLog()
+	log, err := w.DB.Digests.Log()
 	if err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(log.Days, (*state.DigestDay).AwaitsDelivery) {
 		return nil
 	}
-	log, unlock, err := w.DB.LockDigests(ctx)
+	log, unlock, err := w.DB.Digests.Lock(ctx)
 	if err != nil {
 		return err
 	}

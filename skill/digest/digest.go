@@ -150,7 +150,7 @@ func (e *editor) narrowed(ctx context.Context, request Request, feeds skill.Sele
 	if err != nil {
 		return nil, err
 	}
-	log, err := e.db.DigestLog()
+	log, err := e.db.Digests.Log()
 	if err != nil {
 		return nil, err
 	}

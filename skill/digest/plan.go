@@ -51,7 +51,7 @@ func (e *editor) planDay(items []*state.Item, log *state.DigestLog, today *state
 }
 
 func (e *editor) planReview(window state.Window) (*plan, error) {
-	items, err := e.db.ItemsIn(window, state.Place{}, -1)
+	items, err := e.db.Items.In(window, state.Place{}, -1)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ func (e *editor) choose(items []*state.Item, memory shownItems) (*plan, error) {
 // outcomesOf tells what became of items in the queue. It is empty
 // while the vault cannot say what it cites, as what was recorded would pass for skipped.
 func (e *editor) outcomesOf(items []*state.Item) (map[int64]state.Outcome, error) {
-	outcomes, err := e.db.Outcomes(items)
+	outcomes, err := e.db.History.Outcomes(items)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ func (e *editor) outcomesOf(items []*state.Item) (map[int64]state.Outcome, error
 	if !slices.ContainsFunc(items, isAcked) {
 		return nil, nil
 	}
-	cited, err := e.db.MarkedCited(1)
+	cited, err := e.db.Items.Cited(1)
 	if err != nil {
 		return nil, err
 	}

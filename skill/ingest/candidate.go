@@ -35,7 +35,7 @@ type candidate struct {
 // writing leaves such items, and a model would word their notes anew.
 func candidatesIn(triaged *triage.Result, r *recorder) (candidates []*candidate, recorded []*state.Item, err error) {
 	for _, change := range triaged.Changes {
-		item, err := r.db.Item(change.ID)
+		item, err := r.db.Items.ByID(change.ID)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -89,7 +89,7 @@ func (f *follower) follow(ctx context.Context, r *recorder, stories []triage.Que
 			f.compared.Position = min(f.compared.Position, r.queue.News[item.ID][0].Position-1)
 		}
 	}
-	return r.save(ctx, func(tx *state.Tx) error { return tx.SetFollowed(*f.compared) })
+	return r.save(ctx, func(tx *state.Tx) error { return state.FollowedMemo.Save(tx, *f.compared) })
 }
 
 // pagesToFollow returns the pages of a story's interests. What the owner saved always has one.

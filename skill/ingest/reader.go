@@ -28,7 +28,7 @@ type reader struct {
 func (r reader) fetchArticles(ctx context.Context, picks []*candidate) error {
 	var teasers []*state.Item
 	for _, pick := range picks {
-		bodies, err := r.db.ConvertHTML(pick.items, func(html string) string { return html })
+		bodies, err := r.db.Texts.Convert(pick.items, func(html string) string { return html })
 		if err != nil {
 			return err
 		}
@@ -117,11 +117,11 @@ func (r reader) story(pick *candidate) (notetaker.PickedStory, error) {
 
 // fullestText returns the longer of an item's own text and its stored article.
 func (r reader) fullestText(item *state.Item) (string, error) {
-	html, err := r.db.HTML(item)
+	html, err := r.db.Texts.HTML(item)
 	if err != nil {
 		return "", err
 	}
-	article, err := r.db.Article(item)
+	article, err := r.db.Texts.Article(item)
 	own, whole := prose.Text(html), prose.Text(article)
 	if len(whole) > len(own) {
 		return whole, err

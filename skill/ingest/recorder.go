@@ -42,7 +42,7 @@ func (r *recorder) readPages() error {
 		return err
 	}
 	if catalog.Absent {
-		cited, err := r.db.MarkedCited(1)
+		cited, err := r.db.Items.Cited(1)
 		if err != nil {
 			return err
 		}

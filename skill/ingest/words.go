@@ -16,7 +16,7 @@ func addWords(ctx context.Context, model notetaker.Notetaker, store *state.Store
 	if err != nil {
 		return err
 	}
-	asked, err := db.WordedTopics()
+	asked, err := state.WordedMemo.Read(db)
 	if err != nil {
 		return err
 	}
@@ -53,5 +53,5 @@ func addWords(ctx context.Context, model notetaker.Notetaker, store *state.Store
 	if err != nil {
 		return err
 	}
-	return db.Write(ctx, func(tx *state.Tx) error { return tx.SetWordedTopics(append(asked, topics...)) })
+	return db.Write(ctx, func(tx *state.Tx) error { return state.WordedMemo.Save(tx, append(asked, topics...)) })
 }

@@ -25,7 +25,7 @@ func Ack(ctx context.Context, s *skill.Skill, batchID string) (Acked, error) {
 
 func ack(ctx context.Context, w *skill.Workspace, batchID string) (Acked, error) {
 	var acked Acked
-	batch, err := w.DB.Batch(batchID)
+	batch, err := w.DB.Queue.Batch(batchID)
 	if err != nil {
 		return acked, err
 	}
@@ -45,7 +45,7 @@ func ack(ctx context.Context, w *skill.Workspace, batchID string) (Acked, error)
 	batch.View.Feeds = selection.Names
 	acked.Next = nextFetch(batch.View)
 	acked.Next.Keep = !batch.View.Triage
-	acked.Waiting, err = w.DB.CountWaiting(selection.IDs...)
+	acked.Waiting, err = w.DB.Queue.Count(selection.IDs...)
 	return acked, err
 }
 
@@ -79,7 +79,7 @@ func clearWaiting(ctx context.Context, w *skill.Workspace, feeds []string, age t
 	if err != nil {
 		return acked, err
 	}
-	waiting, err := w.DB.Waiting(state.KindNew, state.KindUpdate)
+	waiting, err := w.DB.Queue.Waiting(state.KindNew, state.KindUpdate)
 	if err != nil {
 		return acked, err
 	}
@@ -100,7 +100,7 @@ func clearWaiting(ctx context.Context, w *skill.Workspace, feeds []string, age t
 	if err != nil {
 		return acked, err
 	}
-	acked.Waiting, err = w.DB.CountWaiting()
+	acked.Waiting, err = w.DB.Queue.Count()
 	return acked, err
 }
 

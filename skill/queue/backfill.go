@@ -138,14 +138,14 @@ func planStretch(w *skill.Workspace, page *Backfilled, window state.Window, room
 	if room == 0 && page.current.afterID == "" {
 		limit = -1
 	}
-	items, err := w.DB.ItemsIn(window, page.current.stretch, limit)
+	items, err := w.DB.Items.In(window, page.current.stretch, limit)
 	if err != nil {
 		return nil, err
 	}
 	if len(items) == limit {
 		page.following = items[stretchLength].Place()
 		items = items[:stretchLength]
-		page.Total, err = w.DB.CountIn(window, page.following)
+		page.Total, err = w.DB.Items.CountIn(window, page.following)
 		if err != nil {
 			return nil, err
 		}

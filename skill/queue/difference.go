@@ -43,13 +43,13 @@ func DescribeChange(w *skill.Workspace, item *skill.ShownItem, archived *state.I
 
 // versionsOf returns what a changed item said, and what it says now.
 func versionsOf(w *skill.Workspace, item *state.Item) (before, after state.Wording, err error) {
-	before, err = w.DB.Previous(item)
+	before, err = w.DB.Texts.Previous(item)
 	if err != nil {
 		return before, after, err
 	}
 	before.Title = cmp.Or(before.Title, item.Title) // format 2 kept no former title
 	after.Title = item.Title
-	after.HTML, err = w.DB.HTML(item)
+	after.HTML, err = w.DB.Texts.HTML(item)
 	return before, after, err
 }
 

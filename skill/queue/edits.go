@@ -16,7 +16,7 @@ import (
 func editsToTell(
 	ctx context.Context, w *skill.Workspace, selection skill.Selection, waiting []state.News,
 ) ([]state.News, error) {
-	edits, err := w.DB.Waiting(state.KindEdit)
+	edits, err := w.DB.Queue.Waiting(state.KindEdit)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func editsToTell(
 	pages := skill.ReadPages(w.Vault)
 	var uncited []*state.Item
 	for _, item := range state.Distinct(state.ItemsOf(edits)) {
-		previous, err := w.DB.Previous(item)
+		previous, err := w.DB.Texts.Previous(item)
 		if err != nil {
 			return nil, err
 		}

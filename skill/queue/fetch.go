@@ -98,7 +98,7 @@ func fill(w *skill.Workspace, fetched *Fetched, request Request) error {
 	if len(fetched.Queue.Items) == 0 {
 		return nil
 	}
-	records, err := w.DB.FeedRecords()
+	records, err := w.DB.Seen.Records()
 	if err != nil {
 		return err
 	}

@@ -76,7 +76,7 @@ func readEntry(w *skill.Workspace, next *entry, brief bool) (skill.ShownItem, er
 		item.AlsoIn = append(item.AlsoIn, state.Copy{ID: other.ID, Feed: w.Feeds.NameOf(other), Link: other.Link})
 	}
 
-	html, err := w.DB.HTML(next.item)
+	html, err := w.DB.Texts.HTML(next.item)
 	if err != nil {
 		return item, err
 	}

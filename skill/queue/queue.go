@@ -17,7 +17,7 @@ type Waiting struct {
 
 // readQueue reads the new items that wait, and the changed ones of which the agent is to be told.
 func readQueue(ctx context.Context, w *skill.Workspace, selection skill.Selection) (Waiting, error) {
-	waiting, err := w.DB.Waiting(state.KindNew, state.KindUpdate)
+	waiting, err := w.DB.Queue.Waiting(state.KindNew, state.KindUpdate)
 	if err != nil {
 		return Waiting{}, err
 	}
@@ -92,7 +92,7 @@ type Unprinted struct {
 }
 
 func readUnprinted(w *skill.Workspace, selection skill.Selection) (Unprinted, error) {
-	notices, err := w.DB.Notices()
+	notices, err := w.DB.Queue.Notices()
 	notices = slices.DeleteFunc(notices, func(notice state.Notice) bool { return !selection.Includes(notice.Feed) })
 	if err != nil {
 		return Unprinted{}, err

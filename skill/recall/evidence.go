@@ -76,7 +76,7 @@ func evidenceFor(w *skill.Workspace, note vault.FoundNote) (Evidence, error) {
 	query := text.ParseQuery(strings.Join(text.Words(vault.PlainText(note.Text)), " "))
 	ranker := triage.NewRanker(w)
 	for _, item := range items {
-		body, err := w.DB.SearchedText(item)
+		body, err := w.DB.Texts.Searched(item)
 		if err != nil {
 			return evidence, err
 		}
@@ -118,7 +118,7 @@ func agreeingWith(item *state.Item, others []*state.Item) []*state.Item {
 // sourcesOf returns the archived items that a note cites, and its citations that have none.
 func sourcesOf(w *skill.Workspace, note vault.FoundNote) (items []*state.Item, unstored []vault.Citation, err error) {
 	for _, id := range note.Items {
-		item, err := w.DB.Item(id)
+		item, err := w.DB.Items.ByID(id)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -89,7 +89,7 @@ func (f fates) of(item *state.Item, others []*state.Item) (fate Fate, err error)
 }
 
 func (f fates) statusOf(item *state.Item) (string, error) {
-	outcomes, err := f.db.Outcomes([]*state.Item{item})
+	outcomes, err := f.db.History.Outcomes([]*state.Item{item})
 	outcome, wasQueued := outcomes[item.Number]
 	cannotTell := f.pages.Catalog == nil || f.pages.Catalog.Absent
 	switch {

@@ -141,7 +141,7 @@ func warnIfAbsent(w *skill.Workspace, catalog *vault.Catalog) error {
 	if !catalog.Absent {
 		return nil
 	}
-	cited, err := w.DB.MarkedCited(1)
+	cited, err := w.DB.Items.Cited(1)
 	if len(cited) > 0 {
 		w.Warn.Printf("the vault %s is not there, so this answer has none of its notes", w.Vault.Dir)
 	}

@@ -80,7 +80,7 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 		html := articles[item.ID]
 		shown[i].Source = originOf(item, html != "")
 		if html == "" {
-			html, err = w.DB.HTML(item)
+			html, err = w.DB.Texts.HTML(item)
 			if err != nil {
 				return nil, err
 			}

@@ -75,7 +75,7 @@ func (l *librarian) survey(subjects []*subject, others []int64) (*survey, error)
 	periods := map[time.Time]state.Among{}
 	for _, s := range subjects {
 		if _, isKnown := periods[s.since]; !isKnown {
-			periods[s.since], err = l.db.Period(s.since)
+			periods[s.since], err = l.db.Index.Period(s.since)
 			if err != nil {
 				return nil, err
 			}
@@ -91,7 +91,7 @@ func (l *librarian) survey(subjects []*subject, others []int64) (*survey, error)
 		}
 	}
 
-	items, err := l.db.ItemsByNumber(numbers)
+	items, err := l.db.Items.ByNumber(numbers)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func (l *librarian) matchesOf(s *subject, period state.Among, limit int) (number
 	for _, columns := range []text.Columns{text.TitleOnly, text.TitleAndBody} {
 		var latest []int64
 		for _, query := range s.queries {
-			matches, err := l.db.NewestMatching(query, columns, period, limit)
+			matches, err := l.db.Index.NewestMatching(query, columns, period, limit)
 			if err != nil {
 				return nil, false, err
 			}
@@ -155,11 +155,11 @@ func (l *librarian) matchesOf(s *subject, period state.Among, limit int) (number
 
 // followUps returns the reports of the stories that each subject's page cites last, whatever words they use.
 func (l *librarian) followUps(subjects []*subject) (map[*subject][]int64, error) {
-	cited, err := l.db.MarkedCited(maxCited)
+	cited, err := l.db.Items.Cited(maxCited)
 	if err != nil {
 		return nil, err
 	}
-	stories, err := l.db.StoriesOf(cited)
+	stories, err := l.db.Stories.Of(cited)
 	if err != nil {
 		return nil, err
 	}
@@ -191,7 +191,7 @@ func (l *librarian) followUps(subjects []*subject) (map[*subject][]int64, error)
 func (l *librarian) reportsOf(stories []string) ([]int64, error) {
 	var numbers []int64
 	for _, story := range stories {
-		reports, err := l.db.ItemsOfStory(story, maxReportsOfStory)
+		reports, err := l.db.Stories.Members(story, maxReportsOfStory)
 		if err != nil {
 			return nil, err
 		}
@@ -278,7 +278,7 @@ func (l *librarian) skippedAmong(events []*event) (map[*event]bool, error) {
 	for i, e := range events {
 		leads[i] = e.lead()
 	}
-	outcomes, err := l.db.Outcomes(leads)
+	outcomes, err := l.db.History.Outcomes(leads)
 	skipped := map[*event]bool{}
 	for _, e := range events {
 		mayBeNoted := l.pages.Catalog.Absent && e.lead().Cited

@@ -13,7 +13,7 @@ import (
 func Check(ctx context.Context, s *skill.Skill, all bool) ([]vault.Finding, error) {
 	var changed map[string]time.Time
 	err := s.Store().Use(ctx, func(db *state.DB) (err error) {
-		changed, err = db.ChangedCited()
+		changed, err = db.History.ChangedCited()
 		return err
 	})
 	if err != nil {

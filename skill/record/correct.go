@@ -93,7 +93,7 @@ func Retract(ctx context.Context, s *skill.Skill, request RetractRequest) (Corre
 			what.Note = id
 		default:
 			what.Items = []string{id}
-			item, err = w.DB.Item(id)
+			item, err = w.DB.Items.ByID(id)
 		}
 		if item != nil {
 			what.Items = []string{item.ID}
@@ -128,7 +128,7 @@ func feedRetraction(w *skill.Workspace, typed string) (vault.Retraction, error) 
 		return vault.Retraction{Feeds: selection.IDs}, err
 	}
 	what := vault.Retraction{Feeds: skill.IDsOf(typed)}
-	items, err := w.DB.CitedFrom(prose.Clean(typed))
+	items, err := w.DB.Items.CitedFrom(prose.Clean(typed))
 	for _, item := range items {
 		if item.IsMail() {
 			what.Items = append(what.Items, item.ID)
@@ -154,7 +154,7 @@ func citedURLs(w *skill.Workspace, what vault.Retraction) ([]string, error) {
 
 func warnIfStillCited(ctx context.Context, s *skill.Skill, id string) {
 	// The item is read again, as its link may stand for another item by now.
-	item, _ := skill.InWorkspace(ctx, s, func(w *skill.Workspace) (*state.Item, error) { return w.DB.Item(id) })
+	item, _ := skill.InWorkspace(ctx, s, func(w *skill.Workspace) (*state.Item, error) { return w.DB.Items.ByID(id) })
 	if item == nil {
 		return
 	}

@@ -96,7 +96,7 @@ func checkFresh(w *skill.Workspace, request Request) error {
 	if request.Ack == "" {
 		return nil
 	}
-	batch, err := w.DB.Batch(request.Ack)
+	batch, err := w.DB.Queue.Batch(request.Ack)
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func checkFresh(w *skill.Workspace, request Request) error {
 	if len(items) == 0 {
 		return nil
 	}
-	isStale, err := w.DB.AllAckedApartFrom(batch, items)
+	isStale, err := w.DB.Queue.AllAckedApartFrom(batch, items)
 	if isStale {
 		return skill.BadOptionf("ack", "is refused, as the notes are stale: all of their items were acknowledged earlier. "+
 			"Write this batch's notes afresh, or apply these without it")
@@ -178,7 +178,7 @@ func ownSource(w *skill.Workspace, r Recording) ([]vault.Source, error) {
 		return nil, skill.Usagef("page %q: its url needs a date such as 2027-01-31", r.Page)
 	}
 	source := vault.Source{URL: r.URL, Title: r.Title, Date: r.Date}
-	items, err := w.DB.ItemsByLink(r.URL)
+	items, err := w.DB.Items.ByLink(r.URL)
 	if err != nil {
 		return nil, err
 	}

@@ -86,7 +86,7 @@ func Recent(ctx context.Context, s *skill.Skill, request Request) (Results, erro
 		if err != nil {
 			return Results{}, err
 		}
-		numbers, err := w.DB.Latest(among, request.resultsNeeded())
+		numbers, err := w.DB.Items.Latest(among, request.resultsNeeded())
 		if err != nil {
 			return Results{}, err
 		}
@@ -143,7 +143,7 @@ func searchArchive(
 	if err := CatchUpIndex(ctx, w, among); err != nil {
 		return state.Found{}, err
 	}
-	return w.DB.Search(query, among, limit)
+	return w.DB.Index.Search(query, among, limit)
 }
 
 // CatchUpIndex comes before a search.
@@ -151,7 +151,7 @@ func searchArchive(
 func CatchUpIndex(ctx context.Context, w *skill.Workspace, among state.Among) error {
 	indexing, stop := skill.ShareOfTime(ctx, 0.8)
 	defer stop()
-	unreached, err := w.DB.CatchUpIndex(indexing, among)
+	unreached, err := w.DB.Index.CatchUp(indexing, among)
 	if unreached > 0 {
 		w.Warn.Printf("the search index is still catching up, and the deadline came before %s could be searched; "+
 			"each search indexes more, and one with no deadline indexes all",
@@ -175,7 +175,7 @@ func readResults(w *skill.Workspace, results state.Found, query text.Query, requ
 		if archived == nil {
 			continue // another run has just deleted it
 		}
-		body, err := w.DB.SearchedText(archived)
+		body, err := w.DB.Texts.Searched(archived)
 		if err != nil {
 			return Results{}, err
 		}

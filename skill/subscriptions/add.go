@@ -161,7 +161,7 @@ func foundAt(pasted string, subscription lists.Subscription) string {
 }
 
 // noteFirstTry starts the first-sight window now, however late the first fetch comes, and forgets an old failure.
-func noteFirstTry(ctx context.Context, w *skill.Workspace, source *poll.Source) {
+func noteFirstTry(ctx context.Context, w *skill.Workspace, source *poll.FeedSource) {
 	err := w.Feeds.EditCursors(ctx, func(cursors *state.Cursors) {
 		cursor := cursors.Edit(source.ID)
 		poll.NoteSubscription(cursor, source, w.Now().UTC())

@@ -70,7 +70,7 @@ type probe struct {
 	list    *lists.FeedList
 	warn    skill.Warner
 	request AddRequest
-	source  *poll.Source
+	source  *poll.FeedSource
 	finder  discover.Finder
 }
 

@@ -22,7 +22,7 @@ type Feed struct {
 	Selector string   `json:"selector,omitempty"`
 }
 
-func newFeed(source *poll.Source) Feed {
+func newFeed(source *poll.FeedSource) Feed {
 	return Feed{
 		ID:       source.ID,
 		Name:     source.GivenName(),
@@ -90,7 +90,7 @@ func editFeed(
 		}
 		change := FeedChange{Feed: newFeed(source), Result: result}
 		change.Disabled = false
-		change.Queued, err = w.DB.CountWaiting(source.ID)
+		change.Queued, err = w.DB.Queue.Count(source.ID)
 		if err != nil {
 			return change, err
 		}

@@ -80,7 +80,7 @@ func addMailbox(ctx context.Context, w *skill.Workspace, wanted lists.Subscripti
 
 // checkMailbox opens the folder, and says what will be read of it. A server that does not answer is an
 // error too, unlike a feed's: with a mistyped host, every poll would offer the password to a stranger.
-func checkMailbox(ctx context.Context, w *skill.Workspace, source *poll.Source) (string, error) {
+func checkMailbox(ctx context.Context, w *skill.Workspace, source *poll.FeedSource) (string, error) {
 	ctx, cancel := skill.NetworkTime(ctx)
 	defer cancel()
 	folder, err := poll.OpenMailbox(ctx, source, w.Core.WebOptions())

@@ -42,7 +42,7 @@ func readStats(w *skill.Workspace) ([]FeedStats, error) {
 		places[source.ID] = i
 		stats = append(stats, FeedStats{Feed: newFeed(source), Cited: cited[source.ID]})
 	}
-	counts, err := w.DB.CountByWeek(w.Now(), statsWeeks)
+	counts, err := w.DB.Items.CountByWeek(w.Now(), statsWeeks)
 	for _, count := range counts {
 		place, subscribed := places[count.Feed]
 		if !subscribed {
@@ -67,7 +67,7 @@ func citedByFeed(w *skill.Workspace) (map[string]int, error) {
 
 // unusedFeeds returns a concern for each feed of which many items were judged and none is cited, the costliest first.
 func unusedFeeds(w *skill.Workspace) ([]Concern, error) {
-	counts, err := w.DB.CountAcked()
+	counts, err := w.DB.History.CountAcked()
 	if err != nil {
 		return nil, err
 	}

@@ -64,17 +64,17 @@ func readHealth(w *skill.Workspace) (Health, error) {
 		return slices.Index(concernOrder, a.State) - slices.Index(concernOrder, b.State)
 	})
 
-	log, err := w.DB.DigestLog()
+	log, err := w.DB.Digests.Log()
 	if err != nil {
 		return status, err
 	}
 	status.LastDigest = log.Latest()
-	status.Queued, err = w.DB.CountWaiting()
+	status.Queued, err = w.DB.Queue.Count()
 	return status, err
 }
 
 // concernOf returns a Concern with no State for a feed that is well.
-func concernOf(w *skill.Workspace, source *poll.Source) Concern {
+func concernOf(w *skill.Workspace, source *poll.FeedSource) Concern {
 	cursor, failure := &source.Cursor, source.Cursor.Failure
 	concern := Concern{ID: source.ID, Feed: source.Heading()}
 	if failure != nil {

@@ -129,7 +129,7 @@ func readForSummaries(ctx context.Context, s *skill.Skill, request Request) (_ [
 	fitting, err := skill.InWorkspace(ctx, s, func(w *skill.Workspace) ([]*Record, error) {
 		w.Feeds.WarnOfProblems()
 		// A mailbox gives only what no poll has read, and not its latest items.
-		sources := slices.DeleteFunc(w.Feeds.Pollable(skill.Selection{}), (*poll.Source).IsMailbox)
+		sources := slices.DeleteFunc(w.Feeds.Pollable(skill.Selection{}), (*poll.FeedSource).IsMailbox)
 		round := w.Poller.NewRound(sources, false)
 		if len(round.Sources) == 0 {
 			return nil, w.Feeds.NoneToPoll()
@@ -156,14 +156,14 @@ func readForSummaries(ctx context.Context, s *skill.Skill, request Request) (_ [
 // archivedSummaries returns the records of the feeds whose newest items the archive has, by
 // feed id, and lets the round skip those feeds if they have not changed.
 func archivedSummaries(w *skill.Workspace, round *poll.Round, request Request) (map[string][]*Record, error) {
-	records, err := w.DB.FeedRecords()
+	records, err := w.DB.Seen.Records()
 	if err != nil {
 		return nil, err
 	}
 	round.Stored = map[string]state.FeedRecord{}
 	byFeed := map[string][]*Record{}
 	for _, source := range round.Sources {
-		items, err := w.DB.NewestListed(source.ID, request.MaxItems)
+		items, err := w.DB.Seen.NewestListed(source.ID, request.MaxItems)
 		if err != nil {
 			return nil, err
 		}
@@ -183,7 +183,7 @@ func readArchivedTexts(w *skill.Workspace, summaries []*Record) (err error) {
 		if record.archived == nil {
 			continue
 		}
-		record.article.HTML, err = w.DB.HTML(record.archived)
+		record.article.HTML, err = w.DB.Texts.HTML(record.archived)
 		if err != nil {
 			return err
 		}
@@ -194,7 +194,7 @@ func readArchivedTexts(w *skill.Workspace, summaries []*Record) (err error) {
 func roundOfURLs(s *skill.Skill, urls []string) (*poll.Round, error) {
 	list := lists.ParseFeedList("")
 	settings := s.LoadPerFeed()
-	var sources []*poll.Source
+	var sources []*poll.FeedSource
 	var warnings []string
 	for _, address := range urls {
 		subscription, err := lists.NewSubscription("", address)
@@ -265,7 +265,7 @@ func newestOf(s *skill.Skill, document poll.Document, request Request) []*Record
 	return summaries
 }
 
-func newSummary(s *skill.Skill, source *poll.Source, item feed.Item, turn int, request Request) *Record {
+func newSummary(s *skill.Skill, source *poll.FeedSource, item feed.Item, turn int, request Request) *Record {
 	return &Record{
 		FeedURL:       source.Secrets.Masked(),
 		FeedTitle:     cmp.Or(source.Cursor.Title, source.Name),

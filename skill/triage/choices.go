@@ -35,7 +35,7 @@ type history struct {
 
 // readHistory leaves out the items that are being ranked. pages is called late, as it may have to wait for the vault.
 func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages) (*history, error) {
-	handled, err := r.db.HandledNews(maxHandled)
+	handled, err := r.db.History.Handled(maxHandled)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages
 	if err != nil {
 		return nil, err
 	}
-	wanted, err := r.db.WantedItems(maxKept)
+	wanted, err := r.db.Items.Wanted(maxKept)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages
 		h.outcomes[item.Number] = rank.Kept
 	}
 	h.items = otherThan(ranked, judged)
-	h.stories, err = r.db.StoriesOf(slices.Concat(h.items, ranked))
+	h.stories, err = r.db.Stories.Of(slices.Concat(h.items, ranked))
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages
 }
 
 func (r *Ranker) countUnused(before int64) (map[string]int, error) {
-	counts, err := r.db.CountUnused(before, maxCounted)
+	counts, err := r.db.History.CountUnused(before, maxCounted)
 	unused := map[string]int{}
 	for _, count := range counts {
 		unused[count.Feed] = count.Items
@@ -105,7 +105,7 @@ func (r *Ranker) readUnseen(ranked []*state.Item, history *history) ([]rank.Cand
 	if len(known) >= enoughTexts || history.isFull {
 		return nil, nil
 	}
-	items, err := r.db.LatestBacklog(enoughTexts - len(known))
+	items, err := r.db.Items.Backlog(enoughTexts - len(known))
 	if err != nil {
 		return nil, err
 	}

@@ -17,13 +17,13 @@ const (
 
 // SameStory returns the latest other reports of an item's event, from any heartbeat.
 func (r *Ranker) SameStory(item *state.Item) ([]*state.Item, error) {
-	stories, err := r.db.StoriesOf([]*state.Item{item})
+	stories, err := r.db.Stories.Of([]*state.Item{item})
 	if err != nil {
 		return nil, err
 	}
 	var members []*state.Item
 	if stories[item.Number] != "" {
-		members, err = r.db.ItemsOfStory(stories[item.Number], maxSameStory+1)
+		members, err = r.db.Stories.Members(stories[item.Number], maxSameStory+1)
 	} else {
 		members, err = r.findStory(item)
 	}
@@ -33,7 +33,7 @@ func (r *Ranker) SameStory(item *state.Item) ([]*state.Item, error) {
 
 // findStory groups an item that no triage has seen with those published around it.
 func (r *Ranker) findStory(item *state.Item) ([]*state.Item, error) {
-	around, err := r.db.ItemsAround(item, neighbours)
+	around, err := r.db.Items.Around(item, neighbours)
 	if err != nil {
 		return nil, err
 	}

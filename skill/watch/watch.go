@@ -89,7 +89,7 @@ func (s *scheduler) pollDue(ctx context.Context, w *skill.Workspace) error {
 	}
 	w.Feeds.WarnOfProblems()
 	now := wallClock(w)
-	due := slices.DeleteFunc(w.Feeds.Pollable(skill.Selection{}), func(source *poll.Source) bool {
+	due := slices.DeleteFunc(w.Feeds.Pollable(skill.Selection{}), func(source *poll.FeedSource) bool {
 		times := s.polled[source.ID]
 		return !now.Before(times.last) && now.Add(watchTick/2).Before(times.next)
 	})
@@ -115,7 +115,7 @@ func (s *scheduler) pollDue(ctx context.Context, w *skill.Workspace) error {
 		next := now.Add(max(interval, min(asked, config.Day)))
 		// A feed that missed its turn is tried as soon as its server allows.
 		if outcome.Turn == poll.Missed {
-			next = poll.HeldUntil(outcome.Source, w.Feeds.Cursors.Holds, now)
+			next = poll.HeldUntil(outcome.FeedSource, w.Feeds.Cursors.Holds, now)
 		}
 		s.polled[outcome.ID] = pollTimes{last: now, next: next}
 	}

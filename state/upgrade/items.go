@@ -30,7 +30,7 @@ func (m *migration) reserveNumbers(tx *state.Tx) error {
 		m.progress.End = m.Days[len(m.Days)-1].Size
 	}
 	// The old items come with their earlier copies.
-	return tx.SetComparedUpTo(base + count)
+	return state.ComparedMemo.Save(tx, base+count)
 }
 
 // importLines imports a few of the last lines that are left.

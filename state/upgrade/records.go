@@ -33,7 +33,7 @@ func (m *migration) importNextFeed(tx *state.Tx) error {
 
 // importRecords ends the import with what refers to the items.
 func (m *migration) importRecords(tx *state.Tx) error {
-	waiting, err := tx.Waiting(state.KindNew)
+	waiting, err := tx.Queue.Waiting(state.KindNew)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (m *migration) countLostItems(tx *state.Tx) error {
 	for feedID, cursor := range m.old.Feeds {
 		lost := 0
 		for _, ref := range cursor.Queue {
-			item, err := tx.Item(ref.ID)
+			item, err := tx.Items.ByID(ref.ID)
 			if err != nil {
 				return err
 			}
@@ -74,7 +74,7 @@ func (m *migration) countLostItems(tx *state.Tx) error {
 
 // importBatches keeps the id of each batch, so that an agent can acknowledge what the first release printed.
 func (m *migration) importBatches(tx *state.Tx, positions map[string]int64) error {
-	notices, err := tx.Notices()
+	notices, err := tx.Queue.Notices()
 	if err != nil {
 		return err
 	}

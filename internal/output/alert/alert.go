@@ -42,7 +42,7 @@ type Lookout struct {
 // Look notes the matching items that were queued since it last looked. The first look only sets the starting point.
 // It must be called before a poll as well as after it, so that it knows which feeds that poll reads for the first time.
 func (l *Lookout) Look(ctx context.Context) error {
-	log, err := l.DB.AlertLog()
+	log, err := state.AlertMemo.Read(l.DB)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (l *Lookout) Look(ctx context.Context) error {
 // present returns the subscriptions that have been read, and the position of the latest news. The feeds are asked
 // for first, so that the history of one that another run is storing just now cannot pass for news.
 func (l *Lookout) present() (known []string, last int64, err error) {
-	records, err := l.DB.FeedRecords()
+	records, err := l.DB.Seen.Records()
 	if err != nil {
 		return nil, 0, err
 	}
@@ -68,7 +68,7 @@ func (l *Lookout) present() (known []string, last int64, err error) {
 			known = append(known, id)
 		}
 	}
-	last, err = l.DB.LastPosition()
+	last, err = l.DB.History.LastPosition()
 	return known, last, err
 }
 
@@ -93,7 +93,7 @@ func (l *Lookout) catchUp(ctx context.Context, log *state.AlertLog) error {
 
 // matching leaves out the first items of a new subscription, and what the owner saved or starred, and so has seen.
 func (l *Lookout) matching(log *state.AlertLog, last int64) ([]state.Alert, error) {
-	news, err := l.DB.NewItemsBetween(log.Position, last)
+	news, err := l.DB.History.NewBetween(log.Position, last)
 	if err != nil {
 		return nil, err
 	}
@@ -125,14 +125,14 @@ func (l *Lookout) underLock(ctx context.Context, work func(*state.AlertLog) erro
 		return err
 	}
 	defer unlock()
-	log, err := l.DB.AlertLog()
+	log, err := state.AlertMemo.Read(l.DB)
 	if err != nil {
 		return err
 	}
-	return work(log)
+	return work(&log)
 }
 
 // save goes on past the deadline, since the log must say what was sent.
 func (l *Lookout) save(ctx context.Context, log *state.AlertLog) error {
-	return l.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SaveAlertLog(log) })
+	return l.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return state.AlertMemo.Save(tx, *log) })
 }

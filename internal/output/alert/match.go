@@ -35,7 +35,7 @@ func Match(db *state.DB, rules []Rule, items []*state.Item) ([]string, error) {
 	const atOnce = 500 // bounds the memory that long texts take
 	var topics []string
 	for chunk := range slices.Chunk(items, atOnce) {
-		texts, err := db.ConvertHTML(chunk, prose.Text)
+		texts, err := db.Texts.Convert(chunk, prose.Text)
 		if err != nil {
 			return nil, err
 		}

@@ -18,11 +18,11 @@ const messagesInHour = 4
 
 // Send sends the alerts that wait, as far as the limit on messages allows. Those that fail go on waiting.
 func (l *Lookout) Send(ctx context.Context) error {
-	log, err := l.DB.AlertLog()
+	log, err := state.AlertMemo.Read(l.DB)
 	if err != nil {
 		return err
 	}
-	if log.Sending == "" && !l.isDue(log) {
+	if log.Sending == "" && !l.isDue(&log) {
 		return nil
 	}
 	return l.underLock(ctx, func(log *state.AlertLog) error {

@@ -64,7 +64,7 @@ type alertedItems struct {
 
 func (l *Lookout) read(alerts []state.Alert) (found alertedItems, err error) {
 	for _, alert := range alerts {
-		item, err := l.DB.Item(alert.Item)
+		item, err := l.DB.Items.ByID(alert.Item)
 		if err != nil {
 			return found, err
 		}

@@ -99,7 +99,7 @@ func (c *Courier) Webhook() (*deliver.Receiver, error) {
 
 // Post sends one part to the webhook. While that is left alone, it returns the last failure again.
 func (c *Courier) Post(ctx context.Context, webhook *deliver.Receiver, part deliver.Part) error {
-	hold, err := c.DB.WebhookHold()
+	hold, err := state.WebhookMemo.Read(c.DB)
 	if err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func (c *Courier) isHeld(hold state.WebhookHold) bool {
 
 // saveHold only warns, because the caller must learn how the message itself fared.
 func (c *Courier) saveHold(ctx context.Context, hold state.WebhookHold) {
-	err := c.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SaveWebhookHold(hold) })
+	err := c.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return state.WebhookMemo.Save(tx, hold) })
 	if err != nil {
 		c.Warn("how the webhook answered is not saved: " + err.Error())
 	}

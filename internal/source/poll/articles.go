@@ -25,7 +25,7 @@ const maxArticleSize = 8 << 20
 // Article is the attempt to get an item's transcript or, if it has none, the main text of the page that it links to.
 type Article struct {
 	Item   *state.Item
-	Source *Source // the item's feed, which is empty if that is no longer subscribed
+	Source *FeedSource // the item's feed, which is empty if that is no longer subscribed
 
 	Asked        bool   // false if time ran out before its turn
 	article.Page        // its HTML has the secrets hidden

@@ -8,7 +8,7 @@ import (
 
 // inherit lets a subscription that was never read go on from the one that it replaces, if there is one.
 // Otherwise correcting a dead feed's URL, or changing its token, would hide what was posted meanwhile.
-func (in *Intake) inherit(tx *state.Tx, source *Source, record state.FeedRecord) (state.FeedRecord, error) {
+func (in *Intake) inherit(tx *state.Tx, source *FeedSource, record state.FeedRecord) (state.FeedRecord, error) {
 	oldID := predecessorOf(source, in.Orphans)
 	if oldID == "" {
 		return record, nil
@@ -24,14 +24,14 @@ func (in *Intake) inherit(tx *state.Tx, source *Source, record state.FeedRecord)
 	if err := tx.InheritFeed(oldID, source.ID); err != nil {
 		return record, err
 	}
-	oldRecord, err := tx.FeedRecord(oldID)
+	oldRecord, err := tx.Seen.Record(oldID)
 	record.ID = source.ID
 	record.Revision = oldRecord.Revision
 	return record, err
 }
 
 // predecessorOf returns the id of the orphan that a source replaces, or "". Of several, it is the one read last.
-func predecessorOf(source *Source, orphans map[string]state.Cursor) string {
+func predecessorOf(source *FeedSource, orphans map[string]state.Cursor) string {
 	found := ""
 	for id, old := range orphans {
 		if !replaces(source, &old) {
@@ -48,7 +48,7 @@ func predecessorOf(source *Source, orphans map[string]state.Cursor) string {
 
 // replaces reports whether a source has an old feed's name, or its address apart from the secrets.
 // A mistake here prints a few older items, so it errs towards yes.
-func replaces(source *Source, old *state.Cursor) bool {
+func replaces(source *FeedSource, old *state.Cursor) bool {
 	sameName := old.Name != "" && source.Name != "" && text.Fold(old.Name) == text.Fold(source.GivenName())
 	sameAddress := old.URL == source.Secrets.Masked()
 	sameTitleAndPath := old.Title != "" && old.Title == source.Cursor.Title &&

@@ -19,7 +19,7 @@ type Intake struct {
 	Now        time.Time
 	FirstSight time.Duration
 	// Rules returns the filters of a source.
-	Rules func(*Source) []filter.Rule
+	Rules func(*FeedSource) []filter.Rule
 	// Orphans are the cursors of the feeds that are no longer subscribed, by id.
 	Orphans map[string]state.Cursor
 
@@ -125,8 +125,8 @@ func (in *Intake) storeDocument(tx *state.Tx, document Document) error {
 }
 
 // catchUp brings a source's cursor in line with the database, and returns the feed's record there.
-func (in *Intake) catchUp(tx *state.Tx, source *Source) (state.FeedRecord, error) {
-	record, err := tx.FeedRecord(source.ID)
+func (in *Intake) catchUp(tx *state.Tx, source *FeedSource) (state.FeedRecord, error) {
+	record, err := tx.Seen.Record(source.ID)
 	if err != nil {
 		return record, err
 	}
@@ -142,7 +142,7 @@ func (in *Intake) catchUp(tx *state.Tx, source *Source) (state.FeedRecord, error
 }
 
 func (in *Intake) decide(
-	tx *state.Tx, source *Source, record state.FeedRecord, document Document,
+	tx *state.Tx, source *FeedSource, record state.FeedRecord, document Document,
 ) (before []novelty.Mark, decision novelty.Decision, err error) {
 	sighting := novelty.Sighting{
 		FeedID:     source.ID,
@@ -167,12 +167,12 @@ func (in *Intake) decide(
 	}
 	var readErr error
 	sighting.Stored = func(key uint64) *novelty.StoredItem {
-		item, err := tx.ItemByKey(ids.Text(key))
+		item, err := tx.Items.ByKey(ids.Text(key))
 		if item == nil {
 			readErr = errors.Join(readErr, err)
 			return nil
 		}
-		html, err := tx.HTML(item)
+		html, err := tx.Texts.HTML(item)
 		readErr = errors.Join(readErr, err)
 		return &novelty.StoredItem{Version: novelty.Version{Title: item.Title, HTML: html}, Cited: item.Cited}
 	}
@@ -195,7 +195,7 @@ func (in *Intake) Backfill(ctx context.Context, documents []Document, window sta
 
 func (in *Intake) backfillDocument(tx *state.Tx, document Document, window state.Window) error {
 	source := document.Titled()
-	record, err := tx.FeedRecord(source.ID)
+	record, err := tx.Seen.Record(source.ID)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 // itemWriter carries out the fates of one document's items.
 type itemWriter struct {
 	tx     *state.Tx
-	source *Source
+	source *FeedSource
 	now    time.Time
 	rules  []filter.Rule
 
@@ -110,7 +110,7 @@ func (w *itemWriter) refreshAddresses(item *feed.Item, key uint64) error {
 	if !maybeSigned && item.Transcript == "" && item.SignedLink == "" {
 		return nil
 	}
-	stored, err := w.tx.ItemByKey(ids.Text(key))
+	stored, err := w.tx.Items.ByKey(ids.Text(key))
 	if err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func (w *itemWriter) writeHistory(item *feed.Item, key uint64) error {
 }
 
 func (w *itemWriter) addIfMissing(item *feed.Item, key uint64) error {
-	existing, err := w.tx.ItemByKey(ids.Text(key))
+	existing, err := w.tx.Items.ByKey(ids.Text(key))
 	if err != nil {
 		return err
 	}
@@ -187,7 +187,7 @@ func (w *itemWriter) replace(item *state.Item, body state.Compressed) error {
 
 // writeChange stores the new text of an item that was seen before, and queues word of it if it matters.
 func (w *itemWriter) writeChange(item *feed.Item, key uint64, fate novelty.Fate) error {
-	stored, err := w.tx.ItemByKey(ids.Text(key))
+	stored, err := w.tx.Items.ByKey(ids.Text(key))
 	if err != nil {
 		return err
 	}
@@ -231,7 +231,7 @@ func (w *itemWriter) kindOfChange(stored *state.Item, item *feed.Item, fate nove
 	if fate == novelty.Updated && filter.Keeps(w.rules, item) {
 		return state.KindUpdate, nil
 	}
-	before, err := w.tx.HTML(stored)
+	before, err := w.tx.Texts.HTML(stored)
 	if err != nil {
 		return "", err
 	}

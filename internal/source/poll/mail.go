@@ -27,7 +27,7 @@ type mailMarks struct {
 }
 
 // OpenMailbox opens a source that is a mailbox, if the owner has subscribed to it.
-func OpenMailbox(ctx context.Context, source *Source, options web.Options) (mail.Folder, error) {
+func OpenMailbox(ctx context.Context, source *FeedSource, options web.Options) (mail.Folder, error) {
 	if err := options.Owner.Check(source.URL); err != nil {
 		return nil, err
 	}
@@ -41,21 +41,21 @@ func OpenMailbox(ctx context.Context, source *Source, options web.Options) (mail
 // visitMailbox reads the messages that no poll has read, the latest first. Each of its documents is
 // cut, but for a last one that says that the folder has been read to its end.
 func (d *downloader) visitMailbox(ctx context.Context, outcome *Outcome) error {
-	folder, err := OpenMailbox(ctx, outcome.Source, d.Web)
+	folder, err := OpenMailbox(ctx, outcome.FeedSource, d.Web)
 	if err != nil {
 		return err
 	}
 	defer folder.Close()
 	outcome.Reply = Reply{Validators: web.Validators{Sum: feed.Sum(folder.Version())}, Private: true}
-	if known, _ := d.validators(outcome.Source); known.Sum != 0 && known == outcome.Reply.Validators {
+	if known, _ := d.validators(outcome.FeedSource); known.Sum != 0 && known == outcome.Reply.Validators {
 		return nil
 	}
-	unread, gone, err := d.compare(outcome.Source, folder)
+	unread, gone, err := d.compare(outcome.FeedSource, folder)
 	if err != nil {
 		return err
 	}
 
-	reading := newMailReading(outcome.Source)
+	reading := newMailReading(outcome.FeedSource)
 	left := len(unread)
 	halfTime := halfwayTo(ctx)
 	for names := range slices.Chunk(unread, messagesAtOnce) {
@@ -98,7 +98,7 @@ func halfwayTo(ctx context.Context) func() bool {
 }
 
 // compare returns the names of the messages that were not read yet, and the keys of those that have gone.
-func (d *downloader) compare(source *Source, folder mail.Folder) (unread []string, gone []uint64, err error) {
+func (d *downloader) compare(source *FeedSource, folder mail.Folder) (unread []string, gone []uint64, err error) {
 	names, err := folder.List()
 	if err != nil {
 		return nil, nil, err
@@ -117,16 +117,16 @@ func (d *downloader) compare(source *Source, folder mail.Folder) (unread []strin
 }
 
 // markKey includes the source, which may have inherited the marks of a folder that used the same names.
-func markKey(source *Source, name string) uint64 { return feed.Sum(source.ID + name) }
+func markKey(source *FeedSource, name string) uint64 { return feed.Sum(source.ID + name) }
 
 // mailReading turns the messages of one poll into documents.
 type mailReading struct {
-	source       *Source
+	source       *FeedSource
 	title, login string
 	damaged, cut int
 }
 
-func newMailReading(source *Source) *mailReading {
+func newMailReading(source *FeedSource) *mailReading {
 	address, _ := mail.ParseAddress(source.URL) // it has been opened
 	login := address.User.Username() + " " + address.User.Username() + "@" + address.Hostname()
 	return &mailReading{source: source, title: mail.Title(address), login: login}

@@ -18,7 +18,7 @@ const (
 
 // Outcome is how far one source got.
 type Outcome struct {
-	*Source
+	*FeedSource
 	Turn Turn
 	Err  error // nil when the feed was reached and read
 

@@ -25,7 +25,7 @@ const (
 const newLayoutWarning = "the page has a new layout; if its items now look wrong, give it a selector"
 
 // readsAsBefore reports whether the cursor comes from reading the source in the way that feeds.txt now asks.
-func (s *Source) readsAsBefore() bool {
+func (s *FeedSource) readsAsBefore() bool {
 	if s.Starred && !s.Cursor.Starred {
 		return false
 	}
@@ -36,7 +36,7 @@ func (s *Source) readsAsBefore() bool {
 }
 
 // isResting reports whether the source is a page that was asked for within the hour.
-func (s *Source) isResting(now time.Time) bool {
+func (s *FeedSource) isResting(now time.Time) bool {
 	if !s.Page || !s.readsAsBefore() {
 		return false
 	}
@@ -45,7 +45,7 @@ func (s *Source) isResting(now time.Time) bool {
 }
 
 // lastFailure returns what went wrong when the source was last polled, or nil.
-func (s *Source) lastFailure() error {
+func (s *FeedSource) lastFailure() error {
 	if s.Cursor.Failure == nil {
 		return nil
 	}

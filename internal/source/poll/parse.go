@@ -11,7 +11,7 @@ import (
 
 // Document is a source's reply, parsed, with the source's secrets hidden.
 type Document struct {
-	Source *Source
+	Source *FeedSource
 	Feed   *feed.Feed
 	// Layout stands for how a web page's list is built. It is "" for a feed.
 	Layout  string
@@ -22,14 +22,14 @@ type Document struct {
 
 // NewDocument makes a document of what was read from a source, over HTTP or otherwise, and hides its secrets.
 // size is how many bytes that was.
-func NewDocument(source *Source, read *feed.Feed, size int) Document {
+func NewDocument(source *FeedSource, read *feed.Feed, size int) Document {
 	document := Document{Source: source, Feed: read, size: size, aliases: source.aliasesOf(read.Items)}
 	source.hideSecrets(read)
 	return document
 }
 
 // Parse turns a reply into items.
-func Parse(ctx context.Context, source *Source, reply *web.Response) (Document, error) {
+func Parse(ctx context.Context, source *FeedSource, reply *web.Response) (Document, error) {
 	body, err := reply.Body()
 	if err != nil {
 		return Document{}, err
@@ -49,7 +49,7 @@ func Parse(ctx context.Context, source *Source, reply *web.Response) (Document, 
 var errCutPage = errors.New("the connection ended in the middle of the page")
 
 // readItems reads a feed as a feed, even where it is subscribed to as a web page.
-func readItems(source *Source, body []byte, reply *web.Response) (*scrape.Result, error) {
+func readItems(source *FeedSource, body []byte, reply *web.Response) (*scrape.Result, error) {
 	parsed, err := feed.Parse(body, reply.Charset, reply.URL)
 	if err == nil || !source.Page {
 		return &scrape.Result{Feed: parsed}, err
@@ -79,7 +79,7 @@ func untilDone[Result any](ctx context.Context, work func() (Result, error)) (Re
 }
 
 // Titled returns the document's source with the title that the document gives it.
-func (d Document) Titled() *Source {
+func (d Document) Titled() *FeedSource {
 	source := *d.Source
 	source.Cursor.Title = d.Feed.Title
 	return &source

@@ -14,7 +14,7 @@ import (
 func (o *Outcome) Cause() string { return o.withoutSecrets(o.Err.Error()) }
 
 // NoteSubscription keeps a cursor's address and name up to date, and starts the first-sight window if need be.
-func NoteSubscription(cursor *state.Cursor, source *Source, now time.Time) {
+func NoteSubscription(cursor *state.Cursor, source *FeedSource, now time.Time) {
 	cursor.URL = source.Secrets.Masked()
 	cursor.Name = ""
 	if source.Name != "" {
@@ -33,7 +33,7 @@ func (in *Intake) Record(cursors *state.Cursors, outcomes []*Outcome) {
 			continue
 		}
 		cursor := cursors.Edit(outcome.ID)
-		NoteSubscription(cursor, outcome.Source, in.Now)
+		NoteSubscription(cursor, outcome.FeedSource, in.Now)
 		if outcome.Turn == Missed {
 			cursor.Missed++
 			continue

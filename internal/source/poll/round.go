@@ -29,7 +29,7 @@ const (
 
 // Round is one pass over some feeds.
 type Round struct {
-	Sources []*Source
+	Sources []*FeedSource
 	Holds   map[string]time.Time
 	// Stored has the records of the feeds whose unchanged documents may be skipped. With none, all are read.
 	Stored   map[string]state.FeedRecord
@@ -136,7 +136,7 @@ func (d *downloader) visit(ctx context.Context, outcome *Outcome, last bool) {
 
 	request := outcome.Request(outcome.Address())
 	request.Last = last
-	request.Known, outcome.Verified = d.validators(outcome.Source)
+	request.Known, outcome.Verified = d.validators(outcome.FeedSource)
 	get := d.client.Get
 	if outcome.Page {
 		get = d.crawler.Get
@@ -177,7 +177,7 @@ func (d *downloader) read(ctx context.Context, outcome *Outcome, reply *web.Resp
 	}
 	defer func() { <-d.cores }()
 
-	document, err := Parse(ctx, outcome.Source, reply)
+	document, err := Parse(ctx, outcome.FeedSource, reply)
 	if err != nil {
 		return err
 	}

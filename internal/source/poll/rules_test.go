@@ -18,9 +18,9 @@ import (
 
 var now = time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
 
-func sourceAt(address string, cursor state.Cursor) *Source {
+func sourceAt(address string, cursor state.Cursor) *FeedSource {
 	subscription := lists.Subscription{ID: "id", URL: address}
-	return &Source{Subscription: subscription, Cursor: cursor, Secrets: secret.In(address, false)}
+	return &FeedSource{Subscription: subscription, Cursor: cursor, Secrets: secret.In(address, false)}
 }
 
 func failingFor(span, lastTried time.Duration) *state.Failure {
@@ -52,7 +52,7 @@ func TestWhichFeedsAreLeftAlone(t *testing.T) {
 }
 
 func TestFeedsThatMissedTheirTurnGoFirstAndFailingOnesLast(t *testing.T) {
-	round := Round{Now: now, Sources: []*Source{
+	round := Round{Now: now, Sources: []*FeedSource{
 		sourceAt("https://failing.example", state.Cursor{Failure: failingFor(day, time.Hour)}),
 		sourceAt("https://well.example", state.Cursor{}),
 		sourceAt("https://gone.example", state.Cursor{Failure: &state.Failure{Gone: true}}),
@@ -71,15 +71,15 @@ func TestFeedsThatMissedTheirTurnGoFirstAndFailingOnesLast(t *testing.T) {
 func TestWhenValidatorsAreSent(t *testing.T) {
 	all := web.Validators{ETag: "tag", Sum: 7}
 	for name, test := range map[string]struct {
-		change func(*Source)
+		change func(*FeedSource)
 		want   web.Validators
 	}{
-		"just read":                 {func(*Source) {}, all},
-		"unchanged for days":        {func(s *Source) { s.Cursor.Changed = now.Add(-2 * day) }, web.Validators{Sum: 7}},
-		"its server repeats a tag":  {func(s *Source) { s.Cursor.Stuck = true }, web.Validators{Sum: 7}},
-		"the database has lost it":  {func(s *Source) { s.Cursor.Revision++ }, web.Validators{}},
-		"it has become a page":      {func(s *Source) { s.Page = true }, web.Validators{}},
-		"it has since been starred": {func(s *Source) { s.Starred = true }, web.Validators{}},
+		"just read":                 {func(*FeedSource) {}, all},
+		"unchanged for days":        {func(s *FeedSource) { s.Cursor.Changed = now.Add(-2 * day) }, web.Validators{Sum: 7}},
+		"its server repeats a tag":  {func(s *FeedSource) { s.Cursor.Stuck = true }, web.Validators{Sum: 7}},
+		"the database has lost it":  {func(s *FeedSource) { s.Cursor.Revision++ }, web.Validators{}},
+		"it has become a page":      {func(s *FeedSource) { s.Page = true }, web.Validators{}},
+		"it has since been starred": {func(s *FeedSource) { s.Starred = true }, web.Validators{}},
 	} {
 		source := sourceAt("https://a.example", state.Cursor{Validators: all, Revision: 3, Changed: now})
 		test.change(source)
@@ -129,7 +129,7 @@ func TestARedesignIsHeldBack(t *testing.T) {
 		"all moved, and more are seen": {listed("posts", "c", "a", "b", "z"), []novelty.Fate{isNew, old, old, backlog}},
 	} {
 		fates := slices.Repeat([]novelty.Fate{isNew}, len(test.items))
-		holdBackRedesign(Document{Source: &Source{}, Feed: &feed.Feed{Items: test.items}}, now, marks, fates)
+		holdBackRedesign(Document{Source: &FeedSource{}, Feed: &feed.Feed{Items: test.items}}, now, marks, fates)
 		if !slices.Equal(fates, test.want) {
 			t.Errorf("%s: got %v", name, fates)
 		}

@@ -24,7 +24,7 @@ func errRateLimited(until time.Time) error {
 }
 
 // HeldUntil returns the time until which a server has asked not to be polled for this source, or the zero time.
-func HeldUntil(source *Source, holds map[string]time.Time, now time.Time) time.Time {
+func HeldUntil(source *FeedSource, holds map[string]time.Time, now time.Time) time.Time {
 	var asked []time.Time
 	if len(holds) > 0 {
 		asked = append(asked, holds[link.DomainOf(source.Address())])
@@ -56,7 +56,7 @@ func restAfter(failure *state.Failure) time.Duration {
 }
 
 // whyLeftAlone says why a source is not to be polled now, or returns nil.
-func whyLeftAlone(source *Source, holds map[string]time.Time, now time.Time) error {
+func whyLeftAlone(source *FeedSource, holds map[string]time.Time, now time.Time) error {
 	if until := HeldUntil(source, holds, now); !until.IsZero() {
 		return errRateLimited(until)
 	}
@@ -75,7 +75,7 @@ func whyLeftAlone(source *Source, holds map[string]time.Time, now time.Time) err
 // schedule returns an outcome for each source, and those of them that are to be requested, in their order.
 func (r *Round) schedule() (outcomes, due []*Outcome) {
 	for _, source := range r.Sources {
-		outcome := &Outcome{Source: source}
+		outcome := &Outcome{FeedSource: source}
 		if !r.Force {
 			outcome.Err = whyLeftAlone(source, r.Holds, r.Now)
 		}
@@ -99,12 +99,12 @@ func (r *Round) schedule() (outcomes, due []*Outcome) {
 	}
 	// The feeds that have waited longest go first. Among equals, one that may hang again goes last.
 	slices.SortStableFunc(due, func(a, b *Outcome) int {
-		return cmp.Or(b.Cursor.Missed-a.Cursor.Missed, failures(a.Source)-failures(b.Source))
+		return cmp.Or(b.Cursor.Missed-a.Cursor.Missed, failures(a.FeedSource)-failures(b.FeedSource))
 	})
 	return outcomes, due
 }
 
-func failures(source *Source) int {
+func failures(source *FeedSource) int {
 	if source.Cursor.Failure == nil {
 		return 0
 	}
@@ -115,7 +115,7 @@ func failures(source *Source) int {
 const verifyAfter = day
 
 // validators returns what to send for a source, and whether that leaves out some that it has.
-func (r *Round) validators(source *Source) (known web.Validators, verifying bool) {
+func (r *Round) validators(source *FeedSource) (known web.Validators, verifying bool) {
 	cursor := &source.Cursor
 	// Validators are of use only while the database has the document that they stand for.
 	if cursor.Revision == 0 || cursor.Revision > r.Stored[source.ID].Revision || !source.readsAsBefore() {

@@ -12,11 +12,11 @@ import (
 
 // Hide returns text as it is stored: without this source's secrets, those of the other subscriptions,
 // and those that a parameter's name gives away.
-func (s *Source) Hide(text string) string {
+func (s *FeedSource) Hide(text string) string {
 	return secret.HideByName(s.pool().Hide(s.Secrets.Hide(text)))
 }
 
-func (s *Source) pool() secret.Pool {
+func (s *FeedSource) pool() secret.Pool {
 	if s.Pool == nil {
 		return secret.Pool{}
 	}
@@ -24,7 +24,7 @@ func (s *Source) pool() secret.Pool {
 }
 
 // hideSecrets is the one place where a feed's own words lose their secrets, so nothing that is shown has them.
-func (s *Source) hideSecrets(document *feed.Feed) {
+func (s *FeedSource) hideSecrets(document *feed.Feed) {
 	document.Title = s.Hide(document.Title)
 	document.MovedTo = s.Hide(document.MovedTo)
 	for i, warning := range document.Warnings {
@@ -35,7 +35,7 @@ func (s *Source) hideSecrets(document *feed.Feed) {
 	}
 }
 
-func (s *Source) hideInItem(item *feed.Item) {
+func (s *FeedSource) hideInItem(item *feed.Item) {
 	// A token that is the link's own is needed to read the article, and is not known from anywhere else.
 	if signed := s.pool().Hide(s.Secrets.Hide(item.Link)); signed != secret.HideByName(signed) {
 		item.SignedLink = signed
@@ -68,7 +68,7 @@ func (s *Source) hideInItem(item *feed.Item) {
 type aliases map[uint64]uint64
 
 // aliasesOf needs the items as the feed wrote them, before their secrets are hidden.
-func (s *Source) aliasesOf(items []feed.Item) aliases {
+func (s *FeedSource) aliasesOf(items []feed.Item) aliases {
 	formerSets := []secret.Set{{}}
 	if asPrivate := secret.In(s.URL, false); asPrivate.Any() {
 		formerSets = append(formerSets, secret.In(s.URL, true), asPrivate)

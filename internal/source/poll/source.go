@@ -1,5 +1,5 @@
 // Package poll takes feeds from the network to the database, in stages that each have a type.
-// A Source is downloaded, its reply is parsed into a Document, and an Intake stores what is new in that.
+// A FeedSource is downloaded, its reply is parsed into a Document, and an Intake stores what is new in that.
 // An Outcome says how far each source got, and Record writes that to its cursor.
 package poll
 
@@ -17,8 +17,8 @@ import (
 
 const maxNameLength = 200
 
-// Source is a subscription with all that is needed to request it.
-type Source struct {
+// FeedSource is a subscription with all that is needed to request it.
+type FeedSource struct {
 	lists.Subscription
 	Cursor  state.Cursor // as it was before the poll
 	Secrets secret.Set
@@ -29,7 +29,7 @@ type Source struct {
 }
 
 // Address is where the feed is now.
-func (s *Source) Address() string {
+func (s *FeedSource) Address() string {
 	if s.Cursor.MovedTo == "" {
 		return s.URL
 	}
@@ -38,13 +38,13 @@ func (s *Source) Address() string {
 
 // IsPrivate reports whether not everybody can read the source: it has a credential, as every mailbox
 // counts as having, or is at a private address.
-func (s *Source) IsPrivate() bool {
+func (s *FeedSource) IsPrivate() bool {
 	return s.Secrets.Any() || s.Cursor.Private || web.NamesPrivateHost(s.URL)
 }
 
 // AnnouncedMove returns the new address that the feed names, or "". A private feed often names its
 // address for everybody, which is no move: subscribing there would lose what the token gives.
-func (s *Source) AnnouncedMove() string {
+func (s *FeedSource) AnnouncedMove() string {
 	if s.Secrets.LostIn(s.Cursor.Announced) {
 		return ""
 	}
@@ -52,7 +52,7 @@ func (s *Source) AnnouncedMove() string {
 }
 
 // Holds reports whether a link leads to a place on the source's own page, as that of a changelog's entry does.
-func (s *Source) Holds(address string) bool {
+func (s *FeedSource) Holds(address string) bool {
 	page, fragment, _ := strings.Cut(address, "#")
 	if !s.Page || fragment == "" {
 		return false
@@ -61,12 +61,12 @@ func (s *Source) Holds(address string) bool {
 }
 
 // Request asks for an address on the feed's behalf: the feed itself, or a page that it links to.
-func (s *Source) Request(address string) web.Request {
+func (s *FeedSource) Request(address string) web.Request {
 	return web.Request{URL: address, Home: s.URL, Header: s.Header, UserAgent: s.UserAgent}
 }
 
 // GivenName is the owner's name for the feed, else its own title, else "".
-func (s *Source) GivenName() string {
+func (s *FeedSource) GivenName() string {
 	if s.Name == "" {
 		return s.Cursor.Title
 	}
@@ -75,7 +75,7 @@ func (s *Source) GivenName() string {
 }
 
 // Heading is what the feed is called in every output. It never holds a secret.
-func (s *Source) Heading() string {
+func (s *FeedSource) Heading() string {
 	if name := s.GivenName(); name != "" {
 		return name
 	}
@@ -89,4 +89,4 @@ func (s *Source) Heading() string {
 }
 
 // withoutSecrets is for a message or a name, which may quote this feed's secrets or any other address.
-func (s *Source) withoutSecrets(text string) string { return s.Secrets.Hide(secret.Scrub(text)) }
+func (s *FeedSource) withoutSecrets(text string) string { return s.Secrets.Hide(secret.Scrub(text)) }

@@ -23,7 +23,7 @@ const savedPrefix = "saved:"
 // writeStar makes an item of a starred feed wanted, whatever its date and the filters say. Readers date a star by
 // its post, so an old one may have been starred a minute ago.
 func (w *itemWriter) writeStar(item *feed.Item, key uint64, fate novelty.Fate) error {
-	stored, err := w.tx.ItemByKey(ids.Text(key))
+	stored, err := w.tx.Items.ByKey(ids.Text(key))
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (w *itemWriter) writeStar(item *feed.Item, key uint64, fate novelty.Fate) e
 // originalOf returns the item that a star is for, if a feed has brought it, or nil.
 // The title must agree too, since the episodes of a podcast often share one link.
 func (w *itemWriter) originalOf(star *feed.Item) (*state.Item, error) {
-	items, err := w.tx.ItemsByLink(star.Link)
+	items, err := w.tx.Items.ByLink(star.Link)
 	title := text.Fold(star.Title)
 	items = slices.DeleteFunc(items, func(item *state.Item) bool { return text.Fold(item.Title) != title })
 	return PreferredOf(items), err
@@ -81,8 +81,8 @@ func savedKey(address string) uint64 { return feed.Sum(savedPrefix + link.Canoni
 
 // SourceToSave returns the source of a single page. Only what is certainly secret in its address is hidden,
 // as the addresses of articles are full of ids.
-func SourceToSave(address string, pool func() secret.Pool) *Source {
-	return &Source{Subscription: lists.Subscription{URL: address}, Secrets: secret.In(address, true), Pool: pool}
+func SourceToSave(address string, pool func() secret.Pool) *FeedSource {
+	return &FeedSource{Subscription: lists.Subscription{URL: address}, Secrets: secret.In(address, true), Pool: pool}
 }
 
 // SavePage archives an article that was read from a SourceToSave.
