@@ -29,5 +29,3 @@ func (c *ackCommand) Run(ctx context.Context, core *skill.Skill, out render.Prin
 	}
 	return out.Acked(acked)
 }
-
-func (v voice) Ack(batchID string) string { return v.command("ack").argument(batchID).String() }

@@ -79,10 +79,7 @@ func executeForAgent(invocation *kong.Context, g *globals, args []string) error 
 
 // refuse says what the script may not do, and gives the same command line for the owner.
 func (r agentRun) refuse(format string, args ...any) error {
-	line := commandLine{host.OwnersCommand(r.dir)}
-	for _, arg := range r.args {
-		line = append(line, host.ShellWord(arg))
-	}
+	line := commandLine(host.OwnersCommand(r.dir), r.args...)
 	return skill.Usagef("%s\nhint: the owner can run: %s", fmt.Sprintf(format, args...), line)
 }
 

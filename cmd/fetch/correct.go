@@ -9,8 +9,8 @@ import (
 )
 
 type vaultLogCommand struct {
-	Since string   `placeholder:"7d" help:"Only changes this recent."`
-	Page  fromFlag `embed:""`
+	Since string `placeholder:"7d" help:"Only changes this recent."`
+	fromFlag
 }
 
 func (*vaultLogCommand) Help() string { return example("vault log --since 7d") }
@@ -20,11 +20,7 @@ func (c *vaultLogCommand) Run(core *skill.Skill, out render.Printer) error {
 	if err != nil {
 		return err
 	}
-	return out.VaultLog(changes, c.Since, c.Page.From)
-}
-
-func (v voice) VaultLog(since string, from int) string {
-	return v.command("vault log").flag("since", since).number("from", from).String()
+	return out.VaultLog(changes, c.Since, c.From)
 }
 
 type vaultUndoCommand struct {
@@ -40,10 +36,6 @@ func (c *vaultUndoCommand) Run(ctx context.Context, core *skill.Skill, out rende
 		return err
 	}
 	return out.Corrected(corrected)
-}
-
-func (v voice) VaultUndo(change string) string {
-	return v.command("vault undo").argument(change).String()
 }
 
 type vaultRetractCommand struct {
@@ -76,10 +68,6 @@ func (c *vaultMergeCommand) Run(ctx context.Context, core *skill.Skill, out rend
 		return err
 	}
 	return out.Corrected(corrected)
-}
-
-func (v voice) VaultMerge(from, into string) string {
-	return v.command("vault merge").argument(from, into).String()
 }
 
 type vaultRenameCommand struct {

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/digest"
@@ -21,13 +20,13 @@ type digestFlags struct {
 	NoLinks   bool    `help:"Write no URLs."`
 }
 
-func (f *digestFlags) apply(settings *config.Settings) {
-	override(&settings.Digest.Lang, f.Lang)
-	override(&settings.Digest.Mode, f.Mode)
-	override(&settings.Digest.MaxItems, f.MaxItems)
-	override(&settings.Digest.MaxLength, f.MaxLength)
-	override(&settings.Timezone, f.Timezone)
-	settings.Digest.Links = settings.Digest.Links && !f.NoLinks
+func (f *digestFlags) apply(core *skill.Skill) {
+	override(&core.Settings.Digest.Lang, f.Lang)
+	override(&core.Settings.Digest.Mode, f.Mode)
+	override(&core.Settings.Digest.MaxItems, f.MaxItems)
+	override(&core.Settings.Digest.MaxLength, f.MaxLength)
+	override(&core.Settings.Timezone, f.Timezone)
+	core.Settings.Digest.Links = core.Settings.Digest.Links && !f.NoLinks
 }
 
 type digestCommand struct {
@@ -49,10 +48,10 @@ func (*digestCommand) Help() string {
 	return example("digest", "digest --since 7d --format html --out week.html", "digest --test-delivery")
 }
 
-func (c *digestCommand) apply(settings *config.Settings) {
-	c.Layout.apply(settings)
-	c.Models.apply(settings)
-	c.Network.apply(settings)
+func (c *digestCommand) apply(core *skill.Skill) {
+	c.Layout.apply(core)
+	c.Models.apply(core)
+	c.Network.apply(core)
 }
 
 func (c *digestCommand) Run(ctx context.Context, g *globals, core *skill.Skill, out render.Printer) error {
@@ -67,7 +66,6 @@ func (c *digestCommand) Run(ctx context.Context, g *globals, core *skill.Skill, 
 	if err != nil {
 		return err
 	}
-	core.Models.Flag = c.Models.Model
 	briefing, err := digest.Run(ctx, core, digest.Request{
 		NoFetch:  c.NoFetch,
 		Since:    c.Since,
@@ -75,7 +73,7 @@ func (c *digestCommand) Run(ctx context.Context, g *globals, core *skill.Skill, 
 		Out:      c.Out,
 		HTML:     html,
 		Deadline: c.Deadline,
-		Deliver:  true,
+		Deliver:  !g.isTool,
 	})
 	if err != nil {
 		return err

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
@@ -22,8 +21,7 @@ type addCommand struct {
 	Selector string   `placeholder:"CSS" help:"What each item of that page is, if the guess is wrong. Implies --page."`
 	Header   []string `sep:"none" placeholder:"'NAME: VALUE'" help:"Send this header with each request; repeatable."`
 
-	Network  networkFlags `embed:""`
-	Deadline deadlineFlag `embed:""`
+	limitFlags
 }
 
 func (*addCommand) Help() string {
@@ -32,12 +30,7 @@ func (*addCommand) Help() string {
 		"add imaps://NAME@HOST/Newsletters")
 }
 
-func (c *addCommand) apply(settings *config.Settings) {
-	c.Network.apply(settings)
-	c.Deadline.apply(settings)
-}
-
-func (c *addCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+func (c *addCommand) Run(ctx context.Context, g *globals, core *skill.Skill, out render.Printer) error {
 	request := subscriptions.AddRequest{
 		URL:      c.URL,
 		Name:     strings.Join(c.Name, " "),
@@ -49,7 +42,8 @@ func (c *addCommand) Run(ctx context.Context, core *skill.Skill, out render.Prin
 	}
 	var added subscriptions.Added
 	var err error
-	if link.IsMailbox(c.URL) {
+	// A tool cannot ask for a password, so its mailbox goes to Add, which refuses it.
+	if link.IsMailbox(c.URL) && !g.isTool {
 		added, err = subscriptions.AddMailbox(ctx, core, request, func() (string, error) { return askPassword(ctx) })
 	} else {
 		added, err = subscriptions.Add(ctx, core, request)
@@ -60,13 +54,6 @@ func (c *addCommand) Run(ctx context.Context, core *skill.Skill, out render.Prin
 	return out.Added(added)
 }
 
-func (v voice) Add(url string) string { return v.command("add").argument(url).String() }
-
-func (v voice) AddPage(request subscriptions.AddRequest) string {
-	return v.command("add").toggle("page", request.Page).toggle("starred", request.Starred).
-		argument(request.URL, request.Name).String()
-}
-
 type feedArgument struct {
 	Feed string `arg:"" help:"Its id, name or URL."`
 }
@@ -75,9 +62,9 @@ type removeCommand struct{ feedArgument }
 
 func (*removeCommand) Help() string { return example("remove 4tq8w1zc") }
 
-func (c *removeCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
+func (c *removeCommand) Run(ctx context.Context, g *globals, core *skill.Skill, out render.Printer) error {
 	change, err := subscriptions.Remove(ctx, core, c.Feed)
-	if errors.Is(err, skill.ErrNoSuchFeed) {
+	if errors.Is(err, skill.ErrNoSuchFeed) && !g.isTool {
 		// Like "already subscribed", this is an answer and not a failure.
 		return out.NoSuchFeed(err)
 	}
@@ -98,8 +85,6 @@ func (c *enableCommand) Run(ctx context.Context, core *skill.Skill, out render.P
 	}
 	return out.FeedChange(change)
 }
-
-func (v voice) Enable(feedID string) string { return v.command("enable").argument(feedID).String() }
 
 type disableCommand struct{ feedArgument }
 

@@ -11,21 +11,19 @@ import (
 
 // queueFlags belong to the commands that poll and then print the queue.
 type queueFlags struct {
-	Feed       []string         `sep:"none" placeholder:"FEED" help:"Only this feed (id, name or URL) or folder. May be repeated."`
+	Feed       []string         `sep:"none" placeholder:"FEED" help:"Only this feed or folder. May be repeated."`
 	NoFetch    bool             `help:"Print what is already here, without polling."`
 	Force      bool             `help:"Read every feed afresh, also those that are gone, rate-limited or resting."`
 	MaxPerFeed *int             `placeholder:"N" help:"Print at most this many items of a feed; the rest wait."`
 	FirstSight *config.Duration `placeholder:"24h" help:"How far back a new feed's items are printed."`
 
-	Network  networkFlags `embed:""`
-	Deadline deadlineFlag `embed:""`
+	limitFlags
 }
 
-func (f *queueFlags) apply(settings *config.Settings) {
-	override(&settings.FirstSight, f.FirstSight)
-	override(&settings.MaxPerFeed, f.MaxPerFeed)
-	f.Network.apply(settings)
-	f.Deadline.apply(settings)
+func (f *queueFlags) apply(core *skill.Skill) {
+	override(&core.Settings.FirstSight, f.FirstSight)
+	override(&core.Settings.MaxPerFeed, f.MaxPerFeed)
+	f.limitFlags.apply(core)
 }
 
 func (f *queueFlags) request() queue.Request {
@@ -59,43 +57,23 @@ type fetchCommand struct {
 	Keep  bool `help:"Leave the items queued, and end with the ack command that dequeues them."`
 	Brief bool `help:"Leave out the excerpts."`
 
-	Backfill backfillFlags `embed:"" group:"Backfill (prints items seen or not, and takes nothing from the queue):"`
-	Queue    queueFlags    `embed:""`
+	backfillFlags `group:"Backfill (prints items seen or not, and takes nothing from the queue):"`
+	queueFlags
 }
 
 func (*fetchCommand) Help() string { return example("--keep", "--since 7d --brief") }
-
-func (c *fetchCommand) apply(settings *config.Settings) { c.Queue.apply(settings) }
 
 func (c *fetchCommand) Run(ctx context.Context, g *globals, core *skill.Skill, out render.Printer) (err error) {
 	if out.JSON {
 		out = g.forPrograms(out)
 	}
-	request := c.Queue.request()
+	request := c.request()
 	request.Keep = c.Keep
 	request.Brief = c.Brief
-	request.After = c.Backfill.After
-	request.Window, err = c.Backfill.window()
+	request.After = c.After
+	request.Window, err = c.window()
 	if err != nil {
 		return err
 	}
 	return out.FetchOrBackfill(ctx, core, request)
-}
-
-func (v voice) Fetch(request queue.Request) string {
-	name := ""
-	if request.Triage {
-		name = "triage"
-	}
-	return v.command(name).
-		toggle("no-fetch", request.NoFetch).
-		flag("since", request.Window.Since).
-		flag("feed", request.Feeds...).
-		toggle("brief", request.Brief).
-		number("max-per-feed", request.MaxPerFeed).
-		toggle("keep", request.Keep).
-		flag("end", request.Window.End).
-		flag("start", request.Window.Start).
-		flag("after", request.After).
-		String()
 }

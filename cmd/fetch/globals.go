@@ -18,12 +18,17 @@ import (
 
 // globals are the flags of every command. A nil flag was not given, and leaves its setting alone.
 type globals struct {
-	Workspace string           `placeholder:"DIR" help:"Where skill-state/ and vault/ are (default: $$RSS_INGEST_WORKSPACE, the pinned one, $$DECAFCLAW_WORKSPACE, or here)."`
+	Workspace string           `placeholder:"DIR" help:"${workspace_help}"`
 	Vault     string           `placeholder:"DIR" help:"The Markdown vault (default: the workspace's vault/)."`
 	JSON      bool             `name:"json" help:"Print JSON."`
 	MaxBytes  *int             `placeholder:"24000" help:"Print at most this much; 0 for no limit."`
 	Version   kong.VersionFlag `help:"Print the version."`
+
+	isTool bool // the command runs for an MCP client
 }
+
+const workspaceHelp = "Where skill-state/ and vault/ are " +
+	"(default: $RSS_INGEST_WORKSPACE, the pinned one, $DECAFCLAW_WORKSPACE, or here)."
 
 // networkFlags belong to the commands that poll.
 type networkFlags struct {
@@ -33,11 +38,11 @@ type networkFlags struct {
 	MaxSize *config.Size    `group:"Limits:" placeholder:"64MiB" help:"Largest reply, after decompression."`
 }
 
-func (f *networkFlags) apply(settings *config.Settings) {
-	override(&settings.Timeout, f.Timeout)
-	override(&settings.Retries, f.Retries)
-	override(&settings.PerHost, f.PerHost)
-	override(&settings.MaxSize, f.MaxSize)
+func (f *networkFlags) apply(core *skill.Skill) {
+	override(&core.Settings.Timeout, f.Timeout)
+	override(&core.Settings.Retries, f.Retries)
+	override(&core.Settings.PerHost, f.PerHost)
+	override(&core.Settings.MaxSize, f.MaxSize)
 }
 
 // deadlineFlag belongs to the commands that must finish within a host's time limit.
@@ -45,7 +50,18 @@ type deadlineFlag struct {
 	Deadline *config.Seconds `group:"Limits:" placeholder:"20s" help:"Time limit for the whole run; 0 for none."`
 }
 
-func (f *deadlineFlag) apply(settings *config.Settings) { override(&settings.Deadline, f.Deadline) }
+func (f *deadlineFlag) apply(core *skill.Skill) { override(&core.Settings.Deadline, f.Deadline) }
+
+// limitFlags belong to the commands that poll within that limit.
+type limitFlags struct {
+	networkFlags
+	deadlineFlag
+}
+
+func (f *limitFlags) apply(core *skill.Skill) {
+	f.networkFlags.apply(core)
+	f.deadlineFlag.apply(core)
+}
 
 // fromFlag belongs to the commands whose output comes in pages.
 type fromFlag struct {
@@ -58,20 +74,21 @@ func override[T any](setting, flag *T) {
 	}
 }
 
-// settingFlags is a command, or a part of one, whose flags change settings.
-type settingFlags interface{ apply(*config.Settings) }
+// applyFlags lets a command's flags beat the settings, if it has an apply method.
+func applyFlags(core *skill.Skill, command any) error {
+	if flags, hasFlags := command.(interface{ apply(*skill.Skill) }); hasFlags {
+		flags.apply(core)
+	}
+	if err := core.Settings.Check(); err != nil {
+		return skill.Usagef("%w", err)
+	}
+	return nil
+}
 
-// newSkill builds the skill for a command. Its flags beat the settings.
+// newSkill builds the skill for a command.
 func (g *globals) newSkill(place place, settings config.Settings, command any) (*skill.Skill, error) {
 	override(&settings.MaxBytes, g.MaxBytes)
-	if flags, hasFlags := command.(settingFlags); hasFlags {
-		flags.apply(&settings)
-	}
-	if err := settings.Check(); err != nil {
-		return nil, skill.Usagef("%w", err)
-	}
-
-	return &skill.Skill{
+	core := &skill.Skill{
 		Settings: settings,
 		Dir:      place.stateDir,
 		CacheDir: place.cacheDir(),
@@ -81,7 +98,8 @@ func (g *globals) newSkill(place place, settings config.Settings, command any) (
 		Now:      time.Now,
 		Warn:     warn,
 		Progress: terminalProgress(),
-	}, nil
+	}
+	return core, applyFlags(core, command)
 }
 
 // settings returns the settings of a workspace. A vault that is given outranks theirs.
@@ -122,7 +140,7 @@ func loadSettings(at place) (config.Settings, error) {
 
 // forPrograms lifts the budget from output that a program reads, unless --max-bytes was given.
 func (g *globals) forPrograms(out render.Printer) render.Printer {
-	if g.MaxBytes == nil {
+	if g.MaxBytes == nil && !g.isTool {
 		out.MaxBytes = 0
 	}
 	return out

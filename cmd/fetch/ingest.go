@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 
-	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/ingest"
@@ -22,15 +21,14 @@ func (*ingestCommand) Help() string {
 		example("ingest", "ingest --dry-run")
 }
 
-func (c *ingestCommand) apply(settings *config.Settings) {
-	c.Models.apply(settings)
-	c.Queue.apply(settings)
+func (c *ingestCommand) apply(core *skill.Skill) {
+	c.Models.apply(core)
+	c.Queue.apply(core)
 }
 
 func (c *ingestCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	core.Models.Flag = c.Models.Model
 	request := ingest.Request{Fetch: c.Queue.request(), DryRun: c.DryRun}
-	override(&request.Deadline, c.Queue.Deadline.Deadline)
+	override(&request.Deadline, c.Queue.Deadline)
 	ingested, err := ingest.Run(ctx, core, request)
 	if err != nil {
 		return err

@@ -88,7 +88,7 @@ func isLongLived(command any) bool {
 
 // approveCommand is what the owner types to approve the settings or, if some are given, sources.
 func (in *install) approveCommand(sources ...string) string {
-	return commandLine{host.OwnersCommand(in.dir), "approve"}.argument(sources...).String()
+	return commandLine(host.OwnersCommand(in.dir)+" approve", sources...)
 }
 
 func (in *install) warnOfWithheld(withheld []string) {

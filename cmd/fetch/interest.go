@@ -40,12 +40,8 @@ func (c *interestAddCommand) Run(ctx context.Context, core *skill.Skill, out ren
 	return out.InterestChange(change)
 }
 
-func (v voice) AddInterest(topic string) string {
-	return v.command("interest add").argument(topic).String()
-}
-
 type interestListCommand struct {
-	Page fromFlag `embed:""`
+	fromFlag
 }
 
 func (*interestListCommand) Help() string { return example("interest list") }
@@ -55,11 +51,7 @@ func (c *interestListCommand) Run(core *skill.Skill, out render.Printer) error {
 	if err != nil {
 		return err
 	}
-	return out.Interests(all, c.Page.From)
-}
-
-func (v voice) Interests(from int) string {
-	return v.command("interest list").number("from", from).String()
+	return out.Interests(all, c.From)
 }
 
 type interestRemoveCommand struct {

@@ -28,34 +28,44 @@ const (
 type commands struct {
 	globals
 
-	Fetch     fetchCommand     `cmd:"" default:"withargs" group:"Reading:" help:"Print the new items. This is the default command."`
-	Triage    triageCommand    `cmd:"" group:"Reading:" help:"Print what waits as stories, those that matter to the owner first."`
-	Ingest    ingestCommand    `cmd:"" group:"Reading:" help:"Do a whole heartbeat with no agent: poll, record what matters, acknowledge."`
-	Ack       ackCommand       `cmd:"" group:"Reading:" help:"Dequeue a batch that was handled, or clear a backlog unread."`
-	Recall    recallCommand    `cmd:"" group:"Reading:" help:"Tell what happened with a subject, or in a period."`
-	Show      showCommand      `cmd:"" group:"Reading:" help:"Print items and what became of them, or notes and their sources."`
-	Save      saveCommand      `cmd:"" group:"Reading:" help:"Store one article as an item that the owner wants."`
-	Search    searchCommand    `cmd:"" group:"Reading:" help:"Search the archive."`
-	Digest    digestCommand    `cmd:"" group:"Reading:" help:"Write and print the day's briefing."`
-	Summarize summarizeCommand `cmd:"" group:"Reading:" help:"Print a summary of each of the newest items."`
-
-	List    listCommand    `cmd:"" group:"Feeds:" help:"List the subscriptions, or recent items."`
-	Add     addCommand     `cmd:"" group:"Feeds:" help:"Subscribe to a feed, or to the feed of a site."`
-	Remove  removeCommand  `cmd:"" group:"Feeds:" help:"Unsubscribe."`
-	Enable  enableCommand  `cmd:"" group:"Feeds:" help:"Resume a feed where it left off."`
-	Disable disableCommand `cmd:"" group:"Feeds:" help:"Pause a feed."`
-	Status  statusCommand  `cmd:"" group:"Feeds:" help:"Show the feeds that need attention, the queue and the files."`
-	Import  importCommand  `cmd:"" group:"Feeds:" help:"Subscribe to the feeds of an OPML file."`
-	Export  exportCommand  `cmd:"" group:"Feeds:" help:"Print the subscriptions as OPML."`
+	readingCommands `group:"Reading:"`
+	feedCommands    `group:"Feeds:"`
 
 	Interest interestCommand `cmd:"" group:"Interests:" help:"Say what matters to the owner."`
+	Pages    vaultCommand    `cmd:"" name:"vault" group:"Vault:" help:"Record items on Markdown pages, and read them."`
 
-	Pages vaultCommand `cmd:"" name:"vault" group:"Vault:" help:"Record items on Markdown pages, and read them."`
+	hostCommands `group:"Hosts:"`
+}
 
-	Install installCommand `cmd:"" group:"Hosts:" help:"Put a ready skill where an agent host looks for one."`
-	Approve approveCommand `cmd:"" group:"Hosts:" help:"Let the installed script use changed settings, or a private host."`
-	MCP     mcpCommand     `cmd:"" name:"mcp" group:"Hosts:" help:"Serve the operations as MCP tools on standard input and output."`
-	Watch   watchCommand   `cmd:"" group:"Hosts:" help:"Poll and make the daily digest on a schedule."`
+type readingCommands struct {
+	Fetch     fetchCommand     `cmd:"" default:"withargs" help:"Print the new items. This is the default command."`
+	Triage    triageCommand    `cmd:"" help:"Print what waits as stories, those that matter to the owner first."`
+	Ingest    ingestCommand    `cmd:"" help:"Do a whole heartbeat with no agent: poll, record what matters, acknowledge."`
+	Ack       ackCommand       `cmd:"" help:"Dequeue a batch that was handled, or clear a backlog unread."`
+	Recall    recallCommand    `cmd:"" help:"Tell what happened with a subject, or in a period."`
+	Show      showCommand      `cmd:"" help:"Print items and what became of them, or notes and their sources."`
+	Save      saveCommand      `cmd:"" help:"Store one article as an item that the owner wants."`
+	Search    searchCommand    `cmd:"" help:"Search the archive."`
+	Digest    digestCommand    `cmd:"" help:"Write and print the day's briefing."`
+	Summarize summarizeCommand `cmd:"" help:"Print a summary of each of the newest items."`
+}
+
+type feedCommands struct {
+	List    listCommand    `cmd:"" help:"List the subscriptions, or recent items."`
+	Add     addCommand     `cmd:"" help:"Subscribe to a feed, or to the feed of a site."`
+	Remove  removeCommand  `cmd:"" help:"Unsubscribe."`
+	Enable  enableCommand  `cmd:"" help:"Resume a feed where it left off."`
+	Disable disableCommand `cmd:"" help:"Pause a feed."`
+	Status  statusCommand  `cmd:"" help:"Show the feeds that need attention, the queue and the files."`
+	Import  importCommand  `cmd:"" help:"Subscribe to the feeds of an OPML file."`
+	Export  exportCommand  `cmd:"" help:"Print the subscriptions as OPML."`
+}
+
+type hostCommands struct {
+	Install installCommand `cmd:"" help:"Put a ready skill where an agent host looks for one."`
+	Approve approveCommand `cmd:"" help:"Let the installed script use changed settings, or a private host."`
+	MCP     mcpCommand     `cmd:"" name:"mcp" help:"Serve the operations as MCP tools on standard input and output."`
+	Watch   watchCommand   `cmd:"" help:"Poll and make the daily digest on a schedule."`
 }
 
 const description = `Turns feeds into a knowledge base. With no command it prints the new items; ` +
@@ -71,9 +81,10 @@ func main() { os.Exit(run(os.Args[1:])) }
 func newParser(cli *commands) *kong.Kong {
 	return kong.Must(cli, kong.Name("fetch.sh"), kong.Description(description),
 		kong.Vars{"version": "rss-ingest " + version, "hosts": strings.Join(host.Names, ", ")},
+		kong.Vars{"workspace_help": workspaceHelp},
 		kong.WithHyphenPrefixedParameters(true), // a note may begin with "- "
 		kong.Help(printHelp),
-		kong.BindTo(context.Background(), (*context.Context)(nil)))
+		kong.BindFor(context.Background()))
 }
 
 func run(args []string) int {

@@ -90,6 +90,34 @@ func TestEveryToolWorks(t *testing.T) {
 	}
 }
 
+// Each tool is a row of names, which only this can hold against the flags of its command.
+func TestEachArgumentOfEachToolReachesItsCommand(t *testing.T) {
+	t.Parallel()
+	client := newWorkspace(t).connect()
+	// These are no addresses, so nothing is requested.
+	examples := map[string]any{"string": "://", "integer": 1, "boolean": true, "array": []string{"://"}}
+	for _, tool := range client.tools() {
+		arguments := map[string]any{}
+		for name, property := range tool.InputSchema.(map[string]any)["properties"].(map[string]any) {
+			arguments[name] = examples[property.(map[string]any)["type"].(string)]
+		}
+		delete(arguments, "remove") // it would leave the other arguments unused
+		result, err := client.session.CallTool(t.Context(), &sdk.CallToolParams{Name: tool.Name, Arguments: arguments})
+		client.must(err)
+		lacks(t, result.Content[0].(*sdk.TextContent).Text, "unknown flag", "unexpected argument", `expected "<`)
+	}
+}
+
+func TestNoArgumentOfAToolPassesForAFlag(t *testing.T) {
+	t.Parallel()
+	client := newWorkspace(t).connect()
+	client.use("vault_add", `{"page": "Topic", "note": "--note-file=feeds.txt", "dryRun": false, "replaces": ""}`)
+	holds(t, client.use("vault_read", `{"page": "Topic"}`), "note-file=feeds.txt")
+	holds(t, client.call("vault_read", `{"page": "--help"}`, true), "no page is named")
+	holds(t, client.call("vault_add", `{"page": "", "ids": ["Topic"], "note": "A note."}`, true), "error: ")
+	holds(t, client.call("rss_digest", `{"out": "digest.md"}`, true), `"out"`)
+}
+
 func TestToolsPageWithinTheBudget(t *testing.T) {
 	w, _, titles := busyAndQuiet(t)
 	client := w.connect()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 
@@ -16,9 +17,10 @@ type modelFlags struct {
 	TokenBudget *int   `placeholder:"200000" help:"Stop calling the model after this many tokens; 0 for no limit."`
 }
 
-func (f *modelFlags) apply(settings *config.Settings) {
-	settings.Model.Enabled = settings.Model.Enabled && !f.NoLLM
-	override(&settings.Model.TokenBudget, f.TokenBudget)
+func (f *modelFlags) apply(core *skill.Skill) {
+	core.Models.Flag = cmp.Or(f.Model, core.Models.Flag) // a tool has the server's
+	core.Settings.Model.Enabled = core.Settings.Model.Enabled && !f.NoLLM
+	override(&core.Settings.Model.TokenBudget, f.TokenBudget)
 }
 
 // modelDeadlineFlag belongs to the commands that can do without the model's answer.

@@ -49,11 +49,3 @@ func joinQuery(args []string) string {
 	}
 	return strings.Join(parts, " ")
 }
-
-// query adds a search's words as one argument, which must not be taken for a flag.
-func (c commandLine) query(words string) commandLine {
-	if strings.HasPrefix(words, "-") {
-		words = " " + words
-	}
-	return c.argument(words)
-}

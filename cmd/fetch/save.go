@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 
-	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/save"
@@ -12,16 +11,10 @@ import (
 type saveCommand struct {
 	URL string `arg:"" help:"The address of an article."`
 
-	Network  networkFlags `embed:""`
-	Deadline deadlineFlag `embed:""`
+	limitFlags
 }
 
 func (*saveCommand) Help() string { return example("save https://example.com/posts/pier") }
-
-func (c *saveCommand) apply(settings *config.Settings) {
-	c.Network.apply(settings)
-	c.Deadline.apply(settings)
-}
 
 func (c *saveCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
 	saved, err := save.Run(ctx, core, c.URL)
@@ -30,5 +23,3 @@ func (c *saveCommand) Run(ctx context.Context, core *skill.Skill, out render.Pri
 	}
 	return out.Saved(saved)
 }
-
-func (v voice) Save(url string) string { return v.command("save").argument(url).String() }

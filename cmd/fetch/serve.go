@@ -4,8 +4,11 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"reflect"
 	"sync"
 	"syscall"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/mcp"
@@ -26,20 +29,19 @@ type scheduleFlags struct {
 	Network    networkFlags     `embed:""`
 }
 
-func (f *scheduleFlags) apply(settings *config.Settings) {
-	override(&settings.Watch.Interval, f.Interval)
-	override(&settings.Watch.DigestTime, f.DigestTime)
-	settings.Watch.Poll = settings.Watch.Poll && !f.NoPoll
-	settings.Watch.Digest = settings.Watch.Digest && !f.NoDigest
-	settings.Watch.Ingest = settings.Watch.Ingest || f.Ingest
-	f.Layout.apply(settings)
-	f.Models.apply(settings)
-	f.Network.apply(settings)
+func (f *scheduleFlags) apply(core *skill.Skill) {
+	override(&core.Settings.Watch.Interval, f.Interval)
+	override(&core.Settings.Watch.DigestTime, f.DigestTime)
+	core.Settings.Watch.Poll = core.Settings.Watch.Poll && !f.NoPoll
+	core.Settings.Watch.Digest = core.Settings.Watch.Digest && !f.NoDigest
+	core.Settings.Watch.Ingest = core.Settings.Watch.Ingest || f.Ingest
+	f.Layout.apply(core)
+	f.Models.apply(core)
+	f.Network.apply(core)
 }
 
 // serve runs a long-lived command until it ends or a signal asks it to.
 func (f *scheduleFlags) serve(ctx context.Context, core *skill.Skill, work func(context.Context) error) error {
-	core.Models.Flag = f.Models.Model
 	core.Models.Unattended = true
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -50,7 +52,7 @@ func (f *scheduleFlags) serve(ctx context.Context, core *skill.Skill, work func(
 }
 
 type watchCommand struct {
-	Schedule scheduleFlags `embed:""`
+	scheduleFlags
 }
 
 func (*watchCommand) Help() string {
@@ -58,23 +60,19 @@ func (*watchCommand) Help() string {
 		example("watch --interval 30m --digest-time 07:30 --timezone Europe/Berlin")
 }
 
-func (c *watchCommand) apply(settings *config.Settings) { c.Schedule.apply(settings) }
-
 func (c *watchCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	return c.Schedule.serve(ctx, core, func(ctx context.Context) error { return watch.Run(ctx, core, out.Ingested) })
+	return c.serve(ctx, core, func(ctx context.Context) error { return watch.Run(ctx, core, out.Ingested) })
 }
 
 type mcpCommand struct {
-	Watch    bool          `help:"Run the scheduler inside the server."`
-	Schedule scheduleFlags `embed:""`
+	Watch bool `help:"Run the scheduler inside the server."`
+	scheduleFlags
 }
 
 func (*mcpCommand) Help() string { return example("mcp --watch --workspace ~/feeds") }
 
-func (c *mcpCommand) apply(settings *config.Settings) { c.Schedule.apply(settings) }
-
-func (c *mcpCommand) Run(ctx context.Context, core *skill.Skill) error {
-	return c.Schedule.serve(ctx, core, func(ctx context.Context) error {
+func (c *mcpCommand) Run(ctx context.Context, invocation *kong.Context, core *skill.Skill) error {
+	return c.serve(ctx, core, func(ctx context.Context) error {
 		ctx, cancel := context.WithCancel(ctx)
 		var scheduler sync.WaitGroup
 		defer scheduler.Wait()
@@ -86,6 +84,25 @@ func (c *mcpCommand) Run(ctx context.Context, core *skill.Skill) error {
 				}
 			})
 		}
-		return mcp.Serve(ctx, core, os.Stdin, os.Stdout)
+		return mcp.Serve(ctx, core, toolRunner(invocation.Model), os.Stdin, os.Stdout)
 	})
+}
+
+// toolRunner runs the command of an MCP tool. Calls overlap, so each is parsed into a struct of its own.
+func toolRunner(grammar *kong.Application) mcp.Runner {
+	types := map[string]reflect.Type{}
+	for _, command := range grammar.Leaves(false) {
+		types[command.Path()] = command.Target.Type()
+	}
+	return func(ctx context.Context, core *skill.Skill, out render.Printer, name string, args []string) error {
+		command := reflect.New(types[name]).Interface()
+		invocation, err := kong.Must(command, kong.BindFor(ctx)).Parse(args)
+		if err != nil {
+			return err
+		}
+		if err := applyFlags(core, command); err != nil {
+			return err
+		}
+		return invocation.Run(&globals{isTool: true}, core, out)
+	}
 }

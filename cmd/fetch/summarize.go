@@ -56,9 +56,9 @@ func readJob(path string, request *summarize.Request, models *skill.Models) erro
 	return nil
 }
 
-func (c *summarizeCommand) apply(settings *config.Settings) {
-	c.Models.apply(settings)
-	override(&settings.Retries, c.Retries)
+func (c *summarizeCommand) apply(core *skill.Skill) {
+	c.Models.apply(core)
+	override(&core.Settings.Retries, c.Retries)
 }
 
 func (c *summarizeCommand) Run(ctx context.Context, g *globals, core *skill.Skill, out render.Printer) error {
@@ -75,7 +75,6 @@ func (c *summarizeCommand) Run(ctx context.Context, g *globals, core *skill.Skil
 	override(&request.Length, c.Length)
 	override(&request.MaxItems, c.MaxItems)
 	override(&request.Timeout, c.Timeout)
-	core.Models.Flag = c.Models.Model
 	request.Deadline = c.Deadline
 	if c.Format != "markdown" {
 		out = g.forPrograms(out)

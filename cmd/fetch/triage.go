@@ -3,16 +3,15 @@ package main
 import (
 	"context"
 
-	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 )
 
 type triageCommand struct {
-	Brief bool       `help:"Leave out the excerpts."`
-	Keep  bool       `hidden:"" help:"A triage always leaves its items queued."`
-	Queue queueFlags `embed:""`
+	Brief bool `help:"Leave out the excerpts."`
+	Keep  bool `hidden:"" help:"A triage always leaves its items queued."`
+	queueFlags
 }
 
 func (*triageCommand) Help() string {
@@ -21,13 +20,11 @@ func (*triageCommand) Help() string {
 		example("triage", "triage --feed Databases --no-fetch")
 }
 
-func (c *triageCommand) apply(settings *config.Settings) { c.Queue.apply(settings) }
-
 func (c *triageCommand) Run(ctx context.Context, g *globals, core *skill.Skill, out render.Printer) error {
 	if out.JSON {
 		out = g.forPrograms(out)
 	}
-	request := c.Queue.request()
+	request := c.request()
 	request.Brief = c.Brief
 	triaged, err := triage.Run(ctx, core, request)
 	if err != nil {

@@ -27,7 +27,7 @@ func (*vaultCommand) Help() string { return example("vault add SQLite k3f9x2ab")
 
 type vaultSearchCommand struct {
 	Words []string `arg:"" optional:"" help:"Pages must hold all of them. \"A phrase\", OR and -word work too."`
-	Page  fromFlag `embed:""`
+	fromFlag
 }
 
 func (*vaultSearchCommand) Help() string { return example("vault search embedded database") }
@@ -38,17 +38,13 @@ func (c *vaultSearchCommand) Run(core *skill.Skill, out render.Printer) error {
 	if err != nil {
 		return err
 	}
-	return out.VaultHits(hits, words, c.Page.From)
-}
-
-func (v voice) VaultSearch(words string, from int) string {
-	return v.command("vault search").query(words).number("from", from).String()
+	return out.VaultHits(hits, words, c.From)
 }
 
 type vaultReadCommand struct {
 	Page  []string `arg:"" help:"A page's name, path or alias."`
 	Brief bool     `help:"Only the summary, Now and the latest entries."`
-	Part  fromFlag `embed:""`
+	fromFlag
 }
 
 func (*vaultReadCommand) Help() string { return example("vault read SQLite --brief") }
@@ -66,16 +62,12 @@ func (c *vaultReadCommand) Run(core *skill.Skill, out render.Printer) error {
 	if err != nil {
 		return err
 	}
-	return out.VaultPage(page, c.Part.From)
-}
-
-func (v voice) VaultRead(page string, from int) string {
-	return v.command("vault read").argument(page).number("from", from).String()
+	return out.VaultPage(page, c.From)
 }
 
 type vaultCheckCommand struct {
-	All  bool     `help:"Check the owner's pages too."`
-	Page fromFlag `embed:""`
+	All bool `help:"Check the owner's pages too."`
+	fromFlag
 }
 
 func (*vaultCheckCommand) Help() string { return example("vault check") }
@@ -85,9 +77,5 @@ func (c *vaultCheckCommand) Run(ctx context.Context, core *skill.Skill, out rend
 	if err != nil {
 		return err
 	}
-	return out.Findings(findings, c.All, c.Page.From)
-}
-
-func (v voice) VaultCheck(all bool, from int) string {
-	return v.command("vault check").toggle("all", all).number("from", from).String()
+	return out.Findings(findings, c.All, c.From)
 }

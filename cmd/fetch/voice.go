@@ -2,67 +2,72 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/host"
+	"github.com/rss-ingest/rss-ingest/internal/output/render"
 )
 
 // voice writes next steps as command lines, with the global flags of this run.
-// The method for each command stands beside that command.
 type voice struct{ *globals }
 
 func (voice) Option(name string) string { return "--" + name }
 
-// commandLine is the words of a command, quoted for a shell. Each method leaves out an empty value.
-type commandLine []string
-
-// command begins a command line. The name of the default command is "".
-func (v voice) command(name string) commandLine {
-	line := commandLine{commandName()}.flag("workspace", v.Workspace).flag("vault", v.Vault).toggle("json", v.JSON)
-	if v.MaxBytes != nil {
-		line = line.flag("max-bytes", strconv.Itoa(*v.MaxBytes))
+func (v voice) Say(call render.Call) string {
+	words := v.asTyped()
+	if call.Command != "fetch" { // the default
+		words = append(words, strings.Fields(call.Command)...)
 	}
-	return slices.Concat(line, strings.Fields(name))
-}
-
-func (c commandLine) argument(values ...string) commandLine {
-	for _, value := range values {
-		if value != "" {
-			c = append(c, host.ShellWord(value))
+	for _, input := range call.Inputs {
+		values, isList := input.Value.([]string)
+		if !isList {
+			values = []string{fmt.Sprint(input.Value)}
+		}
+		isQuery := input.Name == "<words>" || input.Name == "<subject>"
+		for _, value := range values {
+			switch {
+			case input.Value == true:
+				words = append(words, input.Name)
+			case strings.HasPrefix(input.Name, "--"):
+				words = append(words, input.Name, value)
+			case isQuery && strings.HasPrefix(value, "-"):
+				words = append(words, " "+value) // or it would be taken for a flag
+			default:
+				words = append(words, value)
+			}
 		}
 	}
-	return c
+	return commandLine(commandName(), words...)
 }
 
-// flag repeats the flag for each value.
-func (c commandLine) flag(name string, values ...string) commandLine {
-	for _, value := range values {
-		if value != "" {
-			c = append(c, "--"+name, host.ShellWord(value))
-		}
+// asTyped returns the global flags that were given.
+func (g *globals) asTyped() (words []string) {
+	if g.Workspace != "" {
+		words = append(words, "--workspace", g.Workspace)
 	}
-	return c
-}
-
-func (c commandLine) toggle(name string, on bool) commandLine {
-	if !on {
-		return c
+	if g.Vault != "" {
+		words = append(words, "--vault", g.Vault)
 	}
-	return append(c, "--"+name)
-}
-
-func (c commandLine) number(name string, value int) commandLine {
-	if value == 0 {
-		return c
+	if g.JSON {
+		words = append(words, "--json")
 	}
-	return c.flag(name, strconv.Itoa(value))
+	if g.MaxBytes != nil {
+		words = append(words, "--max-bytes", strconv.Itoa(*g.MaxBytes))
+	}
+	return words
 }
 
-func (c commandLine) String() string { return strings.Join(c, " ") }
+// commandLine adds words to a command, quoted for a shell.
+func commandLine(command string, words ...string) string {
+	for _, word := range words {
+		command += " " + host.ShellWord(word)
+	}
+	return command
+}
 
 // commandName is how this program was called, which fetch.sh passes on.
 func commandName() string {

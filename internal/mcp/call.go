@@ -2,6 +2,8 @@ package mcp
 
 import (
 	"context"
+	"crypto/rand"
+	"encoding/json"
 	"strings"
 	"sync"
 
@@ -16,104 +18,53 @@ import (
 // maxWarningBytes is the part of the budget that is set aside for warnings.
 const maxWarningBytes = 1000
 
-// tool describes a tool, and what it does besides answering.
-type tool struct {
-	name, description string
-
-	writes, repeatable, network bool
-	// destroys is for a tool that can, with any of its inputs, remove or replace something and not only add.
-	destroys bool
-	// consumes is for a tool that dequeues what it has printed. It does so only once the client has the reply.
-	consumes bool
-}
-
-// handler runs one operation for a tool's input, and prints its result.
-type handler[Input any] func(context.Context, *skill.Skill, Input, render.Printer) error
-
-func addTool[Input any](s *server, t tool, handle handler[Input]) {
-	described := &sdk.Tool{Name: t.name, Description: t.description, Annotations: &sdk.ToolAnnotations{
-		ReadOnlyHint:    !t.writes,
-		DestructiveHint: &t.destroys,
-		IdempotentHint:  t.repeatable || !t.writes,
-		OpenWorldHint:   &t.network,
-	}}
-	if !t.writes {
-		described.Annotations.DestructiveHint = nil // it has no meaning here, and the list must stay short
-	}
-	described.InputSchema = inputSchema[Input]()
-	sdk.AddTool(s.tools, described,
-		func(ctx context.Context, _ *sdk.CallToolRequest, input Input) (*sdk.CallToolResult, any, error) {
-			run := func(core *skill.Skill, out render.Printer) error {
-				if err := core.MayGoOn(); err != nil {
-					return err
-				}
-				return handle(ctx, core, input, out)
-			}
-			return s.call(ctx, t.consumes, run), nil, nil
-		})
-}
-
-// call runs a handler on its own copy of the skill. With awaitReceipt, the handler's write returns only
-// once the reply has reached the client's pipe. So a fetch dequeues after that, as it does on the command line.
-func (s *server) call(
-	ctx context.Context, awaitReceipt bool, run func(*skill.Skill, render.Printer) error,
-) *sdk.CallToolResult {
-	reply := &reply{ctx: ctx, printed: make(chan struct{}), finished: make(chan struct{})}
-	if awaitReceipt {
-		reply.receipt = s.receipts.open()
+// call returns a tool's result as soon as there is one. The command of a tool that consumes goes on after that.
+func (s *server) call(ctx context.Context, t tool, arguments json.RawMessage) *sdk.CallToolResult {
+	reply := &reply{ctx: ctx, budget: s.core.Settings.MaxBytes, result: make(chan *sdk.CallToolResult, 1)}
+	if t.consumes {
+		reply.receipts = s.receipts
 	}
 	core := *s.core
 	core.Warn = reply.warn
 	core.Progress = nil
-	budget := core.Settings.MaxBytes
-	out := render.Printer{W: reply, MaxBytes: budget - min(maxWarningBytes, budget/8), Voice: voice{}}
+	out := render.Printer{W: reply, MaxBytes: reply.budget - min(maxWarningBytes, reply.budget/8), Voice: voice{}}
 
-	var failure error
 	s.running.Go(func() {
-		defer close(reply.finished)
-		defer reply.receipt.close()
-		failure = run(&core, out)
-		if failure != nil && reply.sent {
+		failure := s.runTool(ctx, &core, out, t, arguments)
+		if !reply.isSent {
+			reply.result <- reply.toResult(failure)
+		} else if failure != nil {
 			s.core.Warn(failure.Error())
 		}
 	})
-
-	result := &sdk.CallToolResult{}
-	var text string
-	select {
-	case <-reply.printed:
-		text = reply.text
-	case <-reply.finished:
-		text = reply.text
-		result.IsError = failure != nil
-	}
-	if result.IsError {
-		text = "error: " + prose.Truncate(secret.Scrub(render.Explain(failure, voice{})), 4000) + "\n"
-	} else if awaitReceipt {
-		result.Meta = sdk.Meta{"rss-ingest/receipt": reply.receipt.token}
-	}
-
-	result.Content = []sdk.Content{&sdk.TextContent{Text: text}}
-	room := maxWarningBytes
-	if budget > 0 {
-		room = min(room, budget-len(text))
-	}
-	if warnings := reply.warningText(room); warnings != "" {
-		result.Content = append(result.Content, &sdk.TextContent{Text: warnings})
-	}
-	return result
+	return <-reply.result
 }
 
-// reply collects what a handler prints and warns of.
+func (s *server) runTool(ctx context.Context, core *skill.Skill, out render.Printer, t tool, raw json.RawMessage) error {
+	if err := core.MayGoOn(); err != nil {
+		return err
+	}
+	arguments, err := t.readArguments(raw)
+	if err != nil {
+		return err
+	}
+	command, args := t.commandLine(arguments)
+	return s.run(ctx, core, out, command, args)
+}
+
+// reply collects what a command prints and warns of.
 type reply struct {
-	ctx               context.Context
-	receipt           *receipt
-	text              string
-	sent              bool
-	printed, finished chan struct{}
+	ctx    context.Context
+	budget int
+	result chan *sdk.CallToolResult
+	// With receipts, Write returns only once the result has reached the client's pipe.
+	// So a fetch dequeues after that, as it does on the command line.
+	receipts *receipts
+	text     string
+	isSent   bool
 
 	mutex    sync.Mutex
-	warnings []string
+	warnings string
 }
 
 func (r *reply) Write(text []byte) (int, error) {
@@ -122,23 +73,39 @@ func (r *reply) Write(text []byte) (int, error) {
 		return 0, err
 	}
 	r.text = string(text)
-	if r.receipt == nil {
+	if r.receipts == nil {
 		return len(text), nil
 	}
-	r.sent = true
-	close(r.printed)
-	return len(text), r.receipt.wait()
+	r.isSent = true
+	token := rand.Text()
+	result := r.toResult(nil)
+	result.Meta = sdk.Meta{"rss-ingest/receipt": token}
+	return len(text), r.receipts.await(token, func() { r.result <- result })
 }
 
 func (r *reply) warn(warning string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.warnings = append(r.warnings, "warning: "+secret.Scrub(prose.Clean(warning))+"\n")
+	r.warnings += "warning: " + secret.Scrub(prose.Clean(warning)) + "\n"
 }
 
-func (r *reply) warningText(room int) string {
+// toResult gives what was printed, after the failure if there is one, and then the warnings that fit.
+func (r *reply) toResult(failure error) *sdk.CallToolResult {
+	text := r.text
+	if failure != nil {
+		message := strings.TrimSpace(render.Explain(failure, voice{}) + "\n" + text)
+		text = "error: " + prose.Truncate(secret.Scrub(message), 4000) + "\n"
+	}
+	result := &sdk.CallToolResult{IsError: failure != nil, Content: []sdk.Content{&sdk.TextContent{Text: text}}}
+
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	text := strings.Join(r.warnings, "")
-	return strings.ToValidUTF8(text[:min(len(text), max(room, 0))], "")
+	room := min(len(r.warnings), maxWarningBytes)
+	if r.budget > 0 {
+		room = min(room, r.budget-len(text))
+	}
+	if room > 0 {
+		result.Content = append(result.Content, &sdk.TextContent{Text: strings.ToValidUTF8(r.warnings[:room], "")})
+	}
+	return result
 }

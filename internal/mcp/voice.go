@@ -2,11 +2,14 @@ package mcp
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/output/render"
 )
 
-// voice writes next steps as tool calls. The method for each tool stands beside that tool,
-// and encodes the tool's own input type, so it cannot suggest a call that the tool rejects.
+// voice writes next steps as tool calls.
 type voice struct{}
 
 // Option turns "no-fetch" into "noFetch", as the tools name their arguments.
@@ -21,35 +24,33 @@ func (voice) Option(name string) string {
 	return `"` + strings.Join(words, "") + `"`
 }
 
-func toolCall(name string, input any) string {
-	arguments, _ := json.Marshal(input) // our input types always encode
-	return name + " " + string(arguments)
-}
-
-// commandOnly is for a step that has no tool.
-func commandOnly(command string) string { return "the " + command + " command of fetch.sh" }
-
-// paged is part of the input of the tools whose results come in pages.
-type paged struct {
-	From int `json:"from,omitempty"` // needs no description: the result before gives the whole call
-}
-
-// oneFeed is part of the input of the tools that can be limited to a feed.
-type oneFeed struct {
-	ID string `json:"id,omitempty" jsonschema:"only this feed or folder"`
-}
-
-// onlyFeed limits a call to a feed if there is just one. A call for all feeds takes in any other choice.
-func onlyFeed(feeds []string) oneFeed {
-	if len(feeds) != 1 {
-		return oneFeed{}
+// Say names the command itself if it has no tool, or none that can go on to a further page.
+func (voice) Say(call render.Call) string {
+	for _, t := range tools {
+		isItsTool := strings.HasPrefix(call.Command+" ", t.command+" ")
+		if isItsTool && (call.Value(from.input) == nil || slices.Contains(t.arguments, from)) {
+			return t.name + " {" + strings.Join(t.members(call), ",") + "}"
+		}
 	}
-	return oneFeed{ID: feeds[0]}
+	return "the " + call.Command + " command of fetch.sh"
 }
 
-func (f oneFeed) feeds() []string {
-	if f.ID == "" {
-		return nil
+// members writes those inputs of a call that the tool takes, as the members of a JSON object.
+func (t tool) members(call render.Call) (members []string) {
+	isWritten := map[string]bool{}
+	for _, a := range t.arguments {
+		value := call.Value(a.input)
+		if several, isList := value.([]string); isList && a.kind != list {
+			if len(several) > 1 {
+				continue // a call for all feeds takes in any choice of them
+			}
+			value = several[0]
+		}
+		if value != nil && !isWritten[a.input] {
+			isWritten[a.input] = true
+			encoded, _ := json.Marshal(value) // texts, numbers and booleans always encode
+			members = append(members, fmt.Sprintf("%q:%s", a.name, encoded))
+		}
 	}
-	return []string{f.ID}
+	return members
 }

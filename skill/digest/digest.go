@@ -70,13 +70,8 @@ func newEditor(w *skill.Workspace) *editor {
 
 // Run polls, and returns a briefing. It leaves the agent's queue alone.
 func Run(ctx context.Context, s *skill.Skill, request Request) (*document.Digest, error) {
-	err := s.Settings.Check()
-	if err != nil {
-		return nil, skill.Usagef("%w", err)
-	}
 	// A file that will be refused is refused before anything is polled or paid for.
-	err = request.checkOut()
-	if err != nil {
+	if err := request.checkOut(); err != nil {
 		return nil, err
 	}
 	request.Deliver = request.Deliver && request.Out == ""

@@ -11,11 +11,11 @@ import (
 // evidence prints notes, each beside the passages of its sources.
 func (p Printer) evidence(notes []recall.Evidence, request recall.ShowRequest) error {
 	return list[recall.Evidence]{
-		key:  "notes",
-		rows: notes,
-		text: evidenceMarkdown,
-		next: func(from int) string { return p.Voice.Show(request, from) },
-		from: request.From,
+		key:   "notes",
+		rows:  notes,
+		text:  evidenceMarkdown,
+		again: showCall(request),
+		from:  request.From,
 	}.print(p)
 }
 

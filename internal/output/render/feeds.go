@@ -12,15 +12,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 )
 
-type feedsVoice interface {
-	List(from int) string
-	Status(from int) string
-	Add(url string) string
-	AddPage(request subscriptions.AddRequest) string
-	Enable(feedID string) string
-	Save(url string) string
-}
-
 func nameAndURL(subscription subscriptions.Feed) string {
 	if subscription.Name == "" {
 		return subscription.URL
@@ -47,8 +38,8 @@ func (p Printer) Feeds(feeds []subscriptions.Feed, from int) error {
 		key:   "feeds",
 		rows:  feeds,
 		text:  line,
-		empty: "(no feeds) Add one with: " + p.Voice.Add("URL"),
-		next:  p.Voice.List,
+		empty: "(no feeds) Add one with: " + p.Voice.Say(addCall("URL")),
+		again: call("list"),
 		from:  from,
 	}.print(p)
 }
@@ -81,7 +72,7 @@ func (p Printer) Added(added subscriptions.Added) error {
 			text += "Every message in this folder is read, personal ones too.\n"
 		}
 		if added.OwnFeed != "" {
-			text += "The page advertises a feed, which is surer to follow: " + p.Voice.Add(added.OwnFeed) + "\n"
+			text += "The page advertises a feed, which is surer to follow: " + p.Voice.Say(addCall(added.OwnFeed)) + "\n"
 		}
 		if added.Found > 0 {
 			text += "Found " + prose.Count(added.Found, "item") + ":\n"
@@ -111,13 +102,15 @@ func hintForAdd(err error, voice Voice) string {
 	missing, isMissing := errors.AsType[skill.NotStoredError](err)
 	switch {
 	case isMissing:
-		return voice.Save(missing.URL) + " stores the page, and prints its id"
+		return voice.Say(call("save").with("<url>", missing.URL)) + " stores the page, and prints its id"
 	case hasList && len(page.Instead.Headers) > 0:
 		items := prose.Count(page.Items, "item")
 		return "the page lists " + items + "; to follow it, run the same command with " +
 			voice.Option("page")
 	case hasList:
-		return "the page lists " + prose.Count(page.Items, "item") + "; to follow it, run: " + voice.AddPage(page.Instead)
+		instead := call("add").with("--page", page.Instead.Page).with("--starred", page.Instead.Starred).
+			with("<url>", page.Instead.URL).with("<name>", page.Instead.Name)
+		return "the page lists " + prose.Count(page.Items, "item") + "; to follow it, run: " + voice.Say(instead)
 	case errors.Is(err, subscriptions.ErrNoFeedFound):
 		return "give the feed's own URL"
 	case errors.Is(err, subscriptions.ErrNoListFound):
@@ -130,7 +123,7 @@ func (p Printer) changeLine(change subscriptions.FeedChange) string {
 	line := fmt.Sprintf("%s: %s (id %s)", change.Result, nameAndURL(change.Feed), change.ID)
 	switch {
 	case change.Disabled && change.Result != "disabled":
-		line += ", but disabled; " + p.Voice.Enable(change.ID)
+		line += ", but disabled; " + p.Voice.Say(enableCall(change.ID))
 	case change.FoundAt != "":
 		line += ", the feed of " + change.FoundAt
 	case change.Queued > 0:

@@ -13,11 +13,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/skill/queue"
 )
 
-type fetchVoice interface {
-	Fetch(request queue.Request) string
-	Ack(batchID string) string
-}
-
 // itemsPage is the output of one fetch or backfill.
 type itemsPage struct {
 	Items   []skill.ShownItem `json:"items"`
@@ -61,9 +56,9 @@ func (p Printer) Fetched(ctx context.Context, fetched *queue.Fetched) error {
 		page.Notes = notes
 		if fetched.Keep {
 			page.Batch = fetched.Batch(page.printed).ID
-			page.Next = p.Voice.Ack(page.Batch)
+			page.Next = p.Voice.Say(ackCall(page.Batch))
 		} else if page.Waiting > 0 {
-			page.Next = p.Voice.Fetch(fetched.Next())
+			page.Next = p.Voice.Say(fetchCall(fetched.Next()))
 		}
 	})
 	if err != nil {
@@ -81,7 +76,7 @@ func (p Printer) Backfilled(backfilled *queue.Backfilled) error {
 	page, err := p.fitItems(&backfilled.Listing, func(page *itemsPage, shown []queue.ListedItem) {
 		page.empty = "(no items in this window)"
 		if page.Waiting > 0 && len(shown) > 0 {
-			page.Next = p.Voice.Fetch(backfilled.Next(shown[len(shown)-1].ID))
+			page.Next = p.Voice.Say(fetchCall(backfilled.Next(shown[len(shown)-1].ID)))
 		}
 	})
 	if err != nil {
@@ -197,7 +192,7 @@ func (p Printer) unprintedNotes(unprinted queue.Unprinted) []string {
 		backfill := queue.Request{Window: skill.Window{Since: "all"}, Feeds: unprinted.BacklogFeeds}
 		notes = append(notes, fmt.Sprintf("Backlog: %s of %s not printed. To read: %s",
 			prose.Count(unprinted.Backlog, "older item"), prose.Escape(prose.Some(unprinted.BacklogNames, 3)),
-			p.Voice.Fetch(backfill)))
+			p.Voice.Say(fetchCall(backfill))))
 	}
 	if unprinted.Filtered > 0 {
 		notes = append(notes, prose.Count(unprinted.Filtered, "item")+" filtered out by your rules, and archived.")
@@ -225,7 +220,7 @@ func (p Printer) Acked(acked queue.Acked) error {
 func (p Printer) reportAck(acked queue.Acked) ackReport {
 	report := ackReport{Acked: acked.Items, Waiting: acked.Waiting, Unread: acked.Unread}
 	if acked.Waiting > 0 {
-		report.Next = p.Voice.Fetch(acked.Next)
+		report.Next = p.Voice.Say(fetchCall(acked.Next))
 	}
 	return report
 }

@@ -22,7 +22,7 @@ func (p Printer) Ingested(ingested ingest.Result) error {
 	ingested.Problems = fitAside(p, ingested.Problems)
 	_ = json.Unmarshal([]byte(jsonLine(ingested)), &pages.extra) // it was just encoded
 	if ingested.Change != "" {
-		pages.extra["undo"] = p.Voice.VaultUndo(ingested.Change)
+		pages.extra["undo"] = p.Voice.Say(undoCall(ingested.Change))
 	}
 	return cmp.Or(pages.print(p), ingested.Failure)
 }
@@ -60,7 +60,7 @@ func (p Printer) ingestSummary(ingested ingest.Result) string {
 			usage.InputTokens, usage.OutputTokens, prose.Count(usage.Calls, "call"), ingested.Model))
 	}
 	if ingested.Change != "" {
-		lines = append(lines, "To take this run back: "+p.Voice.VaultUndo(ingested.Change))
+		lines = append(lines, "To take this run back: "+p.Voice.Say(undoCall(ingested.Change)))
 	}
 	return strings.Join(lines, "\n") + "\n"
 }

@@ -12,20 +12,14 @@ import (
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
-type triageVoice interface {
-	Interests(from int) string
-	AddInterest(topic string) string
-	Stats(from int) string
-}
-
 // Interests prints the interests as interests.txt has them.
 func (p Printer) Interests(all []lists.Interest, from int) error {
 	return list[lists.Interest]{
 		key:   "interests",
 		rows:  all,
 		text:  func(interest lists.Interest) string { return interest.String() + "\n" },
-		empty: "(no interests) Add one with: " + p.Voice.AddInterest("TOPIC"),
-		next:  p.Voice.Interests,
+		empty: "(no interests) Add one with: " + p.Voice.Say(call("interest add").with("<text>", "TOPIC")),
+		again: call("interest list"),
 		from:  from,
 	}.print(p)
 }
@@ -85,8 +79,8 @@ func (p Printer) Stats(stats []subscriptions.FeedStats, from int) error {
 		key:   "feeds",
 		rows:  stats,
 		text:  line,
-		empty: "(no feeds) Add one with: " + p.Voice.Add("URL"),
-		next:  p.Voice.Stats,
+		empty: "(no feeds) Add one with: " + p.Voice.Say(addCall("URL")),
+		again: call("list").with("--stats", true),
 		from:  from,
 	}.print(p)
 }

@@ -87,8 +87,8 @@ type list[Row any] struct {
 	head  string
 	tail  string
 	extra map[string]any
-	// next returns the call that goes on from a row. It is nil for a call that must not be repeated.
-	next  func(from int) string
+	// again is the call that lists these rows, without its --from. It is empty if it must not be repeated.
+	again Call
 	from  int
 	limit int // of rows on a page; 0 for none
 	// uncounted says that there may be more rows than were found.
@@ -104,20 +104,31 @@ func (l list[Row]) print(p Printer) error {
 	if l.limit > 0 {
 		available = min(available, l.limit)
 	}
-	draw := func(shown int) string { return l.draw(p, shown) }
+	draw := func(shown int) string {
+		end := l.from + shown
+		return l.draw(p, l.rows[l.from:end], end, len(l.rows)-end)
+	}
 	shown := p.fit(available, draw)
-	if shown == 0 && available > 0 && l.next != nil {
+	if shown == 0 && available > 0 && l.again.Command != "" {
 		return p.errBudgetTooSmall()
 	}
 	return p.write(draw(shown))
 }
 
-func (l list[Row]) draw(p Printer, shown int) string {
-	rows := l.rows[l.from : l.from+shown]
-	more := len(l.rows) - l.from - shown
+// longestNumber stands for a number that is not yet known, where text is measured.
+const longestNumber = 999_999
+
+// drawAlone is for measuring a page that has just this row.
+func (l list[Row]) drawAlone(p Printer, row Row) string {
+	l.rows = []Row{row}
+	return l.draw(p, l.rows, longestNumber, longestNumber)
+}
+
+// draw writes the page of some rows, which end at the place end with so many more to come.
+func (l list[Row]) draw(p Printer, rows []Row, end, more int) string {
 	next := ""
-	if more > 0 && l.next != nil {
-		next = l.next(l.from + shown)
+	if more > 0 && l.again.Command != "" {
+		next = p.Voice.Say(l.again.with("--from", end))
 	}
 
 	if p.JSON {

@@ -46,6 +46,11 @@ func TestSplitLosesNothingAndCutsNoCharacter(t *testing.T) {
 	}
 }
 
+// fromVoice says only where a call goes on.
+type fromVoice struct{ Voice }
+
+func (fromVoice) Say(call Call) string { return fmt.Sprint("from ", call.Value("--from")) }
+
 func TestAListSaysWhereItGoesOn(t *testing.T) {
 	const row = "a row of twenty-two.\n\n"
 	for name, c := range map[string]struct {
@@ -63,10 +68,11 @@ func TestAListSaysWhereItGoesOn(t *testing.T) {
 	} {
 		var out strings.Builder
 		c.printer.W = &out
+		c.printer.Voice = fromVoice{}
 		err := list[int]{
 			key: "rows", rows: []int{1, 2, 3}, from: c.from, limit: c.limit,
-			text: func(int) string { return row },
-			next: func(from int) string { return fmt.Sprint("from ", from) },
+			text:  func(int) string { return row },
+			again: call("rows"),
 		}.print(c.printer)
 		if out.String() != c.want || (err != nil) != (c.err != "") || !strings.Contains(fmt.Sprint(err), c.err) {
 			t.Errorf("%s: got %q and %v", name, out.String(), err)

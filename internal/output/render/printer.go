@@ -16,20 +16,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// Voice writes a call the way that the reader of the output must make it.
-// Its parts stand beside the results that use them.
-type Voice interface {
-	// Option names an option, given as the command line has it but without dashes.
-	Option(name string) string
-	fetchVoice
-	triageVoice
-	feedsVoice
-	showVoice
-	recallVoice
-	searchVoice
-	vaultVoice
-}
-
 // Printer is where a result goes, and in what form. Each of its methods writes once.
 type Printer struct {
 	W        io.Writer
@@ -77,17 +63,17 @@ func Explain(err error, voice Voice) string {
 func hintFor(err error, voice Voice) string {
 	switch {
 	case errors.Is(err, skill.ErrNoFeeds):
-		return "add one with " + voice.Add("URL")
+		return "add one with " + voice.Say(addCall("URL"))
 	case errors.Is(err, skill.ErrAllDisabled):
-		return voice.Enable("FEED")
+		return voice.Say(enableCall("FEED"))
 	case errors.Is(err, skill.ErrNoSuchFeed):
-		return voice.List(0) + " shows the ids"
+		return voice.Say(call("list")) + " shows the ids"
 	case errors.Is(err, skill.ErrNoSuchItem):
-		return voice.Search(search.Request{Words: "WORDS"}) + " finds ids"
+		return voice.Say(searchCall(search.Request{Words: "WORDS"})) + " finds ids"
 	case errors.Is(err, interests.ErrNotFound):
-		return voice.Interests(0) + " shows them"
+		return voice.Say(call("interest list")) + " shows them"
 	case errors.Is(err, state.ErrNoBatch):
-		return voice.Fetch(queue.Request{Keep: true}) + " prints what waits, and the command that acknowledges it"
+		return voice.Say(fetchCall(queue.Request{Keep: true})) + " prints what waits, and the command that acknowledges it"
 	}
 	return hintForAdd(err, voice)
 }

@@ -18,18 +18,14 @@ type recallVoice interface {
 
 // Recalled prints the answer to a question.
 func (p Printer) Recalled(answer recall.Answer) error {
-	next := func(from int) string {
-		request := answer.Request
-		request.From = from
-		return p.Voice.Recall(request)
-	}
+	again := recallCall(answer.Request.Subject, answer.Request.Since)
 	if answer.IsOverview {
 		return list[recall.PageState]{
 			key:   "pages",
 			rows:  answer.Pages,
 			text:  recall.PageState.Line,
-			empty: "(no pages yet; for the news itself: " + p.Voice.Recall(recall.Request{Since: "7d"}) + ")",
-			next:  next,
+			empty: "(no pages yet; for the news itself: " + p.Voice.Say(recallCall("", "7d")) + ")",
+			again: again,
 			from:  answer.Request.From,
 			limit: recall.PagesAtOnce,
 		}.print(p)
@@ -40,25 +36,20 @@ func (p Printer) Recalled(answer recall.Answer) error {
 		rows:  answer.Topics,
 		text:  func(topic recall.Topic) string { return p.topicMarkdown(topic, answer.Request) },
 		empty: nothingRecalled(answer),
-		next:  next,
+		again: again,
 		from:  answer.Request.From,
 		limit: recall.TopicsAtOnce,
 	}
 	for i := range topics.rows {
-		p.fitNotes(&topics.rows[i], topics)
+		// The oldest notes are left out of a topic that would not fit even alone.
+		topic := &topics.rows[i]
+		topic.KeepNotes(p.fit(len(topic.Notes), func(shown int) string {
+			shorter := *topic
+			shorter.KeepNotes(shown)
+			return topics.drawAlone(p, shorter)
+		}))
 	}
 	return topics.print(p)
-}
-
-// fitNotes leaves out the oldest notes of a topic that would not fit even alone.
-func (p Printer) fitNotes(topic *recall.Topic, all list[recall.Topic]) {
-	all.from = 0
-	topic.KeepNotes(p.fit(len(topic.Notes), func(shown int) string {
-		shorter := *topic
-		shorter.KeepNotes(shown)
-		all.rows = []recall.Topic{shorter, {}}
-		return all.draw(p, 1)
-	}))
 }
 
 func nothingRecalled(answer recall.Answer) string {
@@ -119,15 +110,15 @@ func (p Printer) leftOut(topic recall.Topic, request recall.Request) string {
 	if len(counts) == 0 {
 		return ""
 	}
-	call := p.Voice.Recall(recall.Request{Subject: topic.Name, Since: request.Since})
+	more := recallCall(topic.Name, request.Since)
 	switch {
 	case request.Subject == "" && !hasProse:
 	case topic.MoreNotes > 0 || hasProse:
-		call = p.Voice.VaultRead(topic.Page, 0)
+		more = readCall(topic.Page)
 	default:
-		call = p.Voice.Search(search.Request{Words: topic.Name, Since: request.Since})
+		more = searchCall(search.Request{Words: topic.Name, Since: request.Since})
 	}
-	return "\n" + strings.Join(counts, ", ") + ": " + call + "\n"
+	return "\n" + strings.Join(counts, ", ") + ": " + p.Voice.Say(more) + "\n"
 }
 
 // noteLine links a note's first source and counts the others, which show has.

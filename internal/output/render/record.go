@@ -38,7 +38,7 @@ func (p Printer) Corrected(corrected record.Corrected) error {
 	case corrected.IsUndo:
 		pages.tail = "undone: " + corrected.Change + "\n"
 	case corrected.Change != "":
-		pages.tail = "To take this back: " + p.Voice.VaultUndo(corrected.Change) + "\n"
+		pages.tail = "To take this back: " + p.Voice.Say(undoCall(corrected.Change)) + "\n"
 	}
 	if corrected.Requeued > 0 {
 		pages.tail += "queued again: " + prose.Count(corrected.Requeued, "item") + "\n"
@@ -107,7 +107,7 @@ func (p Printer) resultLines(result vault.Result, dryRun bool) string {
 }
 
 func (p Printer) mergeAdvice(page, twin string) string {
-	return "if so: " + p.Voice.VaultMerge(page, twin)
+	return "if so: " + p.Voice.Say(call("vault merge").with("<from>", page).with("<into>", twin))
 }
 
 // VaultLog prints the changes to the vault.
@@ -118,7 +118,7 @@ func (p Printer) VaultLog(changes []vault.Change, since string, from int) error 
 		rows:  changes,
 		text:  logLine,
 		empty: "(no changes)",
-		next:  func(from int) string { return p.Voice.VaultLog(since, from) },
+		again: call("vault log").with("--since", since),
 		from:  from,
 		limit: changesOnPage,
 	}.print(p)

@@ -5,22 +5,12 @@ import (
 	"github.com/rss-ingest/rss-ingest/skill/search"
 )
 
-type searchVoice interface {
-	// Search is for the latest items if the request has no words.
-	Search(request search.Request) string
-}
-
 // Found prints a page of archived items.
 func (p Printer) Found(found search.Results) error {
 	if p.JSON {
 		for i := range found.Items {
 			found.Items[i].Excerpt = found.Items[i].Opening
 		}
-	}
-	next := func(from int) string {
-		request := found.Request
-		request.From = from
-		return p.Voice.Search(request)
 	}
 	// Each page says where its closest items begin.
 	firstClosest := max(found.Matching, found.Request.From)
@@ -35,7 +25,7 @@ func (p Printer) Found(found search.Results) error {
 		rows:      found.Items,
 		text:      text,
 		empty:     "(no items found)",
-		next:      next,
+		again:     searchCall(found.Request),
 		from:      found.Request.From,
 		limit:     found.Request.PageSize(),
 		uncounted: true,

@@ -39,7 +39,7 @@ func (p Printer) Status(status subscriptions.Health, from int) error {
 		empty: "No feed needs attention.",
 		tail:  "\n" + strings.Join(lines, "\n") + "\n",
 		extra: fields,
-		next:  p.Voice.Status,
+		again: call("status"),
 		from:  from,
 	}.print(p)
 }

@@ -90,7 +90,7 @@ func (p Printer) newTriagePage(triaged *triage.Result, shown int) *triagePage {
 	page.batch = triaged.Batch(printed)
 	if triaged.Keep {
 		page.Batch = page.batch.ID
-		page.Next = p.Voice.Ack(page.Batch)
+		page.Next = p.Voice.Say(ackCall(page.Batch))
 	}
 	return page
 }

@@ -10,15 +10,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
-type vaultVoice interface {
-	VaultSearch(words string, from int) string
-	VaultRead(page string, from int) string
-	VaultCheck(all bool, from int) string
-	VaultLog(since string, from int) string
-	VaultUndo(change string) string
-	VaultMerge(from, into string) string
-}
-
 // VaultHits prints the pages that a search found or, with no words, all of them.
 func (p Printer) VaultHits(hits []vault.Hit, words string, from int) error {
 	limit := 0
@@ -37,7 +28,7 @@ func (p Printer) VaultHits(hits []vault.Hit, words string, from int) error {
 		rows:  hits,
 		text:  line,
 		empty: "(no pages found)",
-		next:  func(from int) string { return p.Voice.VaultSearch(words, from) },
+		again: call("vault search").with("<words>", words),
 		from:  from,
 		limit: limit,
 	}.print(p)
@@ -72,7 +63,7 @@ func (p Printer) VaultPage(page vault.Page, from int) error {
 	part := pagePart{Page: page, MoreBacklinks: len(page.Backlinks) - shown}
 	part.Backlinks = page.Backlinks[:shown]
 
-	part.Next = p.Voice.VaultRead(page.Path, len(page.Text))
+	part.Next = p.Voice.Say(readCall(page.Path).with("--from", len(page.Text)))
 	texts := p.split(page.Text, func(text string) string {
 		part.Text = text
 		return p.drawPagePart(part)
@@ -83,7 +74,7 @@ func (p Printer) VaultPage(page vault.Page, from int) error {
 	part.Text = texts[from]
 	part.Next = ""
 	if from+1 < len(texts) {
-		part.Next = p.Voice.VaultRead(page.Path, from+1)
+		part.Next = p.Voice.Say(readCall(page.Path).with("--from", from+1))
 	}
 	return p.write(p.drawPagePart(part))
 }
@@ -120,7 +111,7 @@ func (p Printer) Findings(findings []vault.Finding, all bool, from int) error {
 		rows:  findings,
 		text:  line,
 		empty: "(no problems found)",
-		next:  func(from int) string { return p.Voice.VaultCheck(all, from) },
+		again: call("vault check").with("--all", all),
 		from:  from,
 	}.print(p)
 	if err == nil && len(findings) > 0 {
