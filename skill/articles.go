@@ -60,7 +60,7 @@ func (a *Articles) Collect(ctx context.Context, sources []*poll.FeedSource, effo
 		return nil
 	}
 	since := a.now().Add(-articleDays * config.Day)
-	items, err := a.db.ItemsLackingArticle(feedIDs, since, effort.tries, articlesPerRound)
+	items, err := a.db.Items.LackingArticle(feedIDs, since, effort.tries, articlesPerRound)
 	if err != nil {
 		return err
 	}
@@ -154,14 +154,10 @@ func (a *Articles) Of(ctx context.Context, items []*state.Item, untriedOnly bool
 		if err != nil {
 			return nil, err
 		}
-		tries, err := a.db.ArticleTries(item)
-		if err != nil {
-			return nil, err
-		}
 		switch {
 		case html != "":
 			found[item.ID] = html
-		case untriedOnly && tries > 0, item.IsMail():
+		case untriedOnly && item.ArticleTries > 0, item.IsMail():
 		case item.Link == "" && item.Transcript == "":
 			warnings = append(warnings, noArticleWarning(item, "the item has no link"))
 		case a.hasArticle(item):

@@ -30,7 +30,7 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 	if last <= compared {
 		return nil
 	}
-	earlier, err := p.db.LastNewItems(compared, maxRemembered)
+	earlier, err := p.db.History.LastNew(compared, maxRemembered)
 	if err != nil {
 		return err
 	}
@@ -50,9 +50,6 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 	}
 	return p.db.Write(ctx, func(tx *state.Tx) error {
 		for _, item := range items[len(earlier):] {
-			if item.First == nil {
-				continue
-			}
 			if err := tx.SetFirstCopy(item); err != nil {
 				return err
 			}

@@ -175,11 +175,7 @@ func (w *Workspace) SourceOf(item *state.Item) (vault.Source, error) {
 	if name := w.Feeds.NameOf(item); !link.IsHTTP(name) {
 		source.Outlet = name
 	}
-	body, err := w.DB.Texts.HTML(item)
-	if err != nil {
-		return source, err
-	}
-	article, err := w.DB.Texts.Article(item)
+	body, article, err := w.DB.Texts.Both(item)
 	if err != nil {
 		return source, err
 	}

@@ -43,11 +43,6 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.FeedSource, force boo
 
 	round := p.NewRound(sources, force)
 	round.Stored = stored
-	round.Idle = func() bool {
-		// Damage is left for the poll's own work, or for a search, to find.
-		more, _ := p.db.Index.AddSome(network, state.SliceItems)
-		return more
-	}
 	intake := p.newIntake(round.Now)
 	outcomes, err := round.Run(network, func(documents []poll.Document) error { return intake.Store(ctx, documents) })
 	if err != nil {
@@ -77,17 +72,18 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.FeedSource, force boo
 	if err := p.articles.Collect(ctx, sources, heartbeatEffort); err != nil {
 		return nil, err
 	}
+	if err := p.noteVault(ctx); err != nil {
+		return nil, err
+	}
 	if err := p.expire(ctx, today); err != nil {
 		return nil, err
 	}
-	indexing, stopIndexing := ShareOfTime(ctx, 0.25)
-	defer stopIndexing()
-	return outcomes, p.db.LimitIndexLag(indexing)
+	return outcomes, p.db.Index.AddIfBehind(network)
 }
 
 // rewindRestored takes the cursors back to what the database has, if that is an older copy.
 func (p *Poller) rewindRestored(ctx context.Context, sources []*poll.FeedSource, stored map[string]state.FeedRecord) error {
-	restored, err := p.db.RestoredFeeds(p.feeds.Cursors, stored)
+	restored, err := p.db.Seen.Restored(p.feeds.Cursors, stored)
 	if len(restored) == 0 {
 		return err
 	}
@@ -109,7 +105,7 @@ func (p *Poller) NewRound(sources []*poll.FeedSource, force bool) *poll.Round {
 	round := p.core.NewRound(sources)
 	round.Holds = p.feeds.Cursors.Holds
 	round.Force = force
-	round.ListedMarks = p.db.ListedMarks
+	round.ListedMarks = p.db.Seen.ListedKeys
 	return round
 }
 
@@ -159,7 +155,7 @@ func (p *Poller) ArchiveWindow(
 		network, cancel := NetworkTime(ctx)
 		defer cancel()
 		round := p.NewRound(p.feeds.Pollable(selection), how.Force)
-		round.Stored, err = p.db.FeedsHolding(*window)
+		round.Stored, err = p.db.Seen.RecordsHolding(*window)
 		if err != nil {
 			return nil, err
 		}

@@ -2,10 +2,13 @@ package skill
 
 import (
 	"context"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/state"
@@ -22,10 +25,6 @@ const (
 // expire applies retention, once for each value of today. An item that a page cites is kept,
 // and one that waits to be printed is kept twice as long as the others.
 func (p *Poller) expire(ctx context.Context, today time.Time) error {
-	vaultIsAway, err := p.isVaultAway(ctx)
-	if err != nil {
-		return err
-	}
 	retention := time.Duration(p.core.Settings.Retention)
 	cutoff := today.Add(-retention)
 	finished, err := state.ExpiredMemo.Read(p.db)
@@ -35,32 +34,23 @@ func (p *Poller) expire(ctx context.Context, today time.Time) error {
 	if finished.Equal(cutoff) {
 		return nil
 	}
-	stop := time.Now().Add(expiryTime)
-	if end, limited := ctx.Deadline(); limited && end.Add(-closingTime/2).Before(stop) {
-		stop = end.Add(-closingTime / 2)
-	}
 	err = p.db.Write(ctx, func(tx *state.Tx) error { return tx.ExpireQueue(cutoff.Add(-retention), p.core.Now()) })
 	if err != nil {
 		return err
 	}
 
-	var catalog *vault.Catalog
-	for time.Now().Before(stop) {
-		old, err := p.db.ItemsPastRetention(cutoff, expiryBatch)
+	share, cancel := ShareOfTime(ctx, 0.5)
+	defer cancel()
+	readCatalog := sync.OnceValues(p.catalogForRetention)
+	for began := time.Now(); share.Err() == nil && time.Since(began) < expiryTime; {
+		old, err := p.db.Items.PastRetention(cutoff, expiryBatch)
 		if err != nil {
 			return err
 		}
 		if len(old) == 0 {
 			return p.db.Write(ctx, func(tx *state.Tx) error { return tx.FinishExpiry(cutoff) })
 		}
-		if vaultIsAway {
-			p.core.Warn.Printf("old items are kept until the vault, which may cite them, is back at %s; "+
-				"if there is to be no vault, put any file in that folder", p.core.Settings.Vault)
-			return nil
-		}
-		if catalog == nil {
-			catalog, err = p.core.Vault().Catalog()
-		}
+		catalog, err := readCatalog()
 		if err != nil {
 			p.core.Warn.Printf("old items are kept, because the vault, which may cite them, cannot be read: %v", err)
 			return nil
@@ -72,33 +62,33 @@ func (p *Poller) expire(ctx context.Context, today time.Time) error {
 	return nil
 }
 
-// isVaultAway reports whether the vault's folder is missing or empty, as when its disk is not mounted, and
-// yet there is a vault: an earlier poll saw one, or the owner has named a folder for it.
-func (p *Poller) isVaultAway(ctx context.Context) (bool, error) {
+// noteVault remembers that there is a vault, once its folder has a file.
+func (p *Poller) noteVault(ctx context.Context) error {
+	wasSeen, err := state.VaultSeenMemo.Read(p.db)
+	if wasSeen || !hasVisibleFiles(p.core.Settings.Vault) {
+		return err
+	}
+	return p.db.Write(ctx, func(tx *state.Tx) error { return state.VaultSeenMemo.Save(tx, true) })
+}
+
+// catalogForRetention fails if the vault's folder is missing or empty, as when its disk is not mounted,
+// and yet there is a vault: an earlier poll saw one, or the owner has named a folder for it.
+func (p *Poller) catalogForRetention() (*vault.Catalog, error) {
 	wasSeen, err := state.VaultSeenMemo.Read(p.db)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	dir := p.core.Settings.Vault
-	switch {
-	case !hasVisibleFiles(dir):
-		workspace := filepath.Dir(filepath.Dir(p.core.Dir))
-		return wasSeen || dir != filepath.Join(workspace, "vault"), nil
-	case wasSeen:
-		return false, nil
+	isNamed := dir != filepath.Join(p.core.Dir, "..", "..", "vault")
+	if (wasSeen || isNamed) && !hasVisibleFiles(dir) {
+		return nil, fmt.Errorf("%s is missing or empty; if there is to be no vault, put any file in that folder", dir)
 	}
-	return false, p.db.Write(ctx, func(tx *state.Tx) error { return state.VaultSeenMemo.Save(tx, true) })
+	return p.core.Vault().Catalog()
 }
 
 func hasVisibleFiles(dir string) bool {
-	const enough = 100 // names, of which some may be hidden
-	folder, err := os.Open(dir)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = folder.Close() }()
-	names, _ := folder.Readdirnames(enough)
-	return slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, ".") })
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !strings.HasPrefix(entry.Name(), ".") })
 }
 
 func (p *Poller) deleteUncited(ctx context.Context, items []*state.Item, catalog *vault.Catalog) error {

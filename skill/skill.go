@@ -18,6 +18,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
+	"github.com/rss-ingest/rss-ingest/state/upgrade"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
@@ -41,7 +42,7 @@ type Skill struct {
 
 // Store returns the workspace's own files.
 func (s *Skill) Store() *state.Store {
-	return &state.Store{Folder: lists.Folder{Dir: s.Dir}, Warn: s.Warn}
+	return &state.Store{Folder: lists.Folder{Dir: s.Dir}, Warn: s.Warn, DecodeUnversioned: upgrade.PythonCursors}
 }
 
 // Vault returns the owner's pages.

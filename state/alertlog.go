@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/files"
 )
 
 // AlertLog is how far the news has been searched for alerts, and what became of those that were found.
@@ -45,5 +47,5 @@ func (l *AlertLog) MarkTold(alerts []Alert, sent time.Time) {
 
 // LockAlerts keeps two runs from changing the log at once.
 func (db *DB) LockAlerts(ctx context.Context) (unlock func(), err error) {
-	return db.store.lock(ctx, "alerts", lockPatience)
+	return db.store.lock(ctx, "alerts", files.LockPatience)
 }

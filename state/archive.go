@@ -1,173 +1,142 @@
 package state
 
 import (
-	"fmt"
+	"database/sql"
+	"database/sql/driver"
 	"strings"
 	"time"
 
+	"modernc.org/sqlite"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 	"github.com/rss-ingest/rss-ingest/state/ids"
 )
 
-// itemsWhere returns the items that meet an SQL condition, which may go on with ORDER BY and LIMIT.
-func (db *DB) itemsWhere(condition string, args ...any) ([]*Item, error) {
-	return collect(db, db.scanItem, "SELECT "+itemColumns+" FROM items WHERE "+condition, args...)
+// Archive reads the items, without their text.
+type Archive struct{ db *DB }
+
+// where returns the items that meet an SQL condition, which may go on with ORDER BY and LIMIT.
+func (a Archive) where(condition string, args ...any) ([]*Item, error) {
+	scan := func(row *sql.Rows) (*Item, error) { return a.db.scanItem(row) }
+	return sqlitefile.Collect(a.db.file, scan, "SELECT "+itemColumns+" FROM items WHERE "+condition, args...)
 }
 
 // ByID returns the item with this id, in any letter case, or nil.
-func (db Archive) ByID(id string) (*Item, error) {
-	return first(db.itemsWhere("id = ?", strings.ToLower(id)))
+func (a Archive) ByID(id string) (*Item, error) {
+	return sqlitefile.First(a.where("id = ?", strings.ToLower(id)))
 }
 
 // ByKey returns the item with this key, or nil.
-func (db Archive) ByKey(key string) (*Item, error) {
+func (a Archive) ByKey(key string) (*Item, error) {
 	// An id is a beginning of its key, so the index of ids serves for keys too.
-	return first(db.itemsWhere("id BETWEEN ? AND ? AND key = ?", key[:ids.Short], key, key))
+	return sqlitefile.First(a.where("id BETWEEN ? AND ? AND key = ?", key[:ids.Short], key, key))
+}
+
+// ByNumber returns those of the items that are still archived, in the order in which they came.
+func (a Archive) ByNumber(numbers []int64) ([]*Item, error) {
+	return a.where("number"+inList+" ORDER BY number", numbers)
+}
+
+// ByLink returns the items that link to an address, however it is written, the latest first.
+func (a Archive) ByLink(address string) ([]*Item, error) {
+	return a.where("link_sum = ? AND link <> '' ORDER BY number DESC", linkSum(address))
+}
+
+// linkSum is the same for all the ways of writing one address, with its token or without.
+func linkSum(address string) int64 {
+	return int64(feed.Sum(link.Canonical(secret.HideByName(address))))
+}
+
+// These let SQL fill the column link_sum, and go from a mark to its item.
+func init() {
+	sqlite.MustRegisterDeterministicScalarFunction("key_text", 1,
+		func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+			key, _ := args[0].(int64)
+			return ids.Text(uint64(key)), nil
+		})
+	sqlite.MustRegisterDeterministicScalarFunction("link_sum", 1,
+		func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+			address, _ := args[0].(string)
+			return linkSum(address), nil
+		})
 }
 
 // LastNumber returns the number of the item that was archived last, or 0.
-func (db Archive) LastNumber() (int64, error) {
-	return value[int64](db.DB, "SELECT coalesce(max(number), 0) FROM items")
+func (a Archive) LastNumber() (int64, error) {
+	return value[int64](a.db, "SELECT max(number) FROM items")
 }
 
-// AddItem archives an item, unless one with its key is there. It returns the
-// archived item, with its number and id, and whether it is the one given.
-//
-// The id is the shortest free beginning of the key, and no shorter than the one that the item comes with.
-// The number is the next one, unless the item comes with one.
-func (tx *Tx) AddItem(item Item, body Compressed) (archived *Item, added bool, err error) {
-	for length := max(ids.Short, len(item.ID)); length <= len(item.Key); length++ {
-		item.ID = item.Key[:length]
-		added, err := tx.insertItem(&item)
-		if err != nil {
-			return nil, false, err
-		}
-		if added {
-			return &item, true, tx.insertBody(&item, body)
-		}
-		holder, err := tx.Items.ByKey(item.Key)
-		if err != nil {
-			return nil, false, err
-		}
-		if holder != nil {
-			return holder, false, nil
-		}
-	}
-	return nil, false, fmt.Errorf("%w: no id is free for the key %q", sqlitefile.ErrDamaged, item.Key)
+// Wanted returns up to limit of the items that the owner saved or starred, the latest first.
+func (a Archive) Wanted(limit int) ([]*Item, error) {
+	return a.where("wanted = 1 ORDER BY number DESC LIMIT ?", limit)
 }
 
-// insertItem sets the item's number, or reports false when its id is taken.
-func (tx *Tx) insertItem(item *Item) (bool, error) {
-	result, err := tx.file.Result(`
-		INSERT INTO items
-		(number, id, key, feed, feed_name, status, arrived, dated, undated, title, link, link_sum, text_sum, extras)
-		VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-		ON CONFLICT (id) DO NOTHING`,
-		item.Number, item.ID, item.Key, item.Feed, item.FeedName, string(item.Status), item.Arrived.UnixMilli(),
-		item.When().UnixMilli(), item.Published.IsZero(), item.Title, item.Link, linkSum(item.Link),
-		int64(item.TextSum), item.column())
+// Cited returns up to limit of the items that were noted as cited, the latest first.
+func (a Archive) Cited(limit int) ([]*Item, error) {
+	return a.where("cited = 1 ORDER BY arrived DESC LIMIT ?", limit)
+}
+
+// CitedFrom returns the cited items whose feed, or sender, had this name when they arrived.
+func (a Archive) CitedFrom(name string) ([]*Item, error) {
+	return a.where("cited = 1 AND feed_name = ? COLLATE NOCASE", name)
+}
+
+// UncitedWithLink looks through the last count items, and returns those
+// that are not noted as cited and whose link passes the test.
+func (a Archive) UncitedWithLink(count int, test func(link string) bool) ([]*Item, error) {
+	links, err := mapOf[int64, string](a.db,
+		"SELECT number, link FROM items WHERE +cited = 0 ORDER BY number DESC LIMIT ?", count)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	inserted, err := result.RowsAffected()
-	if err != nil {
-		return false, err
+	var passed []int64
+	for number, link := range links {
+		if test(link) {
+			passed = append(passed, number)
+		}
 	}
-	if inserted == 0 {
-		return false, nil
-	}
-	item.Number, err = result.LastInsertId()
-	if err != nil {
-		return false, err
-	}
-	if item.First == nil {
-		return true, nil
-	}
-	return true, tx.SetFirstCopy(item)
+	return a.where("number"+inList+" ORDER BY number DESC", passed)
 }
 
-// ReplaceItem saves every field of an archived item that its feed can change, with its status and arrival.
-func (tx *Tx) ReplaceItem(item *Item) error {
-	return tx.exec(`
-		UPDATE items SET status = ?, arrived = ?, dated = ?, undated = ?, title = ?, link = ?, link_sum = ?,
-		text_sum = ?, extras = ?
-		WHERE number = ?`,
-		string(item.Status), item.Arrived.UnixMilli(), item.When().UnixMilli(), item.Published.IsZero(),
-		item.Title, item.Link, linkSum(item.Link), int64(item.TextSum), item.column(), item.Number)
+// Backlog returns up to limit of the recent items that were archived without being queued.
+func (a Archive) Backlog(limit int) ([]*Item, error) {
+	return a.where("number > (SELECT max(number) FROM items) - ? AND status = 'backlog' ORDER BY number DESC LIMIT ?",
+		recent, limit)
 }
 
-// SetFirstCopy saves item.First, which is not nil.
-func (tx *Tx) SetFirstCopy(item *Item) error {
-	return tx.exec("UPDATE items SET first_id = ?, first_feed = ?, first_link = ? WHERE number = ?",
-		item.First.ID, item.First.Feed, item.First.Link, item.Number)
+// Around returns up to count items from each side of an item, in the order of their dates.
+func (a Archive) Around(item *Item, count int) ([]*Item, error) {
+	return a.where(`number <> ?1 AND number IN (
+		SELECT * FROM (SELECT number FROM items WHERE dated >= ?2 ORDER BY dated LIMIT ?3) UNION
+		SELECT * FROM (SELECT number FROM items WHERE dated < ?2 ORDER BY dated DESC LIMIT ?3)) ORDER BY dated`,
+		item.Number, item.When(), count)
 }
 
-// Window chooses archived items by when they were published.
-type Window struct {
-	Start, End time.Time // a zero bound is open
-	Feeds      []string  // ids; empty for all feeds
-	LastNumber int64     // leaves out the items that were archived after this one
+// LackingArticle returns up to limit new items of some feeds that arrived since a time, have a link or a
+// transcript but no article, and were tried fewer than mostTries times. Those tried least come first, then the latest.
+func (a Archive) LackingArticle(feedIDs []string, since time.Time, mostTries, limit int) ([]*Item, error) {
+	return a.where(`
+		cited IN (0, 1) AND arrived >= ? AND status = 'new' AND (link <> '' OR extras LIKE '%"transcript":%')
+		AND feed`+inList+` AND NOT EXISTS (SELECT 1 FROM articles WHERE item = number) AND article_tries < ?
+		ORDER BY article_tries, number DESC LIMIT ?`,
+		since, feedIDs, mostTries, limit)
 }
 
-// Holds reports whether a publish time is in the window. An undated item is in no window but the unbounded one.
-func (w Window) Holds(published time.Time) bool {
-	if published.IsZero() {
-		return w.Start.IsZero() && w.End.IsZero()
-	}
-	return !published.Before(w.Start) && (w.End.IsZero() || !published.After(w.End))
+// FeedCount is a number of items of one feed.
+type FeedCount struct {
+	Feed     string
+	WeeksAgo int // only from CountByWeek
+	Items    int
 }
 
-// Place is a point in the order of a window's items: by date, then feed, then number. The zero Place is the start.
-type Place struct {
-	Dated  int64
-	Feed   string
-	Number int64
-}
-
-// Place returns where the item stands in any window.
-func (item *Item) Place() Place {
-	return Place{Dated: item.When().UnixMilli(), Feed: item.Feed, Number: item.Number}
-}
-
-// condition returns the SQL that chooses the window's items from a place on.
-func (w Window) condition(from Place) (string, []any) {
-	const never = int64(1) << 62
-	start := -never
-	if !w.Start.IsZero() {
-		start = w.Start.UnixMilli()
-	}
-	if from == (Place{}) {
-		from.Dated = start
-	}
-	end := never
-	if !w.End.IsZero() {
-		end = w.End.UnixMilli()
-	}
-	// Each part is added only when it is needed, since counting a long window tests every row.
-	condition := "dated BETWEEN ? AND ? AND +number <= ?"
-	args := []any{from.Dated, end, w.LastNumber}
-	if from.Number != 0 {
-		condition += " AND (dated > ? OR (feed, +number) >= (?, ?))"
-		args = append(args, from.Dated, from.Feed, from.Number)
-	}
-	if !w.Holds(time.Time{}) {
-		condition += " AND NOT undated"
-	}
-	if len(w.Feeds) > 0 {
-		condition += " AND feed IN (SELECT value FROM json_each(?))"
-		args = append(args, asJSON(w.Feeds))
-	}
-	return condition, args
-}
-
-// In returns up to limit of a window's items, from a place on. A limit of -1 is none.
-func (db Archive) In(window Window, from Place, limit int) ([]*Item, error) {
-	condition, args := window.condition(from)
-	return db.itemsWhere(condition+" ORDER BY dated, feed, number LIMIT ?", append(args, limit)...)
-}
-
-// CountIn counts a window's items, from a place on.
-func (db Archive) CountIn(window Window, from Place) (int, error) {
-	condition, args := window.condition(from)
-	return value[int](db.DB, "SELECT count(*) FROM items WHERE "+condition, args...)
+// CountByWeek counts each feed's archived items by how many whole weeks before now
+// they were published. Those of the given number of weeks ago, or more, are counted together.
+func (a Archive) CountByWeek(now time.Time, weeks int) ([]FeedCount, error) {
+	const week = 7 * day
+	return rows[FeedCount](a.db,
+		"SELECT feed, min(max(? - dated, 0) / ?, ?) AS ago, count(*) FROM items GROUP BY feed, ago",
+		now, week.Milliseconds(), weeks)
 }

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 	"github.com/rss-ingest/rss-ingest/state/ids"
 )
 
@@ -53,7 +53,7 @@ func NewBatch(news []News, notices []Notice, view View) Batch {
 // KeepBatch remembers a printed batch, so that it can be acknowledged.
 func (tx *Tx) KeepBatch(batch Batch) error {
 	err := tx.exec("INSERT OR REPLACE INTO batches (id, positions, notices, view) VALUES (?, ?, ?, ?)",
-		batch.ID, asJSON(batch.Positions), asJSON(batch.Notices), asJSON(batch.View))
+		batch.ID, batch.Positions, batch.Notices, batch.View)
 	if err != nil {
 		return err
 	}
@@ -63,39 +63,33 @@ func (tx *Tx) KeepBatch(batch Batch) error {
 }
 
 // Batch returns a kept batch, acknowledged or not.
-func (db Queue) Batch(id string) (Batch, error) {
+func (q Queue) Batch(id string) (Batch, error) {
 	id = strings.ToLower(id)
-	found, err := collect(db.DB, scanBatch, "SELECT id, positions, notices, view FROM batches WHERE id = ?", id)
+	found, err := rows[Batch](q.db, "SELECT id, positions, notices, view FROM batches WHERE id = ?", id)
 	if err == nil && len(found) == 0 {
 		err = fmt.Errorf("%w %q", ErrNoBatch, id)
 	}
-	return first(found, err)
+	return sqlitefile.First(found, err)
 }
 
-func scanBatch(rows *sql.Rows) (Batch, error) {
-	var batch Batch
-	var positions, notices, view string
-	if err := rows.Scan(&batch.ID, &positions, &notices, &view); err != nil {
-		return batch, err
-	}
-	err := errors.Join(fromJSON(positions, &batch.Positions), fromJSON(notices, &batch.Notices),
-		fromJSON(view, &batch.View))
-	return batch, err
+// AllAckedApartFrom reports whether every one of the items was acknowledged, and none waits again or is in
+// the batch. Another run, such as an ingest, may have acknowledged an item while its batch was being read.
+func (q Queue) AllAckedApartFrom(batch Batch, items []*Item) (bool, error) {
+	return value[bool](q.db, `
+		SELECT NOT EXISTS (
+			SELECT 1 FROM json_each(?) AS given
+			WHERE NOT EXISTS (SELECT 1 FROM news INDEXED BY news_by_item WHERE item = given.value AND outcome = 'acked')
+			OR EXISTS (
+				SELECT 1 FROM news INDEXED BY news_by_item
+				WHERE item = given.value AND (outcome = 'waiting' OR position`+inList+`)))`,
+		numbersOf(items), batch.Positions)
 }
 
 // Settle takes a batch's news and notices out of the queue, and returns how many items left it.
 // Doing so again changes nothing.
 func (tx *Tx) Settle(batch Batch, outcome Outcome, now time.Time) (int, error) {
-	err := tx.exec("DELETE FROM notices WHERE number IN (SELECT value FROM json_each(?))", asJSON(batch.Notices))
-	if err != nil {
+	if err := tx.exec("DELETE FROM notices WHERE number"+inList, batch.Notices); err != nil {
 		return 0, err
 	}
-	positions := batch.Positions
-	if outcome == OutcomePrinted {
-		positions, err = tx.holdWanted(positions, now)
-		if err != nil {
-			return 0, err
-		}
-	}
-	return tx.Dequeue(positions, outcome, now)
+	return tx.Dequeue(batch.Positions, outcome, now)
 }

@@ -71,7 +71,8 @@ type Failure struct {
 	RetryAt time.Time `json:"retry_at,omitzero"`
 }
 
-func newCursors() *Cursors {
+// NewCursors returns those of a workspace that has polled nothing.
+func NewCursors() *Cursors {
 	return &Cursors{Version: cursorVersion, Feeds: map[string]*Cursor{}, Holds: map[string]time.Time{}}
 }
 

@@ -64,9 +64,9 @@ func (s *Store) readCursors() (cursorReading, error) {
 		return cursorReading{}, err
 	}
 	if data == nil {
-		return cursorReading{cursors: newCursors()}, nil
+		return cursorReading{cursors: NewCursors()}, nil
 	}
-	cursors, err := decodeCursors(data)
+	cursors, err := s.decodeCursors(data)
 	if errors.Is(err, sqlitefile.ErrNewerFormat) || errors.Is(err, errOlderFormat) {
 		return cursorReading{}, fmt.Errorf("%s was %w", s.Path(cursorFile), err)
 	}
@@ -76,22 +76,22 @@ func (s *Store) readCursors() (cursorReading, error) {
 
 	cursors = s.backupCursors()
 	if cursors == nil {
-		cursors = newCursors()
+		cursors = NewCursors()
 	}
 	return cursorReading{cursors: cursors, data: data, corrupt: true}, nil
 }
 
 func (s *Store) backupCursors() *Cursors {
 	data, _ := os.ReadFile(s.Path(backupFile))
-	cursors, _ := decodeCursors(data)
+	cursors, _ := s.decodeCursors(data)
 	return cursors
 }
 
 var errOlderFormat = errors.New("written by an older rss-ingest, and has not been migrated")
 
-func decodeCursors(data []byte) (*Cursors, error) {
+func (s *Store) decodeCursors(data []byte) (*Cursors, error) {
 	data = prose.Decode(data)
-	cursors := newCursors()
+	cursors := NewCursors()
 	cursors.Version = 0
 	// The version is filled in even if another format has changed the type of some other field.
 	err := json.Unmarshal(data, cursors)
@@ -101,7 +101,7 @@ func decodeCursors(data []byte) (*Cursors, error) {
 	case err != nil:
 		return nil, err
 	case cursors.Version == 0:
-		return decodePythonState(data)
+		return s.DecodeUnversioned(data)
 	case cursors.Feeds == nil || cursors.Holds == nil:
 		return nil, errors.New("a null map")
 	case slices.Contains(slices.Collect(maps.Values(cursors.Feeds)), nil):

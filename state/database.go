@@ -4,8 +4,9 @@ import (
 	"context"
 	_ "embed" // for the schema
 	"errors"
-	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/files"
+	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
 
@@ -19,11 +20,9 @@ var fromFormat2 string
 
 var schema = sqlitefile.Schema{Version: 3, Tables: tables, Upgrades: map[int]string{2: fromFormat2}}
 
-// DB is the open database of a store. It is not safe for concurrent use.
+// DB is the open database of a store. Each of its parts reads one side of it, and all writing is done through a Tx.
+// A limit of -1 is none. It is not safe for concurrent use.
 type DB struct {
-	// HideKnown, if set, takes the subscriptions' secrets out of a text. See Hide.
-	HideKnown func(text string) string
-
 	Items   Archive
 	Texts   Texts
 	Queue   Queue
@@ -33,37 +32,33 @@ type DB struct {
 	Index   Index
 	Digests Digests
 
+	// HideKnown, if set, takes the subscriptions' secrets out of a text. See Hide.
+	HideKnown func(text string) string
+
 	store *Store
 	file  *sqlitefile.DB
-	// metDamagedText keeps the warning of it to one.
-	metDamagedText bool
-	hasSpareIndex  bool
-	indexedAt      time.Time // when this run last indexed a slice
 }
-
-// Each of these reads one part of the database.
-type (
-	Archive struct{ *DB }
-	Texts   struct{ *DB }
-	Queue   struct{ *DB }
-	History struct{ *DB }
-	Stories struct{ *DB }
-	Seen    struct{ *DB }
-	Index   struct{ *DB }
-	Digests struct{ *DB }
-)
 
 func (s *Store) newDB(file *sqlitefile.DB) *DB {
 	db := &DB{store: s, file: file}
 	db.Items = Archive{db}
-	db.Texts = Texts{db}
+	db.Texts = Texts{db: db}
 	db.Queue = Queue{db}
 	db.History = History{db}
 	db.Stories = Stories{db}
 	db.Seen = Seen{db}
-	db.Index = Index{db}
+	db.Index = Index{db: db}
 	db.Digests = Digests{db}
 	return db
+}
+
+// Hide takes the secrets out of a text. It is applied to what is read, though a poll hides them before it
+// stores them: an earlier release hid fewer, and a token becomes known only when the owner subscribes with it.
+func (db *DB) Hide(text string) string {
+	if db.HideKnown != nil {
+		text = db.HideKnown(text)
+	}
+	return secret.HideByName(text)
 }
 
 // Tx is the database inside a transaction, with the store's write lock held.
@@ -117,7 +112,7 @@ func (db *DB) Together(work func() error) error { return db.file.Together(work) 
 
 // locked runs work with the write lock held, and the database in a file.
 func (db *DB) locked(ctx context.Context, work func() error) error {
-	unlock, err := db.store.lock(ctx, writeLock, lockPatience)
+	unlock, err := db.store.lock(ctx, writeLock, files.LockPatience)
 	if err != nil {
 		return err
 	}
@@ -138,5 +133,5 @@ func (db *DB) createFile() error {
 	if db.file.IsFile() {
 		return nil
 	}
-	return db.file.Transact(db.noteLoss)
+	return db.file.Transact((&Tx{db}).noteLoss)
 }

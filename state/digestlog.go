@@ -14,7 +14,10 @@ const (
 	digestPatience = 5 * time.Minute
 )
 
-// Log is how far into the news the daily digests have read. A digest never touches the agent's queue.
+// Digests reads the log of the daily digests.
+type Digests struct{ db *DB }
+
+// DigestLog is how far into the news the daily digests have read. A digest never touches the agent's queue.
 type DigestLog struct {
 	Days []*DigestDay // in the order in which they were begun
 }
@@ -44,9 +47,8 @@ type DigestDay struct {
 func (d *DigestDay) AwaitsDelivery() bool { return d.Due && !d.Done }
 
 // ItemsOf returns the items that a day's digest takes, in the order in which they came.
-func (db Digests) ItemsOf(digest *DigestDay) ([]*Item, error) {
-	arrivals, err := db.newsWhere(`
-		position > ? AND position <= ? AND kind = 'new' AND outcome <> 'filtered' AND queued >= ? ORDER BY position`,
+func (d Digests) ItemsOf(digest *DigestDay) ([]*Item, error) {
+	arrivals, err := d.db.newsWhere("position > ? AND position <= ? AND queued >= ? AND "+isArrival+" ORDER BY position",
 		digest.From, digest.To, digest.NotBefore.UnixMilli())
 	return ItemsOf(arrivals), err
 }
@@ -87,35 +89,28 @@ func (l *DigestLog) Latest() *DigestDay {
 }
 
 // Log reads the log.
-func (db Digests) Log() (*DigestLog, error) {
-	records, err := column[string](db.DB, "SELECT record FROM digests ORDER BY number")
-	if err != nil {
-		return nil, err
-	}
+func (d Digests) Log() (*DigestLog, error) {
+	days, err := column[DigestDay](d.db, "SELECT record FROM digests ORDER BY number")
 	log := &DigestLog{}
-	for _, record := range records {
-		digest := &DigestDay{}
-		if err := fromJSON(record, digest); err != nil {
-			return nil, err
-		}
+	for _, digest := range days {
 		// The day names a file that is read, sent and removed, and an agent may be able to write this record.
 		if _, err := time.Parse(time.DateOnly, digest.Day); err == nil {
-			log.Days = append(log.Days, digest)
+			log.Days = append(log.Days, &digest)
 		}
 	}
-	return log, nil
+	return log, err
 }
 
 // Lock keeps digests and their deliveries from overlapping, and returns the log.
-func (db Digests) Lock(ctx context.Context) (log *DigestLog, unlock func(), err error) {
-	if err := db.Create(ctx); err != nil {
+func (d Digests) Lock(ctx context.Context) (log *DigestLog, unlock func(), err error) {
+	if err := d.db.Create(ctx); err != nil {
 		return nil, nil, err
 	}
-	unlock, err = db.store.lock(ctx, "digests", digestPatience)
+	unlock, err = d.db.store.lock(ctx, "digests", digestPatience)
 	if err != nil {
 		return nil, nil, err
 	}
-	log, err = db.Digests.Log()
+	log, err = d.Log()
 	if err != nil {
 		unlock()
 		return nil, nil, err
@@ -123,13 +118,13 @@ func (db Digests) Lock(ctx context.Context) (log *DigestLog, unlock func(), err 
 	return log, unlock, nil
 }
 
-// SaveDigestLog writes the last days of the log. The caller holds LockDigests.
+// SaveDigestLog writes the last days of the log. The caller holds Digests.Lock.
 func (tx *Tx) SaveDigestLog(log *DigestLog) error {
 	if err := tx.exec("DELETE FROM digests"); err != nil {
 		return err
 	}
 	for _, digest := range log.Days[max(0, len(log.Days)-keptDigests):] {
-		if err := tx.exec("INSERT INTO digests (record) VALUES (?)", asJSON(digest)); err != nil {
+		if err := tx.exec("INSERT INTO digests (record) VALUES (?)", *digest); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"database/sql"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/sets"
+	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
 
 // Status says why an item is in the archive.
@@ -33,6 +36,8 @@ type Item struct {
 	// Wanted says that the owner saved or starred it. It is then kept, and waits until it is recorded or acknowledged.
 	Wanted bool
 	Cited  bool // a page is known to rest on it
+	// ArticleTries counts how often its article was asked for in vain.
+	ArticleTries int
 	Extras
 	First *Copy // an earlier copy of the same report, or nil
 	// LinkIsAnothers says that another item of its feed was cited by the same link, and this one was not.
@@ -54,7 +59,8 @@ type Extras struct {
 	SignedLink string `json:"signed_link,omitempty"` // the link with a token of its own, which Link hides
 
 	SignedEnclosure string `json:"signed_enclosure,omitempty"` // with its signature, which only `show` gives
-	CitedLink       string `json:"cited_link,omitempty"`       // as pages have it, if they cited it before its feed was marked as public
+	// CitedLink is the link as pages have it, if they cited it before its feed was marked as public.
+	CitedLink string `json:"cited_link,omitempty"`
 }
 
 // Copy names an item well enough to be printed without reading it.
@@ -78,16 +84,10 @@ func (item *Item) IsMail() bool { return item.Sender != "" }
 // Outlet stands for who published the item: its feed or, in a mailbox, its sender.
 func (item *Item) Outlet() string { return cmp.Or(item.Sender, item.Feed) }
 
-func (e Extras) column() sql.NullString {
-	encoded := asJSON(e)
-	return sql.NullString{String: encoded, Valid: encoded != "{}"}
-}
-
 // itemColumns are what scanItem reads.
-const itemColumns = `items.number, items.id, items.key, items.feed, items.feed_name, items.status, items.arrived,
-	items.dated, items.undated, items.title, items.link, items.text_sum, items.extras,
-	items.first_id, items.first_feed, items.first_link, items.wanted, items.cited,
-	NOT items.cited AND iif(items.link <> '',
+const itemColumns = `items.number, id, key, feed, feed_name, status, arrived, iif(undated, NULL, dated), title, link,
+	text_sum, extras, first_id, first_feed, first_link, wanted, cited, article_tries,
+	NOT cited AND iif(link <> '',
 		EXISTS (` + citedWithSameLink + `),
 		EXISTS (` + citedWithSameLink + ` AND other.title = items.title AND other.feed_name = items.feed_name
 			AND date(other.dated / 1000, 'unixepoch') = date(items.dated / 1000, 'unixepoch')))`
@@ -95,37 +95,50 @@ const itemColumns = `items.number, items.id, items.key, items.feed, items.feed_n
 const citedWithSameLink = `SELECT 1 FROM items AS other INDEXED BY cited_by_link
 	WHERE other.cited = 1 AND other.link = items.link AND other.feed = items.feed`
 
-func (db *DB) scanItem(rows *sql.Rows) (*Item, error) { return db.scanItemAnd(rows) }
-
-// scanItemAnd reads itemColumns, and the columns that follow them into more.
-func (db *DB) scanItemAnd(rows *sql.Rows, more ...any) (*Item, error) {
+// scanItem reads itemColumns, and the columns that follow them into more.
+func (db *DB) scanItem(row *sql.Rows, more ...any) (*Item, error) {
 	item := &Item{}
-	var (
-		status                                string
-		arrived, dated, textSum               int64
-		undated                               bool
-		extras, firstID, firstFeed, firstLink sql.NullString
-	)
+	var extras string
+	var first Copy
 	cells := []any{
-		&item.Number, &item.ID, &item.Key, &item.Feed, &item.FeedName, &status, &arrived,
-		&dated, &undated, &item.Title, &item.Link, &textSum, &extras,
-		&firstID, &firstFeed, &firstLink, &item.Wanted, &item.Cited, &item.LinkIsAnothers,
+		&item.Number, &item.ID, &item.Key, &item.Feed, &item.FeedName, &item.Status, &item.Arrived, &item.Published,
+		&item.Title, &item.Link, &item.TextSum, &extras, &first.ID, &first.Feed, &first.Link, &item.Wanted, &item.Cited,
+		&item.ArticleTries, &item.LinkIsAnothers,
 	}
-	if err := rows.Scan(append(cells, more...)...); err != nil {
+	if err := sqlitefile.Scan(row, append(cells, more...)...); err != nil {
 		return nil, err
 	}
+	item.Extras = decodeExtras(extras)
+	if first.ID != "" {
+		first.Link = db.Hide(first.Link)
+		item.First = &first
+	}
 
-	item.Status = Status(status)
-	item.Arrived = time.UnixMilli(arrived).UTC()
-	item.TextSum = uint64(textSum)
-	if !undated {
-		item.Published = time.UnixMilli(dated).UTC()
+	if shown := db.Hide(item.Link); shown != item.Link {
+		item.SignedLink = cmp.Or(item.SignedLink, item.Link)
+		item.Link = shown
 	}
-	if firstID.Valid {
-		item.First = &Copy{ID: firstID.String, Feed: firstFeed.String, Link: firstLink.String}
-	}
-	// An item whose extras are damaged does without them.
-	_ = fromJSON(extras.String, &item.Extras)
-	db.hideIn(item)
+	item.Title = db.Hide(item.Title)
+	item.Enclosure = db.Hide(item.Enclosure)
+	item.Comments = db.Hide(item.Comments)
 	return item, nil
+}
+
+// decodeExtras lets an item whose extras are damaged do without them.
+func decodeExtras(cell string) (extras Extras) {
+	_ = sqlitefile.FromJSON(cell, &extras)
+	return extras
+}
+
+// Distinct returns each of some items once, in their order.
+func Distinct(items []*Item) []*Item {
+	return sets.DistinctBy(items, func(item *Item) int64 { return item.Number })
+}
+
+func numbersOf(items []*Item) []int64 {
+	numbers := make([]int64, len(items))
+	for i, item := range items {
+		numbers[i] = item.Number
+	}
+	return numbers
 }

@@ -2,7 +2,6 @@ package state
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
@@ -13,21 +12,15 @@ import (
 // The marks say what each feed listed when it was last read. Where the archive still
 // has those items, a feed that answers "not modified" need not be downloaded for them.
 
-// FeedsHolding returns the records of the feeds of which the archive has all the items that they listed in a window.
-func (db *DB) FeedsHolding(window Window) (map[string]FeedRecord, error) {
-	records, err := db.Seen.Records()
+// RecordsHolding returns the records of the feeds of which the archive has all the items that they listed in a window.
+func (s Seen) RecordsHolding(window Window) (map[string]FeedRecord, error) {
+	records, err := s.Records()
 	if err != nil {
 		return nil, err
 	}
-	start, end := int64(0), int64(math.MaxInt64)
-	if !window.Start.IsZero() {
-		start = window.Start.Unix()
-	}
-	if !window.End.IsZero() {
-		end = window.End.Unix()
-	}
-	lacking, err := column[string](db, `
-		SELECT DISTINCT feed FROM seen WHERE unlisted = 0 AND date BETWEEN ? AND ? AND NOT EXISTS (
+	start, end := window.bounds()
+	lacking, err := column[string](s.db, `
+		SELECT DISTINCT feed FROM seen WHERE unlisted = 0 AND date BETWEEN ? / 1000 AND ? / 1000 AND NOT EXISTS (
 			SELECT 1 FROM items
 			WHERE id BETWEEN substr(key_text(seen.key), 1, ?) AND key_text(seen.key) AND items.key = key_text(seen.key))`,
 		start, end, ids.Short)
@@ -39,8 +32,8 @@ func (db *DB) FeedsHolding(window Window) (map[string]FeedRecord, error) {
 
 // NewestListed returns up to limit of the items that a feed listed, the newest first.
 // It returns none unless the archive has all of these, just as the feed wrote them.
-func (db Seen) NewestListed(feedID string, limit int) ([]*Item, error) {
-	marks, err := db.marksWhere("feed = ? AND unlisted = 0 ORDER BY date DESC", feedID)
+func (s Seen) NewestListed(feedID string, limit int) ([]*Item, error) {
+	marks, err := s.marksWhere("feed = ? AND unlisted = 0 ORDER BY date DESC", feedID)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +43,7 @@ func (db Seen) NewestListed(feedID string, limit int) ([]*Item, error) {
 		if i >= limit && mark.Date != marks[i-1].Date {
 			break
 		}
-		item, err := db.Items.ByKey(ids.Text(mark.Key))
+		item, err := s.db.Items.ByKey(ids.Text(mark.Key))
 		if item == nil || !item.isAsMarked(mark) {
 			return nil, err
 		}

@@ -1,6 +1,6 @@
 package state
 
-import "database/sql"
+import "time"
 
 // NoticeKind is why some items were not printed.
 type NoticeKind string
@@ -21,13 +21,8 @@ type Notice struct {
 }
 
 // Notices returns the notices that wait.
-func (db Queue) Notices() ([]Notice, error) {
-	scan := func(rows *sql.Rows) (Notice, error) {
-		var notice Notice
-		err := rows.Scan(&notice.Number, &notice.Feed, &notice.Kind, &notice.Count)
-		return notice, err
-	}
-	return collect(db.DB, scan, "SELECT number, feed, kind, count FROM notices")
+func (q Queue) Notices() ([]Notice, error) {
+	return rows[Notice](q.db, "SELECT number, feed, kind, count FROM notices")
 }
 
 // AddNotice adds to a feed's count. The sum gets a new number, so that
@@ -39,5 +34,24 @@ func (tx *Tx) AddNotice(feedID string, kind NoticeKind, count int) error {
 	return tx.exec(`
 		INSERT OR REPLACE INTO notices (feed, kind, count)
 		VALUES (?1, ?2, ?3 + coalesce((SELECT count FROM notices WHERE feed = ?1 AND kind = ?2), 0))`,
-		feedID, string(kind), count)
+		feedID, kind, count)
+}
+
+// DropUnread takes news out of the queue, and leaves a notice that counts the new items among it.
+func (tx *Tx) DropUnread(dropped []News, outcome Outcome, notice NoticeKind, now time.Time) error {
+	var positions []int64
+	counts := map[string]int{}
+	for _, news := range dropped {
+		positions = append(positions, news.Position)
+		if news.Kind == KindNew {
+			counts[news.Item.Feed]++
+		}
+	}
+	for feedID, count := range counts {
+		if err := tx.AddNotice(feedID, notice, count); err != nil {
+			return err
+		}
+	}
+	_, err := tx.Dequeue(positions, outcome, now)
+	return err
 }

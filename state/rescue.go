@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/files"
 	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
 
@@ -33,7 +34,7 @@ type rescued struct{ items, waiting int }
 
 // rescueDatabase sets a damaged database aside, and puts in its place one that has what could still be read.
 func (s *Store) rescueDatabase(ctx context.Context, damaged *sqlitefile.DB, withRecords bool) error {
-	unlock, err := s.lock(ctx, writeLock, lockPatience)
+	unlock, err := s.lock(ctx, writeLock, files.LockPatience)
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func (s *Store) rescueDatabase(ctx context.Context, damaged *sqlitefile.DB, with
 		r := rescue{db: s.newDB(fresh), end: time.Now().Add(allowed), withRecords: withRecords}
 		r.copyAll()
 		saved, err = r.finish()
-		return errors.Join(err, r.db.noteLoss())
+		return errors.Join(err, (&Tx{r.db}).noteLoss())
 	})
 	if name != "" {
 		s.Warn(fmt.Sprintf("%s is damaged and was moved to %s; %s could be rescued, %d of them queued, %s",
@@ -85,8 +86,8 @@ func (r rescue) copyFeeds() {
 
 // copyNewestFirst copies tables whose rows are numbered as those of the leading one are, for as long as there is time.
 func (r rescue) copyNewestFirst(leading string, tables ...string) {
-	last, lastErr := value[int64](r.db, "SELECT coalesce(max(rowid), 0) FROM damaged."+leading)
-	earliest, earliestErr := value[int64](r.db, "SELECT coalesce(min(rowid), 0) FROM damaged."+leading)
+	last, lastErr := value[int64](r.db, "SELECT max(rowid) FROM damaged."+leading)
+	earliest, earliestErr := value[int64](r.db, "SELECT min(rowid) FROM damaged."+leading)
 	if lastErr != nil && earliestErr != nil {
 		return
 	}

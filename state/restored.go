@@ -33,9 +33,9 @@ func (db *DB) warnOfLoss(cursors *Cursors) error {
 }
 
 // noteLoss saves in a new database how far the cursors had come without it.
-func (db *DB) noteLoss() error {
+func (tx *Tx) noteLoss() error {
 	// A state.json that cannot be read has no cursors to be ahead.
-	reading, _ := db.store.readCursors()
+	reading, _ := tx.store.readCursors()
 	if reading.cursors == nil || len(reading.cursors.Feeds) == 0 {
 		return nil
 	}
@@ -43,28 +43,24 @@ func (db *DB) noteLoss() error {
 	for id, cursor := range reading.cursors.Feeds {
 		revisions[id] = cursor.Revision
 	}
-	return db.exec("INSERT OR REPLACE INTO meta (name, value) VALUES ('lost', ?)", asJSON(revisions))
+	return lostMemo.Save(tx, revisions)
 }
 
-// RestoredFeeds returns the ids of the feeds whose cursors count documents that the database
+// Restored returns the ids of the feeds whose cursors count documents that the database
 // lacks because it was restored, and warns of them. The records must be read after the cursors.
-func (db *DB) RestoredFeeds(cursors *Cursors, records map[string]FeedRecord) ([]string, error) {
+func (s Seen) Restored(cursors *Cursors, records map[string]FeedRecord) ([]string, error) {
+	lost, err := lostMemo.Read(s.db)
+	if err != nil {
+		return nil, err
+	}
 	var ahead []string
 	for id, cursor := range cursors.Feeds {
-		if cursor.Revision > records[id].Revision {
+		if cursor.Revision > max(records[id].Revision, lost[id]) {
 			ahead = append(ahead, id)
 		}
 	}
-	if len(ahead) == 0 {
-		return nil, nil
-	}
-	var lost map[string]int
-	if err := db.meta("lost", &lost); err != nil {
-		return nil, err
-	}
-	ahead = slices.DeleteFunc(ahead, func(id string) bool { return cursors.Feeds[id].Revision <= lost[id] })
 	if len(ahead) > 0 {
-		db.store.Warn(fmt.Sprintf("%s is older than %s, as after a restore, so %s will be read again; "+
+		s.db.store.Warn(fmt.Sprintf("%s is older than %s, as after a restore, so %s will be read again; "+
 			"some items may repeat, and any that the feeds no longer list are lost",
 			databaseFile, cursorFile, prose.Count(len(ahead), "feed")))
 	}

@@ -1,9 +1,10 @@
 package state
 
 import (
-	"database/sql"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/sets"
+	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
@@ -13,7 +14,10 @@ const (
 	maxUnlisted = 5000
 )
 
-// Record is what the database knows of a feed. It is all zero for a feed of which nothing is archived.
+// Seen reads the memory of what each feed has listed.
+type Seen struct{ db *DB }
+
+// FeedRecord is what the database knows of a feed. It is all zero for a feed of which nothing is archived.
 type FeedRecord struct {
 	ID       string
 	Revision int       // counts the documents that were stored
@@ -21,17 +25,9 @@ type FeedRecord struct {
 	Served   int       // higher for a feed whose items left the queue later
 }
 
-func scanFeedRecord(rows *sql.Rows) (FeedRecord, error) {
-	var record FeedRecord
-	var changed sql.NullInt64
-	err := rows.Scan(&record.ID, &record.Revision, &changed, &record.Served)
-	record.Changed = fromMillis(changed)
-	return record, err
-}
-
 // Records returns the records of all feeds, by id.
-func (db Seen) Records() (map[string]FeedRecord, error) {
-	records, err := collect(db.DB, scanFeedRecord, "SELECT id, revision, changed, served FROM feeds")
+func (s Seen) Records() (map[string]FeedRecord, error) {
+	records, err := rows[FeedRecord](s.db, "SELECT id, revision, changed, served FROM feeds")
 	byID := make(map[string]FeedRecord, len(records))
 	for _, record := range records {
 		byID[record.ID] = record
@@ -40,32 +36,20 @@ func (db Seen) Records() (map[string]FeedRecord, error) {
 }
 
 // Record returns the record of one feed.
-func (db Seen) Record(feedID string) (FeedRecord, error) {
-	return first(collect(db.DB, scanFeedRecord, "SELECT id, revision, changed, served FROM feeds WHERE id = ?", feedID))
+func (s Seen) Record(feedID string) (FeedRecord, error) {
+	return sqlitefile.First(rows[FeedRecord](s.db, "SELECT id, revision, changed, served FROM feeds WHERE id = ?", feedID))
 }
 
 // SaveFeedRecord stores a feed's record.
 func (tx *Tx) SaveFeedRecord(record FeedRecord) error {
 	return tx.exec("INSERT OR REPLACE INTO feeds (id, revision, changed, served) VALUES (?, ?, ?, ?)",
-		record.ID, record.Revision, millis(record.Changed), record.Served)
-}
-
-// markServed puts the feeds of these items behind all others in the queue's turns.
-func (tx *Tx) markServed(items []int64) error {
-	latest, err := value[int](tx.DB, "SELECT coalesce(max(served), 0) FROM feeds")
-	if err != nil {
-		return err
-	}
-	return tx.exec(`
-		UPDATE feeds SET served = ?
-		WHERE id IN (SELECT feed FROM items WHERE number IN (SELECT value FROM json_each(?)))`,
-		latest+1, asJSON(items))
+		record.ID, record.Revision, record.Changed, record.Served)
 }
 
 // MarksFor returns the marks that bear on a document: those that its feed listed last time, and those of dropped
 // items that share a hash with one of its own. A busy feed has thousands more, which would be slow to read.
 // The result is empty only if the feed has no marks at all.
-func (db *DB) MarksFor(sighting *novelty.Sighting) ([]novelty.Mark, error) {
+func (s Seen) MarksFor(sighting *novelty.Sighting) ([]novelty.Mark, error) {
 	var guids, links, titles, texts []int64
 	for _, identity := range sighting.Identities() {
 		guids = append(guids, int64(identity.GUID))
@@ -73,51 +57,57 @@ func (db *DB) MarksFor(sighting *novelty.Sighting) ([]novelty.Mark, error) {
 		titles = append(titles, int64(identity.Title))
 		texts = append(texts, int64(identity.Text))
 	}
-	marks, err := db.marksWhere(`feed = ? AND (unlisted = 0
+	marks, err := s.marksWhere(`feed = ? AND (unlisted = 0
 		OR guid IN (SELECT value FROM json_each(?) WHERE value <> 0)
 		OR link IN (SELECT value FROM json_each(?) WHERE value <> 0)
 		OR title IN (SELECT value FROM json_each(?) WHERE value <> 0)
 		OR text IN (SELECT value FROM json_each(?) WHERE value <> 0))`,
-		sighting.FeedID, asJSON(guids), asJSON(links), asJSON(titles), asJSON(texts))
+		sighting.FeedID, guids, links, titles, texts)
 	if err != nil {
 		return nil, err
 	}
 	if len(marks) > 0 {
 		return marks, nil
 	}
-	return db.marksWhere("feed = ? ORDER BY date DESC LIMIT 1", sighting.FeedID)
+	return s.marksWhere("feed = ? ORDER BY date DESC LIMIT 1", sighting.FeedID)
 }
 
-func (db *DB) marksWhere(condition string, args ...any) ([]novelty.Mark, error) {
-	scan := func(rows *sql.Rows) (novelty.Mark, error) {
-		var key, guid, link, title, text, date, unlisted int64
-		err := rows.Scan(&key, &guid, &link, &title, &text, &date, &unlisted)
-		mark := novelty.Mark{Key: uint64(key), Unlisted: uint32(unlisted)}
-		mark.GUID = uint64(guid)
-		mark.Link = uint64(link)
-		mark.Title = uint32(title)
-		mark.Text = uint32(text)
-		mark.Date = uint32(date)
-		return mark, err
+func (s Seen) marksWhere(condition string, args ...any) ([]novelty.Mark, error) {
+	const columns = "key, guid, link, title, text, date, unlisted"
+	return rows[novelty.Mark](s.db, "SELECT "+columns+" FROM seen WHERE "+condition, args...)
+}
+
+// A mailbox has a mark for each message that was read. Its key stands for the folder's name for the message, and its
+// guid, which personal mail lacks, for the message itself. It is listed for as long as the folder has that name.
+
+// ListedKeys returns the keys of the marks that a feed still lists.
+func (s Seen) ListedKeys(feedID string) (map[uint64]bool, error) {
+	keys, err := column[uint64](s.db, "SELECT key FROM seen WHERE feed = ? AND unlisted = 0", feedID)
+	return sets.Of(keys), err
+}
+
+// GUIDs returns those of a document's guids that its feed has a mark for.
+func (s Seen) GUIDs(sighting *novelty.Sighting) (map[uint64]bool, error) {
+	var guids []uint64
+	for _, identity := range sighting.Identities() {
+		guids = append(guids, identity.GUID)
 	}
-	return collect(db, scan, "SELECT key, guid, link, title, text, date, unlisted FROM seen WHERE "+condition, args...)
+	seen, err := column[uint64](s.db, "SELECT guid FROM seen WHERE feed = ? AND guid"+inList, sighting.FeedID, guids)
+	return sets.Of(seen), err
+}
+
+// UnlistMarks notes that a feed no longer lists some items.
+func (tx *Tx) UnlistMarks(feedID string, keys []uint64, now time.Time) error {
+	return tx.exec("UPDATE seen SET unlisted = ? WHERE feed = ? AND key"+inList, novelty.DayNumber(now), feedID, keys)
 }
 
 // SaveMarks changes a feed's marks from those that MarksFor returned to new ones. It writes only what differs.
 func (tx *Tx) SaveMarks(feedID string, before, after []novelty.Mark) error {
-	saved := make(map[novelty.Mark]bool, len(before))
-	for _, mark := range before {
-		saved[mark] = true
-	}
-	for _, mark := range after {
-		if saved[mark] {
-			continue
-		}
+	for _, mark := range sets.Without(after, before) {
 		err := tx.exec(`
 			INSERT OR REPLACE INTO seen (feed, key, guid, link, title, text, date, unlisted)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-			feedID, int64(mark.Key), int64(mark.GUID), int64(mark.Link),
-			int64(mark.Title), int64(mark.Text), int64(mark.Date), int64(mark.Unlisted))
+			feedID, mark.Key, mark.GUID, mark.Link, mark.Title, mark.Text, mark.Date, mark.Unlisted)
 		if err != nil {
 			return err
 		}
@@ -153,10 +143,9 @@ func (tx *Tx) InheritFeed(oldID, newID string) error {
 
 // forgetFeedsExcept deletes the memory of every other feed.
 func (tx *Tx) forgetFeedsExcept(feedIDs []string) error {
-	forgotten, err := column[string](tx.DB,
-		"DELETE FROM feeds WHERE id NOT IN (SELECT value FROM json_each(?)) RETURNING id", asJSON(feedIDs))
+	forgotten, err := column[string](tx.DB, "DELETE FROM feeds WHERE id NOT"+inList+" RETURNING id", feedIDs)
 	if err != nil {
 		return err
 	}
-	return tx.exec("DELETE FROM seen WHERE feed IN (SELECT value FROM json_each(?))", asJSON(forgotten))
+	return tx.exec("DELETE FROM seen WHERE feed"+inList, forgotten)
 }

@@ -66,7 +66,7 @@ func (r *rememberer) pollOn(days int, want novelty.Fate, posts []post) {
 	}
 	var decision novelty.Decision
 	r.write(func(tx *Tx) error {
-		marks, err := tx.MarksFor(&sighting)
+		marks, err := tx.Seen.MarksFor(&sighting)
 		if err != nil {
 			return err
 		}

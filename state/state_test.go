@@ -16,7 +16,7 @@ func TestCollidingIDsGrowLonger(t *testing.T) {
 	var first *Item
 	add := func(tx *Tx) (err error) {
 		for _, key := range []string{"aaaaaaaa11111", "aaaaaaaa12222", "aaaaaaaa12333", "aaaaaaaa12222"} {
-			item, _, err := tx.AddItem(Item{Key: key, Title: key, Arrived: newYear}, Compress(""))
+			item, _, err := tx.AddItem(Item{Key: key, Title: key, Arrived: newYear}, "")
 			if err != nil {
 				return err
 			}

@@ -14,8 +14,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
-const lockPatience = files.LockPatience
-
 // writeLock is the name of the lock that guards the database and state.json.
 const writeLock = "state"
 
@@ -23,12 +21,19 @@ const writeLock = "state"
 type Store struct {
 	lists.Folder
 	Warn func(string)
+	// DecodeUnversioned reads a state.json that names no version, as the Python skill's does.
+	DecodeUnversioned func(data []byte) (*Cursors, error)
 }
 
 // LockQueue keeps other runs from printing the queue, so that no item is printed by two.
 // Polls and acknowledgements do not wait for it.
 func (s *Store) LockQueue(ctx context.Context) (unlock func(), err error) {
-	return s.lock(ctx, "queue", lockPatience)
+	return s.lock(ctx, "queue", files.LockPatience)
+}
+
+// LockIngest keeps two ingests from judging the same items. It does not wait, since one may take minutes.
+func (s *Store) LockIngest(ctx context.Context) (unlock func(), err error) {
+	return s.lock(ctx, "ingest", 0)
 }
 
 func (s *Store) lock(ctx context.Context, name string, patience time.Duration) (unlock func(), err error) {

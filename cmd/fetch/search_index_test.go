@@ -3,7 +3,6 @@ package main
 import (
 	"database/sql"
 	"fmt"
-	"net/http"
 	"testing"
 	"time"
 
@@ -52,7 +51,7 @@ func TestAStoredArticleIsSearchedWithItsItem(t *testing.T) {
 	w.ok()
 	equal(t, w.finds("quokka"), "")
 	article := state.Compress("<p>The whole story of the quokka.</p>")
-	w.sql(fmt.Sprintf("INSERT INTO articles (item, html) SELECT number, x'%x' FROM items", []byte(article)))
+	w.sql(fmt.Sprintf("INSERT INTO articles (item, html) SELECT number, x'%x' FROM items", article))
 	holds(t, w.ok("search", "quokka", "read"), "Teaser", "The whole story of the quokka.")
 	w.sql("DELETE FROM articles")
 	equal(t, w.finds("quokka")+w.finds("read"), "Teaser")
@@ -88,21 +87,10 @@ func TestRetentionGivesTheSpaceOfTheIndexBack(t *testing.T) {
 	}
 }
 
-func TestAPollIndexesOnlyWhileItWaits(t *testing.T) {
-	w, s := oneFeed(t, fresh("First"))
-	w.prints("First")
-	equal(t, w.indexed(), 0)
-	s.handle("/feed", func(reply http.ResponseWriter, _ *http.Request) {
-		time.Sleep(2500 * time.Millisecond)
-		_, _ = reply.Write([]byte(rss(fresh("First"))))
-	})
-	w.prints()
-	equal(t, w.indexed(), 1)
-}
-
 func TestAPollDoesNotLetTheIndexOfALargeArchiveLagFar(t *testing.T) {
 	w, _ := oneFeed(t, fresh("First"))
 	w.prints("First")
+	equal(t, w.indexed(), 0)
 	w.sql(`
 		WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < 51000)
 		INSERT INTO items (id, key, feed, feed_name, status, arrived, dated, undated, title, link, text_sum)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"reflect"
 )
 
 // Transact runs work in a transaction, which is durable when Transact returns nil, and otherwise has changed nothing.
@@ -66,7 +67,7 @@ func (db *DB) Result(query string, args ...any) (sql.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := statement.Exec(args...)
+	result, err := statement.Exec(toCells(args)...)
 	return result, db.explain(err)
 }
 
@@ -76,7 +77,7 @@ func Collect[Row any](db *DB, scan func(*sql.Rows) (Row, error), query string, a
 	if err != nil {
 		return nil, err
 	}
-	rows, err := statement.Query(args...)
+	rows, err := statement.Query(toCells(args)...)
 	if err != nil {
 		return nil, db.explain(err)
 	}
@@ -93,11 +94,19 @@ func Collect[Row any](db *DB, scan func(*sql.Rows) (Row, error), query string, a
 	return found, db.explain(rows.Err())
 }
 
+// Rows runs a query whose columns are the fields of the struct Row, in their order.
+func Rows[Row any](db *DB, query string, args ...any) ([]Row, error) {
+	scan := func(rows *sql.Rows) (row Row, err error) {
+		err = Scan(rows, fieldsOf(reflect.ValueOf(&row).Elem())...)
+		return row, err
+	}
+	return Collect(db, scan, query, args...)
+}
+
 // Column runs a query that selects one column.
 func Column[Cell any](db *DB, query string, args ...any) ([]Cell, error) {
-	scan := func(rows *sql.Rows) (Cell, error) {
-		var cell Cell
-		err := rows.Scan(&cell)
+	scan := func(rows *sql.Rows) (cell Cell, err error) {
+		err = Scan(rows, &cell)
 		return cell, err
 	}
 	return Collect(db, scan, query, args...)

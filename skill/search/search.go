@@ -132,7 +132,7 @@ func searchArchive(
 	ctx context.Context, w *skill.Workspace, request Request, query text.Query, among state.Among,
 ) (state.Found, error) {
 	limit := request.resultsNeeded()
-	linking, err := w.DB.LinkingTo(discover.WithScheme(request.Words), among, limit)
+	linking, err := w.DB.Items.LinkingTo(discover.WithScheme(request.Words), among, limit)
 	if err != nil {
 		return state.Found{}, err
 	}
@@ -168,18 +168,18 @@ func readResults(w *skill.Workspace, results state.Found, query text.Query, requ
 			found.Items = append(found.Items, Result{})
 			continue
 		}
-		archived, err := w.DB.ItemByNumber(number)
+		items, err := w.DB.Items.ByNumber([]int64{number})
 		if err != nil {
 			return Results{}, err
 		}
-		if archived == nil {
+		if len(items) == 0 {
 			continue // another run has just deleted it
 		}
-		body, err := w.DB.Texts.Searched(archived)
+		body, err := w.DB.Texts.Searched(items[0])
 		if err != nil {
 			return Results{}, err
 		}
-		item := Result{ShownItem: w.Feeds.NewItem(archived), Closest: i >= results.Matching}
+		item := Result{ShownItem: w.Feeds.NewItem(items[0]), Closest: i >= results.Matching}
 		item.Opening = prose.Truncate(body, skill.ExcerptLength/2)
 		item.Snippet = query.Snippet(body, snippetLength)
 		found.Items = append(found.Items, item)

@@ -100,7 +100,7 @@ func RunIn(ctx context.Context, w *skill.Workspace, request queue.Request, choos
 		return t, nil
 	}
 	// A heartbeat indexes a few more items than it brings, so that a question between two is answered at once.
-	_, err = w.DB.Index.AddSome(ctx, min(len(fresh)+indexedBesides, state.SliceItems))
+	err = w.DB.Index.AddSome(ctx, min(len(fresh)+indexedBesides, state.SliceItems))
 	return t, err
 }
 

@@ -1,26 +1,24 @@
 package upgrade
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/files"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
-	"github.com/rss-ingest/rss-ingest/internal/source/web"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
-	"github.com/rss-ingest/rss-ingest/state/novelty"
-	"github.com/rss-ingest/rss-ingest/state/upgrade/format1"
 )
 
 const (
@@ -32,18 +30,19 @@ const (
 
 // handover is what a migration has to move.
 type handover struct {
-	Stamp    string        `json:"stamp"` // tells this migration from any earlier one
-	HasState bool          `json:"has_state"`
-	Days     []format1.Day `json:"days"`
+	Stamp    string   `json:"stamp"` // tells this migration from any earlier one
+	HasState bool     `json:"has_state"`
+	Days     []oldDay `json:"days"`
 }
 
 // mayHaveFormat1 is the quick test that every command makes. It looks at state.json
 // first, because another run replaces that only after it has written the handover.
 func mayHaveFormat1(store *state.Store) bool {
-	if hasOldState(store) || exists(store.Path(handoverFile)) || exists(store.Path(format1.DigestsFile)) {
+	found, _ := findOldState(store)
+	if found.state != nil || exists(store.Path(handoverFile)) || exists(store.Path(digestsFile)) {
 		return true
 	}
-	archived, _ := format1.OpenArchive(store.Dir).Files()
+	archived, _ := archiveFiles(store)
 	return len(archived) > 0
 }
 
@@ -52,40 +51,25 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func hasOldState(store *state.Store) bool {
-	file, err := os.Open(store.Path(format1.StateFile))
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	// The beginning of a file of ours spares decoding it.
-	const current = `{"version":2,`
-	opening, _ := io.ReadAll(io.LimitReader(file, int64(len(current))))
-	if string(opening) == current {
-		return false
-	}
-	found, _ := findOldState(store)
-	return found.state != nil
-}
-
-// oldState is a state.json of format 1.
-type oldState struct {
-	state   *format1.State // nil if state.json and its backup are of no use, or of another format
+// foundState is a state.json of format 1, as it was found.
+type foundState struct {
+	state   *oldState // nil if state.json and its backup are of no use, or of another format
 	data    []byte
 	corrupt []byte // state.json, if state is from the backup
 }
 
 // findOldState reads state.json or, if that is corrupt, its backup, as the first release did.
-func findOldState(store *state.Store) (found oldState, err error) {
-	found.data, err = files.ReadIfExists(store.Path(format1.StateFile))
-	if found.data == nil {
+func findOldState(store *state.Store) (found foundState, err error) {
+	found.data, err = files.ReadIfExists(store.Path(stateFile))
+	// The beginning of a file of the present format spares decoding it.
+	if found.data == nil || bytes.HasPrefix(found.data, []byte(`{"version":2,`)) {
 		return found, err
 	}
-	found.state, err = format1.DecodeState(found.data)
-	if err != nil && !errors.Is(err, format1.ErrOtherFormat) {
+	found.state, err = decodeState(found.data)
+	if err != nil && !errors.Is(err, errOtherFormat) {
 		found.corrupt = found.data
-		found.data, _ = os.ReadFile(store.Path(format1.BackupFile))
-		found.state, _ = format1.DecodeState(found.data)
+		found.data, _ = os.ReadFile(store.Path(backupFile))
+		found.state, _ = decodeState(found.data)
 	}
 	return found, nil
 }
@@ -93,7 +77,7 @@ func findOldState(store *state.Store) (found oldState, err error) {
 // handOver takes the store over from the first release, unless that is done, and reports whether there is
 // anything to import. Until state.json is replaced, which comes last, that release can go on using the store.
 func (m *migration) handOver(ctx context.Context, db *state.DB) (needed bool, err error) {
-	if !hasOldState(m.store) {
+	if found, _ := findOldState(m.store); found.state == nil {
 		// This refuses a newer format, and makes sure of a state.json that the first release refuses.
 		if _, err := db.EditCursors(ctx, func(*state.Cursors) {}); err != nil {
 			return false, err
@@ -123,7 +107,7 @@ func (m *migration) writeHandover(tx *state.Tx) error {
 		return nil
 	}
 
-	days, err := m.archive.Days()
+	days, err := archiveDays(m.store)
 	if err != nil {
 		return err
 	}
@@ -143,17 +127,17 @@ func (m *migration) writeHandover(tx *state.Tx) error {
 		return err
 	}
 	if found.corrupt != nil {
-		name := files.AsideName(format1.StateFile)
+		name := files.AsideName(stateFile)
 		if err := files.Replace(m.store.Path(name), found.corrupt, files.Private); err != nil {
 			return err
 		}
-		m.store.Warn(fmt.Sprintf("%s is corrupt and was moved to %s; using the last good copy", format1.StateFile, name))
+		m.store.Warn(fmt.Sprintf("%s is corrupt and was moved to %s; using the last good copy", stateFile, name))
 	}
 	return tx.ImportCursors(m.cursorsFrom(found.state))
 }
 
-func (m *migration) cursorsFrom(old *format1.State) *state.Cursors {
-	cursors := &state.Cursors{Feeds: map[string]*state.Cursor{}, Holds: map[string]time.Time{}}
+func (m *migration) cursorsFrom(old *oldState) *state.Cursors {
+	cursors := state.NewCursors()
 	for host, until := range old.Holds {
 		if domain := link.DomainOf("http://" + host); until.After(cursors.Holds[domain]) {
 			cursors.Holds[domain] = until
@@ -161,42 +145,23 @@ func (m *migration) cursorsFrom(old *format1.State) *state.Cursors {
 	}
 	subscriptions := m.subscriptionsOf(old)
 	for id, from := range old.Feeds {
-		subscription := subscriptions[id]
-		secrets := m.secretsOf(subscription)
-		cursor := &state.Cursor{
-			URL:          secrets.Masked(),
-			Name:         secrets.Hide(secret.Scrub(subscription.Name)),
-			Title:        secrets.Hide(from.Title),
-			MovedTo:      secrets.Restorable(link.WithoutUser(from.MovedTo)),
-			TTL:          from.TTL,
-			Validators:   web.Validators(from.Validators),
-			Revision:     revisionOf(from),
-			FirstTried:   from.FirstTried,
-			Changed:      from.Changed,
-			LastItem:     from.LastItem,
-			Unsubscribed: from.Unsubscribed,
-			Missed:       from.Missed,
-			Inherited:    (*novelty.Inherited)(from.Inherited),
-		}
-		if from.Failure != nil {
-			cursor.Failure = new(state.Failure(*from.Failure))
-			cursor.Failure.Cause = secrets.Hide(secret.Scrub(from.Failure.Cause))
+		secrets := m.secretsOf(subscriptions[id])
+		cursor := &from.Cursor
+		cursor.URL = secrets.Masked()
+		cursor.Name = secrets.Hide(secret.Scrub(subscriptions[id].Name))
+		cursor.Title = secrets.Hide(cursor.Title)
+		cursor.MovedTo = secrets.Restorable(link.WithoutUser(cursor.MovedTo))
+		cursor.Revision = from.revision()
+		if cursor.Failure != nil {
+			cursor.Failure.Cause = secrets.Hide(secret.Scrub(cursor.Failure.Cause))
 		}
 		cursors.Feeds[id] = cursor
 	}
 	return cursors
 }
 
-// revisionOf counts all that the first release stored of a feed as one document.
-func revisionOf(cursor *format1.Cursor) int {
-	if cursor.Changed.IsZero() && cursor.Seen == "" {
-		return 0
-	}
-	return 1
-}
-
 // subscriptionsOf returns the feeds by id. One that was removed has left its items, and its cursor has its address.
-func (m *migration) subscriptionsOf(old *format1.State) map[string]lists.Subscription {
+func (m *migration) subscriptionsOf(old *oldState) map[string]lists.Subscription {
 	subscriptions := map[string]lists.Subscription{}
 	for id, cursor := range old.Feeds {
 		subscriptions[id] = lists.Subscription{ID: id, URL: cursor.URL}
@@ -212,19 +177,20 @@ func (m *migration) subscriptionsOf(old *format1.State) map[string]lists.Subscri
 
 // readOldState reads the state.json that was handed over.
 func (m *migration) readOldState() error {
-	old := &format1.State{}
+	old := &oldState{}
 	if m.HasState {
 		path := m.store.Path(oldStateFile)
 		data, err := os.ReadFile(path)
 		if err != nil {
 			return err
 		}
-		old, err = format1.DecodeState(data)
+		old, err = decodeState(data)
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	if err := old.ApplyAcks(m.store.Dir); err != nil {
+	acks, err := files.ReadIfExists(m.store.Path(acksFile))
+	if err != nil {
 		return err
 	}
 
@@ -234,6 +200,12 @@ func (m *migration) readOldState() error {
 	for _, cursor := range old.Feeds {
 		for _, ref := range cursor.Queue {
 			m.queued[ref.ID] = true
+		}
+	}
+	m.acked = sets.Of(strings.Fields(string(acks)))
+	for _, batch := range old.Batches {
+		for _, id := range batch.Items {
+			m.queued[id] = m.queued[id] && !m.acked[batch.ID]
 		}
 	}
 	m.secrets = map[string]secret.Set{}
@@ -247,13 +219,12 @@ func (m *migration) readOldState() error {
 
 // removeOldFiles ends the upgrade. The caller holds the write lock.
 func (m *migration) removeOldFiles() error {
-	m.archive.Close()
-	paths, err := m.archive.Files()
+	paths, err := archiveFiles(m.store)
 	if err != nil {
 		return err
 	}
 	// The handover goes last, or what is left would be taken for a workspace that is still to be upgraded.
-	for _, name := range []string{format1.AcksFile, format1.DigestsFile, oldStateFile, handoverFile} {
+	for _, name := range []string{acksFile, digestsFile, oldStateFile, handoverFile} {
 		paths = append(paths, m.store.Path(name))
 	}
 	for _, path := range paths {
@@ -261,7 +232,7 @@ func (m *migration) removeOldFiles() error {
 			return err
 		}
 		// The folder goes with its last file, so it stays if the owner keeps others in it.
-		_ = os.Remove(m.store.Path(format1.ArchiveDir))
+		_ = os.Remove(m.store.Path(archiveDir))
 	}
 	return nil
 }

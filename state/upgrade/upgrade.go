@@ -1,4 +1,5 @@
 // Package upgrade moves a workspace of format 1 into the database. Later formats need only SQL, which is beside it.
+// It also reads the cursors of the Python skill.
 //
 // The upgrade may be killed at any point, and goes on in a later run. No command works until it is done.
 //
@@ -19,7 +20,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
-	"github.com/rss-ingest/rss-ingest/state/upgrade/format1"
 )
 
 // stepTime is about how long one transaction takes.
@@ -33,13 +33,13 @@ type migration struct {
 	handover
 	store     *state.Store
 	secretsOf SecretsOf
-	archive   *format1.Archive
 	progress  progress // as of this run's last step
 
 	// These are read from the state.json that was handed over.
-	old     *format1.State
+	old     *oldState
 	feedIDs []string
 	queued  map[string]bool       // by item id
+	acked   map[string]bool       // by batch id
 	secrets map[string]secret.Set // of the feeds that have some, by id
 }
 
@@ -58,6 +58,8 @@ type progress struct {
 	HasQueue   bool `json:"queue_done"` // every queued item is imported, or counted as lost
 }
 
+const progressMemo state.Memo[progress] = "migration"
+
 func (p progress) isDone() bool { return p.HasQueue && p.Days == 0 }
 
 // Run upgrades a store that has files of format 1. If ctx ends first, the error says how far it has come.
@@ -65,8 +67,7 @@ func Run(ctx context.Context, store *state.Store, secretsOf SecretsOf) error {
 	if !mayHaveFormat1(store) {
 		return nil
 	}
-	m := &migration{store: store, secretsOf: secretsOf, archive: format1.OpenArchive(store.Dir)}
-	defer m.archive.Close()
+	m := &migration{store: store, secretsOf: secretsOf}
 	err := store.Use(ctx, func(db *state.DB) error { return m.run(ctx, db) })
 	if err != nil {
 		return fmt.Errorf("upgrading %s: %w", store.Dir, err)
@@ -100,13 +101,10 @@ func (m *migration) tellProgress(db *state.DB) error {
 	}
 	done := int64(0)
 	if m.progress.Stamp != "" {
-		done = 100 - 100*m.bytesLeft()/max(m.bytesUpTo(len(m.Days)), 1)
+		left := m.bytesUpTo(max(m.progress.Days-1, 0)) + m.progress.End
+		done = 100 - 100*left/max(m.bytesUpTo(len(m.Days)), 1)
 	}
 	return fmt.Errorf("%d%% is done, and nothing is lost; run the command again to go on", min(done, 99))
-}
-
-func (m *migration) bytesLeft() int64 {
-	return m.bytesUpTo(max(m.progress.Days-1, 0)) + m.progress.End
 }
 
 // bytesUpTo is the size of the first days' lines.
@@ -119,7 +117,8 @@ func (m *migration) bytesUpTo(days int) (size int64) {
 
 // step always does some work, so that even a very short deadline lets the upgrade end.
 func (m *migration) step(ctx context.Context, tx *state.Tx) error {
-	end := time.Now().Add(stepTime)
+	ctx, cancel := context.WithTimeout(ctx, stepTime)
+	defer cancel()
 	// Another run may have come further.
 	if err := m.loadProgress(tx.DB); err != nil {
 		return err
@@ -130,32 +129,31 @@ func (m *migration) step(ctx context.Context, tx *state.Tx) error {
 		}
 	}
 	for !m.progress.isDone() {
-		if err := m.advance(tx); err != nil {
+		if err := m.advance(ctx, tx); err != nil {
 			return err
 		}
-		if time.Now().After(end) || ctx.Err() != nil {
+		if ctx.Err() != nil {
 			break
 		}
 	}
-	return tx.SaveUpgradeProgress(m.progress)
+	return progressMemo.Save(tx, m.progress)
 }
 
 // advance does the next small piece of the work.
-func (m *migration) advance(tx *state.Tx) error {
+func (m *migration) advance(ctx context.Context, tx *state.Tx) error {
 	switch {
 	case m.progress.Stamp == "":
 		return m.reserveNumbers(tx)
 	case m.progress.Feeds < len(m.feedIDs):
 		return m.importNextFeed(tx)
 	case m.progress.Days > 0:
-		return m.importLines(tx)
+		return m.importLines(ctx, tx)
 	}
 	return m.importRecords(tx)
 }
 
-func (m *migration) loadProgress(db *state.DB) error {
-	m.progress = progress{}
-	err := db.UpgradeProgress(&m.progress)
+func (m *migration) loadProgress(db *state.DB) (err error) {
+	m.progress, err = progressMemo.Read(db)
 	if m.progress.Stamp != m.Stamp {
 		m.progress = progress{}
 	}

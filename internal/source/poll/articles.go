@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"strings"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/rss-ingest/rss-ingest/internal/content/article"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
@@ -53,7 +55,7 @@ type ArticleRound struct {
 	Unasked bool
 
 	crawler *robots.Crawler
-	cores   chan struct{} // one is taken to find the main text of a page
+	cores   *semaphore.Weighted // one is taken to find the main text of a page
 }
 
 // Run fills in the articles, within the per-host limit. It returns as soon as ctx ends.
@@ -62,7 +64,7 @@ func (r *ArticleRound) Run(ctx context.Context, articles []*Article) {
 	client := web.New(r.Web)
 	defer client.Close()
 	r.crawler = &robots.Crawler{Client: client}
-	r.cores = make(chan struct{}, runtime.GOMAXPROCS(0))
+	r.cores = semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)))
 
 	addresses := make([]string, len(articles))
 	for i, a := range articles {
@@ -107,12 +109,10 @@ func (r *ArticleRound) read(ctx context.Context, a *Article, reply *web.Response
 	if reply.Cut {
 		return article.Page{}, errCutPage
 	}
-	select {
-	case r.cores <- struct{}{}:
-		defer func() { <-r.cores }()
-	case <-ctx.Done():
+	if r.cores.Acquire(ctx, 1) != nil {
 		return article.Page{}, ErrDeadline
 	}
+	defer r.cores.Release(1)
 	body, err := reply.Body()
 	if err != nil {
 		return article.Page{}, err

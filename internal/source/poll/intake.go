@@ -26,14 +26,10 @@ type Intake struct {
 	receipts map[string]receipt // by feed id
 }
 
-// receipt is what storing a document means for its feed's cursor.
+// receipt is a feed's cursor as storing its document has left it.
 type receipt struct {
-	revision   int
-	firstTried time.Time
-	changed    time.Time
-	lastItem   time.Time
-	hadNews    bool
-	inherited  *novelty.Inherited
+	state.Cursor
+	hadNews bool
 }
 
 // Store archives and queues what is new in the documents, and remembers having seen it, all in one transaction.
@@ -53,59 +49,39 @@ func (in *Intake) Store(ctx context.Context, documents []Document) error {
 
 func (in *Intake) storeDocument(tx *state.Tx, document Document) error {
 	source := document.Titled()
+	cursor := &source.Cursor
+	if earlier, found := in.receipts[source.ID]; found {
+		*cursor = earlier.Cursor // a mailbox comes as several documents
+	}
 	record, err := in.catchUp(tx, source)
 	if err != nil {
 		return err
-	}
-	if earlier, found := in.receipts[source.ID]; found {
-		// A mailbox comes as several documents.
-		source.Cursor.FirstTried = earlier.firstTried
-		source.Cursor.Changed = earlier.changed
-		source.Cursor.LastItem = earlier.lastItem
 	}
 	marks, decision, err := in.decide(tx, source, record, document)
 	if err != nil {
 		return err
 	}
-
 	if source.Page && len(marks) > 0 {
-		holdBackRedesign(document, source.Cursor.Changed, marks, decision.Fates)
+		holdBackRedesign(document, cursor.Changed, marks, decision.Fates)
 		tellStatusChanges(document, marks, decision)
 	}
 
-	writer := &itemWriter{
-		tx:       tx,
-		source:   source,
-		now:      in.Now,
-		rules:    in.Rules(source),
-		lastItem: source.Cursor.LastItem,
+	writer := &itemWriter{tx: tx, source: source, now: in.Now, rules: in.Rules(source)}
+	if err := writer.writeAll(document.Feed.Items, decision); err != nil {
+		return err
 	}
-	// Feeds list the newest first, so going backwards puts undated items, and those of one date, oldest first.
-	for i, fate := range slices.Backward(decision.Fates) {
-		if err := writer.write(&document.Feed.Items[i], decision.Keys[i], fate); err != nil {
-			return err
-		}
-	}
-
-	done := receipt{
-		revision:   max(record.Revision, source.Cursor.Revision) + 1,
-		firstTried: source.Cursor.FirstTried,
-		changed:    source.Cursor.Changed,
-		lastItem:   writer.lastItem,
-		hadNews:    writer.queued > 0,
-		inherited:  source.Cursor.Inherited,
-	}
+	cursor.Revision = max(record.Revision, cursor.Revision) + 1
 	// The Python skill's cursor must decide the first document that has items.
-	if !document.Feed.Cut && (len(document.Feed.Items) > 0 || done.inherited == nil) {
-		done.changed = in.Now
-		done.inherited = nil
+	if !document.Feed.Cut && (len(document.Feed.Items) > 0 || cursor.Inherited == nil) {
+		cursor.Changed = in.Now
+		cursor.Inherited = nil
 	}
-	in.receipts[source.ID] = done
+	in.receipts[source.ID] = receipt{Cursor: *cursor, hadNews: writer.hadNews}
 
 	if err := tx.SaveMarks(source.ID, marks, decision.Marks); err != nil {
 		return err
 	}
-	changed := done.changed
+	changed := cursor.Changed
 	if document.mail != nil {
 		if err := tx.UnlistMarks(source.ID, document.mail.gone, in.Now); err != nil {
 			return err
@@ -120,8 +96,8 @@ func (in *Intake) storeDocument(tx *state.Tx, document Document) error {
 			return err
 		}
 	}
-	record = state.FeedRecord{ID: source.ID, Revision: done.revision, Changed: changed, Served: record.Served}
-	return errors.Join(writer.leaveNotices(), tx.SaveFeedRecord(record))
+	return tx.SaveFeedRecord(
+		state.FeedRecord{ID: source.ID, Revision: cursor.Revision, Changed: changed, Served: record.Served})
 }
 
 // catchUp brings a source's cursor in line with the database, and returns the feed's record there.
@@ -161,7 +137,7 @@ func (in *Intake) decide(
 		return nil, novelty.Decide(source.Cursor.Past(), nil, sighting), nil
 	}
 
-	before, err = tx.MarksFor(&sighting)
+	before, err = tx.Seen.MarksFor(&sighting)
 	if err != nil {
 		return nil, decision, err
 	}

@@ -2,6 +2,7 @@ package poll
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,8 +22,21 @@ type itemWriter struct {
 	now    time.Time
 	rules  []filter.Rule
 
-	lastItem                  time.Time
-	queued, backlog, filtered int
+	hadNews           bool
+	backlog, filtered int
+}
+
+// writeAll also brings the LastItem of the source's cursor up to date.
+func (w *itemWriter) writeAll(items []feed.Item, decision novelty.Decision) error {
+	// Feeds list the newest first, so going backwards puts undated items, and those of one date, oldest first.
+	for i, fate := range slices.Backward(decision.Fates) {
+		if err := w.write(&items[i], decision.Keys[i], fate); err != nil {
+			return err
+		}
+	}
+	return errors.Join(
+		w.tx.AddNotice(w.source.ID, state.NoticeBacklog, w.backlog),
+		w.tx.AddNotice(w.source.ID, state.NoticeFiltered, w.filtered))
 }
 
 func (w *itemWriter) write(item *feed.Item, key uint64, fate novelty.Fate) error {
@@ -49,15 +63,9 @@ func (w *itemWriter) write(item *feed.Item, key uint64, fate novelty.Fate) error
 	return nil
 }
 
-func (w *itemWriter) leaveNotices() error {
-	return errors.Join(
-		w.tx.AddNotice(w.source.ID, state.NoticeBacklog, w.backlog),
-		w.tx.AddNotice(w.source.ID, state.NoticeFiltered, w.filtered))
-}
-
 // archived returns an item as the archive holds it.
-func (w *itemWriter) archived(item *feed.Item, key uint64, status state.Status) (state.Item, state.Compressed) {
-	html := item.Body.HTML()
+func (w *itemWriter) archived(item *feed.Item, key uint64, status state.Status) (_ state.Item, html string) {
+	html = item.Body.HTML()
 	// The sum lets copies be recognised. Backlog is most of a first poll and is rarely
 	// compared, so it is not worth converting to text: there the markup must match too.
 	compared := html
@@ -90,7 +98,7 @@ func (w *itemWriter) archived(item *feed.Item, key uint64, status state.Status) 
 
 			SignedEnclosure: item.SignedEnclosure,
 		},
-	}, state.Compress(html)
+	}, html
 }
 
 func (w *itemWriter) noteDate(item *feed.Item) {
@@ -98,8 +106,8 @@ func (w *itemWriter) noteDate(item *feed.Item) {
 	if posted.IsZero() || posted.After(w.now) {
 		posted = w.now
 	}
-	if posted.After(w.lastItem) || w.lastItem.After(w.now) {
-		w.lastItem = posted
+	if cursor := &w.source.Cursor; posted.After(cursor.LastItem) || cursor.LastItem.After(w.now) {
+		cursor.LastItem = posted
 	}
 }
 
@@ -111,11 +119,8 @@ func (w *itemWriter) refreshAddresses(item *feed.Item, key uint64) error {
 		return nil
 	}
 	stored, err := w.tx.Items.ByKey(ids.Text(key))
-	if err != nil {
-		return err
-	}
 	if stored == nil {
-		return nil
+		return err
 	}
 	sameFiles := stored.Enclosure == item.Enclosure && stored.Transcript == item.Transcript
 	if sameFiles && stored.SignedLink == item.SignedLink && stored.SignedEnclosure == item.SignedEnclosure {
@@ -126,12 +131,15 @@ func (w *itemWriter) refreshAddresses(item *feed.Item, key uint64) error {
 			return err
 		}
 	}
-	stored.Link = item.Link // an episode with no page has its enclosure for a link
+	// An episode with no page has its enclosure for a link. A cited item keeps its link, by which pages know it.
+	if !stored.Cited {
+		stored.Link = item.Link
+	}
 	stored.Enclosure = item.Enclosure
 	stored.Transcript = item.Transcript
 	stored.SignedLink = item.SignedLink
 	stored.SignedEnclosure = item.SignedEnclosure
-	return w.tx.SaveAddresses(stored)
+	return w.tx.ReplaceItem(stored)
 }
 
 func (w *itemWriter) writeHistory(item *feed.Item, key uint64) error {
@@ -174,11 +182,11 @@ func (w *itemWriter) writeNew(item *feed.Item, key uint64) error {
 		w.filtered++
 		return nil
 	}
-	w.queued++
+	w.hadNews = true
 	return w.tx.Enqueue(stored, state.KindNew, w.now)
 }
 
-func (w *itemWriter) replace(item *state.Item, body state.Compressed) error {
+func (w *itemWriter) replace(item *state.Item, body string) error {
 	if err := w.tx.ReplaceItem(item); err != nil {
 		return err
 	}
@@ -209,7 +217,7 @@ func (w *itemWriter) writeChange(item *feed.Item, key uint64, fate novelty.Fate)
 	changed.CitedLink = stored.CitedLink
 	if kind == state.KindUpdate {
 		w.noteDate(item)
-		w.queued++
+		w.hadNews = true
 		changed.Arrived = w.now
 	}
 	if kind != "" && stored.Cited {

@@ -86,7 +86,7 @@ func (d *downloader) visitMailbox(ctx context.Context, outcome *Outcome) error {
 		outcome.Reply.Validators = web.Validators{}
 	}
 	d.handOn(last)
-	outcome.Read = &Contents{Title: last.Feed.Title, Warnings: reading.warnings(left)}
+	outcome.Read = &feed.Feed{Title: last.Feed.Title, Warnings: reading.warnings(left)}
 	return nil
 }
 
@@ -164,7 +164,7 @@ func (r *mailReading) documentOf(messages []mail.Message) Document {
 		}
 	}
 	slices.SortStableFunc(read.Items, func(a, b feed.Item) int { return b.Published.Compare(a.Published) })
-	document := NewDocument(r.source, read, size)
+	document := newDocument(r.source, read, size)
 	document.mail = marks
 	return document
 }
@@ -187,6 +187,6 @@ func decideMail(
 	tx *state.Tx, past novelty.Past, record state.FeedRecord, sighting novelty.Sighting,
 ) (novelty.Decision, error) {
 	sighting.Remembered = !record.Changed.IsZero()
-	seen, err := tx.SeenGUIDs(&sighting)
+	seen, err := tx.Seen.GUIDs(&sighting)
 	return novelty.DecideMail(past, seen, sighting), err
 }

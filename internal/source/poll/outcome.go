@@ -3,6 +3,7 @@ package poll
 import (
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
 )
 
@@ -23,8 +24,9 @@ type Outcome struct {
 	Err  error // nil when the feed was reached and read
 
 	Reply     Reply
-	Verified  bool      // it was asked for without its validators
-	Read      *Contents // nil when no new document was read
+	Verified  bool       // it was asked for without its validators
+	Read      *feed.Feed // without its items; nil when no new document was read
+	layout    string     // of that document
 	startedAt time.Time
 	// behindOthers says that it ran into the deadline after its domain had answered feeds that went before it.
 	behindOthers bool
@@ -38,13 +40,12 @@ type Reply struct {
 	Private    bool
 }
 
-// Contents is what we keep of a document, once its items have been used.
-type Contents struct {
-	Title     string
-	TTL       time.Duration
-	Cut       bool
-	Announced string
-	Ended     bool
-	Warnings  []string
-	Layout    string
+// noteRead keeps all of a document but its items, which need not stay in memory.
+func (o *Outcome) noteRead(document Document) {
+	o.Read = new(*document.Feed)
+	o.Read.Items = nil
+	o.layout = document.Layout
+	if document.hasNewLayout() && o.readsAsBefore() && document.Layout != "" {
+		o.Read.Warnings = append(o.Read.Warnings, newLayoutWarning)
+	}
 }

@@ -63,7 +63,7 @@ func recordPage(cursor *state.Cursor, outcome *Outcome, now time.Time) {
 	}
 	page := state.PageCursor{Asked: now, Selector: outcome.Selector, Layout: layoutOf(cursor)}
 	if outcome.Read != nil {
-		page.Layout = outcome.Read.Layout
+		page.Layout = outcome.layout
 	}
 	cursor.Page = &page
 }

@@ -20,9 +20,8 @@ type Document struct {
 	mail    *mailMarks // nil unless the source is a mailbox
 }
 
-// NewDocument makes a document of what was read from a source, over HTTP or otherwise, and hides its secrets.
-// size is how many bytes that was.
-func NewDocument(source *FeedSource, read *feed.Feed, size int) Document {
+// newDocument hides the secrets in what was read from a source. size is how many bytes that was.
+func newDocument(source *FeedSource, read *feed.Feed, size int) Document {
 	document := Document{Source: source, Feed: read, size: size, aliases: source.aliasesOf(read.Items)}
 	source.hideSecrets(read)
 	return document
@@ -41,7 +40,7 @@ func Parse(ctx context.Context, source *FeedSource, reply *web.Response) (Docume
 	answered := *source
 	answered.Secrets = source.Secrets.WithRedirect(reply.URL)
 	answered.Cursor.Private = reply.Private
-	document := NewDocument(&answered, read.Feed, len(body))
+	document := newDocument(&answered, read.Feed, len(body))
 	document.Layout = read.Layout
 	return document, nil
 }
@@ -83,20 +82,4 @@ func (d Document) Titled() *FeedSource {
 	source := *d.Source
 	source.Cursor.Title = d.Feed.Title
 	return &source
-}
-
-func (d Document) contents() *Contents {
-	contents := &Contents{
-		Title:     d.Feed.Title,
-		TTL:       d.Feed.TTL,
-		Cut:       d.Feed.Cut,
-		Announced: d.Feed.MovedTo,
-		Ended:     d.Feed.Expired,
-		Warnings:  d.Feed.Warnings,
-		Layout:    d.Layout,
-	}
-	if d.hasNewLayout() && d.Source.readsAsBefore() && d.Layout != "" {
-		contents.Warnings = append(contents.Warnings, newLayoutWarning)
-	}
-	return contents
 }

@@ -111,20 +111,20 @@ func (in *Intake) recordSuccess(cursor *state.Cursor, outcome *Outcome) {
 
 	cursor.Title = outcome.Read.Title
 	cursor.TTL = outcome.Read.TTL
-	cursor.Announced = outcome.Read.Announced
-	cursor.Ended = outcome.Read.Ended
+	cursor.Announced = outcome.Read.MovedTo
+	cursor.Ended = outcome.Read.Expired
 	if outcome.Read.Cut {
 		// They would stand for the whole document, which we have not seen.
 		cursor.Validators = web.Validators{}
 	}
 
 	stored := in.receipts[outcome.ID]
-	cursor.Revision = stored.revision
-	cursor.Changed = stored.changed
-	cursor.LastItem = stored.lastItem
-	cursor.Inherited = stored.inherited
-	if !stored.firstTried.IsZero() && stored.firstTried.Before(cursor.FirstTried) {
-		cursor.FirstTried = stored.firstTried
+	cursor.Revision = stored.Revision
+	cursor.Changed = stored.Changed
+	cursor.LastItem = stored.LastItem
+	cursor.Inherited = stored.Inherited
+	if !stored.FirstTried.IsZero() && stored.FirstTried.Before(cursor.FirstTried) {
+		cursor.FirstTried = stored.FirstTried
 	}
 	if outcome.Verified && stored.hadNews && hasValidators && sameValidators {
 		cursor.Stuck = true

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/source/robots"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
@@ -37,13 +39,10 @@ type Round struct {
 	Now      time.Time
 	Web      web.Options
 	Progress func(done, total int) // may be nil
-	// Idle, if not nil, is given the time in which the round only waits for slow servers. It does
-	// a short piece of work on the goroutine that called Run, and reports whether there is more.
-	Idle func() bool
 	// ListedMarks says which messages of a mailbox have been read. A round with a mailbox needs it.
 	ListedMarks func(feedID string) (map[uint64]bool, error)
 
-	databaseLock sync.Mutex // ListedMarks takes turns with Idle and with the use of a batch
+	databaseLock sync.Mutex // ListedMarks takes turns with the use of a batch
 }
 
 // Run downloads and parses the sources, and hands their documents to use, a batch at a time and on
@@ -59,7 +58,7 @@ func (r *Round) Run(ctx context.Context, use func([]Document) error) ([]*Outcome
 		r.download(ctx, due, batches)
 	}()
 	var failure error
-	for batch := range r.whileWaitingFor(batches) {
+	for batch := range batches {
 		if failure == nil {
 			r.databaseLock.Lock()
 			failure = use(batch)
@@ -82,7 +81,7 @@ type downloader struct {
 	*Round
 	client  *web.Client
 	crawler *robots.Crawler
-	cores   chan struct{} // one is taken to parse a document
+	cores   *semaphore.Weighted // one is taken to parse a document
 
 	batchLock sync.Mutex
 	batch     []Document
@@ -97,7 +96,7 @@ func (r *Round) download(ctx context.Context, due []*Outcome, batches chan<- []D
 	d := &downloader{
 		Round:   r,
 		client:  web.New(r.Web),
-		cores:   make(chan struct{}, runtime.GOMAXPROCS(0)),
+		cores:   semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
 		batches: batches,
 	}
 	defer d.client.Close()
@@ -170,18 +169,16 @@ func withHold(err error) error {
 // read parses a reply once a core is free. The core is kept until the document
 // has joined a batch, which bounds the parsed documents in memory.
 func (d *downloader) read(ctx context.Context, outcome *Outcome, reply *web.Response) error {
-	select {
-	case d.cores <- struct{}{}:
-	case <-ctx.Done():
+	if d.cores.Acquire(ctx, 1) != nil {
 		return ErrDeadline
 	}
-	defer func() { <-d.cores }()
+	defer d.cores.Release(1)
 
 	document, err := Parse(ctx, outcome.FeedSource, reply)
 	if err != nil {
 		return err
 	}
-	outcome.Read = document.contents()
+	outcome.noteRead(document)
 	d.handOn(document)
 	return nil
 }

@@ -45,8 +45,8 @@ func (w *itemWriter) writeStar(item *feed.Item, key uint64, fate novelty.Fate) e
 	if stored.Wanted {
 		return nil
 	}
-	w.lastItem = w.now
-	w.queued++
+	w.source.Cursor.LastItem = w.now
+	w.hadNews = true
 	return w.tx.Want(stored, w.now)
 }
 

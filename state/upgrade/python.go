@@ -1,4 +1,4 @@
-package state
+package upgrade
 
 import (
 	"encoding/json"
@@ -6,11 +6,14 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
+	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
-func decodePythonState(data []byte) (*Cursors, error) {
+// PythonCursors reads the state.json of the Python skill. That is replaced only by the first poll, so
+// whoever has merely looked at the workspace can still go back.
+func PythonCursors(data []byte) (*state.Cursors, error) {
 	var old map[string]struct {
 		LastPublished string   `json:"last_published"`
 		SeenGUIDs     []string `json:"seen_guids"`
@@ -21,20 +24,20 @@ func decodePythonState(data []byte) (*Cursors, error) {
 	if old == nil {
 		return nil, errors.New("not an object")
 	}
-	state := newCursors()
+	cursors := state.NewCursors()
 	for address, cursor := range old {
 		entry, err := lists.NewSubscription("", address)
 		if err != nil {
 			continue // it never was a feed that could be polled
 		}
 		inherited := &novelty.Inherited{LastPublished: feed.ParseDate(cursor.LastPublished), Printed: cursor.SeenGUIDs}
-		if other := state.Feeds[entry.ID]; other != nil { // the same feed under another spelling
+		if other := cursors.Feeds[entry.ID]; other != nil { // the same feed under another spelling
 			inherited.Printed = append(inherited.Printed, other.Inherited.Printed...)
 			if other.Inherited.LastPublished.After(inherited.LastPublished) {
 				inherited.LastPublished = other.Inherited.LastPublished
 			}
 		}
-		state.Feeds[entry.ID] = &Cursor{URL: secret.In(entry.URL, false).Masked(), Inherited: inherited}
+		cursors.Feeds[entry.ID] = &state.Cursor{URL: secret.In(entry.URL, false).Masked(), Inherited: inherited}
 	}
-	return state, nil
+	return cursors, nil
 }
