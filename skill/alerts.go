@@ -49,10 +49,8 @@ func (a *Alerts) tryLookout(ctx context.Context, step func(*alert.Lookout) error
 	if len(rules) == 0 {
 		return a.stop(ctx)
 	}
-	courier := a.w.NewCourier()
-	defer courier.Close()
 	return step(&alert.Lookout{
-		Rules: rules, DB: a.w.DB, Feeds: a.w.Feeds, Sender: courier, Now: a.w.Now, Warn: a.w.Warn,
+		Rules: rules, DB: a.w.DB, Feeds: a.w.Feeds, Courier: a.w.NewCourier(), Now: a.w.Now, Warn: a.w.Warn,
 	})
 }
 

@@ -59,15 +59,13 @@ func TestAnAlertIsOneMessageThatCountsWhatDoesNotFit(t *testing.T) {
 		body, _ := io.ReadAll(r.Body)
 		bodies = append(bodies, string(body))
 	})
-	bulletin := digest.Bulletin{Title: "RSS alert"}
+	var headlines []digest.Headline
 	for i := range 99 {
 		link := fmt.Sprintf("https://a.test/%d", i)
-		bulletin.Headlines = append(bulletin.Headlines, digest.Headline{Title: "Ferry stops", Link: link, Detail: "Quay"})
+		headlines = append(headlines, digest.Headline{Title: "Ferry stops", Link: link, Detail: "Quay"})
 	}
 	_, err := skill.InWorkspace(t.Context(), s, func(w *skill.Workspace) (any, error) {
-		courier := w.NewCourier()
-		defer courier.Close()
-		return nil, courier.Alert(t.Context(), bulletin)
+		return nil, w.NewCourier().Alert(t.Context(), headlines)
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -72,7 +72,7 @@ func (s *Skill) open(ctx context.Context, db *state.DB) (*Workspace, error) {
 	return w, nil
 }
 
-// NewCourier returns a courier, which the caller closes. It is for use when Settings.Deliver.IsOn.
+// NewCourier is for use when Settings.Deliver.IsOn.
 func (w *Workspace) NewCourier() *courier.Courier {
 	return &courier.Courier{
 		Settings: w.Settings.Deliver, Layout: w.Settings.Digest,

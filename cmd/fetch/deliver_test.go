@@ -133,3 +133,27 @@ func TestDeliveryCanBeTriedOut(t *testing.T) {
 	lacks(t, posted.all(), "signing-secret")
 	holds(t, w.ok("status"), "last digest: none")
 }
+
+func TestADigestThatHasShownMoreThanTheLimitIsStillDelivered(t *testing.T) {
+	w, s := oneFeed(t, fresh("First"), fresh("Second"))
+	posted := s.record("/hook", always(""))
+	w.configure("digest: {max_items: 1}\ndeliver: {webhook: " + s.URL + "/hook}")
+	w.connect().use("rss_digest", `{"maxItems": 2}`)
+	equal(t, posted.all(), "")
+	equal(t, len(numbered(w.ok("digest"))), 1)
+	holds(t, posted.all(), "First", "Second")
+}
+
+func TestDSHIsToldOfADigestOnceAConversationIsLive(t *testing.T) {
+	w, s := oneFeed(t, fresh("First"))
+	w.configure("deliver: {dsh: " + s.URL + "}")
+	s.reply("/api/session.list", http.StatusOK, `{"result":{"ok":true,"value":{"items":[]}}}`)
+	prompts := s.record("/api/session.prompt", always(`{"result":{"ok":true}}`))
+	holds(t, w.exits(0, "digest").stderr, "no live conversation")
+
+	s.reply("/api/session.list", http.StatusOK, `{"result":{"ok":true,"value":{"items":[{"sessionId":"a"}]}}}`)
+	equal(t, w.exits(0, "digest").stderr, "")
+	w.ok("digest")
+	equal(t, strings.Count(prompts.all(), "Call the rss_digest tool"), 1)
+	lacks(t, prompts.all(), "First")
+}

@@ -3,33 +3,24 @@ package digest
 import (
 	"context"
 	"slices"
-	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/config"
 	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
 	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// dayOf returns the date of the digest that is made at a moment.
-func dayOf(moment time.Time, settings config.Settings) string {
-	return moment.In(settings.Location()).Format(time.DateOnly)
-}
-
-// IsMade reports whether today's digest has been made for delivery.
-func IsMade(w *skill.Workspace) (bool, error) {
+// MakeIfMissing makes today's digest unless one has been made for delivery, and leaves it for DeliverDue.
+func MakeIfMissing(ctx context.Context, w *skill.Workspace, noFetch bool) error {
+	e := newEditor(w)
 	log, err := w.DB.Digests.Log()
 	if err != nil {
-		return false, err
+		return err
 	}
-	today := log.Find(dayOf(w.Now(), w.Settings))
-	return today != nil && today.Due, nil
-}
-
-// Make makes today's digest, and leaves it for DeliverDue.
-func Make(ctx context.Context, w *skill.Workspace, noFetch bool) error {
-	_, err := newEditor(w).daily(ctx, Request{NoFetch: noFetch, Deliver: true})
+	if today := log.Find(e.today()); today != nil && today.Due {
+		return nil
+	}
+	_, err = e.daily(ctx, Request{NoFetch: noFetch, Deliver: true})
 	return err
 }
 
@@ -39,12 +30,12 @@ func (e *editor) daily(ctx context.Context, request Request) (*document.Digest, 
 	if err != nil {
 		return nil, err
 	}
-	log, unlock, err := e.db.Digests.Lock(ctx)
+	log, unlock, err := e.DB.Digests.Lock(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	today := log.Begin(e.today(), e.now())
+	today := log.Begin(e.today(), e.Now())
 	items, waiting, err := e.claimArrivals(log, today, request)
 	if err != nil {
 		return nil, err
@@ -58,32 +49,26 @@ func (e *editor) daily(ctx context.Context, request Request) (*document.Digest, 
 		return nil, err
 	}
 	briefing.Waiting = waiting
-	if plan.isShorter && request.Out == "" {
-		briefing.File = today.File // a shorter view must not replace the day's digest
-		return briefing, nil
-	}
 
 	// The file comes before the log: a crash between them repeats items, where the other order would lose them.
 	if request.Out == "" {
-		err = writeDigest(briefing, pathOf(e.store, today.Day), briefing.Markdown(e.settings.Digest.Lang))
-	} else {
-		err = e.writeOut(briefing, request)
+		if err := writeDigest(briefing, e.pathOf(today), briefing.Markdown(e.Settings.Digest.Lang)); err != nil {
+			return nil, err
+		}
 	}
-	if err != nil {
+	e.fileInVault(ctx, briefing)
+	if err := e.handOut(briefing, request); err != nil {
 		return nil, err
-	}
-	if !plan.isShorter {
-		e.fileInVault(ctx, briefing)
 	}
 	plan.markShown(today)
 	today.File = briefing.File
 	if request.Deliver {
 		today.Due = true
 	}
-	if today.Due && !e.settings.Deliver.IsOn() {
+	if today.Due && !e.Settings.Deliver.IsOn() {
 		today.Done = true
 	}
-	return briefing, saveLog(ctx, e.db, log)
+	return briefing, e.saveLog(ctx, log)
 }
 
 // claimArrivals returns the items of today's digest. It extends the digest to what has
@@ -91,7 +76,7 @@ func (e *editor) daily(ctx context.Context, request Request) (*document.Digest, 
 func (e *editor) claimArrivals(
 	log *state.DigestLog, today *state.DigestDay, request Request,
 ) (items []*state.Item, waiting int, err error) {
-	items, err = e.db.Digests.ItemsOf(today)
+	items, err = e.DB.Digests.ItemsOf(today)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -106,7 +91,7 @@ func (e *editor) claimArrivals(
 		return nil, 0, err
 	}
 	all := slices.Concat(items, arrivals)
-	if !mayExtend(today, all, request, e.settings.Digest.MaxItems) {
+	if !mayExtend(today, all, request, e.Settings.Digest.MaxItems) {
 		return items, len(arrivals), nil
 	}
 	today.To = rest.To
@@ -138,16 +123,16 @@ func mayExtend(today *state.DigestDay, items []*state.Item, request Request, max
 // upToNow returns a copy of a day's digest that reaches up to now, and its items.
 func (e *editor) upToNow(day *state.DigestDay) (state.DigestDay, []*state.Item, error) {
 	extended := *day
-	last, err := e.db.History.LastPosition()
+	last, err := e.DB.History.LastPosition()
 	if err != nil {
 		return extended, nil, err
 	}
 	extended.To = last
-	extended.Until = e.now().UTC()
-	items, err := e.db.Digests.ItemsOf(&extended)
+	extended.Until = e.Now().UTC()
+	items, err := e.DB.Digests.ItemsOf(&extended)
 	return extended, items, err
 }
 
-func saveLog(ctx context.Context, db *state.DB, log *state.DigestLog) error {
-	return db.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SaveDigestLog(log) })
+func (e *editor) saveLog(ctx context.Context, log *state.DigestLog) error {
+	return e.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SaveDigestLog(log) })
 }

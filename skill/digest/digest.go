@@ -8,12 +8,9 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/model/summary"
 	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/skill"
-	"github.com/rss-ingest/rss-ingest/skill/recall"
-	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -32,40 +29,14 @@ type Request struct {
 	Deliver  bool // the daily digest, unless it goes to Out
 }
 
-// editor makes one digest.
+// editor makes and delivers one digest.
 type editor struct {
-	settings   config.Settings
-	store      *state.Store
-	db         *state.DB
-	vault      vault.Vault
-	catalog    func() (*vault.Catalog, error) // read once, and only if needed
-	feeds      *skill.Feeds
-	poller     *skill.Poller
-	ranker     *triage.Ranker
-	summarizer func(timeout time.Duration) *summary.Model
-	keepIndex  func(context.Context)
-	now        func() time.Time
-	warn       skill.Warner
+	*skill.Workspace
+	catalog func() (*vault.Catalog, error) // read once, and only if needed
 }
 
 func newEditor(w *skill.Workspace) *editor {
-	catalog := sync.OnceValues(w.Vault.Catalog)
-	ranker := triage.NewRanker(w)
-	ranker.UseCatalog(catalog)
-	return &editor{
-		settings:   w.Settings,
-		store:      w.Store,
-		db:         w.DB,
-		vault:      w.Vault,
-		catalog:    catalog,
-		feeds:      w.Feeds,
-		poller:     w.Poller,
-		ranker:     ranker,
-		summarizer: w.Core.Summarizer,
-		now:        w.Now,
-		warn:       w.Warn,
-		keepIndex:  func(ctx context.Context) { recall.KeepIndex(ctx, w) },
-	}
+	return &editor{Workspace: w, catalog: sync.OnceValues(w.Vault.Catalog)}
 }
 
 // Run polls, and returns a briefing. It leaves the agent's queue alone.
@@ -78,26 +49,16 @@ func Run(ctx context.Context, s *skill.Skill, request Request) (*document.Digest
 	ctx, cancel := skill.WithDeadline(ctx, request.Deadline)
 	defer cancel()
 	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (*document.Digest, error) {
-		briefing, err := newEditor(w).digest(ctx, request)
-		if err != nil {
-			return briefing, err
-		}
-		if request.Deliver && request.Since == "" && len(request.Feeds) == 0 {
-			courier := w.NewCourier()
-			courier.Eager = true
-			defer courier.Close()
-			err = deliverDue(ctx, w, courier)
-		}
-		return briefing, err
+		return newEditor(w).digest(ctx, request)
 	})
 }
 
 func (e *editor) digest(ctx context.Context, request Request) (*document.Digest, error) {
-	e.feeds.WarnOfProblems()
-	if len(e.feeds.List.Feeds) == 0 && len(e.feeds.Cursors.Feeds) == 0 {
-		return nil, e.feeds.NoneToPoll()
+	e.Feeds.WarnOfProblems()
+	if len(e.Feeds.List.Feeds) == 0 && len(e.Feeds.Cursors.Feeds) == 0 {
+		return nil, e.Feeds.NoneToPoll()
 	}
-	selection, err := e.feeds.Select(request.Feeds)
+	selection, err := e.Feeds.Select(request.Feeds)
 	if err != nil {
 		return nil, err
 	}
@@ -107,21 +68,30 @@ func (e *editor) digest(ctx context.Context, request Request) (*document.Digest,
 	case len(request.Feeds) > 0:
 		return e.narrowed(ctx, request, selection)
 	}
-	return e.daily(ctx, request)
+	briefing, err := e.daily(ctx, request)
+	if err == nil && request.Deliver {
+		err = e.deliverDue(ctx, e.eagerCourier())
+	}
+	return briefing, err
 }
 
-func (e *editor) today() string { return dayOf(e.now(), e.settings) }
+// dayOf returns the date of the digest that is made at a moment.
+func (e *editor) dayOf(moment time.Time) string {
+	return moment.In(e.Settings.Location()).Format(time.DateOnly)
+}
+
+func (e *editor) today() string { return e.dayOf(e.Now()) }
 
 // review covers what was published in a window, whether or not it was ever news.
 func (e *editor) review(ctx context.Context, request Request, feeds skill.Selection) (*document.Digest, error) {
-	window, err := skill.Window{Since: request.Since}.At(e.now())
+	window, err := skill.Window{Since: request.Since}.At(e.Now())
 	if err != nil {
 		return nil, err
 	}
 	window.Feeds = feeds.IDs
-	polling, cancel := skill.WithDeadline(ctx, e.settings.Deadline)
+	polling, cancel := skill.WithDeadline(ctx, e.Settings.Deadline)
 	defer cancel()
-	outcomes, err := e.poller.ArchiveWindow(polling, feeds, &window, skill.Polling{NoFetch: request.NoFetch})
+	outcomes, err := e.Poller.ArchiveWindow(polling, feeds, &window, skill.Polling{NoFetch: request.NoFetch})
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +106,7 @@ func (e *editor) review(ctx context.Context, request Request, feeds skill.Select
 	if len(request.Feeds) == 0 {
 		e.fileInVault(ctx, briefing)
 	}
-	return briefing, e.writeOut(briefing, request)
+	return briefing, e.handOut(briefing, request)
 }
 
 // narrowed covers what some feeds have brought since the previous day's digest.
@@ -145,11 +115,11 @@ func (e *editor) narrowed(ctx context.Context, request Request, feeds skill.Sele
 	if err != nil {
 		return nil, err
 	}
-	log, err := e.db.Digests.Log()
+	log, err := e.DB.Digests.Log()
 	if err != nil {
 		return nil, err
 	}
-	today, items, err := e.upToNow(log.Begin(e.today(), e.now()))
+	today, items, err := e.upToNow(log.Begin(e.today(), e.Now()))
 	if err != nil {
 		return nil, err
 	}
@@ -163,16 +133,16 @@ func (e *editor) narrowed(ctx context.Context, request Request, feeds skill.Sele
 	if err != nil {
 		return nil, err
 	}
-	return briefing, e.writeOut(briefing, request)
+	return briefing, e.handOut(briefing, request)
 }
 
 // poll returns the feeds that fail. Without a poll, those are the ones that failed last time.
 func (e *editor) poll(ctx context.Context, request Request, feeds skill.Selection) ([]skill.Problem, error) {
-	sources := e.feeds.Pollable(feeds)
+	sources := e.Feeds.Pollable(feeds)
 	if !request.NoFetch {
-		polling, cancel := skill.WithDeadline(ctx, e.settings.Deadline)
+		polling, cancel := skill.WithDeadline(ctx, e.Settings.Deadline)
 		defer cancel()
-		outcomes, err := e.poller.Poll(polling, sources, false)
+		outcomes, err := e.Poller.Poll(polling, sources, false)
 		if err != nil {
 			return nil, err
 		}
@@ -193,6 +163,6 @@ func (e *editor) reportFailures(outcomes []*poll.Outcome) []skill.Problem {
 	for _, outcome := range outcomes {
 		wasRead[outcome.ID] = outcome.Err == nil
 	}
-	problems := skill.ReportProblems(outcomes, e.warn)
+	problems := skill.ReportProblems(outcomes, e.Warn)
 	return slices.DeleteFunc(problems, func(problem skill.Problem) bool { return wasRead[problem.FeedID] })
 }

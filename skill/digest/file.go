@@ -8,10 +8,11 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/files"
 	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/recall"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-func pathOf(store *state.Store, day string) string { return store.Path("digests", day+".md") }
+func (e *editor) pathOf(day *state.DigestDay) string { return e.Store.Path("digests", day.Day+".md") }
 
 // checkOut refuses a file that a digest may not become.
 func (r Request) checkOut() error {
@@ -32,20 +33,20 @@ func (r Request) checkOut() error {
 	return nil
 }
 
-// writeOut writes the file that the request names, if it names one.
-func (e *editor) writeOut(briefing *document.Digest, request Request) error {
+// handOut cuts a digest to as many stories as were asked for, and writes the file that the request names, if any.
+func (e *editor) handOut(briefing *document.Digest, request Request) error {
+	briefing.Stories = briefing.Stories[:min(len(briefing.Stories), e.Settings.Digest.MaxItems)]
 	if request.Out == "" {
 		return nil
 	}
 	// A model can take minutes, and the file may have appeared since the first check.
-	err := request.checkOut()
-	if err != nil {
+	if err := request.checkOut(); err != nil {
 		return err
 	}
 	if request.HTML {
-		return writeDigest(briefing, request.Out, briefing.HTML(e.settings.Digest.Lang))
+		return writeDigest(briefing, request.Out, briefing.HTML(e.Settings.Digest.Lang))
 	}
-	return writeDigest(briefing, request.Out, briefing.Markdown(e.settings.Digest.Lang))
+	return writeDigest(briefing, request.Out, briefing.Markdown(e.Settings.Digest.Lang))
 }
 
 func writeDigest(briefing *document.Digest, path, text string) error {
@@ -64,9 +65,9 @@ func writeDigest(briefing *document.Digest, path, text string) error {
 
 // fileInVault keeps a copy under agent/digests/, if the owner wants one. A failure must not cost the digest itself.
 func (e *editor) fileInVault(ctx context.Context, briefing *document.Digest) {
-	e.keepIndex(ctx)
+	recall.KeepIndex(ctx, e.Workspace)
 	isEmpty := briefing.Items == 0 && briefing.PageCount == 0
-	if !e.settings.Digest.Vault || isEmpty {
+	if !e.Settings.Digest.Vault || isEmpty {
 		return
 	}
 	// A bare date would take the links that are meant for the owner's daily note.
@@ -74,8 +75,8 @@ func (e *editor) fileInVault(ctx context.Context, briefing *document.Digest) {
 	if briefing.Since != "" {
 		name = "Review " + briefing.Since + " to " + briefing.Day
 	}
-	_, err := e.vault.WriteDigest(context.WithoutCancel(ctx), name, briefing.VaultPage(e.settings.Digest.Lang))
+	_, err := e.Vault.WriteDigest(context.WithoutCancel(ctx), name, briefing.VaultPage(e.Settings.Digest.Lang))
 	if err != nil {
-		e.warn.Printf("the digest is not filed in the vault: %v", err)
+		e.Warn.Printf("the digest is not filed in the vault: %v", err)
 	}
 }

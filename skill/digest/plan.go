@@ -18,8 +18,6 @@ type plan struct {
 	chosen  []chosenStory
 	total   int // stories, chosen or not
 	sources int
-	// isShorter is set when a story that the day's digest has shown is not among the chosen.
-	isShorter bool
 
 	interests  []lists.Interest
 	period     period
@@ -46,18 +44,18 @@ func (e *editor) planDay(items []*state.Item, log *state.DigestLog, today *state
 	if err != nil {
 		return nil, err
 	}
-	plan.period = period{recordedSince: today.ChangesSince(e.now())}
+	plan.period = period{recordedSince: today.ChangesSince(e.Now())}
 	return plan, nil
 }
 
 func (e *editor) planReview(window state.Window) (*plan, error) {
-	items, err := e.db.Items.In(window, state.Place{}, -1)
+	items, err := e.DB.Items.In(window, state.Place{}, -1)
 	if err != nil {
 		return nil, err
 	}
 	items = slices.DeleteFunc(items, func(item *state.Item) bool { return item.Status == state.StatusFiltered })
 	// Backlog was never compared, so its copies are found now.
-	err = e.poller.FindCopies(items[max(0, len(items)-maxItems):], 0)
+	err = e.Poller.FindCopies(items[max(0, len(items)-maxItems):], 0)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +65,7 @@ func (e *editor) planReview(window state.Window) (*plan, error) {
 	}
 	plan.period = period{recordedSince: window.Start, isReview: true}
 	if !window.Start.IsZero() {
-		plan.period.firstDay = dayOf(window.Start, e.settings)
+		plan.period.firstDay = e.dayOf(window.Start)
 	}
 	plan.isNarrowed = len(window.Feeds) > 0
 	return plan, nil
@@ -77,13 +75,14 @@ func (e *editor) planReview(window state.Window) (*plan, error) {
 func (e *editor) choose(items []*state.Item, memory shownItems) (*plan, error) {
 	tooMany := max(0, len(items)-maxItems)
 	if tooMany > 0 {
-		e.warn.Printf("a digest weighs the newest %d items, and only counts the other %d", maxItems, tooMany)
+		e.Warn.Printf("a digest weighs the newest %d items, and only counts the other %d", maxItems, tooMany)
 	}
-	ranking, err := e.ranker.Rank(items[tooMany:])
+	ranker := triage.NewRanker(e.Workspace)
+	ranker.UseCatalog(e.catalog)
+	ranking, err := ranker.Rank(items[tooMany:])
 	if err != nil {
 		return nil, err
 	}
-
 	outcomes, err := e.outcomesOf(items[tooMany:])
 	if err != nil {
 		return nil, err
@@ -106,33 +105,23 @@ func (e *editor) choose(items []*state.Item, memory shownItems) (*plan, error) {
 	}
 
 	plan := &plan{total: len(candidates) + tooMany, sources: countFeeds(items), interests: ranking.Interests}
-	for _, i := range document.Choose(candidates, e.settings.Digest.MaxItems) {
+	for _, i := range document.Choose(candidates, e.Settings.Digest.MaxItems) {
 		story := ranking.Stories[i]
 		plan.chosen = append(plan.chosen, chosenStory{story, candidates[i].Section(), memory.repeatOf(story)})
-		candidates[i].Kept = false // which leaves those that were shown and are now left out
 	}
-	plan.isShorter = slices.ContainsFunc(candidates, func(candidate document.Candidate) bool { return candidate.Kept })
 	return plan, nil
 }
 
 // outcomesOf tells what became of items in the queue. It is empty
 // while the vault cannot say what it cites, as what was recorded would pass for skipped.
 func (e *editor) outcomesOf(items []*state.Item) (map[int64]state.Outcome, error) {
-	outcomes, err := e.db.History.Outcomes(items)
-	if err != nil {
-		return nil, err
-	}
-	isAcked := func(item *state.Item) bool { return outcomes[item.Number] == state.OutcomeAcked }
-	if !slices.ContainsFunc(items, isAcked) {
-		return nil, nil
-	}
-	cited, err := e.db.Items.Cited(1)
+	cited, err := e.DB.Items.Cited(1)
 	if err != nil {
 		return nil, err
 	}
 	catalog, vaultErr := e.catalog()
 	if vaultErr == nil && (!catalog.Absent || len(cited) == 0) {
-		return outcomes, nil
+		return e.DB.History.Outcomes(items)
 	}
 	return nil, nil
 }

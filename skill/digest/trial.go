@@ -26,32 +26,29 @@ func TestDelivery(ctx context.Context, s *skill.Skill) (DeliveryTest, error) {
 	}
 	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
-	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (DeliveryTest, error) { return testDelivery(ctx, w) })
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (DeliveryTest, error) {
+		return newEditor(w).testDelivery(ctx)
+	})
 }
 
-func testDelivery(ctx context.Context, w *skill.Workspace) (DeliveryTest, error) {
-	courier := w.NewCourier()
-	courier.Eager = true
-	defer courier.Close()
-
+func (e *editor) testDelivery(ctx context.Context) (DeliveryTest, error) {
+	courier := e.eagerCourier()
 	var result DeliveryTest
-	if w.Settings.Deliver.Webhook != "" {
+	if e.Settings.Deliver.Webhook != "" {
 		webhook, err := courier.Webhook()
 		if err != nil {
 			return result, skill.Usagef("deliver.webhook: %w", err)
 		}
-		today := dayOf(w.Now(), w.Settings)
-		message := document.TestBulletin(today, w.Settings.Digest.Lang).Markdown(1, w.Settings.Digest.Lang)
-		err = courier.Post(ctx, webhook, webhook.Split(today, message)[0])
-		if err != nil {
+		message := document.TestMessage(e.today(), e.Settings.Digest.Lang)
+		if err := courier.Post(ctx, webhook, webhook.Split(e.today(), message)[0]); err != nil {
 			return result, err
 		}
 		result.Webhook = webhook.String()
 	}
-	if w.Settings.Deliver.DSH == "" {
+	if e.Settings.Deliver.DSH == "" {
 		return result, nil
 	}
-	conversations, err := courier.Conversations(ctx)
+	conversations, err := courier.DSH().Conversations(ctx)
 	result.Conversations = len(conversations)
 	return result, err
 }

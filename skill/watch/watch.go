@@ -160,19 +160,15 @@ func (s *scheduler) digestDue(ctx context.Context, w *skill.Workspace) error {
 	if !w.Settings.Watch.Digest || now.Hour()*60+now.Minute() < minute || now.Before(s.digestRetry) {
 		return nil
 	}
-	isMade, err := digest.IsMade(w)
-	if err != nil {
-		return err
-	}
-	if isMade {
-		return nil
-	}
-	s.digestRetry = now.Add(config.MinInterval)
 	if len(w.Feeds.List.Feeds) == 0 {
 		return nil
 	}
 	// With polling on, the feeds are as fresh as their intervals allow. With it off, this is the day's one poll.
-	return digest.Make(ctx, w, w.Settings.Watch.Poll)
+	err := digest.MakeIfMissing(ctx, w, w.Settings.Watch.Poll)
+	if err != nil {
+		s.digestRetry = now.Add(config.MinInterval)
+	}
+	return err
 }
 
 // newWarnings passes on a warning unless the cycle before had it too, so that a lasting fault does not fill the log.

@@ -10,17 +10,9 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/internal/judge/story"
-	"github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/internal/output/courier"
 	"github.com/rss-ingest/rss-ingest/state"
 )
-
-// Sender takes a message to the owner.
-type Sender interface {
-	// Fitting returns how many of a bulletin's headlines one message holds, which is at least one.
-	Fitting(digest.Bulletin) int
-	// Alert sends those.
-	Alert(context.Context, digest.Bulletin) error
-}
 
 // Feeds is what alerts need to know of the subscriptions.
 type Feeds interface {
@@ -31,12 +23,12 @@ type Feeds interface {
 
 // Lookout looks through the new items, and sends the alerts.
 type Lookout struct {
-	Rules  []Rule
-	DB     *state.DB
-	Feeds  Feeds
-	Sender Sender
-	Now    func() time.Time
-	Warn   func(string)
+	Rules   []Rule
+	DB      *state.DB
+	Feeds   Feeds
+	Courier *courier.Courier
+	Now     func() time.Time
+	Warn    func(string)
 }
 
 // Look notes the matching items that were queued since it last looked. The first look only sets the starting point.

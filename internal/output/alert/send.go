@@ -56,30 +56,26 @@ func (l *Lookout) inLastHour(messages []time.Time) []time.Time {
 
 // sendOne sends one message of the untold stories, and takes them off the log's waiting alerts.
 func (l *Lookout) sendOne(ctx context.Context, log *state.AlertLog) error {
-	stories, err := l.untoldStories(log)
+	headlines, alerts, err := l.untoldStories(log)
 	if err != nil {
 		return err
 	}
-	if len(stories) == 0 {
+	if len(headlines) == 0 {
 		return l.save(ctx, log)
-	}
-	bulletin := digest.Bulletin{Title: "RSS alert"}
-	for _, s := range stories {
-		bulletin.Headlines = append(bulletin.Headlines, s.headline)
 	}
 
 	after := *log
 	now := l.Now().UTC()
 	after.Messages = append(l.inLastHour(log.Messages), now)
 	var titles []string
-	for _, s := range stories[:l.Sender.Fitting(bulletin)] {
-		after.MarkTold(s.alerts, now)
-		titles = append(titles, s.headline.Title)
+	for i := range l.Courier.Fitting(headlines) {
+		after.MarkTold(alerts[i], now)
+		titles = append(titles, headlines[i].Title)
 	}
 	during := after
 	during.Sending = prose.Some(titles, 3)
 
-	err = l.post(ctx, bulletin, &during)
+	err = l.post(ctx, headlines, &during)
 	if err == nil {
 		*log = after
 	}
@@ -88,7 +84,7 @@ func (l *Lookout) sendOne(ctx context.Context, log *state.AlertLog) error {
 
 // post saves a log in which the message counts as sent, at the last moment before it leaves. A webhook cannot be
 // asked what it has had, so that is as near as we can come to neither repeating nor losing it if we are killed.
-func (l *Lookout) post(ctx context.Context, bulletin digest.Bulletin, during *state.AlertLog) error {
+func (l *Lookout) post(ctx context.Context, headlines []digest.Headline, during *state.AlertLog) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	onConnection := sync.OnceFunc(func() {
@@ -97,5 +93,5 @@ func (l *Lookout) post(ctx context.Context, bulletin digest.Bulletin, during *st
 		}
 	})
 	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { onConnection() }}
-	return l.Sender.Alert(httptrace.WithClientTrace(ctx, trace), bulletin)
+	return l.Courier.Alert(httptrace.WithClientTrace(ctx, trace), headlines)
 }

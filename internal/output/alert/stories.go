@@ -18,63 +18,44 @@ const (
 	openingLength = 320
 )
 
-// untoldStory is the waiting alerts for one event.
-type untoldStory struct {
-	alerts   []state.Alert
-	headline digest.Headline
-}
-
-// untoldStories groups the oldest waiting alerts together with the told ones, as a triage would.
-// Those that join a story which has been told are marked as told in the log.
-func (l *Lookout) untoldStories(log *state.AlertLog) ([]untoldStory, error) {
+// untoldStories groups the oldest waiting alerts together with the told ones, as a triage would, and returns
+// the headline and the alerts of each story. Those that join a story which has been told are marked as told in the log.
+func (l *Lookout) untoldStories(log *state.AlertLog) (headlines []digest.Headline, alerts [][]state.Alert, err error) {
 	oldest := min(len(log.Waiting), maxGrouped)
-	all, err := l.read(slices.Concat(log.Told[max(0, len(log.Told)-maxGrouped):], log.Waiting[:oldest]))
-	if err != nil {
-		return nil, err
-	}
-	// An item that has left the archive can no longer be told.
-	log.Waiting = slices.Concat(slices.DeleteFunc(slices.Clone(all.alerts), state.Alert.IsTold), log.Waiting[oldest:])
-
-	var stories []untoldStory
-	for _, placing := range rank.Stories(all.candidates, rank.Owner{}) {
-		var alerts []state.Alert
-		for _, member := range placing.Members {
-			alerts = append(alerts, all.alerts[member])
+	var stored []state.Alert
+	var items []*state.Item
+	for _, alert := range slices.Concat(log.Told[max(0, len(log.Told)-maxGrouped):], log.Waiting[:oldest]) {
+		item, err := l.DB.Items.ByID(alert.Item)
+		if err != nil {
+			return nil, nil, err
 		}
-		if told := slices.IndexFunc(alerts, state.Alert.IsTold); told >= 0 {
+		if item != nil { // one that has left the archive can no longer be told
+			stored = append(stored, alert)
+			items = append(items, item)
+		}
+	}
+	candidates, openings, err := l.Feeds.Describe(items, openingLength)
+	if err != nil {
+		return nil, nil, err
+	}
+	log.Waiting = slices.Concat(slices.DeleteFunc(slices.Clone(stored), state.Alert.IsTold), log.Waiting[oldest:])
+
+	for _, placing := range rank.Stories(candidates, rank.Owner{}) {
+		var members []state.Alert
+		for _, member := range placing.Members {
+			members = append(members, stored[member])
+		}
+		if told := slices.IndexFunc(members, state.Alert.IsTold); told >= 0 {
 			// They take the time of that message, so that a story which runs on is told again after a week.
-			sent := alerts[told].Sent
-			log.MarkTold(slices.DeleteFunc(alerts, state.Alert.IsTold), sent)
+			sent := members[told].Sent
+			log.MarkTold(slices.DeleteFunc(members, state.Alert.IsTold), sent)
 			continue
 		}
 		lead := placing.Members[0]
-		headline := l.headline(all.items[lead], all.openings[lead], alerts[0].Topic, placing.Outlets)
-		stories = append(stories, untoldStory{alerts: alerts, headline: headline})
+		headlines = append(headlines, l.headline(items[lead], openings[lead], members[0].Topic, placing.Outlets))
+		alerts = append(alerts, members)
 	}
-	return stories, nil
-}
-
-// alertedItems is some alerts with their items, all in the same order.
-type alertedItems struct {
-	alerts     []state.Alert
-	items      []*state.Item
-	candidates []rank.Candidate
-	openings   []string
-}
-
-func (l *Lookout) read(alerts []state.Alert) (found alertedItems, err error) {
-	for _, alert := range alerts {
-		item, err := l.DB.Items.ByID(alert.Item)
-		if err != nil {
-			return found, err
-		}
-		if item != nil {
-			found.alerts = append(found.alerts, alert)
-			found.items = append(found.items, item)
-		}
-	}
-	found.candidates, found.openings, err = l.Feeds.Describe(found.items, openingLength)
-	return found, err
+	return headlines, alerts, nil
 }
 
 func (l *Lookout) headline(item *state.Item, opening, topic string, outlets int) digest.Headline {

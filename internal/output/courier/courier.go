@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"sort"
 	"time"
 
@@ -39,57 +38,46 @@ type Courier struct {
 	Warn     func(string)
 }
 
-// Close drops the courier's connections.
-func (c *Courier) Close() { c.Client.CloseIdleConnections() }
+// DSH is for use where Settings has its address.
+func (c *Courier) DSH() deliver.DSH { return deliver.DSH{URL: c.Settings.DSH, Client: c.Client} }
 
 // Alert sends the webhook one message, with as many headlines as fit and a count of the rest.
 // dsh conversations get a fixed notice. A nil error means that the owner has been told in some way.
-func (c *Courier) Alert(ctx context.Context, bulletin digest.Bulletin) error {
+func (c *Courier) Alert(ctx context.Context, headlines []digest.Headline) error {
 	if c.Settings.Webhook == "" {
-		return c.notifyAll(ctx, deliver.AlertNotice)
+		return c.DSH().Announce(ctx, deliver.AlertNotice)
 	}
-	err := c.postBulletin(ctx, bulletin)
+	webhook, err := c.Webhook()
 	if err != nil {
 		return err
 	}
+	if err := c.Post(ctx, webhook, c.alertParts(webhook, headlines, c.Fitting(headlines))[0]); err != nil {
+		return err
+	}
 	if c.Settings.DSH != "" {
-		if err := c.notifyAll(ctx, deliver.AlertNotice); err != nil {
+		if err := c.DSH().Announce(ctx, deliver.AlertNotice); err != nil {
 			c.Warn("the alert reached only the webhook: " + err.Error())
 		}
 	}
 	return nil
 }
 
-// Fitting returns how many of a bulletin's headlines Alert would send. A notice to dsh stands for them all.
-func (c *Courier) Fitting(bulletin digest.Bulletin) int {
+// Fitting returns how many of the headlines Alert would send, which is at least one.
+// A notice to dsh stands for them all.
+func (c *Courier) Fitting(headlines []digest.Headline) int {
 	webhook, err := c.Webhook()
 	if err != nil {
-		return len(bulletin.Headlines)
+		return len(headlines)
 	}
 	isTooLong := func(more int) bool {
-		parts := webhook.Split("", c.markdownOf(bulletin, more+2))
+		parts := c.alertParts(webhook, headlines, more+2)
 		return len(parts) > 1 || parts[0].Cut
 	}
-	return 1 + sort.Search(len(bulletin.Headlines)-1, isTooLong)
+	return 1 + sort.Search(len(headlines)-1, isTooLong)
 }
 
-func (c *Courier) markdownOf(bulletin digest.Bulletin, count int) string {
-	if !c.Layout.Links {
-		bulletin.Headlines = slices.Clone(bulletin.Headlines)
-		for i := range bulletin.Headlines {
-			bulletin.Headlines[i].Link = ""
-		}
-	}
-	return bulletin.Markdown(count, c.Layout.Lang)
-}
-
-func (c *Courier) postBulletin(ctx context.Context, bulletin digest.Bulletin) error {
-	webhook, err := c.Webhook()
-	if err != nil {
-		return err
-	}
-	parts := webhook.Split("", c.markdownOf(bulletin, c.Fitting(bulletin)))
-	return c.Post(ctx, webhook, parts[0])
+func (c *Courier) alertParts(webhook *deliver.Receiver, headlines []digest.Headline, count int) []deliver.Part {
+	return webhook.Split("", digest.Alert(headlines, count, c.Layout.Lang, c.Layout.Links))
 }
 
 // Webhook returns the owner's webhook, or what is wrong with its settings.
@@ -151,36 +139,4 @@ func (c *Courier) saveHold(ctx context.Context, hold state.WebhookHold) {
 	if err != nil {
 		c.Warn("how the webhook answered is not saved: " + err.Error())
 	}
-}
-
-// Conversations returns the ids of dsh's live conversations. It is an error if there is none.
-func (c *Courier) Conversations(ctx context.Context) ([]string, error) {
-	ids, err := deliver.Conversations(ctx, c.Client, c.Settings.DSH)
-	if err == nil && len(ids) == 0 {
-		return nil, errors.New("dsh has no live conversation")
-	}
-	return ids, err
-}
-
-// Notify queues a notice in one dsh conversation.
-func (c *Courier) Notify(ctx context.Context, conversationID string, notice deliver.Notice) error {
-	return deliver.Notify(ctx, c.Client, c.Settings.DSH, conversationID, notice)
-}
-
-// notifyAll fails only if no conversation got the notice, so that trying again repeats nothing.
-func (c *Courier) notifyAll(ctx context.Context, notice deliver.Notice) error {
-	ids, err := c.Conversations(ctx)
-	if err != nil {
-		return err
-	}
-	var failures []error
-	for _, id := range ids {
-		if err := c.Notify(ctx, id, notice); err != nil {
-			failures = append(failures, err)
-		}
-	}
-	if len(failures) < len(ids) {
-		return nil
-	}
-	return errors.Join(failures...)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -26,11 +27,17 @@ const (
 // maxConversations bounds the model turns that one digest can start.
 const maxConversations = 5
 
-// Conversations returns the ids of the live conversations, newest first.
+// DSH is the web API of a running dsh.
+type DSH struct {
+	URL    string
+	Client *http.Client
+}
+
+// Conversations returns the ids of the live conversations, newest first. It is an error if there is none.
 //
 // dsh lists every conversation it has ever stored, and says how many are open but
 // not which. Those that were used since it started are the newest, so we take that many.
-func Conversations(ctx context.Context, client *http.Client, dshURL string) ([]string, error) {
+func (d DSH) Conversations(ctx context.Context) ([]string, error) {
 	var list struct {
 		Items []struct {
 			SessionID string
@@ -38,12 +45,15 @@ func Conversations(ctx context.Context, client *http.Client, dshURL string) ([]s
 			Blank     bool
 		}
 	}
-	err := call(ctx, client, dshURL, "session.list", struct{}{}, &list)
-	if err != nil {
+	if err := d.call(ctx, "session.list", struct{}{}, &list); err != nil {
 		return nil, err
 	}
+	// The API is internal and may change. Where it does not say how many, we settle for the newest.
+	host := struct{ AttachedSessions int }{AttachedSessions: 1}
+	_ = d.call(ctx, "host.describe", struct{}{}, &host)
+	open := host.AttachedSessions
+
 	var ids []string
-	open := openCount(ctx, client, dshURL)
 	for _, session := range list.Items {
 		if open <= 0 || len(ids) == maxConversations {
 			break
@@ -56,36 +66,40 @@ func Conversations(ctx context.Context, client *http.Client, dshURL string) ([]s
 			ids = append(ids, session.SessionID)
 		}
 	}
+	if len(ids) == 0 {
+		return nil, errors.New("dsh has no live conversation")
+	}
 	return ids, nil
 }
 
-// openCount settles for the newest conversation when dsh does not say: the API is internal and may change.
-func openCount(ctx context.Context, client *http.Client, dshURL string) int {
-	host := struct{ AttachedSessions int }{AttachedSessions: 1}
-	err := call(ctx, client, dshURL, "host.describe", struct{}{}, &host)
+// Announce queues a notice in each live conversation, behind any turn that is running.
+// It fails only if none of them got it, so that trying again repeats nothing.
+func (d DSH) Announce(ctx context.Context, notice Notice) error {
+	ids, err := d.Conversations(ctx)
 	if err != nil {
-		return 1
+		return err
 	}
-	return host.AttachedSessions
-}
-
-// Notify queues a notice in one conversation, behind any turn that is running.
-func Notify(ctx context.Context, client *http.Client, dshURL, conversationID string, notice Notice) error {
-	return call(ctx, client, dshURL, "session.prompt", map[string]any{
-		"sessionId": conversationID,
-		"mode":      "queue",
-		"content":   []map[string]string{{"type": "text", "text": string(notice)}},
-	}, nil)
+	var failures []error
+	for _, id := range ids {
+		prompt := object{"sessionId": id, "mode": "queue", "content": []object{{"type": "text", "text": notice}}}
+		if err := d.call(ctx, "session.prompt", prompt, nil); err != nil {
+			failures = append(failures, err)
+		}
+	}
+	if len(failures) < len(ids) {
+		return nil
+	}
+	return errors.Join(failures...)
 }
 
 // call invokes a method of dsh's web API and decodes its result into value, if not nil.
-func call(ctx context.Context, client *http.Client, dshURL, method string, payload, value any) error {
-	address, err := parseAddress(strings.TrimRight(dshURL, "/") + "/api/" + method)
+func (d DSH) call(ctx context.Context, method string, payload, value any) error {
+	address, err := parseAddress(strings.TrimRight(d.URL, "/") + "/api/" + method)
 	if err != nil {
 		return fmt.Errorf("dsh: %w", err)
 	}
 	message := object{"type": "client-request", "rpcId": rand.Text(), "method": method, "payload": payload}
-	answer, err := send(ctx, client, address.Host, jsonRequest(address, message))
+	answer, err := send(ctx, d.Client, address.Host, jsonRequest(address, message))
 	if err != nil {
 		return fmt.Errorf("dsh: %w", err)
 	}

@@ -38,9 +38,9 @@ func TestOnlyOpenConversationsOfAPersonAreLive(t *testing.T) {
 			"session.list":  list,
 			"host.describe": `{"ok":true,"value":{"attachedSessions":` + open + `}}`,
 		}, nil)
-		ids, err := Conversations(t.Context(), &http.Client{}, url+"/")
-		if err != nil {
-			t.Fatal(err)
+		ids, err := DSH{url + "/", &http.Client{}}.Conversations(t.Context())
+		if (err != nil) != (want == "") {
+			t.Fatalf("%s open: %v", open, err)
 		}
 		if strings.Join(ids, " ") != want {
 			t.Errorf("%s open: got %q, want %q", open, ids, want)
@@ -48,10 +48,15 @@ func TestOnlyOpenConversationsOfAPersonAreLive(t *testing.T) {
 	}
 }
 
-func TestNotifyQueuesTheFixedNotice(t *testing.T) {
+// oneConversation is the results of a dsh that answers a prompt in this way.
+func oneConversation(answer string) map[string]string {
+	return map[string]string{"session.list": `{"ok":true,"value":{"items":[{"sessionId":"s1"}]}}`, "session.prompt": answer}
+}
+
+func TestAnnounceQueuesTheFixedNotice(t *testing.T) {
 	var payload json.RawMessage
-	url := serveDSH(t, map[string]string{"session.prompt": `{"ok":true,"value":{"accepted":true}}`}, &payload)
-	err := Notify(t.Context(), &http.Client{}, url, "s1", DigestNotice)
+	url := serveDSH(t, oneConversation(`{"ok":true,"value":{"accepted":true}}`), &payload)
+	err := DSH{url, &http.Client{}}.Announce(t.Context(), DigestNotice)
 	want := `{"content":[{"text":"` + string(DigestNotice) + `","type":"text"}],"mode":"queue","sessionId":"s1"}`
 	if err != nil {
 		t.Fatal(err)
@@ -64,11 +69,11 @@ func TestNotifyQueuesTheFixedNotice(t *testing.T) {
 func TestARefusalOrAStrangerIsNotADelivery(t *testing.T) {
 	const refusal = `{"ok":false,"error":{"code":"session-not-found"}}`
 	for want, url := range map[string]string{
-		"session-not-found": serveDSH(t, map[string]string{"session.prompt": refusal}, nil),
+		"session-not-found": serveDSH(t, oneConversation(refusal), nil),
 		"HTTP 404":          serveDSH(t, nil, nil),
 		"check the address": serve(t, answering(http.StatusOK, "<html>")),
 	} {
-		err := Notify(t.Context(), &http.Client{}, url, "s1", DigestNotice)
+		err := DSH{url, &http.Client{}}.Announce(t.Context(), DigestNotice)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

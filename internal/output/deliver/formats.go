@@ -20,89 +20,69 @@ const (
 	JSON       = "json"
 )
 
+// service is what we must know to write for one kind of receiver.
+type service struct {
+	format  string
+	aliases string // other names that people write for it
+	domains string // of the addresses that it hands out
+	markup  markup
+	// The limits are the documented ones, less some room for a signature.
+	maxChars int // of the text with its markup, in UTF-16 units
+	maxBytes int // of the whole request body
+}
+
+const noLimit = 1 << 20
+
+var services = []service{
+	{Slack, "", "hooks.slack.com hooks.slack-gov.com", slackMarkup, 4000, noLimit},
+	{Discord, "", "discord.com discordapp.com", discordMarkup, 2000, noLimit},
+	{Telegram, "", "api.telegram.org", telegramMarkup, 4096, noLimit},
+	{Ntfy, "", "", plainMarkup, noLimit, 1500}, // its push to a phone holds the text twice, as JSON, in 4,000 bytes
+	{GoogleChat, "gchat", "chat.googleapis.com", googleChatMarkup, 4096, 32000},
+	{Feishu, "lark", "open.feishu.cn open.larksuite.com open.larkoffice.com", plainMarkup, noLimit, 19000},
+	{DingTalk, "", "oapi.dingtalk.com oapi.dingtalk.io", simpleMarkdown("  \n"), 4000, 19000},
+	{WeCom, "", "qyapi.weixin.qq.com", simpleMarkdown("\n"), noLimit, 4096},
+	{Teams, "microsoftteams msteams", "api.powerplatform.com logic.azure.com webhook.office.com", teamsMarkup, 10000, 20000},
+	{format: JSON},
+}
+
 // Formats lists the values of deliver.format.
-func Formats() []string {
-	return []string{Slack, Discord, Telegram, Ntfy, GoogleChat, Feishu, DingTalk, WeCom, Teams, JSON}
+func Formats() (formats []string) {
+	for _, s := range services {
+		formats = append(formats, s.format)
+	}
+	return formats
 }
 
 // IsFormat reports whether name stands for one of Formats.
-func IsFormat(name string) bool { return slices.Contains(Formats(), formatNamed(name)) }
+func IsFormat(name string) bool { return serviceNamed(name).format != "" }
 
-// formatNamed reads a service's name as people write it, such as "Google Chat".
-func formatNamed(name string) string {
+// serviceNamed reads a name as people write it, such as "Google Chat". An unknown one gives the zero service.
+func serviceNamed(name string) service {
 	name = strings.NewReplacer(" ", "", "-", "", "_", "").Replace(strings.ToLower(name))
-	switch name {
-	case "gchat":
-		return GoogleChat
-	case "lark":
-		return Feishu
-	case "microsoftteams", "msteams":
-		return Teams
+	for _, s := range services {
+		if name == s.format || slices.Contains(strings.Fields(s.aliases), name) {
+			return s
+		}
 	}
-	return name
+	return service{}
 }
 
 // formatOf recognises the addresses that each service hands out. Any other gets JSON.
 func formatOf(address *url.URL) string {
 	host := strings.ToLower(address.Hostname())
-	within := func(domain string) bool { return host == domain || strings.HasSuffix(host, "."+domain) }
-	switch {
-	case within("hooks.slack.com"), within("hooks.slack-gov.com"):
-		// Slack's workflow triggers take variables that their owner defines, and no markup.
-		if strings.HasPrefix(address.Path, "/triggers/") || strings.HasPrefix(address.Path, "/workflows/") {
-			return JSON
-		}
-		return Slack
-	case within("discord.com"), within("discordapp.com"):
-		return Discord
-	case within("api.telegram.org"):
-		return Telegram
-	case strings.HasPrefix(host, "ntfy."):
+	if strings.HasPrefix(host, "ntfy.") {
 		return Ntfy
-	case within("chat.googleapis.com"):
-		return GoogleChat
-	case within("open.feishu.cn"), within("open.larksuite.com"), within("open.larkoffice.com"):
-		return Feishu
-	case within("oapi.dingtalk.com"), within("oapi.dingtalk.io"):
-		return DingTalk
-	case within("qyapi.weixin.qq.com"):
-		return WeCom
-	case within("api.powerplatform.com"), within("logic.azure.com"), within("webhook.office.com"):
-		return Teams
+	}
+	isWithin := func(domain string) bool { return strings.HasSuffix("."+host, "."+domain) }
+	// Slack's workflow triggers take variables that their owner defines, and no markup.
+	isTrigger := strings.HasPrefix(address.Path, "/triggers/") || strings.HasPrefix(address.Path, "/workflows/")
+	for _, s := range services {
+		if slices.ContainsFunc(strings.Fields(s.domains), isWithin) && (s.format != Slack || !isTrigger) {
+			return s.format
+		}
 	}
 	return JSON
-}
-
-// chatService is what we must know to split a digest for one service.
-type chatService struct {
-	markup   markup
-	maxChars int // of the text with its markup, in UTF-16 units
-	maxBytes int // of the whole request body
-}
-
-// The limits are the documented ones, less some room for a signature.
-func serviceFor(format string) chatService {
-	const noLimit = 1 << 20
-	switch format {
-	case Slack:
-		return chatService{markup: slackMarkup(), maxChars: 4000, maxBytes: noLimit}
-	case Discord:
-		return chatService{markup: discordMarkup(), maxChars: 2000, maxBytes: noLimit}
-	case Telegram:
-		return chatService{markup: telegramMarkup(), maxChars: 4096, maxBytes: noLimit}
-	case GoogleChat:
-		return chatService{markup: googleChatMarkup(), maxChars: 4096, maxBytes: 32000}
-	case Feishu:
-		return chatService{markup: plainMarkup(), maxChars: noLimit, maxBytes: 19000}
-	case DingTalk:
-		return chatService{markup: simpleMarkdown("  \n"), maxChars: 4000, maxBytes: 19000}
-	case WeCom:
-		return chatService{markup: simpleMarkdown("\n"), maxChars: noLimit, maxBytes: 4096}
-	case Teams:
-		return chatService{markup: teamsMarkup(), maxChars: 10000, maxBytes: 20000}
-	}
-	// ntfy's push to a phone holds the text twice, as JSON, in 4,000 bytes.
-	return chatService{markup: plainMarkup(), maxChars: noLimit, maxBytes: 1500}
 }
 
 // payload returns the JSON body of one message.

@@ -1,6 +1,8 @@
 package deliver
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
@@ -8,14 +10,72 @@ import (
 
 const zeroWidthSpace = "\u200b"
 
-// markup is how one receiver writes rich text. Each function gets untrusted
-// text, and addresses that hold no space, quote, bracket or bar.
+// markup is how one receiver writes rich text. An address holds no space, quote, bracket or bar.
 type markup struct {
-	text      func(text string) string
-	bold      func(escaped string) string
-	link      func(text, url string) string
-	address   func(url string) string
-	lineBreak string
+	// These make untrusted text, a link's label and an address safe.
+	text, label, url escapes
+	// These are formats. A link has its label and then its address.
+	bold, link string
+	// needsLinks is for a receiver that does not make a link of a bare address.
+	needsLinks bool
+	lineBreak  string
+}
+
+// escapes are applied in turn.
+type escapes []func(string) string
+
+func (e escapes) apply(text string) string {
+	for _, escape := range e {
+		text = escape(text)
+	}
+	return text
+}
+
+const markdownLink = "[%s](%s)"
+
+var (
+	slackMarkup = markup{
+		text:  escapes{withoutEmphasis, escapeEntities},
+		label: escapes{withoutEmphasis, escapeEntities},
+		url:   escapes{escapeEntities},
+		bold:  "*%s*", link: "<%[2]s|%[1]s>", lineBreak: "\n",
+	}
+	// Google Chat's is Slack's, but it decodes no entities.
+	googleChatMarkup = markup{
+		text:  escapes{withoutEmphasis, replacing("<>[]")},
+		label: escapes{withoutEmphasis, replacing("<>[]")},
+		bold:  "*%s*", link: "<%[2]s|%[1]s>", lineBreak: "\n",
+	}
+	telegramMarkup = markup{
+		text: escapes{escapeEntities}, label: escapes{escapeEntities}, url: escapes{escapeEntities},
+		bold: "<b>%s</b>", link: `<a href="%[2]s">%[1]s</a>`, lineBreak: "\n",
+	}
+	// Inside a link's label Discord shows backslashes, and does not obey them.
+	discordMarkup = markup{
+		text: escapes{escapeWithBackslashes}, label: escapes{replacing(markupSigns)},
+		bold: "**%s**", link: markdownLink, lineBreak: "\n",
+	}
+	teamsMarkup = markup{
+		text:  escapes{withoutEmphasis, withoutCardFunctions, replacing(simpleSigns)},
+		label: escapes{withoutEmphasis, withoutCardFunctions, replacing(simpleSigns + `\`)},
+		url:   escapes{strings.NewReplacer("(", "%28", ")", "%29").Replace},
+		bold:  "**%s**", link: markdownLink, needsLinks: true, lineBreak: "\n",
+	}
+	// Feishu reads <at> tags and Markdown links even in plain text.
+	plainMarkup = markup{
+		text:  escapes{replacing("<"), withoutMarkdownLinks},
+		label: escapes{replacing("<"), withoutMarkdownLinks},
+		bold:  "%s", link: "%s %s", lineBreak: "\n",
+	}
+)
+
+// simpleMarkdown is for the services that read a little Markdown, and no backslash escapes.
+// A backslash at the end of a label might escape its bracket all the same.
+func simpleMarkdown(lineBreak string) markup {
+	return markup{
+		text: escapes{replacing(simpleSigns)}, label: escapes{replacing(simpleSigns + `\`)},
+		bold: "**%s**", link: markdownLink, lineBreak: lineBreak,
+	}
 }
 
 func (m markup) write(lines block) string {
@@ -25,7 +85,7 @@ func (m markup) write(lines block) string {
 			written[i] += m.writeSpan(span)
 		}
 		if line.heading {
-			written[i] = m.bold(written[i])
+			written[i] = fmt.Sprintf(m.bold, written[i])
 		}
 	}
 	return strings.Join(written, m.lineBreak)
@@ -37,11 +97,11 @@ func (m markup) writeSpan(s span) string {
 	url := encodeBroadcasts(s.url)
 	switch {
 	case url == "":
-		return m.text(text)
-	case text == "":
-		return m.address(url)
+		return m.text.apply(text)
+	case text == "" && !m.needsLinks:
+		return m.url.apply(url)
 	}
-	return m.link(text, url)
+	return fmt.Sprintf(m.link, m.label.apply(cmp.Or(text, url)), m.url.apply(url))
 }
 
 // addressSign matches what chat apps know an address by: the end of a scheme,
@@ -62,17 +122,12 @@ func encodeBroadcasts(url string) string {
 	return url
 }
 
-func unchanged(text string) string { return text }
-
-func between(open, end string) func(string) string {
-	return func(text string) string { return open + text + end }
-}
-
 // Most receivers have no way to escape their markup. For those, a sign that
 // would be read as markup gives way to a character that looks like it.
 const (
-	markupSigns = "<>[]*_~`|"
-	lookAlikes  = "＜＞［］∗＿∼ˋ∣"
+	markupSigns = "<>[]*_~`|\\"
+	lookAlikes  = "＜＞［］∗＿∼ˋ∣＼"
+	simpleSigns = "<>[]*~`"
 )
 
 // replacing returns a function that swaps these signs for their look-alikes.
@@ -104,59 +159,11 @@ func withoutEmphasis(text string) string {
 	return strings.Join(words, " ")
 }
 
-func slackMarkup() markup {
-	text := func(text string) string { return escapeEntities(withoutEmphasis(text)) }
-	return markup{
-		text:      text,
-		bold:      between("*", "*"),
-		link:      func(label, url string) string { return "<" + escapeEntities(url) + "|" + text(label) + ">" },
-		address:   escapeEntities,
-		lineBreak: "\n",
-	}
-}
-
-// googleChatMarkup is Slack's, but Google Chat decodes no entities.
-func googleChatMarkup() markup {
-	withoutBrackets := replacing("<>[]")
-	text := func(text string) string { return withoutBrackets(withoutEmphasis(text)) }
-	return markup{
-		text:      text,
-		bold:      between("*", "*"),
-		link:      func(label, url string) string { return "<" + url + "|" + text(label) + ">" },
-		address:   unchanged,
-		lineBreak: "\n",
-	}
-}
-
-func telegramMarkup() markup {
-	return markup{
-		text: escapeEntities,
-		bold: between("<b>", "</b>"),
-		link: func(label, url string) string {
-			return `<a href="` + escapeEntities(url) + `">` + escapeEntities(label) + "</a>"
-		},
-		address:   escapeEntities,
-		lineBreak: "\n",
-	}
-}
-
-func discordMarkup() markup {
-	// Inside a link's label Discord shows backslashes, and does not obey them.
-	label := replacing(markupSigns)
-	return markup{
-		text:      escapeWithBackslashes,
-		bold:      between("**", "**"),
-		link:      func(text, url string) string { return markdownLink(label(text), url) },
-		address:   unchanged,
-		lineBreak: "\n",
-	}
-}
-
 func escapeWithBackslashes(text string) string {
 	var out strings.Builder
 	for i, r := range text {
 		opensHeading := r == '#' && i == 0
-		if strings.ContainsRune(markupSigns, r) || r == '\\' || opensHeading {
+		if strings.ContainsRune(markupSigns, r) || opensHeading {
 			out.WriteByte('\\')
 		}
 		out.WriteRune(r)
@@ -164,46 +171,9 @@ func escapeWithBackslashes(text string) string {
 	return out.String()
 }
 
-// simpleMarkdown is for the services that read a little Markdown, and no backslash escapes.
-func simpleMarkdown(lineBreak string) markup {
-	text := replacing("<>[]*~`")
-	return markup{
-		text:      text,
-		bold:      between("**", "**"),
-		link:      func(label, url string) string { return markdownLink(text(label), url) },
-		address:   unchanged,
-		lineBreak: lineBreak,
-	}
+// withoutCardFunctions defuses the {{DATE(…)}} of adaptive cards.
+func withoutCardFunctions(text string) string {
+	return strings.ReplaceAll(text, "{", "{"+zeroWidthSpace)
 }
 
-// teamsMarkup also defuses _emphasis_, and the {{DATE(…)}} functions of adaptive cards.
-func teamsMarkup() markup {
-	simple := simpleMarkdown("\n")
-	defuse := func(text string) string { return strings.ReplaceAll(withoutEmphasis(text), "{", "{"+zeroWidthSpace) }
-	teams := simple
-	teams.text = func(text string) string { return simple.text(defuse(text)) }
-	teams.link = func(label, url string) string { return simple.link(defuse(label), url) }
-	// A card does not make a bare address a link.
-	teams.address = func(url string) string {
-		return simple.link(url, strings.NewReplacer("(", "%28", ")", "%29").Replace(url))
-	}
-	return teams
-}
-
-// markdownLink keeps a backslash at the end of the label from escaping its bracket.
-func markdownLink(label, url string) string {
-	return "[" + strings.ReplaceAll(label, `\`, "＼") + "](" + url + ")"
-}
-
-// plainMarkup spells each address out. Feishu reads <at> tags and Markdown links even in plain text.
-func plainMarkup() markup {
-	withoutTags := replacing("<")
-	text := func(text string) string { return strings.ReplaceAll(withoutTags(text), "](", "] (") }
-	return markup{
-		text:      text,
-		bold:      unchanged,
-		link:      func(label, url string) string { return text(label) + " " + url },
-		address:   unchanged,
-		lineBreak: "\n",
-	}
-}
+func withoutMarkdownLinks(text string) string { return strings.ReplaceAll(text, "](", "] (") }

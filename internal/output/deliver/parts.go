@@ -59,15 +59,14 @@ func (r *Receiver) bytesOf(part Part) int {
 func (r *Receiver) chatParts(markdown string) []Part {
 	title, blocks := readDigest(markdown)
 	title = prose.Truncate(title, maxTitleChars)
-	service := serviceFor(r.format)
 	fits := func(text string) bool {
-		part := r.chatPart(service.markup, title+" (999/999)", text)
+		part := r.chatPart(title+" (999/999)", text)
 		chars := len(utf16.Encode([]rune(part.text)))
-		return chars <= service.maxChars && r.bytesOf(part) <= service.maxBytes
+		return chars <= r.maxChars && r.bytesOf(part) <= r.maxBytes
 	}
 
 	texts := []string{""}
-	for _, piece := range writeToFit(blocks, service.markup, fits) {
+	for _, piece := range writeToFit(blocks, r.markup, fits) {
 		last := len(texts) - 1
 		joined := texts[last] + "\n\n" + piece
 		switch {
@@ -86,16 +85,16 @@ func (r *Receiver) chatParts(markdown string) []Part {
 		if len(texts) > 1 {
 			numbered = fmt.Sprintf("%s (%d/%d)", title, i+1, len(texts))
 		}
-		parts[i] = r.chatPart(service.markup, numbered, text)
+		parts[i] = r.chatPart(numbered, text)
 	}
 	return parts
 }
 
 // chatPart gives every message the title, because Feishu and DingTalk bots can
 // be set to refuse a message that lacks a keyword. ntfy shows the title by itself.
-func (r *Receiver) chatPart(style markup, title, text string) Part {
+func (r *Receiver) chatPart(title, text string) Part {
 	if r.format != Ntfy {
-		text = style.write(block{{heading: true, spans: []span{{text: title}}}}) + "\n\n" + text
+		text = r.markup.write(block{{heading: true, spans: []span{{text: title}}}}) + "\n\n" + text
 	}
 	return Part{title: title, text: text}
 }

@@ -56,13 +56,12 @@ func TestEachServiceGetsItsOwnMarkup(t *testing.T) {
 func split(t *testing.T, format, markdown string) []Part {
 	t.Helper()
 	receiver := receiverAt(t, testAddress, format)
-	service := serviceFor(format)
 	parts := receiver.Split("", markdown)
 	keys := map[string]bool{}
 	for _, part := range parts {
 		chars := len(utf16.Encode([]rune(part.text)))
 		bytes := len(receiver.request(part, time.Time{}).Body)
-		if chars > service.maxChars || bytes > service.maxBytes || !utf8.ValidString(part.text) || keys[part.Key] {
+		if chars > receiver.maxChars || bytes > receiver.maxBytes || !utf8.ValidString(part.text) || keys[part.Key] {
 			t.Fatalf("%s: %s has %d characters and %d bytes", format, part.title, chars, bytes)
 		}
 		keys[part.Key] = true

@@ -27,8 +27,8 @@ const retries = 3
 
 // Receiver is a webhook, and the shape of message that it takes.
 type Receiver struct {
+	service
 	address *url.URL
-	format  string
 	secret  string
 }
 
@@ -39,7 +39,7 @@ func NewReceiver(webhook, format, secret string) (*Receiver, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Receiver{address: address, format: cmp.Or(formatNamed(format), formatOf(address)), secret: secret}
+	r := &Receiver{address: address, service: serviceNamed(cmp.Or(format, formatOf(address))), secret: secret}
 	switch r.format {
 	case Telegram:
 		if address.Query().Get("chat_id") == "" {

@@ -18,7 +18,7 @@ type Candidate struct {
 	Interest string // the interest that it matches, if any
 	Unwanted bool   // it is an advert, on a topic that the owner does not want, or was shown on an earlier day
 	Skipped  bool   // the agent read it and recorded nothing
-	Kept     bool   // an earlier run showed it, so it is chosen before any other
+	Kept     bool   // an earlier run showed it, so it is chosen whatever the limit
 }
 
 // Section returns where the story is shown.
@@ -36,29 +36,19 @@ func (c Candidate) Section() Section {
 	return Other
 }
 
-// Choose returns the indexes of up to limit candidates, in the order in which
-// they are shown. The candidates come best first.
+// Choose returns the indexes of those that are kept, and of more up to a limit, in the order
+// in which they are shown. The candidates come best first.
 //
 // What the agent skipped is chosen by the same rules as the rest, for the places that the rest leaves.
 func Choose(candidates []Candidate, limit int) []int {
-	var unskippedIndexes, skippedIndexes, kept []int
-	for i, candidate := range candidates {
-		if candidate.Skipped {
-			skippedIndexes = append(skippedIndexes, i)
-		} else {
-			unskippedIndexes = append(unskippedIndexes, i)
-		}
-	}
-	unskipped := newPool(candidates, unskippedIndexes)
-	skipped := newPool(candidates, skippedIndexes)
-	for _, i := range slices.Concat(unskipped.inOrder(), skipped.inOrder()) {
-		if candidates[i].Kept {
-			kept = append(kept, i)
-		}
-	}
-
 	chosen := &selection{limit: limit, has: map[int]bool{}}
-	chosen.take(kept, limit)
+	for i, candidate := range candidates {
+		if candidate.Kept {
+			chosen.has[i] = true
+		}
+	}
+	unskipped := newPool(candidates, false)
+	skipped := newPool(candidates, true)
 	unskipped.offer(chosen)
 	skipped.offer(chosen)
 	chosen.take(unskipped.unwanted, limit)
@@ -94,10 +84,11 @@ type pool struct {
 	unwanted   []int
 }
 
-func newPool(candidates []Candidate, indexes []int) *pool {
+func newPool(candidates []Candidate, skipped bool) *pool {
 	p := &pool{candidates: candidates}
-	for _, i := range indexes {
-		switch candidate := candidates[i]; {
+	for i, candidate := range candidates {
+		switch {
+		case candidate.Skipped != skipped:
 		case candidate.Unwanted:
 			p.unwanted = append(p.unwanted, i)
 		case candidate.ForYou && candidate.Interest != "":
@@ -122,10 +113,6 @@ func newPool(candidates []Candidate, indexes []int) *pool {
 }
 
 func (p *pool) feedOf(i int) string { return p.candidates[i].Feed }
-
-func (p *pool) inOrder() []int {
-	return slices.Concat(p.forYou, p.guesses, p.widelyTold, p.shared, p.others, p.unwanted)
-}
 
 // offer fills a selection with all but the unwanted. Each section leaves a little room for those after it.
 func (p *pool) offer(chosen *selection) {

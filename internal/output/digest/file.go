@@ -13,8 +13,7 @@ import (
 // CheckDestination says why a digest may not be written to an absolute path, or
 // returns nil. extension is ".md" or ".html".
 //
-// Hosts let an agent run us with any arguments after it has read strangers'
-// text, and a digest is strangers' text. So it never replaces a file that is not
+// A digest is strangers' text. So it never replaces a file that is not
 // ours, and never becomes a file that a shell or another program would run.
 func CheckDestination(path, extension string) error {
 	hasExtension := strings.EqualFold(filepath.Ext(path), extension)
