@@ -1,7 +1,6 @@
 package files
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -52,26 +51,4 @@ func makePrivateFolder(dir string) error {
 		_ = os.Chmod(dir, info.Mode().Perm()&^0o077)
 	}
 	return nil
-}
-
-// Edit replaces a small private file with what change makes of it, while it holds the lock at lockPath.
-// A missing file is given as nil. If change returns what it was given, nothing is written.
-func Edit(ctx context.Context, path, lockPath string, change func(old []byte) ([]byte, error)) error {
-	unlock, err := Lock(ctx, lockPath, LockPatience)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	old, err := ReadIfExists(path)
-	if err != nil {
-		return err
-	}
-	changed, err := change(old)
-	if err != nil {
-		return err
-	}
-	if bytes.Equal(changed, old) {
-		return nil
-	}
-	return Replace(path, changed, Private)
 }

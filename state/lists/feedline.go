@@ -1,11 +1,11 @@
 package lists
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // What feeds.txt says beyond "name|url" is in comments, so that any reader of the plain format can read it.
@@ -24,29 +24,53 @@ func parseLine(line string) (Subscription, error) {
 		name = name[1:]
 	}
 	subscription, err := NewSource(strings.ReplaceAll(name, "¦", "|"), address)
-	comment, subscription.Starred = cutStarredMark("#" + comment)
-	subscription.Page, subscription.Selector = parsePageMark(comment)
+	marked := parseMarks("#" + comment)
+	subscription.Starred = marked.starred
+	subscription.Page = marked.page
+	subscription.Selector = marked.selector
 	return subscription, err
 }
 
-// cutStarredMark returns the comment that ends a line without the mark, which may stand before or after "#page".
-func cutStarredMark(comment string) (rest string, found bool) {
-	marks, remark, hasRemark := strings.Cut(comment, " # ")
-	words := strings.Fields(strings.ToLower(marks))
-	switch {
-	case slices.Equal(words, []string{"#", "starred"}):
-		marks = ""
-	case slices.Equal(words, []string{pageMark, starredMark}):
-		marks = pageMark
-	case len(words) > 0 && words[0] == starredMark:
-		marks = strings.TrimSpace(marks[len(starredMark):])
-	default:
-		return comment, false
+// marks is the comment that ends a line: "#starred #page: SELECTOR # REMARK", of which any part may be left out.
+type marks struct {
+	starred, page    bool
+	selector, remark string
+}
+
+var (
+	// With a space after the "#", a word is a mark only where it cannot be the first of a remark.
+	spacedMarkPattern = lazy.Regexp(`(?i)^(#starred )?# ((?:starred|page)(?:$| # )|page:)`)
+	marksPattern      = lazy.Regexp(`(?i)^(#starred(?: |$))?(?:(#page)(?:$| (#starred)$|(?: ?:| )(.*)))?`)
+)
+
+func parseMarks(comment string) marks {
+	comment = spacedMarkPattern().ReplaceAllString(prose.Clean(comment), "$1#$2")
+	beforeRemark, _, _ := strings.Cut(comment, " # ")
+	found := marksPattern().FindStringSubmatch(beforeRemark)
+	return marks{
+		starred:  found[1] != "" || found[3] != "",
+		page:     found[2] != "",
+		selector: strings.TrimSpace(found[4]),
+		remark:   strings.TrimLeft(comment[len(found[0]):], " #"),
 	}
-	if hasRemark {
-		return strings.TrimSpace(marks + " # " + remark), true
+}
+
+// String begins with a space, unless it is empty.
+func (m marks) String() string {
+	comment := ""
+	if m.starred {
+		comment += " " + starredMark
 	}
-	return marks, true
+	if m.page {
+		comment += " " + pageMark
+	}
+	if m.page && m.selector != "" {
+		comment += ": " + prose.Clean(m.selector)
+	}
+	if m.remark != "" {
+		comment += " # " + m.remark
+	}
+	return comment
 }
 
 // splitName cuts at the first "|" that a URL follows, since both names and URLs may hold one.
@@ -74,22 +98,6 @@ func startsWithURL(text string) bool {
 	return strings.HasPrefix(text, "http://") || text == "https://" || strings.HasPrefix(text, "feed:")
 }
 
-// parsePageMark reads the comment that ends a line. A remark may follow the mark, after "# ".
-func parsePageMark(comment string) (isPage bool, selector string) {
-	comment, _, _ = strings.Cut(comment, " # ")
-	// With a space after the "#" it is the mark only where it cannot be the first word of a remark.
-	spaced := strings.ToLower(strings.TrimSpace(comment))
-	if spaced == "# page" || strings.HasPrefix(spaced, "# page:") {
-		comment = "#" + comment[len("# "):]
-	}
-	end := strings.IndexAny(comment+" ", ": ")
-	if !strings.EqualFold(comment[:end], pageMark) {
-		return false, ""
-	}
-	selector = strings.TrimPrefix(strings.TrimSpace(comment[end:]), ":")
-	return true, strings.TrimSpace(selector)
-}
-
 // formatLine keeps the first "|" the separator, for readers that cut there.
 func formatLine(subscription Subscription) string {
 	name := strings.ReplaceAll(subscription.Name, "|", "¦")
@@ -103,23 +111,11 @@ func formatLine(subscription Subscription) string {
 	if name != "" || strings.Contains(line, "|") {
 		line = name + "|" + line
 	}
-	if subscription.Starred {
-		line += " " + starredMark
-	}
-	if subscription.Page {
-		line += " " + formatPageMark(subscription.Selector)
-	}
+	line += marks{starred: subscription.Starred, page: subscription.Page, selector: subscription.Selector}.String()
 	if subscription.Disabled {
 		return disabledMark + line
 	}
 	return line
-}
-
-func formatPageMark(selector string) string {
-	if selector == "" {
-		return pageMark
-	}
-	return pageMark + ": " + prose.Clean(selector)
 }
 
 // splitComment cuts a line, as the file has it, before and after the comment that follows its URL.
@@ -132,31 +128,6 @@ func splitComment(raw string) (start, comment, lineEnd string) {
 		comment = rest[at+1:]
 	}
 	return strings.TrimRight(strings.TrimSuffix(start, comment), " \t"), comment, lineEnd
-}
-
-// withPageMark returns a line marked as a page. It keeps the owner's remark and the line end.
-func withPageMark(raw, selector string) string {
-	line, comment, lineEnd := splitComment(raw)
-	comment, isStarred := cutStarredMark(comment)
-	if isStarred {
-		line += " " + starredMark
-	}
-	line += " " + formatPageMark(selector)
-	remark := strings.TrimSpace(strings.TrimPrefix(comment, "#"))
-	if wasPage, _ := parsePageMark(comment); wasPage {
-		_, remark, _ = strings.Cut(comment, " # ")
-	}
-	if remark != "" {
-		line += " # " + remark
-	}
-	return line + lineEnd
-}
-
-// withStarredMark returns a line marked as a feed of stars. It keeps what followed the URL.
-func withStarredMark(raw string) string {
-	line, comment, lineEnd := splitComment(raw)
-	comment, _ = cutStarredMark(comment)
-	return strings.TrimRight(line+" "+starredMark+" "+comment, " ") + lineEnd
 }
 
 func parseFolder(path string) []string {

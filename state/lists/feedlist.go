@@ -128,12 +128,24 @@ func (l *FeedList) SetDisabled(entry Subscription, disabled bool) {
 
 // SetPage marks a subscription's lines as those of a web page, read with a selector or, if that is "", without.
 func (l *FeedList) SetPage(entry Subscription, selector string) {
-	l.rewrite(entry, func(line string) string { return withPageMark(line, selector) })
+	l.rewriteMarks(entry, func(m *marks) {
+		m.page = true
+		m.selector = selector
+	})
 }
 
 // SetStarred marks a subscription's lines as those of a feed of stars.
 func (l *FeedList) SetStarred(entry Subscription) {
-	l.rewrite(entry, withStarredMark)
+	l.rewriteMarks(entry, func(m *marks) { m.starred = true })
+}
+
+func (l *FeedList) rewriteMarks(entry Subscription, change func(*marks)) {
+	l.rewrite(entry, func(line string) string {
+		start, comment, lineEnd := splitComment(line)
+		marked := parseMarks(comment)
+		change(&marked)
+		return start + marked.String() + lineEnd
+	})
 }
 
 // SetURL writes a subscription's lines again with another address of the same id, such as one with a new password.

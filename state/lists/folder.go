@@ -30,47 +30,50 @@ type listFile[List fmt.Stringer] struct {
 
 // read takes a missing file for an empty one.
 func (file listFile[List]) read(folder Folder) (list List, err error) {
-	data, err := files.ReadIfExists(folder.Path(file.name))
-	if err != nil {
-		return list, err
-	}
-	return file.decode(folder, data)
+	list, _, err = file.load(folder)
+	return list, err
 }
 
-func (file listFile[List]) decode(folder Folder, data []byte) (list List, err error) {
+func (file listFile[List]) load(folder Folder) (list List, data []byte, err error) {
 	path := folder.Path(file.name)
+	data, err = files.ReadIfExists(path)
+	if err != nil {
+		return list, nil, err
+	}
 	if len(data) > file.maxSize {
-		return list, fmt.Errorf("%s is larger than the limit of %d bytes", path, file.maxSize)
+		return list, nil, fmt.Errorf("%s is larger than the limit of %d bytes", path, file.maxSize)
 	}
 	text, err := prose.DecodeFile(data)
 	if err == nil {
 		list, err = file.parse(string(text))
 	}
 	if err != nil {
-		return list, fmt.Errorf("%s: %w", path, err)
+		return list, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return list, nil
+	return list, data, nil
 }
 
 // edit leaves the file as it is, in any encoding, unless change alters the list.
 func (file listFile[List]) edit(ctx context.Context, folder Folder, change func(List) error) error {
-	return files.Edit(ctx, folder.Path(file.name), folder.Path(file.lock), func(old []byte) ([]byte, error) {
-		list, err := file.decode(folder, old)
-		if err != nil {
-			return nil, err
-		}
-		before := list.String()
-		if err := change(list); err != nil {
-			return nil, err
-		}
-		const byteOrderMark = "\uFEFF"
-		switch after := list.String(); {
-		case after == before:
-			return old, nil
-		case bytes.HasPrefix(old, []byte(byteOrderMark)):
-			return []byte(byteOrderMark + after), nil
-		default:
-			return []byte(after), nil
-		}
-	})
+	unlock, err := files.Lock(ctx, folder.Path(file.lock), files.LockPatience)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	list, old, err := file.load(folder)
+	if err != nil {
+		return err
+	}
+	before := list.String()
+	if err := change(list); err != nil {
+		return err
+	}
+	after := list.String()
+	if after == before {
+		return nil
+	}
+	if byteOrderMark := "\uFEFF"; bytes.HasPrefix(old, []byte(byteOrderMark)) {
+		after = byteOrderMark + after
+	}
+	return files.Replace(folder.Path(file.name), []byte(after), files.Private)
 }

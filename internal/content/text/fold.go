@@ -11,48 +11,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Fold returns text in the form we compare: lower case, in one Unicode form, with
-// straight apostrophes. Only the stretches that are not ASCII take the slow path.
+// Fold returns text in the form we compare: lower case, in one Unicode form, with straight apostrophes.
 func Fold(text string) string {
-	if start, _ := nextNonASCII(text); start == len(text) {
-		return strings.ToLower(text)
-	}
-	folded := make([]byte, 0, len(text))
-	for text != "" {
-		start, end := nextNonASCII(text)
-		folded = appendLowerASCII(folded, text[:start])
-		stretch := strings.ToLower(norm.NFKC.String(text[start:end]))
-		folded = append(folded, strings.ReplaceAll(stretch, "’", "'")...)
-		text = text[end:]
-	}
-	return string(folded)
-}
-
-func appendLowerASCII(folded []byte, ascii string) []byte {
-	folded = append(folded, ascii...)
-	added := folded[len(folded)-len(ascii):]
-	for i, c := range added {
-		if 'A' <= c && c <= 'Z' {
-			added[i] = c + ('a' - 'A')
-		}
-	}
-	return folded
-}
-
-// nextNonASCII finds the first stretch of text that is not ASCII. The stretch
-// includes the character before it, since it may open with an accent on that letter.
-func nextNonASCII(text string) (start, end int) {
-	for start < len(text) && text[start] < utf8.RuneSelf {
-		start++
-	}
-	end = start
-	for end < len(text) && text[end] >= utf8.RuneSelf {
-		end++
-	}
-	if end > start && start > 0 {
-		start--
-	}
-	return start, end
+	return strings.ToLower(norm.NFKC.String(strings.ReplaceAll(text, "’", "'")))
 }
 
 // IsCJK reports whether r is of a script in which spaces do not mark off each

@@ -47,9 +47,9 @@ func (q Query) countField(text string) fieldCounts {
 	return counts
 }
 
-// find calls found for each occurrence of a phrase in folded text, in the order in
+// find calls found for each occurrence of a phrase in text, in the order in
 // which they end. It returns the number of words in the text.
-func (q Query) find(folded string, found func(index int, at span)) int {
+func (q Query) find(text string, found func(index int, at span)) int {
 	phrases := q.stemmed[q.language]
 	longest := 1
 	var canEndPhrase [256]bool // by a word's first byte, to spare most words the stemmer
@@ -57,23 +57,26 @@ func (q Query) find(folded string, found func(index int, at span)) int {
 		longest = max(longest, len(p))
 		canEndPhrase[p[len(p)-1][0]] = true
 	}
+	termAt := func(word span) string { return q.language.Stem(Fold(text[word.start:word.end])) }
+	isTermAt := func(term string, word span) bool { return term == termAt(word) }
 
 	recent := make([]span, 0, 64*longest)
 	words := 0
-	for word := range scan(folded) {
+	for word := range scan(text) {
 		words++
 		if len(recent) == cap(recent) {
 			recent = slices.Delete(recent, 0, len(recent)-longest)
 		}
 		recent = append(recent, word)
-		first := folded[word.start]
-		if !canEndPhrase[first] && stemKeeps(first) {
+		const lowerCase = 0x20
+		if first := text[word.start] | lowerCase; !canEndPhrase[first] && stemKeeps(first) {
 			continue
 		}
-		term := q.language.Stem(folded[word.start:word.end])
+		term := termAt(word)
 		for index, p := range phrases {
-			if p.endsWith(term) && p.leadsUpTo(q.language, folded, recent) {
-				found(index, span{start: recent[len(recent)-len(p)].start, end: word.end})
+			start := len(recent) - len(p)
+			if start >= 0 && p.endsWith(term) && slices.EqualFunc(p[:len(p)-1], recent[start:len(recent)-1], isTermAt) {
+				found(index, span{start: recent[start].start, end: word.end})
 			}
 		}
 	}
@@ -89,19 +92,6 @@ func stemKeeps(first byte) bool {
 func (p phrase) endsWith(term string) bool {
 	last := p[len(p)-1]
 	return strings.HasPrefix(term, last) && (len(term) == len(last) || p.endsOpen())
-}
-
-// leadsUpTo reports whether the words before the last of recent are the rest of p.
-func (p phrase) leadsUpTo(language Language, folded string, recent []span) bool {
-	if len(recent) < len(p) {
-		return false
-	}
-	for i, word := range recent[len(recent)-len(p) : len(recent)-1] {
-		if language.Stem(folded[word.start:word.end]) != p[i] {
-			return false
-		}
-	}
-	return true
 }
 
 // Matches reports whether the counted document answers the query.

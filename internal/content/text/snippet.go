@@ -3,87 +3,29 @@ package text
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 // Snippet returns the stretch of text that shows most of the query's words, as one
 // line of at most limit characters with "…" where it was cut. It returns "" when
 // the text holds none of them.
 func (q Query) Snippet(text string, limit int) string {
-	// Placing a snippet takes far more time and memory than counting does, so it is tried
-	// only in the passages that might beat the best so far. They overlap, to cut no phrase in two.
-	const passageBytes, stepBytes = 4000, 3000
-	q = q.in(LanguageOf("", text))
-	wanted := q.wanted()
-	best := ""
-	mostShown := 0
-	for start := 0; start < len(text) && mostShown < len(wanted); start += stepBytes {
-		passage := passageAt(text, start, start+passageBytes)
-		counts := q.countField(passage)
-		held := 0
-		for _, index := range wanted {
-			held += min(counts.of(index), 1)
-		}
-		if held <= mostShown {
-			continue
-		}
-		snippet, shown := q.snippetOfPassage(passage, limit)
-		if shown > mostShown {
-			best = snippet
-			mostShown = shown
-		}
-	}
-	return best
-}
-
-// snippetOfPassage also returns how many different phrases the snippet shows.
-func (q Query) snippetOfPassage(passage string, limit int) (snippet string, shown int) {
-	line := []rune(strings.Join(strings.Fields(passage), " "))
+	text = strings.Join(strings.Fields(text), " ")
+	line := []rune(text)
 	room := max(limit-2, 1) // leaves space for an ellipsis at each end
 	lead := room / 4
-	first, last, shown := densest(q.hitsIn(line), room-lead)
+	first, last, shown := densest(q.in(LanguageOf("", text)).hitsIn(text), room-lead)
 	switch {
+	case shown == 0:
+		return ""
 	case len(line) <= limit:
-		return string(line), shown
+		return text
 	case last.end <= room:
-		return cut(line, 0, room, last.end), shown
+		return cut(line, 0, room, last.end)
 	}
-	return cut(line, startBefore(line, first.start, lead), room, last.end), shown
-}
-
-// passageAt returns the text between two offsets, moved to where words begin, with "…" where it was cut.
-func passageAt(text string, start, end int) string {
-	before := ""
-	if start > 0 {
-		before = "…"
-		start = nextBreak(text, start)
-	}
-	end = nextBreak(text, min(end, len(text)))
-	if end < len(text) {
-		return before + strings.TrimSpace(text[start:end]) + "…"
-	}
-	return before + strings.TrimSpace(text[start:])
-}
-
-// nextBreak returns the offset of the next character that is no part of a word, if it is near.
-func nextBreak(text string, at int) int {
-	for at < len(text) && !utf8.RuneStart(text[at]) {
-		at++
-	}
-	for i, r := range text[at:] {
-		if !IsWordRune(r) || i > maxStemmedBytes {
-			return at + i
-		}
-	}
-	return len(text)
-}
-
-// wanted returns the phrases that the query asks for, whole and word by word.
-func (q Query) wanted() []int {
-	wanted := slices.Concat(slices.Concat(q.required...), q.single)
-	slices.Sort(wanted)
-	return slices.Compact(wanted)
+	return cut(line, startBefore(line, first.start, lead), room, last.end)
 }
 
 // hit is an occurrence of a phrase. Its bounds count characters.
@@ -92,36 +34,21 @@ type hit struct {
 	start, end int
 }
 
-// hitsIn finds the wanted phrases, in the order in which they begin.
-func (q Query) hitsIn(line []rune) []hit {
-	folded, origins := foldWithOrigins(line)
-	wanted := q.wanted()
+// hitsIn finds the phrases that the query asks for, whole and word by word, in the order in which they begin.
+func (q Query) hitsIn(text string) []hit {
+	isWanted := sets.Of(slices.Concat(q.required...), q.single)
 	var hits []hit
-	q.find(folded, func(index int, at span) {
-		if slices.Contains(wanted, index) {
-			hits = append(hits, hit{phrase: index, start: origins[at.start], end: origins[at.end-1] + 1})
+	var bytesRead, charactersRead int
+	q.find(text, func(index int, at span) {
+		charactersRead += utf8.RuneCountInString(text[bytesRead:at.end])
+		bytesRead = at.end
+		if isWanted[index] {
+			length := utf8.RuneCountInString(text[at.start:at.end])
+			hits = append(hits, hit{phrase: index, start: charactersRead - length, end: charactersRead})
 		}
 	})
 	slices.SortStableFunc(hits, func(a, b hit) int { return a.start - b.start })
 	return hits
-}
-
-// foldWithOrigins folds line one character at a time. For each byte of the result,
-// origins has the index of the character that it came from.
-func foldWithOrigins(line []rune) (folded string, origins []int) {
-	result := make([]byte, 0, len(line))
-	origins = make([]int, 0, len(line))
-	for i, r := range line {
-		if r < utf8.RuneSelf {
-			result = append(result, byte(unicode.ToLower(r)))
-		} else {
-			result = append(result, Fold(string(r))...)
-		}
-		for len(origins) < len(result) {
-			origins = append(origins, i)
-		}
-	}
-	return string(result), origins
 }
 
 // densest returns the first and last hit of the earliest stretch of the given width
