@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/skill"
-	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
-	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
 // The values of Fate.Status, besides the outcomes that the queue knows: printed, cleared and expired.
@@ -32,49 +30,25 @@ type Fate struct {
 	StoryIn []string `json:"story_recorded_in,omitempty"`
 }
 
-// fates tells what became of items.
-type fates struct {
-	db        *state.DB
-	poller    *skill.Poller
-	ranker    *triage.Ranker
-	pages     skill.KnownPages
-	interests []lists.Interest
-}
-
-// newFates goes on without a vault or interests that cannot be read, as the items can still be shown.
-func newFates(w *skill.Workspace) fates {
-	f := fates{db: w.DB, poller: w.Poller, ranker: triage.NewRanker(w)}
-	catalog, err := w.Vault.Catalog()
-	if err != nil {
-		w.Warn(err.Error())
-	} else {
-		f.pages = skill.KnownPages{Catalog: catalog, All: catalog.Pages}
-	}
-	f.interests, err = w.Core.Interests()
-	if err != nil {
-		w.Warn(err.Error())
-	}
-	return f
-}
-
-// of takes the other reports of the item's story too, since a story is wanted or sunk as a whole.
-func (f fates) of(item *state.Item, others []*state.Item) (fate Fate, err error) {
-	fate.Status, err = f.statusOf(item)
+// fateOf takes the other reports of the item's story too, since a story is wanted or sunk as a whole.
+func (l *librarian) fateOf(item *state.Item, others []*state.Item) (fate Fate, err error) {
+	outcomes, err := l.DB.History.Outcomes([]*state.Item{item})
 	if err != nil {
 		return fate, err
 	}
+	fate.Status = l.statusOf(item, outcomes)
 	if fate.Status == Filtered {
-		fate.Filter, err = f.poller.FilterAgainst(item)
+		fate.Filter, err = l.Poller.FilterAgainst(item)
 		return fate, err
 	}
 	if fate.Status != Recorded {
 		for _, other := range others {
-			fate.StoryIn = append(fate.StoryIn, f.pages.Citing(skill.CitedAs(other))...)
+			fate.StoryIn = append(fate.StoryIn, l.pages.Citing(skill.CitedAs(other))...)
 		}
 		fate.StoryIn = slices.Compact(slices.Sorted(slices.Values(fate.StoryIn)))
 	}
 
-	groups, err := f.ranker.Group(append([]*state.Item{item}, others...), f.interests)
+	groups, err := l.ranker.Group(append([]*state.Item{item}, others...), l.interests)
 	if err != nil {
 		return fate, err
 	}
@@ -88,21 +62,20 @@ func (f fates) of(item *state.Item, others []*state.Item) (fate Fate, err error)
 	return fate, nil
 }
 
-func (f fates) statusOf(item *state.Item) (string, error) {
-	outcomes, err := f.db.History.Outcomes([]*state.Item{item})
+func (l *librarian) statusOf(item *state.Item, outcomes map[int64]state.Outcome) string {
 	outcome, wasQueued := outcomes[item.Number]
-	cannotTell := f.pages.Catalog == nil || f.pages.Catalog.Absent
+	cannotTell := l.pages.Catalog == nil || l.pages.Catalog.Absent
 	switch {
-	case f.pages.Cites(skill.CitedAs(item)), cannotTell && item.Cited:
-		return Recorded, err
+	case l.pages.Cites(skill.CitedAs(item)), cannotTell && item.Cited:
+		return Recorded
 	case outcome == state.OutcomeWaiting:
-		return Queued, err
+		return Queued
 	case item.Status == state.StatusFiltered:
-		return Filtered, err
+		return Filtered
 	case !wasQueued:
-		return Archived, err
+		return Archived
 	case outcome == state.OutcomeAcked:
-		return Skipped, err
+		return Skipped
 	}
-	return string(outcome), err
+	return string(outcome)
 }

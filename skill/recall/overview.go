@@ -69,26 +69,21 @@ func (l *librarian) overview(from, count int) ([]PageState, error) {
 		subjects[i] = l.pageSubject(page)
 		subjects[i].since, _ = time.Parse(time.DateOnly, page.LastNoted) // with no note, any time counts
 	}
-	found, err := l.survey(subjects, nil)
-	if err != nil {
+	if _, err := l.survey(subjects, nil); err != nil {
 		return nil, err
 	}
 	for i, s := range subjects {
-		states[from+i].Now = standingOf(chosen[i])
-		states[from+i].Stories = found.countSinceLastNote(s)
-		states[from+i].AtLeast = found.isCapped[s]
+		states[from+i].Now = prose.Truncate(vault.PlainText(cmp.Or(chosen[i].Now, chosen[i].Summary)), nowLength)
+		states[from+i].Stories = s.countSinceLastNote()
+		states[from+i].AtLeast = s.isCapped
 	}
 	return states, nil
 }
 
-func standingOf(page vault.PageInfo) string {
-	return prose.Truncate(vault.PlainText(cmp.Or(page.Now, page.Summary)), nowLength)
-}
-
 // countSinceLastNote needs the cited reports, as a note has only a day, and some of that day's stories came before it.
-func (v *survey) countSinceLastNote(s *subject) int {
+func (s *subject) countSinceLastNote() int {
 	lastCited := s.since
-	for _, h := range v.hits[s] {
+	for _, h := range s.hits {
 		for _, item := range h.cited {
 			if item.When().After(lastCited) && dayOf(item.When()) == s.page.LastNoted {
 				lastCited = item.When()
@@ -96,7 +91,7 @@ func (v *survey) countSinceLastNote(s *subject) int {
 		}
 	}
 	count := 0
-	for _, e := range v.unrecordedOn(s, inOpening) {
+	for _, e := range s.unrecorded(inOpening) {
 		isLater := func(item *state.Item) bool { return !item.When().Before(lastCited) }
 		if slices.ContainsFunc(e.uncovered, isLater) {
 			count++

@@ -35,13 +35,14 @@ func (l *librarian) tellOfPeriod(from int) ([]Topic, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := l.survey(subjects[:min(len(subjects), maxSurveyed)], others)
+	all, err := l.survey(subjects[:min(len(subjects), maxSurveyed)], others)
 	if err != nil {
 		return nil, err
 	}
 
 	var topics []Topic
 	isTold := map[*event]bool{}
+	isLeftOut := func(e *event) bool { return isTold[e] || e.Sunk || len(e.uncovered) == 0 }
 	for _, s := range subjects {
 		topic, err := l.topicOfPeriod(s)
 		if err != nil {
@@ -51,10 +52,8 @@ func (l *librarian) tellOfPeriod(from int) ([]Topic, error) {
 		if len(topic.Notes) == 0 {
 			limit = storiesOnUnnoted
 		}
-		events := slices.DeleteFunc(found.unrecordedOn(s, inOpening), func(e *event) bool { return isTold[e] || e.Sunk })
-		if err := l.addStories(&topic, events, limit); err != nil {
-			return nil, err
-		}
+		events := slices.DeleteFunc(s.unrecorded(inOpening), isLeftOut)
+		l.addStories(&topic, events, limit)
 		for _, e := range events[:len(topic.Stories)] {
 			isTold[e] = true
 		}
@@ -73,37 +72,31 @@ func (l *librarian) tellOfPeriod(from int) ([]Topic, error) {
 		topics = append(topics, topic)
 	}
 
-	untold := slices.DeleteFunc(found.events, func(e *event) bool { return isTold[e] || e.Sunk || len(e.uncovered) == 0 })
-	rest, err := l.biggestOf(untold)
-	if len(rest.Stories) > 0 {
-		topics = append(topics, rest)
+	if biggest := l.biggestOf(slices.DeleteFunc(all, isLeftOut)); len(biggest) > 0 {
+		topics = append(topics, Topic{Notes: []vault.Note{}, Stories: biggest})
 	}
-	return topics, err
+	return topics, nil
 }
 
 // subjectsOfPeriod returns the interests in the owner's order, and then the other pages that have notes of the period.
 // Past maxSurveyed those are only pages.
 func (l *librarian) subjectsOfPeriod() (subjects []*subject, morePages []vault.PageInfo) {
 	isListed := map[string]bool{}
-	add := func(s *subject) {
-		if s.page != nil {
-			if isListed[s.page.Path] {
-				return
-			}
-			isListed[s.page.Path] = true
+	for _, interest := range l.interests {
+		s := l.interestSubject(interest)
+		if interest.Not || (s.page != nil && isListed[s.page.Path]) {
+			continue
 		}
 		subjects = append(subjects, s)
-	}
-	for _, interest := range l.interests {
-		if !interest.Not {
-			add(l.interestSubject(interest))
+		if s.page != nil {
+			isListed[s.page.Path] = true
 		}
 	}
 	for _, page := range l.notedPages() {
 		switch {
 		case page.LastNoted == "" || isListed[page.Path]:
 		case len(subjects) < maxSurveyed:
-			add(l.pageSubject(page))
+			subjects = append(subjects, l.pageSubject(page))
 		default:
 			morePages = append(morePages, page)
 		}
@@ -122,7 +115,7 @@ func (l *librarian) topicOfPeriod(s *subject) (Topic, error) {
 
 // likelyBig returns the items among which the period's biggest stories are.
 func (l *librarian) likelyBig() ([]int64, error) {
-	stories, err := l.db.Stories.Biggest(l.since, maxBiggest)
+	stories, err := l.DB.Stories.Biggest(l.since, maxBiggest)
 	if err != nil {
 		return nil, err
 	}
@@ -130,22 +123,18 @@ func (l *librarian) likelyBig() ([]int64, error) {
 	if err != nil {
 		return nil, err
 	}
-	latest, err := l.db.Items.Latest(state.Among{Since: l.since}, maxLatest)
+	latest, err := l.DB.Items.Latest(state.Among{Since: l.since}, maxLatest)
 	return append(triaged, latest...), err
 }
 
 // biggestOf returns the events that most outlets told.
 // A single outlet's advert is none, nor is its story that the agent skipped.
-func (l *librarian) biggestOf(events []*event) (Topic, error) {
-	skipped, err := l.skippedAmong(events)
-	if err != nil {
-		return Topic{}, err
-	}
+func (l *librarian) biggestOf(events []*event) []Unrecorded {
 	events = slices.DeleteFunc(events, func(e *event) bool {
-		return e.outlets() < 2 && (skipped[e] || digest.IsAdvert(e.lead().Title, e.lead().Categories))
+		return e.outlets() < 2 && (e.skipped || digest.IsAdvert(e.lead().Title, e.lead().Categories))
 	})
 	slices.SortStableFunc(events, biggestFirst)
-	stories, err := l.present(events, biggestStories)
+	stories := l.present(events, biggestStories)
 	slices.SortStableFunc(stories, func(a, b Unrecorded) int { return b.Outlets - a.Outlets })
-	return Topic{Notes: []vault.Note{}, Stories: stories}, err
+	return stories
 }

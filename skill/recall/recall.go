@@ -2,7 +2,6 @@
 package recall
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -15,7 +14,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/vault"
-	"golang.org/x/sync/errgroup"
 )
 
 // Request is a question. With neither a subject nor a period it asks for the overview.
@@ -64,9 +62,7 @@ type Unrecorded struct {
 
 // librarian looks things up for one question.
 type librarian struct {
-	db        *state.DB
-	feeds     *skill.Feeds
-	vault     vault.Vault
+	*skill.Workspace
 	pages     skill.KnownPages
 	ranker    *triage.Ranker
 	interests []lists.Interest
@@ -107,45 +103,24 @@ func Run(ctx context.Context, s *skill.Skill, request Request) (Answer, error) {
 }
 
 func newLibrarian(ctx context.Context, w *skill.Workspace, since time.Time) (*librarian, error) {
-	// The vault is read while the search index catches up.
-	var catalog *vault.Catalog
-	var reading errgroup.Group
-	reading.Go(func() (err error) {
-		catalog, err = w.Vault.Catalog()
-		return err
-	})
-	indexErr := search.CatchUpIndex(ctx, w, state.Among{Since: since})
-	if err := cmp.Or(reading.Wait(), indexErr); err != nil {
+	if err := search.CatchUpIndex(ctx, w, state.Among{Since: since}); err != nil {
 		return nil, err
 	}
-	if err := warnIfAbsent(w, catalog); err != nil {
-		return nil, err
-	}
-	interests, err := w.Core.Interests()
+	catalog, err := w.Vault.Catalog()
 	if err != nil {
 		return nil, err
 	}
-	return &librarian{
-		db:        w.DB,
-		feeds:     w.Feeds,
-		vault:     w.Vault,
-		pages:     skill.KnownPages{Catalog: catalog, All: catalog.Pages},
-		ranker:    triage.NewRanker(w),
-		interests: interests,
-		since:     since,
-	}, nil
-}
-
-// warnIfAbsent keeps a vault that is not mounted from passing for one with no notes.
-func warnIfAbsent(w *skill.Workspace, catalog *vault.Catalog) error {
-	if !catalog.Absent {
-		return nil
-	}
 	cited, err := w.DB.Items.Cited(1)
-	if len(cited) > 0 {
+	if err != nil {
+		return nil, err
+	}
+	// A vault that is not mounted must not pass for one with no notes.
+	if catalog.Absent && len(cited) > 0 {
 		w.Warn.Printf("the vault %s is not there, so this answer has none of its notes", w.Vault.Dir)
 	}
-	return err
+	l := &librarian{Workspace: w, pages: skill.PagesOf(catalog, nil), ranker: triage.NewRanker(w), since: since}
+	l.interests, err = w.Core.Interests()
+	return l, err
 }
 
 // firstDay is "" for any time, which is before every date.

@@ -3,6 +3,7 @@ package recall
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/model/summary"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -71,12 +73,19 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 		}
 	}
 
-	past := newFates(w)
+	// The items can still be shown if the vault or the interests cannot be read.
+	catalog, vaultErr := w.Vault.Catalog()
+	interests, interestsErr := w.Core.Interests()
+	if err := errors.Join(vaultErr, interestsErr); err != nil {
+		w.Warn(err.Error())
+	}
+	l := &librarian{Workspace: w, pages: skill.PagesOf(catalog, vaultErr), ranker: triage.NewRanker(w), interests: interests}
+
 	shown := make([]WholeItem, len(items))
 	for i, item := range items {
 		shown[i] = WholeItem{ShownItem: w.Feeds.NewItem(item), Author: item.Author}
 		shown[i].Enclosure = cmp.Or(item.SignedEnclosure, item.Enclosure)
-		shown[i].RecordedIn = past.pages.Citing(shown[i].CitedAs)
+		shown[i].RecordedIn = l.pages.Citing(shown[i].CitedAs)
 		html := articles[item.ID]
 		shown[i].Source = originOf(item, html != "")
 		if html == "" {
@@ -93,12 +102,16 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 		if err != nil {
 			return nil, err
 		}
-		others, err := past.ranker.SameStory(item)
+		others, err := l.ranker.SameStory(item)
 		if err != nil {
 			return nil, err
 		}
-		shown[i].Story = reportsOf(others, w.Feeds)
-		shown[i].Fate, err = past.of(item, others)
+		for _, other := range others {
+			shown[i].Story = append(shown[i].Story, OtherReport{
+				ID: other.ID, Feed: w.Feeds.NameOf(other), Title: other.Title, Published: skill.OptionalTime(other.Published),
+			})
+		}
+		shown[i].Fate, err = l.fateOf(item, others)
 		if err != nil {
 			return nil, err
 		}
@@ -124,14 +137,4 @@ func abridged(html string) string {
 		return prose.Escape(opening)
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s (…%d characters…) %s", prose.Escape(opening), omitted, prose.Escape(ending)))
-}
-
-func reportsOf(items []*state.Item, feeds *skill.Feeds) []OtherReport {
-	var reports []OtherReport
-	for _, item := range items {
-		reports = append(reports, OtherReport{
-			ID: item.ID, Feed: feeds.NameOf(item), Title: item.Title, Published: skill.OptionalTime(item.Published),
-		})
-	}
-	return reports
 }

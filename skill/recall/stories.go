@@ -2,6 +2,7 @@ package recall
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -35,6 +36,8 @@ type event struct {
 	cited []*state.Item
 	// uncovered are the reports of the period that no note stands for. The first leads.
 	uncovered []*state.Item
+	// skipped says that the agent has judged that lead. As no note covers it, it was passed over.
+	skipped bool
 }
 
 func (e *event) lead() *state.Item { return e.uncovered[0] }
@@ -53,78 +56,84 @@ const (
 	inHeadline
 )
 
-// survey is the stories of the items that were found for some subjects.
-type survey struct {
-	events []*event
-	hits   map[*subject][]hit
-	// isCapped is set for a subject that has more items than were read.
-	isCapped map[*subject]bool
-}
-
-// survey groups the latest items on each subject, and some others, into stories. It does so
-// in one go, so that a story is the same one under every subject that it belongs to.
-func (l *librarian) survey(subjects []*subject, others []int64) (*survey, error) {
-	result := &survey{hits: map[*subject][]hit{}, isCapped: map[*subject]bool{}}
-	followed, err := l.followUps(subjects)
+// survey groups the latest items on each subject, and some others, into stories, and gives each subject its hits.
+// It does so in one go, so that a story is the same one under every subject that it belongs to.
+func (l *librarian) survey(subjects []*subject, others []int64) ([]*event, error) {
+	foundFor, err := l.findItems(subjects)
 	if err != nil {
 		return nil, err
 	}
-	numbers := slices.Clone(others)
+	items, err := l.DB.Items.ByNumber(slices.AppendSeq(others, maps.Keys(foundFor)))
+	if err != nil {
+		return nil, err
+	}
+	items = slices.DeleteFunc(items, func(item *state.Item) bool { return item.Status == state.StatusFiltered })
+	outcomes, err := l.DB.History.Outcomes(items)
+	if err != nil {
+		return nil, err
+	}
+	groups, err := l.ranker.Group(items, l.interests)
+	if err != nil {
+		return nil, err
+	}
+
+	var events []*event
+	for _, story := range groups {
+		e := l.newEvent(story)
+		e.skipped = len(e.uncovered) > 0 && l.statusOf(e.lead(), outcomes) == Skipped
+		events = append(events, e)
+		closest := map[*subject]int{}
+		for i, item := range story.Items {
+			for _, s := range foundFor[item.Number] {
+				closest[s] = max(closest[s], s.closenessOf(item, story.Openings[i]))
+			}
+		}
+		for s, closeness := range closest {
+			s.hits = append(s.hits, hit{event: e, closeness: closeness})
+		}
+	}
+	return events, nil
+}
+
+// findItems returns, by the number of each item that is on some of the subjects, those subjects.
+func (l *librarian) findItems(subjects []*subject) (map[int64][]*subject, error) {
+	citedStories, err := l.lastCitedStories()
+	if err != nil {
+		return nil, err
+	}
 	foundFor := map[int64][]*subject{}
 	limit := max(leastMatches, maxMatches/max(len(subjects), 1))
 	periods := map[time.Time]state.Among{}
 	for _, s := range subjects {
 		if _, isKnown := periods[s.since]; !isKnown {
-			periods[s.since], err = l.db.Index.Period(s.since)
+			periods[s.since], err = l.DB.Index.Period(s.since)
 			if err != nil {
 				return nil, err
 			}
 		}
-		matches, isCapped, err := l.matchesOf(s, periods[s.since], limit)
+		matches, err := l.matchesOf(s, periods[s.since], limit)
 		if err != nil {
 			return nil, err
 		}
-		result.isCapped[s] = isCapped
-		for _, number := range slices.Concat(matches, followed[s]) {
-			numbers = append(numbers, number)
+		s.isCapped = len(matches) == limit
+		if s.page != nil {
+			s.followed, err = l.reportsOf(citedStories[s.page.Name])
+			if err != nil {
+				return nil, err
+			}
+		}
+		for _, number := range slices.Concat(matches, s.followed) {
 			foundFor[number] = append(foundFor[number], s)
 		}
 	}
-
-	items, err := l.db.Items.ByNumber(numbers)
-	if err != nil {
-		return nil, err
-	}
-	items = slices.DeleteFunc(items, func(item *state.Item) bool { return item.Status == state.StatusFiltered })
-	groups, err := l.ranker.Group(items, l.interests)
-	if err != nil {
-		return nil, err
-	}
-	for _, story := range groups {
-		e := l.newEvent(story)
-		result.events = append(result.events, e)
-		closest := map[*subject]int{}
-		for i, item := range story.Items {
-			for _, s := range foundFor[item.Number] {
-				closeness := s.closenessOf(item.Title, story.Openings[i])
-				if slices.Contains(followed[s], item.Number) {
-					closeness = max(closeness, inOpening)
-				}
-				closest[s] = max(closest[s], closeness)
-			}
-		}
-		for s, closeness := range closest {
-			result.hits[s] = append(result.hits[s], hit{event: e, closeness: closeness})
-		}
-	}
-	return result, nil
+	return foundFor, nil
 }
 
-func (s *subject) closenessOf(title, opening string) int {
+func (s *subject) closenessOf(item *state.Item, opening string) int {
 	switch {
-	case s.isIn(title):
+	case s.isIn(item.Title):
 		return inHeadline
-	case s.isIn(title + "\n" + prose.Truncate(opening, openingLength)):
+	case s.isIn(item.Title + "\n" + prose.Truncate(opening, openingLength)), slices.Contains(s.followed, item.Number):
 		return inOpening
 	}
 	return inPassing
@@ -132,13 +141,13 @@ func (s *subject) closenessOf(title, opening string) int {
 
 // matchesOf returns up to limit of the latest items that name a subject. Headlines are
 // searched first, so that mentions in passing cannot crowd them out.
-func (l *librarian) matchesOf(s *subject, period state.Among, limit int) (numbers []int64, isCapped bool, err error) {
+func (l *librarian) matchesOf(s *subject, period state.Among, limit int) (numbers []int64, err error) {
 	for _, columns := range []text.Columns{text.TitleOnly, text.TitleAndBody} {
 		var latest []int64
 		for _, query := range s.queries {
-			matches, err := l.db.Index.NewestMatching(query, columns, period, limit)
+			matches, err := l.DB.Index.NewestMatching(query, columns, period, limit)
 			if err != nil {
-				return nil, false, err
+				return nil, err
 			}
 			latest = append(latest, matches...)
 		}
@@ -147,19 +156,19 @@ func (l *librarian) matchesOf(s *subject, period state.Among, limit int) (number
 			numbers = sets.AppendNew(numbers, number)
 		}
 		if len(numbers) >= limit {
-			return numbers[:limit], true, nil
+			return numbers[:limit], nil
 		}
 	}
-	return numbers, false, nil
+	return numbers, nil
 }
 
-// followUps returns the reports of the stories that each subject's page cites last, whatever words they use.
-func (l *librarian) followUps(subjects []*subject) (map[*subject][]int64, error) {
-	cited, err := l.db.Items.Cited(maxCited)
+// lastCitedStories returns the stories that each page cites last, by the page's name.
+func (l *librarian) lastCitedStories() (map[string][]string, error) {
+	cited, err := l.DB.Items.Cited(maxCited)
 	if err != nil {
 		return nil, err
 	}
-	stories, err := l.db.Stories.Of(cited)
+	stories, err := l.DB.Stories.Of(cited)
 	if err != nil {
 		return nil, err
 	}
@@ -173,25 +182,14 @@ func (l *librarian) followUps(subjects []*subject) (map[*subject][]int64, error)
 			}
 		}
 	}
-
-	followed := map[*subject][]int64{}
-	for _, s := range subjects {
-		if s.page == nil {
-			continue
-		}
-		followed[s], err = l.reportsOf(storiesByPage[s.page.Name])
-		if err != nil {
-			return nil, err
-		}
-	}
-	return followed, nil
+	return storiesByPage, nil
 }
 
 // reportsOf returns the latest items of stories that a triage has formed.
 func (l *librarian) reportsOf(stories []string) ([]int64, error) {
 	var numbers []int64
 	for _, story := range stories {
-		reports, err := l.db.Stories.Members(story, maxReportsOfStory)
+		reports, err := l.DB.Stories.Members(story, maxReportsOfStory)
 		if err != nil {
 			return nil, err
 		}
@@ -234,9 +232,9 @@ func (e *event) outlets() int {
 	return max(1, e.Outlets-len(e.Dissenters))
 }
 
-// unrecordedOn returns the stories on a subject that no note covers, the most telling first.
-func (v *survey) unrecordedOn(s *subject, leastCloseness int) []*event {
-	hits := slices.DeleteFunc(slices.Clone(v.hits[s]), func(h hit) bool {
+// unrecorded returns the stories on a subject that no note covers, the most telling first.
+func (s *subject) unrecorded(leastCloseness int) []*event {
+	hits := slices.DeleteFunc(slices.Clone(s.hits), func(h hit) bool {
 		return h.closeness < leastCloseness || len(h.uncovered) == 0
 	})
 	slices.SortStableFunc(hits, func(a, b hit) int {
@@ -254,35 +252,19 @@ func biggestFirst(a, b *event) int {
 }
 
 // present returns the first limit events as an answer has them, the newest first.
-func (l *librarian) present(events []*event, limit int) ([]Unrecorded, error) {
+func (l *librarian) present(events []*event, limit int) []Unrecorded {
 	events = slices.Clone(events[:min(len(events), limit)])
 	slices.SortStableFunc(events, func(a, b *event) int { return b.lead().When().Compare(a.lead().When()) })
-	skipped, err := l.skippedAmong(events)
 	stories := []Unrecorded{}
 	for _, e := range events {
 		story := Unrecorded{
-			ShownItem: l.feeds.NewItem(e.lead()),
+			ShownItem: l.Feeds.NewItem(e.lead()),
 			Date:      dayOf(e.lead().When()),
 			Outlets:   e.outlets(),
-			Skipped:   skipped[e],
+			Skipped:   e.skipped,
 		}
 		story.Opening = e.Openings[slices.Index(e.Items, e.lead())]
 		stories = append(stories, story)
 	}
-	return stories, err
-}
-
-// skippedAmong says which events the agent has judged. As no note covers them, it passed them over.
-func (l *librarian) skippedAmong(events []*event) (map[*event]bool, error) {
-	leads := make([]*state.Item, len(events))
-	for i, e := range events {
-		leads[i] = e.lead()
-	}
-	outcomes, err := l.db.History.Outcomes(leads)
-	skipped := map[*event]bool{}
-	for _, e := range events {
-		mayBeNoted := l.pages.Catalog.Absent && e.lead().Cited
-		skipped[e] = outcomes[e.lead().Number] == state.OutcomeAcked && !mayBeNoted
-	}
-	return skipped, err
+	return stories
 }

@@ -20,6 +20,11 @@ type subject struct {
 	// queries find it. A text is about it if it matches any of them.
 	queries []text.Query
 	since   time.Time
+
+	// A survey fills these in.
+	hits     []hit
+	isCapped bool    // it has more items than were read
+	followed []int64 // the reports of the stories that its page cites last, whatever words they use
 }
 
 func (s *subject) isIn(plain string) bool {

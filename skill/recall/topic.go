@@ -1,13 +1,14 @@
 package recall
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/parallel"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/skill"
-	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
@@ -40,8 +41,7 @@ func (l *librarian) tellOf(typed string) ([]Topic, error) {
 
 // topicsOn returns a subject's own page, then the notes on it that stand on other pages, then its other stories.
 func (l *librarian) topicsOn(s *subject) ([]Topic, error) {
-	found, err := l.survey([]*subject{s}, nil)
-	if err != nil {
+	if _, err := l.survey([]*subject{s}, nil); err != nil {
 		return nil, err
 	}
 	var topics []Topic
@@ -56,10 +56,10 @@ func (l *librarian) topicsOn(s *subject) ([]Topic, error) {
 		topics = append(topics, own)
 	}
 	leastCloseness := inOpening
-	if !slices.ContainsFunc(found.hits[s], func(h hit) bool { return h.closeness > inPassing }) {
+	if !slices.ContainsFunc(s.hits, func(h hit) bool { return h.closeness > inPassing }) {
 		leastCloseness = inPassing
 	}
-	related, err := l.relatedTopics(s, found.hits[s], leastCloseness)
+	related, err := l.relatedTopics(s, leastCloseness)
 	if err != nil {
 		return nil, err
 	}
@@ -67,14 +67,13 @@ func (l *librarian) topicsOn(s *subject) ([]Topic, error) {
 
 	rest := Topic{Name: s.name, Notes: []vault.Note{}}
 	rest.InPassing = leastCloseness == inPassing
-	err = l.addStories(&rest, found.unrecordedOn(s, leastCloseness), storiesOnOne)
-	return slices.DeleteFunc(append(topics, rest), Topic.isEmpty), err
+	l.addStories(&rest, s.unrecorded(leastCloseness), storiesOnOne)
+	return slices.DeleteFunc(append(topics, rest), Topic.isEmpty), nil
 }
 
-func (l *librarian) addStories(topic *Topic, events []*event, limit int) (err error) {
-	topic.Stories, err = l.present(events, limit)
+func (l *librarian) addStories(topic *Topic, events []*event, limit int) {
+	topic.Stories = l.present(events, limit)
 	topic.MoreStories = len(events) - len(topic.Stories)
-	return err
 }
 
 // readTopic returns a page's Now, and those of its notes of the period that were not taken back.
@@ -104,21 +103,22 @@ func (t *Topic) KeepNotes(most int) {
 
 // relatedTopics returns the other pages with notes on a subject. A page that is named
 // for it comes whole. Of any other, only the notes come that name it or cite a story on it.
-func (l *librarian) relatedTopics(s *subject, hits []hit, leastCloseness int) ([]Topic, error) {
-	var cited []*state.Item
-	for _, h := range hits {
-		if h.closeness >= leastCloseness {
-			cited = append(cited, h.cited...)
+func (l *librarian) relatedTopics(s *subject, leastCloseness int) ([]Topic, error) {
+	isCited := map[string]bool{}  // by canonical address
+	isCiting := map[string]bool{} // by the name of the page
+	for _, h := range s.hits {
+		if h.closeness < leastCloseness {
+			continue
 		}
-	}
-	isCited := map[string]bool{}
-	for _, item := range cited {
-		isCited[link.Canonical(item.Link)] = true
+		for _, item := range h.cited {
+			isCited[link.Canonical(item.Link)] = true
+			maps.Copy(isCiting, sets.Of(l.pages.Citing(skill.CitedAs(item))))
+		}
 	}
 	citesIt := func(citation vault.Citation) bool { return isCited[link.Canonical(citation.URL)] }
 
 	var topics []Topic
-	for _, page := range l.relatedPages(s, cited) {
+	for _, page := range l.relatedPages(s, isCiting) {
 		topic, err := l.readTopic(page)
 		if err != nil {
 			return nil, err
@@ -145,17 +145,11 @@ func (l *librarian) relatedTopics(s *subject, hits []hit, leastCloseness int) ([
 }
 
 // relatedPages returns the pages that may have notes on a subject: those that are named for it, and then the latest.
-func (l *librarian) relatedPages(s *subject, cited []*state.Item) []vault.PageInfo {
+func (l *librarian) relatedPages(s *subject, isCiting map[string]bool) []vault.PageInfo {
 	const mostRead, searchedAtOnce = 40, 200
-	citesIt := map[string]bool{}
-	for _, item := range cited {
-		for _, name := range l.pages.Citing(skill.CitedAs(item)) {
-			citesIt[name] = true
-		}
-	}
 	mayHaveNotes := func(page vault.PageInfo) bool {
 		// A subject that has a page is noted there, and is not worth a search of all the others.
-		return citesIt[page.Name] || (s.page == nil && s.isIn(l.pages.Catalog.Text(page)))
+		return isCiting[page.Name] || (s.page == nil && s.isIn(l.pages.Catalog.Text(page)))
 	}
 
 	var related, others []vault.PageInfo

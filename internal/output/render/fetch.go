@@ -13,9 +13,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/skill/queue"
 )
 
-// itemsPage is the output of one fetch or backfill.
-type itemsPage struct {
-	Items   []skill.ShownItem `json:"items"`
+// queueReport is what goes round the items of a fetch, and the stories of a triage.
+type queueReport struct {
 	Waiting int               `json:"waiting"`
 	Errors  []skill.Problem   `json:"errors"`
 	Updated []skill.ShownItem `json:"updated,omitempty"`
@@ -23,6 +22,33 @@ type itemsPage struct {
 	Notes []string `json:"notes,omitempty"`
 	Batch string   `json:"batch,omitempty"`
 	Next  string   `json:"next,omitempty"` // the command to run now
+}
+
+// ending is the notes, how many items wait, and what to run: the acknowledgement or else the next page.
+func (r queueReport) ending() string {
+	text := ""
+	for _, note := range r.Notes {
+		text += note + "\n"
+	}
+	switch {
+	case r.Waiting == 1:
+		text += "1 more item waits. "
+	case r.Waiting > 1:
+		text += fmt.Sprintf("%d more items wait. ", r.Waiting)
+	}
+	switch {
+	case r.Batch != "":
+		text += "When these are handled, run: " + r.Next + "\n"
+	case r.Next != "":
+		text += "Next: " + r.Next + "\n"
+	}
+	return text
+}
+
+// itemsPage is the output of one fetch or backfill.
+type itemsPage struct {
+	Items []skill.ShownItem `json:"items"`
+	queueReport
 
 	printed []skill.ShownItem // Items and Updated together, in the order of the Markdown
 	empty   string            // what is printed for no items
@@ -90,7 +116,6 @@ func (p Printer) Backfilled(backfilled *queue.Backfilled) error {
 }
 
 // fitItems returns the fullest page that fits. finish adds what goes round the items that are shown.
-// The first item is shrunk if need be, so that every run makes progress.
 func (p Printer) fitItems(listing *queue.Listing, finish func(*itemsPage, []queue.ListedItem)) (*itemsPage, error) {
 	problems := fitAside(p, listing.Problems)
 	pageOf := func(shown int) *itemsPage {
@@ -102,15 +127,9 @@ func (p Printer) fitItems(listing *queue.Listing, finish func(*itemsPage, []queu
 	if listing.Unreachable {
 		return nil, p.unreachable(pageOf(0))
 	}
-	for {
-		shown := p.fit(len(listing.Items), func(shown int) string { return p.drawItems(pageOf(shown)) })
-		if shown > 0 || len(listing.Items) == 0 {
-			return pageOf(shown), nil
-		}
-		if !shrink(&listing.Items[0].ShownItem) {
-			return nil, p.errBudgetTooSmall()
-		}
-	}
+	draw := func(shown int) string { return p.drawItems(pageOf(shown)) }
+	shown, err := p.fitShrinking(len(listing.Items), draw, func() bool { return shrink(&listing.Items[0].ShownItem) })
+	return pageOf(shown), err
 }
 
 // unreachable fails the run, but lets a program read the errors first.
@@ -133,7 +152,7 @@ func newItemsPage(listing *queue.Listing, shown int) *itemsPage {
 		return cmp.Or(a.FeedPlace-b.FeedPlace, lineFirst(a)-lineFirst(b))
 	})
 
-	page := &itemsPage{Items: []skill.ShownItem{}, Waiting: listing.Total}
+	page := &itemsPage{Items: []skill.ShownItem{}, queueReport: queueReport{Waiting: listing.Total}}
 	for _, listed := range grouped {
 		page.printed = append(page.printed, listed.ShownItem)
 		page.Waiting -= 1 + len(listed.AlsoIn)
@@ -160,29 +179,8 @@ func (p Printer) drawItems(page *itemsPage) string {
 	if len(page.printed) == 0 {
 		out.WriteString(page.empty + "\n")
 	}
-	for _, note := range page.Notes {
-		out.WriteString(note + "\n")
-	}
-	out.WriteString(closingLine(page.Waiting, page.Batch, page.Next))
+	out.WriteString(page.ending())
 	return strings.TrimRight(out.String(), "\n") + "\n"
-}
-
-// closingLine says how many items wait and what to run: the acknowledgement if there is a batch, else the next page.
-func closingLine(waiting int, batchID, next string) string {
-	line := ""
-	switch {
-	case waiting == 1:
-		line = "1 more item waits. "
-	case waiting > 1:
-		line = fmt.Sprintf("%d more items wait. ", waiting)
-	}
-	switch {
-	case batchID != "":
-		return line + "When these are handled, run: " + next + "\n"
-	case next != "":
-		return line + "Next: " + next + "\n"
-	}
-	return line
 }
 
 // unprintedNotes tells of the items that were not queued, or were dropped from the queue.
@@ -230,5 +228,5 @@ func (r ackReport) text() string {
 	if r.Unread {
 		line += ", unread"
 	}
-	return line + "\n" + closingLine(r.Waiting, "", r.Next)
+	return line + "\n" + queueReport{Waiting: r.Waiting, Next: r.Next}.ending()
 }

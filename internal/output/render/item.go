@@ -7,8 +7,23 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/save"
 	"github.com/rss-ingest/rss-ingest/state"
 )
+
+// Saved prints a saved page as a fetch would, and what becomes of it.
+func (p Printer) Saved(saved save.Saved) error {
+	draw := func(int) string {
+		state := "; it waits in the queue until it is recorded or acknowledged"
+		if len(saved.RecordedIn) > 0 {
+			state = ""
+		}
+		return p.either(saved.Result+": "+saved.ID+state+"\n\n"+itemMarkdown(saved.ShownItem), saved)
+	}
+	// It has been saved, so it is printed even if it cannot be made to fit.
+	_, _ = p.fitShrinking(1, draw, func() bool { return shrink(&saved.ShownItem) })
+	return p.write(draw(1))
+}
 
 // titleOf gives an untitled post, as on Mastodon, its opening words when its excerpt is not shown.
 func titleOf(item skill.ShownItem) string {

@@ -27,6 +27,19 @@ func (p Printer) fit(count int, draw func(shown int) string) int {
 	return fitting + sort.Search(max(trial-fitting-1, 0), func(i int) bool { return tooLong(fitting + i + 1) })
 }
 
+// fitShrinking is fit, but makes the first thing smaller until it can be shown, so that every run makes progress.
+func (p Printer) fitShrinking(count int, draw func(shown int) string, shrinkFirst func() bool) (int, error) {
+	for {
+		shown := p.fit(count, draw)
+		if shown > 0 || count == 0 {
+			return shown, nil
+		}
+		if !shrinkFirst() {
+			return 0, p.errBudgetTooSmall()
+		}
+	}
+}
+
 // fitAside keeps as much of a list as takes a quarter of the budget, so that it cannot crowd out the main result.
 func fitAside[T any](p Printer, all []T) []T {
 	p.MaxBytes = (p.MaxBytes + 3) / 4

@@ -6,21 +6,15 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/skill"
-	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
 // triagePage is the output of one triage.
 type triagePage struct {
-	Batch   string            `json:"batch"`
-	Waiting int               `json:"waiting"`
-	Stories []storyObject     `json:"stories"`
-	Updated []skill.ShownItem `json:"updated,omitempty"`
-	Errors  []skill.Problem   `json:"errors"`
-	queue.Unprinted
-	Notes []string `json:"notes,omitempty"`
-	Next  string   `json:"next,omitempty"`
+	BatchID string        `json:"batch"` // present even when it is empty
+	Stories []storyObject `json:"stories"`
+	queueReport
 
 	batch   state.Batch
 	stories []triage.QueuedStory
@@ -60,12 +54,9 @@ func (p Printer) Triaged(ctx context.Context, triaged *triage.Result) error {
 	}
 	draw := func(shown int) string { return p.drawTriage(pageOf(shown), triaged) }
 	count := len(triaged.Changes) + len(triaged.Stories)
-	shown := p.fit(count, draw)
-	for shown == 0 && count > 0 {
-		if !shrinkTriage(triaged) {
-			return p.errBudgetTooSmall()
-		}
-		shown = p.fit(count, draw)
+	shown, err := p.fitShrinking(count, draw, func() bool { return shrinkTriage(triaged) })
+	if err != nil {
+		return err
 	}
 	page := pageOf(shown)
 	return triaged.HandOver(ctx, page.batch, func() error { return p.write(p.drawTriage(page, triaged)) })
@@ -74,13 +65,10 @@ func (p Printer) Triaged(ctx context.Context, triaged *triage.Result) error {
 // newTriagePage takes the changes first, and then the stories.
 func (p Printer) newTriagePage(triaged *triage.Result, shown int) *triagePage {
 	changes := min(shown, len(triaged.Changes))
-	page := &triagePage{
-		Stories:   []storyObject{},
-		Updated:   triaged.Changes[:changes],
-		Unprinted: triaged.Unprinted,
-		Notes:     p.unprintedNotes(triaged.Unprinted),
-		stories:   triaged.Stories[:shown-changes],
-	}
+	page := &triagePage{Stories: []storyObject{}, stories: triaged.Stories[:shown-changes]}
+	page.Updated = triaged.Changes[:changes]
+	page.Unprinted = triaged.Unprinted
+	page.Notes = p.unprintedNotes(triaged.Unprinted)
 	printed := slices.Clone(page.Updated)
 	for _, story := range page.stories {
 		printed = append(printed, story.Members...)
@@ -90,6 +78,7 @@ func (p Printer) newTriagePage(triaged *triage.Result, shown int) *triagePage {
 	page.batch = triaged.Batch(printed)
 	if triaged.Keep {
 		page.Batch = page.batch.ID
+		page.BatchID = page.batch.ID
 		page.Next = p.Voice.Say(ackCall(page.Batch))
 	}
 	return page
@@ -121,7 +110,7 @@ func newStoryObject(story triage.QueuedStory) storyObject {
 	return object
 }
 
-// shrinkTriage makes room for the first entry, so that every run makes progress. It reports false when it cannot.
+// shrinkTriage makes room for the first entry. It reports false when it cannot.
 func shrinkTriage(triaged *triage.Result) bool {
 	if len(triaged.Interests) > 0 {
 		triaged.Interests = nil
@@ -166,11 +155,7 @@ func (p Printer) drawTriage(page *triagePage, triaged *triage.Result) string {
 	out.WriteString(section("Changed", changes))
 	out.WriteString(sections.draw(sections.forYou...))
 	out.WriteString(sections.draw(sections.rest, sections.sunk))
-	for _, note := range page.Notes {
-		out.WriteString(note + "\n")
-	}
-	out.WriteString(closingLine(page.Waiting, page.Batch, page.Next))
-	return out.String()
+	return out.String() + page.ending()
 }
 
 // section is empty when it has no entries, and otherwise ends with a blank line.
