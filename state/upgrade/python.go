@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
@@ -30,7 +30,7 @@ func PythonCursors(data []byte) (*state.Cursors, error) {
 		if err != nil {
 			continue // it never was a feed that could be polled
 		}
-		inherited := &novelty.Inherited{LastPublished: feed.ParseDate(cursor.LastPublished), Printed: cursor.SeenGUIDs}
+		inherited := &novelty.Inherited{LastPublished: date.Parse(cursor.LastPublished), Printed: cursor.SeenGUIDs}
 		if other := cursors.Feeds[entry.ID]; other != nil { // the same feed under another spelling
 			inherited.Printed = append(inherited.Printed, other.Inherited.Printed...)
 			if other.Inherited.LastPublished.After(inherited.LastPublished) {

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	readability "codeberg.org/readeck/go-readability/v2"
-	"github.com/itlightning/dateparse"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
@@ -20,8 +20,8 @@ import (
 // programs, so that is read from the source.
 func describe(source string, page *html.Node, base *url.URL) Page {
 	parser := readability.NewParser()
-	head, _ := html.Parse(strings.NewReader(metadataOf(source))) // only deep nesting fails, and this has none
-	declared, _ := parser.ParseDocument(head, base)              // on failure it declares nothing
+	head, _ := html.Parse(strings.NewReader(ReadHead(source).markup)) // only deep nesting fails, and this has none
+	declared, _ := parser.ParseDocument(head, base)                   // on failure it declares nothing
 	found := Page{Title: prose.Clean(declared.Title()), Site: prose.Clean(declared.SiteName())}
 	if !link.IsHTTP(declared.Byline()) { // it may be the address of a profile
 		found.Author = prose.Clean(declared.Byline())
@@ -69,26 +69,6 @@ func (p Page) WithoutHeadline() string {
 	return rest.String()
 }
 
-// metadataOf returns a page's title, meta tags and JSON-LD, as a document with no text.
-func metadataOf(source string) string {
-	var head strings.Builder
-	tokens := html.NewTokenizer(strings.NewReader(source))
-	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
-		if kind != html.StartTagToken && kind != html.SelfClosingTagToken {
-			continue
-		}
-		tag := tokens.Token()
-		isData := tag.DataAtom == atom.Script && strings.Contains(prose.Attribute(tag.Attr, "type"), "ld+json")
-		switch {
-		case tag.DataAtom == atom.Meta && prose.Attribute(tag.Attr, "content") != "":
-			head.WriteString(tag.String())
-		case (tag.DataAtom == atom.Title || isData) && tokens.Next() == html.TextToken:
-			head.WriteString(tag.String() + string(tokens.Raw()) + "</" + tag.Data + ">")
-		}
-	}
-	return head.String()
-}
-
 // shownTime returns the first time that the post itself marks up, or zero.
 func shownTime(page *html.Node) time.Time {
 	post := cmp.Or(find(page, is(atom.Article)), find(page, is(atom.Main)), page)
@@ -96,9 +76,5 @@ func shownTime(page *html.Node) time.Time {
 	if marked == nil {
 		return time.Time{}
 	}
-	shown, err := dateparse.ParseIn(attribute(marked, "datetime"), time.UTC)
-	if err != nil {
-		return time.Time{}
-	}
-	return shown
+	return date.Parse(attribute(marked, "datetime"))
 }

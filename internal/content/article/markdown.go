@@ -28,7 +28,7 @@ func Markdown(fragment, baseURL string) (string, error) {
 		return paragraphs(fragment), nil //nolint:nilerr // the text is still worth having without its structure
 	}
 	joinListings(source)
-	top := scope{base: baseOf(source, baseURL)}
+	top := scope{base: BaseOf(source, baseURL)}
 	simple := &html.Node{Type: html.DocumentNode}
 	top.copyChildren(simple, source)
 	joinText(simple)
@@ -39,8 +39,8 @@ func Markdown(fragment, baseURL string) (string, error) {
 	return tidy(string(markdown)), nil
 }
 
-// baseOf returns the base of a document's relative links: its base element, or else its address.
-func baseOf(document *html.Node, address string) *url.URL {
+// BaseOf returns the base of a document's relative links: its base element, or else its address.
+func BaseOf(document *html.Node, address string) *url.URL {
 	base, err := url.Parse(link.Bare(address)) // a relative link must not inherit a password or token
 	if err != nil {
 		base = &url.URL{}

@@ -43,7 +43,7 @@ func Read(pageHTML, pageURL string) (Page, error) {
 	joinListings(page)
 	plainCodeBlocks(page)
 
-	base := baseOf(page, pageURL)
+	base := BaseOf(page, pageURL)
 	found := describe(pageHTML, page, base)
 	content, byline := extract(page, base)
 	found.Author = cmp.Or(found.Author, prose.Clean(byline))

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/summarize"
 )
@@ -59,7 +59,7 @@ func formatSummaries(summaries []*summarize.Record, format string) string {
 				out.WriteString("## " + prose.Escape(cmp.Or(summary.FeedTitle, link.Bare(summary.FeedURL))) + "\n\n")
 			}
 			item := skill.ShownItem{Title: summary.Title, Link: summary.Link, Excerpt: summary.Summary}
-			if published := feed.ParseDate(summary.PubDate); !published.IsZero() {
+			if published := date.Parse(summary.PubDate); !published.IsZero() {
 				item.Published = &published
 			}
 			out.WriteString(itemMarkdown(item))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mmcdole/gofeed/atom"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
@@ -41,7 +42,7 @@ func atomItem(entry *atom.Entry, attributes itemAttributes, address *url.URL) It
 		Link:      Resolve(within(address, attributes.link.base), page),
 		Enclosure: Resolve(base, enclosure),
 		Comments:  Resolve(base, comments),
-		Updated:   ParseDate(entry.Updated),
+		Updated:   date.Parse(entry.Updated),
 		RawDate:   cmp.Or(entry.Published, entry.Updated),
 		Body:      atomBody(entry.Summary, attributes.summary, address),
 	}

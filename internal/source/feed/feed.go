@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
@@ -115,7 +116,7 @@ func (item *Item) normalise() {
 	}
 	item.Link = prose.Clean(link.Unwrap(item.Link))
 	item.RawDate = prose.Truncate(dateText(item.RawDate), MaxFeedName)
-	item.Published = ParseDate(item.RawDate)
+	item.Published = date.Parse(item.RawDate)
 }
 
 func (f *Feed) shortenBodies() {

@@ -10,6 +10,7 @@ import (
 
 	jsonfeed "github.com/mmcdole/gofeed/json"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
@@ -112,7 +113,7 @@ func jsonItem(entry *jsonfeed.Item, address *url.URL) Item {
 		Title:      prose.PlainTitle(entry.Title),
 		Link:       Resolve(address, cmp.Or(entry.URL, entry.ExternalURL)),
 		Categories: entry.Tags,
-		Updated:    ParseDate(entry.DateModified),
+		Updated:    date.Parse(entry.DateModified),
 		RawDate:    cmp.Or(entry.DatePublished, entry.DateModified),
 		Body: fullest(
 			HTMLBody(entry.ContentHTML),

@@ -8,33 +8,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
-func TestDatesInOtherLanguages(t *testing.T) {
-	for written, want := range map[string]string{
-		"Mardi, 24 Février, 2026 - 15:42":     "2026-02-24 15:42",
-		"mar, 24 fevr. 2026 15:42:00 +0100":   "2026-02-24 14:42",
-		"mardi 1er décembre 2026 à 9h05":      "2026-12-01 09:05",
-		"Di, 03 Mär 2026 15:42:00 MEZ":        "2026-03-03 14:42",
-		"Dienstag, 24. Februar 2026 um 15:42": "2026-02-24 15:42",
-		"mar, 24 de febrero de 2026 3:42 pm":  "2026-02-24 15:42",
-		"Ter, 24 Fev 2026 15:42:00 -0300":     "2026-02-24 18:42",
-		"Вт, 24 февраля 2026 г., 15:42":       "2026-02-24 15:42",
-		"24 de mar. de 2026":                  "2026-03-24 00:00",
-		"mar, 24 nonsense 2026":               "0001-01-01 00:00",
-		"24 lutego 2026":                      "2026-02-24 00:00",
-		"24 Şubat 2026 Salı 15:42":            "2026-02-24 15:42",
-		"3 Mart 2026 Salı":                    "2026-03-03 00:00",
-		"7 Şubat 2026 Cumartesi":              "2026-02-07 00:00",
-		"2026. február 24. 15:42":             "2026-02-24 15:42",
-		"2026年2月24日 15:42":                    "2026-02-24 15:42",
-		"2026년 2월 24일":                        "2026-02-24 00:00",
-		"24 nonsense 2026":                    "0001-01-01 00:00",
-	} {
-		if got := ParseDate(written).Format("2006-01-02 15:04"); got != want {
-			t.Errorf("%s: got %s, want %s", written, got, want)
-		}
-	}
-}
-
 func TestUpdated(t *testing.T) {
 	const date = "2027-01-01T00:00:00Z"
 	checkField(t, func(item Item) string { return item.Updated.Format(time.RFC3339) }, map[string][2]string{

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mmcdole/gofeed/rss"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
@@ -38,7 +39,7 @@ func rssItem(entry *rss.Item, attributes itemAttributes, address *url.URL) Item 
 		Link:     Resolve(within(address, attributes.link.base), rssLink(entry)),
 		Comments: Resolve(base, entry.Comments),
 		Author:   cmp.Or(strings.Join(more.texts("dc", "creator"), ", "), entry.Author, more.text("itunes", "author")),
-		Updated:  ParseDate(cmp.Or(more.text("atom", "updated"), more.text("dcterms", "modified"))),
+		Updated:  date.Parse(cmp.Or(more.text("atom", "updated"), more.text("dcterms", "modified"))),
 		RawDate: cmp.Or(entry.Custom[renamedDate], entry.PubDate, more.text("dc", "date"),
 			more.text("atom", "published"), more.text("atom", "updated")),
 		Body: fullest(

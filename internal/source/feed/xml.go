@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
@@ -81,4 +82,18 @@ func malformed(err error) error {
 		cause = syntax.Msg // its line number is that of the repaired copy
 	}
 	return fmt.Errorf("malformed XML: %s", prose.Truncate(prose.Clean(cause), 120))
+}
+
+// dateText returns the date in a date element, where some sites put an HTML time element.
+func dateText(content string) string {
+	if !strings.Contains(content, "<") {
+		return prose.Clean(content)
+	}
+	markup := []byte(content)
+	for t := nextTag(markup, 0); t.kind != endOfText; t = nextTag(markup, t.end) {
+		if value, _ := t.attribute(markup, "datetime"); value != "" {
+			return prose.Clean(value)
+		}
+	}
+	return prose.Title(content)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/emersion/go-message"
 	"golang.org/x/net/html/charset"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
@@ -85,18 +86,12 @@ func (m Message) Item(login string) (item feed.Item, cut bool, err error) {
 		Link:      body.post,
 		Author:    name,
 		Sender:    sumOf("from " + cmp.Or(address, name)),
-		Published: cmp.Or(feed.ParseDate(withoutComment(header.Get("Date"))), m.Received.UTC().Truncate(time.Second)),
+		Published: cmp.Or(date.Parse(prose.Clean(header.Get("Date"))), m.Received.UTC().Truncate(time.Second)),
 		Body:      feed.HTMLBody(fragment),
 	}, cut || shortened, nil
 }
 
 func sumOf(text string) string { return fmt.Sprintf("%x", feed.Sum(text)) }
-
-// withoutComment is for a date that ends in the name of its zone: "+0100 (CET)".
-func withoutComment(date string) string {
-	date, _, _ = strings.Cut(date, "(")
-	return strings.TrimSpace(date)
-}
 
 // decodedField returns a field as one line of text. One that is not encoded as it should be has the body's charset.
 func decodedField(header message.Header, key string) string {

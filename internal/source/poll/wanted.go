@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
@@ -96,7 +97,7 @@ func SavePage(tx *state.Tx, read *Article, now time.Time) (*state.Item, error) {
 		Title:     source.Hide(prose.Truncate(cmp.Or(read.Title, prose.Excerpt(read.HTML, 80)), feed.MaxTitle)),
 		Link:      read.Address,
 		Author:    source.Hide(prose.Truncate(read.Author, feed.MaxFeedName)),
-		Published: feed.ParseDate(read.Published.Format(time.RFC3339)), // which refuses placeholders such as 1970
+		Published: date.Parse(read.Published.Format(time.RFC3339)), // which refuses placeholders such as 1970
 		Body:      feed.HTMLBody(read.WithoutHeadline()),
 	}
 	writer := &itemWriter{tx: tx, source: &source, now: now}

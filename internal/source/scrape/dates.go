@@ -2,107 +2,72 @@ package scrape
 
 import (
 	"cmp"
-	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
-	"github.com/rss-ingest/rss-ingest/internal/lazy"
-	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
 // maxDateLine is the most letters in a line such as "Posted on Monday, 2 March 2026 by Ada in News".
 // A date in longer text is one that the text speaks of.
 const maxDateLine = 70
 
-const (
-	yearSyntax   = `((?:19|20)\d\d)`
-	daySyntax    = `(\d\d?)(?:st|nd|rd|th|er|\.|º)?`
-	monthSyntax  = `(\pL{3,12})\.?`
-	englishMonth = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
-)
-
-var (
-	monthAndYearPattern = lazy.Regexp(`\pL\.?,? ` + yearSyntax)
-	yearFirstPattern    = lazy.Regexp(`(?:^|\D)` + yearSyntax + ` ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?)(?:\D|$)`)
-	yearAndNamePattern  = lazy.Regexp(yearSyntax + `[ -]` + monthSyntax + `[ -]` + daySyntax + `\b`)
-	yearLastPattern     = lazy.Regexp(`\b(\d\d?)([-/.]) ?(\d\d?)[-/.] ?` + yearSyntax + `\b`)
-	dayFirstPattern     = lazy.Regexp(`\b` + daySyntax + `[ -](?:de |of )?` +
-		monthSyntax + `,?[ -](?:de )?` + yearSyntax + `\b`)
-	monthFirstPattern = lazy.Regexp(monthSyntax + ` ` + daySyntax + `(?:, ?| )` + yearSyntax + `\b`)
-	vaguePattern      = lazy.Regexp(`(?i)\b` + englishMonth + `\.?,? \d|\d ` + englishMonth + `\b|\d ?\pL+ ago\b|` +
-		`^\d\d[-/]\d\d$|\d ?月 ?\d|\d ?年 ?\d|^` + yearSyntax + `[-/.]\d\d$`)
-)
-
-// showsDate reports whether a line holds a date, even one such as "Mar 3" or "2 days ago" that fixes no day.
-func showsDate(line string) bool {
-	if !text.HasDigit(line) {
-		return false
-	}
-	return yearFirstPattern().MatchString(line) || vaguePattern().MatchString(line) ||
-		yearLastPattern().MatchString(line) || !dateIn(line).IsZero()
-}
-
-// dateIn returns the day that text names, or zero. It never guesses a year, or whether 3/4 is in March.
-func dateIn(text string) time.Time {
-	if !strings.Contains(text, "20") && !strings.Contains(text, "19") {
-		return time.Time{}
-	}
-	if match := yearFirstPattern().FindStringSubmatch(text); match != nil {
-		return calendarDay(match[1], match[2], match[3])
-	}
-	if match := monthFirstPattern().FindStringSubmatch(text); match != nil {
-		date := feed.ParseDate(match[2] + " " + match[1] + " " + match[3])
-		if !date.IsZero() {
-			return date
+// noteDate adds n to the dates, of which those from datesBefore on lie inside it.
+func (p *page) noteDate(n *node, datesBefore int) {
+	switch {
+	case n.statedDate() != "":
+		p.dates = append(p.dates[:datesBefore], n)
+	case len(p.dates) == datesBefore && text.HasDigit(n.shortText) && p.dateLinesTried < maxExamined:
+		p.dateLinesTried++
+		if date.Shows(n.shortText) {
+			p.dates = append(p.dates, n)
 		}
 	}
-	if match := dayFirstPattern().FindStringSubmatch(text); match != nil {
-		return feed.ParseDate(match[1] + " " + match[2] + " " + match[3])
-	}
-	if match := yearAndNamePattern().FindStringSubmatch(text); match != nil {
-		return feed.ParseDate(match[3] + " " + match[2] + " " + match[1])
-	}
-	match := yearLastPattern().FindStringSubmatch(text)
-	if match == nil {
-		return time.Time{}
-	}
-	ifDayFirst := dayFirst.read(match[0])
-	ifMonthFirst := monthFirst.read(match[0])
-	switch {
-	case ifDayFirst.IsZero():
-		return ifMonthFirst
-	case match[2] == "." || ifMonthFirst.IsZero() || ifDayFirst.Equal(ifMonthFirst):
-		return ifDayFirst
-	}
-	return time.Time{}
 }
 
-func calendarDay(year, month, day string) time.Time {
-	date, _ := time.Parse("2006-1-2", fmt.Sprintf("%s-%s-%s", year, month, day)) // zero for a day that does not exist
-	return date
+// dayOrderOf returns the order in which a page writes dates such as 12.09.26.
+func dayOrderOf(root *html.Node) date.Order {
+	var lines []string
+	for n := range root.Descendants() {
+		if mayHoldNumericDate(n) && len(lines) < maxExamined {
+			lines = append(lines, n.Data[:min(len(n.Data), 2*maxDateLine)])
+		}
+	}
+	return date.OrderOf(lines)
 }
 
-// isOnlyDate reports whether text says little besides a date or a number, and so is no title.
-func isOnlyDate(text string) bool {
-	_, err := strconv.Atoi(text)
-	if err == nil {
-		return true
+// withPlainDates rewrites such dates in some of a node's words as 2026-12-09.
+func (p *page) withPlainDates(n *html.Node, words string) string {
+	if !mayHoldNumericDate(n) {
+		return words
 	}
-	if !showsDate(text) {
-		return false
-	}
+	return p.dayOrder.Respell(words)
+}
+
+// mayHoldNumericDate leaves out the text of headings and links, where such numbers are more often a version.
+func mayHoldNumericDate(n *html.Node) bool {
+	return n.Type == html.TextNode && n.Parent.DataAtom != atom.A && !prose.IsHeading(n.Parent.DataAtom) &&
+		text.HasDigit(n.Data)
+}
+
+// isOnlyDate reports whether a node says little besides a date or a number.
+func (n *node) isOnlyDate() bool {
 	const weekdayAndMonth = 2
+	if !n.hasDate {
+		return n.shortText != "" && strings.Trim(n.shortText, "0123456789") == ""
+	}
 	count := 0
-	for _, word := range words(text) {
+	for _, word := range words(n.shortText) {
 		if len(word) > 2 && strings.Trim(word, "年月日년월일") != "" {
 			count += 1 + countLetters(word)/12
 		}
 	}
-	return count <= weekdayAndMonth
+	return count <= weekdayAndMonth && date.Shows(n.shortText)
 }
 
 // statedDate returns the date that an element gives to programs, or "".
@@ -118,55 +83,61 @@ func (n *node) statedDate() string {
 	return ""
 }
 
-// date returns the time that one of page.dates stands for, or zero.
-func (n *node) date() time.Time {
+// time returns the time that one of page.dates stands for. It is zero for a vague date, and for nil.
+func (n *node) time() time.Time {
+	if n == nil {
+		return time.Time{}
+	}
 	stated := n.statedDate()
-	if dateIn(stated).IsZero() && !strings.Contains(stated, "T") {
-		return dateIn(n.shortText)
+	if date.Find(stated).IsZero() && !strings.Contains(stated, "T") {
+		return date.Find(n.shortText)
 	}
-	return cmp.Or(feed.ParseDate(stated), dateIn(stated), dateIn(n.shortText))
+	return cmp.Or(date.Parse(stated), date.Find(stated), date.Find(n.shortText))
 }
 
-// firstDate returns the first readable date of some nodes, preferring one that is not marked as the time of an edit.
-func firstDate(dates []*node) time.Time {
+// firstDate returns the first of some dates, or nil. It prefers one that fixes a day and is not that of an edit.
+func firstDate(dates []*node) *node {
 	const mostTried = 5
-	var edited time.Time
+	var edit *node
 	for _, n := range dates[:min(len(dates), mostTried)] {
-		date := n.date()
-		marks := strings.ToLower(n.attribute("class") + n.attribute("itemprop"))
-		isEdit := strings.Contains(marks, "updated") || strings.Contains(marks, "modified")
-		if !date.IsZero() && (!isEdit || strings.Contains(marks, "published")) {
-			return date
+		switch {
+		case n.time().IsZero():
+		case n.isNamed("updated", "modified") && !n.isNamed("published"):
+			edit = cmp.Or(edit, n)
+		default:
+			return n
 		}
-		edited = cmp.Or(edited, date)
 	}
-	return edited
+	return cmp.Or(edit, cmp.Or(dates...))
 }
 
-// leadingDates returns for each item the date that stands before it, on a page that puts dates outside its items:
+// leadingDates returns for each card the date that stands before it, on a page that puts dates outside its items:
 // in a definition list, say, or as a heading over each day's posts. It returns nil for any other page.
-func (p *page) leadingDates(items []*node) []*node {
+func (p *page) leadingDates(cards []*card) []*node {
 	const nearby = 40 // letters between a date and the item that it belongs to
-	leading := make([]*node, len(items))
-	own := 0 // items that have a date of their own directly before them
-	for i, item := range items {
-		before := countBefore(p.dates, item.from)
+	if cards[len(cards)-1].date != nil {
+		return nil // no card follows that date
+	}
+	leading := make([]*node, len(cards))
+	own := 0 // cards that have a date of their own directly before them
+	for i, c := range cards {
+		before := countBefore(p.dates, c.box.from)
 		if before == 0 {
 			return nil
 		}
-		date := p.dates[before-1]
-		isNear := item.lettersBefore-date.lettersBefore-date.letters <= nearby
+		shown := p.dates[before-1]
+		isNear := c.box.lettersBefore-shown.lettersBefore-shown.letters <= nearby
 		switch {
 		case i == 0 && !isNear:
 			return nil
-		case i == 0 || (isNear && date.from >= items[i-1].to):
-			leading[i] = date
+		case i == 0 || (isNear && shown.from >= cards[i-1].box.to):
+			leading[i] = shown
 			own++
 		default:
 			leading[i] = leading[i-1]
 		}
 	}
-	if own < min(2, len(items)) {
+	if own < min(2, len(cards)) {
 		return nil // one line above the whole list, such as "Last updated"
 	}
 	return leading

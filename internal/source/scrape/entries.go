@@ -7,34 +7,91 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
-// sections turns headings into entries, each linked to its place on the page.
-func (p *page) sections(sections []section) list {
-	entries := make([]entry, len(sections))
-	sharing := map[string]int{}
-	for i, s := range sections {
-		entries[i] = entry{
-			title:     titleText(s.heading),
-			published: cmp.Or(firstDate(s.dates), dateIn(s.heading.shortText)),
-			body:      p.htmlWithout(s.extent, s.heading),
-		}
-		sharing[entries[i].title]++
+// A teaser takes no further paragraph once it has so many letters, or so many nodes have been looked at.
+const (
+	maxTeaser      = 1500
+	maxTeaserNodes = 1000
+)
+
+// linkEntry turns the card of a link into an entry.
+func (p *page) linkEntry(c *card) entry {
+	source := titleOf(c)
+	title := titleText(source)
+	// A page may shorten a title to fit its column, and give the whole one as a tip.
+	start := strings.TrimRight(title, ".… ")
+	tip := prose.Clean(c.core.attribute("title"))
+	if title == "" || (start != title && len(tip) > len(start) && strings.HasPrefix(tip, start)) {
+		title = tip
 	}
-	nameEntries(entries)
-	for i, e := range entries {
-		fragment := p.idOf(sections[i], e.title)
-		if fragment == "" || sharing[e.title] > 1 {
-			fragment = textFragment(e)
-		}
-		entries[i].link = p.address.String() + "#" + fragment
+	// A date on the page that is much later than the one in the address is that of an edit.
+	published := c.date.time()
+	inAddress := date.Find(c.core.target.Path)
+	if published.IsZero() || (!inAddress.IsZero() && published.Sub(inAddress) > 48*time.Hour) {
+		published = inAddress
 	}
-	return list{entries: entries, layout: "headings" + sections[0].heading.parent.kind.path()}
+	return entry{
+		name:      c.core.target.key,
+		title:     cmp.Or(title, prose.Clean(c.core.attribute("aria-label"))),
+		link:      c.core.target.String(),
+		published: published,
+		body:      p.teaser(c.extent, source),
+		place:     c.core.from,
+	}
+}
+
+// teaser returns the paragraphs of a span as HTML. It leaves out the title, and the lines of dates, authors, tags and
+// counters, which change while the item stays the same.
+func (p *page) teaser(s span, title *node) string {
+	var out strings.Builder
+	letters := 0
+	for i := s.from; i < min(s.to, s.from+maxTeaserNodes) && letters < maxTeaser; {
+		n := p.nodes[i]
+		switch {
+		case n.holds(title) && n != title, n.hasBlocks && n.margin <= title.margin && !n.is(atom.Footer):
+			i++ // look inside
+			continue
+		case n != title && isParagraph(n, title):
+			out.WriteString(paragraphHTML(n))
+			letters += n.letters
+		}
+		i = n.to
+	}
+	return out.String()
+}
+
+func isParagraph(n, title *node) bool {
+	const sentence = 30
+	own := n.letters - n.linkedLetters
+	if n.anchor != nil && n.anchor != n {
+		own = n.letters // the whole card is one link
+	}
+	isByline := func(n *node) bool { return n.isNamed("meta", "byline", "author", "tags") }
+	isDateLine := n.hasDate && n.letters < 2*maxDateLine
+	if n.hasBlocks || n.margin > title.margin || 2*own < n.letters || isDateLine || isByline(n) || isByline(n.parent) {
+		return false
+	}
+	return own >= sentence || (n.is(atom.P) && own >= sentence/3)
+}
+
+func paragraphHTML(n *node) string {
+	if n.is(atom.P, atom.Pre) {
+		return n.html()
+	}
+	if n.isText() {
+		return "<p>" + strings.TrimLeft(n.html(), " \t\n-–—:|·") + "</p>"
+	}
+	var content strings.Builder
+	for _, child := range n.children {
+		content.WriteString(child.html())
+	}
+	return "<p>" + content.String() + "</p>"
 }
 
 // nameEntries tells apart entries that have no page of their own. A name must not depend on the entry's place in the
@@ -43,7 +100,7 @@ func nameEntries(entries []entry) {
 	counts := map[string]int{}
 	for i, e := range slices.Backward(entries) {
 		name := e.title
-		if !e.published.IsZero() && !version().MatchString(name) && dateIn(name).IsZero() {
+		if !e.published.IsZero() && !version().MatchString(name) && date.Find(name).IsZero() {
 			name += " " + e.published.Format(time.DateOnly)
 		}
 		counts[name]++
@@ -52,28 +109,6 @@ func nameEntries(entries []entry) {
 		}
 		entries[i].name = name
 	}
-}
-
-// idOf returns the id that a section's own title gave it, or "". Generators number the headings that they cannot
-// name, as in "id7", and such an id passes to another entry when one is added.
-func (p *page) idOf(s section, title string) string {
-	keep := func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}
-	const nodesAfter = 3 // the link beside a heading may carry the id
-	wanted := strings.Map(keep, cmp.Or(version().FindString(title), title))
-	wanted = wanted[:min(len(wanted), 12)]
-	for _, n := range p.nodes[s.extent.from:min(s.heading.to+nodesAfter, s.extent.to)] {
-		id := cmp.Or(n.attribute("id"), n.attribute("name"))
-		plain := strings.Map(keep, id)
-		if id != "" && plain != "id"+wanted && strings.Contains(plain, wanted) {
-			return (&url.URL{Fragment: id}).EscapedFragment()
-		}
-	}
-	return ""
 }
 
 // textFragment returns a fragment that has a browser scroll to an entry's title. It differs for each entry, or they
@@ -101,7 +136,7 @@ func (p *page) htmlWithout(s span, omitted *node) string {
 			continue
 		}
 		// "3 days ago" would make the text differ on every visit.
-		isDateLine := omitted != nil && len(n.within(p.dates)) > 0 && isOnlyDate(n.shortText)
+		isDateLine := omitted != nil && n.hasDate && n.isOnlyDate()
 		if n != omitted && !isDateLine {
 			out.WriteString(n.html())
 		}

@@ -1,11 +1,10 @@
 package scrape
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
-
-	"golang.org/x/net/html/atom"
 )
 
 // Bounds that keep the comparing of classes cheap on a page where every element has its own.
@@ -72,69 +71,6 @@ func (k *kind) path() string {
 	return k.parent.path() + ">" + k.tag
 }
 
-// margin says how far a node lies from what the page is about.
-type margin int
-
-const (
-	inContent margin = iota
-	inSidebar
-	inNavigation
-)
-
-// markMargins tells menus, footers and sidebars from the content, by their tags, roles and names.
-func (p *page) markMargins() {
-	unlinked := func(n *node) int { return n.letters - n.linkedLetters }
-	const postLetters = 250
-	whole := p.nodes[0]
-	for _, n := range p.nodes[1:] {
-		n.margin = n.parent.margin
-		switch {
-		case n.isText():
-		case n.is(atom.Main) || n.attribute("role") == "main":
-			n.margin = inContent
-		case n.article == n && n.margin == inSidebar && unlinked(n) > postLetters:
-			n.margin = inContent // a post that is set apart, not a link to one
-		case n.is(atom.Html, atom.Body) || n.article == n:
-			// Their classes describe the whole page, or name the post's tags.
-		case 2*unlinked(n) > unlinked(whole) && 2*n.letters > whole.letters && !n.is(atom.Nav, atom.Footer):
-			// A wrapper with a name such as "has-sidebar" holds most of the page.
-		default:
-			n.margin = max(n.margin, p.ownMargin(n))
-		}
-	}
-}
-
-func (p *page) ownMargin(n *node) margin {
-	role := n.attribute("role")
-	switch {
-	case n.is(atom.Nav) || role == "navigation" || role == "menu" || role == "contentinfo" || role == "banner":
-		return inNavigation
-	case n.is(atom.Aside) || role == "complementary":
-		return inSidebar
-	case n.is(atom.Header, atom.Footer) && n.article == nil && !n.kind.inItem && n.kind.count < 3:
-		return inSidebar
-	}
-	found := inContent
-	names := words(n.attribute("id") + " " + n.attribute("class"))
-	for i, word := range names {
-		if i > 0 && slices.Contains([]string{"has", "with", "no", "without"}, names[i-1]) {
-			continue
-		}
-		switch word {
-		case "nav", "navbar", "navigation", "menu", "submenu", "dropdown", "breadcrumb", "breadcrumbs",
-			"toc", "social", "share", "cookie", "tagcloud", "blogroll":
-			return inNavigation
-		case "pagination", "pager":
-			if len(n.within(p.dates)) < 2 { // else it is the list that is paged
-				return inNavigation
-			}
-		case "sidebar", "aside", "footer", "related", "popular", "trending", "comments", "sponsored":
-			found = inSidebar
-		}
-	}
-	return found
-}
-
 func namesItem(tag string, classes []string) bool {
 	switch tag {
 	case "li", "a", "section", "main":
@@ -147,16 +83,21 @@ func namesItem(tag string, classes []string) bool {
 	})
 }
 
-// words splits names such as "site-nav" and "postTitle" into lower-case words.
-func words(names string) []string {
-	var spaced strings.Builder
-	var previous rune
-	for _, r := range names {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
+// groupBy returns the nodes that have each key, in the order in which the keys first appear.
+func groupBy[Key comparable](nodes []*node, keyOf func(*node) Key) [][]*node {
+	var groups [][]*node
+	places := map[Key]int{}
+	for _, n := range nodes {
+		place, isKnown := places[keyOf(n)]
+		if !isKnown {
+			place = len(groups)
+			places[keyOf(n)] = place
+			groups = append(groups, nil)
 		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
+		groups[place] = append(groups[place], n)
 	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+	return groups
 }
+
+// kindOf gives a run of text the kind of the element that it stands in.
+func kindOf(n *node) *kind { return cmp.Or(n.kind, n.parent.kind) }

@@ -163,6 +163,21 @@ var layouts = map[string]string{
 	"microdata": each(`<div itemscope itemtype="https://schema.org/BlogPosting"><a href="{U}">
 		<span itemprop="headline">{T}</span></a>
 		<meta itemprop="datePublished" content="2026-03-{D}"><div>{X}</div></div>`),
+	"a picture and a plain title": each(`<div><a href="{U}"><img alt="cover"></a><div>{T}</div><p>{X}</p></div>`),
+	"a label in a card that is one link": each(`<a href="{U}"><div><span>Go</span><span>{T}</span>
+		<span>{X}</span></div></a>`),
+	"links to comments": "<ul>" + each(`<li><a href="{U}"><h3>{T}</h3></a><time>2026-03-{D}</time>
+		<a href="{U}#comments">{N} comments</a></li>`) + "</ul>",
+	"tags above the posts": each(`<h2><a href="/t/{N}" rel="tag">A tag with a long name {N}</a></h2>`) +
+		each(`<div><a href="{U}">{T}</a><p>{X}</p></div>`),
+	"the date of an edit first": each(`<div><h2><a href="{U}">{T}</a></h2>
+		<time class="updated" datetime="2026-11-01">Nov 1</time>
+		<time>2026-03-{D}</time></div>`),
+	"microformats": each(`<div class="h-entry"><a href="{U}"><span class="p-name">{T}</span></a>
+		<abbr class="published" title="2026-03-{D}">lately</abbr></div>`),
+	"a longer list in a menu": `<nav>` + each(`<h2><a href="/a/{N}">Our first product, model {N}</a></h2>
+		<h2><a href="/b/{N}">Our second product, model {N}</a></h2>`) + `</nav>` +
+		each(`<div><a href="{U}">{T}</a><p>{X}</p></div>`),
 	"structured data alone": `<script type="application/ld+json">{"@graph":[
 		{"@type":"BreadcrumbList","itemListElement":[
 		{"@type":"ListItem","name":"Home","item":"/"}]},{"@type":"Blog","blogPost":[` +
@@ -229,5 +244,20 @@ func TestLayoutNamesTheDesignAndNotTheItems(t *testing.T) {
 	}
 	if mustParse(t, framed(layouts["a plain list"]), "").Layout == before {
 		t.Error("a redesign left the layout as it was")
+	}
+}
+
+func TestWhatACardSaysOfItsTitleAndDate(t *testing.T) {
+	for card, want := range map[string]string{
+		`<a href="/p/{N}" title="Pier {N} reopens today">Pier {N} reopens…</a>`: "Pier 0 reopens today 0001-01-01",
+		`<a href="/2026/03/{D}/pier">Pier {N} reopens</a>`:                      "Pier 0 reopens 2026-03-25",
+		`<a href="/2026/03/{D}/pier">Pier {N} reopens</a> <i>2026-11-01</i>`:    "Pier 0 reopens 2026-03-25",
+		`<a href="/p/{N}">Shut till May {D}, 2026</a> <i>2026-03-{D}</i>`:       "Shut till May 25, 2026 2026-03-25",
+		`<a href="/p/{N}">Our talk of March {D}, 2026</a>`:                      "Our talk of March 25, 2026 2026-03-25",
+	} {
+		first := mustParse(t, "<ul>"+each("<li>"+card+"<p>{X}</p>"), "").Items[0]
+		if got := first.Title + " " + first.Published.Format(time.DateOnly); got != want {
+			t.Errorf("%s: got %s", card, got)
+		}
 	}
 }

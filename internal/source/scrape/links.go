@@ -3,13 +3,10 @@ package scrape
 import (
 	"cmp"
 	"math"
-	"net/url"
 	"slices"
-	"strings"
+	"sort"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/sets"
-	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
 // What a group of links must reach to count as a list of items. Menus and tag clouds stay below.
@@ -18,22 +15,7 @@ const (
 	minScore   = 1.2
 )
 
-// card is a link with the part of the page that is about it.
-type card struct {
-	anchor *node
-	target *url.URL
-	key    string // equal for two links to one page
-
-	box     *node // the largest element that holds this link and no other of its group
-	extent  span  // the box, and what follows it up to the next
-	heading *node // that gives the title, if any does; it may be a heading only by its looks
-	dates   []*node
-
-	sameLabel int // the links of its group that have its text, itself included
-	isAlone   bool
-}
-
-// group is the links of one kind.
+// group is the cards of links of one kind.
 type group struct {
 	kind    *kind
 	cards   []*card
@@ -60,101 +42,134 @@ func (p *page) bestLinks() *group {
 
 func (p *page) groups() []*group {
 	// A template often writes a post's link and its tags' links alike.
-	type sort struct {
-		kind        *kind
-		leadsToList bool
+	type purpose struct {
+		kind   *kind
+		isList bool
 	}
-	var sorts []sort
-	bySort := map[sort][]*card{}
-	for _, anchor := range p.anchors {
-		c := p.newCard(anchor)
-		if c == nil {
-			continue
-		}
-		key := sort{anchor.kind, leadsToList(c)}
-		cards := bySort[key]
-		switch {
-		case len(cards) == 0:
-			sorts = append(sorts, key)
-			bySort[key] = []*card{c}
-		case cards[len(cards)-1].key != c.key:
-			bySort[key] = append(cards, c)
-		case !hasLabel(cards[len(cards)-1].anchor):
-			cards[len(cards)-1] = c // the link of a picture or a date, and then that of the title
-		}
-	}
+	links := slices.DeleteFunc(slices.Clone(p.anchors), func(anchor *node) bool { return anchor.target == nil })
 	var groups []*group
-	for _, key := range sorts {
-		for _, cards := range p.columns(bySort[key]) {
-			g := &group{kind: key.kind, cards: withoutRepeats(cards)}
-			p.frame(g.cards)
-			g.cards = withoutMore(g.cards)
-			p.judge(g)
+	for _, anchors := range groupBy(links, func(n *node) purpose { return purpose{n.kind, n.target.isList} }) {
+		for _, column := range columns(withoutTwins(anchors)) {
+			g := &group{kind: column[0].kind, cards: withoutMore(p.linkCards(column))}
+			g.judge(p)
 			groups = append(groups, g)
 		}
 	}
 	return groups
 }
 
-// withoutMore leaves out the undated "More…" under a list whose other links are all dated.
-func withoutMore(cards []*card) []*card {
-	last := len(cards) - 1
-	firstUndated := slices.IndexFunc(cards, func(c *card) bool { return len(c.dates) == 0 })
-	if last < 2 || firstUndated != last || cards[last].heading != nil {
-		return cards
-	}
-	if shape(cards[last].target) == shape(cards[0].target) {
-		return cards
-	}
-	return cards[:last]
-}
-
-func hasLabel(anchor *node) bool { return anchor.letters > 0 && !isOnlyDate(anchor.shortText) }
-
-// columns splits links that take turns, such as a title and then a download in each row of a table.
-func (p *page) columns(cards []*card) [][]*card {
-	shapes := make([]string, len(cards))
-	for i, c := range cards {
-		if p.isLocal(c.target) {
-			shapes[i] = shape(c.target)
+// withoutTwins keeps one of the links to a page that follow each other: that of the title, and not that
+// of a picture or of the comments.
+func withoutTwins(anchors []*node) []*node {
+	kept := anchors[:1]
+	for _, anchor := range anchors[1:] {
+		last := len(kept) - 1
+		if anchor.target.key != kept[last].target.key && anchor.target.page != kept[last].target.key {
+			kept = append(kept, anchor)
+		} else if !kept[last].hasWords() {
+			kept[last] = anchor
 		}
 	}
-	for width := 2; width <= 4 && 2*width <= len(cards) && cards[0].anchor.heading == nil; width++ {
-		takeTurns := len(cards)%width == 0 && slices.Equal(shapes[width:], shapes[:len(shapes)-width])
+	return kept
+}
+
+// columns splits links that take turns, such as a title and then a download in each row of a table.
+func columns(anchors []*node) [][]*node {
+	shapes := make([]string, len(anchors))
+	for i, anchor := range anchors {
+		if anchor.target.isLocal {
+			shapes[i] = anchor.target.shape()
+		}
+	}
+	for width := 2; width <= 4 && 2*width <= len(anchors) && anchors[0].heading == nil; width++ {
+		takeTurns := len(anchors)%width == 0 && slices.Equal(shapes[width:], shapes[:len(shapes)-width])
 		if takeTurns && len(slices.Compact(slices.Clone(shapes[:width]))) > 1 {
-			columns := make([][]*card, width)
-			for i, c := range cards {
-				columns[i%width] = append(columns[i%width], c)
+			columns := make([][]*node, width)
+			for i, anchor := range anchors {
+				columns[i%width] = append(columns[i%width], anchor)
 			}
 			return columns
 		}
 	}
-	return [][]*card{cards}
+	return [][]*node{anchors}
 }
 
-func withoutRepeats(cards []*card) []*card {
-	return sets.DistinctBy(cards, func(c *card) string { return c.key })
+// linkCards returns a card, with its title and date, for each page that some links lead to.
+func (p *page) linkCards(anchors []*node) []*card {
+	cards := p.cardsAround(sets.DistinctBy(anchors, func(n *node) string { return n.target.key }), teaserOnly)
+	p.findTitles(cards)
+
+	// A title may mention a date, but if every link has one, the template put it there.
+	allLinksDated := len(cards) > 1 && !slices.ContainsFunc(cards, func(c *card) bool { return !c.core.hasDate })
+	for _, c := range cards {
+		dates := c.extent.within(p.dates)
+		if len(dates) > 0 && isInTitle(dates[0], c.core) && (len(dates) > 1 || !allLinksDated) {
+			dates = dates[1:]
+		}
+		c.date = firstDate(dates)
+	}
+	for i, leading := range p.leadingDates(cards) {
+		cards[i].date = leading
+	}
+	return cards
 }
 
-// newCard returns nil for a link that does not lead to another page.
-func (p *page) newCard(anchor *node) *card {
-	href := anchor.attribute("href")
-	address := link.WithoutSession(feed.Resolve(p.base, href))
-	if address == "" || strings.HasPrefix(href, "#") {
-		return nil
-	}
-	target, err := url.Parse(address)
-	if err != nil {
-		return nil
-	}
-	withoutFragment, _, _ := strings.Cut(address, "#")
-	if pageKey(withoutFragment) == p.key {
-		return nil
-	}
-	return &card{anchor: anchor, target: target, key: pageKey(address)}
+func isInTitle(shown, anchor *node) bool {
+	return anchor.holds(shown) && !anchor.hasBlocks && shown.statedDate() == "" && !shown.isOnlyDate()
 }
 
-// pageKey is equal for two spellings of one page's address.
-func pageKey(address string) string {
-	return link.Canonical(strings.TrimSuffix(address, "/index.html"))
+// withoutMore leaves out the undated "More…" under a list whose other links are all dated.
+func withoutMore(cards []*card) []*card {
+	last := len(cards) - 1
+	isOnlyUndated := slices.IndexFunc(cards, func(c *card) bool { return c.date == nil }) == last
+	isUnlike := cards[last].title == nil && cards[last].core.target.shape() != cards[0].core.target.shape()
+	if last >= 2 && isOnlyUndated && isUnlike {
+		return cards[:last]
+	}
+	return cards
+}
+
+// withContinuations adds to the best group the others that list the same sort of page: a featured post above the
+// list, say, or the other sections of a front page.
+func withContinuations(best *group, others []*group) *group {
+	const leastQuality = 0.5 // of the best group's
+	shapes := map[string]bool{}
+	listed := map[string]bool{}
+	for _, c := range best.cards {
+		shapes[c.core.target.shape()] = true
+		listed[c.core.target.page] = true
+	}
+	first := best.cards[0]
+	fits := func(c *card) bool { return shapes[c.core.target.shape()] && !best.holds(c.core) }
+	var added []*card
+	for _, other := range others {
+		isLesser := other.quality < leastQuality*best.quality || other.cards[0].core.margin > first.core.margin
+		if isLesser || 3*count(other.cards, fits) < 2*len(other.cards) {
+			continue
+		}
+		for _, c := range other.cards {
+			if !listed[c.core.target.page] && !c.core.target.isList && !c.box.holds(first.box) {
+				listed[c.core.target.page] = true
+				added = append(added, c)
+			}
+		}
+	}
+	best.cards = append(best.cards, added...)
+	slices.SortFunc(best.cards, func(a, b *card) int { return cmp.Compare(a.core.from, b.core.from) })
+	return best
+}
+
+// holds reports whether a link is part of one of the group's cards.
+func (g *group) holds(anchor *node) bool {
+	begun := sort.Search(len(g.cards), func(i int) bool { return g.cards[i].box.from > anchor.from })
+	if begun == 0 {
+		return false
+	}
+	c := g.cards[begun-1]
+	// A heading owns the text under it. After any other box may come an item that is merely styled otherwise.
+	return c.box.holds(anchor) || (c.box.level() > 0 && c.extent.holds(anchor))
+}
+
+func count(cards []*card, matches func(*card) bool) int {
+	return len(cards) - len(slices.DeleteFunc(slices.Clone(cards), matches))
 }

@@ -21,12 +21,14 @@ type node struct {
 	span
 	kind *kind
 
-	anchor    *node // the link that this node is, or lies in
-	heading   *node // likewise
-	article   *node // likewise
+	anchor    *node   // the link that this node is, or lies in
+	heading   *node   // likewise
+	article   *node   // likewise
+	target    *target // of a link to another page
 	margin    margin
 	hasBlocks bool
 	hasBreaks bool
+	hasDate   bool
 	shortText string // the node's text, if it is short enough to be a date line
 }
 
@@ -52,8 +54,6 @@ func (s span) join(next span) span {
 func (s span) within(nodes []*node) []*node {
 	return nodes[countBefore(nodes, s.from):countBefore(nodes, s.to)]
 }
-
-func inReadingOrder(a, b *node) int { return cmp.Compare(a.from, b.from) }
 
 func countBefore(nodes []*node, index int) int {
 	compare := func(n *node, index int) int { return cmp.Compare(n.from, index) }
@@ -103,40 +103,34 @@ func (n *node) level() int {
 
 // isArticle reports whether the markup says that the node is one post: in HTML, microdata or microformats.
 func (n *node) isArticle() bool {
-	return n.is(atom.Article) || isPostType(n.attribute("itemtype")) || n.hasClass("hentry", "h-entry")
+	return n.is(atom.Article) || isPostType(n.attribute("itemtype")) || n.hasClass("hentry") || n.hasClass("h-entry")
 }
 
-func (n *node) hasClass(names ...string) bool {
-	for class := range strings.FieldsSeq(n.attribute("class")) {
-		if slices.Contains(names, class) {
-			return true
+// isNamed reports whether one of some words is part of the node's classes, or of its name in microdata.
+func (n *node) isNamed(wanted ...string) bool {
+	names := words(n.attribute("class") + " " + n.attribute("itemprop"))
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(wanted, name) })
+}
+
+func (n *node) hasClass(name string) bool {
+	return slices.Contains(strings.Fields(n.attribute("class")), name)
+}
+
+// hasWords reports whether a node says more than a date or a number, and so could be a title.
+func (n *node) hasWords() bool { return n.letters > 0 && !n.isOnlyDate() }
+
+// words splits names such as "site-nav" and "postTitle" into lower-case words.
+func words(names string) []string {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range names {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
 		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
 	}
-	return false
-}
-
-// ancestor returns the node above n at a depth, or n if it is no deeper.
-func (n *node) ancestor(depth int) *node {
-	for n.depth > depth {
-		n = n.parent
-	}
-	return n
-}
-
-// sharedDepth returns the depth of the smallest node that holds both.
-func sharedDepth(a, b *node) int {
-	for !a.holds(b) {
-		a = a.parent
-	}
-	return a.depth
-}
-
-// next returns the sibling after n, or nil.
-func (p *page) next(n *node) *node {
-	if n.to >= n.parent.to {
-		return nil
-	}
-	return p.nodes[n.to]
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func (n *node) html() string {
@@ -144,5 +138,3 @@ func (n *node) html() string {
 	_ = html.Render(&out, n.source) // a builder takes any write, and the tree came from the parser
 	return out.String()
 }
-
-func (n *node) text() string { return prose.Text(n.html()) }

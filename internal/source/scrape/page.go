@@ -3,16 +3,14 @@ package scrape
 import (
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/article"
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
-	"github.com/rss-ingest/rss-ingest/internal/content/text"
-	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
 // maxExamined is the most links, headings or possible dates that are looked at. It bounds the time that a page takes.
@@ -20,14 +18,10 @@ const maxExamined = 8 * MaxItems
 
 // page is the visible tree of a document, measured once so that judging a list costs no walk through it.
 type page struct {
-	head    head
-	address *url.URL // without password or fragment
-	base    *url.URL
-	key     string // see pageKey
-	hosts   []string
-
-	dayOrder      dayOrder
-	knowsDayOrder bool
+	head     article.Head
+	address  *url.URL // without password or fragment
+	base     *url.URL
+	dayOrder date.Order
 
 	// These are all in reading order.
 	nodes    []*node
@@ -41,35 +35,27 @@ type page struct {
 }
 
 func readPage(source, address string) (*page, error) {
-	head, err := readHead(source)
-	if err != nil {
-		return nil, err
+	p := &page{head: article.ReadHead(source)}
+	if p.head.Tags > MaxTags {
+		return nil, fmt.Errorf("the page has more than the limit of %d tags", MaxTags)
 	}
 	root, err := article.Parse(source)
 	if err != nil {
 		return nil, fmt.Errorf("reading the page: %w", err)
 	}
-	p := &page{head: head}
 	if !link.IsHTTP(address) {
 		return nil, fmt.Errorf("%q is not the address of a page", link.Bare(address))
 	}
-	p.address, err = url.Parse(link.WithoutSession(address))
+	p.address, err = url.Parse(link.WithoutSession(link.WithoutUser(address)))
 	if err != nil {
 		return nil, link.ErrInvalid
 	}
-	p.address.User = nil
 	p.address.Fragment = ""
-	p.key = pageKey(p.address.String())
-	p.base = p.address
-	declared, err := url.Parse(feed.Resolve(p.address, head.base))
-	if err == nil && declared.IsAbs() {
-		p.base = declared
-	}
-	p.dayOrder, p.knowsDayOrder = settleDayOrder(root)
+	p.base = article.BaseOf(root, address)
+	p.dayOrder = dayOrderOf(root)
 	p.add(root, &node{source: &html.Node{}, kind: &kind{}, depth: -1})
-	slices.SortFunc(p.dates, inReadingOrder)
 	p.markMargins()
-	p.hosts = p.ownHosts()
+	p.resolveLinks()
 	return p, nil
 }
 
@@ -101,23 +87,10 @@ func (p *page) add(source *html.Node, parent *node) *node {
 	n.to = len(p.nodes)
 	n.letters = p.letters - n.lettersBefore
 	n.linkedLetters = p.linkedLetters - linkedBefore
-	n.shortText = p.withPlainDates(n, shortText(n))
-
+	n.shortText = p.withPlainDates(source, shortText(n))
 	p.noteDate(n, datesBefore)
+	n.hasDate = len(p.dates) > datesBefore
 	return n
-}
-
-// noteDate adds n to the dates, of which those from datesBefore on lie inside it.
-func (p *page) noteDate(n *node, datesBefore int) {
-	switch {
-	case n.statedDate() != "":
-		p.dates = append(p.dates[:datesBefore], n)
-	case len(p.dates) == datesBefore && text.HasDigit(n.shortText) && p.dateLinesTried < maxExamined:
-		p.dateLinesTried++
-		if showsDate(n.shortText) {
-			p.dates = append(p.dates, n)
-		}
-	}
 }
 
 func (p *page) noteRole(n *node) {
@@ -150,5 +123,5 @@ func (p *page) needsJavaScript() bool {
 			letters += n.letters
 		}
 	}
-	return p.head.hasScripts && letters < shellLetters
+	return p.head.HasScripts && letters < shellLetters
 }

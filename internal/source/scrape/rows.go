@@ -7,7 +7,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 const (
@@ -15,74 +17,50 @@ const (
 	maxRowTitle = 120 // a row has no title, so its first words stand for one
 )
 
-// row is a line of a news list that begins with its date. It need not link anywhere.
-type row struct {
-	box       *node
-	extent    span
-	date      *node
-	published time.Time
-}
-
-// withRows adds to a list of links its rows that have none. With no links, the page's longest run of rows is the list.
-func (p *page) withRows(linked list, cards []*card) list {
-	rows := p.bestRows(cards)
-	if len(rows) == 0 {
-		return linked
-	}
+// withRows adds to a list of links its rows that have none. A row is a line of news that begins with its date.
+// With no links, the page's longest run of rows is the list.
+func (p *page) withRows(found list, anchors []*node) list {
+	rows := p.bestRows(anchors)
 	var unlinked []entry
-	var places []int // of each in linked.entries
-	anchors := anchorsOf(cards)
 	repeats := map[string]int{}
-	for _, r := range rows {
-		if len(r.extent.within(anchors)) == 0 {
-			e := p.rowEntry(r)
+	for _, row := range rows {
+		found.layout = cmp.Or(found.layout, "rows"+row.box.parent.kind.path())
+		if len(row.extent.within(anchors)) == 0 {
+			e := p.rowEntry(row)
 			repeats[e.body]++
 			unlinked = append(unlinked, e)
-			places = append(places, min(countBefore(anchors, r.extent.from), len(linked.entries)))
 		}
 	}
 	nameEntries(unlinked)
-
-	whole := list{layout: cmp.Or(linked.layout, "rows"+rows[0].box.parent.kind.path())}
-	copied := 0
-	for i, e := range unlinked {
-		if 2*repeats[e.body] > len(unlinked) && repeats[e.body] > 1 {
-			continue // a filler, such as "No incidents reported"
+	for _, e := range unlinked {
+		isFiller := repeats[e.body] > 1 && 2*repeats[e.body] > len(unlinked) // such as "No incidents reported"
+		if !isFiller {
+			e.link = cmp.Or(e.link, p.address.String()+"#"+textFragment(e))
+			found.entries = append(found.entries, e)
 		}
-		e.link = cmp.Or(e.link, p.address.String()+"#"+textFragment(e))
-		whole.entries = append(whole.entries, linked.entries[copied:places[i]]...)
-		whole.entries = append(whole.entries, e)
-		copied = places[i]
 	}
-	whole.entries = append(whole.entries, linked.entries[copied:]...)
-	return whole
+	slices.SortFunc(found.entries, func(a, b entry) int { return cmp.Compare(a.place, b.place) })
+	return found
 }
 
-// bestRows returns the most rows of one kind that hold most of the cards, or nil.
-func (p *page) bestRows(cards []*card) []row {
-	var kinds []*kind
-	byKind := map[*kind][]*node{}
-	for _, date := range p.rowDates() {
-		k := cmp.Or(date.kind, date.parent.kind)
-		if byKind[k] == nil {
-			kinds = append(kinds, k)
-		}
-		byKind[k] = append(byKind[k], date)
-	}
-	anchors := anchorsOf(cards)
-	var best []row
-	for _, k := range kinds {
-		if len(byKind[k]) < max(minRows, len(best)) {
+// bestRows returns the most rows of one kind that hold most of the links, or nil.
+func (p *page) bestRows(anchors []*node) []*card {
+	const label = 12 // the letters of a category before the date
+	var best []*card
+	for _, dates := range groupBy(p.rowDates(), kindOf) {
+		if len(dates) < max(minRows, len(best)) {
 			continue
 		}
-		rows := p.rowsOf(byKind[k])
+		rows := slices.DeleteFunc(p.cardsAround(dates, teaserOnly), func(row *card) bool {
+			return row.core.lettersBefore-row.box.lettersBefore > label || p.rowTime(row.core).IsZero()
+		})
 		held := 0
-		for _, r := range rows {
-			held += len(r.extent.within(anchors))
+		for _, row := range rows {
+			held += len(row.extent.within(anchors))
 		}
 		// News comes newest first. The comments under a post, and a calendar, go the other way.
-		isNews := len(rows) >= minRows && !rows[0].published.Before(rows[len(rows)-1].published)
-		if isNews && len(rows) > len(best) && 2*held >= len(cards) {
+		isNews := len(rows) >= minRows && !p.rowTime(rows[0].core).Before(p.rowTime(rows[len(rows)-1].core))
+		if isNews && len(rows) > len(best) && 2*held >= len(anchors) {
 			best = rows
 		}
 	}
@@ -91,48 +69,36 @@ func (p *page) bestRows(cards []*card) []row {
 
 // rowDates returns the dates of the content, and the longer texts that open with one.
 func (p *page) rowDates() []*node {
-	dates := slices.Clone(p.dates)
+	var dates []*node
+	isDate := sets.Of(p.dates)
 	for _, n := range p.nodes {
-		isOpening := n.isText() && n.shortText == "" && n.letters > 0 && n.lettersBefore == n.parent.lettersBefore
-		if isOpening && len(dates) < maxExamined && !p.openingDate(n).IsZero() {
+		isLongOpening := n.isText() && n.letters > maxDateLine && n.lettersBefore == n.parent.lettersBefore
+		if n.margin == inContent && len(dates) < maxExamined && (isDate[n] || (isLongOpening && !p.rowTime(n).IsZero())) {
 			dates = append(dates, n)
 		}
 	}
-	slices.SortFunc(dates, inReadingOrder)
-	return slices.DeleteFunc(dates, func(n *node) bool { return n.margin != inContent })
+	return dates
 }
 
-func (p *page) openingDate(text *node) time.Time {
+// rowTime returns the time that one of rowDates stands for, or zero.
+func (p *page) rowTime(n *node) time.Time {
 	const longest = len("[September 30, 2026]")
-	opening := strings.TrimSpace(text.source.Data)
-	return dateIn(p.withPlainDates(text, opening[:min(len(opening), longest)]))
-}
-
-func (p *page) rowsOf(dates []*node) []row {
-	const label = 12 // the letters of a category before the date
-	boxes := boxesOf(dates)
-	var rows []row
-	for i, date := range dates {
-		r := row{box: boxes[i], extent: p.extent(boxes, i), date: date, published: date.date()}
-		if r.published.IsZero() && date.isText() {
-			r.published = p.openingDate(date)
-		}
-		if !r.published.IsZero() && date.lettersBefore-r.box.lettersBefore <= label {
-			rows = append(rows, r)
-		}
+	if n.hasDate {
+		return n.time()
 	}
-	return rows
+	opening := strings.TrimSpace(n.source.Data)
+	return date.Find(p.withPlainDates(n.source, opening[:min(len(opening), longest)]))
 }
 
 // rowEntry leaves the link empty, unless most of the row's words are one.
-func (p *page) rowEntry(r row) entry {
-	omitted := r.date
-	letters := r.extent.letters - r.date.letters
-	if r.date.statedDate() == "" && !isBareDate(r.date.shortText) {
-		omitted = nil // the date shares its text with the news
-		letters = r.extent.letters
+func (p *page) rowEntry(row *card) entry {
+	var omitted *node // a date that shares its text with the news stays
+	letters := row.extent.letters
+	if isBareDate(row.core) {
+		omitted = row.core
+		letters -= omitted.letters
 	}
-	e := entry{published: r.published, body: p.htmlWithout(r.extent, omitted)}
+	e := entry{published: p.rowTime(row.core), body: p.htmlWithout(row.extent, omitted), place: row.core.from}
 	for block := range prose.Blocks("<p>:</p>" + e.body) { // with other text before it, a lone link counts as text
 		title := strings.TrimLeft(block.Text, " -–—:|·»")
 		if countLetters(title) > 0 {
@@ -140,27 +106,22 @@ func (p *page) rowEntry(r row) entry {
 			break
 		}
 	}
-	for _, anchor := range r.extent.within(p.anchors) {
-		c := p.newCard(anchor)
-		if c != nil && (2*anchor.letters > letters || anchor.heading != nil) {
-			e.link = c.target.String()
+	for _, anchor := range row.extent.within(p.anchors) {
+		if anchor.target != nil && (2*anchor.letters > letters || anchor.heading != nil) {
+			e.link = anchor.target.String()
 		}
 	}
 	return e
 }
 
 // isBareDate is stricter than isOnlyDate, which takes any two words for a weekday and a month.
-func isBareDate(text string) bool {
-	if yearFirstPattern().MatchString(text) || yearLastPattern().MatchString(text) {
-		return !slices.ContainsFunc(words(text), func(word string) bool { return utf8.RuneCountInString(word) > 2 })
+func isBareDate(n *node) bool {
+	isWord := func(word string) bool { return utf8.RuneCountInString(word) > 2 }
+	switch {
+	case n.statedDate() != "":
+		return true
+	case date.ShowsInNumbers(n.shortText):
+		return !slices.ContainsFunc(words(n.shortText), isWord)
 	}
-	return isOnlyDate(text) && !version().MatchString(text)
-}
-
-func anchorsOf(cards []*card) []*node {
-	anchors := make([]*node, len(cards))
-	for i, c := range cards {
-		anchors[i] = c.anchor
-	}
-	return anchors
+	return n.isOnlyDate() && !namesVersion(n)
 }

@@ -1,9 +1,10 @@
 // Package scrape reads a web page that has no feed as if it were one: a blog index, a news list or a changelog.
 // It knows no site by name, and it never uses the network.
 //
-// A page is read in four ways: as a list of links that repeat one structure (links.go), as lines that begin with a
-// date (rows.go), as headings that name a version or a date (sections.go), and as the structured data that it offers
-// to search engines (structured.go).
+// A site's template writes every item of a list alike. So the nodes of a page are sorted into kinds (kind.go), and the
+// page is cut into a card around each node of one kind (card.go). Those nodes are links (links.go), dates that begin a
+// line (rows.go), or headings that name a version or a date (changelog.go). The structured data that a page offers to
+// search engines completes what they give (structured.go).
 package scrape
 
 import (
@@ -50,6 +51,7 @@ type entry struct {
 	link      string
 	published time.Time
 	body      string // HTML
+	place     int    // orders it among the others
 }
 
 // Parse reads the items of a page. charset is the HTTP one, if any, and address is where the page came from.
@@ -63,8 +65,8 @@ func Parse(data []byte, charset, address, selector string) (*Result, error) {
 	if !errors.Is(err, ErrNoItems) && !errors.Is(err, ErrNeedsJavaScript) {
 		return result, err
 	}
-	revealed := afterEntrance(source)
-	if revealed == "" {
+	revealed := withCardsRevealed(source)
+	if revealed == source {
 		return nil, err
 	}
 	return parse(revealed, address, selector)
@@ -98,15 +100,24 @@ func parse(source, address, selector string) (*Result, error) {
 // guess chooses between the readings of a page.
 func (p *page) guess() list {
 	links := p.bestLinks()
-	headings := p.changelogHeadings()
-	if len(headings) > 0 && !links.outweighs(headings) {
-		return p.sections(headings)
+	releases := p.changelog()
+	if len(releases) > 0 && !links.outweighs(coresOf(releases)) {
+		return list{entries: p.sectionEntries(releases), layout: "headings" + releases[0].title.parent.kind.path()}
 	}
-	return withStructured(p.withRows(p.linkList(links), links.cards), p.structured())
+	var found list
+	if links.kind != nil {
+		found.layout = links.kind.path()
+	}
+	for _, c := range links.cards[:min(len(links.cards), MaxItems+1)] {
+		if !c.core.target.isList || c.date != nil {
+			found.entries = append(found.entries, p.linkEntry(c))
+		}
+	}
+	return withStructured(p.withRows(found, coresOf(links.cards)), p.structured())
 }
 
 func (p *page) result(found list) *Result {
-	document := &feed.Feed{Title: prose.Truncate(p.head.title, feed.MaxFeedName)}
+	document := &feed.Feed{Title: prose.Truncate(p.head.Title, feed.MaxFeedName)}
 	if len(found.entries) > MaxItems {
 		found.entries = found.entries[:MaxItems]
 		document.Warnings = []string{fmt.Sprintf("only the first %d items of the page are read", MaxItems)}

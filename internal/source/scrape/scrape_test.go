@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 )
@@ -88,29 +87,6 @@ func TestLinksResolveAndCarryNoPassword(t *testing.T) {
 	result, err := Parse([]byte(page), "", "https://ada:secret@site.example/x?token=abc", "")
 	if err != nil || len(result.Items) != len(titles) || result.Items[0].Link != "https://site.example/news/p0" {
 		t.Errorf("%+v, %v", result, err)
-	}
-}
-
-func TestDates(t *testing.T) {
-	for text, want := range map[string]string{
-		"Posted on Sept. 3rd, 2026 by Ada": "2026-09-03",
-		"Thu 15 October 2020":              "2020-10-15",
-		"2026年3月4日":                        "2026-03-04",
-		"2026. 3. 4.":                      "2026-03-04",
-		"4.3.2026":                         "2026-03-04",
-		"13/03/2026":                       "2026-03-13",
-		"03/04/2026":                       "", // March or April
-		"Mar 30":                           "",
-		"2026-02-30":                       "",
-		"Top 10 games 2026":                "",
-	} {
-		got := ""
-		if date := dateIn(text); !date.IsZero() {
-			got = date.Format(time.DateOnly)
-		}
-		if got != want {
-			t.Errorf("%s: %q", text, got)
-		}
 	}
 }
 

@@ -3,8 +3,11 @@ package scrape
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/andybalholm/cascadia"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
 // maxSelector is far above any selector that a person writes.
@@ -46,51 +49,47 @@ func (p *page) selected(selector string) (list, error) {
 		return list{}, nil
 	}
 
-	var cards []*card
+	var anchors []*node
 	for _, match := range matches {
-		c := p.cardIn(match)
-		if c != nil {
-			cards = append(cards, c)
+		if anchor := p.linkOf(match); anchor != nil && anchor.target != nil {
+			anchors = append(anchors, anchor)
 		}
 	}
-	cards = withoutRepeats(cards)
+	pages := len(groupBy(anchors, func(anchor *node) string { return anchor.target.key }))
 	found := list{layout: selector}
-	if (2*len(cards) < len(matches) && matches[0].anchor == nil) || len(cards) == 0 {
+	if pages == 0 || (2*pages < len(matches) && matches[0].anchor == nil) {
 		found.entries = p.unlinkedEntries(matches)
 		return found, nil
 	}
-	p.frame(cards)
-	for _, c := range cards {
-		e := p.entryOf(c)
-		e.title = cmp.Or(e.title, c.box.text())
+	for _, c := range p.linkCards(anchors) {
+		e := p.linkEntry(c)
+		e.title = cmp.Or(e.title, prose.Text(c.box.html()))
 		found.entries = append(found.entries, e)
 	}
 	return found, nil
 }
 
-// cardIn returns the link that an element stands for: the one in its heading, else the one with the most text.
+// linkOf returns the link that an element stands for: the one in its heading, else the one with the most text.
 // It returns nil if there is none, or if the element only mentions its links in passing, as a changelog's entry does.
-func (p *page) cardIn(element *node) *card {
+func (p *page) linkOf(element *node) *node {
 	if element.anchor != nil {
-		return p.newCard(element.anchor)
+		return element.anchor
 	}
-	var best *card
+	var best *node
 	bestWeight := 0.0
 	for _, anchor := range element.within(p.anchors) {
-		c := p.newCard(anchor)
-		if c == nil || (anchor.heading == nil && liesInProse(anchor)) {
+		if anchor.target == nil || (anchor.heading == nil && liesInProse(anchor)) {
 			continue
 		}
 		weight := float64(1 + min(anchor.letters, 100))
-		isHeadline := anchor.heading != nil || len(anchor.within(p.headings)) > 0
-		if isHeadline || namesTitle(anchor) || namesTitle(anchor.parent) {
+		if anchor.heading != nil || len(anchor.within(p.headings)) > 0 || isTitled(anchor) || isTitled(anchor.parent) {
 			weight = 1000
 		}
-		if leadsToList(c) {
+		if anchor.target.isList {
 			weight /= 100
 		}
 		if weight > bestWeight {
-			best = c
+			best = anchor
 			bestWeight = weight
 		}
 	}
@@ -99,17 +98,13 @@ func (p *page) cardIn(element *node) *card {
 
 // unlinkedEntries reads matches that lead nowhere: headings with the text under them, or boxes with their own.
 func (p *page) unlinkedEntries(matches []*node) []entry {
-	sections := p.cut(matches)
-	for i, match := range matches {
-		inside := match.within(p.headings)
-		switch {
-		case len(inside) > 0 && inside[0] != match && inside[0].letters > 0:
-			sections[i].heading = inside[0]
-			sections[i].extent = match.span
-		case match.hasBlocks:
-			sections[i].heading = cmp.Or(titledPart(match), cmp.Or(linesOf(match)...), match)
-			sections[i].extent = match.span
+	sections := p.sections(matches)
+	for _, c := range sections {
+		if c.core.hasBlocks {
+			headings := slices.DeleteFunc(slices.Clone(c.core.within(p.headings)), func(n *node) bool { return n.letters == 0 })
+			c.title = cmp.Or(cmp.Or(headings...), titledPart(c.core), cmp.Or(linesOf(c.core)...), c.core)
+			c.extent = c.core.span
 		}
 	}
-	return p.sections(sections).entries
+	return p.sectionEntries(sections)
 }

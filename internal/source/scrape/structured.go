@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/date"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
@@ -21,14 +22,14 @@ func isPostType(name string) bool {
 // structured returns the posts that the page's JSON-LD lists.
 func (p *page) structured() []entry {
 	var entries []entry
-	for _, script := range p.head.structured {
+	for _, script := range p.head.Structured {
 		var data any
 		if json.Unmarshal([]byte(script), &data) == nil {
 			entries = p.appendPosts(entries, data)
 		}
 	}
 	entries = sets.DistinctBy(entries, func(e entry) string { return e.name })
-	return slices.DeleteFunc(entries, func(e entry) bool { return e.name == p.key })
+	return slices.DeleteFunc(entries, func(e entry) bool { return e.name == pageKey(p.address.String()) })
 }
 
 func (p *page) appendPosts(entries []entry, data any) []entry {
@@ -49,7 +50,7 @@ func (p *page) appendPosts(entries []entry, data any) []entry {
 		e := entry{
 			title:     prose.Title(cmp.Or(field(object, "headline"), field(object, "name"))),
 			link:      feed.Resolve(p.base, cmp.Or(address, field(object, "@id"))),
-			published: feed.ParseDate(field(object, "datePublished")),
+			published: date.Parse(field(object, "datePublished")),
 			body:      html.EscapeString(prose.Title(field(object, "description"))),
 		}
 		e.name = pageKey(e.link)

@@ -1,4 +1,5 @@
-package feed
+// Package date reads dates as people and programs write them, in many languages.
+package date
 
 import (
 	"html"
@@ -9,11 +10,12 @@ import (
 	"github.com/itlightning/dateparse"
 	"github.com/mmcdole/gofeed/rss"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
-// ParseDate returns a UTC time, or zero for no date or a placeholder such as year 1 or 1970.
-func ParseDate(written string) time.Time {
+// Parse reads a value that is meant to be a date. It returns a UTC time, or zero
+// for no date or a placeholder such as year 1 or 1970.
+func Parse(written string) time.Time {
 	if written == "" {
 		return time.Time{}
 	}
@@ -37,21 +39,7 @@ func readDate(written string) time.Time {
 	if date := unusualDate(plain); !date.IsZero() {
 		return date
 	}
-	return unusualDate(inEnglish(plain))
-}
-
-// dateText returns the date in a date element, where some sites put an HTML time element.
-func dateText(content string) string {
-	if !strings.Contains(content, "<") {
-		return prose.Clean(content)
-	}
-	markup := []byte(content)
-	for t := nextTag(markup, 0); t.kind != endOfText; t = nextTag(markup, t.end) {
-		if value, _ := t.attribute(markup, "datetime"); value != "" {
-			return prose.Clean(value)
-		}
-	}
-	return prose.Title(content)
+	return unusualDate(inNumbers(plain))
 }
 
 // withoutWeekday drops "Fri, " and its kin in any language; it adds nothing and is often wrong.
@@ -112,4 +100,39 @@ func unusualDate(written string) time.Time {
 	}
 	date, _ := dateparse.ParseIn(written, time.UTC) // a failure gives the zero time
 	return date
+}
+
+var (
+	clockPattern  = lazy.Regexp(`(?i)(\d{1,2}) ?[:h時时시] ?(\d\d)(:\d\d)?( ?[ap]m\b)?`)
+	numberPattern = lazy.Regexp(`\d+`)
+)
+
+// inNumbers respells a date such as "Mardi, 24 Février, 2026 - 15:42" as "2026/02/24 15:42". It leaves
+// out the weekday and words such as "de" and "um", and returns "" unless it finds a day, a month and a year.
+func inNumbers(written string) string {
+	zone := ""
+	if at := len(written) - len(" +0100"); at > 0 && (written[at:at+2] == " +" || written[at:at+2] == " -") {
+		zone = written[at:]
+		written = written[:at]
+	}
+	clock := ""
+	if parts := clockPattern().FindStringSubmatch(written); parts != nil {
+		clock = " " + parts[1] + ":" + parts[2] + parts[3] + strings.ToUpper(parts[4]) + zone
+		written = strings.Replace(written, parts[0], " ", 1)
+	}
+	parts := numberPattern().FindAllString(written, 3)
+	switch {
+	case len(parts) == 2:
+		parts = []string{parts[0], written, parts[1]} // the month is among the words
+	case len(parts) < 2, len(parts[0]) != 4 && len(parts[2]) != 4:
+		return ""
+	}
+	day := dayFirst.read(parts)
+	if len(parts[0]) == 4 {
+		day = yearFirst.read(parts)
+	}
+	if day.IsZero() {
+		return ""
+	}
+	return day.Format("2006/01/02") + clock
 }

@@ -1,4 +1,4 @@
-package feed
+package date
 
 import (
 	"cmp"
@@ -37,8 +37,6 @@ import (
 	"github.com/go-playground/locales/uk"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // monthsByName maps the months' names in many languages, from the Unicode CLDR,
@@ -87,44 +85,6 @@ func lastWordOf(name string) string {
 func wordsOf(written string) []string {
 	withoutAccents := runes.Remove(runes.In(unicode.Mn)).String(norm.NFD.String(written))
 	return strings.FieldsFunc(strings.ToLower(withoutAccents), func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
-var (
-	clockPattern     = lazy.Regexp(`(?i)(\d{1,2}) ?[:h時时시] ?(\d\d)(:\d\d)?( ?[ap]m\b)?`)
-	dayFirstPattern  = lazy.Regexp(`\b(\d{1,2})(?:\. ?| tháng | )(\d{1,2})[月월.,] ?(\d{4})`)
-	yearFirstPattern = lazy.Regexp(`(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2})`)
-	numberPattern    = lazy.Regexp(`\d+`)
-)
-
-// inEnglish respells a date such as "Mardi, 24 Février, 2026 - 15:42" as "24 Feb 2026 15:42". It leaves
-// out the weekday and words such as "de" and "um", and returns "" unless it finds a day, a month and a year.
-func inEnglish(written string) string {
-	zone := ""
-	if at := len(written) - len(" +0100"); at > 0 && (written[at:at+2] == " +" || written[at:at+2] == " -") {
-		zone = written[at:]
-		written = written[:at]
-	}
-	clock := ""
-	if parts := clockPattern().FindStringSubmatch(written); parts != nil {
-		clock = " " + parts[1] + ":" + parts[2] + parts[3] + strings.ToUpper(parts[4]) + zone
-		written = strings.Replace(written, parts[0], " ", 1)
-	}
-	if parts := yearFirstPattern().FindStringSubmatch(written); parts != nil {
-		return strings.Join(parts[1:], "/") + clock
-	}
-	if parts := dayFirstPattern().FindStringSubmatch(written); parts != nil {
-		return parts[3] + "/" + parts[2] + "/" + parts[1] + clock
-	}
-	month := namedMonth(written)
-	numbers := numberPattern().FindAllString(written, -1)
-	if month == 0 || len(numbers) != 2 {
-		return ""
-	}
-	day, year := numbers[0], numbers[1]
-	if len(day) == 4 {
-		day, year = year, day
-	}
-	return day + " " + month.String()[:3] + " " + year + clock
 }
 
 // namedMonth takes the last word that names a month, since the weekday comes first and "mar" can be either.
