@@ -65,6 +65,3 @@ func (a *Alerts) stop(ctx context.Context) error {
 	}
 	return a.w.DB.Write(ctx, func(tx *state.Tx) error { return state.AlertMemo.Save(tx, state.AlertLog{}) })
 }
-
-// IsSubscribed reports whether feeds.txt has a feed.
-func (f *Feeds) IsSubscribed(feedID string) bool { return f.List.Has(feedID) }

@@ -30,12 +30,10 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 	if last <= compared {
 		return nil
 	}
-	earlier, err := p.db.History.LastNew(compared, maxRemembered)
+	earlier, err := p.db.History.LastNew(compared, p.core.Now().Add(-copyMemory), maxRemembered)
 	if err != nil {
 		return err
 	}
-	oldest := p.core.Now().Add(-copyMemory)
-	earlier = slices.DeleteFunc(earlier, func(news state.News) bool { return news.Queued.Before(oldest) })
 	fresh, err := p.db.History.NewBetween(compared, last)
 	if err != nil {
 		return err
@@ -44,7 +42,7 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 	order := p.feeds.Order()
 	slices.SortStableFunc(fresh, func(a, b state.News) int { return order(a.Item.Feed, b.Item.Feed) })
 
-	items := state.ItemsOf(slices.Concat(earlier, fresh))
+	items := slices.Concat(earlier, state.ItemsOf(fresh))
 	if err := p.FindCopies(items, len(earlier)); err != nil {
 		return err
 	}

@@ -1,8 +1,11 @@
 package state
 
 import (
+	"database/sql"
 	"slices"
 	"time"
+
+	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
 
 // History reads what became of the news.
@@ -28,9 +31,22 @@ func (h History) NewBetween(after, upTo int64) ([]News, error) {
 	return h.db.newsWhere("position > ? AND position <= ? AND "+isArrival+" ORDER BY position", after, upTo)
 }
 
-// LastNew returns up to limit of the new items that were queued last, up to a position, in that order.
-func (h History) LastNew(upTo int64, limit int) ([]News, error) {
-	latest, err := h.db.newsWhere("position <= ? AND "+isArrival+" ORDER BY position DESC LIMIT ?", upTo, limit)
+// LastNew returns those of the last limit new items up to a position that were queued since a time, in their order.
+// Every poll reads thousands, so they have only the fields by which a copy is recognised and named.
+func (h History) LastNew(upTo int64, since time.Time, limit int) ([]*Item, error) {
+	scan := func(row *sql.Rows) (*Item, error) {
+		item := &Item{}
+		var first Copy
+		err := sqlitefile.Scan(row, &item.Number, &item.ID, &item.Feed, &item.FeedName, &item.Title, &item.Link,
+			&item.Published, &item.TextSum, &item.Sender, &first.ID, &first.Feed, &first.Link)
+		h.db.finish(item, first)
+		return item, err
+	}
+	latest, err := sqlitefile.Collect(h.db.file, scan, `
+		SELECT number, id, feed, feed_name, title, link, iif(undated, NULL, dated), text_sum,
+			iif(instr(extras, '"sender":') AND json_valid(extras), extras ->> 'sender'), first_id, first_feed, first_link
+		FROM (SELECT * FROM news WHERE position <= ? AND `+isArrival+` ORDER BY position DESC LIMIT ?)
+		CROSS JOIN items ON number = item WHERE queued >= ? ORDER BY position DESC`, upTo, limit, since)
 	slices.Reverse(latest)
 	return latest, err
 }

@@ -109,11 +109,16 @@ func (db *DB) scanItem(row *sql.Rows, more ...any) (*Item, error) {
 		return nil, err
 	}
 	item.Extras = decodeExtras(extras)
+	db.finish(item, first)
+	return item, nil
+}
+
+// finish gives an item that was read its first copy, if it has one, and hides its secrets.
+func (db *DB) finish(item *Item, first Copy) {
 	if first.ID != "" {
 		first.Link = db.Hide(first.Link)
 		item.First = &first
 	}
-
 	if shown := db.Hide(item.Link); shown != item.Link {
 		item.SignedLink = cmp.Or(item.SignedLink, item.Link)
 		item.Link = shown
@@ -121,7 +126,6 @@ func (db *DB) scanItem(row *sql.Rows, more ...any) (*Item, error) {
 	item.Title = db.Hide(item.Title)
 	item.Enclosure = db.Hide(item.Enclosure)
 	item.Comments = db.Hide(item.Comments)
-	return item, nil
 }
 
 // decodeExtras lets an item whose extras are damaged do without them.

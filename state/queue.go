@@ -1,6 +1,8 @@
 package state
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/sets"
@@ -11,8 +13,10 @@ type Queue struct{ db *DB }
 
 // Waiting returns the queued news of these kinds, in the order in which it came.
 func (q Queue) Waiting(kinds ...Kind) ([]News, error) {
-	// The plus sign keeps SQLite on the index of waiting rows, however long the history is.
-	return q.db.newsWhere("outcome = 'waiting' AND kind"+inList+" ORDER BY +position", kinds)
+	// Sorting here keeps SQLite on the index of waiting rows, however long the history is.
+	waiting, err := q.db.newsWhere("outcome = 'waiting' AND kind"+inList, kinds)
+	slices.SortFunc(waiting, func(a, b News) int { return cmp.Compare(a.Position, b.Position) })
+	return waiting, err
 }
 
 // Count counts the items that wait to be printed, in these feeds or, if none is given, in all.

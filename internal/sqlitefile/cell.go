@@ -54,32 +54,38 @@ func isJSON(value reflect.Value) bool {
 
 // Scan reads a row into what the targets point at. NULL leaves its target as it is.
 func Scan(row *sql.Rows, targets ...any) error {
-	scanners := make([]any, len(targets))
-	for i, target := range targets {
-		scanners[i] = &scanner{reflect.ValueOf(target).Elem()}
+	cells := make([]any, len(targets))
+	pointers := make([]any, len(targets))
+	for i := range cells {
+		pointers[i] = &cells[i]
 	}
-	return row.Scan(scanners...)
+	err := row.Scan(pointers...)
+	for i, cell := range cells {
+		if err == nil && cell != nil {
+			err = store(cell, reflect.ValueOf(targets[i]).Elem())
+		}
+	}
+	return err
 }
 
-// scanner stores one cell in a variable.
-type scanner struct{ target reflect.Value }
-
-func (s *scanner) Scan(cell any) error {
-	if cell == nil {
-		return nil
-	}
-	value := reflect.ValueOf(cell)
+func store(cell any, target reflect.Value) error {
 	number, isNumber := cell.(int64)
 	text, isText := cell.(string)
-	switch kind := s.target.Kind(); {
-	case isNumber && kind == reflect.Bool:
-		s.target.SetBool(number != 0)
-	case isNumber && s.target.Type() == reflect.TypeFor[time.Time]():
-		s.target.Set(reflect.ValueOf(time.UnixMilli(number).UTC()))
-	case isText && isJSON(s.target):
-		return FromJSON(text, s.target.Addr().Interface())
-	case value.CanConvert(s.target.Type()):
-		s.target.Set(value.Convert(s.target.Type()))
+	switch {
+	case isText && target.Kind() == reflect.String:
+		target.SetString(text)
+	case isText && isJSON(target):
+		return FromJSON(text, target.Addr().Interface())
+	case isNumber && target.CanInt():
+		target.SetInt(number)
+	case isNumber && target.CanUint():
+		target.SetUint(uint64(number))
+	case isNumber && target.Kind() == reflect.Bool:
+		target.SetBool(number != 0)
+	case isNumber && target.Type() == reflect.TypeFor[time.Time]():
+		target.Set(reflect.ValueOf(time.UnixMilli(number).UTC()))
+	case reflect.ValueOf(cell).CanConvert(target.Type()):
+		target.Set(reflect.ValueOf(cell).Convert(target.Type()))
 	default:
 		return fmt.Errorf("%w: a cell holds a %T", ErrDamaged, cell)
 	}

@@ -20,33 +20,30 @@ type Acked struct {
 
 // Ack dequeues a batch that was kept. Doing so again changes nothing.
 func Ack(ctx context.Context, s *skill.Skill, batchID string) (Acked, error) {
-	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Acked, error) { return ack(ctx, w, batchID) })
-}
+	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (acked Acked, err error) {
+		batch, err := w.DB.Queue.Batch(batchID)
+		if err != nil {
+			return acked, err
+		}
+		err = w.DB.Write(ctx, func(tx *state.Tx) (err error) {
+			acked.Items, err = tx.Settle(batch, state.OutcomeAcked, w.Now())
+			return err
+		})
+		if err != nil {
+			return acked, err
+		}
 
-func ack(ctx context.Context, w *skill.Workspace, batchID string) (Acked, error) {
-	var acked Acked
-	batch, err := w.DB.Queue.Batch(batchID)
-	if err != nil {
+		selection, err := w.Feeds.Select(batch.View.Feeds)
+		if err != nil {
+			// One of the feeds has been removed since, so only a request for all of them still works.
+			selection = skill.Selection{}
+		}
+		batch.View.Feeds = selection.Names
+		acked.Next = nextFetch(batch.View)
+		acked.Next.Keep = !batch.View.Triage
+		acked.Waiting, err = w.DB.Queue.Count(selection.IDs...)
 		return acked, err
-	}
-	err = w.DB.Write(ctx, func(tx *state.Tx) (err error) {
-		acked.Items, err = tx.Settle(batch, state.OutcomeAcked, w.Now())
-		return err
 	})
-	if err != nil {
-		return acked, err
-	}
-
-	selection, err := w.Feeds.Select(batch.View.Feeds)
-	if err != nil {
-		// One of the feeds has been removed since, so only a request for all of them still works.
-		selection = skill.Selection{}
-	}
-	batch.View.Feeds = selection.Names
-	acked.Next = nextFetch(batch.View)
-	acked.Next.Keep = !batch.View.Triage
-	acked.Waiting, err = w.DB.Queue.Count(selection.IDs...)
-	return acked, err
 }
 
 // ClearRequest chooses waiting items to drop unread. Given both, an item must meet both.
@@ -55,18 +52,21 @@ type ClearRequest struct {
 	OlderThan string // a duration
 }
 
-// Clear takes items out of the queue unread. They stay in the archive, and teach the ranker nothing.
-func Clear(ctx context.Context, s *skill.Skill, request ClearRequest) (Acked, error) {
+// Acknowledge is Ack for a batch. Without one, it takes the chosen items out of the queue unread.
+// They stay in the archive, and teach the ranker nothing.
+func Acknowledge(ctx context.Context, s *skill.Skill, batchID string, request ClearRequest) (Acked, error) {
+	choosesItems := len(request.Feeds) > 0 || request.OlderThan != ""
 	var age config.Duration
-	if request.OlderThan != "" {
-		err := age.UnmarshalText([]byte(request.OlderThan))
-		isDuration := err == nil && age > 0
-		if !isDuration {
-			return Acked{}, skill.BadOptionf("older-than", "%q is not a duration such as 36h, 3d or 2w", request.OlderThan)
-		}
-	}
-	if len(request.Feeds) == 0 && age == 0 {
+	isDuration := age.UnmarshalText([]byte(request.OlderThan)) == nil && age > 0
+	switch {
+	case batchID != "" && choosesItems:
+		return Acked{}, skill.Usagef("give either a batch, or a feed or an age to clear unread")
+	case batchID != "":
+		return Ack(ctx, s, batchID)
+	case !choosesItems:
 		return Acked{}, skill.Usagef("give a batch to acknowledge, or a feed or an age to clear unread")
+	case request.OlderThan != "" && !isDuration:
+		return Acked{}, skill.BadOptionf("older-than", "%q is not a duration such as 36h, 3d or 2w", request.OlderThan)
 	}
 	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Acked, error) {
 		return clearWaiting(ctx, w, request.Feeds, time.Duration(age))
@@ -102,15 +102,4 @@ func clearWaiting(ctx context.Context, w *skill.Workspace, feeds []string, age t
 	}
 	acked.Waiting, err = w.DB.Queue.Count()
 	return acked, err
-}
-
-// Acknowledge is Ack for a batch, and Clear without one.
-func Acknowledge(ctx context.Context, s *skill.Skill, batchID string, request ClearRequest) (Acked, error) {
-	if batchID == "" {
-		return Clear(ctx, s, request)
-	}
-	if len(request.Feeds) > 0 || request.OlderThan != "" {
-		return Acked{}, skill.Usagef("give either a batch, or a feed or an age to clear unread")
-	}
-	return Ack(ctx, s, batchID)
 }

@@ -178,5 +178,5 @@ func planWindow(w *skill.Workspace, items []*state.Item) ([]*entry, error) {
 	if err := w.Poller.FindCopies(items, 0); err != nil {
 		return nil, err
 	}
-	return newPlan(w, items, nil), nil
+	return newPlan(w.Feeds, items, nil), nil
 }

@@ -19,7 +19,7 @@ const changeLength = 160
 // DescribeChange makes an item tell of its change: what it now says, and which pages rest on it.
 // For those pages' sake it also says what it no longer does.
 func DescribeChange(w *skill.Workspace, item *skill.ShownItem, archived *state.Item, pages skill.KnownPages) error {
-	before, after, err := versionsOf(w, archived)
+	before, after, err := versionsOf(w.DB, archived)
 	if err != nil {
 		return err
 	}
@@ -42,14 +42,14 @@ func DescribeChange(w *skill.Workspace, item *skill.ShownItem, archived *state.I
 }
 
 // versionsOf returns what a changed item said, and what it says now.
-func versionsOf(w *skill.Workspace, item *state.Item) (before, after state.Wording, err error) {
-	before, err = w.DB.Texts.Previous(item)
+func versionsOf(db *state.DB, item *state.Item) (before, after state.Wording, err error) {
+	before, err = db.Texts.Previous(item)
 	if err != nil {
 		return before, after, err
 	}
 	before.Title = cmp.Or(before.Title, item.Title) // format 2 kept no former title
 	after.Title = item.Title
-	after.HTML, err = w.DB.Texts.HTML(item)
+	after.HTML, err = db.Texts.HTML(item)
 	return before, after, err
 }
 

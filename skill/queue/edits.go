@@ -17,18 +17,14 @@ func editsToTell(
 	ctx context.Context, w *skill.Workspace, selection skill.Selection, waiting []state.News,
 ) ([]state.News, error) {
 	edits, err := w.DB.Queue.Waiting(state.KindEdit)
-	if err != nil {
-		return nil, err
-	}
 	edits = slices.DeleteFunc(edits, func(edit state.News) bool { return !selection.Includes(edit.Item.Feed) })
 	if len(edits) == 0 {
-		return nil, nil
+		return nil, err
 	}
 	isTold := map[string]bool{}
 	for _, news := range waiting {
 		isTold[news.Item.ID] = true
 	}
-	isUntold := func(edit state.News) bool { return !isTold[edit.Item.ID] }
 
 	pages := skill.ReadPages(w.Vault)
 	var uncited []*state.Item
@@ -47,29 +43,29 @@ func editsToTell(
 	if err != nil {
 		return nil, err
 	}
-	for _, item := range followed {
-		isTold[item.ID] = true
-	}
 
+	var told []state.News
 	var unimportant []int64
 	for _, edit := range edits {
 		// An edit that may be of a cited item waits for a run that can read the vault.
 		mayBeCited := pages.Catalog == nil || (pages.Catalog.Absent && edit.Item.Cited)
-		if isUntold(edit) && !mayBeCited {
+		if isTold[edit.Item.ID] || followed[edit.Item.ID] {
+			told = append(told, edit)
+		} else if !mayBeCited {
 			unimportant = append(unimportant, edit.Position)
 		}
 	}
-	if len(unimportant) > 0 {
-		err = w.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error {
-			_, err := tx.Dequeue(unimportant, state.OutcomeCleared, w.Now())
-			return err
-		})
+	if len(unimportant) == 0 {
+		return told, nil
 	}
-	return slices.DeleteFunc(edits, isUntold), err
+	return told, w.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error {
+		_, err := tx.Dequeue(unimportant, state.OutcomeCleared, w.Now())
+		return err
+	})
 }
 
-// followedChanges returns those of some edited items that match an interest, and that now say something else.
-func followedChanges(w *skill.Workspace, edited []*state.Item) ([]*state.Item, error) {
+// followedChanges returns the ids of the edited items that match an interest, and that now say something else.
+func followedChanges(w *skill.Workspace, edited []*state.Item) (map[string]bool, error) {
 	wanted, err := matchingInterests(w, edited)
 	if err != nil {
 		return nil, err
@@ -78,15 +74,13 @@ func followedChanges(w *skill.Workspace, edited []*state.Item) ([]*state.Item, e
 	for _, item := range edited {
 		editsInFeed[item.Feed]++
 	}
-	var changed []*state.Item
+	changed := map[string]bool{}
 	for _, item := range wanted {
-		before, after, err := versionsOf(w, item)
+		before, after, err := versionsOf(w.DB, item)
 		if err != nil {
 			return nil, err
 		}
-		if novelty.SaysSomethingElse(novelty.Version(before), novelty.Version(after), editsInFeed[item.Feed]) {
-			changed = append(changed, item)
-		}
+		changed[item.ID] = novelty.SaysSomethingElse(novelty.Version(before), novelty.Version(after), editsInFeed[item.Feed])
 	}
 	return changed, nil
 }

@@ -103,7 +103,7 @@ func fill(w *skill.Workspace, fetched *Fetched, request Request) error {
 		return err
 	}
 
-	plan := newPlan(w, fetched.Queue.Items, records)
+	plan := newPlan(w.Feeds, fetched.Queue.Items, records)
 	for _, next := range plan {
 		next.updated = fetched.Queue.IsUpdate(next.item.ID)
 	}

@@ -28,7 +28,7 @@ type entry struct {
 // newPlan folds copies into their first items, and deals the entries out a turn at a time, so that any beginning
 // of the plan is fair to every feed. Within a feed they go oldest first. Within a turn, the feeds that were
 // served longest ago lead, or the last feeds of a long list would starve. records may be nil.
-func newPlan(w *skill.Workspace, items []*state.Item, records map[string]state.FeedRecord) []*entry {
+func newPlan(feeds *skill.Feeds, items []*state.Item, records map[string]state.FeedRecord) []*entry {
 	byFeed := map[string][]*state.Item{}
 	firsts := map[string]*entry{}
 	for _, item := range items {
@@ -39,7 +39,7 @@ func newPlan(w *skill.Workspace, items []*state.Item, records map[string]state.F
 	}
 
 	var plan []*entry
-	for place, feedID := range slices.SortedFunc(maps.Keys(byFeed), w.Feeds.Order()) {
+	for place, feedID := range slices.SortedFunc(maps.Keys(byFeed), feeds.Order()) {
 		slices.SortStableFunc(byFeed[feedID], oldestFirst)
 		turn := 0
 		for _, item := range byFeed[feedID] {

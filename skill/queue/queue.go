@@ -94,11 +94,8 @@ type Unprinted struct {
 func readUnprinted(w *skill.Workspace, selection skill.Selection) (Unprinted, error) {
 	notices, err := w.DB.Queue.Notices()
 	notices = slices.DeleteFunc(notices, func(notice state.Notice) bool { return !selection.Includes(notice.Feed) })
-	if err != nil {
-		return Unprinted{}, err
-	}
 	if len(notices) == 0 {
-		return Unprinted{}, nil
+		return Unprinted{}, err
 	}
 	order := w.Feeds.Order()
 	slices.SortFunc(notices, func(a, b state.Notice) int { return order(a.Feed, b.Feed) })
@@ -124,5 +121,5 @@ func readUnprinted(w *skill.Workspace, selection skill.Selection) (Unprinted, er
 	if len(unprinted.BacklogFeeds) > few || len(unprinted.BacklogFeeds) < len(unprinted.BacklogNames) {
 		unprinted.BacklogFeeds = nil
 	}
-	return unprinted, nil
+	return unprinted, err
 }

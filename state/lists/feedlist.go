@@ -15,7 +15,7 @@ type FeedList struct {
 	Feeds    []Subscription
 	Problems []string // one for each line that could not be read
 
-	lines  []string // with their line ends
+	lines
 	byID   map[string]int
 	folder []string // in force after the last line
 }
@@ -23,15 +23,8 @@ type FeedList struct {
 // ParseFeedList reads the text of feeds.txt.
 func ParseFeedList(text string) *FeedList {
 	list := &FeedList{byID: map[string]int{}}
-	for text != "" {
-		end := strings.IndexAny(text, "\r\n") + 1
-		if end == 0 {
-			end = len(text)
-		} else if strings.HasPrefix(text[end-1:], "\r\n") {
-			end++
-		}
-		list.appendLine(text[:end])
-		text = text[end:]
+	for _, line := range splitLines(text) {
+		list.appendLine(line)
 	}
 	return list
 }
@@ -90,16 +83,7 @@ func (l *FeedList) Add(entry Subscription) bool {
 	if l.Has(entry.ID) {
 		return false
 	}
-	newline := "\n"
-	if len(l.lines) > 0 {
-		if strings.HasSuffix(l.lines[0], "\r\n") {
-			newline = "\r\n"
-		}
-		last := &l.lines[len(l.lines)-1]
-		if strings.TrimRight(*last, "\r\n") == *last {
-			*last += newline
-		}
-	}
+	newline := l.close()
 	if !slices.Equal(entry.Folder, l.folder) {
 		l.appendLine(formatFolder(entry.Folder) + newline)
 	}
@@ -163,8 +147,6 @@ func (l *FeedList) rewrite(entry Subscription, change func(line string) string) 
 	}
 	*l = *ParseFeedList(l.String())
 }
-
-func (l *FeedList) String() string { return strings.Join(l.lines, "") }
 
 // FeedListPath is where feeds.txt is, or would be.
 func (f Folder) FeedListPath() string { return f.Path(feedsFile.name) }

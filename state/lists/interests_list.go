@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 const interestsHeading = `# One interest on each line. Only the topic is needed:
@@ -21,26 +20,20 @@ type InterestList struct {
 	Interests []Interest
 	Problems  []string // one for each line that could not be read
 
-	lines    []string // without their line ends
-	topics   []string // for each line, the folded text of its interest, or ""
-	lineEnds string
+	lines
 }
 
 // ParseInterests reads the text of interests.txt. Lines with the same topic make one interest.
 func ParseInterests(text string) *InterestList {
-	list := &InterestList{Interests: []Interest{}, lineEnds: "\n"}
-	if strings.Contains(text, "\r\n") {
-		list.lineEnds = "\r\n"
-	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	for line := range strings.Lines(text) {
-		list.appendLine(strings.TrimSuffix(line, "\n"))
+	list := &InterestList{Interests: []Interest{}}
+	for _, line := range splitLines(text) {
+		list.appendLine(line)
 	}
 	return list
 }
 
 func (l *InterestList) appendLine(line string) {
-	interest, err := parseInterest(line)
+	interest, err := parseInterest(withoutEnd(line))
 	at := l.index(interest.Text)
 	switch {
 	case interest.Text == "": // also for a line that cannot be read
@@ -52,7 +45,6 @@ func (l *InterestList) appendLine(line string) {
 		l.Interests = append(l.Interests, interest)
 	}
 	l.lines = append(l.lines, line)
-	l.topics = append(l.topics, text.Fold(interest.Text))
 	if err != nil {
 		l.Problems = append(l.Problems, fmt.Sprintf("interests.txt line %d is skipped: %v", len(l.lines), err))
 	}
@@ -79,7 +71,7 @@ func (l *InterestList) Add(interest Interest) (Interest, error) {
 	if len(l.lines) == 0 {
 		*l = *ParseInterests(interestsHeading)
 	}
-	l.appendLine(interest.String())
+	l.appendLine(interest.String() + l.close())
 	return interest, nil
 }
 
@@ -113,26 +105,18 @@ func (l *InterestList) Remove(text string) (Interest, bool) {
 // replace puts newLine, if any, in the place of an interest's first line, and drops its other lines.
 // The owner's comment at the end of the line stays.
 func (l *InterestList) replace(old Interest, newLine string) {
-	edited := &InterestList{Interests: []Interest{}, lineEnds: l.lineEnds}
-	topic := text.Fold(old.Text)
-	for i, line := range l.lines {
-		if l.topics[i] != topic {
-			edited.appendLine(line)
-		} else if newLine != "" {
-			edited.appendLine(newLine + commentPattern().FindString(line))
+	for i, whole := range l.lines {
+		line := withoutEnd(whole)
+		if found, _ := parseInterest(line); !strings.EqualFold(found.Text, old.Text) {
+			continue
+		}
+		l.lines[i] = ""
+		if newLine != "" {
+			l.lines[i] = newLine + commentPattern().FindString(line) + whole[len(line):]
 			newLine = ""
 		}
 	}
-	*l = *edited
-}
-
-// String is the text of the file.
-func (l *InterestList) String() string {
-	var text strings.Builder
-	for _, line := range l.lines {
-		text.WriteString(line + l.lineEnds)
-	}
-	return text.String()
+	*l = *ParseInterests(l.String())
 }
 
 // InterestsPath is where interests.txt is, or would be.
