@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"log"
 	"regexp"
 	"slices"
@@ -55,12 +56,9 @@ type pick struct {
 }
 
 func (a *agent) learnInterests() {
-	commands := [][]string{{"sport", "--words", "football,tennis", "--not"}}
+	a.run("interest", "add", "sport", "--words", "football,tennis", "--not")
 	for _, field := range fields {
-		commands = append(commands, []string{field.word + "s", "--page=" + field.page})
-	}
-	for _, args := range commands {
-		a.run(append([]string{"interest", "add"}, args...)...)
+		a.run("interest", "add", field.word+"s", "--page="+field.page)
 	}
 }
 
@@ -94,14 +92,10 @@ func picksIn(triage string) []*pick {
 	}
 	for _, story := range stories {
 		for _, field := range fields {
-			if story.field != field.word {
-				continue
+			if story.field == field.word {
+				story.page = cmp.Or(field.page, story.product)
+				picks = append(picks, story)
 			}
-			story.page = field.page
-			if story.page == "" {
-				story.page = story.product
-			}
-			picks = append(picks, story)
 		}
 	}
 	return picks
@@ -192,26 +186,21 @@ func (a *agent) mend(result string, picks []*pick, notes []note) {
 		result = a.apply(notes)
 	}
 
-	var commands [][]string
 	for _, miss := range unverifiedPattern.FindAllStringSubmatch(result, -1) {
 		p := pickOf(miss[2])
-		commands = append(commands,
-			[]string{"replaces", "add", p.page, "--replaces", miss[1], "--note", p.fact, "--now", p.fact})
+		a.correct("replaces", "add", p.page, "--replaces", miss[1], "--note", p.fact, "--now", p.fact)
 	}
 	for _, twin := range twinPattern.FindAllStringSubmatch(result, -1) {
 		// Two generated products can have similar names too, and those are no twins.
 		mistake := twin[1] + twinEnding
 		if slices.ContainsFunc(notes, func(n note) bool { return n.Page == mistake }) {
-			commands = append(commands, []string{"merge", "merge", mistake, twin[1]})
+			a.correct("merge", "merge", mistake, twin[1])
 		}
 	}
 	for _, p := range picks {
 		if p.isAdvert {
-			commands = append(commands, []string{"retract", "retract", p.id})
+			a.correct("retract", "retract", p.id)
 		}
-	}
-	for _, command := range commands {
-		a.correct(command[0], command[1:]...)
 	}
 }
 

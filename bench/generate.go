@@ -54,26 +54,41 @@ type item struct {
 
 // item builds item k. Item 0 is the one fresh item of the first poll, positive
 // numbers are the backlog, and negative ones are published later.
-func (f feedSpec) item(k int, start time.Time) item {
+func (f feedSpec) item(k int, start time.Time) *item {
 	w := writer{rand.New(rand.NewPCG(f.seed+uint64(k)<<32, uint64(f.number)))}
 	age := time.Hour + time.Duration(k)*time.Second
 	if k > 0 {
 		age = time.Duration(k+1)*36*time.Hour + time.Duration(w.IntN(3600))*time.Second
 	}
-	return item{
+	return &item{
 		title:   w.phrase(4 + w.IntN(6)),
-		link:    fmt.Sprintf("%s/posts/%x", f.home(), w.Uint64()),
+		link:    f.newLink(w),
 		summary: w.sentence() + " " + w.sentence(),
 		body:    w.article(f.bodyBytes/2 + w.IntN(f.bodyBytes)),
 		date:    start.Add(-age),
 	}
 }
 
+func (f feedSpec) newLink(w writer) string { return fmt.Sprintf("%s/posts/%x", f.home(), w.Uint64()) }
+
 func (f feedSpec) home() string { return fmt.Sprintf("https://site%d.example", f.number) }
 
 // render returns the feed after it has published `added` more items. As in a real
 // feed, each one pushes the oldest out.
 func (f feedSpec) render(start time.Time, added int) []byte {
+	var items []*item
+	for k := range f.items {
+		items = append(items, f.item(k-added, start))
+	}
+	return f.write(items)
+}
+
+// write returns the feed that lists these items, of which the first is the newest.
+func (f feedSpec) write(items []*item) []byte {
+	var updated time.Time
+	if len(items) > 0 {
+		updated = items[0].date
+	}
 	var out bytes.Buffer
 	head := rssHead
 	entry := f.rssItem
@@ -83,9 +98,9 @@ func (f feedSpec) render(start time.Time, added int) []byte {
 		entry = f.atomEntry
 		tail = "</feed>\n"
 	}
-	fmt.Fprintf(&out, head, f.number, f.home(), f.date(f.item(-added, start).date))
-	for k := range f.items {
-		out.WriteString(entry(f.item(k-added, start)))
+	fmt.Fprintf(&out, head, f.number, f.home(), f.date(updated))
+	for _, it := range items {
+		out.WriteString(entry(it))
 	}
 	out.WriteString(tail)
 	return out.Bytes()
@@ -109,7 +124,7 @@ const atomHead = `<?xml version="1.0" encoding="UTF-8"?>
 <updated>%s</updated>
 `
 
-func (f feedSpec) rssItem(it item) string {
+func (f feedSpec) rssItem(it *item) string {
 	description, extra := it.body, ""
 	switch {
 	case f.full:
@@ -132,7 +147,7 @@ func (f feedSpec) rssItem(it item) string {
 `, html.EscapeString(it.title), it.link, f.number, f.date(it.date), f.wrap(description), extra)
 }
 
-func (f feedSpec) atomEntry(it item) string {
+func (f feedSpec) atomEntry(it *item) string {
 	element := "summary"
 	if f.full {
 		element = "content"

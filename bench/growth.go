@@ -5,17 +5,10 @@ package main
 import (
 	"database/sql"
 	"fmt"
-	"io"
 	"log"
 	"math/rand/v2"
-	"net/http"
-	"net/http/httptest"
-	"os"
-	"path"
 	"path/filepath"
 	"regexp"
-	"strconv"
-	"sync/atomic"
 	"time"
 
 	_ "modernc.org/sqlite" // to backdate the archive
@@ -28,54 +21,35 @@ const (
 	rareItems = 5
 )
 
-// A newsstand fills a workspace from feeds that list nothing but new items with each
-// edition. It writes them on request, so it can fill an archive larger than the memory.
+// A newsstand fills a workspace from feeds that list nothing but new items with each edition.
 type newsstand struct {
-	*httptest.Server
-	workspace
-	seed               uint64
-	minBytes, maxBytes int // of an item's HTML
-	edition, items     atomic.Int64
+	*stand
+	seed, edition uint64
 }
 
-// publish begins an edition of so many items, in all feeds together.
+// publish offers an edition of so many items, in all feeds together.
 func (n *newsstand) publish(items int) {
-	n.edition.Add(1)
-	n.items.Store(int64(items))
-}
-
-func (n *newsstand) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	feed, _ := strconv.Atoi(path.Base(r.URL.Path))
-	spec := feedSpec{number: feed, cdata: true, gmt: true}
-	now := time.Now()
-	_, _ = fmt.Fprintf(w, rssHead, feed, spec.home(), spec.date(now))
-	for k := int64(feed); k < n.items.Load(); k += newsstandFeeds {
-		author := writer{rand.New(rand.NewPCG(n.seed, uint64(n.edition.Load()<<32+k)))}
-		body := author.article(n.minBytes + author.IntN(n.maxBytes-n.minBytes))
-		if k == 0 && n.edition.Load() <= rareItems {
+	const minBytes, maxBytes = 300, 3000 // of an item's HTML
+	n.edition++
+	feeds := make([][]*item, newsstandFeeds)
+	for k := range items {
+		author := writer{rand.New(rand.NewPCG(n.seed, n.edition<<32+uint64(k)))}
+		body := author.article(minBytes + author.IntN(maxBytes-minBytes))
+		if k == 0 && n.edition <= rareItems {
 			body += "<p>" + rareWord + "</p>"
 		}
-		_, _ = io.WriteString(w, spec.rssItem(item{
-			title: author.phrase(4 + author.IntN(6)),
-			link:  fmt.Sprintf("%s/posts/%x", spec.home(), author.Uint64()),
-			body:  body,
-			date:  now,
-		}))
+		feed := k % newsstandFeeds
+		feeds[feed] = append(feeds[feed], &item{
+			title: author.phrase(4 + author.IntN(6)), link: feedSpec{number: feed}.newLink(author), body: body, date: time.Now(),
+		})
 	}
-	_, _ = io.WriteString(w, "</channel>\n</rss>\n")
+	n.offerItems(feeds)
 }
 
 // stock makes a workspace that has read and indexed this many items, spread evenly over the retention.
-func (b *bench) stock(items, minBytes, maxBytes int) *newsstand {
+func (b *bench) stock(items int) *newsstand {
 	const days = 80 // safely within retention
-	n := &newsstand{seed: b.Seed, minBytes: minBytes, maxBytes: maxBytes}
-	n.Server = httptest.NewServer(n)
-	var urls []string
-	for feed := range newsstandFeeds {
-		urls = append(urls, fmt.Sprint(n.URL, "/", feed))
-	}
-	n.workspace = b.newWorkspace(urls...)
-
+	n := &newsstand{stand: b.newStand(), seed: b.Seed}
 	log.Printf("archiving %d items", items)
 	for age := days; age > 0; age-- {
 		n.publish(items / days)
@@ -87,11 +61,9 @@ func (b *bench) stock(items, minBytes, maxBytes int) *newsstand {
 	return n
 }
 
-func (n *newsstand) databasePath() string { return filepath.Join(n.dir, stateDir, "items.db") }
-
 // backdate moves what the last poll stored, which began at start, into the past.
 func (n *newsstand) backdate(start time.Time, shift time.Duration) {
-	db := must(sql.Open("sqlite", n.databasePath()))
+	db := must(sql.Open("sqlite", filepath.Join(n.dir, stateDir, "items.db")))
 	must(db.Exec(`
 		UPDATE items SET arrived = arrived - ?2, dated = dated - ?2 WHERE cited = 0 AND arrived >= ?1;
 		UPDATE news SET queued = queued - ?2, decided = decided - ?2 WHERE queued >= ?1`,
@@ -117,7 +89,7 @@ func (b *bench) probe(n *newsstand, label, want string, args ...string) {
 // growthRows times everyday commands on an archive and on one ten times its size.
 func (b *bench) growthRows() {
 	for _, items := range []int{10_000, 100_000} {
-		n := b.stock(items, 300, 3000)
+		n := b.stock(items)
 		label := fmt.Sprint(items, " items archived")
 		b.probe(n, label, rareWord, "search", rareWord)
 		b.probe(n, label, "/posts/", "list", "--items")
@@ -130,16 +102,6 @@ func (b *bench) growthRows() {
 	}
 }
 
-// hugeRows searches long items. It needs 4 GB of disk.
-func (b *bench) hugeRows() {
-	const label = "300,000 items of 5 to 20 KB"
-	n := b.stock(300_000, 5000, 20_000)
-	defer n.Close()
-	row("items.db, "+label, "%d MB", must(os.Stat(n.databasePath())).Size()/1e6)
-	b.probe(n, label, rareWord, "search", rareWord)
-	b.probe(n, label, "/posts/", "search", "the")
-}
-
 var hitPattern = regexp.MustCompile(`(?m)^- (\w+) `)
 
 func noteID(page int) string { return fmt.Sprintf("n%05d", page) }
@@ -147,7 +109,7 @@ func noteID(page int) string { return fmt.Sprintf("n%05d", page) }
 // triageRows times `recall`, `show`, and `triage` without its poll, beside a large archive and a large vault.
 func (b *bench) triageRows() {
 	const label = "300,000 items and 10,000 pages"
-	n := b.stock(300_000, 300, 3000)
+	n := b.stock(300_000)
 	defer n.Close()
 	n.writeOwner(10_000)
 	b.probe(n, label, "noted", "recall")

@@ -83,7 +83,6 @@ func (b *bench) rankingRows() {
 	written, kept := topicTrials(random, topics)
 	b.trialsRow("one written line", written)
 	b.trialsRow("50 kept items", kept)
-	b.trialsRow("50 kept items and no skipped ones", withoutSkips(kept))
 	b.trialsRow("a real reader's likes", readerTrials(random, likes))
 }
 
@@ -138,15 +137,6 @@ func topicTrials(random *rand.Rand, items []judgedItem) (written, kept []trial) 
 		kept = append(kept, trial{past: past, ranked: ranked, wants: wants})
 	}
 	return written, kept
-}
-
-// withoutSkips leaves only the wanted items in the past of each trial.
-func withoutSkips(trials []trial) []trial {
-	trials = slices.Clone(trials)
-	for i, t := range trials {
-		trials[i].past, _ = divide(t.past, t.wants)
-	}
-	return trials
 }
 
 // readerTrials learn from a random half of the reader's choices, and rank from the other half.

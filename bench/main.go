@@ -9,21 +9,24 @@ package main
 import (
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 )
 
 type bench struct {
-	Rows     []string `default:"poll" enum:"poll,latency,https,scale,growth,huge,relevance,stories,ranking,reading,triage,quarter" help:"Groups of rows to measure."`
+	Rows     []string `default:"poll" enum:"${groups}" help:"Groups of rows to measure: ${groups}."`
 	Runs     int      `default:"3" help:"Runs of each measurement; the median is reported."`
 	NoPeers  bool     `help:"Skip sfeed_update and newsboat; curl stays as the floor."`
 	Jobs     []int    `default:"16,64" help:"Degrees of parallelism to try for each peer; its fastest is used."`
 	Feeds    int      `default:"500" help:"Number of feeds to poll; the scale rows use ten times as many."`
 	Days     int      `default:"90" help:"For the quarter rows: the days to replay, 14 or more."`
 	Seed     uint64   `default:"1" help:"Seed of the generated feeds."`
-	Judged   string   `type:"existingdir" help:"For the relevance, stories and ranking rows: the folder of labelled .jsonl files."`
+	Judged   string   `type:"existingdir" help:"For relevance, stories and ranking: the folder of labelled .jsonl files."`
 	Captured string   `type:"existingdir" help:"For the reading rows: a folder of real feeds."`
 	Script   string   `type:"existingfile" default:"fetch.sh" help:"The launcher to time."`
 	Keep     bool     `help:"Keep the workspaces, for profiling."`
@@ -38,7 +41,13 @@ func main() {
 		return
 	}
 	b := &bench{}
-	kong.Parse(b, kong.Description("Measures rss-ingest, and prints a Markdown table."))
+	groups := map[string]func(){
+		"poll": b.pollRows, "latency": b.latencyRows, "https": b.httpsRows, "scale": b.scaleRows,
+		"growth": b.growthRows, "triage": b.triageRows, "quarter": b.quarterRows,
+		"relevance": b.relevanceRows, "stories": b.storyRows, "ranking": b.rankingRows, "reading": b.readingRows,
+	}
+	kong.Parse(b, kong.Description("Measures rss-ingest, and prints a Markdown table."),
+		kong.Vars{"groups": strings.Join(slices.Sorted(maps.Keys(groups)), ", ")})
 	b.scratch = must(os.MkdirTemp("", "rss-ingest-bench-"))
 	log.Print("working in ", b.scratch)
 	if !b.Keep {
@@ -47,11 +56,6 @@ func main() {
 	// The launcher builds the program outside any timing.
 	must(exec.Command(b.Script, "--version").Output())
 
-	groups := map[string]func(){
-		"poll": b.pollRows, "latency": b.latencyRows, "https": b.httpsRows, "scale": b.scaleRows,
-		"growth": b.growthRows, "huge": b.hugeRows, "triage": b.triageRows, "quarter": b.quarterRows,
-		"relevance": b.relevanceRows, "stories": b.storyRows, "ranking": b.rankingRows, "reading": b.readingRows,
-	}
 	fmt.Print("| what | measured |\n|---|---|\n")
 	for _, name := range b.Rows {
 		groups[name]()

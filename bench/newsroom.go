@@ -6,15 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -47,53 +44,40 @@ func (j judgedItem) published() time.Time {
 	return time.Time{}
 }
 
-// A newsroom serves labelled items, each source as a feed, to a workspace of its own.
+// A newsroom offers labelled items, each source as a feed.
 type newsroom struct {
-	*httptest.Server
-	workspace
+	*stand
 	items []judgedItem // an item's link ends with its index
-
-	mutex sync.Mutex
-	feeds map[string][]map[string]string // the entries of each, by its path
 }
 
-func (b *bench) newNewsroom() *newsroom {
-	n := &newsroom{workspace: b.newWorkspace()}
-	n.Server = httptest.NewServer(n)
-	return n
-}
-
-func (n *newsroom) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	n.mutex.Lock()
-	defer n.mutex.Unlock()
-	feed := map[string]any{"version": "https://jsonfeed.org/version/1.1", "items": n.feeds[r.URL.Path]}
-	_ = json.NewEncoder(w).Encode(feed)
-}
+func (b *bench) newNewsroom() *newsroom { return &newsroom{stand: b.newStand()} }
 
 func linkOf(index int) string { return fmt.Sprint("https://news.example/", index) }
 
 // publish makes the feeds list these items alone. Their dates keep their distances, and end now.
 func (n *newsroom) publish(items []judgedItem) {
-	n.mutex.Lock()
-	defer n.mutex.Unlock()
 	byDate := func(a, b judgedItem) int { return a.published().Compare(b.published()) }
 	latest := slices.MaxFunc(items, byDate).published()
 	now := time.Now()
-	n.feeds = map[string][]map[string]string{}
-	var urls []string
+	entries := map[string][]map[string]string{}
+	var names, bodies []string
 	for _, item := range items {
-		feed := fmt.Sprintf("/%x.json", item.Source)
-		if n.feeds[feed] == nil {
-			urls = append(urls, n.URL+feed)
+		feed := fmt.Sprintf("%x.json", item.Source)
+		if entries[feed] == nil {
+			names = append(names, feed)
 		}
 		link := linkOf(len(n.items))
 		n.items = append(n.items, item)
-		n.feeds[feed] = append(n.feeds[feed], map[string]string{
+		entries[feed] = append(entries[feed], map[string]string{
 			"id": link, "url": link, "title": item.Title, "content_text": item.Text,
 			"date_published": now.Add(item.published().Sub(latest)).Format(time.RFC3339),
 		})
 	}
-	n.subscribe(urls)
+	for _, name := range names {
+		feed := map[string]any{"version": "https://jsonfeed.org/version/1.1", "items": entries[name]}
+		bodies = append(bodies, string(must(json.Marshal(feed))))
+	}
+	n.offer(names, bodies)
 }
 
 // printedItems is a story, or the results of a search.

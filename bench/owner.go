@@ -4,10 +4,11 @@ package main
 
 import (
 	"fmt"
-	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -71,24 +72,16 @@ func withRemark(page, remark string, turn int) string {
 
 // damaged counts the owner's pages that differ from what they saved, and their remarks that are not there just once.
 func (o *owner) damaged() int {
-	var all strings.Builder
-	damaged := len(o.pages)
-	check(filepath.WalkDir(filepath.Join(o.dir, "vault"), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
+	texts := o.readAll("vault")
+	damaged := 0
+	for path, saved := range o.pages {
+		if texts[path] != saved {
+			damaged++
 		}
-		if entry.IsDir() {
-			return nil
-		}
-		text, err := os.ReadFile(path)
-		all.Write(text)
-		if saved, isOwn := o.pages[path]; isOwn && saved == string(text) {
-			damaged--
-		}
-		return err
-	}))
+	}
+	all := strings.Join(slices.Collect(maps.Values(texts)), "")
 	for _, remark := range o.remarks {
-		if strings.Count(all.String(), remark) != 1 {
+		if strings.Count(all, remark) != 1 {
 			damaged++
 		}
 	}

@@ -60,7 +60,7 @@ func (b *bench) compare(label string, s *site, withPeers bool) {
 			times = append(times, cost.elapsed)
 		}
 		if withPeers {
-			row(name+label+": against the faster peer", "**%.1fx**", ratio(slices.Min(times[2:]), times[0]))
+			row(name+label+": against the faster peer", "**%.1fx**", slices.Min(times[2:]).Seconds()/times[0].Seconds())
 		}
 	}
 }
@@ -80,7 +80,7 @@ func (b *bench) trial(s *site, p program, phases int) (samples []sample) {
 	defer func() { _ = os.RemoveAll(w.dir) }()
 	p.setUp(w, s.urls)
 	w.write(trustFile, s.trusted)
-	s.reset()
+	s.hasPublished.Store(false)
 	items, _, _ := s.totals()
 	expected := expectation{feeds: len(s.urls), fresh: len(s.urls), stored: items}
 	for phase := range phases {

@@ -4,15 +4,9 @@ package main
 
 import (
 	"fmt"
-	"hash/crc32"
 	"math/rand/v2"
-	"net/http"
-	"net/http/httptest"
-	"path"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -31,47 +25,23 @@ const (
 // fields are what the owner follows. The news on the last goes to a page for each product.
 var fields = []struct{ word, page string }{{"database", "Databases"}, {"turbine", "Tidal power"}, {"telescope", ""}}
 
-// A press serves feeds of generated news, of which a little is wanted.
+// A press offers feeds of generated news, of which a little is wanted.
 type press struct {
-	*httptest.Server
+	*stand
 	author writer
-
-	mutex    sync.Mutex
-	listed   [pressFeeds][]*item
-	rendered [pressFeeds]string
+	listed [pressFeeds][]*item
 
 	editions, events, published int
 	products                    map[string][]string // by field
 	lastWanted                  []*item             // the reports of one event
 }
 
-func newPress(seed uint64) *press {
-	p := &press{author: writer{rand.New(rand.NewPCG(seed, 90))}, products: map[string][]string{}}
-	p.Server = httptest.NewServer(p)
-	return p
-}
-
-func (p *press) urls() []string {
-	urls := make([]string, pressFeeds)
-	for feed := range urls {
-		urls[feed] = fmt.Sprint(p.URL, "/", feed)
-	}
-	return urls
-}
-
-func (p *press) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	feed, _ := strconv.Atoi(path.Base(r.URL.Path))
-	p.mutex.Lock()
-	body := p.rendered[feed]
-	p.mutex.Unlock()
-	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, crc32.ChecksumIEEE([]byte(body))))
-	http.ServeContent(w, r, "feed.xml", time.Time{}, strings.NewReader(body))
+func (b *bench) newPress() *press {
+	return &press{stand: b.newStand(), author: writer{rand.New(rand.NewPCG(b.Seed, 90))}, products: map[string][]string{}}
 }
 
 // publish adds the news of the hours before now.
 func (p *press) publish(now time.Time) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
 	p.editions++
 	if p.editions%correctEvery == 0 {
 		p.correctFigure()
@@ -92,7 +62,7 @@ func (p *press) publish(now time.Time) {
 		}
 		p.tell(now, p.headline(), p.author.sentence(), outlets)
 	}
-	p.render(now)
+	p.offerItems(p.listed[:])
 }
 
 func (p *press) headline() string { return p.author.phrase(8 + p.author.IntN(5)) }
@@ -130,7 +100,7 @@ func (p *press) tell(now time.Time, title, lead string, outlets int) []*item {
 	for _, feed := range p.author.Perm(pressFeeds)[:outlets] {
 		report := &item{
 			title: title + " " + strings.ToLower(p.author.phrase(2)),
-			link:  fmt.Sprintf("%s/posts/%x", feedSpec{number: feed}.home(), p.author.Uint64()),
+			link:  feedSpec{number: feed}.newLink(p.author),
 			body:  "<p>" + lead + "</p>" + p.author.article(300+p.author.IntN(2400)),
 			date:  now.Add(-time.Duration(p.author.Int64N(int64(heartbeatGap)))),
 		}
@@ -146,21 +116,5 @@ func (p *press) tell(now time.Time, title, lead string, outlets int) []*item {
 func (p *press) correctFigure() {
 	for _, report := range p.lastWanted {
 		report.body = strings.Replace(report.body, " now has ", " now has 1", 1)
-	}
-}
-
-func (p *press) render(now time.Time) {
-	for feed, items := range p.listed {
-		spec := feedSpec{number: feed, cdata: true, gmt: true}
-		updated := now
-		if len(items) > 0 {
-			updated = items[0].date
-		}
-		var body strings.Builder
-		fmt.Fprintf(&body, rssHead, feed, spec.home(), spec.date(updated))
-		for _, listed := range items {
-			body.WriteString(spec.rssItem(*listed))
-		}
-		p.rendered[feed] = body.String() + "</channel>\n</rss>\n"
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"log"
 	"os"
 	"os/exec"
@@ -44,8 +45,6 @@ func median(times []time.Duration) time.Duration {
 	return (times[(len(times)-1)/2] + times[len(times)/2]) / 2
 }
 
-func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
-
 const stateDir = "skill-state/rss-ingest"
 
 // A workspace is the home folder of the programs that run in it.
@@ -67,6 +66,25 @@ func (w workspace) write(name string, lines ...string) {
 
 func (w workspace) writeJSON(name string, value any) {
 	w.write(name, string(must(json.Marshal(value))))
+}
+
+// readAll returns the text of each file below a folder, by its path.
+func (w workspace) readAll(folder string) map[string]string {
+	texts := map[string]string{}
+	check(filepath.WalkDir(filepath.Join(w.dir, folder), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			texts[path] = string(must(os.ReadFile(path)))
+		}
+		return err
+	}))
+	return texts
+}
+
+func (w workspace) sizeOf(folder string) (bytes float64) {
+	for _, text := range w.readAll(folder) {
+		bytes += float64(len(text))
+	}
+	return bytes
 }
 
 func decode[Value any](text string) (value Value) {

@@ -3,9 +3,7 @@
 package main
 
 import (
-	"io/fs"
 	"log"
-	"path/filepath"
 	"strings"
 	"time"
 )
@@ -26,8 +24,8 @@ type replay struct {
 
 // newReplay begins so long ago that its last day is yesterday.
 func (b *bench) newReplay(binary string) *replay {
-	r := &replay{press: newPress(b.Seed)}
-	w := b.newWorkspace(r.press.urls()...)
+	r := &replay{press: b.newPress()}
+	w := r.press.workspace
 	w.script = binary
 	start := time.Now().UTC().Truncate(24*time.Hour).AddDate(0, 0, -b.Days).Add(time.Hour)
 	r.agent = &agent{terminal: &terminal{workspace: w, now: start}, corrections: map[string]int{}}
@@ -91,18 +89,8 @@ func compareWeeks(first, last *replay) {
 	for _, name := range []string{"triage", "show", "vault"} {
 		rise("ms of CPU in `"+name+"`", func(r *replay) float64 { return eachHeartbeat(r.agent.spent.cpuByName[name]) })
 	}
-	rise("MB of state", func(r *replay) float64 { return sizeOf(r.agent.dir, stateDir) / 1e6 })
-	rise("KB of the agent's pages", func(r *replay) float64 { return sizeOf(r.agent.dir, "vault/agent") / 1e3 })
-}
-
-func sizeOf(dir, name string) (size float64) {
-	check(filepath.WalkDir(filepath.Join(dir, name), func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			size += float64(must(entry.Info()).Size())
-		}
-		return err
-	}))
-	return size
+	rise("MB of state", func(r *replay) float64 { return r.agent.sizeOf(stateDir) / 1e6 })
+	rise("KB of the agent's pages", func(r *replay) float64 { return r.agent.sizeOf("vault/agent") / 1e3 })
 }
 
 func (r *replay) outcomeRows() {

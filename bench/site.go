@@ -29,15 +29,14 @@ type document struct {
 
 type siteFeed struct {
 	feedSpec
-	original *document
-	current  atomic.Pointer[document]
+	original, later *document // before and after the site has published
 }
 
 // A site is the whole workload: the feeds and what each of them serves now.
 type site struct {
-	start time.Time
-	feeds []siteFeed
-	added int // items published by each changing feed since the last reset
+	start        time.Time
+	feeds        []siteFeed
+	hasPublished atomic.Bool
 
 	latency     time.Duration    // before each reply
 	certificate *tls.Certificate // nil for plain HTTP
@@ -51,8 +50,11 @@ func newSite(seed uint64, count int) *site {
 		f := &s.feeds[n]
 		f.feedSpec = newFeedSpec(seed, n)
 		f.original = s.document(f.feedSpec, 0)
+		f.later = f.original
+		if f.changes {
+			f.later = s.document(f.feedSpec, 1)
+		}
 	}
-	s.reset()
 	return s
 }
 
@@ -69,19 +71,11 @@ func (s *site) document(f feedSpec, added int) *document {
 	return doc
 }
 
-func (s *site) reset() {
-	s.added = 0
-	for n := range s.feeds {
-		s.feeds[n].current.Store(s.feeds[n].original)
-	}
-}
-
 // publish gives a tenth of the feeds one new item each, and returns how many that is.
 func (s *site) publish() (changed int) {
-	s.added++
-	for n := range s.feeds {
-		if f := &s.feeds[n]; f.changes {
-			f.current.Store(s.document(f.feedSpec, s.added))
+	s.hasPublished.Store(true)
+	for _, f := range s.feeds {
+		if f.changes {
 			changed++
 		}
 	}
@@ -89,8 +83,7 @@ func (s *site) publish() (changed int) {
 }
 
 func (s *site) totals() (items, size, gzipped int) {
-	for n := range s.feeds {
-		f := &s.feeds[n]
+	for _, f := range s.feeds {
 		items += f.items
 		size += f.original.size
 		gzipped += len(f.original.gzipped)
@@ -128,7 +121,10 @@ func (s *site) serve() (stop func()) {
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	time.Sleep(s.latency)
 	n := must(strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/feeds/")))
-	doc := s.feeds[n].current.Load()
+	doc := s.feeds[n].original
+	if s.hasPublished.Load() {
+		doc = s.feeds[n].later
+	}
 	if doc.etag != "" {
 		w.Header().Set("ETag", doc.etag)
 		if r.Header.Get("If-None-Match") == doc.etag {

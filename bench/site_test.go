@@ -38,8 +38,11 @@ func TestFeedsAreRepeatableWellFormedAndHaveOneFreshItem(t *testing.T) {
 			RSS  []string `xml:"channel>item>title"`
 			Atom []string `xml:"entry>title"`
 		}
-		if err := xml.Unmarshal(body, &parsed); err != nil || len(parsed.RSS)+len(parsed.Atom) != f.items {
-			t.Errorf("feed %d: %d+%d items, want %d: %v", n, len(parsed.RSS), len(parsed.Atom), f.items, err)
+		if err := xml.Unmarshal(body, &parsed); err != nil {
+			t.Fatalf("feed %d: %v", n, err)
+		}
+		if len(parsed.RSS)+len(parsed.Atom) != f.items {
+			t.Errorf("feed %d: %d+%d items, want %d", n, len(parsed.RSS), len(parsed.Atom), f.items)
 		}
 		if !bytes.Equal(body, newFeedSpec(1, n).render(start, 0)) {
 			t.Errorf("feed %d differs on a second rendering", n)
