@@ -47,9 +47,7 @@ func restartForAgent(args []string) error {
 		return err
 	}
 	environment, withheld := own.pins.Approved.Environment(os.Environ())
-	if len(withheld) > 0 {
-		own.warnOfWithheld(withheld)
-	}
+	own.warnOfWithheld(withheld)
 	program, err := os.Executable()
 	if err != nil {
 		return err
@@ -71,8 +69,9 @@ func executeForAgent(invocation *kong.Context, g *globals, args []string) error 
 	if err != nil {
 		return err
 	}
-	if err := run.checkModel(invocation, core.Settings.Model.Name); err != nil {
-		return err
+	// The tokens of a model of the agent's choosing may cost far more than those of the owner's.
+	if !slices.Contains([]string{"", llm.DefaultModel, core.Settings.Model.Name}, core.Models.Flag) {
+		return run.refuse("only the owner chooses a model; this script takes --model %s", llm.DefaultModel)
 	}
 	return execute(invocation, g, core)
 }
@@ -128,20 +127,6 @@ func (r agentRun) isNotesFile(path string) bool {
 	return isNamedSo && sameFolder(folder+".", r.pins.Workspace)
 }
 
-// checkModel refuses a model of the agent's choosing, whose tokens may cost far more than those of the owner's.
-func (r agentRun) checkModel(invocation *kong.Context, ownersModel string) error {
-	for _, flag := range invocation.Flags() {
-		if flag.Name != "model" {
-			continue
-		}
-		model := fmt.Sprint(invocation.FlagValue(flag))
-		if !slices.Contains([]string{"", llm.DefaultModel, ownersModel}, model) {
-			return r.refuse("only the owner chooses a model; this script takes --model %s", llm.DefaultModel)
-		}
-	}
-	return nil
-}
-
 // open builds the skill from as much of the settings as the owner has approved.
 func (r agentRun) open(g *globals, command any) (*skill.Skill, error) {
 	at, err := locate(r.pins.Workspace)
@@ -158,9 +143,7 @@ func (r agentRun) open(g *globals, command any) (*skill.Skill, error) {
 	if err != nil {
 		return nil, err
 	}
-	if withheld := r.pins.Approved.Restrict(&settings); len(withheld) > 0 {
-		r.warnOfWithheld(withheld)
-	}
+	r.warnOfWithheld(r.pins.Approved.Restrict(&settings))
 	core, err := g.newSkill(at, settings, command)
 	if err != nil {
 		return nil, err

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
 	"net/netip"
 	"os"
 	"strings"
@@ -36,60 +34,48 @@ func (c *approveCommand) Run(g *globals, at place, installs []*install) error {
 	if g.Vault != "" {
 		return skill.Usagef("to pin another vault, give --vault to install")
 	}
-	var reports []approvalReport
-	for _, in := range installs {
-		edit, lines, err := c.plan(at, in)
-		if err != nil {
-			return err
-		}
-		if !c.DryRun {
-			if err := confine.EditPins(in.dir, edit); err != nil {
-				return err
-			}
-		}
-		reports = append(reports, approvalReport{Dir: in.dir, Approved: lines})
-	}
-	if g.JSON {
-		return json.NewEncoder(os.Stdout).Encode(reports)
-	}
-	_, err := fmt.Print(c.text(reports))
-	return err
-}
-
-// plan returns the change to an install's pins, and a line for each thing that it approves.
-func (c *approveCommand) plan(at place, in *install) (edit func(*confine.Pins), lines []string, err error) {
-	for _, typed := range c.Sources {
-		source := sourceTyped(typed)
-		if source == "" {
-			return nil, nil, skill.Usagef("%q is not a host or an address", typed)
-		}
-		lines = append(lines, source)
-	}
-	if len(lines) > 0 {
-		return func(pins *confine.Pins) { pins.AddSources(lines...) }, lines, nil
-	}
-
-	approval, err := at.approval(in.pins.GivenVault)
-	if err != nil {
-		return nil, nil, err
-	}
-	described := append([]string{"vault " + approval.Vault}, approval.Describe()...)
-	return func(pins *confine.Pins) { pins.Approved = approval }, described, nil
-}
-
-func (c *approveCommand) text(reports []approvalReport) string {
 	verb := "approved"
 	if c.DryRun {
 		verb = "would approve"
 	}
-	var text strings.Builder
-	for _, report := range reports {
-		fmt.Fprintf(&text, "%s for %s:\n", verb, report.Dir)
-		for _, line := range report.Approved {
-			fmt.Fprintf(&text, "  %s\n", prose.Clean(line))
+	var reports []approvalReport
+	text := ""
+	for _, in := range installs {
+		lines, err := c.approve(at, in)
+		if err != nil {
+			return err
+		}
+		reports = append(reports, approvalReport{Dir: in.dir, Approved: lines})
+		text += verb + " for " + in.dir + ":\n"
+		for _, line := range lines {
+			text += "  " + prose.Clean(line) + "\n"
 		}
 	}
-	return text.String()
+	return g.printer(0).Print(text, reports)
+}
+
+// approve changes an install's pins, unless this is a dry run, and returns a line for each thing that it approves.
+func (c *approveCommand) approve(at place, in *install) (lines []string, err error) {
+	for _, typed := range c.Sources {
+		source := sourceTyped(typed)
+		if source == "" {
+			return nil, skill.Usagef("%q is not a host or an address", typed)
+		}
+		lines = append(lines, source)
+	}
+	edit := func(pins *confine.Pins) { pins.AddSources(lines...) }
+	if len(c.Sources) == 0 {
+		approval, err := at.approval(in.pins.GivenVault)
+		if err != nil {
+			return nil, err
+		}
+		lines = append([]string{"vault " + approval.Vault}, approval.Describe()...)
+		edit = func(pins *confine.Pins) { pins.Approved = approval }
+	}
+	if c.DryRun {
+		return lines, nil
+	}
+	return lines, confine.EditPins(in.dir, edit)
 }
 
 // sourceTyped takes a host as a refusal prints it, or any address.

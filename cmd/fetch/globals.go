@@ -1,12 +1,8 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-	"io/fs"
 	"net/http"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -102,40 +98,8 @@ func (g *globals) newSkill(place place, settings config.Settings, command any) (
 	return core, applyFlags(core, command)
 }
 
-// settings returns the settings of a workspace. A vault that is given outranks theirs.
-func (p place) settings(givenVault string) (config.Settings, error) {
-	settings, err := loadSettings(p)
-	if err != nil {
-		return settings, err
-	}
-	settings.Vault = cmp.Or(givenVault, settings.Vault)
-	err = p.settleVault(&settings)
-	return settings, err
-}
-
-// loadSettings lays config.yaml and then the environment over the defaults.
-func loadSettings(at place) (config.Settings, error) {
-	settings := config.Defaults()
-	path := filepath.Join(at.stateDir, "config.yaml")
-	data, err := readInput(path)
-	missing := errors.Is(err, fs.ErrNotExist)
-	if err != nil && !missing {
-		return settings, err
-	}
-	if misnamed := filepath.Join(at.stateDir, "config.yml"); missing && exists(misnamed) {
-		return settings, skill.Usagef("%s is not read; rename it to config.yaml", misnamed)
-	}
-	if err := settings.ApplyFile(data); err != nil {
-		return settings, skill.Usagef("%s: %w", path, err)
-	}
-
-	// In the file a relative vault is in the workspace. In a variable it is in the current directory.
-	settings.Vault = absolute(settings.Vault, at.workspace)
-	if err := settings.ApplyVariables(os.Getenv); err != nil {
-		return settings, skill.Usagef("%w", err)
-	}
-	settings.Vault = absolute(settings.Vault, "")
-	return settings, nil
+func (g *globals) printer(maxBytes int) render.Printer {
+	return render.Printer{W: os.Stdout, JSON: g.JSON, MaxBytes: maxBytes, Voice: voice{g}}
 }
 
 // forPrograms lifts the budget from output that a program reads, unless --max-bytes was given.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -59,7 +58,7 @@ func (c *installCommand) Run(g *globals) error {
 		warn(fmt.Sprintf("subscribe to private hosts with %s only: %v", host.OwnersCommand(dir), err))
 	}
 	steps := append(approvalSteps(at, &install{dir: dir, pins: &pins}), installation.Steps()...)
-	return newInstallReport(installation, changed, steps).print(g.JSON)
+	return printInstalled(g, installation, changed, steps)
 }
 
 func (c *installCommand) skillDir() (string, error) {
@@ -169,7 +168,7 @@ type installReport struct {
 	Next      string      `json:"next"` // the steps as text
 }
 
-func newInstallReport(installation host.Installation, changed bool, steps []host.Step) installReport {
+func printInstalled(g *globals, installation host.Installation, changed bool, steps []host.Step) error {
 	report := installReport{
 		Result:    "installed",
 		Dir:       installation.Dir,
@@ -189,15 +188,8 @@ func newInstallReport(installation host.Installation, changed bool, steps []host
 		}
 	}
 	report.Next = strings.Join(lines, "\n")
-	return report
-}
-
-func (r installReport) print(asJSON bool) error {
-	if asJSON {
-		return json.NewEncoder(os.Stdout).Encode(r)
-	}
-	_, err := fmt.Printf("%s: %s\nworkspace: %s\nvault: %s\napproved: %s\nyour own command: %s\n\nNext:\n%s\n",
-		r.Result, r.Dir, r.Workspace, r.Vault, prose.Clean(strings.Join(r.Approved, ", ")),
-		host.OwnersCommand(r.Dir), r.Next)
-	return err
+	text := fmt.Sprintf("%s: %s\nworkspace: %s\nvault: %s\napproved: %s\nyour own command: %s\n\nNext:\n%s\n",
+		report.Result, report.Dir, report.Workspace, report.Vault, prose.Clean(strings.Join(report.Approved, ", ")),
+		host.OwnersCommand(report.Dir), report.Next)
+	return g.printer(0).Print(text, report)
 }

@@ -93,6 +93,9 @@ func (in *install) approveCommand(sources ...string) string {
 
 func (in *install) warnOfWithheld(withheld []string) {
 	const mostNamed = 5
+	if len(withheld) == 0 {
+		return
+	}
 	warn(fmt.Sprintf("not approved, and so not used: %s. If that is their wish, the owner can run: %s",
 		prose.Some(withheld, mostNamed), in.approveCommand()))
 }

@@ -132,6 +132,5 @@ func commandOf(invocation *kong.Context) any { return invocation.Selected().Targ
 // execute calls the Run method of the chosen command. That may ask for a
 // context.Context, the *globals, the *skill.Skill and a render.Printer.
 func execute(invocation *kong.Context, g *globals, core *skill.Skill) error {
-	out := render.Printer{W: os.Stdout, JSON: g.JSON, MaxBytes: core.Settings.MaxBytes, Voice: voice{g}}
-	return invocation.Run(g, core, out)
+	return invocation.Run(g, core, g.printer(core.Settings.MaxBytes))
 }

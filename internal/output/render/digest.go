@@ -41,5 +41,5 @@ func (p Printer) DeliveryTest(result digest.DeliveryTest) error {
 	if result.Conversations > 0 {
 		text += "dsh has " + prose.Count(result.Conversations, "live conversation") + "\n"
 	}
-	return p.write(p.either(text, result))
+	return p.Print(text, result)
 }

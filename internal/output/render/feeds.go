@@ -46,7 +46,7 @@ func (p Printer) Feeds(feeds []subscriptions.Feed, from int) error {
 
 // FeedChange prints the result of an edit to one subscription.
 func (p Printer) FeedChange(change subscriptions.FeedChange) error {
-	return p.write(p.either(p.changeLine(change), change))
+	return p.Print(p.changeLine(change), change)
 }
 
 // Added prints a new subscription, and the first items of a web page.
@@ -134,17 +134,17 @@ func (p Printer) changeLine(change subscriptions.FeedChange) string {
 
 // NoSuchFeed prints a feed that was not found as an answer, where that is no failure.
 func (p Printer) NoSuchFeed(err error) error {
-	return p.write(p.either(err.Error()+"\n", map[string]string{"result": "not found"}))
+	return p.Print(err.Error()+"\n", map[string]string{"result": "not found"})
 }
 
 // Imported prints the counts of an import.
 func (p Printer) Imported(counts subscriptions.Imported) error {
 	line := fmt.Sprintf("imported: %d added, %d already subscribed, %d skipped\n",
 		counts.Added, counts.Already, counts.Skipped)
-	return p.write(p.either(line, counts))
+	return p.Print(line, counts)
 }
 
 // Exported prints the subscriptions as OPML: whole, whatever the budget, or it could not be imported again.
 func (p Printer) Exported(outlines []feed.Outline) error {
-	return p.write(p.either(feed.FormatOPML(outlines), map[string]any{"feeds": outlines}))
+	return p.Print(feed.FormatOPML(outlines), map[string]any{"feeds": outlines})
 }

@@ -212,7 +212,7 @@ type ackReport struct {
 // Acked prints how many items left the queue, and the command for those that wait.
 func (p Printer) Acked(acked queue.Acked) error {
 	report := p.reportAck(acked)
-	return p.write(p.either(report.text(), report))
+	return p.Print(report.text(), report)
 }
 
 func (p Printer) reportAck(acked queue.Acked) ackReport {

@@ -38,7 +38,7 @@ func (p Printer) InterestChange(change interests.Edited) error {
 	if change.Undelivered {
 		text += "There is no webhook in config.yaml, so what matches the alert only leads the triage.\n"
 	}
-	return p.write(p.either(text, change))
+	return p.Print(text, change)
 }
 
 // interestsLine opens a triage, so that the agent can judge the lines as the owner would.

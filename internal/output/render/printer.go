@@ -31,6 +31,9 @@ func (p Printer) write(text string) error {
 	return nil
 }
 
+// Print prints a short result, whatever the budget: its text or, in JSON, its value.
+func (p Printer) Print(text string, value any) error { return p.write(p.either(text, value)) }
+
 // either returns the text or, for a JSON printer, the value.
 func (p Printer) either(text string, value any) string {
 	if p.JSON {
