@@ -2,7 +2,6 @@ package feed
 
 import (
 	"cmp"
-	"io"
 	"net/url"
 	"strings"
 
@@ -14,8 +13,8 @@ import (
 
 const maxAuthors = 20
 
-func readAtom(source io.Reader, surveyed *survey, address *url.URL) (*Feed, error) {
-	document, err := (&atom.Parser{}).Parse(source)
+func readAtom(surveyed *survey, address *url.URL) (*Feed, error) {
+	document, err := (&atom.Parser{}).Parse(&surveyed.pieces)
 	if err != nil {
 		return nil, err
 	}
@@ -84,12 +83,12 @@ func atomTitle(title string, field fieldAttributes) string {
 
 func atomBody(content string, field fieldAttributes, address *url.URL) Body {
 	// A body with no type, or in a CDATA section, is text by the standard but very often HTML in truth.
-	body := Body{source: content, format: textOrHTML}
+	body := untypedBody(content)
 	switch {
 	case strings.Contains(field.mediaType, "html"):
-		body.format = htmlFormat
+		body = HTMLBody(content)
 	case strings.HasPrefix(field.mediaType, "text") && !field.inCDATA:
-		body.format = textFormat
+		body.isText = true
 	}
 	return body.under(address, field.base)
 }

@@ -9,26 +9,23 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
-type bodyFormat int
-
-const (
-	htmlFormat bodyFormat = iota
-	textFormat
-	textOrHTML // it should be text, but such elements often hold HTML
-)
-
 // Body is an item's content as the document holds it. Most items were seen
 // before, so nothing is converted until HTML is called.
 type Body struct {
 	source   string
-	format   bodyFormat
+	isText   bool
 	base     *url.URL // of its relative links, where the feed gives one with xml:base
 	captions []Body   // what the feed says of the item's pictures and films
 }
 
 // HTMLBody returns a body that holds an HTML fragment.
 func HTMLBody(fragment string) Body {
-	return Body{source: fragment}
+	return Body{source: fragment, isText: !strings.Contains(fragment, "<")}
+}
+
+// untypedBody is for an element that should hold text, but often holds HTML.
+func untypedBody(content string) Body {
+	return Body{source: content, isText: !prose.IsMarkup(content)}
 }
 
 // Source returns the content as the parser gave it, which costs less than HTML and suits a hash.
@@ -49,7 +46,7 @@ func (b Body) Rewritten(change func(string) string) Body {
 // HTML returns the content as an HTML fragment.
 func (b Body) HTML() string {
 	fragment := b.source
-	if b.isText() {
+	if b.isText {
 		fragment = prose.TextToHTML(fragment)
 	}
 	if len(b.captions) > 0 {
@@ -59,17 +56,6 @@ func (b Body) HTML() string {
 		fragment = `<base href="` + html.EscapeString(b.base.String()) + `">` + fragment
 	}
 	return fragment
-}
-
-func (b Body) isText() bool {
-	switch b.format {
-	case textFormat:
-		return true
-	case textOrHTML:
-		return !prose.IsMarkup(b.source)
-	default:
-		return !strings.Contains(b.source, "<")
-	}
 }
 
 // withCaptions appends each caption that says something new.

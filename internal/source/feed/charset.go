@@ -2,10 +2,10 @@ package feed
 
 import (
 	"bytes"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 const wrongCharsetWarning = "some characters are shown as \uFFFD: the feed is not valid UTF-8, " +
@@ -16,23 +16,15 @@ func PageText(data []byte, charset string) string {
 	return string(prose.Decode(data, charset, declaredCharset(data)))
 }
 
+var charsetDeclaration = lazy.Regexp(`(?i)<(?:\?xml [^>]*encoding|meta[^>]*charset)[="' \t]+([\w.:-]+)`)
+
 // declaredCharset returns the encoding named by an XML declaration or, for a web page, a meta tag.
 func declaredCharset(data []byte) string {
-	head := strings.ToLower(string(data[:min(len(data), 1024)]))
-	key := "charset"
-	if _, declaration, found := strings.Cut(head, "<?xml "); found {
-		head, _, _ = strings.Cut(declaration, ">")
-		key = "encoding"
-	} else if !strings.Contains(head, "<html") {
-		return ""
+	match := charsetDeclaration().FindSubmatch(data[:min(len(data), 1024)])
+	if match == nil || bytes.HasPrefix(bytes.ToLower(match[1]), []byte("utf-16")) {
+		return "" // we could not have read such a label if it were true
 	}
-	_, value, _ := strings.Cut(head, key)
-	value = strings.TrimLeft(value, "=\"' \t")
-	value = value[:strings.IndexAny(value+" ", "\"' ;/>")]
-	if strings.HasPrefix(value, "utf-16") {
-		return "" // we could not have read the label if it were true
-	}
-	return value
+	return string(match[1])
 }
 
 // lostCharacters reports whether decoding data to text replaced any. A download

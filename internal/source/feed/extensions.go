@@ -91,9 +91,9 @@ func (e extensions) media() (descriptions []Body, recording string) {
 		}
 	}
 	for _, description := range written {
-		body := Body{source: description.Value, format: textOrHTML}
+		body := untypedBody(description.Value)
 		if description.Attrs["type"] == "html" {
-			body.format = htmlFormat
+			body = HTMLBody(description.Value)
 		}
 		descriptions = append(descriptions, body)
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/url"
 	"strings"
 
@@ -20,17 +21,13 @@ func parseJSON(text []byte, address *url.URL) (*Feed, error) {
 	if bytes.Count(text, []byte("{")) > objectsPerItem*MaxItems {
 		return nil, errTooManyItems
 	}
-	parser := &jsonfeed.Parser{}
-	document, err := parser.Parse(bytes.NewReader(text))
+	document, err := (&jsonfeed.Parser{}).Parse(bytes.NewReader(text))
 	cut := err != nil && !json.Valid(text)
-	if cut {
-		text = wholeJSONItems(text)
-	}
 	if err != nil {
-		document, err = parser.Parse(bytes.NewReader(withoutMistyped(text)))
+		document = salvageJSON(text)
 	}
 	switch {
-	case err != nil:
+	case cut && len(document.Items) == 0:
 		return nil, fmt.Errorf("%w: malformed JSON", ErrNotFeed)
 	case !strings.Contains(document.Version, "jsonfeed.org") && (document.Title == "" || len(document.Items) == 0):
 		// gofeed takes any object, such as {"error": "rate limited"}, for an empty feed.
@@ -47,64 +44,48 @@ func parseJSON(text []byte, address *url.URL) (*Feed, error) {
 	return feed, nil
 }
 
-// withoutMistyped drops fields such as "author": "Bob", for one of which gofeed rejects the whole feed.
-func withoutMistyped(text []byte) []byte {
-	type object = map[string]json.RawMessage
-	var document struct {
-		Version string   `json:"version"`
-		Title   string   `json:"title"`
-		Expired bool     `json:"expired"`
-		Items   []object `json:"items"`
-	}
-	err := json.Unmarshal(text, &document) // it skips a mistyped field, and still fills the others
-	if err != nil && document.Items == nil {
-		return nil
-	}
-	for _, item := range document.Items {
-		for name, value := range item {
-			field, _ := json.Marshal(object{name: value})
-			err := json.Unmarshal(field, &jsonfeed.Item{})
-			if err != nil {
-				delete(item, name)
+// salvageJSON reads a document that gofeed rejects, as far as its items are whole.
+func salvageJSON(text []byte) *jsonfeed.Feed {
+	fields := map[string]json.RawMessage{}
+	var items []*jsonfeed.Item
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	_, err := decoder.Token() // the opening brace
+	for err == nil && decoder.More() {
+		key, _ := decoder.Token() // after a failure, the next call fails too
+		if key != "items" {
+			var value json.RawMessage
+			err = decoder.Decode(&value)
+			fields[fmt.Sprint(key)] = value
+			continue
+		}
+		_, err = decoder.Token() // the opening bracket
+		for err == nil && decoder.More() {
+			var value json.RawMessage
+			var item map[string]json.RawMessage
+			err = decoder.Decode(&value)
+			if json.Unmarshal(value, &item) == nil && item != nil {
+				items = append(items, withoutMistyped[jsonfeed.Item](item))
 			}
 		}
+		if err == nil {
+			_, err = decoder.Token() // the closing one
+		}
 	}
-	mended, _ := json.Marshal(document) // what was just decoded can be encoded
-	return mended
+	document := withoutMistyped[jsonfeed.Feed](fields)
+	document.Items = items
+	return document
 }
 
-// wholeJSONItems closes a cut document after its last whole item. It is nil when there is none.
-func wholeJSONItems(text []byte) []byte {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	err := enterItems(decoder)
-	var end int64
-	for err == nil && decoder.More() {
-		err = decoder.Decode(&json.RawMessage{})
-		if err == nil {
-			end = decoder.InputOffset()
-		}
-	}
-	if end == 0 {
-		return nil
-	}
-	return append(bytes.Clone(text[:end]), "]}"...)
-}
-
-// enterItems reads a document up to its first item.
-func enterItems(decoder *json.Decoder) error {
-	_, err := decoder.Token() // the opening brace
-	for err == nil {
-		var key json.Token
-		key, err = decoder.Token()
-		if key == "items" {
-			_, err = decoder.Token() // the opening bracket
-			return err
-		}
-		if err == nil {
-			err = decoder.Decode(&json.RawMessage{})
-		}
-	}
-	return err
+// withoutMistyped passes over fields such as "author": "Bob", for one of which gofeed rejects the whole feed.
+func withoutMistyped[Object any](fields map[string]json.RawMessage) *Object {
+	maps.DeleteFunc(fields, func(name string, value json.RawMessage) bool {
+		field, _ := json.Marshal(map[string]json.RawMessage{name: value})
+		return json.Unmarshal(field, new(Object)) != nil
+	})
+	object := new(Object)
+	mended, _ := json.Marshal(fields) // what was just decoded can be encoded
+	_ = json.Unmarshal(mended, object)
+	return object
 }
 
 func jsonItem(entry *jsonfeed.Item, address *url.URL) Item {
@@ -117,8 +98,8 @@ func jsonItem(entry *jsonfeed.Item, address *url.URL) Item {
 		RawDate:    cmp.Or(entry.DatePublished, entry.DateModified),
 		Body: fullest(
 			HTMLBody(entry.ContentHTML),
-			Body{source: entry.ContentText, format: textFormat},
-			Body{source: entry.Summary, format: textFormat}),
+			Body{source: entry.ContentText, isText: true},
+			Body{source: entry.Summary, isText: true}),
 	}
 	for _, author := range append(entry.Authors, entry.Author) {
 		if author != nil {

@@ -2,7 +2,6 @@ package feed
 
 import (
 	"cmp"
-	"io"
 	"net/url"
 	"strings"
 	"time"
@@ -13,8 +12,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
-func readRSS(source io.Reader, surveyed *survey, address *url.URL) (*Feed, error) {
-	channel, err := (&rss.Parser{}).Parse(source)
+func readRSS(surveyed *survey, address *url.URL) (*Feed, error) {
+	channel, err := (&rss.Parser{}).Parse(&surveyed.pieces)
 	if err != nil {
 		return nil, err
 	}

@@ -3,11 +3,9 @@ package feed
 import (
 	"bytes"
 	"fmt"
-	"io"
-	"maps"
 	"net/url"
-	"slices"
 	"strings"
+	"sync"
 )
 
 var (
@@ -17,17 +15,26 @@ var (
 	errTooManyNodes      = fmt.Errorf("more elements and attributes than the limit of %d", MaxNodes)
 )
 
-// A survey is what one quick walk over a document's tags shows. The walk checks
-// the limits before gofeed spends time and memory, and notes the two attributes
-// that gofeed does not report: type and xml:base.
+// A survey is one quick walk over a document's tags, before gofeed spends time and memory on it. It checks the limits,
+// notes the two attributes that gofeed does not report (type and xml:base), and repairs what gofeed would refuse or
+// silently lose words from.
 type survey struct {
-	// irregular is set for tags that do not pair up, and for bare HTML in an
-	// item's text. gofeed drops items or words of such a document without an error.
-	irregular bool
-	items     []itemAttributes
-	rootBase  *url.URL
-	bases     []int // the place of each xml:base attribute
-	dates     []int // the place of the name in each start and end tag of an item's pubDate
+	edited
+	root     tag
+	rootBase *url.URL
+	items    []itemAttributes
+	cut      bool // the document ends early, and is closed after its last whole item
+
+	open      []openElement // the first stands for the document
+	itemDepth int           // where the open item is in open, or 0
+	itemEnd   int           // where the next end tag of an item is
+	nodes     int
+
+	// hasUnclosedItem tells whether an item inside an item is in truth the next one.
+	hasUnclosedItem func() bool
+
+	wholePieces int           // how many pieces there were after the last whole item
+	wholeOpen   []openElement // and what was open there
 }
 
 type itemAttributes struct {
@@ -43,85 +50,107 @@ type fieldAttributes struct {
 
 type openElement struct {
 	tag
-	base *url.URL
+	base      *url.URL
+	givenName []byte // the name that gofeed is given
 }
 
-// takeSurvey walks a document that starts with its root element. It stops at the first tag that does not pair up.
+// renamedDate is what gofeed is given for an item's pubDate, and reports among its custom elements. We read the date
+// ourselves, and gofeed would try over a hundred layouts on one that ends in "GMT".
+const renamedDate = "rawDate"
+
+// takeSurvey walks a document that starts with its root element.
 func takeSurvey(document []byte) (*survey, error) {
-	s := &survey{}
-	root := nextTag(document, 0)
-	open := []openElement{{}} // the first stands for the document
-	itemDepth := 0            // where the open item is in open, or 0
-	nodes := 0
-	for t := root; t.kind != endOfText; t = nextTag(document, t.end) {
-		parent := &open[len(open)-1]
+	s := &survey{edited: edited{document: document}, root: nextTag(document, 0), open: []openElement{{}}}
+	s.hasUnclosedItem = sync.OnceValue(func() bool { return countOpenItems(document, s.root) > 0 })
+	position := 0
+	for t := s.root; t.kind != endOfText; t = nextTag(document, position) {
+		if text := document[position:t.start]; bytes.Contains(text, []byte(cdataEnd)) {
+			s.replace(position, t.start, withoutCDATAEnd(text))
+		}
+		position = t.end
 		switch t.kind {
 		case startTag, emptyTag:
-			element := openElement{tag: t, base: s.baseOf(document, t, parent.base)}
-			switch {
-			case len(open) == 1:
-				s.rootBase = element.base
-			case itemDepth == 0 && t.isItem(root):
-				s.items = append(s.items, newItemAttributes(element.base))
-				if t.kind == startTag {
-					itemDepth = len(open)
-				}
-			case itemDepth == len(open)-1:
-				s.items[len(s.items)-1].note(document, element, parent.tag)
-			case itemDepth == len(open)-2 && itemDepth > 0 && parent.holdsText(open[itemDepth].tag):
-				s.irregular = true
-			}
-			if t.kind == startTag {
-				open = append(open, element)
-			}
-			nodes += 1 + t.attributes
+			position = s.openElement(t)
 		case endTag:
-			if !bytes.Equal(t.name, parent.name) {
-				s.irregular = true
-				return s, nil
-			}
-			if itemDepth > 0 && itemDepth == len(open)-2 && string(t.name) == "pubDate" {
-				s.dates = append(s.dates, parent.start+len("<"), t.start+len("</"))
-			}
-			open = open[:len(open)-1]
-			if itemDepth == len(open) {
-				itemDepth = 0
-			}
+			s.closeElement(t)
+		case bareAngle:
+			s.replace(t.start, t.end, []byte("&lt;"))
+		case comment:
+			s.replace(t.start, t.end) // many break XML's rule against "--"
 		default:
-			nodes++
 		}
-		if err := checkLimits(len(open)-1, len(s.items), t.attributes, nodes); err != nil {
+		if t.kind != endTag {
+			s.nodes += 1 + t.attributes
+		}
+		if err := s.checkLimits(t); err != nil {
 			return nil, err
 		}
-		if len(open) == 1 {
+		if len(s.open) == 1 {
+			s.replace(position, len(document))
 			return s, nil
 		}
 	}
-	s.irregular = true
-	return s, nil
+	return s, s.closeAfterLastItem()
 }
 
-func checkLimits(depth, items, attributes, nodes int) error {
+func (s *survey) checkLimits(t tag) error {
 	switch {
-	case depth > MaxDepth:
+	case len(s.open)-1 > MaxDepth:
 		return errTooDeep
-	case items > MaxItems:
+	case len(s.items) > MaxItems:
 		return errTooManyItems
-	case attributes > MaxAttributes: // gofeed copies every namespace declaration for every element
+	case t.attributes > MaxAttributes: // gofeed copies every namespace declaration for every element
 		return errTooManyAttributes
-	case nodes > MaxNodes:
+	case s.nodes > MaxNodes:
 		return errTooManyNodes
 	}
 	return nil
 }
 
+// openElement returns where to go on reading.
+func (s *survey) openElement(t tag) int {
+	isItem := t.isItem(s.root)
+	isInnerItem := isItem && t.kind == startTag && bytes.EqualFold(t.name, s.open[s.itemDepth].name)
+	if isInnerItem && s.hasUnclosedItem() {
+		s.closeFrom(s.itemDepth, t.start, t.start)
+	}
+	parent := s.open[len(s.open)-1]
+	isField := s.itemDepth > 0 && s.itemDepth == len(s.open)-1
+	element := openElement{tag: t, givenName: t.name}
+	if isField && string(t.name) == "pubDate" {
+		element.givenName = []byte(renamedDate)
+		s.replace(t.start+len("<"), t.start+len("<pubDate"), element.givenName)
+	}
+	element.base = s.baseOf(t, parent.base)
+	switch {
+	case len(s.open) == 1:
+		s.rootBase = element.base
+	case isField:
+		s.items[len(s.items)-1].note(s.document, element, parent.tag)
+	case isItem && s.itemDepth == 0:
+		s.items = append(s.items, newItemAttributes(element.base))
+		if t.kind == startTag {
+			s.itemDepth = len(s.open)
+		}
+	}
+	if t.kind == emptyTag {
+		return t.end
+	}
+	s.open = append(s.open, element)
+	if isField && t.holdsText(parent.tag) {
+		return s.quoteHTML(t, parent.tag)
+	}
+	return t.end
+}
+
 // baseOf returns the xml:base that applies inside an element.
-func (s *survey) baseOf(document []byte, t tag, inherited *url.URL) *url.URL {
-	written, place := t.attribute(document, "xml:base")
+func (s *survey) baseOf(t tag, inherited *url.URL) *url.URL {
+	written, place := t.attribute(s.document, "xml:base")
 	if place < 0 {
 		return inherited
 	}
-	s.bases = append(s.bases, place)
+	// gofeed takes the file name in a base for a folder, and would resolve "a.png" to "post.html/a.png".
+	s.replace(place, place+len("xml:base"), []byte("xml_base"))
 	base, err := url.Parse(strings.TrimSpace(written))
 	if err != nil {
 		return inherited
@@ -172,27 +201,4 @@ func (s *survey) item(i, count int) itemAttributes {
 		return newItemAttributes(s.rootBase)
 	}
 	return s.items[i]
-}
-
-// renamedDate is as long as "pubDate". gofeed reports it among an item's custom elements.
-const renamedDate = "rawDate"
-
-// forGofeed renames two things that we read ourselves. gofeed takes the file name in an xml:base for a folder, and
-// would resolve "a.png" to "post.html/a.png". And it tries over a hundred layouts on a date that ends in "GMT".
-func (s *survey) forGofeed(document []byte) io.Reader {
-	names := map[int]string{} // by place
-	for _, place := range s.bases {
-		names[place] = "xml_base"
-	}
-	for _, place := range s.dates {
-		names[place] = renamedDate
-	}
-	// The document is read in pieces, since a copy of a large one would take much memory.
-	var pieces []io.Reader
-	from := 0
-	for _, place := range slices.Sorted(maps.Keys(names)) {
-		pieces = append(pieces, bytes.NewReader(document[from:place]), strings.NewReader(names[place]))
-		from = place + len(names[place])
-	}
-	return io.MultiReader(append(pieces, bytes.NewReader(document[from:]))...)
 }

@@ -10,7 +10,10 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
-var errWebPage = fmt.Errorf("%w: the reply is a web page or other text", ErrNotFeed)
+var (
+	errWebPage   = fmt.Errorf("%w: the reply is a web page or other text", ErrNotFeed)
+	errMalformed = errors.New("malformed XML")
+)
 
 // parseXML reads RSS or Atom. address is the base of relative links.
 func parseXML(text []byte, address *url.URL) (*Feed, error) {
@@ -19,7 +22,10 @@ func parseXML(text []byte, address *url.URL) (*Feed, error) {
 		return nil, errWebPage
 	}
 	// The XML declaration stays behind, or gofeed would decode the text a second time.
-	feed, err := readOrRepair(text[root.start:], address)
+	feed, err := read(text[root.start:], address)
+	if errors.Is(err, errMalformed) { // the search for forbidden characters is slow, and few feeds need it
+		feed, err = read(withoutForbidden(text[root.start:]), address)
+	}
 	hasNoItems := errors.Is(err, errCutEarly) || (err == nil && len(feed.Items) == 0)
 	if wrapped && hasNoItems { // such as the rdf:RDF inside a page's SVG logo
 		return nil, errWebPage
@@ -41,47 +47,26 @@ func findRoot(text []byte) (root tag, wrapped bool) {
 	return tag{}, wrapped
 }
 
-func readOrRepair(document []byte, address *url.URL) (*Feed, error) {
+// read hands a document to gofeed.
+func read(document []byte, address *url.URL) (*Feed, error) {
 	surveyed, err := takeSurvey(document)
 	if err != nil {
 		return nil, err
 	}
-	if !surveyed.irregular {
-		if feed, err := read(document, surveyed, address); err == nil {
-			return feed, nil
-		}
+	readFormat := readRSS
+	if surveyed.root.isNamed("feed") {
+		readFormat = readAtom
 	}
-	repaired, cut, err := repair(withoutForbidden(document))
-	if err != nil {
-		return nil, err
+	feed, err := readFormat(surveyed, address)
+	if err == nil {
+		feed.Cut = surveyed.cut
+		return feed, nil
 	}
-	surveyed, err = takeSurvey(repaired)
-	if err != nil {
-		return nil, err
-	}
-	feed, err := read(repaired, surveyed, address)
-	if err != nil {
-		return nil, malformed(err)
-	}
-	feed.Cut = cut
-	return feed, nil
-}
-
-// read hands a document to gofeed.
-func read(document []byte, surveyed *survey, address *url.URL) (*Feed, error) {
-	source := surveyed.forGofeed(document)
-	if nextTag(document, 0).isNamed("feed") {
-		return readAtom(source, surveyed, address)
-	}
-	return readRSS(source, surveyed, address)
-}
-
-func malformed(err error) error {
 	cause := err.Error()
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		cause = syntax.Msg // its line number is that of the repaired copy
+		cause = syntax.Msg // its line number is that of the repaired document
 	}
-	return fmt.Errorf("malformed XML: %s", prose.Truncate(prose.Clean(cause), 120))
+	return nil, fmt.Errorf("%w: %s", errMalformed, prose.Truncate(prose.Clean(cause), 120))
 }
 
 // dateText returns the date in a date element, where some sites put an HTML time element.
