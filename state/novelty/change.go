@@ -1,9 +1,6 @@
 package novelty
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
@@ -128,29 +125,29 @@ func compareWordings(before, after *wording, known circumstances) Fate {
 	if before.title == after.title && before.text == after.text && before.hasBody == after.hasBody {
 		return Known
 	}
-	title := compareWords(before.title, after.title)
-	body := compareWords(before.text, after.text)
+	title := facts.Compare(before.title, after.title)
+	body := facts.Compare(before.text, after.text)
 	untitled := before.title == "" && after.title == ""
-	stockPhrase := !known.hasLink && !body.material && !body.isLong()
-	textSaysNothing := len(body.before) == 0 || len(body.after) == 0 || stockPhrase
+	stockPhrase := !known.hasLink && !body.Material && !isLong(body)
+	textSaysNothing := body.Shorter == 0 || stockPhrase
 
 	switch {
 	case before.cited && known.hasLink && isCorrection(before, after, title, body):
 		// As a new item, it would leave the page unwarned.
-	case title.material && textSaysNothing:
-		otherTitle := title.replacesFigures() || title.sharedOfShorter() <= 0.5
+	case title.Material && textSaysNothing:
+		otherTitle := title.ReplacesFigures || sharedOfShorter(title) <= 0.5
 		if otherTitle && (!known.hasLink || !known.sameDate) {
 			return New
 		}
-	case title.material && body.material:
-		if title.replacesFigures() || !body.isLong() || body.sharedOfLonger() < lightEditShare {
+	case title.Material && body.Material:
+		if title.ReplacesFigures || !isLightEdit(body) {
 			return New
 		}
 		if !known.sameDate {
 			return Updated // it may be another item from the same template, so it must not pass in silence
 		}
-	case untitled && body.material:
-		if !known.sameDate && !textSaysNothing && body.sharedOfShorter() <= 0.5 {
+	case untitled && body.Material:
+		if !known.sameDate && !textSaysNothing && sharedOfShorter(body) <= 0.5 {
 			return New
 		}
 	}
@@ -162,85 +159,42 @@ func compareWordings(before, after *wording, known circumstances) Fate {
 
 // isCorrection reports whether the later of two items keeps much of the earlier's title or text,
 // and is not the next release or episode.
-func isCorrection(before, after *wording, title, body difference) bool {
-	keepsMuch := title.sharedOfShorter() >= 0.5 || body.sharedOfShorter() >= 0.5
+func isCorrection(before, after *wording, title, body facts.Change) bool {
+	keepsMuch := sharedOfShorter(title) >= 0.5 || sharedOfShorter(body) >= 0.5
 	return keepsMuch && !facts.ReadEdition(before.title, "").Differs(facts.ReadEdition(after.title, ""))
 }
 
 // SaysSomethingElse reports whether an edit is worth a line to someone who follows the item's topic.
 // editsInFeed is how many items of its feed were edited with it, itself included.
 func SaysSomethingElse(before, after Version, editsInFeed int) bool {
-	title := compareWords(before.Title, after.Title)
-	body := compareWords(prose.Text(before.HTML), prose.Text(after.HTML))
-	return title.material || saysSomethingNew(title, body, circumstances{rebuilt: editsInFeed >= minRebuilt})
+	title := facts.Compare(before.Title, after.Title)
+	body := facts.Compare(prose.Text(before.HTML), prose.Text(after.HTML))
+	return title.Material || saysSomethingNew(title, body, circumstances{rebuilt: editsInFeed >= minRebuilt})
 }
 
 // saysSomethingNew reports whether the changes to one item are worth a line.
-func saysSomethingNew(title, body difference, known circumstances) bool {
+func saysSomethingNew(title, body facts.Change, known circumstances) bool {
 	// With little text the title is the news: "Service is up", and then "Service is down".
-	if title.replacesFigures() || (title.replacesWords() && !body.isLong()) {
+	if title.ReplacesFigures || (replacesWords(title) && !isLong(body)) {
 		return true
 	}
 	// Where each build dates every item anew, a few words that give way to others are an advert or a teaser.
-	rotates := known.rebuilt && body.isLong() && body.replacesWords() && body.sharedOfLonger() >= lightEditShare
-	return body.material && !rotates
+	rotates := known.rebuilt && replacesWords(body) && isLightEdit(body)
+	return body.Material && !rotates
 }
 
-// difference is how two texts compare, word by word.
-type difference struct {
-	before, after []string
-	material      bool
-}
-
-func compareWords(before, after string) difference {
-	change := facts.Compare(before, after)
-	// text.Words pairs CJK characters, of which unrelated texts share few.
-	return difference{
-		before:   text.Words(strings.Join(change.Before, " ")),
-		after:    text.Words(strings.Join(change.After, " ")),
-		material: change.Material,
-	}
-}
-
-func (d difference) isLong() bool {
-	return min(len(d.before), len(d.after)) >= longTextWords
-}
-
-// replacesFigures reports whether both texts have figures and they differ, as with a version or a count.
-func (d difference) replacesFigures() bool {
-	before, after := digitsOf(d.before), digitsOf(d.after)
-	return before != "" && after != "" && before != after
-}
+func isLong(change facts.Change) bool { return change.Shorter >= longTextWords }
 
 // replacesWords reports whether each text has words that the other lacks, so that neither only adds to the other.
-func (d difference) replacesWords() bool {
-	return d.material && len(d.before) > 0 && len(d.after) > 0 && d.sharedOfShorter() < 1
+func replacesWords(change facts.Change) bool {
+	return change.Material && change.Shared < change.Shorter
 }
 
-func digitsOf(words []string) string {
-	characters := []rune(strings.Join(words, ""))
-	return string(slices.DeleteFunc(characters, func(r rune) bool { return r < '0' || r > '9' }))
+func sharedOfShorter(change facts.Change) float64 {
+	return float64(change.Shared) / float64(max(1, change.Shorter))
 }
 
-func (d difference) sharedOfShorter() float64 {
-	return d.sharedWords() / float64(max(1, min(len(d.before), len(d.after))))
-}
-
-func (d difference) sharedOfLonger() float64 {
-	return d.sharedWords() / float64(max(1, len(d.before), len(d.after)))
-}
-
-func (d difference) sharedWords() float64 {
-	unused := make(map[string]int, len(d.before))
-	for _, word := range d.before {
-		unused[word]++
-	}
-	shared := 0.0
-	for _, word := range d.after {
-		if unused[word] > 0 {
-			unused[word]--
-			shared++
-		}
-	}
-	return shared
+// isLightEdit reports whether most of a long text has stayed.
+func isLightEdit(change facts.Change) bool {
+	return isLong(change) && float64(change.Shared) >= lightEditShare*float64(change.Longer)
 }

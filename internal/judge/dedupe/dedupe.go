@@ -2,7 +2,11 @@
 // news while a miss only repeats it, so every doubt keeps two items apart.
 package dedupe
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // DefaultThreshold applies when Options.Threshold is not positive.
 const DefaultThreshold = 0.9
@@ -30,18 +34,39 @@ func Group(items []Post, o Options) []int {
 	if o.Threshold <= 0 {
 		o.Threshold = DefaultThreshold
 	}
-	entries := newEntries(items, o)
 	g := grouper{
-		entries:   entries,
+		entries:   newEntries(items, o),
 		threshold: o.Threshold,
-		index:     newIndex(entries, o.Threshold),
-		first:     make([]int, len(items)),
+		frequency: map[uint64]int{},
+		filed:     map[uint64][]int{},
 		members:   map[membership]int{},
 	}
-	for i := range entries {
+	for _, e := range g.entries {
+		for _, word := range slices.Concat(e.title.words, e.body.words) {
+			g.frequency[word]++
+		}
+	}
+	for i := range g.entries {
 		g.place(i)
 	}
 	return g.first
+}
+
+// These bounds keep the cost linear when many titles are made of the same few
+// words. They can cost a near match, but not an exact one.
+const (
+	maxCandidatesPerKey = 16
+	maxKeysPerText      = 8
+)
+
+// grouper files each item under some keys, by which it finds the few earlier ones that are worth comparing.
+type grouper struct {
+	entries   []entry
+	threshold float64
+	frequency map[uint64]int     // by word
+	filed     map[uint64][]int   // by key, the items in their order
+	first     []int              // by item, the first of its story
+	members   map[membership]int // the first item that a feed has in a story
 }
 
 type membership struct {
@@ -49,50 +74,59 @@ type membership struct {
 	feed  string
 }
 
-type grouper struct {
-	entries   []entry
-	threshold float64
-	index     *index
-	first     []int
-	members   map[membership]int // the item by which a feed joined another feed's story
-}
-
 // place files a story's later items only under their exact keys. Near matches
 // are thus always with its first item, and cannot drift along a chain.
 func (g *grouper) place(i int) {
 	e := &g.entries[i]
-	keys, exact := g.index.keys(e)
-	for candidate := range g.index.find(keys) {
-		story := g.first[candidate]
-		if sameStory(e, &g.entries[candidate], g.threshold) && g.admits(story, e) {
-			g.join(story, i)
-			g.index.add(keys[:exact], i)
-			return
+	exact := e.exactKeys()
+	keys := slices.Concat(exact, []uint64{e.title.exact}, g.nearKeys(&e.title), g.nearKeys(&e.body))
+	story, found := g.findStory(e, keys)
+	if found {
+		keys = exact
+	} else {
+		story = i
+	}
+	g.first = append(g.first, story)
+	for _, key := range keys {
+		g.filed[key] = append(g.filed[key], i)
+	}
+	if _, isMember := g.members[membership{story, e.Feed}]; !isMember {
+		g.members[membership{story, e.Feed}] = i
+	}
+}
+
+func (g *grouper) findStory(e *entry, keys []uint64) (story int, found bool) {
+	for _, key := range keys {
+		filed := g.filed[key]
+		for _, candidate := range slices.Backward(filed[max(0, len(filed)-maxCandidatesPerKey):]) {
+			if !sameStory(e, &g.entries[candidate], g.threshold) {
+				continue
+			}
+			// A third item must not join two that their own feed tells apart.
+			sibling, hasSibling := g.members[membership{g.first[candidate], e.Feed}]
+			if !hasSibling || sameStory(e, &g.entries[sibling], g.threshold) {
+				return g.first[candidate], true
+			}
 		}
 	}
-	g.first[i] = i
-	g.index.add(keys, i)
+	return 0, false
 }
 
-// admits keeps a third item from joining two that their own feed tells apart.
-func (g *grouper) admits(story int, e *entry) bool {
-	sibling, found := g.member(story, e.Feed)
-	return !found || sameStory(e, &g.entries[sibling], g.threshold)
-}
-
-func (g *grouper) join(story, i int) {
-	g.first[i] = story
-	feed := g.entries[i].Feed
-	if _, found := g.member(story, feed); !found {
-		g.members[membership{story, feed}] = i
+// nearKeys stand for a text's rarest words. Two texts that are similar enough must share one of those.
+func (g *grouper) nearKeys(text *wording) []uint64 {
+	type countedWord struct {
+		hash  uint64
+		count int
 	}
-}
-
-// member returns the first item that a feed has in a story.
-func (g *grouper) member(story int, feed string) (item int, found bool) {
-	if g.entries[story].Feed == feed {
-		return story, true
+	words := make([]countedWord, len(text.words))
+	for i, hash := range text.words {
+		words[i] = countedWord{hash, g.frequency[hash]}
 	}
-	item, found = g.members[membership{story, feed}]
-	return item, found
+	slices.SortFunc(words, func(a, b countedWord) int { return cmp.Or(a.count-b.count, cmp.Compare(a.hash, b.hash)) })
+	mayDiffer := int(max(0, 1-g.threshold)*float64(len(words)) + 1e-9)
+	var keys []uint64
+	for _, word := range words[:min(mayDiffer+1, maxKeysPerText, len(words))] {
+		keys = append(keys, mix(text.numbers, word.hash))
+	}
+	return keys
 }

@@ -2,6 +2,7 @@ package dedupe
 
 import (
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -22,7 +23,9 @@ type entry struct {
 	onForge     bool   // a commit or release, whose title means something only within its project
 	homePage    bool
 
-	details map[string]bool // see ownDetails
+	// These cost more, and are read only once another item has nearly the same title.
+	titleIs func() titleKind
+	details func() []string
 
 	sharedPage  bool // the link is relative, or a feed gives it to several stories
 	boilerplate bool // a feed puts this body under several titles
@@ -44,6 +47,8 @@ func newEntries(items []Post, o Options) []entry {
 
 func newEntry(item Post) entry {
 	e := entry{Post: item, title: newWording(item.Title)}
+	e.titleIs = sync.OnceValue(func() titleKind { return readTitleKind(e.title.plain) })
+	e.details = sync.OnceValue(item.ownDetails)
 	if page := link.Canonical(item.Link); page != "" {
 		document, _, _ := strings.Cut(page, "#")
 		e.page = xxhash.Sum64String(page)
@@ -61,7 +66,7 @@ func markHabits(entries []entry, threshold float64) {
 	retitled := func(a, b *entry) bool { return !a.title.restates(&b.title, threshold) }
 	redated := func(a, b *entry) bool { return !a.within(repostWindow, b) }
 	pages := reused(entries, func(e *entry) uint64 { return e.page }, func(a, b *entry) bool {
-		return retitled(a, b) || redated(a, b) || (!a.title.is().distinctive && a.TextSum != b.TextSum)
+		return retitled(a, b) || redated(a, b) || (!a.titleIs().distinctive && a.TextSum != b.TextSum)
 	})
 	bodies := reused(entries, func(e *entry) uint64 { return e.TextSum }, retitled)
 	titles := reused(entries, func(e *entry) uint64 { return e.title.exact }, redated)
@@ -95,6 +100,20 @@ func reused(entries []entry, valueOf func(*entry) uint64, differ func(a, b *entr
 		}
 	}
 	return values
+}
+
+// exactKeys stand for what makes an item a copy by itself, the strongest first.
+func (e *entry) exactKeys() []uint64 {
+	var keys []uint64
+	if e.hasOwnPage() {
+		keys = append(keys, e.page)
+	} else if e.homePage {
+		keys = append(keys, mix(e.title.exact, e.page))
+	}
+	if e.hasOwnBody() {
+		keys = append(keys, mix(e.title.exact, e.TextSum))
+	}
+	return keys
 }
 
 // hasOwnPage reports whether the link alone names the story.

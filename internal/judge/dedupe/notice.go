@@ -2,6 +2,7 @@ package dedupe
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -27,33 +28,21 @@ func bodiesAreUnrelated(a, b *entry) bool {
 	if !a.hasOwnBody() || !b.hasOwnBody() {
 		return false
 	}
-	ours, theirs := a.ownDetails(), b.ownDetails()
-	shared := 0
-	for stem := range ours {
-		if theirs[stem] {
-			shared++
-		}
-	}
+	ours, theirs := a.details(), b.details()
+	shared := len(ours) - len(sets.Without(ours, theirs))
 	shorter := min(len(ours), len(theirs))
 	return shorter >= minDetails && float64(shared) < minSharedDetails*float64(shorter)
 }
 
-// ownDetails returns the stems of the telling words that the body adds to the title.
-func (e *entry) ownDetails() map[string]bool {
-	if e.details != nil {
-		return e.details
+// ownDetails returns the stems of the telling words that the body adds to the title, each once.
+func (p Post) ownDetails() []string {
+	body := p.Text()
+	words := slices.DeleteFunc(text.Words(body[:min(len(body), maxTextBytes)]), text.IsStopWord)
+	for i, word := range words {
+		words[i] = text.Stem(word)
 	}
-	e.details = map[string]bool{}
-	body := e.Text()
-	for _, token := range text.Words(body[:min(len(body), maxTextBytes)]) {
-		if !text.IsStopWord(token) {
-			e.details[text.Stem(token)] = true
-		}
-	}
-	for _, stem := range text.Terms(e.Title) {
-		delete(e.details, stem)
-	}
-	return e.details
+	slices.Sort(words)
+	return sets.Without(slices.Compact(words), text.Terms(p.Title))
 }
 
 // noticeWords are what any service says about its own running.

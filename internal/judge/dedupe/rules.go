@@ -23,7 +23,7 @@ func sameStory(a, b *entry, threshold float64) bool {
 	case a.Feed == b.Feed && a.document == b.document && a.page != b.page: // anchors on one changelog
 		return false
 	}
-	return areCopies(a, b, threshold) && !a.title.clashes(&b.title)
+	return areCopies(a, b, threshold) && !facts.Clash(a.title.plain, b.title.plain)
 }
 
 // editionsConflict reports whether two titles name different versions or different dates.
@@ -36,13 +36,13 @@ func areCopies(a, b *entry, threshold float64) bool {
 	switch {
 	case !a.title.resembles(&b.title, threshold) && !similarBody(a, b, threshold):
 		return false
-	case a.title.is().generic && a.bothDated(b) && a.Published.YearDay() != b.Published.YearDay():
+	case a.titleIs().generic && a.bothDated(b) && a.Published.YearDay() != b.Published.YearDay():
 		return false
 	case (a.series || b.series) && (!a.bothDated(b) || !a.within(seriesWindow, b)):
 		return false
 	case a.title.exact == b.title.exact && a.page != 0 && a.page == b.page && a.TextSum == b.TextSum:
 		return a.within(repostWindow, b)
-	case a.title.is().blank, b.title.is().blank, a.onForge && b.onForge && a.page != b.page:
+	case a.titleIs().blank, b.titleIs().blank, a.onForge && b.onForge && a.page != b.page:
 		return false
 	case a.Feed == b.Feed:
 		return isRepost(a, b, threshold)
@@ -61,7 +61,7 @@ func isRepost(a, b *entry, threshold float64) bool {
 		return false
 	}
 	if sameBody(a, b, threshold) {
-		return a.title.is().distinctive || a.bothDated(b)
+		return a.titleIs().distinctive || a.bothDated(b)
 	}
 	if a.page == b.page && a.hasOwnPage() {
 		return true
@@ -71,7 +71,7 @@ func isRepost(a, b *entry, threshold float64) bool {
 
 func isSyndicated(a, b *entry, threshold float64) bool {
 	if a.title.exact == b.title.exact && sameBody(a, b, threshold) {
-		return a.title.is().distinctive || a.within(newsWindow, b)
+		return a.titleIs().distinctive || a.within(newsWindow, b)
 	}
 	if !a.within(newsWindow, b) {
 		return false
@@ -86,8 +86,8 @@ func isSyndicated(a, b *entry, threshold float64) bool {
 // Short ones recur by chance: "Elevated API error rates".
 func titlesSuffice(a, b *entry) bool {
 	sameLink := a.page != 0 && a.page == b.page
-	bothLong := a.title.is().long && b.title.is().long
-	return a.title.is().distinctive && b.title.is().distinctive && (sameLink || bothLong)
+	bothLong := a.titleIs().long && b.titleIs().long
+	return a.titleIs().distinctive && b.titleIs().distinctive && (sameLink || bothLong)
 }
 
 func sameBody(a, b *entry, threshold float64) bool {

@@ -18,7 +18,7 @@ type titleKind struct {
 	long        bool // has five words
 }
 
-func readTitleKind(title string) *titleKind {
+func readTitleKind(title string) titleKind {
 	// Words are counted in halves, as a CJK pair overlaps its neighbours.
 	length := 0  // of all but numbers
 	subject := 0 // of the words that say what it is about
@@ -45,8 +45,8 @@ func readTitleKind(title string) *titleKind {
 		}
 	}
 
-	kind := &titleKind{long: isLong(title), blank: subject == 0 && (hasNumber || hasFact || length == 0)}
-	if hasVersion(title) {
+	kind := titleKind{long: isLong(title), blank: subject == 0 && (hasNumber || hasFact || length == 0)}
+	if versionPattern().MatchString(title) {
 		subject += 4 // a name with a version is as telling as three words
 	} else if hasNumber && length >= 4 && !isAboutRelease {
 		kind.blank = false // "My 2026 in review" is plain, but it is a title
@@ -58,36 +58,23 @@ func readTitleKind(title string) *titleKind {
 	return kind
 }
 
-// isLong reports whether a title has five words. Two CJK characters make a word.
+// isLong reports whether a title has five words between its spaces. Two CJK characters make a word.
 func isLong(title string) bool {
-	halves, inWord := 0, false
+	halves := 0
 	for _, r := range title {
-		switch {
-		case text.IsCJK(r):
+		if text.IsCJK(r) {
 			halves++
-			inWord = false
-		case unicode.IsSpace(r):
-			inWord = false
-		case !inWord && text.IsWordRune(r):
-			halves += 2
-			inWord = true
-		}
-		if halves >= 10 {
-			return true
 		}
 	}
-	return false
+	for word := range strings.FieldsFuncSeq(title, func(r rune) bool { return unicode.IsSpace(r) || text.IsCJK(r) }) {
+		if strings.ContainsFunc(word, text.IsWordRune) {
+			halves += 2
+		}
+	}
+	return halves >= 10
 }
 
-// hasVersion reports whether a text has a dot between two digits.
-func hasVersion(plain string) bool {
-	for i := 1; i+1 < len(plain); i++ {
-		if plain[i] == '.' && unicode.IsDigit(rune(plain[i-1])) && unicode.IsDigit(rune(plain[i+1])) {
-			return true
-		}
-	}
-	return false
-}
+var versionPattern = lazy.Regexp(`\d\.\d`)
 
 // commonWords, beside the stop words, are those of which routine titles are made.
 const commonWords = `

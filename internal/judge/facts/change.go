@@ -6,46 +6,73 @@ import (
 	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // Change is how one version of a text differs from another.
 // Case, punctuation, counters of comments or views, ages, and the queries of addresses never count.
 type Change struct {
-	// Before and After are the words, figures and signs that were compared.
-	Before, After []string
-	// Any is true if one of those is different.
+	// Any is true if a word, a figure or a sign is different.
 	Any bool
 	// Material is true if the difference is more than spelling and small words.
 	Material bool
+	// ReplacesFigures is true if both have figures and those differ, as with a version or a count.
+	ReplacesFigures bool
+	// These count the words of the two versions, and those that both have.
+	Shorter, Longer, Shared int
 }
 
 // Compare compares two versions of a plain text.
 func Compare(before, after string) Change {
-	change := Change{Before: steadyWords(before)}
-	if before == after {
-		change.After = change.Before
-		return change
+	was, now := withoutCounters(before), withoutCounters(after)
+	statedBefore, statedAfter := was.wordsAndSigns(), now.wordsAndSigns()
+	change := Change{Any: !slices.Equal(statedBefore, statedAfter)}
+	change.Material = change.Any && !sameButForTypos(statedBefore, statedAfter)
+
+	digitsBefore, digitsAfter := digitsOf(was.String()), digitsOf(now.String())
+	change.ReplacesFigures = digitsBefore != "" && digitsAfter != "" && digitsBefore != digitsAfter
+
+	// text.Words pairs CJK characters, of which unrelated texts share few.
+	wordsBefore, wordsAfter := text.Words(was.String()), text.Words(now.String())
+	change.Shorter = min(len(wordsBefore), len(wordsAfter))
+	change.Longer = max(len(wordsBefore), len(wordsAfter))
+	unused := map[string]int{}
+	for _, word := range wordsBefore {
+		unused[word]++
 	}
-	change.After = steadyWords(after)
-	was, now := inCharacters(change.Before), inCharacters(change.After)
-	change.Any = !slices.Equal(was, now)
-	change.Material = change.Any && !sameButForTypos(was, now)
+	for _, word := range wordsAfter {
+		if unused[word] > 0 {
+			unused[word]--
+			change.Shared++
+		}
+	}
 	return change
 }
 
-// steadyWords returns the words and signs of a text, without what changes by itself at each build of a feed.
-func steadyWords(plain string) []string {
+func digitsOf(plain string) string {
+	return strings.Join(strings.FieldsFunc(plain, func(r rune) bool { return !unicode.IsDigit(r) }), "")
+}
+
+// withoutCounters returns a text without what changes by itself at each build of a feed.
+func withoutCounters(plain string) pieces {
 	all := split(cjkCounters.Replace(link.ReplaceIn(plain, link.Bare)))
-	words := make([]string, 0, len(all))
+	steady := make(pieces, 0, len(all))
 	for i := 0; i < len(all); i++ {
-		switch length := all.counterLength(i); {
-		case length > 0:
+		if length := all.counterLength(i); length > 0 {
 			i += length - 1
-		case all[i].isNumber():
-			words = append(words, withoutGrouping(all[i].folded))
-		case all[i].isWord(), all.isSign(i), isPictograph(all[i].written):
-			words = append(words, all[i].folded)
+		} else {
+			steady = append(steady, all[i])
+		}
+	}
+	return steady
+}
+
+func (p pieces) wordsAndSigns() []string {
+	words := make([]string, 0, len(p))
+	for i, next := range p {
+		if next.isWord() || p.isSign(i) || isPictograph(next.written) {
+			words = append(words, withoutGrouping(next.folded))
 		}
 	}
 	return words
@@ -77,7 +104,7 @@ func (p pieces) counterLength(i int) int {
 	if isCounterName(p[i].folded) {
 		// "Views: 12", "Comments (3)" or "Views 12", but not "The toll hits 40".
 		number := i + 1
-		for p.at(number).written == ":" || p.at(number).written == "(" {
+		for p.at(number).is(":", "(") {
 			number++
 		}
 		isVerb := p.at(i-1).isWord() && (p[i].isLowerCase() || p[i].folded == "hits")
@@ -88,7 +115,7 @@ func (p pieces) counterLength(i int) int {
 		return 0
 	}
 	next := p.at(i + 1).folded
-	isCount := p[i].isNumber() || slices.Contains([]string{"no", "one", "a", "an"}, p[i].folded)
+	isCount := p[i].isNumber() || p[i].is("no", "one", "a", "an")
 	switch {
 	case !isCount:
 		return 0
@@ -103,7 +130,7 @@ func (p pieces) counterLength(i int) int {
 // isInSentence tells "300 comments on the rule" and "The index fell 300 points", which are news, from a counter.
 func (p pieces) isInSentence(first, last int) bool {
 	followsWord, after := p.at(first-1).isWord(), p.at(last+1)
-	if followsWord && (after.written == "." || p[last].folded == "points" || p[last].folded == "hits") {
+	if followsWord && (after.written == "." || p[last].is("points", "hits")) {
 		return true
 	}
 	return after.isLowerCase() && continuesSentence(after.folded)

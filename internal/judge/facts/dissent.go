@@ -49,7 +49,6 @@ func readHeadline(written string) headline {
 			words = append(words, strings.TrimSuffix(p.folded, "'s"))
 		}
 	}
-	words = inCharacters(words)
 
 	var isNegated []bool
 	followsNegation := false
@@ -150,12 +149,12 @@ func withOtherFigures(reports []headline) (dissenters []int) {
 			continue
 		}
 		_, undated := Dates(report.written)
-		for _, figure := range FiguresInDigits(undated) {
+		for _, figure := range Figures(undated) {
 			thing := figure.Unit
 			if thing == "" && !text.IsStopWord(figure.After) {
 				thing = text.Stem(figure.After)
 			}
-			if thing != "" {
+			if thing != "" && !figure.InWords {
 				byThing[thing] = append(byThing[thing], statedFigure{figure, i})
 			}
 		}

@@ -17,6 +17,8 @@ func TestEditionsAndDatesThatDiffer(t *testing.T) {
 		{"DSA-5801-1 tarn", "DSA-5802-1 tarn", true},
 		{"Menu for 2 March", "Menu for Mar. 3", true},
 		{"Monday menu", "Tuesday menu", true},
+		{"Week 3 Day 2", "Week 4 Day 2", true},
+		{"tarn-db 3.5 is out", "tarn-db 3.6 released", true},
 	} {
 		got := ReadEdition(test.a, "").Differs(ReadEdition(test.b, "")) || DatesDiffer(test.a, test.b)
 		if got != test.want {
@@ -28,8 +30,8 @@ func TestEditionsAndDatesThatDiffer(t *testing.T) {
 func FuzzNoTextDiffersFromItself(f *testing.F) {
 	f.Add("Tarn v3.5.0-rc.1 #12 第3期 CVE-2026-1234 isn't due on 3 May", "U.S. pays $2.5m, twenty-five kg. Views: 3")
 	f.Fuzz(func(t *testing.T, title, lead string) {
-		edition, statement := ReadEdition(title, lead), ReadStatement(title)
-		if edition.Differs(edition) || statement.Clashes(statement) || DatesDiffer(title, title) {
+		edition := ReadEdition(title, lead)
+		if edition.Differs(edition) || Clash(title, title+" ") || DatesDiffer(title, title) {
 			t.Errorf("%q differs from itself", title)
 		}
 		if change := Compare(title, lead); change.Material && !change.Any {

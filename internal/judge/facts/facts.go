@@ -2,13 +2,14 @@
 // two texts state different facts. It is pure. There is one question for each way in which texts are related:
 //
 //   - Compare, for two versions of one text: has it changed, and does the change matter?
-//   - Statement.Clashes, for texts in nearly the same words: can they be copies?
+//   - Clash, for texts in nearly the same words: can they be copies?
 //   - Edition.Differs, for headlines in any words: are they about different releases or episodes?
 //   - Dissenters, for the reports of one event: which contradict the rest?
 //   - Figures, Dates and Names, for a note and its sources: what does each claim?
 package facts
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,6 +17,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 var plainMarks = strings.NewReplacer("‐", "-", "–", "-", "−", "-", "’", "'", "*", "")
@@ -25,7 +27,7 @@ func normalize(passage string) string {
 	return plainMarks.Replace(norm.NFKC.String(passage))
 }
 
-// piece is a word, a number, a run of CJK characters, or any other single character but a space.
+// piece is a word, a number, or any other single character but a space. Each CJK character is a word.
 // Facts lie in the case, signs and punctuation that text.Words leaves out.
 type piece struct {
 	written string
@@ -53,9 +55,6 @@ func split(passage string) pieces {
 // pieceLength returns how many bytes the first piece of a passage has.
 func pieceLength(passage string) int {
 	first, size := utf8.DecodeRuneInString(passage)
-	if text.IsCJK(first) {
-		return len(passage) - len(strings.TrimLeftFunc(passage, text.IsCJK))
-	}
 	if !text.IsWordRune(first) {
 		return size
 	}
@@ -114,15 +113,46 @@ func (p pieces) isSign(i int) bool {
 	return isSymbol && (before.isNumber() || after.isNumber())
 }
 
-// inCharacters makes each Chinese, Japanese or Korean character a word of its own.
-func inCharacters(words []string) []string {
-	spelled := make([]string, 0, len(words))
-	for _, word := range words {
-		if text.IsCJK(firstRune(word)) {
-			spelled = append(spelled, strings.Split(word, "")...)
-		} else {
-			spelled = append(spelled, word)
+// withDigitsApart splits the words that have both letters and digits, such as "v3.5" and "40kg".
+func (p pieces) withDigitsApart() pieces {
+	apart := make(pieces, 0, len(p))
+	for _, whole := range p {
+		if !text.HasDigit(whole.written) {
+			apart = append(apart, whole)
+			continue
+		}
+		space := whole.space
+		for _, part := range digitsOrNotPattern().FindAllString(whole.written, -1) {
+			apart = append(apart, piece{written: part, folded: strings.ToLower(part), space: space})
+			space = ""
 		}
 	}
-	return spelled
+	return apart
 }
+
+var digitsOrNotPattern = lazy.Regexp(`\d+(?:[.,']\d+)*|\D+`)
+
+// String returns the passage as it was written.
+func (p pieces) String() string {
+	var written strings.Builder
+	for _, next := range p {
+		written.WriteString(next.space + next.written)
+	}
+	return strings.TrimSpace(written.String())
+}
+
+// after returns i, or the next index if the piece at i is one of these.
+func (p pieces) after(i int, skipped ...string) int {
+	isDash := p.at(i).is("-") && !p.at(i).isAttached() // it parts what a hyphen would join
+	if p.at(i).is(skipped...) && !isDash {
+		return i + 1
+	}
+	return i
+}
+
+func (p piece) is(words ...string) bool { return slices.Contains(words, p.folded) }
+
+func (p piece) isCJK() bool { return text.IsCJK(firstRune(p.written)) }
+
+// isAttached reports whether a piece follows the one before it with no space.
+func (p piece) isAttached() bool { return p.written != "" && p.space == "" }

@@ -1,10 +1,11 @@
 package facts
 
 import (
+	"cmp"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
@@ -14,116 +15,145 @@ import (
 // in several ways, so a figure keeps every reading.
 type Figure struct {
 	Written string
+	InWords bool // it begins with no digit
 
 	Before, After string   // the words on either side
 	Near          []string // the stems of the telling words around it
-	IsPartOfName  bool     // as in "COVID-19" and "Java 7", where the word before is the rest of the name
+	Name          string   // the rest of a name that it is part of, as in "COVID-19" and "Java 7"; folded
 	IsInRange     bool     // as in "5 to 10%", where the unit is written once for both
 
 	Advisory string    // such as "cve-2027-1234"; an advisory has no other reading
 	Version  string    // the digits as written, if they have a dot and no unit or scale
 	Values   []float64 // as an amount, with its scale multiplied in
 	Unit     string    // one spelling for each unit, such as "$", "%" or "kg"
-	rounding float64   // how far from an exact amount this one may be
+
+	rounding   float64   // how far from an exact amount this one may be
+	alsoMeans  []float64 // what else it bears out, though it does not claim that
+	start, end int       // among the pieces, with its sign and its unit
 }
 
 const digits = "0123456789"
-
-// reach is how many bytes away from a figure its neighbours are looked for.
-const reach = 40
-
-const (
-	// CVE-2026-1234, DSA-5801-1, RHSA-2026:1234, GHSA-abcd-efgh-ijkl
-	advisorySyntax = `(?P<advisory>\b(?:GHSA(?:-\w{4}){3}|(?i:cve)[- ]\d{4}-\d+|` +
-		`[A-Z]{2,}(?:-[A-Z]+)*-\d{2,}(?:[-:]\d+)+|[A-Z]{3,}-\d{4,})\b)`
-	hedgeSyntax = `(?P<hedge>(?i:\b(?:about|around|roughly|nearly|almost|over|under|some|than|` +
-		`approximately) |~|约))?`
-	signSyntax   = `(?P<sign>[$€£¥₹] ?)?`
-	digitsSyntax = `(?P<digits>\d{1,3}(?:[ '’]\d{3})+\b(?:[.,]\d+)?|\d+(?:[.,]\d+)*)`
-	scaleSyntax  = `(?P<scale>(?i:[ -]?(?:thousand|mill?iard(?:en|e|o|i)?|mill?ion(?:en|e|i)?|millón|millones|` +
-		`billion|trillion|bn|mn|tn|mln|bln|trln|mio|mrd)s?\b| ?(?:млн|млрд|тыс)|[kmbt]\b)|万亿|[万萬亿億兆만억조])?`
-)
-
-var figurePattern = lazy.Regexp(advisorySyntax + `|` + hedgeSyntax + signSyntax + digitsSyntax + scaleSyntax)
-
-// FiguresInDigits returns the figures that a text writes in digits, each as it stands.
-func FiguresInDigits(plain string) []Figure {
-	return writtenInDigits(wholeHourPattern().ReplaceAllString(normalize(plain), "$1"))
-}
-
-// Figures returns all that a text can be taken to say in figures, be it in digits or in words.
-func Figures(source string) []Figure {
-	source = normalize(source)
-	figures := slices.Concat(writtenInDigits(source), FiguresInWords(source), writtenInCJK(source))
-	for _, match := range afternoonPattern().FindAllStringSubmatch(source, -1) {
-		hour, _ := strconv.ParseFloat(match[1], 64)
-		figures = append(figures, Figure{Values: []float64{hour + 12}})
-	}
-	// "in 2020 100 people" and "1,2,3" may be several numbers and not one. So is the date "18.06.2024".
-	for _, found := range figures {
-		isList := strings.Contains(found.Written, ",") && !groupedPattern().MatchString(found.Written)
-		if isList || partsPattern().MatchString(found.Written) {
-			apart := strings.NewReplacer(" ", ";", ",", ";", ".", ";").Replace(found.Written)
-			figures = append(figures, writtenInDigits(apart)...)
-		}
-	}
-	return figures
-}
 
 var (
 	yearsPattern      = lazy.Regexp(`\b(19|20)(\d\d)[-/](1[3-9]|[2-9]\d)\b`) // "2017-18"
 	dottedTimePattern = lazy.Regexp(`\b(\d\d?)\.(\d\d ?[ap]\.?m\b)`)
 	wholeHourPattern  = lazy.Regexp(`\b(\d\d?):00\b`)
-	afternoonPattern  = lazy.Regexp(`(?i)\b(\d\d?)(?:[:.]\d\d)? ?p\.?m\b`)
-	rangeStartPattern = lazy.Regexp(`\d ?(?:-|to|and|or) ?$`)
-	rangeEndPattern   = lazy.Regexp(`^ ?(?:-|to|and|or) ?\d`)
-	namePattern       = lazy.Regexp(`(\p{Lu}\pL*)[ -]?$`)
-	partsPattern      = lazy.Regexp(`\d \d|^\d\d?\.\d\d?\.\d{4}$`)
-	groupedPattern    = lazy.Regexp(`^\D*\d+(,\d{1,2}|(,\d{3})+)($|[^\d,])`)
+	afternoonPattern  = lazy.Regexp(`(?i)^\d\d?(?::\d\d)? ?p\.?m\b`)
+	// "In 2020 100 people" and "1,2,3" may be several numbers and not one. So is the date "18.06.2024".
+	severalPattern = lazy.Regexp(`\d \d|^\d\d?\.\d\d?\.\d{4}$|,\d\d?,|,\d{4}`)
+	// CVE-2026-1234, DSA-5801-1, RHSA-2026:1234, GHSA-abcd-efgh-ijkl
+	advisoryPattern = lazy.Regexp(`^(?:GHSA(?:-\w{4}){3}|(?i:cve)[- ]\d{4}-\d+|` +
+		`[A-Z]{2,}(?:-[A-Z]+)*-\d{2,}(?:[-:]\d+)+|[A-Z]{3,}-\d{4,})\b`)
+
+	isHedge = lazy.WordSet("about around roughly nearly almost over under some than approximately ~ 约")
 )
 
-func writtenInDigits(passage string) []Figure {
-	passage = dottedTimePattern().ReplaceAllString(passage, "$1:$2")
-	passage = yearsPattern().ReplaceAllString(passage, "$1$2-$1$3")
-	var figures []Figure
-	syntax := figurePattern()
-	for _, match := range syntax.FindAllStringSubmatchIndex(passage, -1) {
-		part := partsOf(syntax, passage, match)
-		start, end := match[0], match[1]
-		var found Figure
-		if part("advisory") != "" {
-			found.Advisory = strings.ToLower(strings.ReplaceAll(part("advisory"), " ", "-"))
-		} else {
-			var length int
-			found.Unit, length = unitAt(passage[end:])
-			if sign := strings.TrimSpace(part("sign")); sign != "" && found.Unit != sign {
-				found.Unit, length = sign, 0
-			}
-			end += length
-			found.IsPartOfName = endsInName(passage[max(0, start-reach):start])
-			found.IsInRange = isInRange(passage, start, end)
-			found.readAmount(part("digits"), part("scale"), part("hedge") != "")
-		}
-		found.Written = strings.TrimPrefix(passage[start:end], part("hedge"))
-		found.readNeighbours(passage, start, end)
-		figures = append(figures, found)
+// Figures returns the figures of a text, be they in digits or in words.
+func Figures(plain string) []Figure {
+	plain = dottedTimePattern().ReplaceAllString(normalize(plain), "$1:$2")
+	plain = wholeHourPattern().ReplaceAllString(plain, "$1")
+	plain = yearsPattern().ReplaceAllString(plain, "$1$2-$1$3")
+	all := split(plain).withDigitsApart()
+	figures := all.figures()
+	for i := range figures {
+		figures[i].readNeighbours(all)
 	}
 	return figures
 }
 
-// readAmount sets the values of a figure whose unit is known.
-func (f *Figure) readAmount(number, scaleWord string, isHedged bool) {
-	scale := scaleOf(scaleWord)
+// figures takes pieces that have their digits apart.
+func (p pieces) figures() []Figure {
+	var figures []Figure
+	for i := 0; i < len(p); i++ {
+		found := p.advisoryAt(i)
+		if found.end == 0 {
+			found = p.numberAt(i)
+		}
+		if found.end > 0 {
+			found.Written = p[found.start:found.end].String()
+			figures = append(figures, found)
+			i = found.end - 1
+		}
+	}
+	return figures
+}
+
+// ahead returns the next few pieces as text, for a pattern to look at.
+func (p pieces) ahead(i int) string {
+	const enough = 24
+	return p[i:min(len(p), i+enough)].String()
+}
+
+func (p pieces) advisoryAt(i int) Figure {
+	mayBegin := p[i].is("cve") || (p.at(i+1).is("-") && HasInnerCapital(p[i].written))
+	if !mayBegin {
+		return Figure{}
+	}
+	written := advisoryPattern().FindString(p.ahead(i))
+	if written == "" {
+		return Figure{}
+	}
+	advisory := strings.ToLower(strings.ReplaceAll(written, " ", "-"))
+	return Figure{Advisory: advisory, start: i, end: i + len(split(written).withDigitsApart())}
+}
+
+// numberAt returns the figure whose number begins at i, or an empty one.
+func (p pieces) numberAt(i int) Figure {
+	end := p.numberEnd(i)
+	if end == i {
+		return Figure{}
+	}
+	f := Figure{InWords: !p[i].isNumber(), start: i, end: end}
+	if !isOrdinal(p[end-1].folded) && !p[end-1].is("half") {
+		f.Unit, f.end = p.unitAt(end)
+	}
+	if sign := p.at(i - 1); sign.is("$", "€", "£", "¥", "₹") {
+		f.start--
+		if f.Unit != sign.written {
+			f.Unit, f.end = sign.written, end
+		}
+	}
+
+	if f.InWords {
+		f.Values = []float64{valueAfter(0, p[i:end])}
+		if end == i+1 && p[i].is("half") {
+			f.alsoMeans = []float64{50} // per cent
+		}
+		return f
+	}
+	digitsEnd := i + 1
+	for digitsEnd < end && p[digitsEnd].isNumber() {
+		digitsEnd++
+	}
+	f.readDigits(p[i:digitsEnd].String(), p[digitsEnd:end], isHedge(p.at(f.start-1).folded))
+	if !p.at(i+1).is(":", "p", "pm") || len(f.Values) == 0 {
+		return f
+	}
+	if afternoonPattern().MatchString(p.ahead(i)) {
+		f.alsoMeans = append(f.alsoMeans, f.Values[0]+12)
+	}
+	return f
+}
+
+// readDigits sets the values of a figure whose unit is known. scales are the rest of its number.
+func (f *Figure) readDigits(number string, scales pieces, isHedged bool) {
 	hasPoint := strings.Contains(number, ".")
-	if f.Unit == "" && scale == 1 && hasPoint {
+	if f.Unit == "" && len(scales) == 0 && hasPoint {
 		f.Version = number
 	}
 	for _, value := range amounts(number) {
-		f.Values = append(f.Values, value*scale)
-		if scaleWord == "m" && f.Unit == "" {
+		f.Values = append(f.Values, valueAfter(value, scales))
+		if scales.String() == "m" && f.Unit == "" {
 			f.Values = append(f.Values, value) // metres or minutes
 		}
 	}
+	if severalPattern().MatchString(number) {
+		for part := range strings.FieldsFuncSeq(number, func(r rune) bool { return !unicode.IsDigit(r) }) {
+			f.alsoMeans = append(f.alsoMeans, amounts(part)...)
+		}
+	}
+
+	scale := scaleOf(scales.at(len(scales) - 1).folded)
 	isMeasured := f.Unit != "" && hasPoint
 	if scale > 1 || isMeasured || isHedged {
 		f.rounding = scale * lastPlace(number, isHedged)
@@ -134,29 +164,65 @@ func (f *Figure) readAmount(number, scaleWord string, isHedged bool) {
 	}
 }
 
-// readNeighbours notes the words on either side of the figure's span of a passage.
-func (f *Figure) readNeighbours(passage string, start, end int) {
-	f.setNeighbours(text.Words(passage[max(0, start-reach):start]), text.Words(passage[end:min(len(passage), end+reach)]))
-}
-
-func (f *Figure) setNeighbours(before, after []string) {
-	const nearby = 3
-	if len(before) > 0 {
-		f.Before = before[len(before)-1]
+// readNeighbours notes what stands on either side of the figure.
+func (f *Figure) readNeighbours(all pieces) {
+	start := f.start
+	if isHedge(all.at(start - 1).folded) {
+		start--
 	}
-	if len(after) > 0 {
-		f.After = after[0]
-	}
-	for _, word := range slices.Concat(before[max(0, len(before)-nearby):], after[:min(len(after), nearby)]) {
-		if word != "" && !text.IsStopWord(word) && !text.HasDigit(word) {
+	before, after := all.wordsFrom(start-1, -1), all.wordsFrom(f.end, +1)
+	f.Before, f.After = cmp.Or(before...), cmp.Or(after...)
+	for _, word := range slices.Concat(before, after) {
+		if !text.IsStopWord(word) && !text.HasDigit(word) {
 			f.Near = append(f.Near, text.Stem(word))
 		}
 	}
+
+	label := all.labelBefore(start)
+	folded := strings.ToLower(label)
+	if HasCapital(label) && (len(label) == 1 || (!text.IsStopWord(folded) && !IsCalendarWord(folded))) {
+		f.Name = folded
+	}
+	joinsNumber := func(link, other int) bool {
+		return all.at(link).is("-", "to", "and", "or") && all.at(other).isNumber()
+	}
+	f.IsInRange = joinsNumber(start-1, start-2) || joinsNumber(f.end, f.end+1)
+}
+
+// wordsFrom returns the three nearest words in one direction.
+func (p pieces) wordsFrom(i, step int) []string {
+	const nearby = 3
+	var words []string
+	for ; i >= 0 && i < len(p) && len(words) < nearby; i += step {
+		if p[i].isWord() {
+			words = append(words, strings.TrimSuffix(p[i].folded, "'s"))
+		}
+	}
+	return words
+}
+
+// labelBefore returns the word or sign right before the number at i, as in "Node.js 22", "Go v1.26" and "ep. 3".
+func (p pieces) labelBefore(i int) string {
+	last := i - 1
+	isMarked := p.at(last).is("v") && p.at(last-1).isWord()
+	if isMarked || (p.at(last).is("-", ".") && p.at(last).isAttached()) {
+		last--
+	}
+	if last < 0 || p[last].isNumber() {
+		return ""
+	}
+	first := last
+	for p[first].isAttached() && p.at(first-1).is(".", "+") && first > 1 {
+		first -= 2
+	}
+	return p[first : last+1].String()
 }
 
 // IsBorneOutBy reports whether known is the same figure, perhaps respelt or less rounded.
 func (f Figure) IsBorneOutBy(known Figure) bool {
 	switch {
+	case f.Written == known.Written:
+		return true
 	case f.Advisory != "" || known.Advisory != "":
 		return f.Advisory != "" && strings.HasPrefix(known.Advisory+"-", f.Advisory+"-")
 	case f.Version != "" && known.Version != "":
@@ -166,7 +232,7 @@ func (f Figure) IsBorneOutBy(known Figure) bool {
 		return false
 	}
 	for _, value := range f.Values {
-		for _, exact := range known.Values {
+		for _, exact := range slices.Concat(known.Values, known.alsoMeans) {
 			distance := math.Abs(value - exact)
 			if distance <= value*1e-15 || (distance <= f.rounding && known.rounding <= f.rounding) {
 				return true
@@ -174,18 +240,4 @@ func (f Figure) IsBorneOutBy(known Figure) bool {
 		}
 	}
 	return false
-}
-
-func isInRange(passage string, start, end int) bool {
-	return rangeStartPattern().MatchString(passage[max(0, start-reach):start]) ||
-		rangeEndPattern().MatchString(passage[end:min(len(passage), end+reach)])
-}
-
-func endsInName(passage string) bool {
-	match := namePattern().FindStringSubmatch(passage)
-	if match == nil {
-		return false
-	}
-	word := text.Fold(match[1])
-	return len(word) == 1 || (!text.IsStopWord(word) && !IsCalendarWord(word))
 }

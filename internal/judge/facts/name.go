@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
@@ -27,16 +28,56 @@ var isTitle = lazy.WordSet(`mr mrs ms dr prof professor sir st president vice pr
 
 // Names returns the names in a text. It finds none in a script that has no capitals.
 func Names(plain string) []Name {
-	all := split(elisionPattern().ReplaceAllString(withoutInitialDots(plain), "$1 "))
 	var names []Name
+	for _, sentence := range sentencesOf(plain) {
+		names = append(names, sentence.names()...)
+	}
+	return names
+}
+
+// UsesAsName reports whether a text writes a word as a name by itself. It tells Go from go, REST from Rest,
+// and Swift from Taylor Swift.
+func UsesAsName(plain, name string) bool {
+	const shortestOpening = 3 // letters; a shorter word proves nothing by a capital that it owes to its place
+	folded := text.Fold(name)
+	if !strings.Contains(text.Fold(strings.ReplaceAll(plain, ".", "")), folded) {
+		return false // as for most texts, which need not be split
+	}
+	for _, sentence := range sentencesOf(plain) {
+		first := slices.IndexFunc(sentence, piece.isWord)
+		isTitleCase := sentence.isTitleCase() && len(sentence) > 3
+		for i, p := range sentence {
+			word, before := strings.TrimSuffix(p.written, "'s"), sentence.at(i-1).written
+			if !HasCapital(word) || text.Fold(word) != folded {
+				continue
+			}
+			followsName := i-1 > first && HasCapital(before) && !IsAcronym(before) && !strings.Contains(before, "'")
+			switch {
+			case HasInnerCapital(word):
+				return true
+			case IsAcronym(name):
+			case sentence.at(i + 1).isNumber(): // a version
+				return true
+			case followsName && !isTitleCase:
+			case utf8.RuneCountInString(name) >= shortestOpening || (i > first && !isTitleCase):
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func sentencesOf(plain string) []pieces {
+	all := split(elisionPattern().ReplaceAllString(withoutInitialDots(plain), "$1 "))
+	var sentences []pieces
 	start := 0
 	for i := range all {
 		if all.endsSentence(i) {
-			names = append(names, all[start:i+1].names()...)
+			sentences = append(sentences, all[start:i+1])
 			start = i + 1
 		}
 	}
-	return names
+	return sentences
 }
 
 // elisionPattern finds the small word of "d'Orange" and "dell'Italia".
@@ -73,7 +114,7 @@ func (p pieces) names() []Name {
 		if p.at(i-1).isNumber() && units()[p[i].folded] != "" {
 			continue // "5 GB"
 		}
-		name := Name{IsInTitleCase: isTitleCase, Opens: i == first && !hasInnerCapital(p[i].written)}
+		name := Name{IsInTitleCase: isTitleCase, Opens: i == first && !HasInnerCapital(p[i].written)}
 		for p.at(i).isNameWord() {
 			word, isPossessive := strings.CutSuffix(p[i].written, "'s")
 			name.Words = append(name.Words, word)
@@ -96,23 +137,31 @@ func (p pieces) names() []Name {
 // isTitleCase reports whether only the small words of a sentence are without a capital.
 func (p pieces) isTitleCase() bool {
 	return !slices.ContainsFunc(p, func(word piece) bool {
-		return word.isLowerCase() && !text.IsStopWord(word.written) && !hasInnerCapital(word.written)
+		return word.isLowerCase() && !text.IsStopWord(word.written) && !HasInnerCapital(word.written)
 	})
 }
 
 // isNameWord leaves out words with digits, which are read as figures.
 func (p piece) isNameWord() bool {
 	word := strings.TrimSuffix(p.written, "'s")
-	if len(word) < 2 || !strings.ContainsFunc(word, unicode.IsUpper) || text.HasDigit(word) {
+	if len(word) < 2 || !HasCapital(word) || text.HasDigit(word) {
 		return false
 	}
 	folded := strings.TrimSuffix(p.folded, "'s")
 	beforeApostrophe, _, _ := strings.Cut(folded, "'")
-	isSmall := text.IsStopWord(beforeApostrophe) && !hasInnerCapital(word) && word != "May"
+	isSmall := text.IsStopWord(beforeApostrophe) && !HasInnerCapital(word) && word != "May"
 	return !isSmall && !isTitle(folded)
 }
 
-// hasInnerCapital is true of "NATO", "OpenAI" and "iPad", whose capitals are not owed to their place.
-func hasInnerCapital(word string) bool {
+// HasInnerCapital is true of "NATO", "OpenAI" and "iPad", whose capitals are not owed to their place.
+func HasInnerCapital(word string) bool {
 	return strings.LastIndexFunc(word, unicode.IsUpper) > 0
+}
+
+// HasCapital reports whether a word has a capital anywhere.
+func HasCapital(word string) bool { return strings.ContainsFunc(word, unicode.IsUpper) }
+
+// IsAcronym reports whether a word is all in capitals.
+func IsAcronym(word string) bool {
+	return len(word) > 1 && HasCapital(word) && word == strings.ToUpper(word)
 }

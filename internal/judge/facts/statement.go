@@ -6,9 +6,10 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
-var isQualifier = lazy.WordSet(`alpha beta rc preview anti fake false denies denied half
+var isQualifier = lazy.WordSet(`alpha beta rc preview anti fake false denies denied
 	today tonight tomorrow yesterday morning afternoon evening am pm`)
 
 // IsFactWord reports whether a folded word changes what a text states when it alone is added or replaced:
@@ -19,47 +20,37 @@ func IsFactWord(word string) bool {
 		return isNegation(word) || strings.ContainsAny(word, cjkNumerals+directions)
 	}
 	_, isNumberWord := numberWords()[word]
+	isScale := len(word) > len("mln") && scaleOf(word) > 1
 	isNegated := strings.HasPrefix(word, "un") && strings.HasSuffix(word, "ed") && word != "united" // "unconfirmed"
 	isLetter := len(word) == 1 && !strings.ContainsAny(word, "aism")                                // but "a", "I", "it's" and "I'm"
-	return text.HasDigit(word) || isNumberWord || factorOf(word) > 1 || romanValue(word) > 1 || isLetter ||
+	return text.HasDigit(word) || isNumberWord || isScale || slices.Contains(romanNumerals[1:], word) || isLetter ||
 		isNegated || isNegation(word) || isQualifier(word) || IsCalendarWord(word)
 }
 
-// Statement is what a text commits itself to.
-type Statement struct {
-	stated  []string // its fact words and signs, in order
-	stances map[stance]bool
+// Clash reports whether two texts in nearly the same words state different facts:
+// one has a figure, date, sign or negation that the other lacks, or they take opposite sides.
+func Clash(a, b string) bool {
+	if a == b {
+		return false
+	}
+	statedA, stancesA := readStatement(a)
+	statedB, stancesB := readStatement(b)
+	onlyInB := sets.Without(stancesB, stancesA)
+	isOpposed := func(taken stance) bool { return slices.Contains(onlyInB, taken.opposite()) }
+	return !slices.Equal(statedA, statedB) || slices.ContainsFunc(sets.Without(stancesA, stancesB), isOpposed)
 }
 
-// ReadStatement reads a plain text.
-func ReadStatement(plain string) *Statement {
-	s := &Statement{stances: map[stance]bool{}}
+// readStatement returns what a text commits itself to: its fact words and signs in order, and the sides that it takes.
+func readStatement(plain string) (stated []string, stances []stance) {
 	all := split(plain)
 	for i, p := range all {
 		endsName := (p.written == "+" || p.written == "#") && p.space == "" // C++ and C#
-		if all.isSign(i) || endsName {
-			s.stated = append(s.stated, p.written)
+		if all.isSign(i) || endsName || (p.isWord() && IsFactWord(p.folded)) {
+			stated = append(stated, p.folded)
 		}
-		if !p.isWord() {
-			continue
-		}
-		for _, word := range inCharacters([]string{p.folded}) {
-			s.stances[stanceOf(word)] = true
-			if IsFactWord(word) {
-				s.stated = append(s.stated, word)
-			}
+		if p.isWord() {
+			stances = append(stances, stanceOf(p.folded))
 		}
 	}
-	return s
-}
-
-// Clashes reports whether two texts in nearly the same words state different facts:
-// one has a figure, date, sign or negation that the other lacks, or they take opposite sides.
-func (s *Statement) Clashes(other *Statement) bool {
-	for taken := range s.stances {
-		if other.stances[taken.opposite()] && !other.stances[taken] && !s.stances[taken.opposite()] {
-			return true
-		}
-	}
-	return !slices.Equal(s.stated, other.stated)
+	return stated, stances
 }

@@ -1,10 +1,9 @@
 package facts
 
 import (
+	"cmp"
 	"strings"
 	"sync"
-
-	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
 // unitNames has the spellings of each unit. Each may take a plural s. Those that are also ordinary
@@ -16,7 +15,7 @@ const unitNames = `
 	nm nanometre nanometer; mm millimetre millimeter; cm centimetre centimeter; metre meter; km kilometre kilometer kph;
 	inch inches; foot feet ft; yard; mile mph; acre; hectare;
 	ml millilitre milliliter; litre liter; gallon; barrel;
-	watt; kw kilowatt kwh; mw megawatt mwh; gw gigawatt gwh; °c celsius; °f fahrenheit;
+	watt; kw kilowatt kwh; mw megawatt mwh; gw gigawatt gwh; °c celsius; °f fahrenheit; magnitude 级; 倍;
 	ms millisecond; sec seconds; minute min; hour hr; day; week; month; year yr`
 
 var units = sync.OnceValue(func() map[string]string {
@@ -30,21 +29,17 @@ var units = sync.OnceValue(func() map[string]string {
 	return bySpelling
 })
 
-var unitPattern = lazy.Regexp(`^\+?[ -]?(?:metric |degrees )?([%$€£¥₹]|(?i:per cent)\b|°? ?\pL+)`)
-
-// unitAt returns the unit that a passage begins with and its length there, or "" and 0.
-func unitAt(passage string) (unit string, length int) {
-	match := unitPattern().FindStringSubmatch(passage[:min(len(passage), reach)])
-	if match == nil {
-		return "", 0
+// unitAt returns the unit that begins at i and where it ends, or "" and i.
+func (p pieces) unitAt(i int) (unit string, end int) {
+	at := p.after(p.after(p.after(i, "+"), "-"), "metric", "degrees")
+	spelling := p.at(at).folded
+	if p.at(at).is("per", "°") {
+		at++
+		spelling += p.at(at).folded
 	}
-	spelling := strings.ToLower(strings.ReplaceAll(match[1], " ", ""))
-	unit = units()[spelling]
+	unit = cmp.Or(units()[spelling], units()[strings.TrimSuffix(spelling, "s")])
 	if unit == "" {
-		unit = units()[strings.TrimSuffix(spelling, "s")]
+		return "", i
 	}
-	if unit == "" {
-		return "", 0
-	}
-	return unit, len(match[0])
+	return unit, at + 1
 }

@@ -75,15 +75,10 @@ func (v Vocabulary) Has(word string) bool {
 func (v Vocabulary) HasLike(word string) bool {
 	const letters = 5
 	folded := text.Fold(word)
-	if len(folded) < letters || hasInnerCapital(word) {
+	if len(folded) < letters || HasInnerCapital(word) {
 		return false
 	}
 	return slices.ContainsFunc(v.words, func(known string) bool { return strings.HasPrefix(known, folded[:letters]) })
-}
-
-// IsAcronym reports whether a word is all in capitals.
-func IsAcronym(word string) bool {
-	return len(word) > 1 && word == strings.ToUpper(word)
 }
 
 // formsOf returns what a folded word shares with the other forms of a name: "ital" for "Italy" and "Italians".

@@ -56,7 +56,7 @@ func TestRatesOnRealSentences(t *testing.T) {
 	for _, source := range corpusTexts(t) {
 		var sentences []string
 		for _, sentence := range regexp.MustCompile(`[.!?]\s+|。`).Split(source, -1) {
-			if len(claimsIn(withoutLinks(sentence))) > 0 && len(sentence) > 20 && len(sentence) < 400 {
+			if len(claimsInDigits(withoutLinks(sentence))) > 0 && len(sentence) > 20 && len(sentence) < 400 {
 				sentences = append(sentences, sentence)
 			}
 		}
@@ -94,7 +94,7 @@ func TestRateOnRealHeadlines(t *testing.T) {
 	var tried, flagged int
 	for _, item := range corpusTexts(t) {
 		headline, body, _ := strings.Cut(item, ".\n")
-		claims := claimsIn(withoutLinks(headline))
+		claims := claimsInDigits(withoutLinks(headline))
 		isAbsent := func(claim figure) bool { return text.CountWord(withoutLinks(body), claim.Written) == 0 }
 		if len(claims) == 0 || slices.ContainsFunc(claims, isAbsent) {
 			continue
@@ -109,4 +109,8 @@ func TestRateOnRealHeadlines(t *testing.T) {
 	if flagged*100 >= tried*3 {
 		t.Error("want under 3% flagged")
 	}
+}
+
+func claimsInDigits(note string) []figure {
+	return slices.DeleteFunc(claimsIn(note), func(claim figure) bool { return claim.InWords })
 }

@@ -57,10 +57,10 @@ func hasDate(source CitedText, claim facts.Date) bool {
 		return strings.TrimFunc(loose, func(r rune) bool { return !unicode.IsDigit(r) }) == day
 	}
 	isDayInWords := func(number facts.Figure) bool { // "the Fourth of July"
-		return number.After == "of" && number.Values[0] == float64(claim.Day)
+		return number.InWords && number.After == "of" && number.Values[0] == float64(claim.Day)
 	}
 	return claim.Day == 0 || slices.ContainsFunc(looseDayPattern().FindAllString(undated, -1), isDay) ||
-		slices.ContainsFunc(facts.FiguresInWords(undated), isDayInWords)
+		slices.ContainsFunc(facts.Figures(undated), isDayInWords)
 }
 
 // looseDayPattern finds a day apart from its month: "the 5th", or the other end of a range. facts.Dates leaves a ";".

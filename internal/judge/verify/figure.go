@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -18,8 +17,7 @@ type figure struct {
 
 func missingFigures(note string, sources []CitedText) []Miss {
 	claims := claimsIn(note)
-	inWords := facts.FiguresInWords(note)
-	if len(claims)+len(inWords) == 0 {
+	if len(claims) == 0 {
 		return nil
 	}
 	var known, earlier []figure
@@ -32,11 +30,7 @@ func missingFigures(note string, sources []CitedText) []Miss {
 			}
 		}
 	}
-	for _, found := range inWords {
-		if claim := (figure{Figure: found}); claim.isContradictedBy(known) {
-			claims = append(claims, claim)
-		}
-	}
+	claims = slices.DeleteFunc(claims, func(claim figure) bool { return claim.InWords && !claim.isContradictedBy(known) })
 	var misses []Miss
 	for _, claim := range claims {
 		nearest, found := claim.lookUp(known)
@@ -71,11 +65,11 @@ func (f figure) countsSameThing(other figure) bool {
 
 func (f figure) isBorneOutBy(other figure) bool { return f.IsBorneOutBy(other.Figure) }
 
-// claimsIn returns the figures that a note writes in digits, apart from its dates.
+// claimsIn returns the figures of a note, apart from its dates.
 func claimsIn(note string) []figure {
 	_, undated := facts.Dates(note)
 	var claims []figure
-	for _, found := range facts.FiguresInDigits(undated) {
+	for _, found := range facts.Figures(undated) {
 		claims = append(claims, figure{Figure: found})
 	}
 	return claims
@@ -84,7 +78,8 @@ func claimsIn(note string) []figure {
 // isContradictedBy is for a number in words. It reports whether a source has another for the same
 // thing. Otherwise the number claims nothing: a note may count for itself, as in "two reasons".
 func (f figure) isContradictedBy(known []figure) bool {
-	if f.Values[0] <= 1 {
+	// CJK numerals are also parts of ordinary words.
+	if f.Values[0] <= 1 || strings.ContainsFunc(f.Written, text.IsCJK) {
 		return false
 	}
 	if f.Unit != "" {
@@ -126,7 +121,7 @@ func (f figure) lookUp(known []figure) (nearest figure, found bool) {
 }
 
 func (f figure) hasRivalIn(other figure) bool {
-	hasSameName := f.IsPartOfName && other.IsPartOfName && other.Before == f.Before
+	hasSameName := f.Name != "" && other.Name == f.Name
 	hasSameUnit := f.Unit != "" && other.Unit == f.Unit
 	hasOtherUnit := f.Unit != "" && other.Unit != "" && slices.Equal(f.Values, other.Values)
 	return f.isInPlaceOf(other) || hasSameName || hasSameUnit || hasOtherUnit
@@ -134,8 +129,7 @@ func (f figure) hasRivalIn(other figure) bool {
 
 func (f figure) isInPlaceOf(other figure) bool {
 	isBetweenSameWords := other.Before == f.Before && other.After == f.After && f.Before+f.After != ""
-	hasSameParts := strings.Count(f.Version, ".") == strings.Count(other.Version, ".")
-	return isBetweenSameWords && hasSameParts && f.Unit == other.Unit
+	return isBetweenSameWords && f.isOfKind(other)
 }
 
 // isRelatedTo reports whether a figure of the same value also has the same unit or a telling word near it.
@@ -145,7 +139,7 @@ func (f figure) isRelatedTo(other figure) bool {
 	if f.Unit != "" {
 		return other.Unit == f.Unit || other.IsInRange || isLarge || (other.After == f.After && isTelling(f.After))
 	}
-	hasSameName := f.IsPartOfName && other.Before == f.Before
+	hasSameName := f.Name != "" && other.Before == f.Before
 	return isLarge || hasSameName || f.isInPlaceOf(other) || f.sharedWords(other) > 0
 }
 
@@ -156,26 +150,17 @@ func (f figure) sharedWords(other figure) int {
 
 func isTelling(word string) bool { return word != "" && !text.IsStopWord(word) }
 
-// nearest returns the known figure that f is most likely a slip for, or none.
+// nearest returns the known figure that f is most likely a slip for, or none: one of its kind, close in size and in place.
 func (f figure) nearest(known []figure) figure {
 	var nearest figure
 	best := 0.0
 	for _, other := range known {
-		if other.Written == "" || (f.Advisory == "") != (other.Advisory == "") {
-			continue
-		}
-		score := sharedEnds(f.Written, other.Written)
-		if f.Unit == other.Unit && strings.Count(f.Version, ".") == strings.Count(other.Version, ".") {
+		score := min(f.size(), other.size()) / max(f.size(), other.size(), 1)
+		if f.isOfKind(other) {
 			score++
 		}
-		if len(f.Values) > 0 && len(other.Values) > 0 {
-			score += min(f.Values[0], other.Values[0]) / max(f.Values[0], other.Values[0], 1)
-		}
-		if len(f.Version) == len(other.Version) && f.Version != "" {
-			last := len(f.Version) - 1
-			score -= math.Abs(float64(f.Version[last])-float64(other.Version[last])) / 100
-		}
-		if score > best {
+		score += float64(f.sharedWords(other)) / 4
+		if score > best && other.Written != "" && (f.Advisory == "") == (other.Advisory == "") {
 			best = score
 			nearest = other
 		}
@@ -183,16 +168,21 @@ func (f figure) nearest(known []figure) figure {
 	return nearest
 }
 
-// sharedEnds returns the share of two texts that is their common start and end.
-func sharedEnds(a, b string) float64 {
-	shorter := min(len(a), len(b))
-	start := 0
-	for start < shorter && a[start] == b[start] {
-		start++
+// isOfKind reports whether two figures have one unit, or are versions with as many parts.
+func (f figure) isOfKind(other figure) bool {
+	return f.Unit == other.Unit && strings.Count(f.Version, ".") == strings.Count(other.Version, ".")
+}
+
+// size is a figure's value or, for a version or an advisory, that of its digits in a row.
+func (f figure) size() float64 {
+	if len(f.Values) > 0 {
+		return f.Values[0]
 	}
-	end := 0
-	for start+end < shorter && a[len(a)-1-end] == b[len(b)-1-end] {
-		end++
+	size := 0.0
+	for _, r := range f.Written {
+		if r >= '0' && r <= '9' {
+			size = 10*size + float64(r-'0')
+		}
 	}
-	return float64(start+end) / float64(max(len(a), len(b)))
+	return size
 }

@@ -111,7 +111,7 @@ func TestNamesDatesAndUnitsAreLookedUp(t *testing.T) {
 		"It was allowed on March 3, 2019.":       "March 3, 2019 is not in k3f9x2ab, which has 3 March",
 		"It was allowed in August.":              "August is not in k3f9x2ab",
 		"They sold 40 tonnes of parts.":          "40 tonnes is not in k3f9x2ab, which has 40 kg",
-		"They sold forty tonnes of parts.":       "forty is not in k3f9x2ab, which has 40 kg",
+		"They sold forty tonnes of parts.":       "forty tonnes is not in k3f9x2ab, which has 40 kg",
 		"On March 3rd they sold 40 kilograms.":   "",
 		"Calder's parts are now South Korean.":   "",
 		"Regulators let the firm's CEO sell.":    "",
