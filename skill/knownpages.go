@@ -44,7 +44,6 @@ func (p KnownPages) ForRanking() []rank.PageNames {
 		if page.Title != "" && page.Title != fileName {
 			pages[i].Names = append(pages[i].Names, page.Title)
 		}
-		pages[i].About = strings.TrimSpace(page.Summary + " " + page.LastNote)
 	}
 	return pages
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
@@ -99,13 +98,13 @@ func (c *collection) cosines(phrases []string) []float64 {
 	slices.Sort(words)
 	isVeryShort := func(word string) bool { return len(strings.TrimFunc(word, unicode.IsPunct)) <= veryShort }
 	words = slices.DeleteFunc(slices.Compact(words), isVeryShort)
-	return c.corpus.Cosines(tfidf.Text{Title: strings.Join(words, " ")})
+	return c.corpus.Cosines(strings.Join(words, " "))
 }
 
 // itemsHolding returns, by item, the phrases and words of an interest that it holds.
 func (c *collection) itemsHolding(phrases, words []string) map[int][]*topic {
-	topics := c.newTopics(phrases)
-	for _, exact := range c.newTopics(words) {
+	topics := c.newTopics(phrases...)
+	for _, exact := range c.newTopics(words...) {
 		exact.needed = len(exact.words)
 		topics = append(topics, exact)
 	}
@@ -126,15 +125,10 @@ var setting = lazy.Regexp(`(?i)\b(?:at|near|outside|during)(?: (?:an?|the))?(?: 
 // isSubjectOf reports whether an item is about some topics, and does not only touch on them. A story that is sunk
 // by mistake goes unread, so they must be in its headline, its first category, or more than one of its sentences.
 func (c *collection) isSubjectOf(item Candidate, topics []*topic) bool {
-	isIn := func(written string) bool {
-		p := c.newPassage(setting().ReplaceAllString(written, ""))
-		return slices.ContainsFunc(topics, func(t *topic) bool { return t.countIn(p) >= t.needed })
+	lacksTopics := func(p passage) bool {
+		return !slices.ContainsFunc(topics, func(t *topic) bool { return t.countIn(p) >= t.needed })
 	}
-	sentences := 0
-	for sentence := range strings.SplitSeq(strings.ReplaceAll(item.Lead, "。", ". "), ". ") {
-		if isIn(sentence) {
-			sentences++
-		}
-	}
-	return sentences > 1 || isIn(item.Title) || isIn(item.Category)
+	sentences := slices.DeleteFunc(c.passagesOf(setting().ReplaceAllString(item.Lead, ""), sentenceBreak()), lacksTopics)
+	headline := c.newPassage(setting().ReplaceAllString(item.Title, ""))
+	return len(sentences) > 1 || !lacksTopics(headline) || !lacksTopics(c.newPassage(item.Category))
 }

@@ -49,10 +49,10 @@ func newLikeness(corpus *tfidf.Corpus) *likeness {
 		}
 		values[number] = max(values[number], value)
 	}
-	for n, unusual := range corpus.Unusual() {
+	for _, vector := range corpus.Vectors {
 		gathered = gathered[:0]
-		for i, weight := range corpus.Vectors[n] {
-			value := unusual[i]
+		for _, weight := range vector {
+			value := weight.Unusual
 			if !weight.InTitle {
 				value *= leadShare
 			}

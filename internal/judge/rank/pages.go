@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
 	"github.com/rss-ingest/rss-ingest/internal/parallel"
 )
@@ -15,18 +16,12 @@ import (
 // PageNames is a page of the vault, as far as finding its items needs it.
 type PageNames struct {
 	Names []string // its file name, title and aliases
-	About string   // its summary and its latest note
 }
 
 const (
 	maxPages   = 5 // for one item or story
 	titleBonus = 2 // for a name that is wholly in the title, beside 1 for any mention
 
-	// An item that has only part of a page's name is looked at if at most partialLimit items and
-	// partialPages pages have that word. It mentions the page if it is this similar to what the page says.
-	partialLimit      = 100
-	partialPages      = 25
-	partialSimilarity = 0.1
 )
 
 // filingWords name the drawers of a vault more often than a topic.
@@ -74,24 +69,10 @@ func bestPages(mentions []mention) []int {
 	return pages[:min(len(pages), maxPages)]
 }
 
-// mentions returns, for each item, the pages that it mentions. The pages may be many, so
-// each name is looked up among the items, and a page's text is read only if that finds something.
+// mentions returns, for each item, the pages that it names. The pages may be many, so each is looked up among the items.
 func (c *collection) mentions(pages []PageNames) [][]mention {
-	named := parallel.Map(pages, c.readNames)
-	namesWith := make([]int, c.corpus.Size())
-	for _, page := range named {
-		for _, t := range page.topics {
-			for _, word := range t.words {
-				if word.term != tfidf.Unknown {
-					namesWith[word.term]++
-				}
-			}
-		}
-	}
-
 	mentions := make([][]mention, c.ranked)
-	mentionsOf := func(page namedPage) []mention { return c.mentionsOf(page, namesWith) }
-	for page, found := range parallel.Map(named, mentionsOf) {
+	for page, found := range parallel.Map(pages, c.mentionsOf) {
 		for _, m := range found {
 			m.page = page
 			mentions[m.item] = append(mentions[m.item], m)
@@ -100,77 +81,26 @@ func (c *collection) mentions(pages []PageNames) [][]mention {
 	return mentions
 }
 
-// namedPage is a Page whose names have been read.
-type namedPage struct {
-	topics []*topic
-	about  string
-}
-
-func (c *collection) readNames(page PageNames) namedPage {
-	var names []string
-	for _, name := range page.Names {
-		names = append(names, withoutNews(name))
-	}
-	return namedPage{topics: c.newTopics(names), about: page.About}
-}
-
-func (c *collection) mentionsOf(page namedPage, namesWith []int) []mention {
+func (c *collection) mentionsOf(page PageNames) []mention {
 	var mentions []mention
-	for _, t := range page.topics {
-		for _, item := range c.itemsMentioning(t, page.about, namesWith) {
-			// A name in the title beats one in the lead, and a whole long name beats a short or a partial one.
-			found, inTitle, _ := c.count(item, t)
-			share := float64(found+1) / float64(len(t.words)+1)
-			place := 1 + titleBonus*float64(inTitle)/float64(len(t.words))
-			strength := share * share * (place + 0.1*float64(found))
-			mentions = append(mentions, mention{item: item, topic: t, strength: strength})
+	for _, name := range page.Names {
+		for _, t := range c.newTopics(withoutNews(name)) {
+			for _, item := range c.candidates(t) {
+				if c.namesPage(item, t) && namesTopic(t) {
+					mentions = append(mentions, mention{item: item, topic: t, strength: c.strengthOf(item, t)})
+				}
+			}
 		}
 	}
 	return mentions
 }
 
-// itemsMentioning returns the items that name a page, or that have part
-// of its name in their title and otherwise resemble what the page says.
-// namesWith counts, for each term, the names of pages that have it.
-func (c *collection) itemsMentioning(t *topic, about string, namesWith []int) []int {
-	named := c.candidates(t)
-	partly := c.titlesWithPartOf(t, namesWith)
-	if len(named)+len(partly) == 0 || !namesTopic(t) {
-		return nil
-	}
-	items := slices.DeleteFunc(named, func(item int) bool { return !c.namesPage(item, t) })
-	if len(partly) == 0 || about == "" {
-		return items
-	}
-	pageVector := c.corpus.Vector(tfidf.Text{Title: t.name, Lead: about}).Unit()
-	for _, item := range partly {
-		if tfidf.Similarity(pageVector, c.corpus.Vectors[item].Unit()) >= partialSimilarity {
-			items = append(items, item)
-		}
-	}
-	slices.Sort(items)
-	return slices.Compact(items)
-}
-
-// titlesWithPartOf returns the items whose titles have a word that sets a name of several words apart from others.
-func (c *collection) titlesWithPartOf(t *topic, namesWith []int) []int {
-	var items []int
-	for _, word := range t.words {
-		holders := c.holdersOf(word.term)
-		if len(t.words) == 1 || len(holders) == 0 || len(holders) > partialLimit {
-			continue
-		}
-		if namesWith[word.term] > partialPages {
-			continue
-		}
-		for _, item := range holders {
-			weight, _ := c.corpus.Vectors[item].Find(word.term)
-			if weight.InTitle {
-				items = append(items, int(item))
-			}
-		}
-	}
-	return items
+// strengthOf rates a name in the title over one in the lead, and a whole long name over a short or a partial one.
+func (c *collection) strengthOf(item int, t *topic) float64 {
+	found, inTitle, _ := c.count(item, t)
+	share := float64(found+1) / float64(len(t.words)+1)
+	place := 1 + titleBonus*float64(inTitle)/float64(len(t.words))
+	return share * share * (place + 0.1*float64(found))
 }
 
 // namesPage reports whether an item has a page's name, and means it.
@@ -188,10 +118,10 @@ func (c *collection) namesPage(item int, t *topic) bool {
 		return text.CountWord(written.Title+"\n"+written.Lead, t.name) > 0
 	}
 	_, inTitle, _ := c.count(item, t)
-	isOrdinary := strings.ContainsFunc(name, unicode.IsLower) && !isCoined(name) &&
+	isOrdinary := strings.ContainsFunc(name, unicode.IsLower) && !facts.HasInnerCapital(name) &&
 		!text.HasDigit(name)
 	if inTitle == 0 && isOrdinary {
-		return isNamedIn(written.Lead, name, false)
+		return facts.UsesAsName(written.Lead, name)
 	}
 	return c.isSpelledRight(item, t, shortPageName)
 }

@@ -12,7 +12,7 @@ func TestHintsNameThePagesThatAnItemIsAbout(t *testing.T) {
 		{Names: []string{"Zelda", "BOTW"}},
 		{Names: []string{"z1", "Blade Runner"}},
 		{Names: []string{"Iran nuclear talks"}},
-		{Names: []string{"Harbour bridge"}, About: "The council will close the crossing for cable repairs in spring."},
+		{Names: []string{"Harbour bridge"}},
 	}
 	const names = "Go,Home,Notes,People,Books,Rust,SQLite,REST,C++,C,Node.js,Databases,Machine learning," +
 		"Out of Control,Postgres news,WHO,Parks,2023-09-12,数据库,メモ"
@@ -37,7 +37,6 @@ func TestHintsNameThePagesThatAnItemIsAbout(t *testing.T) {
 		{"Korea leaves the nuclear talks", "", ""},
 		{"Postgres mends a data loss bug", "", "Postgres news"},
 		{"The WHO names a new chief", "", "WHO"},
-		{"Bridge to close for cable repairs, council says", "", "Harbour bridge"},
 		{"Flat with Parking in Highland Park", "", ""},
 		{"Bridge players meet in Oslo", "", ""},
 	} {

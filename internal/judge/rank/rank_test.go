@@ -210,7 +210,7 @@ func BenchmarkStories(b *testing.B) {
 	}
 	for _, page := range randomItems(random, 10_000) {
 		name := strings.Join(strings.Fields(page.Title)[:2], " ")
-		owner.Pages = append(owner.Pages, PageNames{Names: []string{name}, About: page.Lead[:150]})
+		owner.Pages = append(owner.Pages, PageNames{Names: []string{name}})
 	}
 	for _, count := range []int{100, 5000} {
 		items := randomItems(random, count)

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
@@ -16,76 +17,45 @@ var clauseBreak = lazy.Regexp(`[.,!?] |[;|•·，、；。！？]| (?:and|&|\+|
 type sharedWords struct {
 	collection *collection
 	members    []int
-	counts     map[tfidf.Term]int // of the members that have each term; made when first needed
-
-	// One member is asked about many topics in a row, so its clauses are kept.
-	lastRead int
-	clauses  []passage
+	counts     map[tfidf.Term]int // of the members that have each term
 }
 
-func (c *collection) newSharedWords(members []int) *sharedWords {
-	return &sharedWords{collection: c, members: members}
-}
-
-// isAside reports whether a member names a topic only in clauses that have nothing to do with the other members.
-func (s *sharedWords) isAside(member int, t *topic) bool {
-	if len(s.members) == 1 {
-		return false
-	}
-	if member != s.lastRead || s.clauses == nil {
-		written := s.collection.corpus.Texts[member]
-		s.lastRead = member
-		s.clauses = s.clausesOf(written.Title + ". " + written.Lead)
-	}
-	isNamed := false
-	for _, clause := range s.clauses {
-		if t.countIn(clause) == 0 {
-			continue
-		}
-		if s.sharesTerm(member, clause.terms) {
-			return false
-		}
-		isNamed = true
-	}
-	return isNamed
-}
-
-// isHeadlineOfStory reports whether most of a report's headline is in clauses that tell of this story.
-func (s *sharedWords) isHeadlineOfStory(report int) bool {
-	balance := 0
-	for _, clause := range s.clausesOf(s.collection.corpus.Texts[report].Title) {
-		if s.sharesTerm(report, clause.terms) {
-			balance += len(clause.terms)
-		} else {
-			balance -= len(clause.terms)
+func (c *collection) newSharedWords(members []int) sharedWords {
+	counts := map[tfidf.Term]int{}
+	for _, member := range members {
+		for _, weight := range c.corpus.Vectors[member] {
+			counts[weight.Term]++
 		}
 	}
-	return balance > 0
+	return sharedWords{collection: c, members: members, counts: counts}
 }
 
-func (s *sharedWords) clausesOf(written string) []passage {
-	var clauses []passage
-	for _, clause := range clauseBreak().Split(written, -1) {
-		clauses = append(clauses, s.collection.newPassage(clause))
-	}
-	return clauses
-}
-
-// sharesTerm reports whether one of these terms of a report is in at least a third of the story's other reports.
-func (s *sharedWords) sharesTerm(report int, terms []tfidf.Term) bool {
-	if s.counts == nil {
-		s.counts = map[tfidf.Term]int{}
-		for _, member := range s.members {
-			for _, weight := range s.collection.corpus.Vectors[member] {
-				s.counts[weight.Term]++
-			}
-		}
-	}
+// onStory returns the clauses of a report's text that have a term which a third of the story's other reports have.
+func (s sharedWords) onStory(report int, written string) passage {
 	own := 0
 	if slices.Contains(s.members, report) {
 		own = 1
 	}
-	return slices.ContainsFunc(terms, func(term tfidf.Term) bool {
-		return 3*(s.counts[term]-own) >= len(s.members)-own
-	})
+	isShared := func(term tfidf.Term) bool { return 3*(s.counts[term]-own) >= len(s.members)-own }
+	var kept passage
+	for _, clause := range s.collection.passagesOf(written, clauseBreak()) {
+		if slices.ContainsFunc(clause.terms, isShared) {
+			kept.written += clause.written + "\n"
+			kept.terms = append(kept.terms, clause.terms...)
+		}
+	}
+	return kept
+}
+
+// isHeadlineOfStory reports whether most of a report's headline tells of this story.
+func (s sharedWords) isHeadlineOfStory(report int) bool {
+	title := s.collection.corpus.Texts[report].Title
+	return 2*len(s.onStory(report, title).terms) > len(s.collection.newPassage(title).terms)
+}
+
+// asidesOf returns the test for a topic that a member names only in clauses which have nothing to do with the story.
+func (s sharedWords) asidesOf(member int) func(*topic) bool {
+	written := s.collection.corpus.Texts[member]
+	onStory := sync.OnceValue(func() passage { return s.onStory(member, written.Title+". "+written.Lead) })
+	return func(t *topic) bool { return len(s.members) > 1 && t.countIn(onStory()) == 0 }
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
 )
 
@@ -24,7 +25,7 @@ type topicWord struct {
 }
 
 // newTopics reads names, each in all its forms.
-func (c *collection) newTopics(names []string) []*topic {
+func (c *collection) newTopics(names ...string) []*topic {
 	var topics []*topic
 	for _, name := range names {
 		for _, form := range withPlural(name) {
@@ -40,7 +41,7 @@ func (c *collection) newTopic(name string) *topic {
 	t := &topic{name: strings.TrimSpace(name)}
 	fields := strings.FieldsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == '/' })
 	allCapitalized := !slices.ContainsFunc(fields, func(field string) bool {
-		return !hasCapital(field) && isContent(field)
+		return !facts.HasCapital(field) && !text.IsStopWord(field)
 	})
 	for _, field := range fields {
 		capitals := isAcronym(field)
@@ -50,7 +51,7 @@ func (c *collection) newTopic(name string) *topic {
 				continue
 			}
 			// Where every word has a capital, only the first is taken for a name.
-			hasTellingCapital := hasCapital(field) && (!allCapitalized || len(t.words) == 0)
+			hasTellingCapital := facts.HasCapital(field) && (!allCapitalized || len(t.words) == 0)
 			t.words = append(t.words, topicWord{
 				written: strings.Trim(field, `"'()!?,`),
 				term:    c.corpus.Term(word),
@@ -87,19 +88,21 @@ func (c *collection) candidates(t *topic) []int {
 		}
 		return items
 	}
-	var lists [][]int32
+	var lists [][]tfidf.Posting
 	for _, word := range t.words {
-		holders := c.holdersOf(word.term)
+		holders := c.corpus.Postings(word.term)
 		if word.isName && len(holders) == 0 {
 			return nil
 		}
 		lists = append(lists, holders)
 	}
-	slices.SortFunc(lists, func(a, b []int32) int { return len(a) - len(b) })
+	slices.SortFunc(lists, func(a, b []tfidf.Posting) int { return len(a) - len(b) })
 	mayLack := len(lists) - t.needed
 	for _, holders := range lists[:min(mayLack+1, len(lists))] {
-		for _, item := range holders {
-			items = append(items, int(item))
+		for _, holder := range holders {
+			if int(holder.Text) < c.ranked {
+				items = append(items, int(holder.Text))
+			}
 		}
 	}
 	slices.Sort(items)
@@ -134,13 +137,24 @@ func (c *collection) holds(item int, t *topic) bool {
 	if inTitle > 0 || len(t.words) == 1 {
 		return true
 	}
-	return found == len(t.words) && strings.Contains(c.leadRows[item](), inRow(t.name))
+	return found == len(t.words) && slices.ContainsFunc(c.sentences[item](), t.standsIn)
+}
+
+// standsIn reports whether a passage has the topic's words in a row.
+func (t *topic) standsIn(p passage) bool {
+	for start := range len(p.terms) - len(t.words) + 1 {
+		row := p.terms[start : start+len(t.words)]
+		if slices.EqualFunc(row, t.words, func(term tfidf.Term, word topicWord) bool { return term == word.term }) {
+			return true
+		}
+	}
+	return false
 }
 
 // countIn returns how many of the topic's words a passage has.
 func (t *topic) countIn(p passage) int {
 	if t.hasNoTerm() {
-		return min(1, text.CountWord(p.written, t.words[0].written))
+		return min(1, text.CountWord(strings.ReplaceAll(p.written, ".", ""), t.words[0].written)) // "U.S." is "US"
 	}
 	count := 0
 	for _, word := range t.words {
@@ -149,18 +163,4 @@ func (t *topic) countIn(p passage) int {
 		}
 	}
 	return count
-}
-
-// inRow spells the terms of a phrase so that it can be looked for in any of its words' forms.
-func inRow(phrase string) string {
-	return " " + strings.Join(text.Terms(phrase), " ") + " "
-}
-
-// inRows returns the inRow of each sentence of a lead.
-func inRows(lead string) string {
-	var rows strings.Builder
-	for sentence := range strings.SplitSeq(lead, ". ") {
-		rows.WriteString(inRow(sentence))
-	}
-	return rows.String()
 }

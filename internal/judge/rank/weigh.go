@@ -59,9 +59,10 @@ func (e *evidence) separate(group story.Cluster) []story.Cluster {
 }
 
 // isWantedForAnotherPart reports whether a member is a roundup that matches interests only outside this story.
-func (e *evidence) isWantedForAnotherPart(member int, shared *sharedWords) bool {
+func (e *evidence) isWantedForAnotherPart(member int, shared sharedWords) bool {
 	matches := e.byInterests[member].wanted
-	isOnTheStory := func(m Match) bool { return !shared.isAside(member, m.topic) }
+	isAside := shared.asidesOf(member)
+	isOnTheStory := func(m Match) bool { return !isAside(m.topic) }
 	if len(matches) == 0 || slices.ContainsFunc(matches, isOnTheStory) {
 		return false
 	}
@@ -139,7 +140,7 @@ func (e *evidence) countOutlets(members []int) int {
 }
 
 // matchesOf returns a story's interests. One that nobody asked for sinks if half of its reports are unwanted.
-func (e *evidence) matchesOf(members []int, shared *sharedWords) (matches []Match, sunk bool) {
+func (e *evidence) matchesOf(members []int, shared sharedWords) (matches []Match, sunk bool) {
 	add := func(match Match) {
 		at := slices.IndexFunc(matches, func(other Match) bool { return other.Interest == match.Interest })
 		if at < 0 {
@@ -150,8 +151,9 @@ func (e *evidence) matchesOf(members []int, shared *sharedWords) (matches []Matc
 	}
 	if e.claimToLead(members[0]) > 0 {
 		for _, member := range members {
+			isAside := shared.asidesOf(member)
 			for _, match := range e.byInterests[member].wanted {
-				match.IsAside = shared.isAside(member, match.topic)
+				match.IsAside = isAside(match.topic)
 				add(match)
 			}
 		}
@@ -171,11 +173,12 @@ func (e *evidence) matchesOf(members []int, shared *sharedWords) (matches []Matc
 	return matches, true
 }
 
-func (e *evidence) pagesOf(members []int, shared *sharedWords) []int {
+func (e *evidence) pagesOf(members []int, shared sharedWords) []int {
 	var mentions []mention
 	for _, member := range members {
+		isAside := shared.asidesOf(member)
 		for _, m := range e.mentions[member] {
-			if !shared.isAside(member, m.topic) {
+			if !isAside(m.topic) {
 				mentions = append(mentions, m)
 			}
 		}
@@ -185,7 +188,7 @@ func (e *evidence) pagesOf(members []int, shared *sharedWords) []int {
 
 // earlierOf returns the choices that a story continues. A roundup that was kept is not among them,
 // as it may have been kept for any of its parts, and its page would be the wrong one.
-func (e *evidence) earlierOf(group story.Cluster, shared *sharedWords) []int {
+func (e *evidence) earlierOf(group story.Cluster, shared sharedWords) []int {
 	var earlier []int
 	for _, report := range group.Earlier {
 		choice := report - len(e.items)

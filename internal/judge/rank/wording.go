@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
 )
 
@@ -43,7 +43,7 @@ func topicsOf(interest string) []string {
 		subject := ""
 		for _, part := range listPattern().Split(clause, -1) {
 			words := strings.Fields(withoutNews(objectOf(part)))
-			names := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !hasCapital(word) })
+			names := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !facts.HasCapital(word) })
 			switch {
 			case len(words) == 0:
 				continue
@@ -123,7 +123,7 @@ func fromFirstContent(fields []string) []string {
 func (c *collection) withoutOpeningCapital(interest string) string {
 	first, rest, isPhrase := strings.Cut(interest, " ")
 	lower := strings.ToLower(first)
-	if !isPhrase || first == lower || isCoined(first) || len(first) <= veryShort {
+	if !isPhrase || first == lower || facts.HasInnerCapital(first) || len(first) <= veryShort {
 		return interest
 	}
 	term := c.corpus.Term(text.Fold(first))
@@ -144,12 +144,4 @@ func (c *collection) withoutOpeningCapital(interest string) string {
 // isSmallWord reports whether a word as it was typed is a stop word, and not a name such as "WHO".
 func isSmallWord(field string) bool {
 	return text.IsStopWord(text.Fold(field)) && !isAcronym(field)
-}
-
-func isContent(word string) bool {
-	return !text.IsStopWord(word)
-}
-
-func hasCapital(word string) bool {
-	return strings.ContainsFunc(word, unicode.IsUpper)
 }

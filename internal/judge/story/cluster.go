@@ -33,39 +33,28 @@ func linkage(sum float64, sizeA, sizeB int) float64 {
 	return average * math.Pow(larger/smaller, unequalPower) / math.Pow(min(smaller, formedSize), formedPower)
 }
 
-func thresholdFor(bonds [][]bond) float64 {
-	hasNeighbour := map[int]bool{}
-	for report := range bonds {
-		for _, b := range bonds[report] {
-			if b.strength >= loneThreshold {
-				hasNeighbour[report] = true
-				hasNeighbour[int(b.report)] = true
-			}
+func (g *groups) threshold() float64 {
+	crowded := 0.0
+	for _, ties := range g.ties {
+		if slices.ContainsFunc(ties, func(t tie) bool { return t.strength >= loneThreshold }) {
+			crowded++
 		}
 	}
-	crowding := float64(len(hasNeighbour)) / float64(len(bonds))
-	return loneThreshold - crowding*(loneThreshold-crowdedThreshold)
-}
-
-// bond is a tie in half the memory, since a day of 20,000 reports has millions of them.
-type bond struct {
-	report   int32
-	strength float32
+	return loneThreshold - crowded/float64(len(g.ties))*(loneThreshold-crowdedThreshold)
 }
 
 // cluster merges the two most alike groups until none are alike enough, and returns the members of each.
-// bonds has each pair of reports once.
-func (c *comparer) cluster(bonds [][]bond, copies map[string][]int) [][]int {
-	threshold := thresholdFor(bonds)
-	g := newGroups(bonds)
-	for _, same := range copies {
+func (c *comparer) cluster(ties []reportTies) [][]int {
+	g := newGroups(ties)
+	threshold := g.threshold()
+	for _, same := range c.copies(0, c.fresh) {
 		for _, other := range same[1:] {
 			g.merge(same[0], other)
 		}
 	}
 	var queue mergeQueue
 	propose := func(a int) {
-		for _, sum := range g.sumBonds(a) {
+		for _, sum := range g.sumTies(a) {
 			if float64(sum.strength) < threshold {
 				continue // as for most; a linkage is never more than its sum
 			}
@@ -93,79 +82,56 @@ func (c *comparer) cluster(bonds [][]bond, copies map[string][]int) [][]int {
 }
 
 // groups are the stories while they form. Each is known by the index of one of its reports.
-//
-// Most reports stay alone, and any pair of them is proposed by its earlier one. So a
-// report takes on its bonds with earlier reports only when it first merges.
 type groups struct {
-	groupOf  []int32   // by report
-	members  [][]int   // by group; none once it is merged into another
-	bonds    [][]bond  // by group, those of all its members
-	incoming [][]bond  // by report, its bonds with earlier reports, while it is alone
-	sums     []float32 // scratch space for sumBonds, by group
+	groupOf []int32   // by report
+	members [][]int   // by group; none once it is merged into another
+	ties    [][]tie   // by group, those of all its members
+	sums    []float32 // scratch space for sumTies, by group
 }
 
-// newGroups puts each report in a group of its own. It takes over the bonds.
-func newGroups(bonds [][]bond) *groups {
-	count := len(bonds)
-	g := &groups{
-		groupOf:  make([]int32, count),
-		members:  make([][]int, count),
-		bonds:    bonds,
-		incoming: make([][]bond, count),
-		sums:     make([]float32, count),
-	}
-	sizes := make([]int, count)
-	for _, own := range bonds {
-		for _, b := range own {
-			sizes[b.report]++
-		}
-	}
-	for report := range bonds {
-		g.groupOf[report] = int32(report)
-		g.members[report] = []int{report}
-		g.incoming[report] = make([]bond, 0, sizes[report])
-	}
-	for report, own := range bonds {
-		for _, b := range own {
-			g.incoming[b.report] = append(g.incoming[b.report], bond{int32(report), b.strength})
+// newGroups puts each report in a group of its own.
+func newGroups(ties []reportTies) *groups {
+	g := &groups{ties: make([][]tie, len(ties)), sums: make([]float32, len(ties))}
+	for report, own := range ties {
+		g.groupOf = append(g.groupOf, int32(report))
+		g.members = append(g.members, []int{report})
+		g.ties[report] = append(g.ties[report], own.toFresh...)
+		for _, t := range own.toFresh {
+			g.ties[t.report] = append(g.ties[t.report], tie{int32(report), t.strength})
 		}
 	}
 	return g
 }
 
-// merge moves the members and the bonds of one group into another.
+// merge moves the members and the ties of one group into another.
 func (g *groups) merge(into, from int) {
 	for _, member := range g.members[from] {
 		g.groupOf[member] = int32(into)
 	}
 	g.members[into] = append(g.members[into], g.members[from]...)
-	for _, more := range [][]bond{g.incoming[into], g.incoming[from], g.bonds[from]} {
-		g.bonds[into] = append(g.bonds[into], more...)
-	}
+	g.ties[into] = append(g.ties[into], g.ties[from]...)
 	g.members[from] = nil
-	g.bonds[from] = nil
-	g.incoming[from] = nil
-	g.incoming[into] = nil
+	g.ties[from] = nil
 }
 
-// sumBonds replaces a group's bonds by one with each other group, which is their sum, and returns those.
-func (g *groups) sumBonds(group int) []bond {
-	summed := g.bonds[group][:0]
-	for _, b := range g.bonds[group] {
-		other := g.groupOf[b.report]
+// sumTies replaces a group's ties by one with each other group, which is their sum, and returns those.
+func (g *groups) sumTies(group int) []tie {
+	summed := g.ties[group][:0]
+	for _, t := range g.ties[group] {
+		other := g.groupOf[t.report]
 		if int(other) == group {
 			continue
 		}
 		if g.sums[other] == 0 {
-			summed = append(summed, bond{report: other})
+			summed = append(summed, tie{report: other})
 		}
-		g.sums[other] += b.strength
+		g.sums[other] += t.strength
 	}
-	for i, b := range summed {
-		summed[i].strength = g.sums[b.report]
-		g.sums[b.report] = 0
+	for i, t := range summed {
+		summed[i].strength = g.sums[t.report]
+		g.sums[t.report] = 0
 	}
-	g.bonds[group] = summed
+	g.ties[group] = summed
 	return summed
 }
 

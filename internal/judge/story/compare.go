@@ -1,14 +1,15 @@
 package story
 
 import (
+	"cmp"
 	"math"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 )
 
 const (
@@ -18,120 +19,77 @@ const (
 	fadeHours = 18
 	lateShare = 0.3
 
-	secondsInHour = 3600
-
 	// sameOutletShare applies where one outlet's reports are compared. They share its style and its subject.
 	sameOutletShare = 0.5
 
 	// These keep the work in proportion to the number of reports.
-	maxFrequency = 500  // a term that more reports have is not looked up
-	maxTies      = 100  // for one report
-	minTie       = 0.02 // a weaker tie counts as none
+	maxTies = 100  // for one report
+	minTie  = 0.02 // a weaker tie counts as none
 )
 
-// shareAfter gives, by the whole hours between two reports, how much of their likeness is left.
-var shareAfter = sync.OnceValue(func() []float64 {
-	shares := make([]float64, window/time.Hour+1)
-	for hours := range shares {
-		shares[hours] = lateShare + (1-lateShare)*math.Exp(-float64(hours)/fadeHours)
-	}
-	return shares
-})
-
-// origin is when and by whom a report was made, in a form that is quick to compare with thousands of others.
-type origin struct {
-	second   int64
-	outlet   int32
-	isNotice bool
+// tie says how alike some report is to this other one. A day of 20,000 reports has millions, so it is small.
+type tie struct {
+	report   int32
+	strength float32
 }
 
-func originsOf(reports []Report, texts []tfidf.Text) []origin {
-	outlets := map[tfidf.Outlet]int32{}
-	origins := make([]origin, len(reports))
-	for i, report := range reports {
-		outlet, known := outlets[texts[i].Outlet]
-		if !known {
-			outlet = int32(len(outlets))
-			outlets[texts[i].Outlet] = outlet
-		}
-		origins[i] = origin{second: report.Time.Unix(), outlet: outlet, isNotice: report.Notice}
+// strongest keeps maxTies of some ties.
+func strongest(ties []tie) []tie {
+	if len(ties) <= maxTies {
+		return ties
 	}
-	return origins
+	slices.SortFunc(ties, func(a, b tie) int { return cmp.Compare(b.strength, a.strength) })
+	return slices.Clone(ties[:maxTies])
 }
 
 // comparer measures how alike reports are.
 type comparer struct {
 	corpus   *tfidf.Corpus
 	reports  []Report
-	texts    []tfidf.Text
+	fresh    int              // how many of the reports are to be grouped
 	editions []*facts.Edition // read when first needed
 }
 
-func newComparer(corpus *tfidf.Corpus, reports []Report) *comparer {
-	return &comparer{
-		corpus:   corpus,
-		reports:  reports,
-		texts:    corpus.Texts,
-		editions: make([]*facts.Edition, len(reports)),
+// reportTies are a fresh report's ties with the fresh ones after it, and with the earlier ones.
+type reportTies struct {
+	toFresh, toEarlier []tie
+}
+
+func (c *comparer) compareAll() []reportTies {
+	scanners := sync.Pool{New: func() any { return c.corpus.NewScanner() }}
+	reports := make([]int, c.fresh)
+	for i := range reports {
+		reports[i] = i
 	}
+	return parallel.Map(reports, func(report int) reportTies {
+		scanner := scanners.Get().(*tfidf.Scanner)
+		defer scanners.Put(scanner)
+		return c.tiesOf(report, scanner)
+	})
 }
 
-// compareAll returns each fresh report's bonds with the fresh ones after it, and its ties with the earlier ones.
-func (c *comparer) compareAll(fresh int) (toFresh [][]bond, toEarlier [][]tie) {
-	toFresh = make([][]bond, fresh)
-	toEarlier = make([][]tie, fresh)
-	index := c.corpus.Index(len(c.reports), maxFrequency)
-	origins := originsOf(c.reports, c.texts)
-	workers := runtime.GOMAXPROCS(0)
-	var work sync.WaitGroup
-	for first := range min(workers, fresh) {
-		work.Go(func() {
-			f := &tieFinder{origins: origins, scanner: index.NewScanner()}
-			for report := first; report < fresh; report += workers {
-				toFresh[report], toEarlier[report] = f.tiesOf(report, fresh)
-			}
-		})
-	}
-	work.Wait()
-	return toFresh, toEarlier
-}
-
-// tieFinder compares one report after another with all the others, on one processor.
-type tieFinder struct {
-	origins []origin
-	scanner *tfidf.Scanner
-
-	toFresh, toEarlier []tie // scratch space
-}
-
-// tiesOf compares a fresh report with the fresh ones after it, and with the earlier ones.
-func (f *tieFinder) tiesOf(report, fresh int) (toFresh []bond, toEarlier []tie) {
-	f.toFresh = f.toFresh[:0]
-	f.toEarlier = f.toEarlier[:0]
-	ours := f.origins[report]
-	shares := shareAfter()
-	for other, similarity := range f.scanner.Later(report, minTie) {
-		theirs := f.origins[other]
-		seconds := max(ours.second-theirs.second, theirs.second-ours.second)
-		sameOutlet := ours.outlet == theirs.outlet
+func (c *comparer) tiesOf(report int, scanner *tfidf.Scanner) reportTies {
+	var toFresh, toEarlier []tie
+	for other, similarity := range scanner.Later(report) {
+		if similarity < minTie || other >= len(c.reports) {
+			continue
+		}
+		ours, theirs := &c.reports[report], &c.reports[other]
+		apart := ours.Time.Sub(theirs.Time).Abs()
+		sameOutlet := c.corpus.Texts[report].Outlet == c.corpus.Texts[other].Outlet
 		if sameOutlet {
 			similarity *= sameOutletShare
 		}
 		switch {
-		case (ours.isNotice || theirs.isNotice) && !sameOutlet:
-		case other >= fresh && seconds <= int64(Memory/time.Second):
-			f.toEarlier = append(f.toEarlier, tie{other, similarity})
-		case other < fresh && seconds <= int64(window/time.Second) && !sameOutlet:
-			f.toFresh = append(f.toFresh, tie{other, similarity * shares[seconds/secondsInHour]})
+		case (ours.Notice || theirs.Notice) && !sameOutlet:
+		case other >= c.fresh && apart <= Memory:
+			toEarlier = append(toEarlier, tie{int32(other), similarity})
+		case other < c.fresh && apart <= window && !sameOutlet:
+			share := lateShare + (1-lateShare)*math.Exp(-float64(apart/time.Hour)/fadeHours)
+			toFresh = append(toFresh, tie{int32(other), similarity * float32(share)})
 		}
 	}
-
-	f.toFresh = keepStrongest(f.toFresh, maxTies)
-	toFresh = make([]bond, len(f.toFresh))
-	for i, t := range f.toFresh {
-		toFresh[i] = bond{int32(t.report), float32(t.strength)}
-	}
-	return toFresh, slices.Clone(keepStrongest(f.toEarlier, maxTies))
+	return reportTies{toFresh: strongest(toFresh), toEarlier: strongest(toEarlier)}
 }
 
 // editionsDiffer reports whether any report of one group differs in its edition from any of the other.
@@ -149,7 +107,7 @@ func (c *comparer) editionsDiffer(groupA, groupB []int) bool {
 
 func (c *comparer) editionOf(report int) *facts.Edition {
 	if c.editions[report] == nil {
-		c.editions[report] = facts.ReadEdition(c.texts[report].Title, c.texts[report].Lead)
+		c.editions[report] = facts.ReadEdition(c.corpus.Texts[report].Title, c.corpus.Texts[report].Lead)
 	}
 	return c.editions[report]
 }

@@ -4,9 +4,11 @@
 package story
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/internal/judge/tfidf"
 )
 
@@ -34,17 +36,16 @@ type Cluster struct {
 // reports are earlier ones, which a story may continue. The corpus begins with their texts, in the
 // same order. Stories come in the order of their first reports.
 func Group(corpus *tfidf.Corpus, reports []Report, fresh int) []Cluster {
-	c := newComparer(corpus, reports)
-	bonds, earlier := c.compareAll(fresh)
-	firstCopies := c.copies(0, fresh)
+	c := &comparer{corpus: corpus, reports: reports, fresh: fresh, editions: make([]*facts.Edition, len(reports))}
+	ties := c.compareAll()
 	earlierCopies := c.copies(fresh, len(reports))
 
 	var stories []Cluster
-	for _, members := range c.cluster(bonds, firstCopies) {
+	for _, members := range c.cluster(ties) {
 		c.sortByTypicality(members)
 		stories = append(stories, Cluster{
 			Members: members,
-			Earlier: c.continued(members, earlier, earlierCopies),
+			Earlier: c.continued(members, ties, earlierCopies),
 		})
 	}
 	return stories
@@ -69,23 +70,18 @@ func (c *comparer) sortByTypicality(members []int) {
 		return
 	}
 	total := map[tfidf.Term]float64{}
-	vectors := make([]tfidf.Vector, len(members))
-	for i, member := range members {
-		vectors[i] = c.corpus.Distinctive(member)
-		for _, weight := range vectors[i] {
+	for _, member := range members {
+		for _, weight := range c.corpus.Distinctive(member) {
 			total[weight.Term] += float64(weight.Value)
 		}
 	}
-	typicality := make([]tie, len(members))
-	for i, member := range members {
-		typicality[i].report = member
-		for _, weight := range vectors[i] {
-			typicality[i].strength += float64(weight.Value) * total[weight.Term]
+	typicality := map[int]float64{}
+	for _, member := range members {
+		for _, weight := range c.corpus.Distinctive(member) {
+			typicality[member] += float64(weight.Value) * total[weight.Term]
 		}
 	}
-	for i, typical := range strongest(typicality, len(members)) {
-		members[i] = typical.report
-	}
+	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(typicality[b], typicality[a]) })
 
 	// Among copies of that report, the one that came first leads.
 	original := c.reports[members[0]].Original
@@ -94,39 +90,4 @@ func (c *comparer) sortByTypicality(members []int) {
 			members[0], members[i] = member, members[0]
 		}
 	}
-}
-
-// continued returns the earlier reports that are copies of a member or, on average, close to the members.
-func (c *comparer) continued(members []int, earlier [][]tie, earlierCopies map[string][]int) []int {
-	strengths := map[int]float64{}
-	closest := map[int]tie{} // for each earlier report, the member that is most like it
-	for _, member := range members {
-		for _, t := range earlier[member] {
-			strengths[t.report] += t.strength
-			if t.strength > closest[t.report].strength {
-				closest[t.report] = tie{member, t.strength}
-			}
-		}
-	}
-	var found []tie
-	for _, member := range members {
-		for _, report := range earlierCopies[c.reports[member].Original] {
-			delete(strengths, report)
-			found = append(found, tie{report, 1})
-		}
-	}
-	for report, sum := range strengths {
-		strength := linkage(sum, len(members), 1)
-		if strength < loneThreshold || c.editionsDiffer(members, []int{report}) {
-			continue
-		}
-		if strength*c.shareBeyondName(closest[report].report, report) >= minBeyondName {
-			found = append(found, tie{report, strength})
-		}
-	}
-	var reports []int
-	for _, t := range strongest(found, maxTies) {
-		reports = append(reports, t.report)
-	}
-	return slices.Compact(reports)
 }

@@ -5,121 +5,95 @@ import (
 	"slices"
 )
 
-// Index finds the texts that are like a given one, by their Distinctive vectors. It is safe for concurrent use.
-type Index struct {
-	corpus *Corpus
-	size   int // how many of the corpus's texts it has
-	// For each term, the texts that have it in their title, and those that have it only in their lead, in their order.
-	inTitles, inLeads [][]posting
+// Posting is one text's use of a term.
+type Posting struct {
+	Text    int32
+	inTitle bool
+	value   float32 // in the text's Distinctive vector
 }
 
-// posting is one text's use of a term.
-type posting struct {
-	text  int32
-	value float32
-}
-
-// Index lists the first size texts by their terms. It leaves out the terms that more than maxFrequency of them have.
-func (c *Corpus) Index(size, maxFrequency int) *Index {
-	inTitles, inLeads := make([]int, c.Size()), make([]int, c.Size())
-	for _, vector := range c.Vectors[:size] {
-		for _, weight := range vector {
-			if weight.InTitle {
-				inTitles[weight.Term]++
-			} else {
-				inLeads[weight.Term]++
-			}
+// index lists the texts by their terms.
+func (c *Corpus) index() {
+	c.postings = make([][]Posting, c.Size())
+	for term, frequency := range c.frequency {
+		c.postings[term] = make([]Posting, 0, frequency)
+	}
+	for text := range c.Texts {
+		for _, weight := range c.Distinctive(text) {
+			c.postings[weight.Term] = append(c.postings[weight.Term], Posting{int32(text), weight.InTitle, weight.Value})
 		}
 	}
-	ix := &Index{corpus: c, size: size, inTitles: make([][]posting, c.Size()), inLeads: make([][]posting, c.Size())}
-	var vector Vector
-	for text := range size {
-		vector = c.appendDistinctive(vector[:0], text)
-		for _, weight := range vector {
-			frequency := inTitles[weight.Term] + inLeads[weight.Term]
-			if frequency == 1 || frequency > maxFrequency {
-				continue
-			}
-			list, length := &ix.inLeads[weight.Term], inLeads[weight.Term]
-			if weight.InTitle {
-				list, length = &ix.inTitles[weight.Term], inTitles[weight.Term]
-			}
-			if *list == nil {
-				*list = make([]posting, 0, length)
-			}
-			*list = append(*list, posting{int32(text), weight.Value})
-		}
-	}
-	return ix
 }
 
-// Scanner compares one text after another with those of an Index. Each goroutine needs its own.
+// Postings returns the texts that have a term, in their order.
+func (c *Corpus) Postings(term Term) []Posting {
+	if term == Unknown {
+		return nil
+	}
+	return c.postings[term]
+}
+
+// Scanner compares one text after another with the rest of a corpus. Each goroutine needs its own.
 type Scanner struct {
-	index *Index
-
-	// Scratch space: the text's vector, an overlap for each other text, and the texts whose overlap is in use.
-	vector      Vector
-	overlaps    []overlap
-	overlapping []int32
+	corpus   *Corpus
+	overlaps []overlap // scratch space, by text
+	sharers  []int32   // the texts whose overlaps are in use
 }
 
-// NewScanner returns a scanner of the index.
-func (ix *Index) NewScanner() *Scanner {
-	return &Scanner{index: ix, overlaps: make([]overlap, ix.size)}
+// overlap gathers the terms that two texts share, each as the product of its two weights.
+type overlap struct {
+	sum, largest float32
+	inTitle      bool
 }
 
-// Later yields the texts after one whose Similarity with it is at least some number above 0, each with that similarity.
-func (s *Scanner) Later(text int, least float64) iter.Seq2[int, float64] {
-	return func(yield func(int, float64) bool) {
+// NewScanner returns a scanner of the corpus.
+func (c *Corpus) NewScanner() *Scanner {
+	return &Scanner{corpus: c, overlaps: make([]overlap, len(c.Texts))}
+}
+
+// Later yields the later texts that are like one, each with the cosine of their Distinctive vectors, less what
+// chance explains. Texts that share nothing with either title have only boilerplate in common, and are left out.
+func (s *Scanner) Later(text int) iter.Seq2[int, float32] {
+	// Any two texts may share one word, so the strongest counts for little.
+	const chanceShare = 0.6
+	return func(yield func(int, float32) bool) {
 		s.gather(text)
-		wantsMore := true
-		for _, other := range s.overlapping {
-			similarity := s.overlaps[other].similarity()
-			s.overlaps[other] = overlap{}
-			if similarity >= least && wantsMore {
-				wantsMore = yield(int(other), similarity)
+		for _, other := range s.sharers {
+			shared := s.overlaps[other]
+			if shared.inTitle && !yield(int(other), shared.sum-chanceShare*shared.largest) {
+				return
 			}
 		}
 	}
 }
 
-// gather fills in the overlaps of a text with the later ones.
+// gather finds the overlaps of a text with the later ones.
 func (s *Scanner) gather(text int) {
-	s.overlapping = s.overlapping[:0]
-	s.vector = s.index.corpus.appendDistinctive(s.vector[:0], text)
-	for _, weight := range s.vector {
-		s.addAll(weight.Value, s.index.inTitles[weight.Term], text)
-		if weight.InTitle {
-			s.addAll(weight.Value, s.index.inLeads[weight.Term], text)
-		}
-	}
-	// A term that two leads share counts only where some other term is in a title.
-	for _, weight := range s.vector {
-		if !weight.InTitle {
-			s.addToOverlapping(weight.Value, s.index.inLeads[weight.Term], text)
-		}
-	}
-}
+	// A commoner term is not looked up, which keeps the work in proportion to the number of texts.
+	const maxFrequency = 500
 
-func (s *Scanner) addAll(value float32, postings []posting, after int) {
-	for _, p := range slices.Backward(postings) {
-		if int(p.text) <= after {
-			return
-		}
-		if s.overlaps[p.text].isEmpty() {
-			s.overlapping = append(s.overlapping, p.text)
-		}
-		s.overlaps[p.text].add(value * p.value)
+	for _, other := range s.sharers {
+		s.overlaps[other] = overlap{}
 	}
-}
-
-func (s *Scanner) addToOverlapping(value float32, postings []posting, after int) {
-	for _, p := range slices.Backward(postings) {
-		if int(p.text) <= after {
-			return
+	s.sharers = s.sharers[:0]
+	for _, weight := range s.corpus.Distinctive(text) {
+		if s.corpus.frequency[weight.Term] > maxFrequency {
+			continue
 		}
-		if !s.overlaps[p.text].isEmpty() {
-			s.overlaps[p.text].add(value * p.value)
+		for _, other := range slices.Backward(s.corpus.postings[weight.Term]) {
+			if int(other.Text) == text {
+				break
+			}
+			shared := &s.overlaps[other.Text]
+			if shared.sum == 0 {
+				s.sharers = append(s.sharers, other.Text)
+			}
+			product := weight.Value * other.value
+			shared.sum += product
+			if product > shared.largest {
+				shared.largest = product
+			}
+			shared.inTitle = shared.inTitle || weight.InTitle || other.inTitle
 		}
 	}
 }

@@ -4,11 +4,9 @@
 package tfidf
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -57,13 +55,13 @@ type Corpus struct {
 	Texts   []Text
 	Vectors []Vector // one for each text
 
-	unusual   func() [][]float32
 	byWord    map[string]Term // saves stemming a word twice
 	byStem    map[stemKey]Term
 	languages []text.Language // of the texts, and English first
 	stems     []string        // for each term
 	substance []float32       // for each term; see substanceOf
 	frequency []int           // for each term, the number of texts that have it
+	postings  [][]Posting     // for each term
 }
 
 // New reads the texts.
@@ -75,38 +73,29 @@ func New(texts []Text) *Corpus {
 		byStem:    map[stemKey]Term{},
 		languages: []text.Language{text.English},
 	}
-	c.unusual = sync.OnceValue(c.measureUnusual)
-	var scratch Vector
-	for chunk := range readAhead(texts) {
-		for _, words := range chunk {
-			c.languages = sets.AppendNew(c.languages, words.language)
-			scratch = countTerms(scratch, words, func(word string) Term { return c.learn(word, words.language) })
-			c.Vectors = append(c.Vectors, slices.Clone(scratch))
-			for _, weight := range scratch {
-				c.frequency[weight.Term]++
-			}
+	const atOnce = 500 // bounds the memory that the words take
+	for chunk := range slices.Chunk(texts, atOnce) {
+		for _, words := range parallel.Map(chunk, wordsOf) {
+			c.add(words)
 		}
 	}
-	rarities := make([]float64, len(c.frequency))
-	for term := range rarities {
-		rarities[term] = c.rarity(Term(term))
+	rarities := make([]float64, c.Size())
+	for term, frequency := range c.frequency {
+		rarities[term] = c.rarity(frequency)
 	}
 	for _, vector := range c.Vectors {
 		for i, weight := range vector {
 			vector[i].Value = float32(math.Pow(float64(weight.Value), countPower) * rarities[weight.Term])
 		}
 	}
+	c.markBoilerplate()
+	c.index()
 	return c
 }
 
 // Size is the number of terms. Each Term is below it.
 func (c *Corpus) Size() int {
 	return len(c.frequency)
-}
-
-// Frequency is the number of texts that have a term.
-func (c *Corpus) Frequency(term Term) int {
-	return c.frequency[term]
 }
 
 // Stem is how a term is spelled.
@@ -138,34 +127,10 @@ func (c *Corpus) termByStem(word string, languages ...text.Language) Term {
 	return Unknown
 }
 
-// Vector weighs a text from outside the corpus. Its unknown words get terms below zero, which match nothing.
-func (c *Corpus) Vector(t Text) Vector {
-	nextUnknown := stopWord
-	vector := countTerms(nil, wordsOf(t), func(word string) Term {
-		if text.IsStopWord(word) {
-			return stopWord
-		}
-		term := c.Term(word)
-		if term != Unknown {
-			return term
-		}
-		nextUnknown--
-		return nextUnknown
-	})
-	for i, weight := range vector {
-		vector[i].Value = float32(math.Pow(float64(weight.Value), countPower) * c.rarity(weight.Term))
-	}
-	return vector
-}
-
-// rarity is 1 for a term that two texts share, and less for a commoner one.
-func (c *Corpus) rarity(term Term) float64 {
+// rarity is 1 for a term that two texts have, and less for a commoner one.
+func (c *Corpus) rarity(frequency int) float64 {
 	size := float64(len(c.Texts) + unseenTexts)
-	frequency := 1.0
-	if term >= 0 {
-		frequency = float64(c.frequency[term])
-	}
-	return math.Pow(math.Log1p(size/frequency)/math.Log1p(size/2), rarityPower)
+	return math.Pow(math.Log1p(size/float64(frequency))/math.Log1p(size/2), rarityPower)
 }
 
 // substanceOf is less than 1 for a short word. We know only the stop words of English, and a few
@@ -214,45 +179,33 @@ type textWords struct {
 	language    text.Language
 }
 
-// readAhead sends the words of the texts in their order. It reads the next ones while the last are being numbered.
-func readAhead(texts []Text) <-chan []textWords {
-	const atOnce = 500 // bounds the memory that the words take
-	chunks := make(chan []textWords)
-	go func() {
-		defer close(chunks)
-		for chunk := range slices.Chunk(texts, atOnce) {
-			chunks <- parallel.Map(chunk, wordsOf)
-		}
-	}()
-	return chunks
-}
-
 func wordsOf(t Text) textWords {
 	title, lead := text.Words(t.Title), text.Words(t.Lead)
 	return textWords{title, lead, text.LanguageOfWords(title, lead)}
 }
 
-// countTerms returns the terms of a text, each with the sum of what its places are worth. It overwrites scratch.
-func countTerms(scratch Vector, words textWords, termOf func(word string) Term) Vector {
-	uses := scratch[:0]
+// add gives a text its vector, in which each term has the sum of what its places are worth.
+func (c *Corpus) add(words textWords) {
+	c.languages = sets.AppendNew(c.languages, words.language)
+	vector := make(Vector, 0, len(words.title)+len(words.lead))
+	count := func(word string, inTitle bool, worth float32) {
+		term := c.learn(word, words.language)
+		if term == stopWord {
+			return
+		}
+		at := slices.IndexFunc(vector, func(weight Weight) bool { return weight.Term == term })
+		if at >= 0 {
+			vector[at].Value += worth
+			return
+		}
+		vector = append(vector, Weight{Term: term, InTitle: inTitle, Value: worth})
+		c.frequency[term]++
+	}
 	for _, word := range words.title {
-		uses = append(uses, Weight{Term: termOf(word), InTitle: true, Value: titleWeight})
+		count(word, true, titleWeight)
 	}
 	for place, word := range words.lead {
-		uses = append(uses, Weight{Term: termOf(word), Value: halfwayWord / float32(halfwayWord+place)})
+		count(word, false, halfwayWord/float32(halfwayWord+place))
 	}
-	uses = slices.DeleteFunc(uses, func(use Weight) bool { return use.Term == stopWord })
-	slices.SortFunc(uses, func(a, b Weight) int { return cmp.Compare(a.Term, b.Term) })
-
-	counts := uses[:0]
-	for _, use := range uses {
-		last := len(counts) - 1
-		if last < 0 || counts[last].Term != use.Term {
-			counts = append(counts, use)
-			continue
-		}
-		counts[last].Value += use.Value
-		counts[last].InTitle = counts[last].InTitle || use.InTitle
-	}
-	return counts
+	c.Vectors = append(c.Vectors, slices.Clone(vector))
 }

@@ -1,6 +1,7 @@
 package tfidf
 
 import (
+	"maps"
 	"slices"
 	"testing"
 )
@@ -55,16 +56,28 @@ func TestSimilarityNeedsATitleAndMoreThanOneWord(t *testing.T) {
 		{Title: "Ferry fares rise"},
 		{Title: "Otters return", Lead: "Read our newsletter."},
 	})
-	similarity := func(other int) float64 { return Similarity(c.Vectors[0].Unit(), c.Vectors[other].Unit()) }
-	if similarity(1) < 4*similarity(2) || similarity(2) <= 0 || similarity(3) != 0 {
-		t.Errorf("got %v, %v and %v", similarity(1), similarity(2), similarity(3))
+	similarity := maps.Collect(c.NewScanner().Later(0))
+	if similarity[1] < 4*similarity[2] || similarity[2] <= 0 || similarity[3] != 0 {
+		t.Errorf("got %v, %v and %v", similarity[1], similarity[2], similarity[3])
 	}
 }
 
 func TestCosinesCompareAnOutsideText(t *testing.T) {
 	c := New([]Text{{Title: "Otters return"}, {Title: "Ferry fares rise"}, {Title: "Skye ferry aground"}})
-	cosines := c.Cosines(Text{Title: "ferries of Skye and Mull"})
+	cosines := c.Cosines("ferries of Skye and Mull")
 	if cosines[0] != 0 || cosines[1] == 0 || !slices.IsSorted(cosines) || cosines[2] > 1 {
 		t.Errorf("got %v", cosines)
+	}
+}
+
+func TestAScannerForgetsTheLastText(t *testing.T) {
+	c := New([]Text{{Title: "Ferry aground off Skye"}, {Title: "Skye ferry aground"}, {Title: "Skye ferry fares"}})
+	scanner := c.NewScanner()
+	want := maps.Collect(scanner.Later(1))
+	if first := maps.Collect(scanner.Later(0)); len(first) != 2 {
+		t.Errorf("the first text is like %v", first)
+	}
+	if got := maps.Collect(scanner.Later(1)); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -3,6 +3,8 @@ package tfidf
 import (
 	"math"
 	"slices"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
 
 // Weight is how much one term says about one text.
@@ -10,9 +12,12 @@ type Weight struct {
 	Term    Term
 	InTitle bool
 	Value   float32 // a digest holds a million weights
+	// Unusual is the share of its outlet's other texts that lack the term. It is
+	// near 0 for boilerplate, and for the stop words of any language.
+	Unusual float32
 }
 
-// Vector is the terms of a text, in ascending order.
+// Vector is the terms of a text, in the order of their first use.
 type Vector []Weight
 
 // Find returns the weight of a term, and whether the text has it.
@@ -25,21 +30,21 @@ func (v Vector) Find(term Term) (Weight, bool) {
 	return Weight{}, false
 }
 
-// Unit returns a copy scaled to a length of about 1, so that the dot product of two is their cosine.
-// A text of very few words comes out shorter, since sharing them proves little.
-func (v Vector) Unit() Vector {
-	unit := slices.Clone(v)
-	unit.scaleToUnit()
-	return unit
-}
-
-func (v Vector) scaleToUnit() {
-	length := v.length()
-	for i := range v {
-		v[i].Value /= float32(length)
+// Distinctive returns a text's vector with a length of about 1, so that the dot product of two is their cosine.
+// In it a term counts less if it is usual in its feed, or very short.
+func (c *Corpus) Distinctive(text int) Vector {
+	vector := slices.Clone(c.Vectors[text])
+	for i, weight := range vector {
+		vector[i].Value *= weight.Unusual * weight.Unusual * c.substance[weight.Term]
 	}
+	length := float32(vector.length())
+	for i := range vector {
+		vector[i].Value /= length
+	}
+	return vector
 }
 
+// length is more than the true one for a text of very few words, since sharing them proves little.
 func (v Vector) length() float64 {
 	const unwrittenWords = 4
 	squares := float64(unwrittenWords)
@@ -49,64 +54,26 @@ func (v Vector) length() float64 {
 	return math.Sqrt(squares)
 }
 
-// Cosines compares a text from outside the corpus with each of its texts.
-func (c *Corpus) Cosines(t Text) []float64 {
-	query := make([]float64, c.Size())
-	for _, weight := range c.Vector(t).Unit() {
-		if weight.Term >= 0 {
-			query[weight.Term] = float64(weight.Value)
+// Cosines compares some words with each text of the corpus, as if they were a title.
+func (c *Corpus) Cosines(words string) []float64 {
+	var query Vector
+	for _, word := range text.Words(words) {
+		term := c.Term(word)
+		_, isRepeated := query.Find(term)
+		if !text.IsStopWord(word) && (term == Unknown || !isRepeated) {
+			weight := math.Pow(titleWeight, countPower) * c.rarity(max(1, len(c.Postings(term))))
+			query = append(query, Weight{Term: term, Value: float32(weight)})
 		}
 	}
-	cosines := make([]float64, len(c.Vectors))
-	for i, vector := range c.Vectors {
-		for _, weight := range vector {
-			cosines[i] += query[weight.Term] * float64(weight.Value)
-		}
-		if cosines[i] > 0 {
-			cosines[i] /= vector.length()
+
+	cosines := make([]float64, len(c.Texts))
+	length := query.length()
+	for _, wanted := range query {
+		for _, posting := range c.Postings(wanted.Term) {
+			vector := c.Vectors[posting.Text]
+			weight, _ := vector.Find(wanted.Term)
+			cosines[posting.Text] += float64(wanted.Value*weight.Value) / (length * vector.length())
 		}
 	}
 	return cosines
-}
-
-// overlap gathers the terms that two unit vectors share.
-type overlap struct {
-	sum, largest float32
-}
-
-// add counts one shared term, given the product of its two weights.
-func (o *overlap) add(product float32) {
-	o.sum += product
-	if product > o.largest {
-		o.largest = product
-	}
-}
-
-func (o overlap) isEmpty() bool { return o.sum == 0 }
-
-// similarity is the cosine of the two texts, less what chance explains. Any two texts
-// may share one word, so the strongest counts for little.
-func (o overlap) similarity() float64 {
-	const chanceShare = 0.6
-	return float64(o.sum - chanceShare*o.largest)
-}
-
-// Similarity compares two unit vectors as an overlap does. It is 0 for texts that
-// share nothing with either title, since they have only their boilerplate in common.
-func Similarity(a, b Vector) float64 {
-	var shared overlap
-	inTitle := false
-	for _, weight := range a {
-		for len(b) > 0 && b[0].Term < weight.Term {
-			b = b[1:]
-		}
-		if len(b) > 0 && b[0].Term == weight.Term {
-			shared.add(weight.Value * b[0].Value)
-			inTitle = inTitle || weight.InTitle || b[0].InTitle
-		}
-	}
-	if !inTitle {
-		return 0
-	}
-	return shared.similarity()
 }
