@@ -55,7 +55,7 @@ type item struct {
 // item builds item k. Item 0 is the one fresh item of the first poll, positive
 // numbers are the backlog, and negative ones are published later.
 func (f feedSpec) item(k int, start time.Time) *item {
-	w := writer{rand.New(rand.NewPCG(f.seed+uint64(k)<<32, uint64(f.number)))}
+	w := newWriter(f.seed+uint64(k)<<32, uint64(f.number))
 	age := time.Hour + time.Duration(k)*time.Second
 	if k > 0 {
 		age = time.Duration(k+1)*36*time.Hour + time.Duration(w.IntN(3600))*time.Second
@@ -185,6 +185,8 @@ func (f feedSpec) date(t time.Time) string {
 // A writer makes prose in which a few words are common and most are rare, so that
 // it compresses about as well as real text.
 type writer struct{ *rand.Rand }
+
+func newWriter(seed, stream uint64) writer { return writer{rand.New(rand.NewPCG(seed, stream))} }
 
 var (
 	commonWords = strings.Fields(`the of and to a in that is for it with as on was by this are from at but we have

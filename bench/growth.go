@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"fmt"
 	"log"
-	"math/rand/v2"
 	"path/filepath"
 	"regexp"
 	"time"
@@ -33,14 +32,17 @@ func (n *newsstand) publish(items int) {
 	n.edition++
 	feeds := make([][]*item, newsstandFeeds)
 	for k := range items {
-		author := writer{rand.New(rand.NewPCG(n.seed, n.edition<<32+uint64(k)))}
+		author := newWriter(n.seed, n.edition<<32+uint64(k))
 		body := author.article(minBytes + author.IntN(maxBytes-minBytes))
 		if k == 0 && n.edition <= rareItems {
 			body += "<p>" + rareWord + "</p>"
 		}
 		feed := k % newsstandFeeds
 		feeds[feed] = append(feeds[feed], &item{
-			title: author.phrase(4 + author.IntN(6)), link: feedSpec{number: feed}.newLink(author), body: body, date: time.Now(),
+			title: author.phrase(4 + author.IntN(6)),
+			link:  feedSpec{number: feed}.newLink(author),
+			body:  body,
+			date:  time.Now(),
 		})
 	}
 	n.offerItems(feeds)
@@ -132,7 +134,7 @@ func (b *bench) triageRows() {
 
 // writeOwner writes ten interests and a vault, in the words that the generated items use.
 func (n *newsstand) writeOwner(pages int) {
-	author := writer{rand.New(rand.NewPCG(n.seed, 1))}
+	author := newWriter(n.seed, 1)
 	var interests []string
 	for range 10 {
 		interests = append(interests,

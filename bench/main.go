@@ -26,7 +26,7 @@ type bench struct {
 	Feeds    int      `default:"500" help:"Number of feeds to poll; the scale rows use ten times as many."`
 	Days     int      `default:"90" help:"For the quarter rows: the days to replay, 14 or more."`
 	Seed     uint64   `default:"1" help:"Seed of the generated feeds."`
-	Judged   string   `type:"existingdir" help:"For relevance, stories and ranking: the folder of labelled .jsonl files."`
+	Judged   string   `type:"existingdir" help:"For relevance, stories and ranking: a folder of labelled data."`
 	Captured string   `type:"existingdir" help:"For the reading rows: a folder of real feeds."`
 	Script   string   `type:"existingfile" default:"fetch.sh" help:"The launcher to time."`
 	Keep     bool     `help:"Keep the workspaces, for profiling."`

@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,7 +26,7 @@ type owner struct {
 }
 
 func newOwner(seed uint64, w workspace) *owner {
-	o := &owner{workspace: w, author: writer{rand.New(rand.NewPCG(seed, 91))}, pages: map[string]string{}}
+	o := &owner{workspace: w, author: newWriter(seed, 91), pages: map[string]string{}}
 	for len(o.pages) < ownersPages {
 		o.writeOwnPage("Notes/" + o.author.phrase(5))
 	}

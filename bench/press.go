@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -37,7 +36,7 @@ type press struct {
 }
 
 func (b *bench) newPress() *press {
-	return &press{stand: b.newStand(), author: writer{rand.New(rand.NewPCG(b.Seed, 90))}, products: map[string][]string{}}
+	return &press{stand: b.newStand(), author: newWriter(b.Seed, 90), products: map[string][]string{}}
 }
 
 // publish adds the news of the hours before now.

@@ -78,7 +78,8 @@ func (b *bench) quarterRows() {
 
 func compareWeeks(first, last *replay) {
 	rise := func(what string, measure func(r *replay) float64) {
-		row(what+", first week and last", "%.4g and %.4g: %.2fx", measure(first), measure(last), measure(last)/measure(first))
+		before, after := measure(first), measure(last)
+		row(what+", first week and last", "%.4g and %.4g: %.2fx", before, after, after/before)
 	}
 	eachItem := func(r *replay, total int) float64 { return float64(total) / float64(r.press.published) }
 	eachHeartbeat := func(total time.Duration) float64 { return 1000 * total.Seconds() / float64(heartbeatsInWeek) }

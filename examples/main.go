@@ -51,7 +51,8 @@ func heartbeat() error {
 	for _, name := range []string{"harbour-notes.xml", "storage-weekly.atom", "coast-tech.xml"} {
 		agent.run("add", site.URL+"/"+name)
 	}
-	agent.run("interest", "add", "backups", "--words", "Tidepool,snapshot,restore,rsync,incremental", "--page", "Tidepool")
+	agent.run("interest", "add", "backups",
+		"--words", "Tidepool,snapshot,restore,rsync,incremental", "--page", "Tidepool")
 
 	triage := agent.run("triage")
 	found := regexp.MustCompile(`(?s)id: (\w+).* ack (\w+)`).FindStringSubmatch(triage)

@@ -169,8 +169,8 @@ func (r agentRun) checkFiles(at place) error {
 		return err
 	}
 	if len(links) > 0 {
-		return skill.Usagef("the owner has not approved the %s\nhint: remove it or, if it is theirs, the owner can run: %s",
-			prose.Clean(links[0]), r.approveCommand())
+		return skill.Usagef("the owner has not approved the %s\n"+
+			"hint: remove it or, if it is theirs, the owner can run: %s", prose.Clean(links[0]), r.approveCommand())
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ const (
 	agentNetwork  = " --timeout --retries --per-host --max-size"
 	agentQueue    = " --feed --no-fetch --force --max-per-feed --first-sight --deadline" + agentNetwork
 	agentItems    = " --feed --since --limit --from"
-	agentLayout   = " --lang --mode --max-items --max-length --timezone --no-links"
+	agentDigest   = " --lang --mode --max-items --max-length --timezone --no-links" + agentModel + agentNetwork
 	agentModel    = " --model --no-llm" // --model may only be "default", or the model that the owner named
 	agentSchedule = " --interval --digest-time --ingest --no-poll --no-digest"
 )
@@ -34,7 +34,7 @@ var agentCommands = map[string]string{
 	"recall":    "<subject> --since --from --deadline",
 	"save":      "<url> --deadline" + agentNetwork,
 	"search":    "<words> --deadline" + agentItems,
-	"digest":    "--since --feed --format --no-fetch --test-delivery --deadline" + agentLayout + agentModel + agentNetwork,
+	"digest":    "--since --feed --format --no-fetch --test-delivery --deadline" + agentDigest,
 	"summarize": "<url> --length --max-items --timeout --retries --format --deadline" + agentModel,
 
 	"list":    "--items --stats" + agentItems,
@@ -60,7 +60,7 @@ var agentCommands = map[string]string{
 	"vault rename":  "<from> <to> --dry-run",
 	"vault check":   "--all --from",
 
-	"mcp": "--watch" + agentSchedule + agentLayout + agentModel + agentNetwork,
+	"mcp": "--watch" + agentSchedule + agentDigest,
 }
 
 // firstUnlisted returns the first part of a command line that agentCommands lacks, or "".

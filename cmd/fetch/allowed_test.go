@@ -96,6 +96,18 @@ func TestTheOwnersPartOfTheGrammar(t *testing.T) {
 	}
 }
 
+// A command that embeds two parts with an apply method has neither, and would silently ignore their flags.
+func TestEachCommandWithLimitsAppliesThem(t *testing.T) {
+	for _, command := range newParser(&commands{}).Model.Leaves(false) {
+		_, applies := command.Target.Addr().Interface().(settingFlags)
+		for _, flag := range command.Flags {
+			if !applies && slices.Contains([]string{"deadline", "timeout", "model", "lang"}, flag.Name) {
+				t.Errorf("%s ignores --%s", command.Path(), flag.Name)
+			}
+		}
+	}
+}
+
 func settingKeys(section reflect.Type, prefix string) []string {
 	var keys []string
 	for field := range section.Fields() {

@@ -11,13 +11,13 @@ import (
 )
 
 type approveCommand struct {
-	Sources []string `arg:"" optional:"" name:"host" help:"A private host or a mailbox to approve, instead of the settings."`
+	Sources []string `arg:"" optional:"" name:"host" help:"Approve this private host or mailbox, not the settings."`
 	DryRun  bool     `help:"Print what would be approved, and change nothing."`
 }
 
 func (*approveCommand) Help() string {
-	return "An agent may be able to write config.yaml. So its script keeps the vault, the writable folders, the model, " +
-		"the budget, the delivery targets and the proxy that you last approved.\n\n" +
+	return "An agent may be able to write config.yaml. So its script keeps the vault, the writable folders, " +
+		"the model, the budget, the delivery targets and the proxy that you last approved.\n\n" +
 		"Example:\n\n  bin/rss-ingest approve --dry-run\n  bin/rss-ingest approve nas.home.arpa"
 }
 

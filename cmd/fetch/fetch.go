@@ -75,5 +75,18 @@ func (c *fetchCommand) Run(ctx context.Context, g *globals, core *skill.Skill, o
 	if err != nil {
 		return err
 	}
-	return out.FetchOrBackfill(ctx, core, request)
+	request.Room = out.MaxBytes
+	if request.IsBackfill() {
+		backfilled, err := queue.Backfill(ctx, core, request)
+		if err != nil {
+			return err
+		}
+		return out.Backfilled(backfilled)
+	}
+	fetched, err := queue.Fetch(ctx, core, request)
+	if err != nil {
+		return err
+	}
+	defer fetched.Close()
+	return out.Fetched(ctx, fetched)
 }

@@ -29,7 +29,7 @@ const workspaceHelp = "Where skill-state/ and vault/ are " +
 // networkFlags belong to the commands that poll.
 type networkFlags struct {
 	Timeout *config.Seconds `group:"Limits:" placeholder:"15s" help:"Time limit for each request."`
-	Retries *int            `group:"Limits:" placeholder:"2" help:"Further tries after a network error, 408, 429 or 5xx."`
+	Retries *int            `group:"Limits:" placeholder:"2" help:"More tries after a network error, 408, 429 or 5xx."`
 	PerHost *int            `group:"Limits:" placeholder:"8" help:"Requests to one host at a time."`
 	MaxSize *config.Size    `group:"Limits:" placeholder:"64MiB" help:"Largest reply, after decompression."`
 }
@@ -70,9 +70,12 @@ func override[T any](setting, flag *T) {
 	}
 }
 
-// applyFlags lets a command's flags beat the settings, if it has an apply method.
+// settingFlags is a command, or a part of one, whose flags change settings.
+type settingFlags interface{ apply(*skill.Skill) }
+
+// applyFlags lets a command's flags beat the settings.
 func applyFlags(core *skill.Skill, command any) error {
-	if flags, hasFlags := command.(interface{ apply(*skill.Skill) }); hasFlags {
+	if flags, hasFlags := command.(settingFlags); hasFlags {
 		flags.apply(core)
 	}
 	if err := core.Settings.Check(); err != nil {

@@ -87,7 +87,9 @@ func TestRetryAfterIsObeyedAcrossRuns(t *testing.T) {
 			s.publish("/feed", fresh("First"))
 			before := len(s.requestsFor("/neighbour"))
 			_, until, _ := strings.Cut(w.prints().stderr, "Busy: rate-limited; left alone until ")
-			if end, err := time.Parse(time.RFC3339, until[:20]); err != nil || time.Until(end) > day {
+			end, err := time.Parse(time.RFC3339, until[:20])
+			w.must(err)
+			if time.Until(end) > day {
 				t.Errorf("held until %q", until)
 			}
 			equal(t, len(s.requestsFor("/feed")), 1)

@@ -20,12 +20,12 @@ type interestAddCommand struct {
 	Text  []string `arg:"" help:"The topic, in the owner's words."`
 	Words []string `sep:"none" placeholder:"A,B" help:"Synonyms and names that also mean this topic."`
 	Page  string   `placeholder:"PAGE" help:"The page where its items belong."`
-	Alert *string  `placeholder:"QUERY" help:"Tell the owner at once of what matches this search. An empty one ends the alert."`
+	Alert *string  `placeholder:"QUERY" help:"Tell the owner at once of what matches this search."`
 	Not   bool     `help:"The owner does not want this topic: put it last."`
 }
 
 func (*interestAddCommand) Help() string {
-	return "Adding a topic again gives it more words, or another page or alert.\n\n" +
+	return "Adding a topic again gives it more words, or another page or alert. An empty alert ends it.\n\n" +
 		example(`interest add databases --words "PostgreSQL,SQLite,query planner" --page Databases`,
 			`interest add "Skye ferry" --alert "Skye ferry cancelled OR aground"`,
 			"interest add sport --not")

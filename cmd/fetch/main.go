@@ -40,7 +40,7 @@ type commands struct {
 type readingCommands struct {
 	Fetch     fetchCommand     `cmd:"" default:"withargs" help:"Print the new items. This is the default command."`
 	Triage    triageCommand    `cmd:"" help:"Print what waits as stories, those that matter to the owner first."`
-	Ingest    ingestCommand    `cmd:"" help:"Do a whole heartbeat with no agent: poll, record what matters, acknowledge."`
+	Ingest    ingestCommand    `cmd:"" help:"Do a heartbeat with no agent: poll, record what matters, acknowledge."`
 	Ack       ackCommand       `cmd:"" help:"Dequeue a batch that was handled, or clear a backlog unread."`
 	Recall    recallCommand    `cmd:"" help:"Tell what happened with a subject, or in a period."`
 	Show      showCommand      `cmd:"" help:"Print items and what became of them, or notes and their sources."`

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
@@ -21,6 +22,18 @@ type showCommand struct {
 func (*showCommand) Help() string { return example("show k3f9x2ab 7hq2mx4c --full", "show pxf2t4") }
 
 func (c *showCommand) Run(ctx context.Context, core *skill.Skill, out render.Printer) error {
-	ids := strings.Fields(strings.Join(c.IDs, " "))
-	return out.Show(ctx, core, recall.ShowRequest{IDs: ids, Full: c.Full, Brief: c.Brief, From: c.From})
+	ids := strings.Fields(strings.Join(c.IDs, " ")) // a tool may have several in one argument
+	request := recall.ShowRequest{IDs: ids, Full: c.Full, Brief: c.Brief, From: c.From}
+	if slices.ContainsFunc(ids, recall.IsNote) {
+		notes, err := recall.ShowNotes(ctx, core, ids)
+		if err != nil {
+			return err
+		}
+		return out.Evidence(notes, request)
+	}
+	items, err := recall.Show(ctx, core, request)
+	if err != nil {
+		return err
+	}
+	return out.Shown(items, request)
 }

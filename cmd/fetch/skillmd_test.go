@@ -29,8 +29,11 @@ func checkAgentSkill(t *testing.T, folder, text string) {
 	t.Helper()
 	var fields map[string]any
 	body, err := frontmatter.MustParse(strings.NewReader(text), &fields)
-	if err != nil || !strings.HasPrefix(text, "---\n") {
-		t.Fatalf("SKILL.md does not begin with YAML frontmatter: %v", err)
+	if err != nil {
+		t.Fatalf("SKILL.md has no YAML frontmatter: %v", err)
+	}
+	if !strings.HasPrefix(text, "---\n") {
+		t.Fatal("SKILL.md does not begin with its frontmatter")
 	}
 	known := []string{"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
 	for key := range maps.Keys(fields) {

@@ -25,7 +25,8 @@ func (in Installation) fillIn(text string) string {
 func (in Installation) allowedTools() string {
 	if in.Host == Decafclaw {
 		// decafclaw has tools of its own, and splits the line at commas.
-		return fmt.Sprintf("shell(%s), shell(%[1]s *), workspace_write, vault_read, vault_search, current_time", in.script())
+		return fmt.Sprintf("shell(%s), shell(%[1]s *), workspace_write, vault_read, vault_search, current_time",
+			in.script())
 	}
 	// The Agent Skills specification separates them with spaces.
 	return fmt.Sprintf("Bash(%s *) Edit(%s)", in.script(), NotesFile)

@@ -36,8 +36,8 @@ func Serve(ctx context.Context, core *skill.Skill, run Runner, in io.ReadCloser,
 		if t.command == "recall" {
 			t.writes = core.Settings.Digest.Vault // the index page
 		}
-		protocol.AddTool(t.describe(), func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			return s.call(ctx, t, request.Params.Arguments), nil
+		protocol.AddTool(t.describe(), func(ctx context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			return s.call(ctx, t, r.Params.Arguments), nil
 		})
 	}
 	err := protocol.Run(ctx, &sdk.IOTransport{Reader: in, Writer: s.receipts})

@@ -60,8 +60,8 @@ func (t tool) describe() *sdk.Tool {
 
 // schema gives each value one type, as hosts backed by Gemini refuse every request if one has two.
 func (t tool) schema() *jsonschema.Schema {
-	nothing := &jsonschema.Schema{Not: &jsonschema.Schema{}}
-	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: nothing}
+	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
+	schema.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}} // which is written as false
 	for _, a := range t.arguments {
 		property := &jsonschema.Schema{Type: a.kind, Description: a.description}
 		switch a.kind {

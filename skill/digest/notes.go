@@ -108,11 +108,11 @@ func (p period) gainOf(page vault.PageNotes, change vault.PageChange) document.N
 }
 
 func pageNote(note vault.Note) document.PageNote {
-	shown := document.PageNote{ID: note.ID, Date: note.Date, Text: shortened(note.Text), Sources: []document.SourceLink{}}
+	sources := []document.SourceLink{}
 	for _, citation := range note.Citations[:min(len(note.Citations), maxCitations)] {
-		shown.Sources = append(shown.Sources, document.SourceLink{Feed: citation.Label, Link: citation.URL})
+		sources = append(sources, document.SourceLink{Feed: citation.Label, Link: citation.URL})
 	}
-	return shown
+	return document.PageNote{ID: note.ID, Date: note.Date, Text: shortened(note.Text), Sources: sources}
 }
 
 // shortened keeps a remark in brackets at the end, since that is where a note says that it is unverified.

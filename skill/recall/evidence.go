@@ -37,18 +37,14 @@ type Support struct {
 	Passage string `json:"passage,omitempty"` // the stretch of its text that has most of the note's words
 }
 
-// AreNotes reports whether ids are those of notes, and not of items, which are longer. A mix is an error.
-func AreNotes(ids []string) (bool, error) {
-	isNote := func(id string) bool { return len(vault.BareID(id)) == vault.NoteIDLength }
-	items := slices.DeleteFunc(slices.Clone(ids), isNote)
-	if len(items) > 0 && len(items) < len(ids) {
-		return false, skill.Usagef("show notes and items in separate commands; a note's id has 6 characters")
-	}
-	return len(items) < len(ids), nil
-}
+// IsNote reports whether an id is that of a note, and not of an item, which is longer.
+func IsNote(id string) bool { return len(vault.BareID(id)) == vault.NoteIDLength }
 
 // ShowNotes answers "how do we know?" for each of some notes.
 func ShowNotes(ctx context.Context, s *skill.Skill, ids []string) ([]Evidence, error) {
+	if slices.ContainsFunc(ids, func(id string) bool { return !IsNote(id) }) {
+		return nil, skill.Usagef("show notes and items in separate commands; a note's id has 6 characters")
+	}
 	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) ([]Evidence, error) {
 		var all []Evidence
 		for _, id := range ids {

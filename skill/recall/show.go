@@ -79,7 +79,8 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 	if err := errors.Join(vaultErr, interestsErr); err != nil {
 		w.Warn(err.Error())
 	}
-	l := &librarian{Workspace: w, pages: skill.PagesOf(catalog, vaultErr), ranker: triage.NewRanker(w), interests: interests}
+	pages := skill.PagesOf(catalog, vaultErr)
+	l := &librarian{Workspace: w, pages: pages, ranker: triage.NewRanker(w), interests: interests}
 
 	shown := make([]WholeItem, len(items))
 	for i, item := range items {
@@ -108,7 +109,8 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 		}
 		for _, other := range others {
 			shown[i].Story = append(shown[i].Story, OtherReport{
-				ID: other.ID, Feed: w.Feeds.NameOf(other), Title: other.Title, Published: skill.OptionalTime(other.Published),
+				ID: other.ID, Feed: w.Feeds.NameOf(other), Title: other.Title,
+				Published: skill.OptionalTime(other.Published),
 			})
 		}
 		shown[i].Fate, err = l.fateOf(item, others)
@@ -136,5 +138,6 @@ func abridged(html string) string {
 	if omitted == 0 {
 		return prose.Escape(opening)
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s (…%d characters…) %s", prose.Escape(opening), omitted, prose.Escape(ending)))
+	gap := fmt.Sprintf(" (…%d characters…) ", omitted)
+	return strings.TrimSpace(prose.Escape(opening) + gap + prose.Escape(ending))
 }

@@ -53,14 +53,11 @@ func Run(ctx context.Context, s *skill.Skill, onIngest func(ingest.Result) error
 	unattended.Progress = nil
 
 	schedule := &scheduler{polled: map[string]pollTimes{}, onIngest: onIngest}
-	jobs := []func(context.Context, *skill.Workspace) error{
-		schedule.pollDue,
-		alertsDue,
-		schedule.articlesDue,
-		schedule.ingestDue,
-		schedule.digestDue,
-		digest.DeliverDue,
+	var jobs []func(context.Context, *skill.Workspace) error
+	if s.Settings.Watch.Poll {
+		jobs = append(jobs, schedule.pollDue, catchUp, schedule.ingestDue)
 	}
+	jobs = append(jobs, schedule.digestDue, digest.DeliverDue)
 	ticker := time.NewTicker(watchTick)
 	defer ticker.Stop()
 	for {
@@ -84,9 +81,6 @@ func Run(ctx context.Context, s *skill.Skill, onIngest func(ingest.Result) error
 func wallClock(w *skill.Workspace) time.Time { return w.Now().Round(0) }
 
 func (s *scheduler) pollDue(ctx context.Context, w *skill.Workspace) error {
-	if !w.Settings.Watch.Poll {
-		return nil
-	}
 	w.Feeds.WarnOfProblems()
 	now := wallClock(w)
 	due := slices.DeleteFunc(w.Feeds.Pollable(skill.Selection{}), func(source *poll.FeedSource) bool {
@@ -122,18 +116,9 @@ func (s *scheduler) pollDue(ctx context.Context, w *skill.Workspace) error {
 	return nil
 }
 
-// alertsDue sends the alerts that a poll had to leave waiting.
-func alertsDue(ctx context.Context, w *skill.Workspace) error {
-	if w.Settings.Watch.Poll {
-		w.Alerts.Send(ctx)
-	}
-	return nil
-}
-
-func (s *scheduler) articlesDue(ctx context.Context, w *skill.Workspace) error {
-	if !w.Settings.Watch.Poll {
-		return nil
-	}
+// catchUp sends the alerts, and fetches the articles, that a poll had to leave waiting.
+func catchUp(ctx context.Context, w *skill.Workspace) error {
+	w.Alerts.Send(ctx)
 	return w.Articles.Collect(ctx, w.Feeds.Pollable(skill.Selection{}), skill.SchedulerEffort)
 }
 

@@ -74,7 +74,7 @@ func TestARefusalOrAStrangerIsNotADelivery(t *testing.T) {
 		"check the address": serve(t, answering(http.StatusOK, "<html>")),
 	} {
 		err := DSH{url, &http.Client{}}.Announce(t.Context(), DigestNotice)
-		if err == nil || !strings.Contains(err.Error(), want) {
+		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

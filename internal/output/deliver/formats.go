@@ -42,7 +42,8 @@ var services = []service{
 	{Feishu, "lark", "open.feishu.cn open.larksuite.com open.larkoffice.com", plainMarkup, noLimit, 19000},
 	{DingTalk, "", "oapi.dingtalk.com oapi.dingtalk.io", simpleMarkdown("  \n"), 4000, 19000},
 	{WeCom, "", "qyapi.weixin.qq.com", simpleMarkdown("\n"), noLimit, 4096},
-	{Teams, "microsoftteams msteams", "api.powerplatform.com logic.azure.com webhook.office.com", teamsMarkup, 10000, 20000},
+	{Teams, "microsoftteams msteams", "api.powerplatform.com logic.azure.com webhook.office.com",
+		teamsMarkup, 10000, 20000},
 	{format: JSON},
 }
 

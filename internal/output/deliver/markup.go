@@ -12,7 +12,7 @@ const zeroWidthSpace = "\u200b"
 
 // markup is how one receiver writes rich text. An address holds no space, quote, bracket or bar.
 type markup struct {
-	// These make untrusted text, a link's label and an address safe.
+	// These make untrusted text, a link's label and an address safe. A nil label is escaped as text.
 	text, label, url escapes
 	// These are formats. A link has its label and then its address.
 	bold, link string
@@ -35,19 +35,17 @@ const markdownLink = "[%s](%s)"
 
 var (
 	slackMarkup = markup{
-		text:  escapes{withoutEmphasis, escapeEntities},
-		label: escapes{withoutEmphasis, escapeEntities},
-		url:   escapes{escapeEntities},
-		bold:  "*%s*", link: "<%[2]s|%[1]s>", lineBreak: "\n",
+		text: escapes{withoutEmphasis, escapeEntities},
+		url:  escapes{escapeEntities},
+		bold: "*%s*", link: "<%[2]s|%[1]s>", lineBreak: "\n",
 	}
 	// Google Chat's is Slack's, but it decodes no entities.
 	googleChatMarkup = markup{
-		text:  escapes{withoutEmphasis, replacing("<>[]")},
-		label: escapes{withoutEmphasis, replacing("<>[]")},
-		bold:  "*%s*", link: "<%[2]s|%[1]s>", lineBreak: "\n",
+		text: escapes{withoutEmphasis, replacing("<>[]")},
+		bold: "*%s*", link: "<%[2]s|%[1]s>", lineBreak: "\n",
 	}
 	telegramMarkup = markup{
-		text: escapes{escapeEntities}, label: escapes{escapeEntities}, url: escapes{escapeEntities},
+		text: escapes{escapeEntities}, url: escapes{escapeEntities},
 		bold: "<b>%s</b>", link: `<a href="%[2]s">%[1]s</a>`, lineBreak: "\n",
 	}
 	// Inside a link's label Discord shows backslashes, and does not obey them.
@@ -63,9 +61,8 @@ var (
 	}
 	// Feishu reads <at> tags and Markdown links even in plain text.
 	plainMarkup = markup{
-		text:  escapes{replacing("<"), withoutMarkdownLinks},
-		label: escapes{replacing("<"), withoutMarkdownLinks},
-		bold:  "%s", link: "%s %s", lineBreak: "\n",
+		text: escapes{replacing("<"), withoutMarkdownLinks},
+		bold: "%s", link: "%s %s", lineBreak: "\n",
 	}
 )
 
@@ -101,7 +98,11 @@ func (m markup) writeSpan(s span) string {
 	case text == "" && !m.needsLinks:
 		return m.url.apply(url)
 	}
-	return fmt.Sprintf(m.link, m.label.apply(cmp.Or(text, url)), m.url.apply(url))
+	label := m.label
+	if label == nil {
+		label = m.text
+	}
+	return fmt.Sprintf(m.link, label.apply(cmp.Or(text, url)), m.url.apply(url))
 }
 
 // addressSign matches what chat apps know an address by: the end of a scheme,

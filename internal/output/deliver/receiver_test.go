@@ -62,7 +62,10 @@ func TestTheFormatFollowsFromTheAddress(t *testing.T) {
 	}
 	for _, address := range []string{"https://api.telegram.org/botSECRET/sendMessage", "ftp://SECRET/", "%zz"} {
 		_, err := NewReceiver(address, "", "")
-		if err == nil || strings.Contains(err.Error(), "SECRET") {
+		if err == nil {
+			t.Fatalf("%s is accepted", address)
+		}
+		if strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%s: %v", address, err)
 		}
 	}
@@ -172,7 +175,10 @@ func TestFailuresKeepTheAddressSecret(t *testing.T) {
 	} {
 		address := strings.Replace(base, "://", "://user:SECRET@", 1) + "/hooks/SECRET?token=SECRET"
 		err := receiverAt(t, address, JSON).Post(t.Context(), &http.Client{}, Part{})
-		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
+		if err == nil {
+			t.Fatalf("got no error, want %q", want)
+		}
+		if !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("got %v, want %q and no secret", err, want)
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/skill/recall"
 )
 
-// evidence prints notes, each beside the passages of its sources.
-func (p Printer) evidence(notes []recall.Evidence, request recall.ShowRequest) error {
+// Evidence prints notes, each beside the passages of its sources.
+func (p Printer) Evidence(notes []recall.Evidence, request recall.ShowRequest) error {
 	return list[recall.Evidence]{
 		key:   "notes",
 		rows:  notes,

@@ -54,25 +54,6 @@ type itemsPage struct {
 	empty   string            // what is printed for no items
 }
 
-// FetchOrBackfill prints the new items or, if the request has a window, a page of that.
-// The printer runs the operation, as only it knows how many items are worth reading.
-func (p Printer) FetchOrBackfill(ctx context.Context, core *skill.Skill, request queue.Request) error {
-	request.Room = p.MaxBytes
-	if request.IsBackfill() {
-		backfilled, err := queue.Backfill(ctx, core, request)
-		if err != nil {
-			return err
-		}
-		return p.Backfilled(backfilled)
-	}
-	fetched, err := queue.Fetch(ctx, core, request)
-	if err != nil {
-		return err
-	}
-	defer fetched.Close()
-	return p.Fetched(ctx, fetched)
-}
-
 // Fetched prints the items that fit, and hands them over to the agent.
 func (p Printer) Fetched(ctx context.Context, fetched *queue.Fetched) error {
 	notes := p.unprintedNotes(fetched.Unprinted)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/interests"
-	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/skill/search"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -76,7 +75,7 @@ func hintFor(err error, voice Voice) string {
 	case errors.Is(err, interests.ErrNotFound):
 		return voice.Say(call("interest list")) + " shows them"
 	case errors.Is(err, state.ErrNoBatch):
-		return voice.Say(fetchCall(queue.Request{Keep: true})) + " prints what waits, and the command that acknowledges it"
+		return voice.Say(call("fetch").with("--keep", true)) + " prints what waits, and the command that acknowledges it"
 	}
 	return hintForAdd(err, voice)
 }

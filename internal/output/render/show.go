@@ -2,12 +2,10 @@ package render
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/recall"
 )
 
@@ -18,31 +16,11 @@ type itemPart struct {
 	Parts int `json:"parts"`
 }
 
-// Show prints notes with their sources, or else items whole, as the ids say.
-func (p Printer) Show(ctx context.Context, core *skill.Skill, request recall.ShowRequest) error {
-	areNotes, err := recall.AreNotes(request.IDs)
-	if err != nil {
-		return err
-	}
-	if areNotes {
-		notes, err := recall.ShowNotes(ctx, core, request.IDs)
-		if err != nil {
-			return err
-		}
-		return p.evidence(notes, request)
-	}
-	items, err := recall.Show(ctx, core, request)
-	if err != nil {
-		return err
-	}
+// Shown prints items as Markdown that is marked as someone else's. A long one comes in parts.
+func (p Printer) Shown(items []recall.WholeItem, request recall.ShowRequest) error {
 	if request.Brief {
 		return p.briefItems(items, request)
 	}
-	return p.wholeItems(items, request)
-}
-
-// wholeItems prints items as Markdown that is marked as someone else's. A long one comes in parts.
-func (p Printer) wholeItems(items []recall.WholeItem, request recall.ShowRequest) error {
 	parts := list[itemPart]{
 		key:       "items",
 		text:      partMarkdown,
