@@ -3,6 +3,7 @@ package subscriptions
 import (
 	"cmp"
 	"context"
+	"github.com/rss-ingest/rss-ingest/internal/config"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
@@ -54,7 +55,11 @@ func Add(ctx context.Context, s *skill.Skill, request AddRequest) (Added, error)
 			return Added{}, skill.Usagef("%w", err)
 		}
 	}
-	spellings, err := spellingsOf(request)
+	typed, err := lists.NewSubscription("", discover.WithScheme(request.URL))
+	if err != nil {
+		return Added{}, skill.Usagef("%q is %w", secret.In(link.Bare(request.URL), false).Masked(), err)
+	}
+	spellings, err := spellingsOf(typed, request)
 	if err != nil {
 		return Added{}, err
 	}
@@ -62,16 +67,28 @@ func Add(ctx context.Context, s *skill.Skill, request AddRequest) (Added, error)
 	if err != nil {
 		return Added{}, err
 	}
+	header, err := config.ParseHeaders(request.Headers)
+	if err != nil {
+		return Added{}, skill.BadOptionf("header", "%w", err)
+	}
+	// The headers are bound to the origin of the address that was typed.
+	scheme, _, _ := strings.Cut(typed.URL, ":")
+	headers := lists.FeedHeaders{Origin: strings.ToLower(scheme) + "://" + link.HostOf(typed.URL), Header: header}
+
 	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
 	defer cancel()
-	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Added, error) { return add(ctx, w, request, spellings) })
+	added, err := skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Added, error) {
+		return add(ctx, w, request, spellings, headers)
+	})
+	if added.ID != typed.ID {
+		added.FoundAt = shownAsTyped(typed, request)
+	}
+	return added, err
 }
 
-func add(ctx context.Context, w *skill.Workspace, request AddRequest, spellings []lists.Subscription) (Added, error) {
-	headers, err := headersOf(request)
-	if err != nil {
-		return Added{}, err
-	}
+func add(
+	ctx context.Context, w *skill.Workspace, request AddRequest, spellings []lists.Subscription, headers lists.FeedHeaders,
+) (added Added, err error) {
 	w.Feeds.UseHeaders(headers, spellings...)
 
 	found := candidate{Subscription: spellings[0]}
@@ -94,23 +111,17 @@ func add(ctx context.Context, w *skill.Workspace, request AddRequest, spellings 
 	found.Starred = request.Starred
 
 	// The headers are stored first, so that no poll finds the feed without them.
-	headerNames, err := keepHeaders(ctx, w, headers, found.Subscription)
+	added = Added{Found: len(found.items), First: preview(found.items), OwnFeed: found.ownFeed}
+	added.Headers, err = keepHeaders(ctx, w, headers, found.Subscription)
 	if err != nil {
 		return Added{}, err
 	}
-	subscription, result, err := subscribe(ctx, w, found.Subscription)
+	source, result, err := subscribe(ctx, w, found.Subscription)
 	if err != nil {
 		return Added{}, err
 	}
-	source := w.Feeds.NewSource(subscription, state.Cursor{})
-	added := Added{
-		FeedChange:  FeedChange{Feed: newFeed(source), Result: result, FoundAt: foundAt(request.URL, subscription)},
-		Found:       len(found.items),
-		First:       preview(found.items),
-		OwnFeed:     found.ownFeed,
-		Headers:     headerNames,
-		MayBePublic: source.Secrets.MayBePublic(),
-	}
+	added.FeedChange = FeedChange{Feed: newFeed(source), Result: result}
+	added.MayBePublic = source.Secrets.MayBePublic()
 	if check && result != alreadySubscribed {
 		noteFirstTry(ctx, w, source)
 	}
@@ -120,7 +131,7 @@ func add(ctx context.Context, w *skill.Workspace, request AddRequest, spellings 
 const alreadySubscribed = "already subscribed"
 
 // subscribe writes a subscription to feeds.txt. It returns it as the file has it, and says what was done.
-func subscribe(ctx context.Context, w *skill.Workspace, wanted lists.Subscription) (lists.Subscription, string, error) {
+func subscribe(ctx context.Context, w *skill.Workspace, wanted lists.Subscription) (*poll.FeedSource, string, error) {
 	var subscription lists.Subscription
 	result := alreadySubscribed
 	err := w.Store.EditFeedList(ctx, func(list *lists.FeedList) error {
@@ -144,17 +155,13 @@ func subscribe(ctx context.Context, w *skill.Workspace, wanted lists.Subscriptio
 		subscription, _ = list.Find(wanted.ID)
 		return nil
 	})
-	return subscription, result, err
+	return w.Feeds.NewSource(subscription, state.Cursor{}), result, err
 }
 
-// foundAt returns the pasted address, without its secrets, if it led to another. Otherwise it returns "".
-func foundAt(pasted string, subscription lists.Subscription) string {
-	page, _ := lists.NewSubscription("", discover.WithScheme(pasted))
-	if page.ID == subscription.ID {
-		return ""
-	}
-	shown := secret.Scrub(link.Bare(page.URL))
-	if !strings.Contains(pasted, "://") {
+// shownAsTyped returns the address that was typed, without its secrets.
+func shownAsTyped(typed lists.Subscription, request AddRequest) string {
+	shown := secret.Scrub(link.Bare(typed.URL))
+	if !strings.Contains(request.URL, "://") {
 		return strings.TrimPrefix(shown, "https://")
 	}
 	return shown
@@ -173,11 +180,7 @@ func noteFirstTry(ctx context.Context, w *skill.Workspace, source *poll.FeedSour
 }
 
 // spellingsOf returns the subscriptions that a request may mean, likeliest first.
-func spellingsOf(request AddRequest) ([]lists.Subscription, error) {
-	pasted, err := lists.NewSubscription("", discover.WithScheme(request.URL))
-	if err != nil {
-		return nil, skill.Usagef("%q is %w", secret.In(link.Bare(request.URL), false).Masked(), err)
-	}
+func spellingsOf(pasted lists.Subscription, request AddRequest) ([]lists.Subscription, error) {
 	pasted.Page = request.Page
 	pasted.Selector = request.Selector
 	spellings := []lists.Subscription{pasted}

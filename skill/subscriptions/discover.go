@@ -166,26 +166,18 @@ func (p *probe) run(ctx context.Context) (candidate, error) {
 	if err == nil && p.list.Has(moved.ID) {
 		return candidate{Subscription: moved}, nil
 	}
-	if document.Feed != nil {
-		return p.candidateOf(document)
+	document, why := p.finder.FeedOf(ctx, document)
+	if document.Feed == nil {
+		return candidate{}, p.explainNoFeed(document, why)
 	}
-	document, noFeed := p.finder.FeedOf(ctx, document)
-	if noFeed != nil {
-		return candidate{}, p.explainNoFeed(noFeed)
-	}
-	return p.candidateOf(document)
-}
-
-func (p *probe) candidateOf(document *discover.Document) (candidate, error) {
 	subscription, err := lists.NewSubscription("", document.Asked)
 	subscription.Name = secret.In(document.Asked, false).Hide(p.source.Secrets.Hide(document.Feed.Title))
 	return candidate{Subscription: subscription}, err
 }
 
 // explainNoFeed also says whether the page could be followed itself.
-func (p *probe) explainNoFeed(noFeed *discover.NoFeed) error {
-	page := noFeed.Page
-	failure := fmt.Errorf("%w at %s%s; nothing was added", ErrNoFeedFound, p.shownURL(), noFeed.Why)
+func (p *probe) explainNoFeed(page *discover.Document, why string) error {
+	failure := fmt.Errorf("%w at %s%s; nothing was added", ErrNoFeedFound, p.shownURL(), why)
 	list, err := scrape.Parse(page.Content, page.Reply.Charset, page.Reply.URL, "")
 	if errors.Is(err, scrape.ErrNeedsJavaScript) {
 		return fmt.Errorf("%w: %w", failure, err)
@@ -193,8 +185,9 @@ func (p *probe) explainNoFeed(noFeed *discover.NoFeed) error {
 	if err != nil {
 		return failure
 	}
-	instead := AddRequest{URL: page.Asked, Name: p.request.Name, Page: true, Headers: p.request.Headers}
-	instead.Starred = p.request.Starred
+	instead := p.request
+	instead.URL = page.Asked
+	instead.Page = true
 	if secret.Scrub(page.Asked) != page.Asked {
 		instead.URL = "URL"
 	}

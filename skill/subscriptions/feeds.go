@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state/lists"
@@ -12,19 +13,12 @@ import (
 
 // Feed is a subscription as it is shown: never with its secrets.
 type Feed struct {
-	ID       string   `json:"id"`
-	Name     string   `json:"name"`
-	URL      string   `json:"url"`
-	Folder   []string `json:"folder,omitempty"`
-	Disabled bool     `json:"disabled"`
-	Starred  bool     `json:"starred,omitempty"`
-	Page     bool     `json:"page,omitempty"`
-	Selector string   `json:"selector,omitempty"`
+	ID string `json:"id"`
+	feed.Outline
 }
 
 func newFeed(source *poll.FeedSource) Feed {
-	return Feed{
-		ID:       source.ID,
+	return Feed{ID: source.ID, Outline: feed.Outline{
 		Name:     source.GivenName(),
 		URL:      source.Secrets.Masked(),
 		Folder:   source.Folder,
@@ -32,7 +26,7 @@ func newFeed(source *poll.FeedSource) Feed {
 		Starred:  source.Starred,
 		Page:     source.Page,
 		Selector: source.Selector,
-	}
+	}}
 }
 
 // FeedChange is the result of an edit to one subscription.

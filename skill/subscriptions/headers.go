@@ -5,29 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
-	"github.com/rss-ingest/rss-ingest/internal/source/discover"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
-
-// headersOf returns the headers of a request, bound to the origin of the address that was typed.
-func headersOf(request AddRequest) (lists.FeedHeaders, error) {
-	header, err := config.ParseHeaders(request.Headers)
-	if err != nil {
-		return lists.FeedHeaders{}, skill.BadOptionf("header", "%w", err)
-	}
-	typed, err := lists.NewSubscription("", discover.WithScheme(request.URL))
-	if err != nil {
-		return lists.FeedHeaders{}, err
-	}
-	address, err := link.Parse(typed.URL)
-	if err != nil {
-		return lists.FeedHeaders{}, err
-	}
-	return lists.FeedHeaders{Origin: address.Scheme + "://" + link.Authority(address), Header: header}, nil
-}
 
 // keepHeaders stores the headers that a feed is added with, in place of any that it had, and returns their names.
 // A page may name a feed on any server, so it stores none for another origin than the one that was typed.

@@ -68,11 +68,10 @@ func addMailbox(ctx context.Context, w *skill.Workspace, wanted lists.Subscripti
 			return Added{}, err
 		}
 	}
-	subscription, result, err := subscribe(ctx, w, wanted)
+	source, result, err := subscribe(ctx, w, wanted)
 	if err != nil {
 		return Added{}, err
 	}
-	source := w.Feeds.NewSource(subscription, state.Cursor{})
 	added.FeedChange = FeedChange{Feed: newFeed(source), Result: result}
 	noteFirstTry(ctx, w, source)
 	return added, nil

@@ -99,15 +99,10 @@ func Export(ctx context.Context, s *skill.Skill) ([]feed.Outline, error) {
 				w.Warn.Printf("the mailbox %s is left out", prose.Escape(source.Heading()))
 				continue
 			}
-			outlines = append(outlines, feed.Outline{
-				Name:     cmp.Or(source.Name, source.Cursor.Title),
-				URL:      source.URL,
-				Folder:   source.Folder,
-				Disabled: source.Disabled,
-				Starred:  source.Starred,
-				Page:     source.Page,
-				Selector: source.Selector,
-			})
+			outline := newFeed(source).Outline
+			outline.Name = cmp.Or(source.Name, source.Cursor.Title)
+			outline.URL = source.URL
+			outlines = append(outlines, outline)
 		}
 		return outlines, nil
 	})

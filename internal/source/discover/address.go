@@ -5,10 +5,10 @@ package discover
 import (
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 // WithScheme completes an address as people paste it: "example.com/blog", or a Mastodon handle.
@@ -56,9 +56,8 @@ func usualPaths(page string) []string {
 	}
 	for _, folder := range []string{here, strings.TrimSuffix("/"+first, "/"), ""} {
 		for _, name := range []string{"feed", "rss", "feed.xml", "rss.xml", "atom.xml", "index.xml", "feed.json"} {
-			guess := at(folder + "/" + name)
-			if path.Ext(folder) == "" && !slices.Contains(guesses, guess) {
-				guesses = append(guesses, guess)
+			if path.Ext(folder) == "" {
+				guesses = sets.AppendNew(guesses, at(folder+"/"+name))
 			}
 		}
 	}

@@ -38,6 +38,7 @@ func TestKnownFeed(t *testing.T) {
 		"gitlab.com/g/p/-/releases/v1":      "gitlab.com/g/p/-/releases.atom",
 		"gitlab.com/g/p/-/tags":             "gitlab.com/g/p/-/tags?format=atom",
 		"gitlab.com/g/p/-/tags?format=atom": "",
+		"gitlab.com/g/p.git":                "gitlab.com/g/p/-/releases.atom",
 		"gitlab.com/g/p/-/issues":           "",
 		"gitlab.com/explore/projects":       "",
 		"gitlab.com/":                       "",

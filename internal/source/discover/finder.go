@@ -5,9 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"slices"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/internal/source/web"
@@ -29,12 +28,6 @@ type Document struct {
 	Reply   *web.Response
 	Content []byte
 	Feed    *feed.Feed // nil if it is not a feed
-}
-
-// NoFeed says that a page answered, and that no feed was found for it.
-type NoFeed struct {
-	Page *Document // the last page reached
-	Why  string    // what went wrong with the feed that the page names, if it names one
 }
 
 // Get downloads an address, and parses it if it is a feed.
@@ -66,45 +59,37 @@ func Advertised(page *web.Response) string {
 	return cmp.Or(readLeads(feed.PageText(content, page.Charset), page.URL, page.Header).advertised...)
 }
 
-// Podcast returns the address of the feed that a PodcastLookup names.
-func (f Finder) Podcast(ctx context.Context, lookup string) (string, error) {
-	document, err := f.Get(ctx, lookup)
-	if err != nil {
-		return "", err
-	}
-	return podcastFeed(document.Content)
-}
-
-// FeedOf returns the feed of a page, or else what was found instead.
-func (f Finder) FeedOf(ctx context.Context, page *Document) (*Document, *NoFeed) {
+// FeedOf returns the feed of a page, which may be that page itself. If there is none, it returns the last page
+// reached, and perhaps some words on why.
+func (f Finder) FeedOf(ctx context.Context, page *Document) (_ *Document, why string) {
 	page, found := f.followRefreshes(ctx, page)
 	if page.Feed != nil {
-		return page, nil
+		return page, ""
 	}
 	// What a page advertises is tried one at a time, and the guesses all at once.
-	stages := slices.Collect(slices.Chunk(found.advertised, 1))
-	stages = append(stages, found.linked, usualPaths(page.Reply.URL), found.comments)
-	failure := &NoFeed{Page: page}
-	for i, candidates := range stages {
-		document, err := f.firstFeed(ctx, candidates)
-		if document != nil {
-			return document, nil
+	for _, address := range found.advertised {
+		document, err := f.Get(ctx, f.withPassword(address))
+		if err == nil && document.Feed != nil {
+			return document, ""
 		}
-		if i == 0 && len(found.advertised) > 0 {
-			failure.Why = fmt.Sprintf(" (it names %s: %v)", secret.Scrub(candidates[0]), err)
+		why = cmp.Or(why, fmt.Sprintf(" (it names %s: %v)", secret.Scrub(address), cmp.Or(err, feed.ErrNotFeed)))
+	}
+	for _, guesses := range [][]string{found.linked, usualPaths(page.Reply.URL), found.comments} {
+		if document := f.firstFeed(ctx, guesses); document != nil {
+			return document, ""
 		}
 	}
 	if ctx.Err() != nil {
-		failure.Why = " by the deadline"
+		why = " by the deadline"
 	}
-	return nil, failure
+	return page, why
 }
 
 // followRefreshes goes where pages that advertise no feed send their reader. It returns the last, with its leads.
 func (f Finder) followRefreshes(ctx context.Context, page *Document) (*Document, leads) {
-	for hops := 0; ; hops++ {
+	for hops := 0; page.Feed == nil; hops++ {
 		found := readLeads(feed.PageText(page.Content, page.Reply.Charset), page.Reply.URL, page.Reply.Header)
-		if found.refresh == "" || len(found.advertised) > 0 || hops == maxRefreshes || page.Feed != nil {
+		if found.refresh == "" || len(found.advertised) > 0 || hops == maxRefreshes {
 			return page, found
 		}
 		next, err := f.Get(ctx, f.withPassword(found.refresh))
@@ -113,47 +98,28 @@ func (f Finder) followRefreshes(ctx context.Context, page *Document) (*Document,
 		}
 		page = next
 	}
+	return page, leads{}
 }
 
-// firstFeed returns the earliest candidate that is a feed, or else why the first is not.
-func (f Finder) firstFeed(ctx context.Context, candidates []string) (*Document, error) {
-	if len(candidates) == 0 {
-		return nil, feed.ErrNotFeed
-	}
-	feeds := make([]*Document, len(candidates))
-	failures := slices.Repeat([]error{feed.ErrNotFeed}, len(candidates))
-	f.Client.Each(ctx, candidates, func(i int, _ bool) {
-		document, err := f.Get(ctx, f.withPassword(candidates[i]))
-		if err != nil {
-			failures[i] = err
-		} else if document.Feed != nil {
+// firstFeed returns the earliest of some guesses that is a feed, or nil.
+func (f Finder) firstFeed(ctx context.Context, guesses []string) *Document {
+	feeds := make([]*Document, len(guesses))
+	f.Client.Each(ctx, guesses, func(i int, _ bool) {
+		document, err := f.Get(ctx, f.withPassword(guesses[i]))
+		if err == nil && document.Feed != nil {
 			feeds[i] = document
 		}
 	})
-	for _, document := range feeds {
-		if document != nil {
-			return document, nil
-		}
-	}
-	return nil, failures[0]
+	return cmp.Or(feeds...)
 }
 
 // withPassword gives an address on the user's own site the password that opened the page, to be kept with it.
 func (f Finder) withPassword(address string) string {
-	home, err := url.Parse(f.Request.Home)
-	if err != nil {
-		return address
+	home, homeErr := link.Parse(f.Request.Home)
+	target, targetErr := link.Parse(address)
+	if homeErr == nil && targetErr == nil && home.User != nil && link.SameOrigin(home, target) {
+		target.User = home.User
+		return target.String()
 	}
-	if home.User == nil {
-		return address
-	}
-	u, err := url.Parse(address)
-	if err != nil {
-		return address
-	}
-	if u.Host != home.Host || u.Scheme != home.Scheme {
-		return address
-	}
-	u.User = home.User
-	return u.String()
+	return address
 }

@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -13,6 +12,9 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/lazy"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
@@ -36,73 +38,68 @@ func readLeads(pageHTML, page string, header http.Header) leads {
 	found.page, _ = url.Parse(page) // it was just requested
 	found.base = found.page
 	found.refresh = feed.Resolve(found.page, refreshTarget(header.Get("Refresh")))
-	for _, values := range headerLinks(header) {
-		found.addAdvertised(values)
+	for _, tag := range headerLinks(header) {
+		found.addTag(tag)
 	}
-	tokens := html.NewTokenizer(strings.NewReader(pageHTML))
 	href := "" // of the link that is open
-	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+	for tokens := html.NewTokenizer(strings.NewReader(pageHTML)); tokens.Next() != html.ErrorToken; {
 		token := tokens.Token()
-		switch {
-		case kind == html.TextToken && href != "" && isFeedLabel(token.Data):
+		label := token.Data
+		switch token.DataAtom {
+		case atom.A:
+			href = prose.Attribute(token.Attr, "href")
+			label = prose.Attribute(token.Attr, "title")
+			if !isFeedLabel(label) {
+				label = prose.Attribute(token.Attr, "aria-label")
+			}
+		case atom.Img:
+			label = prose.Attribute(token.Attr, "alt")
+		case atom.Noscript:
+			tokens.NextIsNotRawText() // it speaks to readers such as us
+		default:
+			found.addTag(token)
+		}
+		if href != "" && (isFeedLabel(label) || (token.DataAtom == atom.A && looksLikeFeed(href))) {
 			found.addLinked(href)
-		case kind == html.EndTagToken && token.DataAtom == atom.A:
-			href = ""
-		case kind == html.StartTagToken || kind == html.SelfClosingTagToken:
-			values := map[string]string{}
-			for _, attribute := range token.Attr {
-				values[attribute.Key] = attribute.Val
-			}
-			if token.DataAtom == atom.A {
-				href = values["href"]
-			}
-			if token.DataAtom == atom.Img && href != "" && isFeedLabel(values["alt"]) {
-				found.addLinked(href)
-			}
-			if token.DataAtom == atom.Noscript {
-				tokens.NextIsNotRawText() // it speaks to readers such as us
-			}
-			found.addTag(token.DataAtom, values)
 		}
 	}
-	found.finish()
+	// One feed on another site is a service that hosts this site's. Several are a list of other people's.
+	if len(found.elsewhere) == 1 {
+		found.linked = append(found.linked, found.elsewhere...)
+	}
+	found.advertised = found.ownFirst(found.advertised)
+	found.linked = found.ownFirst(found.linked)
+	found.comments = found.ownFirst(found.comments)
 	return found
 }
 
-func (l *leads) addTag(tag atom.Atom, values map[string]string) {
-	hasFeedLabel := isFeedLabel(values["title"]) || isFeedLabel(values["aria-label"])
+// addTag reads the elements that speak of the whole page.
+func (l *leads) addTag(tag html.Token) {
+	attribute := func(key string) string { return prose.Attribute(tag.Attr, key) }
 	switch {
-	case tag == atom.Link:
-		l.addAdvertised(values)
-	case tag == atom.A && (hasFeedLabel || looksLikeFeed(values["href"])):
-		l.addLinked(values["href"])
-	case tag == atom.Meta && strings.EqualFold(values["http-equiv"], "refresh"):
-		l.refresh = feed.Resolve(l.base, refreshTarget(values["content"]))
-	case tag == atom.Base:
-		base, err := url.Parse(feed.Resolve(l.page, values["href"]))
+	case tag.DataAtom == atom.Link && isFeedLink(attribute("rel"), attribute("type"), attribute("href")):
+		address := feed.Resolve(l.base, attribute("href"))
+		if isForComments(attribute("title"), address) {
+			l.comments = appendNew(l.comments, address)
+		} else {
+			l.advertised = appendNew(l.advertised, address)
+			l.titles[address] = attribute("title")
+		}
+	case tag.DataAtom == atom.Meta && strings.EqualFold(attribute("http-equiv"), "refresh"):
+		l.refresh = feed.Resolve(l.base, refreshTarget(attribute("content")))
+	case tag.DataAtom == atom.Base:
+		base, err := url.Parse(feed.Resolve(l.page, attribute("href")))
 		if err == nil && base.IsAbs() {
 			l.base = base
 		}
 	}
 }
 
-func (l *leads) addAdvertised(values map[string]string) {
-	address := feed.Resolve(l.base, values["href"])
-	switch {
-	case address == "" || !isFeedLink(values):
-	case isForComments(values["title"], address):
-		l.comments = appendNew(l.comments, address)
-	default:
-		l.advertised = appendNew(l.advertised, address)
-		l.titles[address] = values["title"]
-	}
-}
-
 func (l *leads) addLinked(href string) {
 	address := feed.Resolve(l.base, href)
 	switch {
-	case address == "" || isForComments("", address):
-	case link.DomainOf(address) == link.DomainOf(l.page.String()):
+	case isForComments("", address):
+	case link.DomainOf(address) == link.Domain(l.page):
 		l.linked = appendNew(l.linked, address)
 	default:
 		l.elsewhere = appendNew(l.elsewhere, address)
@@ -112,20 +109,10 @@ func (l *leads) addLinked(href string) {
 // appendNew keeps far more than is tried, since the page's own feed may be the last of a site's many.
 func appendNew(addresses []string, address string) []string {
 	const mostKept = 200
-	if len(addresses) >= mostKept || slices.Contains(addresses, address) {
+	if address == "" || len(addresses) >= mostKept {
 		return addresses
 	}
-	return append(addresses, address)
-}
-
-func (l *leads) finish() {
-	// One feed on another site is a service that hosts this site's. Several are a list of other people's.
-	if len(l.elsewhere) == 1 {
-		l.linked = append(l.linked, l.elsewhere...)
-	}
-	l.advertised = l.ownFirst(l.advertised)
-	l.linked = l.ownFirst(l.linked)
-	l.comments = l.comments[:min(len(l.comments), maxLeads)]
+	return sets.AppendNew(addresses, address)
 }
 
 // ownFirst puts the feed of a tag's or a section's page before that of the whole site, and keeps maxLeads.
@@ -163,15 +150,15 @@ func isFeedOf(page *url.URL, address, title string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, name) })
 }
 
-func isFeedLink(values map[string]string) bool {
-	relations := strings.Fields(strings.ToLower(values["rel"]))
-	mediaType, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(values["type"])), ";")
+func isFeedLink(relation, mediaType, href string) bool {
+	relations := strings.Fields(strings.ToLower(relation))
+	mediaType, _, _ = strings.Cut(strings.ToLower(mediaType), ";")
 	switch mediaType {
 	case "application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json",
 		"application/xml", "text/xml":
 		return slices.Contains(relations, "alternate") || slices.Contains(relations, "feed")
 	case "application/json": // WordPress advertises its REST API in the same way
-		return slices.Contains(relations, "alternate") && !strings.Contains(values["href"], "wp-json")
+		return slices.Contains(relations, "alternate") && !strings.Contains(href, "wp-json")
 	}
 	return false
 }
@@ -204,41 +191,30 @@ func isFeedLabel(text string) bool {
 	})
 }
 
-// refreshTarget reads `0; url=/new`. A page that waits long is not moving, but reloading.
+// A page that waits more than ten seconds is not moving, but reloading.
+var soonRefresh = lazy.Regexp(`(?i)^\s*(?:0*\d|10)?(?:\.\d*)?\s*[;,]\s*(?:url\s*=)?(.*)`)
+
+// refreshTarget reads `0; url=/new`.
 func refreshTarget(content string) string {
-	const longestWait = 10
-	end := strings.IndexAny(content, ";,")
-	if end < 0 {
+	match := soonRefresh().FindStringSubmatch(content)
+	if match == nil {
 		return ""
 	}
-	wait := content[:end]
-	target := content[end+1:]
-	seconds, err := strconv.ParseFloat(strings.TrimSpace(wait), 64)
-	if err != nil {
-		return ""
-	}
-	if seconds > longestWait {
-		return ""
-	}
-	name, value, _ := strings.Cut(target, "=")
-	if strings.EqualFold(strings.TrimSpace(name), "url") {
-		target = value
-	}
-	return strings.Trim(target, `"' `)
+	return strings.Trim(match[1], `"' `)
 }
 
-// headerLinks returns each entry of the Link header with the attributes that a link tag would have.
-func headerLinks(header http.Header) []map[string]string {
-	var links []map[string]string
+// headerLinks returns each entry of the Link header as a link tag.
+func headerLinks(header http.Header) []html.Token {
+	var tags []html.Token
 	for _, entry := range strings.Split(strings.Join(header.Values("Link"), ","), "<")[1:] {
 		href, parameters, _ := strings.Cut(entry, ">")
-		values := map[string]string{}
+		attributes := []html.Attribute{{Key: "href", Val: href}}
 		for parameter := range strings.SplitSeq(parameters, ";") {
 			name, value, _ := strings.Cut(parameter, "=")
-			values[strings.ToLower(strings.TrimSpace(name))] = strings.Trim(value, `", `)
+			name = strings.ToLower(strings.TrimSpace(name))
+			attributes = append(attributes, html.Attribute{Key: name, Val: strings.Trim(value, `", `)})
 		}
-		values["href"] = href
-		links = append(links, values)
+		tags = append(tags, html.Token{DataAtom: atom.Link, Attr: attributes})
 	}
-	return links
+	return tags
 }

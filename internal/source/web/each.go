@@ -2,7 +2,7 @@ package web
 
 import (
 	"context"
-	"sync"
+	"golang.org/x/sync/errgroup"
 	"sync/atomic"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
@@ -33,20 +33,15 @@ func (c *Client) Each(ctx context.Context, urls []string, visit func(index int, 
 			lanes = append(lanes, queue)
 		}
 	}
-	waiting := make(chan *hostQueue, len(lanes))
+	var workers errgroup.Group
+	workers.SetLimit(maxInFlight)
 	for _, lane := range lanes {
-		waiting <- lane
-	}
-	close(waiting)
-	var workers sync.WaitGroup
-	for range min(len(lanes), maxInFlight) {
-		workers.Go(func() {
-			for lane := range waiting {
-				lane.drain(ctx, visit)
-			}
+		workers.Go(func() error {
+			lane.drain(ctx, visit)
+			return nil
 		})
 	}
-	workers.Wait()
+	_ = workers.Wait() // none fails
 }
 
 func (q *hostQueue) drain(ctx context.Context, visit func(index int, last bool)) {

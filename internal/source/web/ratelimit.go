@@ -1,7 +1,7 @@
 package web
 
 import (
-	"context"
+	"cmp"
 	"net/http"
 	"sync"
 	"time"
@@ -22,23 +22,22 @@ const (
 // rateLimits keeps a client away from the domains that have answered 429. The
 // unit is the registrable domain, as a blog host counts all its blogs together.
 //
-// A 429 that names no time may be a passing one, so it is retried, but only once
-// for the domain: a retry for each feed would multiply the load that was refused.
-// The domain's other requests wait for the outcome.
+// A 429 that names no time may be a passing one. So the first only makes the domain's requests pause, and is then
+// sent again. There is no such retry for each feed, which would multiply the load that was refused.
 type rateLimits struct {
 	mayRetry bool
 	pause    time.Duration
 
-	mutex   sync.Mutex
-	retries map[string]chan struct{} // closed when the domain's retry is over
-	holds   map[string]time.Time
+	mutex  sync.Mutex
+	pauses map[string]time.Time // when each domain's ends
+	holds  map[string]time.Time // likewise
 }
 
 func newRateLimits(options Options) *rateLimits {
 	return &rateLimits{
 		mayRetry: options.Retries > 0,
 		pause:    min(retryPause, options.Timeout/4),
-		retries:  map[string]chan struct{}{},
+		pauses:   map[string]time.Time{},
 		holds:    map[string]time.Time{},
 	}
 }
@@ -46,101 +45,52 @@ func newRateLimits(options Options) *rateLimits {
 // send makes a request, unless its domain is resting. A 429 becomes a *StatusError.
 func (l *rateLimits) send(request *http.Request, transport http.RoundTripper) (*http.Response, error) {
 	domain := link.Domain(request.URL)
-	if err := l.awaitRetry(request.Context(), domain); err != nil {
-		return nil, err
+	pausedUntil, _ := l.limitsOf(domain)
+	if wait := time.Until(pausedUntil); wait > 0 {
+		select {
+		case <-time.After(wait):
+		case <-request.Context().Done():
+			return nil, request.Context().Err()
+		}
 	}
-	if failure := l.heldBack(domain); failure != nil {
-		return nil, failure
+	if _, heldUntil := l.limitsOf(domain); heldUntil.After(time.Now()) {
+		return nil, &StatusError{Code: http.StatusTooManyRequests, Domain: domain, RetryAt: heldUntil, Unsent: true}
 	}
 	reply, err := transport.RoundTrip(request)
 	if err != nil {
-		return reply, err
+		return nil, err
 	}
 	if reply.StatusCode != http.StatusTooManyRequests {
 		return reply, nil
 	}
 	_ = reply.Body.Close()
 	failure := newStatusError(reply, time.Now())
-	if !failure.RetryAt.IsZero() || failure.Challenge {
-		return nil, l.hold(failure)
+	if l.pauseOrHold(failure) {
+		return l.send(request, transport)
 	}
-	over := l.claimRetry(domain)
-	if over == nil {
-		return nil, l.hold(failure)
-	}
-	defer close(over)
-	return l.retry(request, transport, failure)
+	return nil, failure
 }
 
-func (l *rateLimits) retry(request *http.Request, via http.RoundTripper, first *StatusError) (*http.Response, error) {
-	select {
-	case <-time.After(l.pause):
-	case <-request.Context().Done():
-		return nil, l.hold(first)
-	}
-	reply, err := via.RoundTrip(request)
-	if err != nil {
-		return nil, l.hold(first)
-	}
-	if reply.StatusCode != http.StatusTooManyRequests {
-		return reply, nil
-	}
-	_ = reply.Body.Close()
-	return nil, l.hold(newStatusError(reply, time.Now()))
-}
-
-// claimRetry returns the channel to close after the retry, or nil if the domain gets none.
-func (l *rateLimits) claimRetry(domain string) chan struct{} {
+func (l *rateLimits) limitsOf(domain string) (pausedUntil, heldUntil time.Time) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if !l.mayRetry || l.retries[domain] != nil || l.holds[domain].After(time.Now()) {
-		return nil
-	}
-	l.retries[domain] = make(chan struct{})
-	return l.retries[domain]
+	return l.pauses[domain], l.holds[domain]
 }
 
-func (l *rateLimits) awaitRetry(ctx context.Context, domain string) error {
-	l.mutex.Lock()
-	over := l.retries[domain]
-	l.mutex.Unlock()
-	if over == nil {
-		return nil
-	}
-	select {
-	case <-over:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// hold makes the domain rest, and returns failure with the time until which it does.
-func (l *rateLimits) hold(failure *StatusError) *StatusError {
+// pauseOrHold notes a 429. Unless the domain only pauses, it gives the failure the time until which that rests.
+func (l *rateLimits) pauseOrHold(failure *StatusError) (paused bool) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if failure.RetryAt.IsZero() {
-		failure.RetryAt = time.Now().Add(DefaultHold).UTC()
+	domain := failure.Domain
+	isFirst := l.pauses[domain].IsZero() && l.holds[domain].IsZero()
+	if l.mayRetry && isFirst && failure.RetryAt.IsZero() && !failure.Challenge {
+		l.pauses[domain] = time.Now().Add(l.pause)
+		return true
 	}
-	if earlier := l.holds[failure.Domain]; earlier.After(failure.RetryAt) {
-		failure.RetryAt = earlier
+	failure.RetryAt = cmp.Or(failure.RetryAt, time.Now().Add(DefaultHold).UTC())
+	if l.holds[domain].After(failure.RetryAt) {
+		failure.RetryAt = l.holds[domain]
 	}
-	l.holds[failure.Domain] = failure.RetryAt
-	return failure
-}
-
-// heldBack returns the error for a request to a resting domain, or nil.
-func (l *rateLimits) heldBack(domain string) *StatusError {
-	l.mutex.Lock()
-	until := l.holds[domain]
-	l.mutex.Unlock()
-	if !until.After(time.Now()) {
-		return nil
-	}
-	return &StatusError{
-		Code:    http.StatusTooManyRequests,
-		Domain:  domain,
-		RetryAt: until,
-		Unsent:  true,
-	}
+	l.holds[domain] = failure.RetryAt
+	return false
 }
