@@ -2,15 +2,12 @@ package link
 
 import (
 	"errors"
-	"fmt"
 	"net"
 	"net/url"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
 )
-
-const hexDigits = "0123456789abcdefABCDEF"
 
 // ErrInvalid is the error of Parse. Unlike those of net/url, it does not quote
 // the address, which may hold a password.
@@ -70,15 +67,8 @@ func escapeUserInfo(raw string) string {
 	if userInfo == "" {
 		return raw
 	}
-	var escaped strings.Builder
-	for _, c := range []byte(userInfo) {
-		if c == ':' || c == '%' || strings.IndexByte(hexDigits, c) >= 0 {
-			escaped.WriteByte(c)
-		} else {
-			fmt.Fprintf(&escaped, "%%%02X", c)
-		}
-	}
-	return before + escaped.String() + "@" + after
+	kept := strings.NewReplacer("%3A", ":", "%25", "%", "+", "%20")
+	return before + kept.Replace(url.QueryEscape(userInfo)) + "@" + after
 }
 
 // Domain returns the registrable domain of u, such as "example.co.uk" for

@@ -12,18 +12,17 @@ import (
 func WithoutTracking(address string) string {
 	address, fragment, _ := strings.Cut(address, "#")
 	address, query, _ := strings.Cut(address, "?")
-	if query = dropTracking(query); query != "" {
-		address += "?" + query
-	}
 	// Some sites put their tracking in the fragment.
-	if fragment = dropTracking(fragment); fragment != "" {
-		address += "#" + fragment
-	}
-	return address
+	return address + withoutPairs("?", query, isTracking) + withoutPairs("#", fragment, isTracking)
 }
 
-func dropTracking(parameters string) string {
-	return strings.Join(slices.DeleteFunc(strings.Split(parameters, "&"), isTracking), "&")
+// withoutPairs returns the parameters that are left after their sign, or "" if none is.
+func withoutPairs(sign, parameters string, drops func(pair string) bool) string {
+	kept := strings.Join(slices.DeleteFunc(strings.Split(parameters, "&"), drops), "&")
+	if kept == "" {
+		return ""
+	}
+	return sign + kept
 }
 
 // isTracking leaves out "ref", "source" and "id" in general: on some sites they choose the page.
@@ -49,9 +48,7 @@ func WithoutSession(address string) string {
 	if strings.ContainsAny(address, ";(") {
 		address = sessionInPath().ReplaceAllString(address, "")
 	}
-	if query = strings.Join(slices.DeleteFunc(strings.Split(query, "&"), isSession), "&"); query != "" {
-		address += "?" + query
-	}
+	address += withoutPairs("?", query, isSession)
 	if hasFragment {
 		address += "#" + fragment
 	}

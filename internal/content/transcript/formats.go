@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/article"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
@@ -24,6 +23,11 @@ var (
 	cueTag = lazy.Regexp(`</?\w[^<>]*>|\{\\[^}]*\}`)
 	// A time that marks a place in the recording. In "we left at 10:30" it is part of what was said.
 	timeMark = lazy.Regexp(`\s*[\[(]` + clock + `[\])]|^\d+:\d\d:\d\d\S*|^` + clock + `$`)
+
+	// These two read the output of prose.VisibleHTML, in which every element is closed.
+	timeElement = lazy.Regexp(`(?is)<time\b.*?</time>`)
+	// After other words, a cite element names a work and not a speaker.
+	speakerElement = lazy.Regexp(`(?i)((?:^|>)\s*<cite\b[^>]*>)([^<]*[^<: ])[: ]*<`)
 )
 
 // readJSON reads the segments of the podcast namespace, and those that transcribing programs write.
@@ -99,44 +103,21 @@ func readText(file string) []speech {
 
 // readHTML reads the podcast namespace's form, in which a cite element names the speaker, or else a web page.
 func readHTML(file, address string) []speech {
-	root, err := article.Parse(file)
-	if err != nil {
-		return nil
-	}
-	var marks []*html.Node
-	for node := range root.Descendants() {
-		if node.DataAtom == atom.Cite || node.DataAtom == atom.Time {
-			marks = append(marks, node)
-		}
-	}
-	for _, mark := range marks {
-		if mark.DataAtom == atom.Time {
-			mark.Parent.RemoveChild(mark)
-		} else if name := mark.FirstChild; name != nil && name.Type == html.TextNode && !inParagraph(mark) {
-			name.Data = strings.TrimRight(name.Data, ": ") + ": "
-		}
-	}
-	var source strings.Builder
-	_ = html.Render(&source, root) // a builder takes any write, and the tree came from the parser
+	source := timeElement().ReplaceAllString(prose.VisibleHTML(file), "")
+	source = speakerElement().ReplaceAllString(source, "$1$2: <")
 
 	// Only a page in which nobody is named as speaking has to prove that it is more than an error page.
-	speeches := readText(textOf(source.String()))
+	speeches := readText(textOf(source))
 	hasSpeakers := slices.ContainsFunc(speeches, func(s speech) bool { return s.speaker != "" })
 	hasMenus := strings.Contains(file, "<nav") || strings.Contains(file, "<footer")
 	if hasSpeakers && !hasMenus {
 		return speeches
 	}
-	page, err := article.Read(source.String(), address)
+	page, err := article.Read(source, address)
 	if err != nil {
 		return nil
 	}
 	return readText(textOf(page.HTML))
-}
-
-// inParagraph reports whether words stand before a node, as they do where a cite element names a work.
-func inParagraph(node *html.Node) bool {
-	before := node.PrevSibling
-	return before != nil && before.Type == html.TextNode && strings.TrimSpace(before.Data) != ""
 }
 
 func textOf(fragment string) string {

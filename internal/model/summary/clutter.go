@@ -8,6 +8,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/sentence"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 // Greetings, credits and pleas are known by their shape and their place, since their words are without number.
@@ -157,12 +158,7 @@ func WithoutRepeats(summary, other string) string {
 	kept := ""
 	for next := range sentence.Split(summary) {
 		terms := subjectTerms(next)
-		repeated := 0
-		for _, term := range terms {
-			if slices.Contains(known, term) {
-				repeated++
-			}
-		}
+		repeated := len(terms) - len(sets.Without(terms, known))
 		if float64(repeated) < repeatShare*float64(len(terms)) {
 			kept += next
 		}

@@ -3,7 +3,6 @@ package summary
 import (
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/sentence"
 	"github.com/rss-ingest/rss-ingest/internal/model/llm"
+	"github.com/rss-ingest/rss-ingest/internal/parallel"
 )
 
 // The methods of a Summary that no model wrote. One that a model wrote has "llm:<model>".
@@ -64,19 +64,16 @@ func New(client *llm.Client, warn func(string)) *Model {
 // ("en" or "zh"), or in the article's own language when lang is empty. Once ctx
 // is done, articles that are not cached fall back.
 func (m *Model) Each(ctx context.Context, articles []Article, sentences int, lang string) []Summary {
+	summarise := func(article Article) Summary { return m.one(ctx, article, max(1, sentences), lang) }
+	if m == nil {
+		return parallel.Map(articles, summarise)
+	}
 	summaries := make([]Summary, len(articles))
 	var group errgroup.Group
 	group.SetLimit(concurrentCalls)
-	batch := 1
-	if m == nil {
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		batch = 64 // one extraction is too little work for a goroutine
-	}
-	for from := 0; from < len(articles); from += batch {
+	for i, article := range articles {
 		group.Go(func() error {
-			for i := from; i < min(from+batch, len(articles)); i++ {
-				summaries[i] = m.one(ctx, articles[i], max(1, sentences), lang)
-			}
+			summaries[i] = summarise(article)
 			return nil
 		})
 	}

@@ -2,7 +2,6 @@ package mail
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/emersion/go-message"
@@ -134,17 +133,10 @@ func (c *cleaner) closeAnchor() {
 	content := string(c.out.Bytes()[opened.start:])
 	label := strings.ToLower(prose.Clean(opened.text))
 	address := c.publicForm(opened.address)
-
 	if len(label) <= maxLabel {
-		isButton := !strings.Contains(content, "<")
-		if address != "" && isAbout(opened.lead, label, speaksOfLeaving()) {
-			address = ""
-		}
-		if address != "" && isAbout(opened.lead, label, offersWebVersion()) {
-			c.notePost(address)
-		}
-		// It would open every excerpt.
-		if isButton && offersWebVersion().MatchString(label) {
+		address = c.inContext(address, opened.lead, label)
+		// Such a button would open every excerpt.
+		if !strings.Contains(content, "<") && offersWebVersion().MatchString(label) {
 			c.out.Truncate(opened.start)
 			return
 		}
@@ -160,10 +152,17 @@ func (c *cleaner) closeAnchor() {
 	c.out.WriteString(`<a href="` + html.EscapeString(address) + `">` + content + "</a>")
 }
 
-// isAbout reports whether a link's text, or the words that lead up to it, match: "To unsubscribe, click here".
-func isAbout(lead, label string, pattern *regexp.Regexp) bool {
-	lead = lead[max(0, len(lead)-maxLabel):]
-	return pattern.MatchString(strings.ToLower(lead) + label)
+// inContext goes by a link's text and the words that lead up to it, as in "To unsubscribe, click here".
+// It returns "" for a link that ends the subscription, and notes one that offers the message on the web.
+func (c *cleaner) inContext(address, lead, label string) string {
+	words := strings.ToLower(lead[max(0, len(lead)-maxLabel):]) + label
+	if address == "" || speaksOfLeaving().MatchString(words) {
+		return ""
+	}
+	if offersWebVersion().MatchString(words) {
+		c.notePost(address)
+	}
+	return address
 }
 
 // cleanAddresses gives each address that is written out in a text its public form, or removes it.
@@ -182,13 +181,7 @@ func (c *cleaner) cleanAddresses(text string) string {
 		copied = at[1]
 
 		opening, closing := text[at[0]:at[2]], text[at[3]:at[1]]
-		address := c.publicForm(text[at[2]:at[3]])
-		if isAbout(lead, "", speaksOfLeaving()) {
-			address = ""
-		}
-		if isAbout(lead, "", offersWebVersion()) {
-			c.notePost(address)
-		}
+		address := c.inContext(c.publicForm(text[at[2]:at[3]]), lead, "")
 		if address != "" || opening == "" || closing == "" {
 			cleaned.WriteString(opening + address + closing)
 		}

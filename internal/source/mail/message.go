@@ -105,7 +105,7 @@ func decodedField(header message.Header, key string) string {
 // senderOf takes the From field as it comes, since net/mail refuses a name such as `Rust, weekly` without quotes.
 func senderOf(header message.Header) (name, address string) {
 	from := decodedField(header, "From")
-	for _, found := range addressesIn(from) {
+	for _, found := range mailAddress().FindAllString(from, -1) {
 		address = strings.ToLower(found)
 	}
 	name, _, hasBrackets := cutLast(from, "<")

@@ -1,7 +1,6 @@
 package mail
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -38,7 +37,7 @@ func ownerOf(header message.Header, login string) owner {
 		}
 	}
 	var o owner
-	for _, address := range addressesIn(strings.Join(written, " ")) {
+	for _, address := range mailAddress().FindAllString(strings.Join(written, " "), -1) {
 		o = append(o, mailboxOf(address))
 	}
 	return o
@@ -69,36 +68,21 @@ func withoutAddresses(text string) string {
 	return replaceAddresses(text, func(string) bool { return true })
 }
 
-func replaceAddresses(text string, isOwners func(address string) bool) string {
-	var hidden strings.Builder
-	copied := 0
-	for start, address := range addressesIn(text) {
-		if isOwners(address) {
-			hidden.WriteString(text[copied:start] + hiddenAddress)
-			copied = start + len(address)
-		}
-	}
-	return hidden.String() + text[copied:]
-}
+// mailAddress leaves the punctuation around an address to its sentence.
+var mailAddress = lazy.Regexp(`[a-zA-Z\d][\w.+-]*@[a-zA-Z\d.-]*[a-zA-Z\d]`)
 
-// addressesIn yields each mail address in a text, and where it starts.
-func addressesIn(text string) iter.Seq2[int, string] {
-	const inDomain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-"
-	const inName = inDomain + "_+"
-	return func(yield func(int, string) bool) {
-		for from := 0; ; {
-			before, after, found := strings.Cut(text[from:], "@")
-			if !found {
-				return
-			}
-			// Punctuation around an address is the sentence's.
-			name := strings.TrimLeft(before[len(strings.TrimRight(before, inName)):], "._-+")
-			domain := strings.TrimRight(after[:len(after)-len(strings.TrimLeft(after, inDomain))], ".-")
-			at := from + len(before)
-			from = at + 1 + len(domain)
-			if name != "" && domain != "" && !yield(at-len(name), name+"@"+domain) {
-				return
-			}
+func replaceAddresses(text string, isOwners func(address string) bool) string {
+	words := strings.Split(text, " ")
+	for i, word := range words {
+		if !strings.Contains(word, "@") {
+			continue // the pattern is too slow for a whole message
 		}
+		words[i] = mailAddress().ReplaceAllStringFunc(word, func(address string) string {
+			if isOwners(address) {
+				return hiddenAddress
+			}
+			return address
+		})
 	}
+	return strings.Join(words, " ")
 }

@@ -135,7 +135,7 @@ func headerTokens(name, value string) []string {
 			token = field
 		}
 		if !strings.Contains(token, "://") && !isCommonplace(token) && judgeParameter(label, token, false) == hidden {
-			tokens = append(tokens, unescape(token))
+			tokens = append(tokens, link.Unescape(token))
 		}
 	}
 	return tokens
@@ -202,7 +202,7 @@ func (s *Set) maskPath(rawPath string, public bool) string {
 	followsSecret := false
 	for i, segment := range segments {
 		stem := strings.TrimSuffix(segment, extension(segment))
-		value := unescape(stem)
+		value := link.Unescape(stem)
 		// The id of a show is often followed by a short one for the listener.
 		isSecret := isSecretSegment(before, value) || (followsSecret && LooksRandom(value))
 		isSecret = isSecret && i >= firstPrivateSegment(s.address)
@@ -243,47 +243,39 @@ func (s *Set) maskQuery(rawQuery string, public bool) string {
 
 func (s *Set) maskParameter(pair string, public bool) string {
 	name, rawValue, named := strings.Cut(pair, "=")
-	if !named || (strings.Trim(rawValue, "=") == "" && LooksRandom(unescape(name))) {
+	if !named || (strings.Trim(rawValue, "=") == "" && LooksRandom(link.Unescape(name))) {
 		// The token is the whole parameter, perhaps with the padding of base64.
-		if public || !LooksRandom(unescape(pair)) {
+		if public || !LooksRandom(link.Unescape(pair)) {
 			return pair
 		}
-		s.add("?", unescape(pair))
+		s.add("?", link.Unescape(pair))
 		return mask
 	}
-	value := unescape(rawValue)
+	value := link.Unescape(rawValue)
 	if strings.Contains(value, "://") && !namesSecret(name) {
 		return name + "=" + s.maskInnerURL(rawValue, public)
 	}
-	switch judgeParameter(unescape(name), value, public) {
+	switch judgeParameter(link.Unescape(name), value, public) {
 	case open:
 		return pair
 	case maskedOnly:
 		s.any = true
 	case labelled:
 		s.any = true
-		s.secrets = append(s.secrets, secret{value: value, label: unescape(name) + "=", commonplace: true})
+		s.secrets = append(s.secrets, secret{value: value, label: link.Unescape(name) + "=", commonplace: true})
 	case hidden:
-		s.add(unescape(name)+"=", value)
+		s.add(link.Unescape(name)+"=", value)
 	}
 	return name + "=" + mask
 }
 
 // maskInnerURL is for a service that takes another feed's address as a parameter.
 func (s *Set) maskInnerURL(rawValue string, public bool) string {
-	inner := In(unescape(rawValue), public)
+	inner := In(link.Unescape(rawValue), public)
 	if !inner.any {
 		return rawValue
 	}
 	s.any = true
 	s.secrets = append(s.secrets, inner.secrets...)
 	return mask
-}
-
-func unescape(text string) string {
-	plain, err := url.PathUnescape(text)
-	if err != nil {
-		return text
-	}
-	return plain
 }
