@@ -37,6 +37,7 @@ type Catalog struct {
 
 	mutex     sync.Mutex // guards ix, which fills itself in as it is asked
 	ix        *catalog.Index
+	described []*catalog.Description // one for each of Pages
 	citations func() catalog.Citations
 }
 
@@ -48,7 +49,7 @@ func (v Vault) Catalog() (*Catalog, error) {
 	}
 	pages := slices.DeleteFunc(slices.Clone(ix.Describe()), func(d *catalog.Description) bool { return !d.IsTopic() })
 	companions := ix.Companions()
-	c := &Catalog{ix: ix, Absent: ix.Root == "", Pages: make([]PageInfo, len(pages))}
+	c := &Catalog{ix: ix, described: pages, Absent: ix.Root == "", Pages: make([]PageInfo, len(pages))}
 	for i, d := range pages {
 		c.Pages[i] = PageInfo{
 			Name: ix.Name(d.Path), Path: d.Path, Title: d.Title, Aliases: d.Aliases, Tags: d.Tags, Summary: d.Summary,
@@ -74,7 +75,12 @@ func (s Source) Address() string {
 	return cmp.Or(safe.URL, safe.SourceKey())
 }
 
-// Citing returns the names of the pages that cite the source with this Address. A URL may be in any spelling.
+// Lists reports whether any page has the source with this Address, if only for a note that was retracted.
+func (c *Catalog) Lists(address string) bool {
+	return len(c.citations().Citing(sourceKey(address))) > 0
+}
+
+// Citing returns the names of the pages that rest on the source with this Address. A URL may be in any spelling.
 func (c *Catalog) Citing(address string) []string {
 	key := sourceKey(address)
 	if key == "" {
@@ -82,7 +88,9 @@ func (c *Catalog) Citing(address string) []string {
 	}
 	var names []string
 	for _, at := range c.citations().Citing(key) {
-		names = append(names, c.Pages[at].Name)
+		if !slices.Contains(c.described[at].Withdrawn, key) {
+			names = append(names, c.Pages[at].Name)
+		}
 	}
 	return names
 }

@@ -9,26 +9,29 @@ import (
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
-// shakenNote is a note that no longer holds as it did, and what happened to it.
-type shakenNote struct{ id, event string }
-
-// mayRestOn reports whether the page has a Now that was written while it had a note.
+// mayRestOn reports whether the page has a Now that was written while a note read otherwise than it does.
 func (e *editor) mayRestOn(id string) bool {
-	if e.Get(page.NowKey) == "" {
-		return false
-	}
+	key := page.Entry.Key(id)
 	now := e.shown(page.NowKey)
-	versions := e.writesOf(page.Entry.Key(id))
-	return now == nil || len(versions) == 0 || versions[0].Number < now.Number
+	if now == nil || len(e.writesOf(key)) == 0 {
+		return e.Get(page.NowKey) != ""
+	}
+	for _, version := range slices.Backward(e.writesOf(key)) {
+		if version.Number < now.Number {
+			return !page.Same(version.Text, e.Get(key))
+		}
+	}
+	return false
 }
 
-// doubtNow says, in the result and for Check, that the page's Now may rest on one of some notes.
-func (e *editor) doubtNow(shaken []shakenNote) {
-	at := slices.IndexFunc(shaken, func(note shakenNote) bool { return e.mayRestOn(note.id) })
-	if at < 0 {
+// doubtNow says, in the result and for Check, that the page's Now may rest on a note that no longer holds.
+// The event is what happened to that. One doubt is enough.
+func (e *editor) doubtNow(id, event string) {
+	if e.isDoubted || !e.mayRestOn(id) {
 		return
 	}
-	reason := "Now may rest on note " + shaken[at].id + ", which was " + shaken[at].event
+	e.isDoubted = true
+	reason := "Now may rest on note " + id + ", which was " + event
 	e.remark(reason + "; " + renewAdvice)
 	e.log(page.Part{Key: history.DoubtKey, Text: e.Get(page.NowKey)}, origin{}).Old = reason
 }
@@ -55,6 +58,15 @@ func (e *editor) lastWordOnNow() (*history.Write, time.Time) {
 	return now, change.Time
 }
 
+// NowsInDoubt returns only those findings of Check that are about a Now.
+func (v Vault) NowsInDoubt(changed map[string]time.Time) (findings []Finding, err error) {
+	err = v.inspect(Run{}, func(op *operation) error {
+		findings = op.doubtFindings(changed)
+		return nil
+	})
+	return findings, err
+}
+
 // doubtFindings returns a finding for each Now that may rest on a note which no longer holds, or on an
 // item that has changed. The changes are given with their times, by item id. A new or edited Now ends a doubt.
 func (op *operation) doubtFindings(changed map[string]time.Time) []Finding {
@@ -63,7 +75,7 @@ func (op *operation) doubtFindings(changed map[string]time.Time) []Finding {
 		if !doubt.Stands() {
 			continue
 		}
-		e := op.editor(op.successor(doubt.Page))
+		e := op.homeOf(doubt)
 		last, _ := e.lastWordOnNow()
 		if e.Holds(page.Part{Key: page.NowKey, Text: doubt.Text}) && (last == nil || last.Number < doubt.Number) {
 			reasons[e] = doubt.Old

@@ -30,6 +30,7 @@ func edit(content string, entry Entry) (string, error) {
 	if len(a.problems) > 0 {
 		return "", a.problems[0]
 	}
+	emptyLog().Forget()
 	op, err := Vault{Dir: "no such folder"}.newOperation(emptyLog(), Run{})
 	if err != nil {
 		return "", err

@@ -27,11 +27,12 @@ type editor struct {
 	isDeleted bool
 	isLast    bool // it gives up its text to another page, which must be written first
 	isNamed   bool // the caller named it, so it is reported even if it stays as it is
-	isPatched bool // an undo has given it back the very text that it had
 
-	logged  []string // the paths under which the log knows it; nil until they are needed
-	writes  map[page.Key][]*history.Write
-	hasAll  bool // writes has every key
+	isRecognised bool // it has been given the writes that the log had under its former paths
+	isTraced     bool // the writes that it no longer has have been looked for
+	isDoubted    bool // the result says that its Now is in doubt
+	settlement   *settlement
+
 	result  Result
 	remarks []string
 }
@@ -72,7 +73,7 @@ func (op *operation) editor(file string) *editor {
 	if e := op.byPath[file]; e != nil {
 		return e
 	}
-	e := &editor{op: op, path: file, writes: map[page.Key][]*history.Write{}}
+	e := &editor{op: op, path: file}
 	op.byPath[file] = e
 	op.editors = append(op.editors, e)
 
@@ -105,7 +106,17 @@ func (op *operation) openNamed(name string) (*editor, error) {
 	if err != nil {
 		return nil, err
 	}
-	return op.open(file)
+	return op.openPage(file)
+}
+
+// openPage is open for the file that a name has led to. If that is a stub, the page that it
+// points to has been deleted, and it becomes a page again: what is written on a stub is not found.
+func (op *operation) openPage(file string) (*editor, error) {
+	e, err := op.open(file)
+	if err == nil && e.IsStub() {
+		err = e.explain(e.setText(e.ReadStub().WithoutPointers()))
+	}
+	return e, err
 }
 
 // setText gives the page a whole new text. If that cannot be edited safely, it can still be read.
@@ -146,13 +157,6 @@ func (e *editor) diff() string {
 		return udiff.Unified("a/"+e.path, "/dev/null", e.before.text, "")
 	}
 	return udiff.Unified("a/"+e.path, "b/"+e.path, e.before.text, e.Text())
-}
-
-func (e *editor) patch() history.Patch {
-	return history.Patch{
-		Change: e.op.update.Change.ID, Page: e.path, After: e.current().checksum(), WasNew: !e.before.exists,
-		Edits: udiff.Lines(e.Text(), e.before.text),
-	}
 }
 
 func (e *editor) explain(err error) error {
@@ -213,11 +217,12 @@ func (e *editor) tidy() error {
 	return nil
 }
 
-// trueName returns the alias that the page has because its file cannot have its name, or "". It lasts as the page does.
+// trueName returns the alias that we gave the page because its file cannot have its name, or "".
+// That is no note's, and lasts as the page does.
 func (e *editor) trueName() string {
-	for _, alias := range e.Meta().Aliases {
-		if catalog.IsTrueName(e.path, alias) {
-			return alias
+	for _, w := range e.op.log.AllOn(e.path) {
+		if w.Key.Kind() == page.Aliases && catalog.IsTrueName(e.path, page.ItemValue(w.Part)) {
+			return page.ItemValue(w.Part)
 		}
 	}
 	return ""

@@ -2,6 +2,8 @@ package vault
 
 import (
 	"cmp"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/vault/catalog"
@@ -9,138 +11,153 @@ import (
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
-// homeOf returns the page on which a write is, or would be. People rename pages and move entries,
-// so the log's path is only where the search starts. An entry is where its id is, and the rest follows its note.
+// People rename pages and move entries, so the path that the log has for a write is only where the search starts.
+// trace does that search, and corrects the log. All other code takes the log's path to be right.
+
+// homeOf returns the page on which a write is, or would be.
 func (op *operation) homeOf(w *history.Write) *editor {
 	logged := op.editor(w.Page)
-	note := w.Note
-	switch kind := w.Key.Kind(); {
-	case logged.isPatched:
-		return logged
-	case kind == page.Entry || kind == history.Mark:
-		note = w.Key.Name()
-	case logged.Holds(w.Part):
-		return logged
+	if !logged.has(w) && !logged.hasNote(w.Note) {
+		logged.trace()
 	}
-	e := op.pageOfNote(note, logged)
-	if e == nil {
-		e = op.editor(op.successor(w.Page))
-	}
-	// A Now or a summary is not missed if another has taken its place.
-	replacesIt := func(other *history.Write) bool { return other.Replaces == w.Number && other.Stands() }
-	if !isWords(w.Key) || e.Holds(w.Part) || slices.ContainsFunc(logged.writesOf(w.Key), replacesIt) {
-		return e
-	}
-	if found := op.pageWithWords(w); found != nil {
-		return found
-	}
-	// A person's words in its place may be what it has become.
-	if e.Get(w.Key) != "" && e.shown(w.Key) == nil {
-		return e
-	}
-	return cmp.Or(op.pageWithSiblings(w, logged), e)
+	return op.editor(w.Page)
 }
 
-// pageWithSiblings finds a write that was edited, on a page that was renamed, by the words that came with it.
-func (op *operation) pageWithSiblings(w *history.Write, logged *editor) *editor {
-	for _, sibling := range logged.allWrites() {
-		if sibling.Change != w.Change || sibling == w || !isWords(sibling.Key) || logged.Holds(sibling.Part) {
-			continue
-		}
-		if e := op.pageWithWords(sibling); e != nil {
-			return e
+// recognise gives the page its writes, if its entries show that the log knows it under another path.
+func (e *editor) recognise() {
+	if e.isRecognised {
+		return
+	}
+	e.isRecognised = true
+	var keys []page.Key
+	for _, entry := range e.Entries() {
+		keys = append(keys, page.Entry.Key(page.EntryID(entry)))
+	}
+	for _, file := range e.op.log.PagesWith(keys) {
+		if file != e.path {
+			e.op.editor(file).trace()
 		}
 	}
-	return nil
 }
 
-// isWords reports whether a key is that of our own words outside the Timeline.
-func isWords(key page.Key) bool {
-	return key.Kind() == page.Prose || key == page.NowKey || key == page.SummaryKey
-}
-
-// pageWithWords looks through the vault for the text of a write, which is how a page without entries is known.
-// It passes over a page on which the same was written in its own right, and may return nil.
-func (op *operation) pageWithWords(w *history.Write) *editor {
-	for _, file := range op.ix.PagesWithWords(w.Text) {
-		e := op.editor(file)
-		if e.Holds(w.Part) && (e.shown(w.Key) == nil || e.shown(w.Key) == w) {
-			e.logged = append(e.loggedAs(), w.Page)
-			return e
+// trace finds where a person has moved what we wrote on the page. An entry is where its id is. What was
+// written on an earlier page at this path is where its text is, or else with most of the rest of that page.
+func (e *editor) trace() {
+	if e.isTraced {
+		return
+	}
+	e.isTraced = true
+	start := e.start()
+	absent := slices.DeleteFunc(e.op.log.AllOn(e.path), func(w *history.Write) bool {
+		return e.has(w) || (w.Number >= start && !isOfEntry(w.Key))
+	})
+	heirs := e.heirs(absent)
+	for _, w := range absent {
+		if at := slices.IndexFunc(heirs, func(heir *editor) bool { return heir.has(w) }); at >= 0 {
+			e.op.move(w, heirs[at])
+		} else if w.Number < start && len(heirs) > 0 {
+			e.op.move(w, heirs[0])
 		}
 	}
-	return nil
 }
 
-// pageOfNote returns the page whose Timeline has an id, or nil. Of several, the likely one is meant.
-func (op *operation) pageOfNote(id string, likely *editor) *editor {
-	key := page.Entry.Key(id)
-	if id == "" {
+// start returns the number of the first write that is known to have been made on this very page, and
+// not on an earlier one at its path. An entry alone does not show that, as it may have been moved here.
+func (e *editor) start() int64 {
+	writes := e.op.log.AllOn(e.path)
+	at := slices.IndexFunc(writes, func(w *history.Write) bool {
+		isLineOfItsNote := w.Key.Kind() == page.Listed && (w.Note == "" || e.hasNote(w.Note))
+		return (isWords(w.Key) || isLineOfItsNote) && e.has(w)
+	})
+	if at < 0 {
+		return math.MaxInt64
+	}
+	change := writes[at].Change
+	return writes[slices.IndexFunc(writes, func(w *history.Write) bool { return w.Change == change })].Number
+}
+
+// heirs returns the other pages that have any of some writes, first the one that has the most.
+func (e *editor) heirs(absent []*history.Write) []*editor {
+	// A search for words reads the whole vault, and a few are enough to find a page.
+	const mostSearches = 20
+	searches := 0
+	counts := map[*editor]int{}
+	for _, w := range slices.Backward(absent) {
+		var heir *editor
+		isTelling := isWords(w.Key) || w.Key.Kind() == page.Listed
+		if w.Key.Kind() == page.Entry {
+			heir = e.op.pageOfNote(w.Key.Name())
+		} else if isTelling && w.Stands() && searches < mostSearches {
+			searches++
+			heir = e.op.pageWithWords(w)
+		}
+		if heir != nil {
+			counts[heir] = 0
+		}
+	}
+	if len(counts) == 0 {
+		return e.namesakes()
+	}
+	for heir := range counts {
+		for _, w := range absent {
+			if heir.has(w) {
+				counts[heir]++
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(counts), func(a, b *editor) int {
+		return cmp.Or(counts[b]-counts[a], cmp.Compare(a.path, b.path))
+	})
+}
+
+// namesakes returns the pages that the names of one which is gone lead to by now. What
+// comes back goes to such a page, as two with one name could not be told apart.
+func (e *editor) namesakes() []*editor {
+	if e.current().exists && !e.IsStub() {
 		return nil
 	}
-	if likely != nil && likely.Get(key) != "" {
-		return likely
+	var found []*editor
+	for _, name := range []string{e.path, catalog.Stem(e.path), e.trueName()} {
+		file, err := e.op.ix.Find(name)
+		if err == nil && file != e.path && e.op.editor(file).canBeWritten() {
+			found = append(found, e.op.editor(file))
+		}
 	}
-	for _, file := range op.ix.PagesWithNote(id) {
-		if e := op.editor(file); e.Get(key) != "" {
+	return found
+}
+
+// pageWithWords looks through the vault for the text of a write, and may return nil.
+// It passes over a page on which the same was written in its own right.
+func (op *operation) pageWithWords(w *history.Write) *editor {
+	for _, file := range op.ix.PagesWithWords(w.Text) {
+		if e := op.editor(file); e.has(w) && e.shown(w.Key) == nil {
 			return e
 		}
 	}
 	return nil
 }
 
-// isThere reports whether a page is at a path, and has not moved on.
-func (op *operation) isThere(file string) bool {
-	e := op.editor(file)
-	return e.current().exists && !e.IsStub()
-}
-
-// successor returns where a page is now: at its path, else where its entries or words are, else where its stub points.
-func (op *operation) successor(file string) string {
-	if op.successors[file] == "" {
-		op.successors[file] = op.findSuccessor(file)
-	}
-	return op.successors[file]
-}
-
-func (op *operation) findSuccessor(file string) string {
-	if op.isThere(file) {
-		return file
-	}
-	writes := op.log.AllOn(file)
-	slices.Reverse(writes)
-	for _, w := range writes {
-		if w.Key.Kind() != page.Entry {
-			continue
-		}
-		if e := op.pageOfNote(w.Key.Name(), nil); e != nil {
-			return e.path
+// pagesOfNote returns the pages whose Timelines have an id. There are two when git has put back one that was merged.
+func (op *operation) pagesOfNote(id string) []*editor {
+	var pages []*editor
+	for _, file := range op.ix.PagesWithNote(id) {
+		if e := op.editor(file); e.hasNote(id) {
+			pages = append(pages, e)
 		}
 	}
-	const mostSought = 20
-	writes = slices.DeleteFunc(writes, func(w *history.Write) bool {
-		return !isWords(w.Key) && w.Key.Kind() != page.Listed
-	})
-	for _, w := range writes[:min(len(writes), mostSought)] {
-		if e := op.pageWithWords(w); e != nil {
-			return e.path
-		}
-	}
-	if target, err := op.ix.Find(file); err == nil && op.editor(file).IsStub() {
-		return target
-	}
-	return file
+	return pages
 }
 
-// heirOf returns the page that takes what comes back to one which is gone. If
-// another page has its name by now, that is the one: two with one name could not be told apart.
-func (op *operation) heirOf(e *editor) *editor {
-	if e.current().exists {
-		return e
+// pageOfNote returns the first of those pages, or nil.
+func (op *operation) pageOfNote(id string) *editor {
+	if pages := op.pagesOfNote(id); len(pages) > 0 {
+		return pages[0]
 	}
-	file, err := op.ix.Find(catalog.Stem(e.path))
-	if err == nil && op.editor(file).canBeWritten() {
-		return op.editor(file)
-	}
-	return e
+	return nil
+}
+
+// move logs that a write is on another page.
+func (op *operation) move(w *history.Write, to *editor) {
+	op.log.Move(w, to.path)
+	op.revise(w)
 }

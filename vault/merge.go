@@ -34,23 +34,15 @@ func (op *operation) merge(fromName, intoName string) error {
 	}
 	move := op.newMove(from, into)
 	move.IsMerge = true
-	move.Old = from.Text()
+	move.Old = from.before.text
 	if err := from.setText(page.WithOwnFootnotes(from.Text(), into.Text())); err != nil {
 		return from.explain(err)
 	}
 
-	m := merger{from: from, into: into, move: move}
+	m := merger{from: from, into: into}
 	for _, w := range from.allWrites() {
-		if !isPart(w.Key) {
-			continue
-		}
-		// Asking finds our prose, so that it moves as parts of its own.
-		from.Holds(w.Part)
-		isShared := w.Key.Kind().IsList() || w.Key.Kind() == page.Prose
-		if isShared && into.Holds(w.Part) && !into.hasByChange(w.Key) {
-			// The other page has it from a person, and it must not become ours.
-			move.Pins = append(move.Pins, into.pin(w.Part).Number)
-		}
+		from.has(w) // asking finds our prose, so that it moves as parts of its own
+		into.keepIfPersons(w.Part)
 	}
 	stub := page.Stub{Body: m.carryBody(), Front: m.carryFront()}
 	op.moveWrites(move, from, into)
@@ -62,17 +54,8 @@ func (op *operation) merge(fromName, intoName string) error {
 	return err
 }
 
-// hasByChange reports whether the page has a part because one of our changes put it there.
-func (e *editor) hasByChange(key page.Key) bool {
-	shown := e.shown(key)
-	return shown != nil && shown.Change != "" && (shown.Stands() || key.Kind().IsSource())
-}
-
 // merger carries parts from one page into another.
-type merger struct {
-	from, into *editor
-	move       *history.Move
-}
+type merger struct{ from, into *editor }
 
 // carryFront returns the lines of the frontmatter that stay.
 func (m merger) carryFront() string {
@@ -108,31 +91,39 @@ func (m merger) carryBody() string {
 
 // carry reports whether the other page now has all that a part says.
 func (m merger) carry(part page.Part) bool {
-	if m.into.Holds(part) {
-		return true
-	}
-	if m.into.Get(part.Key) == "" {
-		isSet := m.into.Set(part) == nil
-		if isSet {
-			m.move.Carried = append(m.move.Carried, part)
-		}
-		return isSet
-	}
-
 	ours := m.from.shown(part.Key)
-	switch kind := part.Key.Kind(); {
-	case kind == page.Now && ours != nil:
-		m.keepAsEntry(ours, part.Text)
-		return true
-	case kind == page.Now:
-		return m.carry(page.ProsePart(part.Text))
-	case kind == page.Summary && ours == nil:
-		return m.carry(page.ProsePart(prose.Escape(part.Text) + "\n"))
-	case kind == page.Entry:
+	if ours == nil {
+		m.into.keepIfPersons(part)
+	}
+	if !m.into.Holds(part) && m.into.Get(part.Key) != "" {
+		return m.carryAside(part, ours)
+	}
+	if !m.into.Holds(part) && m.into.Set(part) != nil {
 		return false
 	}
-	// Another spelling of a tag says the same, and our own wording of a source or a summary is no loss.
-	return ours != nil || !part.Key.Kind().IsSource()
+	if ours == nil {
+		m.into.log(history.AsKept(part), origin{})
+	}
+	return true
+}
+
+// carryAside is for a part whose place on the other page is taken. Ours is its write, or nil.
+func (m merger) carryAside(part page.Part, ours *history.Write) bool {
+	switch kind := part.Key.Kind(); {
+	case kind == page.Entry:
+		return false
+	case kind.IsList():
+		// Another spelling of a tag says the same, and our own wording of a source is no loss.
+		return ours != nil || !kind.IsSource()
+	case ours == nil && kind == page.Summary:
+		return m.carry(page.ProsePart(prose.Escape(part.Text) + "\n"))
+	case ours == nil:
+		return m.carry(page.ProsePart(part.Text))
+	case kind == page.Now:
+		m.keepAsEntry(ours, part.Text)
+	}
+	m.into.log(page.Part{Key: part.Key}, origin{}).Replaces = ours.Number
+	return true
 }
 
 // keepAsEntry gives a Now of ours a place in the Timeline, where it has a date and so stays true.

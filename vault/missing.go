@@ -2,69 +2,93 @@ package vault
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
-// noteMissing deals with a part that was to go, and is not there. A person has deleted it, and no undo
-// may bring it back. Or they have put a note in other words: we cannot tell, so its sources stay.
-func (s *settlement) noteMissing(key page.Key, isWanted bool) {
-	lost := s.newestTurned(key, false)
-	if lost == nil || s.isPatched {
-		return
-	}
-	for _, w := range s.turned[key] {
-		w.CancelledBy = history.ForGood
-	}
-	change, _ := s.op.log.Change(lost.Change)
-	isClaim := key.Kind() == page.Entry || key.Kind() == page.Prose
-	if !isClaim || isWanted || !s.op.log.IsHere(change) {
-		return
-	}
-	var strayedTo []string
-	if key.Kind() == page.Entry {
-		s.shaken = append(s.shaken, shakenNote{key.Name(), s.event})
-		strayedTo = s.op.pagesWithStray(key)
-	}
-	for _, file := range strayedTo {
-		s.op.editor(file).leaveUnresolved(describePart(lost.Part) + " stands outside a Timeline, and stays; edit it by hand")
-	}
-	switch {
-	case slices.Contains(strayedTo, s.path):
-		s.pinSourcesOf(lost)
-	case !s.before.exists:
-		s.remark(describePart(lost.Part) + " is on no page; this one was deleted, or renamed and rewritten")
-		// One edit hides prose. An entry would have to lose its id, and its page the line of its source.
-		s.result.Unresolved = s.result.Unresolved || key.Kind() == page.Prose
-	case s.hasOtherText():
-		s.leaveUnresolved(describePart(lost.Part) + " is no longer as it was written; " +
-			"if the page still says it in other words, edit those by hand")
-		s.pinSourcesOf(lost)
-	case len(strayedTo) == 0:
-		s.remark(describePart(lost.Part) + " had been deleted")
-	}
-}
-
-// pagesWithStray returns the pages that have the id of an entry elsewhere than in their Timeline.
-func (op *operation) pagesWithStray(key page.Key) []string {
-	return slices.DeleteFunc(slices.Clone(op.ix.PagesWithNote(key.Name())), func(file string) bool {
-		return op.editor(file).Get(key) != ""
-	})
-}
-
-// findOtherText reports whether a text of the page has anything in its body that we did not write.
-func (s *settlement) findOtherText(content string) bool {
-	found := page.Read(content)
-	isOurs := map[page.Key]bool{}
-	for _, w := range s.allWrites() {
-		if isPart(w.Key) && !isOurs[w.Key] {
-			isOurs[w.Key] = found.Holds(w.Part)
+// missingWrites returns those that have just been cancelled, and that the page should have had but lacks.
+func (s *settlement) missingWrites() []*history.Write {
+	stood := func(w *history.Write) bool { return w.Stands() != s.op.turned[w] }
+	var missing []*history.Write
+	for _, key := range s.keys {
+		isReplaced := s.replacedBy(key, stood)
+		for _, w := range s.asked[key] {
+			isExpected := (isClaim(key) || isLabel(key)) && w.Text != "" && !isReplaced[w.Number]
+			if isExpected && stood(w) && !w.Stands() && !s.has(w) {
+				missing = append(missing, w)
+			}
 		}
 	}
-	return slices.ContainsFunc(found.BodyParts(), func(part page.Part) bool {
-		return !isOurs[part.Key] && part.Key.Kind() != page.Listed
+	return missing
+}
+
+// tellOfMissing deals with the parts that are to go, and are not there. A person may have deleted one, so no undo
+// brings it back. Or they have put a claim in other words. Unless we can rule that out, it is left unresolved.
+func (s *settlement) tellOfMissing() {
+	hasOtherText := sync.OnceValue(s.hasOtherText)
+	start := sync.OnceValue(s.start)
+	for _, lost := range s.missingWrites() {
+		s.op.setState(lost, history.ForGood)
+		if !s.isMissed(lost) {
+			continue
+		}
+		if lost.Key.Kind() == page.Entry {
+			s.shaken = append(s.shaken, lost.Key.Name())
+		}
+		// The id of a note, or the line of its source, would have led to its page. Words alone may not.
+		mayBeElsewhere := lost.Note == "" && lost.Number < start()
+		isStray := s.tellOfStrays(lost)
+		switch name := describePart(lost.Part); {
+		case hasOtherText() || mayBeElsewhere:
+			s.keepSourcesOf(lost)
+			if !isStray {
+				s.leaveUnresolved(name + " is no longer as it was written; " +
+					"if a page still says it in other words, edit those by hand")
+			}
+		case isStray:
+		case s.before.exists:
+			s.remark(name + " had been deleted")
+		default:
+			s.remark(name + " is on no page; this one was deleted, or renamed and rewritten")
+		}
+	}
+}
+
+// isMissed reports whether a write is a claim that was made in this vault, and that no write which stands repeats.
+func (s *settlement) isMissed(lost *history.Write) bool {
+	change, _ := s.op.log.Change(lost.Change)
+	repeated := s.op.log.Numbered(lost.Replaces)
+	isRepeated := repeated != nil && repeated.Stands() && repeated.Text == lost.Text
+	return isClaim(lost.Key) && !isRepeated && s.op.log.IsHere(change)
+}
+
+// tellOfStrays reports whether any page has the id of an entry elsewhere than in its Timeline.
+func (s *settlement) tellOfStrays(lost *history.Write) (isFound bool) {
+	if lost.Key.Kind() != page.Entry {
+		return false
+	}
+	for _, file := range s.op.ix.PagesWithNote(lost.Key.Name()) {
+		if e := s.op.editor(file); !e.has(lost) {
+			isFound = true
+			e.leaveUnresolved(describePart(lost.Part) + " stands outside a Timeline, and stays; edit it by hand")
+		}
+	}
+	return isFound
+}
+
+// hasOtherText reports whether the page has a claim that we did not write.
+func (e *editor) hasOtherText() bool {
+	isOurs := map[page.Key]bool{}
+	for _, w := range e.allWrites() {
+		if isClaim(w.Key) && !isOurs[w.Key] {
+			isOurs[w.Key] = e.Holds(w.Part)
+		}
+	}
+	return slices.ContainsFunc(e.BodyParts(), func(part page.Part) bool {
+		return isClaim(part.Key) && !isOurs[part.Key]
 	})
 }
 
@@ -85,15 +109,12 @@ func describePart(part page.Part) string {
 	}
 }
 
-// pinSourcesOf keeps for good the sources that came with a note.
-func (s *settlement) pinSourcesOf(note *history.Write) {
+// keepSourcesOf keeps for good the sources that came with a claim.
+func (s *settlement) keepSourcesOf(claim *history.Write) {
 	for _, key := range s.keys {
-		if !key.Kind().IsSource() {
-			continue
-		}
-		for _, w := range s.turned[key] {
-			if w.Note == note.Note && w.Change == note.Change && s.Holds(w.Part) {
-				s.pin(w.Part)
+		for _, w := range s.asked[key] {
+			if key.Kind().IsSource() && w.Note == claim.Note && w.Change == claim.Change && s.Holds(w.Part) {
+				s.pin(history.AsKept(w.Part))
 			}
 		}
 	}

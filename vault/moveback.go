@@ -13,7 +13,7 @@ import (
 )
 
 // undoMove puts a merged or renamed page back in its place.
-func (op *operation) undoMove(change history.Change, all *settlements) error {
+func (op *operation) undoMove(change history.Change) error {
 	move := change.Move
 	for _, later := range op.log.MovesAfter(change.ID) {
 		// Only another merge into the same page leaves a merge as it is.
@@ -23,7 +23,7 @@ func (op *operation) undoMove(change history.Change, all *settlements) error {
 			return fmt.Errorf("the page has moved again; undo %s first", later.ID)
 		}
 	}
-	to := op.editor(op.successor(op.lastPathOf(change)))
+	to := op.destinationOf(change)
 	if other := op.ix.Namesake([]string{catalog.Stem(move.From)}, move.From, to.path); other != "" {
 		return fmt.Errorf("%s has the name %s by now; rename that page first", other, catalog.Stem(move.From))
 	}
@@ -31,14 +31,15 @@ func (op *operation) undoMove(change history.Change, all *settlements) error {
 	if err != nil {
 		return err
 	}
-	all.of(from)
-	all.of(to)
+	op.settlementOf(from)
+	op.settlementOf(to)
+	// What moves back from here on is moved in the log too, and is not to be looked for.
+	from.isTraced = true
 	from.like = cmp.Or(from.like, to.like)
 	to.isLast = true
 
-	op.applyPatches(change, all)
 	if move.IsMerge {
-		return op.unmerge(move, all.of(from), all.of(to))
+		return op.unmerge(change, from, to)
 	}
 	return op.renameBack(move, from, to)
 }
@@ -68,27 +69,21 @@ func linesNotIn(content, other string) string {
 
 // renameBack moves a page to where it was, with all its later edits.
 func (op *operation) renameBack(move *history.Move, old, renamed *editor) error {
-	if !old.isPatched {
-		if renamed.path != move.To || !renamed.current().exists || !renamed.canBeWritten() {
-			renamed.leaveUnresolved("the page has been moved or deleted by hand since, and stays where it is")
-			return nil
-		}
-		if err := old.reoccupy(move, renamed.Text()); err != nil {
-			return err
-		}
-		old.like = renamed.like
-		renamed.delete()
+	if renamed.path != move.To || !renamed.current().exists || !renamed.canBeWritten() {
+		renamed.leaveUnresolved("the page has been moved or deleted by hand since, and stays where it is")
+		return nil
 	}
+	if err := old.reoccupy(move, renamed.Text()); err != nil {
+		return err
+	}
+	old.like = renamed.like
 	hasMoved := sets.Of(move.Writes)
-	var returning []*history.Write
 	for _, w := range renamed.allWrites() {
-		if w.Page == renamed.path && (hasMoved[w.Number] || w.Number > move.LastWrite) {
-			returning = append(returning, w)
-		} else {
-			old.adopt(w)
+		if hasMoved[w.Number] || w.Number > move.LastWrite {
+			op.move(w, old)
 		}
 	}
-	renamed.handOver(returning, old)
+	renamed.delete()
 	return nil
 }
 
@@ -107,12 +102,14 @@ func (op *operation) relinkBack(move *history.Move) error {
 	return err
 }
 
-// lastPathOf returns where the log last saw the page that a move led to. A person may have renamed it.
-func (op *operation) lastPathOf(change history.Change) string {
+// destinationOf returns the page that a move led to. A person may have renamed it, and the alias shows to what.
+func (op *operation) destinationOf(change history.Change) *editor {
+	to := op.editor(change.Move.To)
 	for _, w := range op.log.MadeBy(change.ID) {
 		if w.Key.Kind() == page.Aliases && w.Stands() {
-			return w.Page
+			to = op.homeOf(w)
 		}
 	}
-	return change.Move.To
+	to.trace()
+	return to
 }

@@ -1,12 +1,10 @@
 package vault
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/rss-ingest/rss-ingest/vault/catalog"
-	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
@@ -65,12 +63,13 @@ func (v Vault) FindNote(id string) (FoundNote, error) {
 	var found FoundNote
 	key := page.Entry.Key(BareID(id))
 	err := v.inspect(Run{}, func(op *operation) error {
-		var likely *editor
+		var e *editor
 		if writes := op.log.WithKey(key); len(writes) > 0 {
-			likely = op.editor(writes[len(writes)-1].Page)
+			e = op.homeOf(writes[len(writes)-1])
+		} else {
+			e = op.pageOfNote(key.Name())
 		}
-		e := op.pageOfNote(key.Name(), likely)
-		if e == nil {
+		if e == nil || !e.hasNote(key.Name()) {
 			return ErrNoSuchNote
 		}
 		found = FoundNote{Note: page.ReadNote(e.Get(key)), Page: op.ix.Name(e.path)}
@@ -82,18 +81,6 @@ func (v Vault) FindNote(id string) (FoundNote, error) {
 		return nil
 	})
 	return found, err
-}
-
-// versionOf returns the write that the page shows or, if a person has edited that, most likely showed. It may be nil.
-func (e *editor) versionOf(key page.Key) *history.Write {
-	var standing, newest *history.Write
-	for _, w := range e.writesOf(key) {
-		newest = w
-		if w.Stands() {
-			standing = w
-		}
-	}
-	return cmp.Or(e.shown(key), standing, newest)
 }
 
 // ItemsOf returns the ids of the items that a note cites. One that no page has cites none.

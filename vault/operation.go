@@ -20,10 +20,11 @@ type operation struct {
 	log    *history.Log
 	update history.Update
 
-	editors    []*editor
-	byPath     map[string]*editor
-	revised    map[*history.Write]bool
-	successors map[string]string // of the pages that are no longer where the log has them
+	editors []*editor
+	byPath  map[string]*editor
+	revised map[*history.Write]bool
+	// turned is the writes that stood until now and no longer do, or the other way round.
+	turned map[*history.Write]bool
 
 	cited map[string]bool
 }
@@ -139,7 +140,7 @@ func (v Vault) newOperation(log *history.Log, run Run) (*operation, error) {
 	}
 	op := &operation{
 		ix: ix, log: log,
-		byPath: map[string]*editor{}, revised: map[*history.Write]bool{}, successors: map[string]string{},
+		byPath: map[string]*editor{}, revised: map[*history.Write]bool{}, turned: map[*history.Write]bool{},
 	}
 	change, _ := log.Change(run.ID)
 	if change.Undone {
@@ -170,14 +171,13 @@ func (op *operation) run(work func(*operation) error) error {
 			problems = append(problems, e.explain(fmt.Errorf("would become %w", page.ErrTooLarge)))
 		}
 		problems = append(problems, e.refusal)
-		e.followRename()
 		change.Pages = append(change.Pages, e.path)
 		change.Notes = append(change.Notes, e.result.Notes...)
 		if change.ID != "" {
 			op.update.Patches = append(op.update.Patches, e.patch())
 		}
 	}
-	if len(op.update.Patches)+len(op.update.Revised) == 0 {
+	if len(op.update.Patches)+len(op.turned) == 0 {
 		change.ID = ""
 	}
 	return errors.Join(problems...)

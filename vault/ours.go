@@ -2,97 +2,53 @@ package vault
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
-// loggedAs returns the page's path, and those under which its entries were written: a person may have renamed it.
-func (e *editor) loggedAs() []string {
-	if e.logged == nil {
-		var keys []page.Key
-		for _, entry := range e.Entries() {
-			keys = append(keys, page.Entry.Key(page.EntryID(entry)))
-		}
-		e.logged = append(e.op.log.PagesWith(keys), e.path)
-	}
-	return e.logged
-}
-
-// followRename tells the log that the page is one which it knew under another
-// name. Otherwise it could no longer be recognised once its entries have gone.
-func (e *editor) followRename() {
-	for _, former := range e.logged {
-		if former == e.path || e.isLast || e.op.isThere(former) {
-			continue
-		}
-		for _, w := range e.op.log.AllOn(former) {
-			switch {
-			case w.Page != former:
-			case w.Key == history.ScaffoldKey && !e.hasScaffold(w.Text):
-				e.pin(w.Part) // an undo may bring back a page at the former path, which needs it too
-			case w.Key != history.ScaffoldKey && w.Stands():
-				w.Page = e.path
-				e.op.revise(w)
-			}
-		}
-	}
-}
-
-func (e *editor) hasScaffold(name string) bool {
-	return slices.ContainsFunc(e.writesOf(history.ScaffoldKey), func(w *history.Write) bool {
-		return w.Text == name && w.Page == e.path
-	})
-}
-
-// writesOf returns the writes of one key on the page, oldest first.
+// writesOf returns the writes of one key on the page, oldest first. An entry is the same one on whatever page it is.
 func (e *editor) writesOf(key page.Key) []*history.Write {
-	if _, isRead := e.writes[key]; !isRead && !e.hasAll {
-		e.writes[key] = e.op.log.On(e.loggedAs(), key)
+	if isOfEntry(key) {
+		return e.op.log.WithKey(key)
 	}
-	return e.writes[key]
+	e.recognise()
+	return e.op.log.On(e.path, key)
 }
 
 // allWrites returns every write on the page, oldest first.
 func (e *editor) allWrites() []*history.Write {
-	if !e.hasAll {
-		e.hasAll = true
-		wasRead := maps.Clone(e.writes)
-		for _, w := range e.op.log.AllOn(e.loggedAs()...) {
-			if _, isRead := wasRead[w.Key]; !isRead {
-				e.writes[w.Key] = append(e.writes[w.Key], w)
-			}
-		}
-	}
-	return slices.SortedFunc(slices.Values(slices.Concat(slices.Collect(maps.Values(e.writes))...)), byNumber)
+	e.recognise()
+	return e.op.log.AllOn(e.path)
 }
 
-func byNumber(a, b *history.Write) int { return cmp.Compare(a.Number, b.Number) }
+// isPart reports whether a key is that of a part of a page, and not one that only the log has.
+func isPart(key page.Key) bool { return key.Kind().IsList() || isClaim(key) }
 
-// adopt counts a write among those of the page.
-func (e *editor) adopt(w *history.Write) {
-	writes := e.writesOf(w.Key)
-	if at, isThere := slices.BinarySearchFunc(writes, w, byNumber); !isThere {
-		e.writes[w.Key] = slices.Insert(writes, at, w)
-	}
+// isClaim reports whether a key is that of text which says something of the world.
+func isClaim(key page.Key) bool { return key.Kind() == page.Entry || isWords(key) }
+
+// isWords reports whether a key is that of a claim which has no id, so that only its words tell where it is.
+func isWords(key page.Key) bool {
+	return key.Kind() == page.Prose || key == page.NowKey || key == page.SummaryKey
 }
 
-// handOver moves writes to another page, in the log too. Both must have read all of theirs.
-func (e *editor) handOver(writes []*history.Write, to *editor) {
-	for _, w := range writes {
-		w.Page = to.path
-		e.op.revise(w)
-		to.adopt(w)
+func isOfEntry(key page.Key) bool { return key.Kind() == page.Entry || key.Kind() == history.Mark }
+
+func (e *editor) hasNote(id string) bool { return e.Get(page.Entry.Key(id)) != "" }
+
+// has reports whether a write is on the page: an entry by its id, and any other part by its text.
+func (e *editor) has(w *history.Write) bool {
+	if isOfEntry(w.Key) {
+		return e.hasNote(w.Key.Name())
 	}
-	for key, own := range e.writes {
-		e.writes[key] = slices.DeleteFunc(own, func(w *history.Write) bool { return w.Page == to.path })
-	}
+	return isPart(w.Key) && e.Holds(w.Part)
 }
 
 // shown returns the write whose text the page has under a key, or nil if that text is somebody else's.
 // Text that we once wrote is ours even if it was replaced or taken back since, as when git has restored it.
+// Only a tag or an alias is too short to be known again: one that we took back and that is there is a person's.
 func (e *editor) shown(key page.Key) *history.Write {
 	var cancelled *history.Write
 	for _, w := range slices.Backward(e.writesOf(key)) {
@@ -104,7 +60,36 @@ func (e *editor) shown(key page.Key) *history.Write {
 		}
 		cancelled = cmp.Or(cancelled, w)
 	}
+	if isLabel(key) {
+		return nil
+	}
 	return cancelled
+}
+
+func isLabel(key page.Key) bool { return key.Kind() == page.Tags || key.Kind() == page.Aliases }
+
+// isKept reports whether what the page has under a key is a person's, and must stay.
+func (e *editor) isKept(key page.Key) bool {
+	return slices.ContainsFunc(e.writesOf(history.Kept.Key(string(key))), func(w *history.Write) bool {
+		return w.Stands() && e.Holds(w.KeptPart())
+	})
+}
+
+// keepIfPersons is called before a write of a part comes to the page. If a person has put that there, it stays theirs.
+func (e *editor) keepIfPersons(part page.Part) {
+	if isPart(part.Key) && e.Holds(part) && e.shown(part.Key) == nil && !e.isKept(part.Key) {
+		e.pin(history.AsKept(part))
+	}
+}
+
+// release takes a part out of the page, unless a write that stands relies on it.
+func (e *editor) release(part page.Part) {
+	if !e.Holds(part) || e.isKept(part.Key) {
+		return
+	}
+	if shown := e.shown(part.Key); shown == nil || !shown.Stands() {
+		e.Remove(part.Key)
+	}
 }
 
 // origin is the note and the items that a part comes with.
@@ -120,16 +105,12 @@ func (e *editor) log(part page.Part, from origin) *history.Write {
 		Part: part, Note: from.note, Cites: from.cites,
 	}
 	e.op.update.Writes = append(e.op.update.Writes, w)
-	e.writes[w.Key] = append(e.writesOf(w.Key), w)
+	e.op.log.Add(w)
 	return w
 }
 
-// pin logs a write that nothing cancels, so its part stays whatever is taken back later.
-func (e *editor) pin(part page.Part) *history.Write {
-	w := e.log(part, origin{})
-	w.Change = ""
-	return w
-}
+// pin logs a write that no undo cancels.
+func (e *editor) pin(part page.Part) { e.log(part, origin{}).Change = "" }
 
 // put writes a part that the page lacks. If the page has one of ours with that
 // key, it logs that one more note relies on that, which then stays until the last of them goes.
@@ -141,8 +122,7 @@ func (e *editor) put(part page.Part, from origin) (isNew bool, err error) {
 		e.log(part, from)
 		return true, nil
 	}
-	// A tag that we took back and that is there again is a person's. A source is known by its wording.
-	if shown := e.shown(part.Key); shown != nil && (shown.Stands() || part.Key.Kind() != page.Tags) {
+	if shown := e.shown(part.Key); shown != nil {
 		e.log(shown.Part, from).Replaces = shown.Number
 	}
 	return false, nil
@@ -167,8 +147,8 @@ func (e *editor) replace(part page.Part, from origin) bool {
 }
 
 // mark inserts a mark in an entry that lacks it.
-func (e *editor) mark(id, mark string, from origin) *history.Write {
+func (e *editor) mark(id, mark string, from origin) {
 	key := page.Entry.Key(id)
 	_ = e.Set(page.Part{Key: key, Text: page.WithMark(e.Get(key), mark)}) // only a list refuses
-	return e.log(page.Part{Key: history.Mark.Key(id), Text: mark}, from)
+	e.log(page.Part{Key: history.Mark.Key(id), Text: mark}, from)
 }

@@ -2,7 +2,9 @@ package vault
 
 import (
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,7 +37,7 @@ func (s *trial) ownerActs() {
 		}
 	}
 
-	switch choice := s.random.IntN(15); {
+	switch choice := s.random.IntN(17); {
 	case choice == 0 || p.IsStub():
 		write("adds a paragraph", content+"\nMine "+own+".\n")
 	case choice == 1:
@@ -59,6 +61,11 @@ func (s *trial) ownerActs() {
 	case choice == 8:
 		s.told = append(s.told, "on a second machine:")
 		s.rename(Vault{Dir: s.vault.Dir})
+	case choice == 15 && p.Get(page.NowKey) != "":
+		write("empties Now", swap(p.Get(page.NowKey), ""))
+	case choice == 16 && len(files) > 1:
+		s.told = append(s.told, "the owner deletes "+file)
+		must(s, os.Remove(filepath.Join(s.vault.Dir, file)))
 	case entry == "":
 	case choice == 9:
 		write("deletes an entry", swap(entry, ""))
@@ -88,8 +95,6 @@ func (s *trial) ownerActs() {
 // ownerRenames also mends the links, as Obsidian does.
 func (s *trial) ownerRenames(file, name string) {
 	s.told = append(s.told, "the owner renames "+file+" to "+name)
-	// Once it is renamed too, nothing may be left by which to know a page that is all in the owner's words.
-	s.quoteEdited(s.pages[file])
 	moveFile(s.T, s.vault, file, path.Dir(file)+"/"+name+".md", s.pages[file])
 	links := regexp.MustCompile(`\[\[` + regexp.QuoteMeta(catalog.Stem(file)) + `([\]#|])`)
 	for other, content := range contents(s, s.vault) {
@@ -113,13 +118,4 @@ func (s *trial) ownerReverts(file string) {
 		}
 	}
 	put(s, s.vault, file, earlier)
-}
-
-var editedToken = regexp.MustCompile(`(\w+)(?: or o| #o)`)
-
-// quoteEdited counts as the owner's the tokens of a page that they have edited or commented on.
-func (s *trial) quoteEdited(content string) {
-	for _, edited := range editedToken.FindAllStringSubmatch(content, -1) {
-		s.quoted[edited[1]] = true
-	}
 }

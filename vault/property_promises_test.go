@@ -58,11 +58,9 @@ func (s *trial) checkPromises(st step, report Report, before, after findings) {
 		if (after.inEntry[found] && found[0] == 'n') || (after.shows[found] && !isOwners && !isTold) {
 			fail("%s still shows as true", found)
 		}
-	}
-	// Telling once of a page is enough.
-	for _, result := range report.Pages {
-		if result.Unresolved {
-			s.quoteEdited(after.pages[result.Path])
+		// Once we have said that we could not take it back, it is the owner's to deal with.
+		if after.shows[found] && isTold {
+			s.quoted[found] = true
 		}
 	}
 	for found := range s.undone {

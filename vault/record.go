@@ -57,7 +57,7 @@ func (op *operation) record(additions []addition) error {
 
 	var started []string
 	for _, file := range files {
-		e, err := op.open(file)
+		e, err := op.openPage(file)
 		if err == nil {
 			err = newRecorder(e).addAll(byPage[file])
 		}
@@ -90,6 +90,9 @@ type recorder struct {
 	shaken  []shakenNote
 }
 
+// shakenNote is a note that no longer holds as it did, and what happened to it.
+type shakenNote struct{ id, event string }
+
 func newRecorder(e *editor) *recorder {
 	e.isNamed = true
 	r := &recorder{editor: e, ids: map[string]string{}, earlier: page.NewestFirst(e.Entries())}
@@ -113,7 +116,7 @@ func (r *recorder) addAll(additions []addition) error {
 		return err
 	}
 	if replaced := r.replacedNotes(additions); len(replaced) > 0 {
-		r.settleSources(nil, replaced, nil)
+		r.settleSources(nil, replaced)
 		if err := r.flush(); err != nil {
 			return err
 		}
@@ -121,7 +124,9 @@ func (r *recorder) addAll(additions []addition) error {
 	if r.lastNow != nil {
 		r.checkNow(r.lastNow)
 	} else {
-		r.doubtNow(r.shaken)
+		for _, note := range r.shaken {
+			r.doubtNow(note.id, note.event)
+		}
 	}
 	if r.action() == Unchanged {
 		r.op.update.Writes = r.op.update.Writes[:writesBefore] // relying on parts is no change in itself

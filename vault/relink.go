@@ -113,7 +113,7 @@ func (op *operation) unmendLinks(made []*history.Write) error {
 		}
 	}
 	for e, lines := range swaps {
-		if e.isPatched || !e.canBeWritten() {
+		if !e.canBeWritten() {
 			continue
 		}
 		if err := cmp.Or(e.flush(), e.explain(e.SwapLines(lines))); err != nil {

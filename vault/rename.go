@@ -34,7 +34,12 @@ func (op *operation) rename(from, to string) error {
 	if other := op.ix.Namesake([]string{topic, safe}, old.path); other != "" {
 		return fmt.Errorf("%q is the name of %s; choose another, or join the two with vault merge", to, other)
 	}
-	renamed, err := op.open(path.Join(path.Dir(old.path), safe+".md"))
+	// A stub with the name gives up its place, in whatever folder: two files with one name could not be told apart.
+	file := path.Join(path.Dir(old.path), safe+".md")
+	if stubs := op.ix.Linked(old.path, safe); len(stubs) > 0 && stubs[0] != old.path {
+		file = stubs[0]
+	}
+	renamed, err := op.open(file)
 	if err != nil {
 		return err
 	}
@@ -61,25 +66,18 @@ func (op *operation) rename(from, to string) error {
 
 func (op *operation) newMove(from, to *editor) *history.Move {
 	from.isLast = true
-	from.allWrites()
-	to.allWrites()
+	from.recognise()
+	to.recognise()
 	op.update.Change.Move = &history.Move{From: from.path, To: to.path, LastWrite: op.log.NextNumber()}
 	return op.update.Change.Move
 }
 
-// moveWrites hands a page's writes to the one that takes its text. Those
-// under an earlier name go too, unless a page is there that may have them.
+// moveWrites hands a page's writes to the one that takes its text.
 func (op *operation) moveWrites(move *history.Move, from, to *editor) {
-	var moving []*history.Write
 	for _, w := range from.allWrites() {
-		if w.Page == from.path || (w.Page != to.path && !op.isThere(w.Page)) {
-			moving = append(moving, w)
-			move.Writes = append(move.Writes, w.Number)
-		} else {
-			to.adopt(w)
-		}
+		op.move(w, to)
+		move.Writes = append(move.Writes, w.Number)
 	}
-	from.handOver(moving, to)
 }
 
 // addAlias lets a page be found by a name that its file does not have.

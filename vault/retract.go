@@ -36,24 +36,15 @@ func (op *operation) retract(what Retraction) error {
 	if err := op.requireVault(); err != nil {
 		return err
 	}
-	all := &settlements{op: op, event: "retracted"}
-	anyStood := false
-	for _, w := range op.covered(what) {
-		anyStood = anyStood || w.Stands()
-		by := w.CancelledBy
-		// A note that git has brought back is retracted anew.
-		isBack := func() bool { return !w.Key.Kind().IsList() && isPart(w.Key) && op.homeOf(w).Holds(w.Part) }
-		if w.Stands() || isBack() {
-			by = op.update.Change.ID
-		}
-		all.turn(w, by)
-	}
+	covered := op.covered(what)
+	anyStood := slices.ContainsFunc(covered, (*history.Write).Stands)
+	op.turn(covered, op.update.Change.ID)
 	for e, ids := range op.unlogged(what) {
 		for _, id := range ids {
-			all.of(e).markRetracted(id, nil)
+			op.settlementOf(e).markRetracted(id)
 		}
 	}
-	if err := all.run(); err != nil {
+	if err := op.settleAll("retracted"); err != nil {
 		return err
 	}
 	if !anyStood && len(op.report(false).Pages) == 0 {
@@ -68,7 +59,7 @@ func (op *operation) covered(what Retraction) []*history.Write {
 	if what.Note == "" {
 		return op.log.Citing(what.Items, what.Feeds)
 	}
-	return slices.DeleteFunc(op.log.OfNote(what.Note), func(w *history.Write) bool {
+	return slices.DeleteFunc(op.log.OfNotes(what.Note), func(w *history.Write) bool {
 		return w.Key.Kind().InFront() && w.Key.Kind() != page.Sources
 	})
 }
@@ -80,7 +71,7 @@ func (op *operation) unlogged(what Retraction) map[*editor][]string {
 	found := map[*editor][]string{}
 	isUnlogged := func(id string) bool { return id != "" && len(op.log.WithKey(page.Entry.Key(id))) == 0 }
 	if isUnlogged(what.Note) {
-		if e := op.pageOfNote(what.Note, nil); e != nil {
+		if e := op.pageOfNote(what.Note); e != nil {
 			found[e] = []string{what.Note}
 		}
 	}

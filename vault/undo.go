@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
@@ -42,29 +40,21 @@ func (op *operation) undo(id string) error {
 		return err
 	}
 	op.update.Undoes = change.ID
-	all := &settlements{op: op, event: "undone"}
-	made := op.log.MadeBy(change.ID)
 	if change.Move != nil {
-		err = op.undoMove(change, all)
-	} else {
-		op.applyPatches(change, all)
+		if err := op.undoMove(change); err != nil {
+			return fmt.Errorf("cannot undo %s: %w", change.ID, err)
+		}
 	}
-	if err != nil {
-		return fmt.Errorf("cannot undo %s: %w", change.ID, err)
-	}
-
+	made := op.log.MadeBy(change.ID)
+	op.turn(append(made, op.entriesMadeOf(made)...), history.ForGood)
+	op.turn(op.log.CancelledBy(change.ID), "")
 	if err := op.unmendLinks(made); err != nil {
 		return err
 	}
-	for _, w := range append(made, op.entriesMadeOf(made)...) {
-		all.turn(w, history.ForGood)
-	}
-	for _, w := range op.log.CancelledBy(change.ID) {
-		all.turn(w, "")
-	}
-	if err := all.run(); err != nil {
+	if err := op.settleAll("undone"); err != nil {
 		return err
 	}
+	op.restoreLayout(change)
 	if change.Move != nil && !change.Move.IsMerge {
 		return op.relinkBack(change.Move)
 	}
@@ -102,52 +92,4 @@ func (op *operation) entriesMadeOf(writes []*history.Write) []*history.Write {
 		}
 	}
 	return entries
-}
-
-// applyPatches gives each page that is still just as a change left it the very text that it
-// had, down to its spacing. The others are only settled. A move is patched as a whole or not at all.
-func (op *operation) applyPatches(change history.Change, all *settlements) {
-	patches := op.log.PatchesOf(change.ID)
-	restored := map[*editor]snapshot{}
-	for _, file := range change.Pages {
-		e := op.editor(file)
-		former, isExact := applyAll(e.before, patches[file])
-		if isExact && e.canBeWritten() && (change.Move != nil || op.heirOf(e) == e) {
-			restored[e] = former
-		} else if change.Move != nil {
-			return
-		}
-	}
-	for _, e := range op.editors {
-		former, isRestored := restored[e]
-		if !isRestored {
-			continue
-		}
-		s := all.of(e)
-		left := e.Page
-		e.isPatched = true
-		_ = e.setText(former.text) // it was edited once, so it can be again
-		e.isDeleted = !former.exists
-		if former.exists {
-			op.ix.Register(e.path, "")
-		}
-		if change.Move == nil {
-			s.sweep(left)
-		}
-	}
-}
-
-// applyAll takes a page back through some patches, the latest first. It reports false if any does not fit.
-func applyAll(state snapshot, patches []history.Patch) (snapshot, bool) {
-	for _, patch := range patches {
-		if patch.IsCovered || patch.After != state.checksum() {
-			return state, false
-		}
-		former, err := udiff.Apply(state.text, patch.Edits)
-		if err != nil {
-			return state, false
-		}
-		state = snapshot{former, !patch.WasNew}
-	}
-	return state, len(patches) > 0
 }

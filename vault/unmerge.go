@@ -1,132 +1,102 @@
 package vault
 
 import (
-	"slices"
+	"errors"
 
-	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
-// unmerge takes back what came from a merged page, as it is by now.
-func (op *operation) unmerge(move *history.Move, from, into *settlement) error {
-	if !from.isPatched {
-		if err := from.reoccupy(move, move.Old); err != nil {
-			return err
-		}
-	}
-	for _, number := range move.Pins {
-		if pin := op.log.Numbered(number); pin != nil {
-			pin.Page = "" // it still counts for this undo, as the page has read it
-			op.revise(pin)
-		}
-	}
-	returning := op.returningWrites(move, into.editor)
-	into.handOver(returning, from.editor)
-	// Words that were only recognised after the merge were not among the writes that moved.
-	for _, w := range into.allWrites() {
-		if !w.Stands() && isWords(w.Key) && from.Holds(w.Part) {
-			from.adopt(w)
-		}
-	}
-	from.sweep(page.Read(""))
-	if into.isPatched || !into.current().exists {
-		return nil
-	}
-
-	for _, part := range move.Carried {
-		from.takeBack(part, into, true)
-	}
-	for _, w := range returning {
-		if isPart(w.Key) {
-			from.takeBack(w.Part, into, false)
-		}
-	}
-	if err := into.flush(); err != nil {
+// unmerge brings back a merged page as it was, but with its entries as they are by now.
+// The other page gives up all that came from it, unless something there relies on that too.
+func (op *operation) unmerge(change history.Change, from, into *editor) error {
+	if err := from.reoccupy(change.Move, change.Move.Old); err != nil {
 		return err
 	}
-	// A source may have been kept only for the entries that have just left.
-	relied := into.Relied()
-	for _, w := range into.allWrites() {
-		if w.Key.Kind().IsSource() && from.Get(w.Key) != "" {
-			into.look(w.Key)
+	leaving := op.returnParts(change, from, into)
+	stub := page.Read(change.Move.Stub)
+	for _, part := range leaving {
+		if part.Key.Kind() == page.Entry && stub.Get(part.Key) == "" {
+			op.settlementOf(from).takeEntry(part.Key, into)
 		}
 	}
-	for _, part := range append(partsOf(returning), move.Carried...) {
-		if part.Key.Kind().IsSource() && !relied[part.Key.Name()] {
+	if err := errors.Join(from.flush(), into.flush()); err != nil {
+		return err
+	}
+
+	// A source belongs on each page that links to it.
+	fromLinks, intoLinks := from.Relied(), into.Relied()
+	for _, part := range leaving {
+		isSource := part.Key.Kind().IsSource()
+		if isSource && fromLinks[part.Key.Name()] && into.Holds(part) {
+			from.restore(part)
+		}
+		isLinked := isSource && intoLinks[part.Key.Name()]
+		if part.Key.Kind() != page.Entry && !isLinked {
 			into.release(part)
+		}
+	}
+	// One may have been kept only for the entries that have just left.
+	for _, w := range into.allWrites() {
+		if w.Key.Kind().IsSource() && from.Get(w.Key) != "" {
+			op.settlementOf(into).ask(w)
 		}
 	}
 	return nil
 }
 
-func partsOf(writes []*history.Write) []page.Part {
+// returnParts gives a merged page its writes back, and returns all the parts that came from it.
+func (op *operation) returnParts(merge history.Change, from, into *editor) []page.Part {
 	var parts []page.Part
-	for _, w := range writes {
+	isPersons := map[page.Key]bool{}
+	for _, w := range op.log.MadeBy(merge.ID) {
+		if w.Key.Kind() == history.Kept {
+			op.setState(w, history.ForGood)
+			parts = append(parts, w.KeptPart())
+			isPersons[w.KeptPart().Key] = true
+		}
+	}
+	for _, w := range op.writesOfMerged(merge.Move) {
+		op.move(w, from)
+		if !isPart(w.Key) {
+			continue
+		}
 		parts = append(parts, w.Part)
+		// It may have come back, or been cancelled, while the pages were one.
+		isBack := w.Stands() && into.has(w) && !from.Holds(w.Part)
+		isOver := !w.Stands() && from.Holds(w.Part)
+		op.turned[w] = (isBack || isOver) && !isPersons[w.Key]
+		op.settlementOf(from).ask(w)
 	}
 	return parts
 }
 
-// returningWrites returns those that moved with a merged page, and the later versions of its notes with their sources.
-func (op *operation) returningWrites(move *history.Move, into *editor) []*history.Write {
-	hasMoved := sets.Of(move.Writes)
-	isMovedNote := map[string]bool{}
-	for _, number := range move.Writes {
-		if w := op.log.Numbered(number); w != nil {
-			into.adopt(w) // it may be logged under a name that the page has had since
+// writesOfMerged returns those that moved with a merged page, and the later versions of its notes with their sources.
+func (op *operation) writesOfMerged(move *history.Move) []*history.Write {
+	writes := op.log.AllNumbered(move.Writes)
+	var notes []string
+	for _, w := range writes {
+		if w.Key.Kind() == page.Entry {
+			notes = append(notes, w.Key.Name())
 		}
 	}
-	var returning []*history.Write
-	for _, w := range into.allWrites() {
-		kind := w.Key.Kind()
-		isLaterVersion := (kind == page.Entry && isMovedNote[w.Key.Name()]) || (kind.IsSource() && isMovedNote[w.Note])
-		if hasMoved[w.Number] || isLaterVersion {
-			returning = append(returning, w)
-		}
-		if hasMoved[w.Number] && kind == page.Entry {
-			isMovedNote[w.Key.Name()] = true
+	for _, w := range op.log.OfNotes(notes...) {
+		if w.Number > move.LastWrite && (w.Key.Kind() == page.Entry || w.Key.Kind().IsSource()) {
+			writes = append(writes, w)
 		}
 	}
-	return returning
+	return writes
 }
 
-// takeBack moves one part from the page that took a merge. Its sources are released later.
-func (s *settlement) takeBack(part page.Part, into *settlement, wasCarried bool) {
-	key := part.Key
-	if key.Kind() == page.Entry {
-		current := page.Part{Key: key, Text: into.Get(key)}
-		into.Remove(key)
-		switch {
-		case current.Text == "" && wasCarried:
-			s.Remove(key)
-		case current.Text != "" && (!wasCarried || !page.Same(part.Text, current.Text)):
-			_ = s.Set(current) // only a list refuses
-			s.changedNotes[key.Name()] = true
-		}
-		return
+// takeEntry moves an entry from another page. One that a person has moved to a third page stays there.
+func (s *settlement) takeEntry(key page.Key, other *editor) {
+	current := other.Get(key)
+	if current != "" && !page.Same(s.Get(key), current) {
+		_ = s.Set(page.Part{Key: key, Text: current}) // only a list refuses
+		s.changedNotes[key.Name()] = true
 	}
-	if !into.Holds(part) {
-		return
-	}
-	// It may have come back by an undo while the pages were one.
-	isWanted := slices.ContainsFunc(s.writesOf(key), func(w *history.Write) bool {
-		return w.Stands() || (key.Kind().IsSource() && s.needsSource(w))
-	})
-	if !wasCarried && isWanted && !s.Holds(part) && s.Get(key) == "" {
-		_ = s.Set(part) // a list that refuses was left in the stub
-	}
-	if !key.Kind().IsSource() {
-		into.release(part)
-	}
-}
-
-// release takes a part out of a page, unless a write that stays there relies on it.
-func (e *editor) release(part page.Part) {
-	if !e.Holds(part) {
-		return
-	}
-	if shown := e.shown(part.Key); shown == nil || !shown.Stands() {
-		e.Remove(part.Key)
+	other.Remove(key)
+	if third := s.op.pageOfNote(key.Name()); current == "" && third != nil && third != s.editor {
+		s.Remove(key)
 	}
 }

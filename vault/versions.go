@@ -1,9 +1,10 @@
 package vault
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
@@ -11,100 +12,129 @@ import (
 // settleVersions is for a part of which each write takes the place of the last: an entry, the Now or the summary.
 // A version that is cancelled gives way to the latest before it that stands.
 func (s *settlement) settleVersions(key page.Key) {
-	revived := s.newestTurned(key, true)
-	if s.Get(key) == "" {
-		if revived != nil {
-			s.show(revived)
-		} else {
-			s.noteMissing(key, false)
+	current := s.shown(key)
+	isReplaced := s.replacedBy(key, (*history.Write).Stands)
+	var revived *history.Write
+	for _, w := range s.asked[key] {
+		// The same text may have been written anew after a person had deleted it.
+		if !w.Stands() && s.Holds(w.Part) && (current == nil || (s.op.turned[w] && w.Number > current.Number)) {
+			current = w
 		}
-		return
+		if s.op.isRevived(w) && !isReplaced[w.Number] && (revived == nil || w.Number > revived.Number) {
+			revived = w
+		}
 	}
-	shown := s.shown(key)
-	// The same text may have been written anew after a person had deleted it.
-	if lost := s.newestTurned(key, false); lost != nil && s.Holds(lost.Part) && lost.Number > shown.Number {
-		shown = lost
-	}
-	if shown == nil || s.IsFixed(key) {
+	if s.Get(key) != "" && (current == nil || s.IsFixed(key)) {
 		s.settleEdited(key)
 		return
 	}
 
-	wanted := s.firstInLine(shown, (*history.Write).Stands)
+	wanted := s.firstInLine(current, (*history.Write).Stands)
 	isWanted := func(w *history.Write) bool { return w == wanted }
-	if revived != nil && (wanted == nil || s.firstInLine(revived, isWanted) != nil) {
+	if wanted == nil || s.firstInLine(revived, isWanted) != nil {
 		wanted = revived
 	}
-	if wanted != nil && s.Holds(wanted.Part) {
-		return
+	switch {
+	case wanted != nil && !s.Holds(wanted.Part):
+		s.show(key, current, s.withMarks(wanted))
+	case wanted == nil && current != nil && !s.isKept(key):
+		s.show(key, current, "")
 	}
-	if key.Kind() == page.Entry && !shown.Stands() {
-		s.shaken = append(s.shaken, shakenNote{key.Name(), s.event})
+	// A version that cannot come back, as a newer one has its place, must not be missed later.
+	for _, w := range s.asked[key] {
+		if w.Stands() && w.Text != "" && !isReplaced[w.Number] && !s.has(w) {
+			s.op.setState(w, history.ForGood)
+		}
 	}
-	if wanted != nil {
-		s.show(wanted)
-	} else {
-		s.Remove(key)
-		s.changedNotes[key.Name()] = true
+}
+
+// replacedBy returns the numbers of the versions whose place was taken, directly or not, by a write that counts.
+func (e *editor) replacedBy(key page.Key, counts func(*history.Write) bool) map[int64]bool {
+	isReplaced := map[int64]bool{}
+	for _, w := range slices.Backward(e.writesOf(key)) {
+		if counts(w) || isReplaced[w.Number] {
+			isReplaced[w.Replaces] = true
+		}
 	}
+	return isReplaced
 }
 
 // firstInLine goes back from a write through those that it replaced, and returns the first that fits, or nil.
 func (s *settlement) firstInLine(w *history.Write, fits func(*history.Write) bool) *history.Write {
 	for ; w != nil; w = s.op.log.Numbered(w.Replaces) {
-		_, isOfPage := slices.BinarySearchFunc(s.writesOf(w.Key), w, byNumber)
-		if isOfPage && fits(w) {
+		if (w.Page == s.path || isOfEntry(w.Key)) && fits(w) {
 			return w
 		}
 	}
 	return nil
 }
 
-// show puts a version on the page, with the marks that were made on it.
-func (s *settlement) show(w *history.Write) {
-	part := w.Part
-	if w.Key.Kind() == page.Entry {
-		s.changedNotes[w.Key.Name()] = true
-		for _, mark := range s.writesOf(history.Mark.Key(w.Key.Name())) {
-			if mark.Stands() && mark.Number > w.Number && mark.Text != page.RetractedMark {
-				part.Text = page.WithMark(part.Text, mark.Text)
-			}
+// show puts a text, or none, in place of the current version, which may be nil.
+func (s *settlement) show(key page.Key, current *history.Write, content string) {
+	_ = s.Set(page.Part{Key: key, Text: content}) // only a list refuses
+	if key.Kind() != page.Entry {
+		return
+	}
+	s.changedNotes[key.Name()] = true
+	if current != nil && !current.Stands() {
+		s.shaken = append(s.shaken, key.Name())
+	}
+}
+
+// withMarks returns the text of a version with the marks that later notes have made on it.
+func (s *settlement) withMarks(w *history.Write) string {
+	marked := w.Text
+	for _, mark := range s.writesOf(history.Mark.Key(w.Key.Name())) {
+		if mark.Stands() && mark.Number > w.Number && mark.Text != page.RetractedMark {
+			marked = page.WithMark(marked, mark.Text)
 		}
 	}
-	_ = s.Set(part) // only a list refuses
+	return marked
 }
 
 // settleEdited is for a part that has somebody's own words in it. It stays, and an entry is marked as retracted.
 func (s *settlement) settleEdited(key page.Key) {
-	// The words began as the newest version that stood.
-	writes := s.writesOf(key)
-	original := s.newestTurned(key, false)
-	for _, w := range writes {
-		if w.Stands() && (original == nil || w.Number > original.Number) {
-			original = w
-		}
-	}
-	for _, mark := range s.turned[history.Mark.Key(key.Name())] {
-		original = cmp.Or(s.op.log.Numbered(mark.Replaces), original)
-	}
+	original := s.versionOf(key)
 	switch {
-	case len(writes) == 0 || (original != nil && original.Stands()):
+	case original == nil || original.Stands():
 	case key.Kind() == page.Entry:
-		s.markRetracted(key.Name(), original)
-	case original != nil:
+		s.markRetracted(key.Name())
+	case slices.Contains(s.asked[key], original):
 		s.leaveUnresolved(describePart(original.Part) + " was edited since, and stays; see whether it still holds")
 	}
 }
 
-// markRetracted logs with the mark the version that the entry began as, if that is known.
-func (s *settlement) markRetracted(id string, original *history.Write) {
-	if !page.HasMark(s.Get(page.Entry.Key(id)), page.RetractedMark) {
-		mark := s.mark(id, page.RetractedMark, origin{})
-		if original != nil {
-			mark.Replaces = original.Number
+// versionOf returns the write that the page shows under a key. If a person has edited that, it is the version
+// that differs from their text in the fewest words: one that stands if it has a twin, and else the newest.
+func (e *editor) versionOf(key page.Key) *history.Write {
+	if shown := e.shown(key); shown != nil {
+		return shown
+	}
+	theirs := sets.Of(text.Words(e.Get(key)))
+	var closest *history.Write
+	bestScore := 0
+	for _, w := range slices.Backward(e.writesOf(key)) {
+		score := 0
+		for word := range sets.Of(text.Words(w.Text)) {
+			if theirs[word] {
+				score++
+			} else {
+				score--
+			}
 		}
+		isStandingTwin := closest != nil && w.Stands() && w.Text == closest.Text
+		if w.Text != "" && (closest == nil || score > bestScore || isStandingTwin) {
+			closest, bestScore = w, score
+		}
+	}
+	return closest
+}
+
+func (s *settlement) markRetracted(id string) {
+	if !page.HasMark(s.Get(page.Entry.Key(id)), page.RetractedMark) {
+		s.mark(id, page.RetractedMark, origin{})
 		s.remark("note " + id + " has words that are not ours, so it stays and is marked as retracted")
-		s.shaken = append(s.shaken, shakenNote{id, s.event})
+		s.shaken = append(s.shaken, id)
 	}
 }
 
@@ -114,18 +144,18 @@ func (s *settlement) settleMarks(key page.Key) {
 	if entry.Text == "" {
 		return
 	}
-	for _, w := range s.writesOf(key) {
-		if !w.Stands() {
-			entry.Text = page.WithoutMark(entry.Text, w.Text)
-		}
-	}
-	version := s.shown(entry.Key)
-	for _, w := range s.writesOf(key) {
-		comesBack := slices.Contains(s.turned[key], w) && (version == nil || version.Number < w.Number)
-		if w.Stands() && (comesBack || page.HasMark(s.Get(entry.Key), w.Text)) {
-			entry.Text = page.WithMark(entry.Text, w.Text)
+	version := s.versionOf(entry.Key)
+	for _, mark := range s.asked[key] {
+		isTwin := func(other *history.Write) bool { return other.Stands() && other.Text == mark.Text }
+		switch {
+		case !slices.ContainsFunc(s.writesOf(key), isTwin):
+			entry.Text = page.WithoutMark(entry.Text, mark.Text)
+		case s.op.isRevived(mark) && (version == nil || version.Number < mark.Number):
+			entry.Text = page.WithMark(entry.Text, mark.Text)
 		}
 	}
 	_ = s.Set(entry)
-	s.look(entry.Key) // it may have been cancelled in another way meanwhile
+	if version != nil {
+		s.ask(version) // it may have been cancelled in another way meanwhile
+	}
 }

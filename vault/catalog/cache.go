@@ -16,7 +16,7 @@ import (
 const (
 	cacheFile = "vault.cache"
 	// cacheHeader gets the next number whenever a page would be described differently.
-	cacheHeader = "rss-ingest vault cache 4"
+	cacheHeader = "rss-ingest vault cache 5"
 )
 
 func headerFor(content []byte) string {

@@ -34,6 +34,7 @@ type Description struct {
 	Topics              []string // the topicKey of its name and of each alias
 	Squeezed            []string // what squeeze makes of its name and of each alias
 	Cited               []uint64 // a hash of the key of each source that it holds
+	Withdrawn           []string // the keys of those that it holds only for entries which are marked as retracted
 
 	// These depend on the settings, so they are not in the cache.
 	isWritable bool
@@ -73,14 +74,13 @@ func describe(file string, p *page.Page) *Description {
 			d.LastNoted = strings.Clone(headlines[0].Date)
 		}
 	}
-	if d.MovedTo == "" {
-		d.NoteIDs = strings.Clone(strings.Join(p.BlockIDs(), " "))
-	}
+	d.NoteIDs = strings.Clone(strings.Join(p.BlockIDs(), " "))
 	d.Summary = short(cmp.Or(meta.Summary, meta.Opening, d.LastNote), maxSummaryRunes)
 	for _, name := range d.Names() {
 		d.Topics = append(d.Topics, topicKey(name))
 		d.Squeezed = append(d.Squeezed, squeeze(name))
 	}
+	d.Withdrawn = p.Withdrawn()
 	for _, key := range p.Cited() {
 		d.Cited = append(d.Cited, xxhash.Sum64String(key))
 	}

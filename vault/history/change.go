@@ -1,8 +1,6 @@
 package history
 
 import (
-	"cmp"
-	"database/sql"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,7 +9,6 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
-	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 // Change is what one command did, and one undo reverses.
@@ -38,11 +35,8 @@ type Move struct {
 	// Stub is what took the place of From, or "".
 	Stub string `json:",omitempty"`
 
-	// Old is the text of a merged page, and Carried what To gained of it.
-	Old     string      `json:",omitempty"`
-	Carried []page.Part `json:",omitempty"`
-	// Pins is the writes that keep a part on To which a person had put there, while the pages are one.
-	Pins []int64 `json:",omitempty"`
+	// Old is the text of a merged page.
+	Old string `json:",omitempty"`
 
 	// Linked is the pages that linked to To before a rename, and OverStub says that a stub was there for them.
 	Linked   []string `json:",omitempty"`
@@ -55,18 +49,20 @@ type Patch struct {
 	After        string // a checksum of the text that it left; "" if it removed the page
 	WasNew       bool   `json:",omitempty"`
 	Edits        []udiff.Edit
-	// IsCovered says that another change, which stands, has touched the page since.
-	IsCovered bool `json:"-"`
 }
 
 func (l *Log) changes(condition string, args ...any) []Change {
-	scan := func(rows *sql.Rows) (change Change, err error) {
-		var detail string
-		err = rows.Scan(&change.Undone, &detail)
-		return change, cmp.Or(err, fromJSON(detail, &change))
+	type row struct {
+		Detail Change
+		Undone bool
 	}
-	changes, err := sqlitefile.Collect(l.db, scan, `SELECT undone, detail FROM changes WHERE `+condition, args...)
+	rows, err := sqlitefile.Rows[row](l.db, `SELECT detail, undone FROM changes WHERE `+condition, args...)
 	l.fail(err)
+	changes := make([]Change, len(rows))
+	for i, found := range rows {
+		changes[i] = found.Detail
+		changes[i].Undone = found.Undone
+	}
 	return changes
 }
 
@@ -122,16 +118,7 @@ func (l *Log) IsHere(change Change) bool {
 
 // PatchesOf returns the patches of a change by page, the latest first.
 func (l *Log) PatchesOf(change string) map[string][]Patch {
-	scan := func(rows *sql.Rows) (patch Patch, err error) {
-		var detail string
-		err = rows.Scan(&detail, &patch.IsCovered)
-		return patch, cmp.Or(err, fromJSON(detail, &patch))
-	}
-	patches, err := sqlitefile.Collect(l.db, scan, `
-		SELECT detail, EXISTS (
-			SELECT 1 FROM patches AS later JOIN changes ON changes.id = later.change
-			WHERE later.page = own.page AND later.number > own.number AND later.change != own.change AND NOT undone)
-		FROM patches AS own WHERE change = ? ORDER BY number DESC`, change)
+	patches, err := sqlitefile.Column[Patch](l.db, `SELECT detail FROM patches WHERE change = ? ORDER BY number DESC`, change)
 	l.fail(err)
 	byPage := map[string][]Patch{}
 	for _, patch := range patches {

@@ -64,12 +64,12 @@ func TestWritesAreFoundByAllThatACorrectionStartsFrom(t *testing.T) {
 		found []*Write
 		want  []int64
 	}{
-		{l.On([]string{"B.md", "C.md"}, page.NowKey), []int64{3}},
+		{l.On("B.md", page.NowKey), []int64{3}},
 		{l.AllOn("A.md"), []int64{1, 2}},
 		{l.WithKey(page.NowKey), []int64{2, 3}},
 		{l.MadeBy("c1"), []int64{1, 2, 3}},
 		{l.CancelledBy("c2"), []int64{3}},
-		{l.OfNote("abcdef"), []int64{1, 2}},
+		{l.OfNotes("abcdef"), []int64{1, 2}},
 		{l.Citing([]string{"item"}, nil), []int64{1}},
 		{l.Citing(nil, []string{"feed"}), []int64{1}},
 		{l.Citing([]string{""}, []string{"other"}), []int64{}},
@@ -92,16 +92,6 @@ func TestOnlyWhatReachedItsPageIsLogged(t *testing.T) {
 		equal(t, []any{isPending, len(l.Since(time.Time{}))}, []any{false, min(written, 1)})
 		equal(t, numbers(l.MadeBy("c1")), want)
 	}
-}
-
-func TestAPatchIsCoveredWhileALaterChangeOfItsPageStands(t *testing.T) {
-	l := opened(t, t.TempDir(), t.TempDir())
-	must(t, l.Finish(twoPages(), nil))
-	must(t, l.Finish(Update{Change: Change{ID: "c2"}, Patches: []Patch{{Change: "c2", Page: "A.md"}}}, nil))
-	patches := l.PatchesOf("c1")
-	equal(t, []bool{patches["A.md"][0].IsCovered, patches["B.md"][0].IsCovered}, []bool{true, false})
-	must(t, l.Finish(Update{Undoes: "c2"}, nil))
-	equal(t, l.PatchesOf("c1")["A.md"][0].IsCovered, false)
 }
 
 func TestAChangeBelongsToItsVault(t *testing.T) {

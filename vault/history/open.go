@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	_ "embed" // for the schema
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,7 +28,7 @@ type Log struct {
 	dir, vault string // absolute, with no symlink in them
 	relative   string // the path from the first to the second
 
-	known      map[int64]*Write
+	index
 	lastNumber int64
 }
 
@@ -79,7 +78,7 @@ func (l *Log) Open() error {
 
 // Forget drops what has been read, and so what a caller has done to those writes without finishing an update.
 func (l *Log) Forget() {
-	l.known = map[int64]*Write{}
+	l.index = newIndex()
 	l.lastNumber = 0
 	l.err = nil
 }
@@ -95,15 +94,3 @@ func (l *Log) SetAside() (string, error) { return l.db.SetAside(nil) }
 func (l *Log) Err() error { return l.err }
 
 func (l *Log) fail(err error) { l.err = cmp.Or(l.err, err) }
-
-func asJSON(value any) string {
-	encoded, _ := json.Marshal(value) // texts and numbers always encode
-	return string(encoded)
-}
-
-func fromJSON(encoded string, value any) error {
-	if err := json.Unmarshal([]byte(encoded), value); err != nil {
-		return fmt.Errorf("the log of changes: %w: %w", sqlitefile.ErrDamaged, err)
-	}
-	return nil
-}

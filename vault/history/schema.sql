@@ -43,7 +43,6 @@ CREATE TABLE patches (
     page   TEXT NOT NULL,
     detail TEXT NOT NULL -- Patch, as JSON
 );
-CREATE INDEX patches_by_page ON patches (page);
 CREATE INDEX patches_by_change ON patches (change);
 
 -- At most one row: an Update, as JSON, whose files are being moved into place.

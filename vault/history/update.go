@@ -44,18 +44,18 @@ func (l *Log) Begin(update Update) error {
 	update.Change.Vault = l.vault
 	update.Change.Relative = l.relative
 	return l.db.Transact(func() error {
-		return l.db.Exec(`INSERT OR REPLACE INTO pending (rowid, detail) VALUES (1, ?)`, asJSON(update))
+		return l.db.Exec(`INSERT OR REPLACE INTO pending (rowid, detail) VALUES (1, ?)`, update)
 	})
 }
 
 // Pending returns the update that was begun and not finished.
 func (l *Log) Pending() (update Update, isThere bool) {
-	detail, err := sqlitefile.Value[string](l.db, `SELECT detail FROM pending`)
+	pending, err := sqlitefile.Column[Update](l.db, `SELECT detail FROM pending`)
 	l.fail(err)
-	if detail != "" {
-		l.fail(fromJSON(detail, &update))
+	if len(pending) == 0 {
+		return Update{}, false
 	}
-	return update, detail != ""
+	return pending[0], true
 }
 
 // Finish enters an update in the log, less what it has for the files that did not take their places.
@@ -101,7 +101,7 @@ func (l *Log) enter(update Update) error {
 	}
 	for _, patch := range update.Patches {
 		err := l.db.Exec(`INSERT INTO patches (change, page, detail) VALUES (?, ?, ?)`,
-			patch.Change, patch.Page, asJSON(patch))
+			patch.Change, patch.Page, patch)
 		if err != nil {
 			return err
 		}
@@ -127,5 +127,5 @@ func (l *Log) insert(w *Write) error {
 func (l *Log) saveChange(change Change) error {
 	return l.db.Exec(`INSERT OR REPLACE INTO changes
 		VALUES (?, (SELECT coalesce(max(position), 0) + 1 FROM changes), ?, ?, ?, ?)`,
-		change.ID, change.Time.UnixMilli(), change.Undone, change.Move != nil, asJSON(change))
+		change.ID, change.Time.UnixMilli(), change.Undone, change.Move != nil, change)
 }

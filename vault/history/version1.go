@@ -37,7 +37,7 @@ func scanStep(rows *sql.Rows) (*step, error) {
 	s := &step{}
 	var detail string
 	err := rows.Scan(&s.Number, &s.Change, &s.action, &s.Page, &s.Key, &detail)
-	return s, cmp.Or(err, fromJSON(detail, s))
+	return s, cmp.Or(err, sqlitefile.FromJSON(detail, s))
 }
 
 func scanOldChange(rows *sql.Rows) (*Change, error) {
@@ -103,6 +103,10 @@ func convert(steps []*step, changes []*Change) []*Write {
 		switch s.action {
 		case "put", "amend":
 			c.put(s, change)
+		case "forget":
+			if s.Key == page.NowKey || s.Key == page.SummaryKey {
+				c.put(s, change) // as a version with no text
+			}
 		case "retract":
 			// One with a note dropped the sources of a replaced entry, which now follows from the page.
 			if target := c.byNumber[s.Target]; target != nil && target.Stands() && s.Note == "" && !change.Undone {
@@ -129,12 +133,10 @@ func (c *converter) put(s *step, change *Change) {
 			}
 		}
 		w.Key = Line.Key("")
-	case s.Carried && !s.Fresh:
+	case s.action == "amend" || (s.Carried && !s.Fresh):
 		return
-	case s.Carried || s.action == "amend":
-		change.Move = cmp.Or(change.Move, &Move{})
-		change.Move.Carried = append(change.Move.Carried, s.Part)
-		return
+	case s.Carried:
+		w.Part = AsKept(s.Part)
 	case !s.Fresh && !s.Key.Kind().IsList():
 		for _, earlier := range slices.Backward(c.byPage[s.Page]) {
 			if earlier.Key == s.Key && earlier.Stands() {
@@ -154,7 +156,7 @@ func (c *converter) put(s *step, change *Change) {
 // move follows a page. Version 1 kept the steps of a page whose name was in use under a
 // name such as /aside/12, and there they stay only in this map: their writes keep the real one.
 func (c *converter) move(s *step, change *Change) {
-	move := cmp.Or(change.Move, &Move{})
+	move := &Move{}
 	to := s.To
 	if s.action == "merge" && change.Undone {
 		to = fmt.Sprint("/aside/", s.Number)

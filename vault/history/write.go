@@ -15,6 +15,8 @@ import (
 const (
 	// Mark is a mark on the entry that it names.
 	Mark page.Kind = "mark"
+	// Kept has as its name the key of a part that is a person's, and must stay. A merge brought it, or found it there.
+	Kept page.Kind = "kept"
 	// Line is a line in which a link was mended. Old is how it read.
 	Line page.Kind = "line"
 	// ScaffoldKey has as its text one of page.Scaffolds, or FileScaffold.
@@ -33,13 +35,14 @@ const (
 )
 
 // Write says that a change put a part on a page, or relied on one that we had put there before.
+// One with no text says that the Now or the summary which it replaces gave way to that of another page.
 type Write struct {
 	Number int64  // writes are numbered in the order of their making
 	Change string // "" for one that no undo cancels
 	Page   string // where it was last known to be
 	page.Part
 	Old      string `json:",omitempty"`
-	Replaces int64  `json:",omitempty"` // the write whose text it took the place of, or marks
+	Replaces int64  `json:",omitempty"` // the write whose text it took the place of
 	Note     string `json:",omitempty"` // the id of the note that it came with
 	// CancelledBy is the retraction that took it back, or ForGood.
 	CancelledBy string `json:",omitempty"`
@@ -49,6 +52,14 @@ type Write struct {
 
 // Stands reports whether a write has been neither undone nor retracted.
 func (w *Write) Stands() bool { return w.CancelledBy == "" }
+
+// AsKept returns what is logged to keep a part.
+func AsKept(part page.Part) page.Part {
+	return page.Part{Key: Kept.Key(string(part.Key)), Text: part.Text}
+}
+
+// KeptPart is the reverse of AsKept.
+func (w *Write) KeptPart() page.Part { return page.Part{Key: page.Key(w.Key.Name()), Text: w.Text} }
 
 // Cite names a feed item that a write rests on.
 type Cite struct {
@@ -61,28 +72,15 @@ func (l *Log) writes(condition string, args ...any) []*Write {
 	scan := func(rows *sql.Rows) (*Write, error) {
 		w := &Write{}
 		err := rows.Scan(&w.Number, &w.Change, &w.Page, &w.Key, &w.Text, &w.Old, &w.Replaces, &w.Note, &w.CancelledBy)
-		if l.known[w.Number] == nil {
-			l.known[w.Number] = w
+		if l.byNumber[w.Number] == nil {
+			l.Add(w)
 		}
-		return l.known[w.Number], err
+		return l.byNumber[w.Number], err
 	}
 	found, err := sqlitefile.Collect(l.db, scan, `SELECT * FROM writes WHERE `+condition+` ORDER BY number`, args...)
 	l.fail(err)
 	return found
 }
-
-const inList = ` IN (SELECT value FROM json_each(?))`
-
-// On returns the writes of one key on some pages.
-func (l *Log) On(pages []string, key page.Key) []*Write {
-	return l.writes(`key = ? AND page`+inList, key, asJSON(pages))
-}
-
-// AllOn returns all writes on some pages.
-func (l *Log) AllOn(pages ...string) []*Write { return l.writes(`page`+inList, asJSON(pages)) }
-
-// WithKey returns the writes of one key on any page.
-func (l *Log) WithKey(key page.Key) []*Write { return l.writes(`key = ?`, key) }
 
 // MadeBy returns the writes of a change.
 func (l *Log) MadeBy(change string) []*Write { return l.writes(`change = ?`, change) }
@@ -92,23 +90,24 @@ func (l *Log) CancelledBy(change string) []*Write {
 	return l.writes(`cancelled_by != '' AND cancelled_by = ?`, change)
 }
 
-// OfNote returns the writes that came with a note, and those of its entry.
-func (l *Log) OfNote(id string) []*Write {
-	return l.writes(`(note != '' AND note = ?) OR key = ?`, id, page.Entry.Key(id))
+// AllNumbered returns the writes with some numbers.
+func (l *Log) AllNumbered(numbers []int64) []*Write {
+	return l.writes(`number`+sqlitefile.InList, numbers)
+}
+
+// OfNotes returns the writes that came with some notes, and those of their entries.
+func (l *Log) OfNotes(ids ...string) []*Write {
+	var keys []page.Key
+	for _, id := range ids {
+		keys = append(keys, page.Entry.Key(id))
+	}
+	return l.writes(`(note != '' AND note`+sqlitefile.InList+`) OR key`+sqlitefile.InList, ids, keys)
 }
 
 // Citing returns the writes that rest on one of some items or feeds.
 func (l *Log) Citing(items, feeds []string) []*Write {
-	return l.writes(`number IN (SELECT write FROM cites WHERE item`+inList+` OR feed`+inList+`)`,
-		asJSON(items), asJSON(feeds))
-}
-
-// Numbered returns a write by its number, or nil.
-func (l *Log) Numbered(number int64) *Write {
-	if l.known[number] == nil && number != 0 {
-		l.writes(`number = ?`, number)
-	}
-	return l.known[number]
+	return l.writes(`number IN (SELECT write FROM cites WHERE item`+sqlitefile.InList+` OR feed`+sqlitefile.InList+`)`,
+		items, feeds)
 }
 
 // CitesOf returns what some writes rest on.
@@ -117,19 +116,15 @@ func (l *Log) CitesOf(writes ...*Write) []Cite {
 	for _, w := range writes {
 		numbers = append(numbers, w.Number)
 	}
-	scan := func(rows *sql.Rows) (cite Cite, err error) {
-		err = rows.Scan(&cite.Item, &cite.Feed)
-		return cite, err
-	}
-	cites, err := sqlitefile.Collect(l.db, scan,
-		`SELECT item, feed FROM cites WHERE write`+inList+` ORDER BY rowid`, asJSON(numbers))
+	cites, err := sqlitefile.Rows[Cite](l.db,
+		`SELECT item, feed FROM cites WHERE write`+sqlitefile.InList+` ORDER BY rowid`, numbers)
 	l.fail(err)
 	return cites
 }
 
 // PagesWith returns the pages on which any of some keys was written.
 func (l *Log) PagesWith(keys []page.Key) []string {
-	pages, err := sqlitefile.Column[string](l.db, `SELECT DISTINCT page FROM writes WHERE key`+inList, asJSON(keys))
+	pages, err := sqlitefile.Column[string](l.db, `SELECT DISTINCT page FROM writes WHERE key`+sqlitefile.InList, keys)
 	l.fail(err)
 	return pages
 }

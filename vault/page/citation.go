@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -100,6 +101,24 @@ func (p *Page) Cited() []string {
 		}
 	}
 	return keys
+}
+
+// Withdrawn returns the keys of the URLs that retracted entries link to, and no other text but the lists of sources.
+func (p *Page) Withdrawn() []string {
+	if !strings.Contains(p.text, RetractedMark) {
+		return nil
+	}
+	standing := p.Body()
+	for _, entry := range p.entryLines() {
+		if ReadNote(p.entryAt(entry)).Status == Retracted {
+			standing = strings.Replace(standing, p.linesOf(entry), "", 1)
+		}
+	}
+	withdrawn := p.Relied()
+	for key := range Read(standing).Relied() {
+		delete(withdrawn, key)
+	}
+	return slices.Collect(maps.Keys(withdrawn))
 }
 
 // Relied returns the keys of the URLs that the body has outside the lines that list sources.

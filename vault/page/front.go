@@ -50,6 +50,9 @@ func ListItem(kind Kind, item string) Part {
 	return Part{kind.Key(text.Fold(prose.Clean(strings.TrimPrefix(item, "#")))), renderInline(textNode(item), true)}
 }
 
+// ItemValue is the reverse of ListItem.
+func ItemValue(item Part) string { return parseInline(item.Text).Value }
+
 // itemText returns an item in the form in which we write it. Note apps write the whole
 // frontmatter anew when one property changes, with keys in another order and dates in quotes.
 func itemText(item *yaml.Node) string {

@@ -68,11 +68,11 @@ func (p *Page) labels() map[string]string {
 	return meanings
 }
 
-// BlockIDs returns the id of each block of the page, in the Timeline or not.
+// BlockIDs returns the id of each block of the page, in the Timeline or not. A stub's pointers are none.
 func (p *Page) BlockIDs() []string {
 	var ids []string
 	for line := range strings.Lines(p.Body()) {
-		if id := EntryID(line); id != "" {
+		if id := EntryID(line); id != "" && !stubLines().MatchString(line) {
 			ids = append(ids, id)
 		}
 	}

@@ -48,6 +48,14 @@ func (p *Page) ReadStub() Stub {
 	return stub
 }
 
+// WithoutPointers returns the rest of the stub as an ordinary page.
+func (s Stub) WithoutPointers() string {
+	if s.Front == "" {
+		return s.Body
+	}
+	return "---\n" + s.Front + "---\n\n" + s.Body
+}
+
 // BodyOf returns parts of a body as one text. The entries, which are given oldest first, stay in a Timeline.
 func BodyOf(parts []Part) string {
 	var blocks, entries []string
