@@ -31,8 +31,12 @@ func TestCommitsAreFlushedToTheDrive(t *testing.T) {
 		t.Fatal(err)
 	}
 	for pragma, want := range map[string]int{"fullfsync": 1, "synchronous": 2} {
-		if got, err := Value[int](db, "PRAGMA "+pragma); got != want {
-			t.Errorf("%s is %d, %v", pragma, got, err)
+		got, err := Value[int](db, "PRAGMA "+pragma)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got != want {
+			t.Errorf("%s is %d", pragma, got)
 		}
 	}
 }
@@ -49,8 +53,12 @@ func TestAnUpgradeTakesEveryStepOrNone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if text, err := Value[string](db, "SELECT text FROM notes"); text != "kept twice over" {
-		t.Errorf("got %q, %v", text, err)
+	text, err := Value[string](db, "SELECT text FROM notes")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text != "kept twice over" {
+		t.Errorf("got %q", text)
 	}
 	if _, err := open(t, path, first); !errors.Is(err, ErrNewerFormat) {
 		t.Errorf("the earlier schema gives %v", err)

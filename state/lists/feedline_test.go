@@ -55,9 +55,12 @@ func FuzzFeedLine(f *testing.F) {
 	f.Add("#1 | fan", "https://a.example/?a|b", "main #x > a", true)
 	f.Fuzz(func(t *testing.T, name, address, selector string, disabled bool) {
 		wanted, err := NewSubscription(strings.ReplaceAll(name, "¦", ""), address)
+		if err != nil {
+			return
+		}
 		selector = prose.Clean(selector)
 		isPlausible := !strings.Contains(" "+selector+" ", " # ") && !strings.HasPrefix(wanted.Name, `\#`)
-		if err != nil || !isPlausible {
+		if !isPlausible {
 			return
 		}
 		wanted.Page = true
@@ -70,4 +73,21 @@ func FuzzFeedLine(f *testing.F) {
 			t.Errorf("%+v came back as %+v", wanted, got)
 		}
 	})
+}
+
+func TestACommentIsWrittenBackWithItsMarksAndRemark(t *testing.T) {
+	for typed, want := range map[string]string{
+		"":                              "",
+		"#mine":                         " # mine",
+		"# page two # of three":         " # page two # of three",
+		"# Starred # from my phone":     " #starred # from my phone",
+		"#starred from my phone":        " #starred # from my phone",
+		"#starred # page: h2":           " #starred #page: h2",
+		"#page #starred":                " #starred #page",
+		"#page : #news li # since 2027": " #page: #news li # since 2027",
+	} {
+		if got := parseMarks(typed).String(); got != want {
+			t.Errorf("%q became %q, want %q", typed, got, want)
+		}
+	}
 }

@@ -18,7 +18,10 @@ func FuzzFeedList(f *testing.F) {
 		}
 		before := slices.Clone(list.Feeds)
 		entry, err := NewSubscription(name, address)
-		if err != nil || !list.Add(entry) {
+		if err != nil {
+			return
+		}
+		if !list.Add(entry) {
 			return
 		}
 		for _, disabled := range []bool{true, false} {

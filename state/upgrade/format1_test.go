@@ -93,7 +93,10 @@ func TestOtherFormatsAreToldFromDamage(t *testing.T) {
 		`{"version":1,"fee`:                           false,
 	} {
 		_, err := decodeState([]byte(text))
-		if err == nil || errors.Is(err, errOtherFormat) != isOther {
+		if err == nil {
+			t.Errorf("%s is accepted", text)
+		}
+		if errors.Is(err, errOtherFormat) != isOther {
 			t.Errorf("%s: %v", text, err)
 		}
 	}
