@@ -82,7 +82,9 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.FeedSource, force boo
 }
 
 // rewindRestored takes the cursors back to what the database has, if that is an older copy.
-func (p *Poller) rewindRestored(ctx context.Context, sources []*poll.FeedSource, stored map[string]state.FeedRecord) error {
+func (p *Poller) rewindRestored(
+	ctx context.Context, sources []*poll.FeedSource, stored map[string]state.FeedRecord,
+) error {
 	restored, err := p.db.Seen.Restored(p.feeds.Cursors, stored)
 	if len(restored) == 0 {
 		return err

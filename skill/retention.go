@@ -65,8 +65,11 @@ func (p *Poller) expire(ctx context.Context, today time.Time) error {
 // noteVault remembers that there is a vault, once its folder has a file.
 func (p *Poller) noteVault(ctx context.Context) error {
 	wasSeen, err := state.VaultSeenMemo.Read(p.db)
-	if wasSeen || !hasVisibleFiles(p.core.Settings.Vault) {
+	if err != nil {
 		return err
+	}
+	if wasSeen || !hasVisibleFiles(p.core.Settings.Vault) {
+		return nil
 	}
 	return p.db.Write(ctx, func(tx *state.Tx) error { return state.VaultSeenMemo.Save(tx, true) })
 }

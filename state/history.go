@@ -11,7 +11,7 @@ import (
 // History reads what became of the news.
 type History struct{ db *DB }
 
-// recent bounds how many rows a query about recent news or items looks at, so that its cost does not grow with the archive.
+// recent is how many of the latest rows some queries look at, so that their cost does not grow with the archive.
 const recent = 20_000
 
 // These are conditions on news.

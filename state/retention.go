@@ -33,7 +33,8 @@ func (db *DB) TrustedDay(ctx context.Context, now time.Time) (time.Time, error) 
 		}
 	}
 	days = append(days[max(0, len(days)+1-trustedDays):], today)
-	return slices.MinFunc(days, time.Time.Compare), db.Write(ctx, func(tx *Tx) error { return pollDaysMemo.Save(tx, days) })
+	err = db.Write(ctx, func(tx *Tx) error { return pollDaysMemo.Save(tx, days) })
+	return slices.MinFunc(days, time.Time.Compare), err
 }
 
 // FinishExpiry saves ExpiredMemo, and forgets the feeds that have neither a cursor nor a subscription.

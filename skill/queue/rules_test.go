@@ -44,8 +44,12 @@ func TestABookmarkReadsBackOrIsRefused(t *testing.T) {
 		{lastNumber: 255, afterID: "k3f9x2ab"},
 		{lastNumber: 9000, stretch: state.Place{Feed: "4tq8w1zc", Dated: 1_800_000_000, Number: 17}},
 	} {
-		if got, err := parseBookmark(want.String()); got != want {
-			t.Errorf("%s: got %+v, %v", want, got, err)
+		got, err := parseBookmark(want.String())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got != want {
+			t.Errorf("%s: got %+v", want, got)
 		}
 	}
 	for _, token := range []string{"", "ff", "zz.k3f9x2ab", "ff.k3f9x2ab.4tq8w1zc", "ff.a.b.1.2.3"} {

@@ -78,10 +78,10 @@ func cutLastLine(lines []byte) (rest []byte, last *oldItem) {
 	const keyLength = 13
 	start := bytes.LastIndexByte(lines[:len(lines)-1], '\n') + 1
 	rest, line := lines[:start], lines[start:]
-	if len(line) < minLine || json.Unmarshal(line, &last) != nil || last == nil {
-		return rest, nil
-	}
-	if len(last.Key) != keyLength || len(last.ID) < ids.Short || !strings.HasPrefix(last.Key, last.ID) {
+	last = &oldItem{}
+	isWhole := len(line) >= minLine && json.Unmarshal(line, last) == nil
+	hasID := len(last.Key) == keyLength && len(last.ID) >= ids.Short && strings.HasPrefix(last.Key, last.ID)
+	if !isWhole || !hasID {
 		return rest, nil
 	}
 	return rest, last

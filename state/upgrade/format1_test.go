@@ -74,7 +74,8 @@ func TestTheStateOfAFeedIsReadWhole(t *testing.T) {
 
 // The line is as the first release wrote it.
 func TestEveryFieldOfALineIsRead(t *testing.T) {
-	_, item := cutLastLine([]byte(`{"key":"00000001abcde","id":"00000001","status":"new","arrived":"2027-01-02T00:00:00Z",` +
+	_, item := cutLastLine([]byte(`{"key":"00000001abcde","id":"00000001","status":"new",` +
+		`"arrived":"2027-01-02T00:00:00Z",` +
 		`"feed":"f","feed_name":"Blog","title":"T","link":"L","published":"2027-01-01T00:00:00Z","author":"A",` +
 		`"enclosure":"E","comments":"C","content":[2,3],"text_sum":"9","first":{"id":"i","feed":"n","link":"l"}}`))
 	got := fmt.Sprintln(item.Status, item.Arrived.Day(), item.Feed, item.FeedName, item.Title, item.Link,

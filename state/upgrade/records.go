@@ -96,7 +96,8 @@ func (m *migration) importDigests(tx *state.Tx) error {
 		Days []oldDigest `json:"days"`
 	}
 	lacksDay := func(old oldDigest) bool { return old.Day == "" }
-	if json.Unmarshal(data, &file) != nil || slices.ContainsFunc(file.Days, lacksDay) {
+	isSound := json.Unmarshal(data, &file) == nil && !slices.ContainsFunc(file.Days, lacksDay)
+	if !isSound {
 		m.store.Warn(digestsFile + " is corrupt; the next digest starts afresh")
 		return nil
 	}

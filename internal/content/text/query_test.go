@@ -185,7 +185,8 @@ func BenchmarkCount(b *testing.B) {
 func TestASnippetIsFoundHoweverTheWordIsWritten(t *testing.T) {
 	padding := strings.Repeat("Прочие слова. ", 20)
 	for written, typed := range map[string]string{
-		"ÉCOLES": "ecole", "e\u0301cole": "école", "Ｒｕｓｔ": "rust", "ﬁlters": "filter", "Writer’s": "writer", "V3.5.0": "3.5.0",
+		"ÉCOLES": "ecole", "e\u0301cole": "école", "Ｒｕｓｔ": "rust", "ﬁlters": "filter",
+		"Writer’s": "writer", "V3.5.0": "3.5.0",
 	} {
 		got := ParseQuery(typed).Snippet(padding+written+" here. "+padding, 40)
 		if !strings.HasPrefix(got, "…"+written) {
