@@ -34,7 +34,7 @@ func (p *Poller) filterQueue(ctx context.Context) error {
 	fingerprint := ""
 	if len(p.core.Settings.Filters) > 0 {
 		rules, _ := json.Marshal(p.core.Settings.Filters) // plain strings always encode
-		fingerprint = ids.Text(feed.SumBytes(rules))
+		fingerprint = ids.Text(feed.Sum(string(rules)))
 	}
 	applied, err := state.FiltersMemo.Read(p.db)
 	if err != nil {

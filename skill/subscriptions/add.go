@@ -87,7 +87,8 @@ func Add(ctx context.Context, s *skill.Skill, request AddRequest) (Added, error)
 }
 
 func add(
-	ctx context.Context, w *skill.Workspace, request AddRequest, spellings []lists.Subscription, headers lists.FeedHeaders,
+	ctx context.Context, w *skill.Workspace,
+	request AddRequest, spellings []lists.Subscription, headers lists.FeedHeaders,
 ) (added Added, err error) {
 	w.Feeds.UseHeaders(headers, spellings...)
 

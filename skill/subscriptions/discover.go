@@ -176,7 +176,7 @@ func (p *probe) run(ctx context.Context) (candidate, error) {
 }
 
 // explainNoFeed also says whether the page could be followed itself.
-func (p *probe) explainNoFeed(page *discover.Document, why string) error {
+func (p *probe) explainNoFeed(page *discover.Download, why string) error {
 	failure := fmt.Errorf("%w at %s%s; nothing was added", ErrNoFeedFound, p.shownURL(), why)
 	list, err := scrape.Parse(page.Content, page.Reply.Charset, page.Reply.URL, "")
 	if errors.Is(err, scrape.ErrNeedsJavaScript) {

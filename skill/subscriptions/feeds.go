@@ -58,11 +58,9 @@ func Remove(ctx context.Context, s *skill.Skill, wanted string) (FeedChange, err
 
 // Disable pauses a feed.
 func Disable(ctx context.Context, s *skill.Skill, wanted string) (FeedChange, error) {
-	change, err := editFeed(ctx, s, wanted, "disabled", func(list *lists.FeedList, subscription lists.Subscription) {
+	return editFeed(ctx, s, wanted, "disabled", func(list *lists.FeedList, subscription lists.Subscription) {
 		list.SetDisabled(subscription, true)
 	})
-	change.Disabled = true
-	return change, err
 }
 
 // Enable resumes a feed where it left off.
@@ -83,7 +81,7 @@ func editFeed(
 			return FeedChange{}, err
 		}
 		change := FeedChange{Feed: newFeed(source), Result: result}
-		change.Disabled = false
+		change.Disabled = result == "disabled"
 		change.Queued, err = w.DB.Queue.Count(source.ID)
 		if err != nil {
 			return change, err

@@ -20,7 +20,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
-// Request asks for one summary an item. NewSummarizeRequest has the defaults.
+// Request asks for one summary an item. NewRequest has the defaults.
 type Request struct {
 	URLs     []string // nil for the subscriptions
 	Length   string

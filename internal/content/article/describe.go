@@ -64,9 +64,7 @@ func (p Page) WithoutHeadline() string {
 		return p.HTML
 	}
 	heading.Parent.RemoveChild(heading)
-	var rest strings.Builder
-	_ = html.Render(&rest, root) // a builder takes any write, and the tree came from the parser
-	return rest.String()
+	return Render(root)
 }
 
 // shownTime returns the first time that the post itself marks up, or zero.

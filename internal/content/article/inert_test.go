@@ -31,8 +31,11 @@ func TestNothingComesAlive(t *testing.T) {
 			strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 8, 60).Draw(t, "pieces"), ""),
 			baseURL,
 		)
-		if err != nil || markdown != visible(markdown) {
-			t.Fatalf("%q, %v", markdown, err)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if markdown != visible(markdown) {
+			t.Fatalf("%q", markdown)
 		}
 		source := []byte("> " + strings.ReplaceAll(markdown, "\n", "\n> "))
 		_ = ast.Walk(parser.Parse(text.NewReader(source)), func(node ast.Node, _ bool) (ast.WalkStatus, error) {

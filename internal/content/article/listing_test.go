@@ -34,8 +34,12 @@ var listings = map[string]string{
 
 func TestListingsGiveOnlyTheirCode(t *testing.T) {
 	for name, listing := range listings {
-		if got, err := Markdown(listing, baseURL); err != nil || got != "```\na()\n  b()\n```" {
-			t.Errorf("%s: got %q, %v", name, got, err)
+		got, err := Markdown(listing, baseURL)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got != "```\na()\n  b()\n```" {
+			t.Errorf("%s: got %q", name, got)
 		}
 	}
 }
@@ -51,8 +55,12 @@ func TestLinesAndNumbersThatAreNoListing(t *testing.T) {
 		"<del><p>one</p><p><b>two</b></p></del>":                 "~~one~~\n\n**~~two~~**",
 		`<base href="/2027/post.html"><a href="b.html">next</a>`: "[next](https://a.test/2027/b.html)",
 	} {
-		if got, err := Markdown(fragment, baseURL); err != nil || got != want {
-			t.Errorf("%s: got %q, %v; want %q", fragment, got, err, want)
+		got, err := Markdown(fragment, baseURL)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got != want {
+			t.Errorf("%s: got %q; want %q", fragment, got, want)
 		}
 	}
 }

@@ -60,19 +60,23 @@ func TestMarkdown(t *testing.T) {
 		"deep nesting": {strings.Repeat("<div>", 5000) + "#a<p>b", "\\#a\n\nb"},
 		"deep quotes":  {strings.Repeat("<blockquote>", 100) + "a", strings.Repeat("> ", maxIndents) + "a"},
 	} {
-		if got, err := Markdown(c[0], baseURL); err != nil || got != c[1] {
-			t.Errorf("%s: got %q, %v; want %q", name, got, err, c[1])
+		got, err := Markdown(c[0], baseURL)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got != c[1] {
+			t.Errorf("%s: got %q; want %q", name, got, c[1])
 		}
 	}
 }
 
 func TestRelativeLinkWithoutABase(t *testing.T) {
-	if got, err := Markdown(
-		`<a href="/x">a</a> <a href="http://b.test">b</a>`,
-		"",
-	); err != nil ||
-		got != "a [b](http://b.test)" {
-		t.Error(got, err)
+	got, err := Markdown(`<a href="/x">a</a> <a href="http://b.test">b</a>`, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got != "a [b](http://b.test)" {
+		t.Error(got)
 	}
 }
 

@@ -15,6 +15,13 @@ func Parse(source string) (*html.Node, error) {
 	return html.Parse(strings.NewReader(prose.VisibleHTML(source)))
 }
 
+// Render returns the markup of a node that Parse has made.
+func Render(node *html.Node) string {
+	var markup strings.Builder
+	_ = html.Render(&markup, node) // a builder takes any write, and the tree came from the parser
+	return markup.String()
+}
+
 func attribute(node *html.Node, key string) string { return prose.Attribute(node.Attr, key) }
 
 func is(tags ...atom.Atom) func(*html.Node) bool {

@@ -93,8 +93,14 @@ func FuzzParse(f *testing.F) {
 		}
 		strict, strictErr := url.Parse(raw)
 		lenient, err := Parse(raw)
-		if strictErr == nil && (err != nil || lenient.String() != strict.String()) {
-			t.Errorf("got %v, %v", lenient, err)
+		if strictErr != nil {
+			return
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if lenient.String() != strict.String() {
+			t.Errorf("got %v", lenient)
 		}
 	})
 }

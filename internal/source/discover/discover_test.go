@@ -173,3 +173,18 @@ func FuzzLeads(f *testing.F) {
 		}
 	})
 }
+
+func TestTheNearestPlacesAreGuessedFirst(t *testing.T) {
+	for page, want := range map[string]string{
+		"/":                    "/feed",
+		"/blog/2027/post.html": "/blog/2027/feed /blog/feed /feed",
+		"/@ada":                "/@ada.rss /@ada/feed /feed",
+	} {
+		guesses := slices.DeleteFunc(usualPaths("https://site.example"+page), func(guess string) bool {
+			return !strings.HasSuffix(guess, "/feed") && !strings.HasSuffix(guess, ".rss")
+		})
+		if got := strings.ReplaceAll(strings.Join(guesses, " "), "https://site.example", ""); got != want {
+			t.Errorf("%s: got %s", page, got)
+		}
+	}
+}

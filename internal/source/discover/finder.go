@@ -22,8 +22,8 @@ type Finder struct {
 	Request web.Request
 }
 
-// Document is a downloaded feed or page.
-type Document struct {
+// Download is a feed or page that has been fetched.
+type Download struct {
 	Asked   string // the address requested
 	Reply   *web.Response
 	Content []byte
@@ -31,7 +31,7 @@ type Document struct {
 }
 
 // Get downloads an address, and parses it if it is a feed.
-func (f Finder) Get(ctx context.Context, address string) (*Document, error) {
+func (f Finder) Get(ctx context.Context, address string) (*Download, error) {
 	request := f.Request
 	request.URL = address
 	reply, err := f.Client.Get(ctx, request)
@@ -47,7 +47,7 @@ func (f Finder) Get(ctx context.Context, address string) (*Document, error) {
 	if err != nil && !errors.Is(err, feed.ErrNotFeed) {
 		return nil, err
 	}
-	return &Document{Asked: address, Reply: reply, Content: content, Feed: parsed}, nil
+	return &Download{Asked: address, Reply: reply, Content: content, Feed: parsed}, nil
 }
 
 // Advertised returns the feed that a page names as its own, or "". It does not check it.
@@ -61,7 +61,7 @@ func Advertised(page *web.Response) string {
 
 // FeedOf returns the feed of a page, which may be that page itself. If there is none, it returns the last page
 // reached, and perhaps some words on why.
-func (f Finder) FeedOf(ctx context.Context, page *Document) (_ *Document, why string) {
+func (f Finder) FeedOf(ctx context.Context, page *Download) (_ *Download, why string) {
 	page, found := f.followRefreshes(ctx, page)
 	if page.Feed != nil {
 		return page, ""
@@ -86,7 +86,7 @@ func (f Finder) FeedOf(ctx context.Context, page *Document) (_ *Document, why st
 }
 
 // followRefreshes goes where pages that advertise no feed send their reader. It returns the last, with its leads.
-func (f Finder) followRefreshes(ctx context.Context, page *Document) (*Document, leads) {
+func (f Finder) followRefreshes(ctx context.Context, page *Download) (*Download, leads) {
 	for hops := 0; page.Feed == nil; hops++ {
 		found := readLeads(feed.PageText(page.Content, page.Reply.Charset), page.Reply.URL, page.Reply.Header)
 		if found.refresh == "" || len(found.advertised) > 0 || hops == maxRefreshes {
@@ -102,8 +102,8 @@ func (f Finder) followRefreshes(ctx context.Context, page *Document) (*Document,
 }
 
 // firstFeed returns the earliest of some guesses that is a feed, or nil.
-func (f Finder) firstFeed(ctx context.Context, guesses []string) *Document {
-	feeds := make([]*Document, len(guesses))
+func (f Finder) firstFeed(ctx context.Context, guesses []string) *Download {
+	feeds := make([]*Download, len(guesses))
 	f.Client.Each(ctx, guesses, func(i int, _ bool) {
 		document, err := f.Get(ctx, f.withPassword(guesses[i]))
 		if err == nil && document.Feed != nil {

@@ -98,8 +98,12 @@ func TestRealOPML(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if outlines, err := ParseOPML(data); err != nil || len(outlines) != want.URLs {
-			t.Errorf("%s: %d feeds (%v), want %d", want.File, len(outlines), err, want.URLs)
+		outlines, err := ParseOPML(data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(outlines) != want.URLs {
+			t.Errorf("%s: %d feeds, want %d", want.File, len(outlines), want.URLs)
 		}
 	}
 }

@@ -32,8 +32,11 @@ func checkField(t *testing.T, field func(Item) string, cases map[string][2]strin
 	t.Helper()
 	for name, test := range cases {
 		parsed, err := Parse([]byte(test[0]), "", address)
-		if err != nil || len(parsed.Items) != 1 || parsed.Cut {
-			t.Errorf("%s: %+v, %v", name, parsed, err)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(parsed.Items) != 1 || parsed.Cut {
+			t.Errorf("%s: %+v", name, parsed)
 		} else if got := field(parsed.Items[0]); got != test[1] {
 			t.Errorf("%s: got %q, want %q", name, got, test[1])
 		}
@@ -255,8 +258,12 @@ func TestAnUnclosedItemDoesNotSwallowTheRest(t *testing.T) {
 		1: "<title>1</title><item>inner</item>",
 		2: "<item /></item><item><item />",
 	} {
-		if parsed, err := Parse([]byte(inRSS(items)), "", address); err != nil || len(parsed.Items) != want {
-			t.Errorf("%s: %+v, %v", items, parsed, err)
+		parsed, err := Parse([]byte(inRSS(items)), "", address)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(parsed.Items) != want {
+			t.Errorf("%s: %+v", items, parsed)
 		}
 	}
 }

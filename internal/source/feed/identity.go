@@ -37,11 +37,3 @@ func Sum(text string) uint64 {
 	}
 	return xxhash.Sum64String(text)
 }
-
-// SumBytes is Sum for bytes.
-func SumBytes(text []byte) uint64 {
-	if len(text) == 0 {
-		return 0
-	}
-	return xxhash.Sum64(text)
-}

@@ -9,8 +9,11 @@ import (
 func TestOPMLInALegacyCharacterSet(t *testing.T) {
 	body := "<opml><body>\r<outline text='Caf\xe9' xmlUrl='https://a.example/'/></body></opml>"
 	outlines, err := ParseOPML([]byte(`<?xml version="1.0" encoding="ISO-8859-1"?>` + body))
-	if err != nil || outlines[0].Name != "Café" {
-		t.Errorf("%v, %v", outlines, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if outlines[0].Name != "Café" {
+		t.Errorf("%v", outlines)
 	}
 	if _, err := ParseOPML([]byte(body)); err == nil || err.Error() != "line 1: not UTF-8 text; save the file as UTF-8" {
 		t.Errorf("with no label: %v", err)
@@ -32,8 +35,11 @@ func FuzzOPML(f *testing.F) {
 			return a.Name == b.Name && a.URL == b.URL && a.Disabled == b.Disabled && slices.Equal(a.Folder, b.Folder) &&
 				a.Page == b.Page && a.Selector == b.Selector
 		}
-		if err != nil || !slices.EqualFunc(outlines, again, equal) {
-			t.Errorf("%+v came back as %+v, %v", outlines, again, err)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.EqualFunc(outlines, again, equal) {
+			t.Errorf("%+v came back as %+v", outlines, again)
 		}
 	})
 }

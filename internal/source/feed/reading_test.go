@@ -42,8 +42,11 @@ func TestWhatAFeedSaysOfItself(t *testing.T) {
 		`{"version": "https://jsonfeed.org/version/1", "expired": true, "items": [{"tags": "a"}]}`: {Expired: true},
 	} {
 		got, err := Parse([]byte(document), "", "https://old.example/feed")
-		if err != nil || got.MovedTo != want.MovedTo || got.Expired != want.Expired {
-			t.Errorf("%s: %+v, %v", document, got, err)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got.MovedTo != want.MovedTo || got.Expired != want.Expired {
+			t.Errorf("%s: %+v", document, got)
 		}
 	}
 }
@@ -63,6 +66,20 @@ func TestWarnings(t *testing.T) {
 		got := strings.Join(parsed.Warnings, "\n")
 		if !strings.Contains(got, test.want) || (test.want == "" && got != "") {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestAPageNamesItsCharacterSet(t *testing.T) {
+	for head, want := range map[string]string{
+		`<meta charset=iso-8859-1>`: "é",
+		`<META http-equiv="Content-Type" content="text/html; CHARSET=koi8-r">`: "И",
+		`<?xml version="1.0" encoding='windows-1251'?>`:                        "й",
+		`<meta charset="utf-16">`:                                              "\uFFFD",
+		`<p>charset=latin1 `:                                                   "\uFFFD",
+	} {
+		if got := strings.TrimPrefix(PageText([]byte(head+"\xe9"), ""), head); got != want {
+			t.Errorf("%s: got %q, want %q", head, got, want)
 		}
 	}
 }

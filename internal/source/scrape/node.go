@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/article"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 )
 
@@ -133,8 +134,4 @@ func words(names string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-func (n *node) html() string {
-	var out strings.Builder
-	_ = html.Render(&out, n.source) // a builder takes any write, and the tree came from the parser
-	return out.String()
-}
+func (n *node) html() string { return article.Render(n.source) }

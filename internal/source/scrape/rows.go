@@ -73,7 +73,8 @@ func (p *page) rowDates() []*node {
 	isDate := sets.Of(p.dates)
 	for _, n := range p.nodes {
 		isLongOpening := n.isText() && n.letters > maxDateLine && n.lettersBefore == n.parent.lettersBefore
-		if n.margin == inContent && len(dates) < maxExamined && (isDate[n] || (isLongOpening && !p.rowTime(n).IsZero())) {
+		mayBeRow := n.margin == inContent && len(dates) < maxExamined
+		if mayBeRow && (isDate[n] || (isLongOpening && !p.rowTime(n).IsZero())) {
 			dates = append(dates, n)
 		}
 	}

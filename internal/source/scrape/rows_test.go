@@ -59,3 +59,16 @@ func TestCardsThatAScriptBringsInKeepTheirHiddenTextHidden(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyWhatHoldsALinkIsRevealed(t *testing.T) {
+	const faded = ` style="opacity:0"`
+	for page, want := range map[string]string{
+		`<div` + faded + `><div></div><a href=x>a</a></div>`: `<div><div></div><a href=x>a</a></div>`,
+		`<input` + faded + `><a` + faded + `>a</a>`:          `<input` + faded + `><a>a</a>`,
+		`<p` + faded + `>a</p><a href=x>b</a>`:               `<p` + faded + `>a</p><a href=x>b</a>`,
+	} {
+		if got := withCardsRevealed(page); got != want {
+			t.Errorf("%s: got %s", page, got)
+		}
+	}
+}

@@ -85,8 +85,11 @@ func TestLinksResolveAndCarryNoPassword(t *testing.T) {
 	page := `<base href="/news/">` + each(`<h2><a href="p{N}">{T}</a></h2><h2>
 		<a href="javascript:go({N})">Not a page {N}</a></h2>`)
 	result, err := Parse([]byte(page), "", "https://ada:secret@site.example/x?token=abc", "")
-	if err != nil || len(result.Items) != len(titles) || result.Items[0].Link != "https://site.example/news/p0" {
-		t.Errorf("%+v, %v", result, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(result.Items) != len(titles) || result.Items[0].Link != "https://site.example/news/p0" {
+		t.Errorf("%+v", result)
 	}
 }
 

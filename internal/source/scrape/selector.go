@@ -3,7 +3,6 @@ package scrape
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/andybalholm/cascadia"
 
@@ -101,8 +100,10 @@ func (p *page) unlinkedEntries(matches []*node) []entry {
 	sections := p.sections(matches)
 	for _, c := range sections {
 		if c.core.hasBlocks {
-			headings := slices.DeleteFunc(slices.Clone(c.core.within(p.headings)), func(n *node) bool { return n.letters == 0 })
-			c.title = cmp.Or(cmp.Or(headings...), titledPart(c.core), cmp.Or(linesOf(c.core)...), c.core)
+			c.title = cmp.Or(c.core.within(p.headings)...)
+			if c.title == nil || c.title.letters == 0 {
+				c.title = cmp.Or(titledPart(c.core), cmp.Or(linesOf(c.core)...), c.core)
+			}
 			c.extent = c.core.span
 		}
 	}

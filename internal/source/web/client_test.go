@@ -93,8 +93,11 @@ func TestCodings(t *testing.T) {
 		{"deflate, br", pack("br", pack("zlib", document))},
 	} {
 		got, err := readCoded(t, test.coding, test.wire)
-		if err != nil || got != document {
-			t.Errorf("%q of %d bytes: got %d bytes, %v", test.coding, len(test.wire), len(got), err)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got != document {
+			t.Errorf("%q of %d bytes: got %d bytes", test.coding, len(test.wire), len(got))
 		}
 	}
 }
@@ -160,8 +163,12 @@ func TestA429GetsOneRetryAndThenItsDomainRests(t *testing.T) {
 			t.Errorf("%s rests for %s", host, rest)
 		}
 	}
-	if _, err := read(t, client, Request{URL: "http://other.example"}); err != nil || asked.Load() != 2 {
-		t.Errorf("%d requests; another domain: %v", asked.Load(), err)
+	_, err := read(t, client, Request{URL: "http://other.example"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if asked.Load() != 2 {
+		t.Errorf("%d requests", asked.Load())
 	}
 }
 
@@ -228,8 +235,11 @@ func TestOnlyAPastDateIsSentBack(t *testing.T) {
 		"Sun, 01 Jan 2141 00:00:00 +0100": false,
 	} {
 		got, err := read(t, newClient(t), Request{URL: address, Known: Validators{LastModified: date}})
-		if err != nil || (got == date) != sent {
-			t.Errorf("%s: got %q, %v", date, got, err)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if (got == date) != sent {
+			t.Errorf("%s: got %q", date, got)
 		}
 	}
 }
