@@ -19,3 +19,16 @@ func TestCitingFindsAURLInAnySpelling(t *testing.T) {
 	equal(t, catalog.Citing("https://w.example/Go_(game)"), []string{"Wiki"})
 	equal(t, len(catalog.Citing("")), 0)
 }
+
+func TestAPageDoesNotRestOnTheSourceOfARetractedEntry(t *testing.T) {
+	v := newVault(t, nil)
+	record(t, v, cited(1, "Wrong."), cited(2, "Right."))
+	ownerReplaces(t, v, "Wrong.", "Quite wrong.")
+	retract(t, v, Retraction{Items: []string{"item1"}})
+
+	pages, err := v.Catalog()
+	must(t, err)
+	equal(t, pages.Citing("https://a.example/1"), nil)
+	equal(t, pages.Lists("https://a.example/1"), true)
+	equal(t, pages.Citing("https://a.example/2"), []string{"P"})
+}

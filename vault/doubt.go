@@ -9,31 +9,33 @@ import (
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
-// mayRestOn reports whether the page has a Now that was written while a note read otherwise than it does.
-func (e *editor) mayRestOn(id string) bool {
-	key := page.Entry.Key(id)
-	now := e.shown(page.NowKey)
-	if now == nil || len(e.writesOf(key)) == 0 {
-		return e.Get(page.NowKey) != ""
+// shakenNote is a note that no longer holds as it did, and what happened to it.
+type shakenNote struct{ id, event string }
+
+// doubtNow says, in the result and for Check, that the page's Now may rest on one of some notes.
+func (e *editor) doubtNow(shaken []shakenNote) {
+	if len(shaken) == 0 || e.Get(page.NowKey) == "" {
+		return
 	}
+	now := e.shown(page.NowKey)
+	at := slices.IndexFunc(shaken, func(note shakenNote) bool { return now == nil || e.hasChangedSince(note.id, now) })
+	if at < 0 {
+		return
+	}
+	reason := "Now may rest on note " + shaken[at].id + ", which was " + shaken[at].event
+	e.remark(reason + "; " + renewAdvice)
+	e.log(page.Part{Key: history.DoubtKey, Text: e.Get(page.NowKey)}, origin{}).Old = reason
+}
+
+// hasChangedSince reports whether a note was there at the time of a write, and may have read otherwise than it does.
+func (e *editor) hasChangedSince(id string, w *history.Write) bool {
+	key := page.Entry.Key(id)
 	for _, version := range slices.Backward(e.writesOf(key)) {
-		if version.Number < now.Number {
+		if version.Number < w.Number {
 			return !page.Same(version.Text, e.Get(key))
 		}
 	}
-	return false
-}
-
-// doubtNow says, in the result and for Check, that the page's Now may rest on a note that no longer holds.
-// The event is what happened to that. One doubt is enough.
-func (e *editor) doubtNow(id, event string) {
-	if e.isDoubted || !e.mayRestOn(id) {
-		return
-	}
-	e.isDoubted = true
-	reason := "Now may rest on note " + id + ", which was " + event
-	e.remark(reason + "; " + renewAdvice)
-	e.log(page.Part{Key: history.DoubtKey, Text: e.Get(page.NowKey)}, origin{}).Old = reason
+	return len(e.writesOf(key)) == 0
 }
 
 const renewAdvice = "record a new Now, or the same one to confirm it"

@@ -30,7 +30,6 @@ type editor struct {
 
 	isRecognised bool // it has been given the writes that the log had under its former paths
 	isTraced     bool // the writes that it no longer has have been looked for
-	isDoubted    bool // the result says that its Now is in doubt
 	settlement   *settlement
 
 	result  Result

@@ -57,6 +57,13 @@ func (op *operation) merge(fromName, intoName string) error {
 // merger carries parts from one page into another.
 type merger struct{ from, into *editor }
 
+// keepIfPersons is called before a write of a part comes to the page. If a person has put that there, it stays theirs.
+func (e *editor) keepIfPersons(part page.Part) {
+	if isPart(part.Key) && e.Holds(part) && e.shown(part.Key) == nil && !e.isKept(part.Key) {
+		e.pin(history.AsKept(part))
+	}
+}
+
 // carryFront returns the lines of the frontmatter that stay.
 func (m merger) carryFront() string {
 	moved := map[page.Part]bool{}

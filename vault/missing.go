@@ -11,13 +11,12 @@ import (
 
 // missingWrites returns those that have just been cancelled, and that the page should have had but lacks.
 func (s *settlement) missingWrites() []*history.Write {
-	stood := func(w *history.Write) bool { return w.Stands() != s.op.turned[w] }
 	var missing []*history.Write
 	for _, key := range s.keys {
-		isReplaced := s.replacedBy(key, stood)
+		isReplaced := s.replacedBy(key, s.op.stood)
 		for _, w := range s.asked[key] {
 			isExpected := (isClaim(key) || isLabel(key)) && w.Text != "" && !isReplaced[w.Number]
-			if isExpected && stood(w) && !w.Stands() && !s.has(w) {
+			if isExpected && s.op.stood(w) && !w.Stands() && !s.has(w) {
 				missing = append(missing, w)
 			}
 		}
@@ -36,7 +35,7 @@ func (s *settlement) tellOfMissing() {
 			continue
 		}
 		if lost.Key.Kind() == page.Entry {
-			s.shaken = append(s.shaken, lost.Key.Name())
+			s.shake(lost.Key.Name())
 		}
 		// The id of a note, or the line of its source, would have led to its page. Words alone may not.
 		mayBeElsewhere := lost.Note == "" && lost.Number < start()

@@ -75,13 +75,6 @@ func (e *editor) isKept(key page.Key) bool {
 	})
 }
 
-// keepIfPersons is called before a write of a part comes to the page. If a person has put that there, it stays theirs.
-func (e *editor) keepIfPersons(part page.Part) {
-	if isPart(part.Key) && e.Holds(part) && e.shown(part.Key) == nil && !e.isKept(part.Key) {
-		e.pin(history.AsKept(part))
-	}
-}
-
 // release takes a part out of the page, unless a write that stands relies on it.
 func (e *editor) release(part page.Part) {
 	if !e.Holds(part) || e.isKept(part.Key) {

@@ -90,9 +90,6 @@ type recorder struct {
 	shaken  []shakenNote
 }
 
-// shakenNote is a note that no longer holds as it did, and what happened to it.
-type shakenNote struct{ id, event string }
-
 func newRecorder(e *editor) *recorder {
 	e.isNamed = true
 	r := &recorder{editor: e, ids: map[string]string{}, earlier: page.NewestFirst(e.Entries())}
@@ -124,9 +121,7 @@ func (r *recorder) addAll(additions []addition) error {
 	if r.lastNow != nil {
 		r.checkNow(r.lastNow)
 	} else {
-		for _, note := range r.shaken {
-			r.doubtNow(note.id, note.event)
-		}
+		r.doubtNow(r.shaken)
 	}
 	if r.action() == Unchanged {
 		r.op.update.Writes = r.op.update.Writes[:writesBefore] // relying on parts is no change in itself

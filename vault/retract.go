@@ -44,7 +44,7 @@ func (op *operation) retract(what Retraction) error {
 			op.settlementOf(e).markRetracted(id)
 		}
 	}
-	if err := op.settleAll("retracted"); err != nil {
+	if err := op.settleAll(); err != nil {
 		return err
 	}
 	if !anyStood && len(op.report(false).Pages) == 0 {

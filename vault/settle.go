@@ -17,13 +17,13 @@ type settlement struct {
 	asked map[page.Key][]*history.Write
 
 	changedNotes map[string]bool // the entries that have gone, come back or got another version
-	shaken       []string        // the entries that no longer hold
+	shaken       []shakenNote
 }
 
 // settlementOf returns the page's settlement, which settleAll will run.
 func (op *operation) settlementOf(e *editor) *settlement {
 	if e.settlement == nil {
-		e.recognise()
+		e.allWrites()
 		e.settlement = &settlement{editor: e, asked: map[page.Key][]*history.Write{}, changedNotes: map[string]bool{}}
 	}
 	return e.settlement
@@ -44,9 +44,6 @@ func (op *operation) turn(writes []*history.Write, cancelledBy string) {
 	for _, w := range writes {
 		if isOnPage(w) {
 			op.homeOf(w).recognise()
-		}
-		if isOnPage(w) && cancelledBy == "" {
-			op.homeOf(w).keepIfPersons(w.Part)
 		}
 	}
 	for _, w := range writes {
@@ -85,13 +82,12 @@ func (op *operation) askPagesOf(w *history.Write) {
 }
 
 // settleAll edits the pages. One that we cannot write keeps what it has, and the result says so.
-// The event is what happened to the writes that were cancelled.
-func (op *operation) settleAll(event string) error {
+func (op *operation) settleAll() error {
 	for _, e := range op.editors {
 		if e.settlement == nil {
 			continue
 		}
-		err := e.settlement.run(event)
+		err := e.settlement.run()
 		isLeftAsItWas := err == nil && e.action() == Unchanged
 		if !e.canBeWritten() && !isLeftAsItWas {
 			_ = e.setText(e.before.text)
@@ -106,7 +102,7 @@ func (op *operation) settleAll(event string) error {
 	return nil
 }
 
-func (s *settlement) run(event string) error {
+func (s *settlement) run() error {
 	s.tellOfMissing()
 	if name := s.trueName(); name != "" && !s.before.exists {
 		s.restore(page.ListItem(page.Aliases, name))
@@ -127,9 +123,7 @@ func (s *settlement) run(event string) error {
 	if err := s.flush(); err != nil {
 		return err
 	}
-	for _, id := range s.shaken {
-		s.doubtNow(id, event)
-	}
+	s.doubtNow(s.shaken)
 	return s.tidy()
 }
 
@@ -146,17 +140,31 @@ func (s *settlement) settle(key page.Key) {
 
 // settleShared is for a part that several notes may rely on. It stays while any of them does.
 func (s *settlement) settleShared(key page.Key) {
+	asked := s.asked[key]
+	part := asked[len(asked)-1].Part
 	isTrueName := key.Kind() == page.Aliases && key == page.ListItem(page.Aliases, s.trueName()).Key
-	for _, w := range s.asked[key] {
-		switch {
-		case s.op.isRevived(w):
-			s.restore(w.Part)
-		case w.Stands() || isTrueName:
-		case s.op.turned[w] || !isLabel(key):
-			s.release(w.Part)
-		}
+	wasOurs := !isLabel(key) || slices.ContainsFunc(s.writesOf(key), s.op.stood)
+	switch {
+	case !wasOurs && s.Holds(part):
+		s.pin(history.AsKept(part))
+	case slices.ContainsFunc(asked, s.op.isRevived):
+		s.restore(part)
+	case !isTrueName:
+		s.release(part)
 	}
 }
+
+// shake notes that an entry no longer holds.
+func (s *settlement) shake(id string) {
+	event := "retracted"
+	if s.op.update.Undoes != "" {
+		event = "undone"
+	}
+	s.shaken = append(s.shaken, shakenNote{id, event})
+}
+
+// stood reports whether a write stood before the operation.
+func (op *operation) stood(w *history.Write) bool { return w.Stands() != op.turned[w] }
 
 func (op *operation) isRevived(w *history.Write) bool { return op.turned[w] && w.Stands() }
 

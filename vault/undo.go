@@ -51,7 +51,7 @@ func (op *operation) undo(id string) error {
 	if err := op.unmendLinks(made); err != nil {
 		return err
 	}
-	if err := op.settleAll("undone"); err != nil {
+	if err := op.settleAll(); err != nil {
 		return err
 	}
 	op.restoreLayout(change)

@@ -77,7 +77,7 @@ func (s *settlement) show(key page.Key, current *history.Write, content string) 
 	}
 	s.changedNotes[key.Name()] = true
 	if current != nil && !current.Stands() {
-		s.shaken = append(s.shaken, key.Name())
+		s.shake(key.Name())
 	}
 }
 
@@ -134,7 +134,7 @@ func (s *settlement) markRetracted(id string) {
 	if !page.HasMark(s.Get(page.Entry.Key(id)), page.RetractedMark) {
 		s.mark(id, page.RetractedMark, origin{})
 		s.remark("note " + id + " has words that are not ours, so it stays and is marked as retracted")
-		s.shaken = append(s.shaken, id)
+		s.shake(id)
 	}
 }
 

@@ -17,14 +17,14 @@ import (
 
 // Recording is what to add to one vault page.
 type Recording struct {
-	Page     string   `json:"page" jsonschema:"name of a page, or a new topic"`
-	IDs      []string `json:"ids,omitempty" jsonschema:"items to cite"`
-	Note     string   `json:"note,omitempty" jsonschema:"what is new, in your words"`
-	Now      string   `json:"now,omitempty" jsonschema:"how things stand; replaces the last"`
-	Replaces string   `json:"replaces,omitempty" jsonschema:"id of a note to correct"`
+	Page     string   `json:"page"`
+	IDs      []string `json:"ids,omitempty"`
+	Note     string   `json:"note,omitempty"`
+	Now      string   `json:"now,omitempty"`
+	Replaces string   `json:"replaces,omitempty"`
 	Tags     []string `json:"tags,omitempty"`
 	Summary  string   `json:"summary,omitempty"`
-	URL      string   `json:"url,omitempty" jsonschema:"another source; needs date"`
+	URL      string   `json:"url,omitempty"`
 	Date     string   `json:"date,omitempty"`
 	Title    string   `json:"title,omitempty"`
 }
