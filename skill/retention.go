@@ -97,7 +97,7 @@ func hasVisibleFiles(dir string) bool {
 func (p *Poller) deleteUncited(ctx context.Context, items []*state.Item, catalog *vault.Catalog) error {
 	var cited, uncited []*state.Item
 	for _, item := range items {
-		if len(catalog.Citing(CitedAs(item))) > 0 {
+		if catalog.Lists(CitedAs(item)) {
 			cited = append(cited, item)
 		} else {
 			uncited = append(uncited, item)
