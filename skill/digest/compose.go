@@ -20,13 +20,16 @@ const (
 	maxTopicChars   = 60
 )
 
-// compose reads the chosen stories and has them summarised.
+// compose chooses the stories, reads them and has them summarised.
 func (e *editor) compose(ctx context.Context, plan *plan, problems []skill.Problem) (*document.Digest, error) {
+	if err := e.choose(plan); err != nil {
+		return nil, err
+	}
 	briefing := &document.Digest{
 		Day:     e.today(),
 		Since:   plan.period.firstDay,
 		Items:   plan.total,
-		Sources: plan.sources,
+		Sources: countFeeds(plan.items),
 		Stories: []document.ShownStory{},
 		Methods: []string{},
 		Failed:  []string{},

@@ -40,10 +40,7 @@ func (e *editor) daily(ctx context.Context, request Request) (*document.Digest, 
 	if err != nil {
 		return nil, err
 	}
-	plan, err := e.planDay(items, log, today)
-	if err != nil {
-		return nil, err
-	}
+	plan := e.planDay(items, log, today)
 	briefing, err := e.compose(ctx, plan, problems)
 	if err != nil {
 		return nil, err

@@ -95,8 +95,20 @@ func (e *editor) review(ctx context.Context, request Request, feeds skill.Select
 	if err != nil {
 		return nil, err
 	}
-	plan, err := e.planReview(window)
+	items, err := e.DB.Items.In(window, state.Place{}, -1)
 	if err != nil {
+		return nil, err
+	}
+	plan := &plan{
+		items:      slices.DeleteFunc(items, func(item *state.Item) bool { return item.Status == state.StatusFiltered }),
+		period:     period{recordedSince: window.Start, isReview: true},
+		isNarrowed: len(window.Feeds) > 0,
+	}
+	if !window.Start.IsZero() {
+		plan.period.firstDay = e.dayOf(window.Start)
+	}
+	// Backlog was never compared, so its copies are found now.
+	if err := e.Poller.FindCopies(plan.weighed(), 0); err != nil {
 		return nil, err
 	}
 	briefing, err := e.compose(ctx, plan, e.reportFailures(outcomes))
@@ -124,10 +136,7 @@ func (e *editor) narrowed(ctx context.Context, request Request, feeds skill.Sele
 		return nil, err
 	}
 	items = slices.DeleteFunc(items, func(item *state.Item) bool { return !feeds.Includes(item.Feed) })
-	plan, err := e.planDay(items, log, &today)
-	if err != nil {
-		return nil, err
-	}
+	plan := e.planDay(items, log, &today)
 	plan.isNarrowed = true
 	briefing, err := e.compose(ctx, plan, problems)
 	if err != nil {

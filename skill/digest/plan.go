@@ -13,15 +13,17 @@ import (
 // maxItems bounds the items that one digest weighs, so that --since all ends in seconds on any archive.
 const maxItems = 20_000
 
-// plan is what a digest is to show.
+// plan is what a digest covers. Choosing fills in what it is to show.
 type plan struct {
-	chosen  []chosenStory
-	total   int // stories, chosen or not
-	sources int
-
-	interests  []lists.Interest
+	items      []*state.Item // the oldest first
 	period     period
 	isNarrowed bool // to some feeds
+	// These have the ids of the items that daily digests have shown.
+	shownToday, shownOtherDays map[string]bool
+
+	chosen    []chosenStory
+	total     int // stories, chosen or not
+	interests []lists.Interest
 }
 
 type chosenStory struct {
@@ -30,62 +32,37 @@ type chosenStory struct {
 	repeatOf *state.Copy // the same report, as an earlier day's digest showed it
 }
 
-// shownItems is the ids of the items that daily digests have shown.
-type shownItems struct{ today, otherDays map[string]bool }
-
-func (e *editor) planDay(items []*state.Item, log *state.DigestLog, today *state.DigestDay) (*plan, error) {
+func (e *editor) planDay(items []*state.Item, log *state.DigestLog, today *state.DigestDay) *plan {
 	var otherDays [][]string
 	for _, day := range log.Days {
 		if day.Day != today.Day {
 			otherDays = append(otherDays, day.Shown, day.Told)
 		}
 	}
-	plan, err := e.choose(items, shownItems{today: sets.Of(today.Shown, today.Told), otherDays: sets.Of(otherDays...)})
-	if err != nil {
-		return nil, err
+	return &plan{
+		items: items, period: period{recordedSince: today.ChangesSince(e.Now())},
+		shownToday: sets.Of(today.Shown, today.Told), shownOtherDays: sets.Of(otherDays...),
 	}
-	plan.period = period{recordedSince: today.ChangesSince(e.Now())}
-	return plan, nil
 }
 
-func (e *editor) planReview(window state.Window) (*plan, error) {
-	items, err := e.DB.Items.In(window, state.Place{}, -1)
-	if err != nil {
-		return nil, err
-	}
-	items = slices.DeleteFunc(items, func(item *state.Item) bool { return item.Status == state.StatusFiltered })
-	// Backlog was never compared, so its copies are found now.
-	err = e.Poller.FindCopies(items[max(0, len(items)-maxItems):], 0)
-	if err != nil {
-		return nil, err
-	}
-	plan, err := e.choose(items, shownItems{})
-	if err != nil {
-		return nil, err
-	}
-	plan.period = period{recordedSince: window.Start, isReview: true}
-	if !window.Start.IsZero() {
-		plan.period.firstDay = e.dayOf(window.Start)
-	}
-	plan.isNarrowed = len(window.Feeds) > 0
-	return plan, nil
-}
+// weighed returns the newest items, as many as a digest weighs.
+func (p *plan) weighed() []*state.Item { return p.items[max(0, len(p.items)-maxItems):] }
 
-// choose groups and ranks items, which come oldest first, and chooses the stories to show.
-func (e *editor) choose(items []*state.Item, memory shownItems) (*plan, error) {
-	tooMany := max(0, len(items)-maxItems)
+// choose groups and ranks a plan's items, and chooses the stories to show.
+func (e *editor) choose(p *plan) error {
+	tooMany := len(p.items) - len(p.weighed())
 	if tooMany > 0 {
 		e.Warn.Printf("a digest weighs the newest %d items, and only counts the other %d", maxItems, tooMany)
 	}
 	ranker := triage.NewRanker(e.Workspace)
 	ranker.UseCatalog(e.catalog)
-	ranking, err := ranker.Rank(items[tooMany:])
+	ranking, err := ranker.Rank(p.weighed())
 	if err != nil {
-		return nil, err
+		return err
 	}
-	outcomes, err := e.outcomesOf(items[tooMany:])
+	outcomes, err := e.outcomesOf(p.weighed())
 	if err != nil {
-		return nil, err
+		return err
 	}
 
 	candidates := make([]document.Candidate, len(ranking.Stories))
@@ -99,17 +76,18 @@ func (e *editor) choose(items []*state.Item, memory shownItems) (*plan, error) {
 			ForYou:   story.ForYou,
 			Interest: interestOf(story),
 			Skipped:  isSkipped(story, outcomes),
-			Unwanted: story.Sunk || isAdvert || memory.repeatOf(story) != nil,
-			Kept:     slices.ContainsFunc(story.Items, func(item *state.Item) bool { return memory.today[item.ID] }),
+			Unwanted: story.Sunk || isAdvert || p.repeatOf(story) != nil,
+			Kept:     slices.ContainsFunc(story.Items, func(item *state.Item) bool { return p.shownToday[item.ID] }),
 		}
 	}
 
-	plan := &plan{total: len(candidates) + tooMany, sources: countFeeds(items), interests: ranking.Interests}
+	p.total = len(candidates) + tooMany
+	p.interests = ranking.Interests
 	for _, i := range document.Choose(candidates, e.Settings.Digest.MaxItems) {
 		story := ranking.Stories[i]
-		plan.chosen = append(plan.chosen, chosenStory{story, candidates[i].Section(), memory.repeatOf(story)})
+		p.chosen = append(p.chosen, chosenStory{story, candidates[i].Section(), p.repeatOf(story)})
 	}
-	return plan, nil
+	return nil
 }
 
 // outcomesOf tells what became of items in the queue. It is empty
@@ -148,9 +126,9 @@ func (p *plan) hasStoryOn(page string) bool {
 }
 
 // repeatOf returns nil unless all of a story's reports are copies of what another day's digest showed.
-func (m shownItems) repeatOf(story *triage.RankedStory) *state.Copy {
+func (p *plan) repeatOf(story *triage.RankedStory) *state.Copy {
 	for _, item := range story.Items {
-		if item.First == nil || !m.otherDays[item.First.ID] {
+		if item.First == nil || !p.shownOtherDays[item.First.ID] {
 			return nil
 		}
 	}

@@ -38,6 +38,13 @@ func (l *Lookout) Look(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if len(l.Rules) == 0 {
+		if !log.Started {
+			return nil
+		}
+		// The log is emptied, so that an alert which is added later does not go through all that came before it.
+		return l.save(ctx, &state.AlertLog{})
+	}
 	known, last, err := l.present()
 	if err != nil {
 		return err

@@ -16,8 +16,12 @@ import (
 // messagesInHour is the most that are sent in any hour. What comes meanwhile waits for the next one.
 const messagesInHour = 4
 
-// Send sends the alerts that wait, as far as the limit on messages allows. Those that fail go on waiting.
+// Send looks, and sends the alerts that wait, as far as the limit on messages allows.
+// Those that fail go on waiting.
 func (l *Lookout) Send(ctx context.Context) error {
+	if err := l.Look(ctx); err != nil {
+		return err
+	}
 	log, err := state.AlertMemo.Read(l.DB)
 	if err != nil {
 		return err
