@@ -15,9 +15,6 @@ import (
 // maxCitingPages is how many of the pages that cite an item are named.
 const maxCitingPages = 5
 
-// CompanionSuffix ends the name of a new page that takes the notes on a page of the owner's.
-const CompanionSuffix = " news"
-
 // KnownPages is the vault as hints see it. A vault that cannot be read has no pages.
 type KnownPages struct {
 	Catalog *vault.Catalog // nil if it could not be read
@@ -125,7 +122,7 @@ func (p KnownPages) Named(name string) *vault.PageInfo {
 func (p KnownPages) ForNotesOn(name string) *vault.PageInfo {
 	page := p.Named(name)
 	if page == nil {
-		return p.ForNotesOn(name + CompanionSuffix)
+		return p.ForNotesOn(name + vault.CompanionSuffix)
 	}
 	return page
 }

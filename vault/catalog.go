@@ -12,6 +12,9 @@ import (
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
+// CompanionSuffix ends the name of a new page that takes the notes on a page of the owner's.
+const CompanionSuffix = catalog.CompanionSuffix
+
 // PageInfo describes a page without its text.
 type PageInfo struct {
 	Name      string // resolves to this page inside [[ ]]

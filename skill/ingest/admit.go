@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
-	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -58,7 +57,7 @@ func (e *editor) withWritablePages(ctx context.Context, picked []*candidate) ([]
 		err := e.recorder.try(ctx, trial)
 		if err != nil && e.recorder.pageFor(topic).Path == "" {
 			// The vault may refuse a name, as when several of the owner's pages have it. Its companion's may still do.
-			topic += skill.CompanionSuffix
+			topic += vault.CompanionSuffix
 			trial.Page = e.recorder.pageFor(topic).Name
 			err = e.recorder.try(ctx, trial)
 		}

@@ -71,7 +71,7 @@ func (l *librarian) pageSubject(page vault.PageInfo) *subject {
 		s.page = &page
 	}
 	fileName := strings.TrimSuffix(path.Base(page.Path), path.Ext(page.Path))
-	names := append([]string{strings.TrimSuffix(fileName, skill.CompanionSuffix)}, page.Aliases...)
+	names := append([]string{strings.TrimSuffix(fileName, vault.CompanionSuffix)}, page.Aliases...)
 	if page.Title != "" && page.Title != fileName {
 		names = append(names, page.Title)
 	}

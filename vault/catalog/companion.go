@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// CompanionSuffix makes the name of a new companion from that of the owner's page.
+const CompanionSuffix = " news"
+
 // Companions maps the owner's pages to the pages that take the notes on their topics. A companion has
 // a name or an alias of the owner's page, alone or with a word such as "news". Likeness is never enough.
 func (ix *Index) Companions() map[string]string {
