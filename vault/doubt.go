@@ -60,10 +60,12 @@ func (e *editor) lastWordOnNow() (*history.Write, time.Time) {
 	return now, change.Time
 }
 
-// NowsInDoubt returns only those findings of Check that are about a Now.
-func (v Vault) NowsInDoubt(changed map[string]time.Time) (findings []Finding, err error) {
-	err = v.inspect(Run{}, func(op *operation) error {
-		findings = op.doubtFindings(changed)
+// NowsInDoubt returns only those findings of Check that are about a Now. It spares listing the pages again.
+func (v Vault) NowsInDoubt(c *Catalog, changed map[string]time.Time) (findings []Finding, err error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	err = v.withLog(func(log *history.Log) error {
+		findings = operationOn(c.ix, log).doubtFindings(changed)
 		return nil
 	})
 	return findings, err

@@ -138,10 +138,7 @@ func (v Vault) newOperation(log *history.Log, run Run) (*operation, error) {
 	if err != nil {
 		return nil, err
 	}
-	op := &operation{
-		ix: ix, log: log,
-		byPath: map[string]*editor{}, revised: map[*history.Write]bool{}, turned: map[*history.Write]bool{},
-	}
+	op := operationOn(ix, log)
 	change, _ := log.Change(run.ID)
 	if change.Undone {
 		// The run goes on after somebody took its first part back.
@@ -153,6 +150,13 @@ func (v Vault) newOperation(log *history.Log, run Run) (*operation, error) {
 	change.Time = v.now()
 	op.update.Change = change
 	return op, nil
+}
+
+func operationOn(ix *catalog.Index, log *history.Log) *operation {
+	return &operation{
+		ix: ix, log: log,
+		byPath: map[string]*editor{}, revised: map[*history.Write]bool{}, turned: map[*history.Write]bool{},
+	}
 }
 
 // run does the work, and then completes the update with what that did to the pages.

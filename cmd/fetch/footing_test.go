@@ -19,7 +19,11 @@ func TestANowThatMayRestOnAWithdrawnNoteIsInDoubtUntilItIsRecordedAgain(t *testi
 			doubt := "Now may rest on note " + n.note + ", which was " + event
 			holds(t, n.ok(args...), doubt)
 			holds(t, n.exits(1, "vault", "check").stdout, doubt)
+			holds(t, n.ok("recall", "Topic"), ", in doubt as what it rests on has changed: All runs.")
+			holds(t, n.ok("recall", "--since", "7d", "--json"), `"now_in_doubt":true`)
+			holds(t, n.ok("recall"), "; Now in doubt")
 			n.ok("vault", "undo")
+			lacks(t, n.ok("recall", "Topic")+n.ok("recall"), "doubt")
 			n.ok("vault", "check")
 
 			n.ok(args...)
@@ -47,7 +51,9 @@ func TestCheckTellsOfANowWhoseSourceHasChanged(t *testing.T) {
 	s.publish("/feed", prices)
 	holds(t, w.ok("triage"), "90 euros")
 	holds(t, w.exits(1, "vault", "check").stdout, "Now may rest on item "+id+", which has changed")
+	holds(t, w.ok("recall", "Topic"), "in doubt")
 	w.ok("vault", "add", "Topic", id, "--now", "It is cheap.")
+	lacks(t, w.ok("recall", "Topic"), "in doubt")
 	w.ok("vault", "check")
 }
 

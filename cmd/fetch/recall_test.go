@@ -188,6 +188,14 @@ func TestShowTellsAQueuedItemFromAFeedsHistory(t *testing.T) {
 	holds(t, w.ok("show", items[1].ID), "- status: never queued")
 }
 
+func TestAnItemThatOnlyARetractedEntryCitesIsNotRecorded(t *testing.T) {
+	n := newNotedTopic(t)
+	holds(t, n.ok("show", n.item), "- status: recorded")
+	n.editTopic("a ferry", "a fast ferry")
+	holds(t, n.ok("vault", "retract", n.note), "marked as retracted")
+	lacks(t, n.ok("show", n.item), "recorded")
+}
+
 func TestShowPutsANoteBesideThePassageThatSupportsIt(t *testing.T) {
 	w := newNewsWeek(t)
 	answer := w.ok("show", "^"+w.noteOn("Lorvania", "400 ferry"))

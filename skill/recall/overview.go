@@ -24,9 +24,10 @@ const (
 
 // PageState is how one of our pages stands.
 type PageState struct {
-	Page     string `json:"page"`
-	Now      string `json:"now"` // plain text; the page's summary if it has no Now
-	LastNote string `json:"last_note,omitempty"`
+	Page       string `json:"page"`
+	Now        string `json:"now"` // plain text; the page's summary if it has no Now
+	NowInDoubt bool   `json:"now_in_doubt,omitempty"`
+	LastNote   string `json:"last_note,omitempty"`
 	// Stories counts those on its topic that came after its last note. With AtLeast, not all were counted.
 	Stories int  `json:"stories_since"`
 	AtLeast bool `json:"at_least,omitempty"`
@@ -41,6 +42,9 @@ func (p PageState) Line() string {
 	facts := "no notes"
 	if p.LastNote != "" {
 		facts = "noted " + p.LastNote
+	}
+	if p.NowInDoubt {
+		facts += "; Now in doubt"
 	}
 	switch {
 	case p.Stories == 0:
@@ -59,7 +63,7 @@ func (l *librarian) overview(from, count int) ([]PageState, error) {
 	pages := l.notedPages()
 	states := make([]PageState, len(pages))
 	for i, page := range pages {
-		states[i] = PageState{Page: page.Name, LastNote: page.LastNoted}
+		states[i] = PageState{Page: page.Name, LastNote: page.LastNoted, NowInDoubt: l.inDoubt[page.Path]}
 	}
 	from = min(max(from, 0), len(pages))
 	chosen := pages[from:min(from+count, len(pages))]

@@ -36,10 +36,13 @@ type Answer struct {
 // Topic is one part of an answer: what the notes say of a subject, and what they leave out.
 // One with no Name is the stories that belong to no other.
 type Topic struct {
-	Name    string       `json:"name,omitempty"`
-	Page    string       `json:"page,omitempty"` // "" if the subject has none
-	Now     string       `json:"now,omitempty"`  // Markdown
-	NowDate string       `json:"now_date,omitempty"`
+	Name    string `json:"name,omitempty"`
+	Page    string `json:"page,omitempty"` // "" if the subject has none
+	Now     string `json:"now,omitempty"`  // Markdown
+	NowDate string `json:"now_date,omitempty"`
+	// NowInDoubt says that Now may rest on a note that was taken back, or on an item that has changed.
+	NowInDoubt bool `json:"now_in_doubt,omitempty"`
+
 	Notes   []vault.Note `json:"notes"`   // the newest first
 	Stories []Unrecorded `json:"stories"` // likewise
 	// InPassing says that no story is about the subject, and these only mention it.
@@ -66,6 +69,7 @@ type librarian struct {
 	pages     skill.KnownPages
 	ranker    *triage.Ranker
 	interests []lists.Interest
+	inDoubt   map[string]bool // by the path of a page, for its Now
 	// since is when the period begins. It is zero for any time.
 	since time.Time
 }
@@ -119,8 +123,24 @@ func newLibrarian(ctx context.Context, w *skill.Workspace, since time.Time) (*li
 		w.Warn.Printf("the vault %s is not there, so this answer has none of its notes", w.Vault.Dir)
 	}
 	l := &librarian{Workspace: w, pages: skill.PagesOf(catalog, nil), ranker: triage.NewRanker(w), since: since}
+	if err := l.readDoubts(); err != nil {
+		w.Warn.Printf("cannot tell whether a Now is in doubt: %v", err)
+	}
 	l.interests, err = w.Core.Interests()
 	return l, err
+}
+
+func (l *librarian) readDoubts() error {
+	changed, err := l.DB.History.ChangedCited()
+	if err != nil {
+		return err
+	}
+	findings, err := l.Vault.NowsInDoubt(l.pages.Catalog, changed)
+	l.inDoubt = map[string]bool{}
+	for _, finding := range findings {
+		l.inDoubt[finding.Path] = true
+	}
+	return err
 }
 
 // firstDay is "" for any time, which is before every date.

@@ -80,6 +80,9 @@ func (p Printer) topicMarkdown(topic recall.Topic, request recall.Request) strin
 		if topic.NowDate != "" {
 			label += " (" + topic.NowDate + ")"
 		}
+		if topic.NowInDoubt {
+			label += ", in doubt as what it rests on has changed"
+		}
 		out.WriteString(label + ": " + strings.Join(strings.Fields(topic.Now), " ") + "\n")
 	}
 	for _, note := range topic.Notes {
