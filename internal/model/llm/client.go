@@ -6,10 +6,12 @@ package llm
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -39,61 +41,63 @@ type Request struct {
 	// Check may reject a reply, which is then not cached. Ask returns a *Rejection.
 	Check func(reply string) error
 
-	schema []byte // the JSON Schema of the reply, when it is to be JSON
-	roomy  bool   // leave room for reasoning
+	schema json.RawMessage // the JSON Schema of the reply, when it is to be JSON
+	roomy  bool            // leave room for reasoning
 }
 
 func (r Request) size() int { return len(r.Instructions) + len(r.Data) }
 
 // Client talks to one model for the length of one run. It is safe for concurrent use.
 type Client struct {
-	chat     *chat
-	cache    *cache
-	budget   *budget
-	limits   *limitsFile
-	announce func()
+	options   Options
+	cache     *cache
+	dialect   atomic.Pointer[dialect] // the last that worked
+	announced sync.Once
+
+	mutex  sync.Mutex
+	ledger ledger
 }
 
-// New returns a Client without touching the network or the disk.
+// New returns a Client without touching the network.
 func New(options Options) *Client {
-	httpClient := cmp.Or(options.HTTP, http.DefaultClient)
-	replies := &cache{dir: options.CacheDir}
-	return &Client{
-		chat:   newChat(options.Endpoint, httpClient, cmp.Or(options.Timeout, defaultTimeout)),
-		cache:  replies,
-		limits: &limitsFile{cache: replies, name: entryName("limits", options.Endpoint.BaseURL, options.Endpoint.Model)},
-		budget: &budget{limit: options.TokenBudget},
-		announce: sync.OnceFunc(func() {
-			if options.Announce != nil && !options.Endpoint.Named {
-				const message = "sending feed text to %v, which the environment sets up; --no-llm keeps it here"
-				options.Announce(fmt.Sprintf(message, options.Endpoint))
-			}
-		}),
+	options.HTTP = cmp.Or(options.HTTP, http.DefaultClient)
+	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+	c := &Client{options: options, cache: &cache{dir: options.CacheDir}}
+	c.dialect.Store(new(guessDialect(options.Endpoint)))
+	known := &c.ledger.limits
+	_ = json.Unmarshal([]byte(c.cache.read(c.entryName("limits"))), known) // without the file, nothing is known
+	if time.Since(known.Measured) > contextLifetime {
+		known.MaxRequestBytes = 0
 	}
+	return c
 }
 
 // Endpoint returns the model that the client calls.
-func (c *Client) Endpoint() Endpoint { return c.chat.endpoint }
+func (c *Client) Endpoint() Endpoint { return c.options.Endpoint }
 
 // Usage returns what the client has used so far.
-func (c *Client) Usage() Usage { return c.budget.usage() }
+func (c *Client) Usage() Usage { return c.soFar().used }
 
 // Stopped returns why no further call will be made, or nil. Cached replies are still served.
-func (c *Client) Stopped() error { return c.budget.stopped() }
+func (c *Client) Stopped() error { return new(c.soFar()).refusal(c.options.TokenBudget) }
 
 // MaxRequestBytes returns how much of Instructions and Data together the model
 // is known to hold, or 0 if no request has been too long. A *TooLongError lowers it.
-func (c *Client) MaxRequestBytes() int { return c.limits.get().MaxRequestBytes }
+func (c *Client) MaxRequestBytes() int { return c.soFar().limits.MaxRequestBytes }
+
+// entryName names something of this model's in the cache.
+func (c *Client) entryName(parts ...string) string {
+	return entryName(append([]string{c.Endpoint().BaseURL, c.Endpoint().Model}, parts...)...)
+}
 
 // Ask returns the model's reply, without its reasoning. The reply is untrusted.
 // A cached reply costs nothing, and is returned even when ctx is done or the budget is spent.
 func (c *Client) Ask(ctx context.Context, request Request) (string, error) {
 	request.MaxTokens = cmp.Or(request.MaxTokens, defaultMaxTokens)
-	endpoint := c.Endpoint()
-	entry := entryName(endpoint.BaseURL, endpoint.Model, request.Instructions, request.Data)
+	entry := c.entryName(request.Instructions, request.Data)
 	cached := c.cache.read(entry)
 	if cached != "" && request.check(cached) == nil {
-		c.budget.countCached()
+		c.note(func(l *ledger) { l.used.Cached++ })
 		return cached, nil
 	}
 
@@ -111,40 +115,33 @@ func (c *Client) Ask(ctx context.Context, request Request) (string, error) {
 
 // callWithRoom tries once more when the reply runs out of tokens, as some models reason whatever they are told.
 func (c *Client) callWithRoom(ctx context.Context, request Request) (string, error) {
-	request.roomy = c.limits.get().Reasons
+	request.roomy = c.soFar().limits.Reasons
 	reply, err := c.call(ctx, request)
 	if request.roomy || !errors.Is(err, errOutOfTokens) {
 		return reply, err
 	}
 	request.roomy = true
-	reply, err = c.call(ctx, request)
-	if err == nil {
-		c.limits.update(func(known *limits) { known.Reasons = true })
-	}
-	return reply, err
+	return c.call(ctx, request)
 }
 
 func (c *Client) call(ctx context.Context, request Request) (string, error) {
 	if ctx.Err() != nil {
 		return "", ErrDeadline
 	}
-	reserved := request.size() / bytesPerToken
-	err := c.budget.reserve(reserved)
+	var err error
+	c.note(func(l *ledger) { err = l.reserve(request, c.options.TokenBudget) })
 	if err != nil {
 		return "", err
 	}
-	c.announce()
-	reply, err := c.chat.complete(ctx, request)
+	if c.options.Announce != nil && !c.Endpoint().Named {
+		const message = "sending feed text to %v, which the environment sets up; --no-llm keeps it here"
+		c.announced.Do(func() { c.options.Announce(fmt.Sprintf(message, c.Endpoint())) })
+	}
+	reply, err := c.complete(ctx, request)
 	if err == nil {
 		err = request.check(reply.text)
 	}
-	c.budget.settle(reserved, reply, err)
-	if tooLong, found := errors.AsType[*TooLongError](err); found {
-		c.limits.update(func(known *limits) {
-			known.MaxRequestBytes = min(cmp.Or(known.MaxRequestBytes, tooLong.fits), tooLong.fits)
-			known.Measured = time.Now()
-		})
-	}
+	c.note(func(l *ledger) { l.settle(request, reply, err) })
 	return reply.text, err
 }
 

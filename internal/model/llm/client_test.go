@@ -21,25 +21,25 @@ func TestFailuresAreNotCachedAndStopTheCalls(t *testing.T) {
 		requests int
 	}{
 		"bad key":          {refuse(401, "bad"), "HTTP 401", 1},
-		"forbidden":        {answer(403, testKey), "HTTP 403", 1},
+		"forbidden":        {respond(403, testKey), "HTTP 403", 1},
 		"unknown model":    {refuse(404, "what"), "HTTP 404", 1},
-		"redirect":         {answer(307, "", "Location", "/elsewhere"), "redirects", 1},
+		"redirect":         {respond(307, "", "Location", "/elsewhere"), "redirects", 1},
 		"short 429":        {refuse(429, "slow", "Retry-After", "0"), "HTTP 429", 6},
 		"long 429":         {refuse(429, "slow", "Retry-After", "3600"), "HTTP 429", 3},
-		"server error":     {answer(502, "<html>"), "HTTP 502", 3},
+		"server error":     {respond(502, "<html>"), "HTTP 502", 3},
 		"hung up":          {hangUp, "cannot be reached", 3},
 		"bad request":      {refuse(400, "no"), "HTTP 400", 12},
-		"key under 400":    {answer(400, `[{"error":{"code":400,"message":"API key not valid."}}]`), "API key not valid.", 1},
-		"credit under 200": {answer(200, `{"error":{"code":402,"message":"No credits"}}`), "balance): No credits", 1},
-		"outage under 200": {answer(200, `{"choices":[{"error":{"code":502,"message":"Is down"}}]}`), "Is down", 3},
-		"bare error":       {answer(500, `{"error":"runner stopped"}`), "HTTP 500: runner stopped", 3},
+		"key under 400":    {respond(400, `[{"error":{"code":400,"message":"API key not valid."}}]`), "API key not valid.", 1},
+		"credit under 200": {respond(200, `{"error":{"code":402,"message":"No credits"}}`), "balance): No credits", 1},
+		"outage under 200": {respond(200, `{"choices":[{"error":{"code":502,"message":"Is down"}}]}`), "Is down", 3},
+		"bare error":       {respond(500, `{"error":"runner stopped"}`), "HTTP 500: runner stopped", 3},
 		"too long":         {reply("The board will not", "length"), "cut off", 6},
 		"out of room":      {reply("The board will not", "insufficient_system_resource"), "cut off", 6},
 		"broke off":        {reply("The board will not", "error"), "cut off", 6},
 		"empty":            {reply(" ", "stop"), "empty", 6},
 		"only thinking":    {reply("<think>Let me see.", "stop"), "empty", 6},
-		"no choices":       {answer(200, "{}"), "empty", 6},
-		"not JSON":         {answer(200, "<html>"), "not a chat completion", 6},
+		"no choices":       {respond(200, "{}"), "empty", 6},
+		"not JSON":         {respond(200, "<html>"), "not a chat completion", 6},
 		"oversized reply":  {reply(strings.Repeat("x", 16<<20), "stop"), "too large", 6},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -72,7 +72,7 @@ func TestTimeoutAndDeadline(t *testing.T) {
 	}
 	s.options.Timeout = 10 * time.Millisecond
 	_, err = New(s.options).Ask(t.Context(), question(1))
-	if err == nil || !strings.Contains(err.Error(), "timed out") {
+	if !strings.Contains(fmt.Sprint(err), "timed out") {
 		t.Error(err)
 	}
 }
@@ -122,8 +122,11 @@ func TestDialects(t *testing.T) {
 		client := New(s.options)
 		for i := range 2 {
 			got, err := AskJSON[gist](t.Context(), client, question(i), nil)
-			if err != nil || got.Gist != "Gist." {
-				t.Errorf("%s: %v, %v", model, got, err)
+			if err != nil {
+				t.Fatalf("%s: %v", model, err)
+			}
+			if got.Gist != "Gist." {
+				t.Errorf("%s: got %v", model, got)
 			}
 		}
 		if len(s.seen()) != test.requests {
@@ -213,12 +216,18 @@ func TestOnlyAcceptedRepliesAreCached(t *testing.T) {
 	}
 	s.options.Endpoint.Model = "other"
 	_, err = New(s.options).Ask(t.Context(), question(1))
-	if err != nil || len(s.seen()) != 3 {
-		t.Errorf("another model: %v after %d requests", err, len(s.seen()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(s.seen()) != 3 {
+		t.Errorf("another model: %d requests", len(s.seen()))
 	}
 	info, err := os.Stat(s.options.CacheDir)
-	if err != nil || info.Mode().Perm() != 0o700 {
-		t.Error(info, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if info.Mode().Perm() != 0o700 {
+		t.Errorf("the cache has the mode %v", info.Mode())
 	}
 }
 
@@ -250,7 +259,7 @@ func TestCachePrunesOnlyItsOldEntries(t *testing.T) {
 func FuzzReadCompletion(f *testing.F) {
 	f.Add(`{"choices":[{"message":{"content":"<think>a</think>{}"}}],"usage":{"total_tokens":-1}}`)
 	f.Fuzz(func(t *testing.T, body string) {
-		got, err := readCompletion([]byte(body), question(1), Endpoint{})
+		got, err := readAnswer(http.StatusOK, []byte(body)).completion(question(1), Endpoint{})
 		if got.inputTokens < 0 || got.outputTokens < 0 || (err == nil) == (got.text == "") {
 			t.Errorf("%+v, %v", got, err)
 		}

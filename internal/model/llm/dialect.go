@@ -2,6 +2,8 @@ package llm
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -13,40 +15,36 @@ const (
 	roomyTokens     = 8192 // when it has run out of tokens before
 )
 
+// parameters are some members of a request's JSON object.
+type parameters = map[string]any
+
 // dialect is the set of optional parameters that an endpoint accepts. It starts
 // as a guess and is corrected by refusals, because gateways rename models.
 type dialect struct {
-	completionTokens bool // the limit is max_completion_tokens, not max_tokens
-	limitSwapped     bool // the other name for the limit has been refused
-	reasoning        reasoningSwitch
-	format           jsonFormat
+	// These have what is left to try, and the first of each is used.
+	limitNames  []string
+	jsonFormats []string // with none, only the prompt asks for JSON
+
+	// noReasoning tells the model not to reason, which would be slow and paid for. It is nil once it has been refused.
+	noReasoning parameters
 }
 
-// reasoningSwitch is how a model is told not to reason, which would be slow and paid for.
-type reasoningSwitch int
-
-const (
-	effortNone       reasoningSwitch = iota // OpenAI and Ollama
-	thinkingDisabled                        // DeepSeek
-	noSwitch
-)
-
-// jsonFormat is how a JSON reply is asked for, from the strictest way to the plainest.
-type jsonFormat int
-
-const (
-	jsonSchema jsonFormat = iota
-	jsonObject
-	jsonByPrompt
-)
-
 func guessDialect(endpoint Endpoint) dialect {
-	if endpoint.Host() == deepSeekHost || isDeepSeekModel(endpoint.Model) {
-		return dialect{reasoning: thinkingDisabled, format: jsonObject}
+	d := dialect{
+		limitNames:  []string{"max_tokens", "max_completion_tokens"},
+		jsonFormats: []string{"json_schema", "json_object"},
+		noReasoning: parameters{"reasoning_effort": "none"}, // OpenAI and Ollama
 	}
-	// Local servers ignore max_completion_tokens, so it is the first guess only for OpenAI's own models.
 	isGPT := strings.HasPrefix(endpoint.Model, "gpt-") && !strings.HasPrefix(endpoint.Model, "gpt-oss")
-	return dialect{completionTokens: isGPT || endpoint.Host() == openAIHost}
+	switch {
+	case endpoint.Host() == deepSeekHost || isDeepSeekModel(endpoint.Model):
+		d.jsonFormats = d.jsonFormats[1:]
+		d.noReasoning = parameters{"thinking": parameters{"type": "disabled"}}
+	case isGPT || endpoint.Host() == openAIHost:
+		// Local servers ignore max_completion_tokens, so it is the first guess only for OpenAI's own models.
+		slices.Reverse(d.limitNames)
+	}
+	return d
 }
 
 // afterRefusal returns the dialect to try after a request was refused with
@@ -54,68 +52,38 @@ func guessDialect(endpoint Endpoint) dialect {
 func (d dialect) afterRefusal(message string, wantsJSON bool) (dialect, bool) {
 	namesLimit := strings.Contains(message, "max_tokens") || strings.Contains(message, "max_completion_tokens")
 	namesFormat := strings.Contains(message, "response_format") || strings.Contains(message, "json_schema")
-	hasPlainerFormat := wantsJSON && d.format != jsonByPrompt
 	switch {
-	case namesLimit && !d.limitSwapped:
-		d.completionTokens = !d.completionTokens
-		d.limitSwapped = true
-	case hasPlainerFormat && (namesFormat || d.reasoning == noSwitch):
-		d.format++
-	case d.reasoning != noSwitch:
-		d.reasoning = noSwitch
+	case namesLimit && len(d.limitNames) > 1:
+		d.limitNames = d.limitNames[1:]
+	case wantsJSON && len(d.jsonFormats) > 0 && (namesFormat || d.noReasoning == nil):
+		d.jsonFormats = d.jsonFormats[1:]
+	case d.noReasoning != nil:
+		d.noReasoning = nil
 	default:
 		return d, false
 	}
 	return d, true
 }
 
-// chatRequest adds DeepSeek's switch to OpenAI's request.
-type chatRequest struct {
-	openai.ChatCompletionRequest
-	Thinking map[string]string `json:"thinking,omitempty"`
-}
-
 func (d dialect) body(model string, request Request) ([]byte, error) {
-	var body chatRequest
-	body.Model = model
-	body.Messages = []openai.ChatCompletionMessage{
+	limit := request.MaxTokens
+	if request.roomy {
+		limit += roomyTokens
+	} else if d.noReasoning == nil {
+		limit += reasoningTokens
+	}
+	messages := []openai.ChatCompletionMessage{
 		{Role: openai.ChatMessageRoleSystem, Content: request.Instructions},
 		{Role: openai.ChatMessageRoleUser, Content: request.Data},
 	}
-
-	limit := request.MaxTokens
-	switch d.reasoning {
-	case effortNone:
-		body.ReasoningEffort = openai.ReasoningEffortNone
-	case thinkingDisabled:
-		body.Thinking = map[string]string{"type": "disabled"}
-	case noSwitch:
-		limit += reasoningTokens
-	}
-	if request.roomy {
-		limit = request.MaxTokens + roomyTokens
-	}
-	if d.completionTokens {
-		body.MaxCompletionTokens = limit
-	} else {
-		body.MaxTokens = limit //nolint:staticcheck // DeepSeek and Ollama know no other limit
-	}
-
-	if request.schema != nil {
-		body.ResponseFormat = d.format.parameter(request.schema)
+	body := parameters{"model": model, "messages": messages, d.limitNames[0]: limit}
+	maps.Copy(body, d.noReasoning)
+	if request.schema != nil && len(d.jsonFormats) > 0 {
+		format := parameters{"type": d.jsonFormats[0]}
+		if d.jsonFormats[0] == "json_schema" {
+			format["json_schema"] = parameters{"name": "reply", "schema": request.schema, "strict": true}
+		}
+		body["response_format"] = format
 	}
 	return json.Marshal(body)
-}
-
-func (f jsonFormat) parameter(schema json.RawMessage) *openai.ChatCompletionResponseFormat {
-	switch f {
-	case jsonSchema:
-		return &openai.ChatCompletionResponseFormat{
-			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: schema, Strict: true},
-		}
-	case jsonObject:
-		return &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
-	}
-	return nil
 }

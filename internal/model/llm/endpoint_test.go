@@ -59,9 +59,11 @@ func TestAKeyFromTheEnvironmentServesOnlyPublicFeedsOnTheCommandLine(t *testing.
 		t.Error("the command line is refused")
 	}
 	for _, use := range []Use{{Unattended: true}, {Private: true}, {Vault: true}} {
-		err := ambient.Permit(use)
-		if err == nil || !strings.Contains(err.Error(), "a.test, set model.name") || named.Permit(use) != nil {
-			t.Errorf("%+v: %v when found, %v when named", use, err, named.Permit(use))
+		if err := ambient.Permit(use); !strings.Contains(fmt.Sprint(err), "a.test, set model.name") {
+			t.Errorf("%+v: %v when found", use, err)
+		}
+		if err := named.Permit(use); err != nil {
+			t.Errorf("%+v: %v when named", use, err)
 		}
 	}
 }
@@ -69,8 +71,11 @@ func TestAKeyFromTheEnvironmentServesOnlyPublicFeedsOnTheCommandLine(t *testing.
 func TestEndpointNeverPrintsItsKey(t *testing.T) {
 	endpoint := Endpoint{BaseURL: "https://me:" + testKey + "@a.test/v1", Key: testKey, Model: "m"}
 	encoded, err := json.Marshal(Endpoint{Key: testKey})
+	if err != nil {
+		t.Fatal(err)
+	}
 	printed := fmt.Sprintf("%v %#v %q %+v %s", endpoint, endpoint, &endpoint, Options{Endpoint: endpoint}, encoded)
-	if err != nil || strings.Contains(printed, testKey) || !strings.HasPrefix(printed, "m at a.test") {
-		t.Error(printed, err)
+	if strings.Contains(printed, testKey) || !strings.HasPrefix(printed, "m at a.test") {
+		t.Error(printed)
 	}
 }

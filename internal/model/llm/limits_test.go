@@ -52,7 +52,7 @@ func TestTellingThatARequestWasTruncated(t *testing.T) {
 func TestASmallContextIsRememberedForAWhile(t *testing.T) {
 	long := Request{Data: strings.Repeat("word ", 5000)}
 	for name, play := range map[string]script{
-		"truncated": answer(200, `{"choices":[{"message":{"content":"Gist."}}],"usage":{"prompt_tokens":2050}}`),
+		"truncated": respond(200, `{"choices":[{"message":{"content":"Gist."}}],"usage":{"prompt_tokens":2050}}`),
 		"refused":   refuse(400, "request (5000 tokens) exceeds the available context size (4096 tokens)"),
 	} {
 		s := serve(t, play)
@@ -65,7 +65,7 @@ func TestASmallContextIsRememberedForAWhile(t *testing.T) {
 		if limit := New(s.options).MaxRequestBytes(); limit == 0 || limit > len(long.Data)/2 {
 			t.Errorf("%s: the limit is %d", name, limit)
 		}
-		client.limits.update(func(known *limits) { known.Measured = time.Now().Add(-contextLifetime - time.Hour) })
+		client.note(func(l *ledger) { l.limits.Measured = time.Now().Add(-contextLifetime - time.Hour) })
 		if limit := New(s.options).MaxRequestBytes(); limit != 0 {
 			t.Errorf("%s: the limit is still %d", name, limit)
 		}

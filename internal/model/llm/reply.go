@@ -1,9 +1,13 @@
 package llm
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/bits"
+	"net/http"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -22,32 +26,79 @@ type completion struct {
 	outputTokens int
 }
 
-func readCompletion(body []byte, request Request, endpoint Endpoint) (completion, error) {
-	var decoded struct {
-		Choices []openai.ChatCompletionChoice
-		Usage   openai.Usage
+// answer is what a service sends back: a model's reply, or an error in place of one.
+type answer struct {
+	status    int
+	reason    string // the service's own, which may quote the key
+	isDecoded bool
+	choice    choice
+	usage     openai.Usage
+}
+
+type choice struct {
+	openai.ChatCompletionChoice
+	Error serviceError
+}
+
+// serviceError is the "error" of an answer: an object, or only a message.
+type serviceError struct {
+	Code    any
+	Message string
+}
+
+func (e *serviceError) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &e.Message) == nil {
+		return nil
 	}
-	err := json.Unmarshal(body, &decoded)
-	if err != nil {
+	type fields serviceError
+	return json.Unmarshal(data, (*fields)(e))
+}
+
+func readAnswer(status int, body []byte) answer {
+	var decoded struct {
+		Choices []choice
+		Usage   openai.Usage
+		Error   serviceError
+		Message any
+	}
+	err := json.Unmarshal(bytes.Trim(body, "[] \r\n"), &decoded) // Gemini puts its error in a list
+	a := answer{status: status, isDecoded: err == nil, usage: decoded.Usage}
+	if len(decoded.Choices) > 0 {
+		a.choice = decoded.Choices[0]
+	}
+	failed := decoded.Error
+	if failed.Message == "" {
+		failed = a.choice.Error
+	}
+	remark, _ := decoded.Message.(string)
+	a.reason = cmp.Or(failed.Message, remark)
+	if !a.isRefusal() && failed.Message != "" {
+		// OpenRouter has sent its 200 before the model fails, so the real status is in the body.
+		a.status, _ = strconv.Atoi(fmt.Sprint(failed.Code))
+		if a.status/100 != 4 && a.status/100 != 5 {
+			a.status = http.StatusBadGateway
+		}
+	}
+	return a
+}
+
+func (a answer) completion(request Request, endpoint Endpoint) (completion, error) {
+	if !a.isDecoded {
 		return completion{}, failf(badReply, "%v sent a reply that is too large or not a chat completion", endpoint)
 	}
-	var choice openai.ChatCompletionChoice
-	if len(decoded.Choices) > 0 {
-		choice = decoded.Choices[0]
-	}
-
-	reply := costOf(decoded.Usage, request, choice.Message.Content)
-	if wasTruncated(request, decoded.Usage.PromptTokens) {
-		fits := min(decoded.Usage.PromptTokens*bytesPerToken, request.size()*3/4)
+	reply := costOf(a.usage, request, a.choice.Message.Content)
+	if wasTruncated(request, a.usage.PromptTokens) {
+		fits := min(a.usage.PromptTokens*bytesPerToken, request.size()*3/4)
 		return reply, &TooLongError{endpoint: endpoint, fits: fits}
 	}
-	if isOutOfTokens(choice.FinishReason) {
+	switch strings.ToLower(string(a.choice.FinishReason)) {
+	case "", "stop", "stop_sequence", "end_turn", "eos", "eos_token": // the model ended by itself
+	case "length", "max_tokens":
 		return reply, fmt.Errorf("the reply of %v was %w", endpoint, errOutOfTokens)
-	}
-	if !isFinished(choice.FinishReason) {
+	default: // a part of a reply may say the opposite of the whole
 		return reply, failf(badReply, "the reply of %v was cut off", endpoint)
 	}
-	reply.text = strings.TrimSpace(withoutReasoning(choice.Message.Content))
+	reply.text = strings.TrimSpace(withoutReasoning(a.choice.Message.Content))
 	if reply.text == "" {
 		return reply, failf(badReply, "the reply of %v was empty", endpoint)
 	}
@@ -90,20 +141,6 @@ func wasTruncated(request Request, counted int) bool {
 	const markers = 3
 	context := 1 << (bits.Len(uint(counted)) - 1)
 	return counted-context <= markers && counted < request.size()/bytesPerToken
-}
-
-func isOutOfTokens(reason openai.FinishReason) bool {
-	return strings.EqualFold(string(reason), "length") || strings.EqualFold(string(reason), "max_tokens")
-}
-
-// isFinished knows the few ways in which servers say that a model ended by itself.
-// Any other reason means part of a reply, which may say the opposite of the whole.
-func isFinished(reason openai.FinishReason) bool {
-	switch strings.ToLower(string(reason)) {
-	case "", "stop", "stop_sequence", "end_turn", "eos", "eos_token":
-		return true
-	}
-	return false
 }
 
 // reasoningBlock matches what local servers leave in the content. In mid-reply,

@@ -41,8 +41,11 @@ func serve(t *testing.T, play script) *chatServer {
 		request := received{http: r}
 		body, _ := io.ReadAll(r.Body)
 		err := json.Unmarshal(body, &request)
-		if err != nil || r.URL.Path != "/v1/chat/completions" {
-			t.Errorf("request to %s: %v", r.URL, err)
+		if err != nil {
+			t.Error(err)
+		}
+		if r.URL.Path != "/v1/chat/completions" {
+			t.Errorf("request to %s", r.URL)
 		}
 		s.mutex.Lock()
 		s.requests = append(s.requests, request)
@@ -68,14 +71,14 @@ func reply(content, finish string) script {
 	quoted, _ := json.Marshal(content)
 	const body = `{"choices":[{"message":{"content":%s},"finish_reason":%q}],
 		"usage":{"prompt_tokens":70,"completion_tokens":30,"total_tokens":100}}`
-	return answer(http.StatusOK, fmt.Sprintf(body, quoted, finish))
+	return respond(http.StatusOK, fmt.Sprintf(body, quoted, finish))
 }
 
 func refuse(status int, message string, header ...string) script {
-	return answer(status, fmt.Sprintf(`{"error":{"message":"%s, key %s"}}`, message, testKey), header...)
+	return respond(status, fmt.Sprintf(`{"error":{"message":"%s, key %s"}}`, message, testKey), header...)
 }
 
-func answer(status int, body string, header ...string) script {
+func respond(status int, body string, header ...string) script {
 	return func(w http.ResponseWriter, _ received) {
 		for pair := range slices.Chunk(header, 2) {
 			w.Header().Set(pair[0], pair[1])
