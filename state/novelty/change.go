@@ -46,29 +46,17 @@ func (w *wording) isLong() bool {
 	return len(text.Words(w.text)) >= longTextWords
 }
 
-// storedTexts reads each archived item at most once.
-type storedTexts struct {
-	read  func(key uint64) *StoredItem
-	known map[uint64]*wording
-}
-
-// wording returns nil for an item that the archive lacks.
-func (s *storedTexts) wording(key uint64) *wording {
-	if s.read == nil {
+// storedWording returns nil for an item that the archive lacks.
+func (s *Sighting) storedWording(key uint64) *wording {
+	if s.Stored == nil {
 		return nil
 	}
-	if stored, asked := s.known[key]; asked {
-		return stored
+	item := s.Stored(key)
+	if item == nil {
+		return nil
 	}
-	var stored *wording
-	if item := s.read(key); item != nil {
-		stored = wordingOf(item.Title, item.HTML)
-		stored.cited = item.Cited
-	}
-	if s.known == nil {
-		s.known = map[uint64]*wording{}
-	}
-	s.known[key] = stored
+	stored := wordingOf(item.Title, item.HTML)
+	stored.cited = item.Cited
 	return stored
 }
 
@@ -95,7 +83,7 @@ func circumstancesOf(e *entry, mark Mark) circumstances {
 }
 
 // fateOfChange judges an entry that a rule has paired with a mark. It returns New if they are two items after all.
-func fateOfChange(e *entry, mark Mark, known circumstances, archive *storedTexts) Fate {
+func fateOfChange(e *entry, mark Mark, known circumstances, sighting *Sighting) Fate {
 	sameTitle := e.Title == mark.Title
 	sameText := e.Text == mark.Text
 	if known.replaced && !known.sameDate && (known.laterDate || (mark.Date == 0 && !sameText)) {
@@ -104,7 +92,7 @@ func fateOfChange(e *entry, mark Mark, known circumstances, archive *storedTexts
 	if sameTitle && sameText {
 		return Known
 	}
-	if stored := archive.wording(mark.Key); stored != nil {
+	if stored := sighting.storedWording(mark.Key); stored != nil {
 		return compareWordings(stored, e.read(), known)
 	}
 

@@ -97,8 +97,7 @@ const noMark = -1
 // from edits. Decide does not change its arguments.
 func Decide(past Past, marks []Mark, sighting Sighting) Decision {
 	entries := distinctEntries(sighting.Items, sighting.Identities())
-	archive := &storedTexts{read: sighting.Stored}
-	match(entries, marks, archive)
+	match(entries, marks, &sighting)
 	activity := lastActivity(past, marks, sighting.Now)
 	judgeUnseen(entries, past, sighting, activity, len(marks) > 0)
 
@@ -107,7 +106,7 @@ func Decide(past Past, marks []Mark, sighting Sighting) Decision {
 		Keys:  make([]uint64, len(sighting.Items)),
 	}
 	next := withNoneListed(marks, entries, sighting)
-	keys := keyMaker{feedID: sighting.FeedID, entries: entries, marks: marks, archive: archive}
+	keys := newKeyMaker(&sighting, entries, marks)
 	for _, e := range entries {
 		mark := Mark{Identity: e.Identity}
 		if e.mark == noMark {
@@ -179,20 +178,25 @@ func addressOf(identity feed.Identity) address {
 // those tell the item apart, so that a backfill, which leaves no marks, and a later
 // poll give an edited item the same id. Otherwise its content counts too.
 type keyMaker struct {
-	feedID  string
-	entries []*entry
-	marks   []Mark
-	archive *storedTexts
+	sighting *Sighting
+	holders  map[address]int // how many entries and marks have each address
+	taken    map[uint64]bool
+}
 
-	holders map[address]int // how many entries and marks have each address
-	taken   map[uint64]bool
+func newKeyMaker(sighting *Sighting, entries []*entry, marks []Mark) *keyMaker {
+	k := &keyMaker{sighting: sighting, holders: map[address]int{}, taken: map[uint64]bool{}}
+	for _, e := range entries {
+		k.holders[addressOf(e.Identity)]++
+	}
+	for _, mark := range marks {
+		k.holders[addressOf(mark.Identity)]++
+		k.taken[mark.Key] = true
+	}
+	return k
 }
 
 func (k *keyMaker) newKey(e *entry) uint64 {
-	if k.taken == nil {
-		k.survey()
-	}
-	data := []byte(k.feedID)
+	data := []byte(k.sighting.FeedID)
 	data = binary.LittleEndian.AppendUint64(data, e.GUID)
 	data = binary.LittleEndian.AppendUint64(data, e.Link)
 	if !k.ownsAddress(e, xxhash.Sum64(data)) {
@@ -209,20 +213,6 @@ func (k *keyMaker) newKey(e *entry) uint64 {
 	return key
 }
 
-func (k *keyMaker) survey() {
-	k.holders = make(map[address]int, len(k.entries))
-	k.taken = make(map[uint64]bool, len(k.entries)+len(k.marks))
-	for _, e := range k.entries {
-		k.holders[addressOf(e.Identity)]++
-	}
-	for _, mark := range k.marks {
-		if held := addressOf(mark.Identity); k.holders[held] > 0 {
-			k.holders[held]++
-		}
-		k.taken[mark.Key] = true
-	}
-}
-
 // ownsAddress reports whether no other item is known under an entry's guid and link, which give key.
 func (k *keyMaker) ownsAddress(e *entry, key uint64) bool {
 	own := addressOf(e.Identity)
@@ -230,6 +220,6 @@ func (k *keyMaker) ownsAddress(e *entry, key uint64) bool {
 		return false
 	}
 	// The archive may hold an item that has no mark: it was backfilled, or forgotten.
-	stored := k.archive.wording(key)
+	stored := k.sighting.storedWording(key)
 	return stored == nil || compareWordings(stored, e.read(), circumstances{hasLink: e.Link != 0}) != New
 }

@@ -8,11 +8,11 @@ import (
 
 // matcher pairs the entries of a document with marks. No mark is given twice.
 type matcher struct {
-	entries []*entry
-	marks   []Mark
-	archive *storedTexts
-	taken   []bool // for each mark
-	waiting []int  // the entries that have no mark yet
+	entries  []*entry
+	marks    []Mark
+	sighting *Sighting
+	taken    []bool // for each mark
+	waiting  []int  // the entries that have no mark yet
 }
 
 // hashes are the identities that rules compare: one for each entry, and one for each mark.
@@ -21,11 +21,10 @@ type hashes struct {
 }
 
 // match gives each entry that was seen before its mark, and the fate Known, Edited or Updated.
-func match(entries []*entry, marks []Mark, archive *storedTexts) {
-	m := matcher{entries: entries, marks: marks, archive: archive, taken: make([]bool, len(marks))}
+func match(entries []*entry, marks []Mark, sighting *Sighting) {
+	m := matcher{entries: entries, marks: marks, sighting: sighting, taken: make([]bool, len(marks))}
 	m.matchExactly()
-	m.leaveOutPlainlyNew()
-	if len(m.waiting) == 0 {
+	if len(m.waiting) == 0 || len(marks) == 0 {
 		return
 	}
 	var all hashes
@@ -58,40 +57,6 @@ func (m *matcher) matchExactly() {
 	}
 }
 
-// leaveOutPlainlyNew spares the rules an ordinary new item, which shares nothing with any free mark.
-func (m *matcher) leaveOutPlainlyNew() {
-	if len(m.waiting) == 0 || len(m.marks) == 0 {
-		m.waiting = nil
-		return
-	}
-	shared := map[uint64]bool{}
-	for _, i := range m.waiting {
-		for _, value := range valuesOf(m.entries[i].Identity) {
-			shared[value] = false
-		}
-	}
-	delete(shared, 0)
-	for i, mark := range m.marks {
-		for _, value := range valuesOf(mark.Identity) {
-			if _, wanted := shared[value]; wanted && !m.taken[i] {
-				shared[value] = true
-			}
-		}
-	}
-	m.waiting = slices.DeleteFunc(m.waiting, func(i int) bool {
-		identity := m.entries[i].Identity
-		if identity == byText.of(identity) {
-			return false // it has only its text, which must be read
-		}
-		values := valuesOf(identity)
-		return !slices.ContainsFunc(values[:], func(value uint64) bool { return shared[value] })
-	})
-}
-
-func valuesOf(identity feed.Identity) [5]uint64 {
-	return [5]uint64{identity.GUID, identity.Link, uint64(identity.Title), uint64(identity.Text), uint64(identity.Date)}
-}
-
 // matchByWords tries the rules again with hashes of the visible words. The hash in a mark is
 // of the markup, which changes with a token in an href, or with the way a release reads it.
 func (m *matcher) matchByWords(all hashes) {
@@ -115,7 +80,7 @@ func (m *matcher) matchByWords(all hashes) {
 			continue
 		}
 		found[clue] = true
-		if stored := m.archive.wording(mark.Key); stored != nil {
+		if stored := m.sighting.storedWording(mark.Key); stored != nil {
 			all.marks[i].Text = stored.textSum()
 		} else {
 			withoutText.marks[i] = mark.Identity
@@ -166,7 +131,7 @@ func (m *matcher) apply(rules []matchRule, all hashes) {
 			known.replaced = !mark.isListed() && inUse[addressOf(mark.Identity)]
 			known.restamped = restamped
 			known.rebuilt = restamped && len(pairs) >= minRebuilt
-			fate := fateOfChange(e, mark, known, m.archive)
+			fate := fateOfChange(e, mark, known, m.sighting)
 			if fate == New {
 				continue
 			}
@@ -205,14 +170,10 @@ func (m *matcher) listedAddresses() map[address]bool {
 // pairs returns the waiting entries and the free marks that a rule puts together.
 func (m *matcher) pairs(rule matchRule, all hashes) []pair {
 	agreed := rule.present | rule.equal
-	free := map[feed.Identity]bool{}
 	marksWith := m.holders(agreed, all, all.marks)
-	for part, marks := range marksWith {
-		if slices.ContainsFunc(marks, func(mark int) bool { return !m.taken[mark] }) {
-			free[part] = true
-		}
-	}
-	if len(free) == 0 {
+	isFree := func(mark int) bool { return !m.taken[mark] }
+	mayMatch := func(entry int) bool { return slices.ContainsFunc(marksWith[agreed.of(all.entries[entry])], isFree) }
+	if !slices.ContainsFunc(m.waiting, mayMatch) {
 		return nil // as for nearly every new item
 	}
 	entriesWith := m.holders(agreed, all, all.entries)
@@ -222,7 +183,7 @@ func (m *matcher) pairs(rule matchRule, all hashes) []pair {
 	var pairs []pair
 	for _, i := range m.waiting {
 		part := agreed.of(all.entries[i])
-		if !free[part] || !rule.present.areIn(all.entries[i]) || len(entriesWith[part]) > 1 {
+		if !rule.present.areIn(all.entries[i]) || len(entriesWith[part]) > 1 || !mayMatch(i) {
 			continue
 		}
 		unique := rule.unique.of(all.entries[i])
