@@ -45,7 +45,7 @@ func candidatesIn(triaged *triage.Result, r *recorder) (candidates []*candidate,
 			Headline: change.Title,
 			Excerpt:  change.Excerpt,
 			Feed:     change.Feed,
-			Page:     firstPageCiting(r, item),
+			Page:     r.firstPageCiting(item),
 			Remark:   "an earlier report that has been changed",
 		}
 		// Only beside the page's notes can the model tell whether a change matters.
@@ -57,7 +57,7 @@ func candidatesIn(triaged *triage.Result, r *recorder) (candidates []*candidate,
 		var cited []*state.Item
 		if len(story.RecordedIn) > 0 {
 			cited = slices.DeleteFunc(slices.Clone(story.Items), func(item *state.Item) bool {
-				return firstPageCiting(r, item) == ""
+				return r.firstPageCiting(item) == ""
 			})
 		}
 		recorded = append(recorded, cited...)
@@ -89,9 +89,9 @@ func newCandidate(story triage.QueuedStory, cited []*state.Item, r *recorder) *c
 	// A page that tells one side of a story must get the other.
 	citingPage := ""
 	if len(cited) > 0 {
-		citingPage = firstPageCiting(r, cited[0])
+		citingPage = r.firstPageCiting(cited[0])
 	} else if story.Continues != nil {
-		citingPage = firstPageCiting(r, story.Continues.Item)
+		citingPage = r.firstPageCiting(story.Continues.Item)
 		if citingPage != "" && contradicts(c.items[0].Title, story.Continues.Item.Title) {
 			c.required = append(c.required, c.items[0])
 		}
@@ -133,7 +133,5 @@ func lineOf(story triage.QueuedStory, lead *state.Item) notetaker.Line {
 	}
 	return line
 }
-
-func firstPageCiting(r *recorder, item *state.Item) string { return cmp.Or(r.pagesCiting(item)...) }
 
 func dateOf(item *state.Item) string { return item.When().Format(time.DateOnly) }

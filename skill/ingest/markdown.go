@@ -9,6 +9,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
@@ -31,7 +32,7 @@ func linkPages(note string, sources []vault.Source, pages []vault.PageInfo, ownP
 	for _, page := range pages {
 		for _, name := range append([]string{page.Name}, page.Aliases...) {
 			start, spelling := findName(note, name)
-			if start < 0 {
+			if start < 0 || isInLongerName(note, spelling) {
 				continue
 			}
 			if slices.ContainsFunc(sources, func(source vault.Source) bool { return strings.Contains(source.Text, spelling) }) {
@@ -62,7 +63,7 @@ func linkPages(note string, sources []vault.Source, pages []vault.PageInfo, ownP
 	return linked.String() + note[done:]
 }
 
-// findName returns where a note first has a name on its own, or -1, and how it is spelt there.
+// findName returns where a note first has a name as whole words, or -1, and how it is spelt there.
 // A name of several words may begin in lower case, as "tidal power" does. One word would then be too common.
 func findName(note, name string) (int, string) {
 	const shortestName = 3 // bytes
@@ -77,7 +78,10 @@ func findName(note, name string) (int, string) {
 		for from := 0; strings.Contains(note[from:], spelling); {
 			start := from + strings.Index(note[from:], spelling)
 			from = start + len(spelling)
-			if standsAlone(note[:start], spelling, note[from:]) {
+			previous, _ := utf8.DecodeLastRuneInString(note[:start])
+			next, _ := utf8.DecodeRuneInString(note[from:])
+			isInAddress := strings.ContainsRune(`\!#/.-@`, previous)
+			if !text.IsWordRune(previous) && !text.IsWordRune(next) && !isInAddress {
 				return start, spelling
 			}
 		}
@@ -85,31 +89,9 @@ func findName(note, name string) (int, string) {
 	return -1, ""
 }
 
-// standsAlone reports whether a name is not part of a word, an address or a longer name, as "York" is of "New York".
-func standsAlone(before, name, after string) bool {
-	previous, _ := utf8.DecodeLastRuneInString(before)
-	next, _ := utf8.DecodeRuneInString(after)
-	if text.IsWordRune(previous) || text.IsWordRune(next) || strings.ContainsRune(`\!#/.-@`, previous) {
-		return false
-	}
-	if !isCapitalised(name) {
-		return true
-	}
-	if isCapitalised(strings.TrimPrefix(after, " ")) {
-		return false
-	}
-
-	words := strings.Fields(before)
-	if len(words) == 0 {
-		return true
-	}
-	neighbour := words[len(words)-1]
-	last, _ := utf8.DecodeLastRuneInString(neighbour)
-	isNamePart := isCapitalised(neighbour) && unicode.IsLetter(last) && !text.IsStopWord(strings.ToLower(neighbour))
-	return !isNamePart
-}
-
-func isCapitalised(word string) bool {
-	first, _ := utf8.DecodeRuneInString(word)
-	return unicode.IsUpper(first)
+// isInLongerName reports whether a note has a name as a part of another, as "York" is of "New York".
+func isInLongerName(note, name string) bool {
+	return slices.ContainsFunc(facts.Names(note), func(other facts.Name) bool {
+		return other.Written() != name && text.CountWord(other.Written(), name) > 0
+	})
 }

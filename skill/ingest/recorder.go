@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,10 +13,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
-const (
-	// savedPage takes what the owner has saved or starred, when no other page is known for it.
-	savedPage = "Saved items"
-)
+// savedPage takes what the owner has saved or starred, when no other page is known for it.
+const savedPage = "Saved items"
 
 // recorder writes pages and acknowledges items. What has been paid for is saved even past the deadline.
 type recorder struct {
@@ -71,6 +70,8 @@ func (r *recorder) pagesCiting(item *state.Item) []string {
 		return !found || !page.Writable
 	})
 }
+
+func (r *recorder) firstPageCiting(item *state.Item) string { return cmp.Or(r.pagesCiting(item)...) }
 
 // newEntry returns an entry that cites items, and has no note yet.
 func (r *recorder) newEntry(page vault.PageInfo, items ...*state.Item) (vault.Entry, error) {

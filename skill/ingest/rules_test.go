@@ -19,6 +19,7 @@ func TestLinkingPages(t *testing.T) {
 		"比亚迪发布了新车。":                            "[[比亚迪]]发布了新车。",
 		"Apple's case.":                        "[[Apple]]'s case.",
 		"New York and York Minster, Yorkshire": "",
+		"A call to Mayor York.":                "A call to Mayor [[York]].",
 		"An apple fell in 2027.":               "",
 		"Wow!York, see x.example/York":         "",
 		"Diary is not in the source.":          "",

@@ -37,13 +37,13 @@ func Group(items []Post, o Options) []int {
 	g := grouper{
 		entries:   newEntries(items, o),
 		threshold: o.Threshold,
-		frequency: map[uint64]int{},
-		filed:     map[uint64][]int{},
-		members:   map[membership]int{},
+		frequency: new([1 << 16]uint32),
+		filed:     make(map[uint64][]int, 5*len(items)),
+		members:   make(map[membership]int, len(items)),
 	}
 	for _, e := range g.entries {
 		for _, word := range slices.Concat(e.title.words, e.body.words) {
-			g.frequency[word]++
+			g.frequency[uint16(word)]++
 		}
 	}
 	for i := range g.entries {
@@ -63,7 +63,7 @@ const (
 type grouper struct {
 	entries   []entry
 	threshold float64
-	frequency map[uint64]int     // by word
+	frequency *[1 << 16]uint32   // by the end of a word's hash; a collision only makes a word look commoner
 	filed     map[uint64][]int   // by key, the items in their order
 	first     []int              // by item, the first of its story
 	members   map[membership]int // the first item that a feed has in a story
@@ -114,19 +114,14 @@ func (g *grouper) findStory(e *entry, keys []uint64) (story int, found bool) {
 
 // nearKeys stand for a text's rarest words. Two texts that are similar enough must share one of those.
 func (g *grouper) nearKeys(text *wording) []uint64 {
-	type countedWord struct {
-		hash  uint64
-		count int
-	}
-	words := make([]countedWord, len(text.words))
-	for i, hash := range text.words {
-		words[i] = countedWord{hash, g.frequency[hash]}
-	}
-	slices.SortFunc(words, func(a, b countedWord) int { return cmp.Or(a.count-b.count, cmp.Compare(a.hash, b.hash)) })
+	words := slices.Clone(text.words)
+	slices.SortFunc(words, func(a, b uint64) int {
+		return cmp.Or(cmp.Compare(g.frequency[uint16(a)], g.frequency[uint16(b)]), cmp.Compare(a, b))
+	})
 	mayDiffer := int(max(0, 1-g.threshold)*float64(len(words)) + 1e-9)
-	var keys []uint64
-	for _, word := range words[:min(mayDiffer+1, maxKeysPerText, len(words))] {
-		keys = append(keys, mix(text.numbers, word.hash))
+	keys := words[:min(mayDiffer+1, maxKeysPerText, len(words))]
+	for i, word := range keys {
+		keys[i] = mix(text.numbers, word)
 	}
 	return keys
 }

@@ -2,7 +2,6 @@ package dedupe
 
 import (
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -24,8 +23,8 @@ type entry struct {
 	homePage    bool
 
 	// These cost more, and are read only once another item has nearly the same title.
-	titleIs func() titleKind
-	details func() []string
+	kind    *titleKind
+	details []string
 
 	sharedPage  bool // the link is relative, or a feed gives it to several stories
 	boilerplate bool // a feed puts this body under several titles
@@ -47,8 +46,6 @@ func newEntries(items []Post, o Options) []entry {
 
 func newEntry(item Post) entry {
 	e := entry{Post: item, title: newWording(item.Title)}
-	e.titleIs = sync.OnceValue(func() titleKind { return readTitleKind(e.title.plain) })
-	e.details = sync.OnceValue(item.ownDetails)
 	if page := link.Canonical(item.Link); page != "" {
 		document, _, _ := strings.Cut(page, "#")
 		e.page = xxhash.Sum64String(page)
@@ -114,6 +111,13 @@ func (e *entry) exactKeys() []uint64 {
 		keys = append(keys, mix(e.title.exact, e.TextSum))
 	}
 	return keys
+}
+
+func (e *entry) titleIs() *titleKind {
+	if e.kind == nil {
+		e.kind = new(readTitleKind(e.title.plain))
+	}
+	return e.kind
 }
 
 // hasOwnPage reports whether the link alone names the story.

@@ -28,21 +28,25 @@ func bodiesAreUnrelated(a, b *entry) bool {
 	if !a.hasOwnBody() || !b.hasOwnBody() {
 		return false
 	}
-	ours, theirs := a.details(), b.details()
+	ours, theirs := a.ownDetails(), b.ownDetails()
 	shared := len(ours) - len(sets.Without(ours, theirs))
 	shorter := min(len(ours), len(theirs))
 	return shorter >= minDetails && float64(shared) < minSharedDetails*float64(shorter)
 }
 
 // ownDetails returns the stems of the telling words that the body adds to the title, each once.
-func (p Post) ownDetails() []string {
-	body := p.Text()
+func (e *entry) ownDetails() []string {
+	if e.details != nil {
+		return e.details
+	}
+	body := e.Text()
 	words := slices.DeleteFunc(text.Words(body[:min(len(body), maxTextBytes)]), text.IsStopWord)
 	for i, word := range words {
 		words[i] = text.Stem(word)
 	}
 	slices.Sort(words)
-	return sets.Without(slices.Compact(words), text.Terms(p.Title))
+	e.details = sets.Without(slices.Compact(words), text.Terms(e.Title))
+	return e.details
 }
 
 // noticeWords are what any service says about its own running.

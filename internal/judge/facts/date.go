@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 )
 
 var (
@@ -123,8 +124,5 @@ func DatesDiffer(a, b string) bool {
 
 // conflict reports whether each list has something that the other lacks. One that only says more is no conflict.
 func conflict[T comparable](a, b []T) bool {
-	hasMore := func(all, some []T) bool {
-		return slices.ContainsFunc(all, func(one T) bool { return !slices.Contains(some, one) })
-	}
-	return hasMore(a, b) && hasMore(b, a)
+	return len(sets.Without(a, b)) > 0 && len(sets.Without(b, a)) > 0
 }

@@ -13,7 +13,7 @@ import (
 type Edition struct {
 	// labelled files each number under what it numbers, such as "firefox" or "episode".
 	labelled map[string][]string
-	// wording is the title without its numbers, and numbers those of them that are no count or amount.
+	// wording is the title's words without its numbers, and numbers those of them that are no count or amount.
 	wording, numbers []string
 }
 

@@ -19,6 +19,7 @@ func TestFiguresAreReadHoweverTheyAreWritten(t *testing.T) {
 		"三千万、1億5000万、二〇二七、十五":                "[3e+07] [1.5e+08] [2027] [15]",
 		"1.1.1k mends CVE-2027-1234 in 2018": "[] []cve-2027-1234 [2018]",
 		"Part 2 - Year in review":            "[2]",
+		"$5 million two years ago":           "[5e+06]$ [2]year",
 		"millions of them":                   "",
 	} {
 		var got []string

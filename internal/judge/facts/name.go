@@ -35,36 +35,26 @@ func Names(plain string) []Name {
 	return names
 }
 
-// UsesAsName reports whether a text writes a word as a name by itself. It tells Go from go, REST from Rest,
-// and Swift from Taylor Swift.
-func UsesAsName(plain, name string) bool {
+// NamesByThemselves returns the single words that a text writes as names: the Go of "in Go" and of "Go 1.26",
+// but not that of "Go home" or of "Pokemon Go".
+func NamesByThemselves(plain string) []string {
 	const shortestOpening = 3 // letters; a shorter word proves nothing by a capital that it owes to its place
-	folded := text.Fold(name)
-	if !strings.Contains(text.Fold(strings.ReplaceAll(plain, ".", "")), folded) {
-		return false // as for most texts, which need not be split
-	}
+	var names []string
 	for _, sentence := range sentencesOf(plain) {
 		first := slices.IndexFunc(sentence, piece.isWord)
 		isTitleCase := sentence.isTitleCase() && len(sentence) > 3
 		for i, p := range sentence {
 			word, before := strings.TrimSuffix(p.written, "'s"), sentence.at(i-1).written
-			if !HasCapital(word) || text.Fold(word) != folded {
-				continue
-			}
 			followsName := i-1 > first && HasCapital(before) && !IsAcronym(before) && !strings.Contains(before, "'")
-			switch {
-			case HasInnerCapital(word):
-				return true
-			case IsAcronym(name):
-			case sentence.at(i + 1).isNumber(): // a version
-				return true
-			case followsName && !isTitleCase:
-			case utf8.RuneCountInString(name) >= shortestOpening || (i > first && !isTitleCase):
-				return true
+			isTelling := utf8.RuneCountInString(word) >= shortestOpening || (i > first && !isTitleCase)
+			standsAlone := isTelling && (isTitleCase || !followsName)
+			hasVersion := sentence.at(i + 1).isNumber()
+			if HasCapital(word) && (HasInnerCapital(word) || hasVersion || standsAlone) {
+				names = append(names, word)
 			}
 		}
 	}
-	return false
+	return names
 }
 
 func sentencesOf(plain string) []pieces {

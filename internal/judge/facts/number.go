@@ -44,9 +44,17 @@ var numberWords = sync.OnceValue(func() map[string]float64 {
 	return valueOf
 })
 
+func isNumberWord(word string) bool {
+	_, found := numberWords()[word]
+	return found
+}
+
 // scaleOf returns what a folded word multiplies the number before it by, or 1.
 func scaleOf(word string) float64 {
-	switch strings.TrimSuffix(word, "s") {
+	if len(word) > len("ms") {
+		word = strings.TrimSuffix(word, "s")
+	}
+	switch word {
 	case "十":
 		return 1e1
 	case "dozen":
@@ -72,15 +80,16 @@ func scaleOf(word string) float64 {
 // numberEnd returns where the number ends that begins at start, or start if none does.
 func (p pieces) numberEnd(start int) int {
 	first := p[start]
-	_, isNumberWord := numberWords()[first.folded]
 	isBareScale := scaleOf(first.folded) > 1 && (first.isCJK() || (len(first.folded) > 3 && p.at(start-1).is("a", "the")))
-	if !strings.ContainsAny(first.written, digits) && !isNumberWord && !isBareScale {
+	if !strings.ContainsAny(first.written, digits) && !isNumberWord(first.folded) && !isBareScale {
 		return start
 	}
 	end := start + 1
 	for {
 		next := p.after(p.after(p.after(end, "-"), "and"), "a")
-		if !p.continuesNumber(end-1, next) {
+		// "$5 million two years ago" has two numbers.
+		changesForm := first.isNumber() && isNumberWord(p.at(next).folded)
+		if changesForm || !p.continuesNumber(end-1, next) {
 			return end
 		}
 		end = next + 1
@@ -88,31 +97,30 @@ func (p pieces) numberEnd(start int) int {
 }
 
 // continuesNumber reports whether the piece at next is part of the same number as that at last.
+// A hyphen, "and" or "a" may stand between them.
 func (p pieces) continuesNumber(last, next int) bool {
 	before, this := p[last], p.at(next)
-	value, isNumberWord := numberWords()[this.folded]
-	isAdjacent := next == last+1
+	between := p[last+1 : next].String()
+	isScale := scaleOf(this.folded) > 1
+	value := numberWords()[this.folded]
 	switch {
 	case this.isCJK() || (before.isCJK() && this.isNumber()):
-		isNumeral := isNumberWord || this.isNumber() || scaleOf(this.folded) > 1
-		return isAdjacent && this.isAttached() && isNumeral && (before.isCJK() || !isNumberWord)
+		return between == "" && this.isAttached() && (isScale || this.isNumber() || isNumberWord(this.folded))
 	case this.isNumber():
-		return isAdjacent && groupPattern().MatchString(before.written+this.space+this.written)
-	case scaleOf(this.folded) > 1 && len(this.folded) <= len("ms") && !this.is("bn", "mn", "tn"):
-		// A letter is a scale in "$5M", but not in "5ms", "1.1.1k" or "3.5b1".
+		return between == "" && groupPattern().MatchString(before.written+this.space+this.written)
+	case isScale && len(this.folded) == 1:
+		// A letter is a scale in "$5M", but not in "1.1.1k" or "3.5b1".
 		isLast := !p.at(next+1).isAttached() || !p.at(next+1).isNumber()
-		return len(this.folded) == 1 && isAdjacent && this.isAttached() && isLast && len(amounts(before.written)) > 0
-	case scaleOf(this.folded) > 1:
-		return isAdjacent || p.at(next-1).is("-") || before.is("half")
-	case !isNumberWord || before.isNumber():
-		return false
+		return between == "" && this.isAttached() && isLast && len(amounts(before.written)) > 0
+	case isScale:
+		return between == "" || between == "-" || before.is("half")
 	case this.is("half"):
-		return p.at(next - 1).is("a")
+		return between == "and a"
 	case scaleOf(before.folded) > 1:
 		// "Two hundred and three hundred" is two numbers.
-		return value < scaleOf(before.folded) && !p.at(next+1).is(before.folded)
+		return value >= 1 && !p.at(next+1).is(before.folded)
 	}
-	return numberWords()[before.folded] >= 20 && value < 10 && !p.at(next-1).is("and")
+	return numberWords()[before.folded] >= 20 && value >= 1 && value < 10 && between != "and"
 }
 
 // groupPattern matches the groups of "1 200 000".
@@ -123,11 +131,7 @@ func valueAfter(leading float64, rest pieces) float64 {
 	parts := []float64{leading} // they add up
 	for i, next := range rest {
 		last := len(parts) - 1
-		value, isNumberWord := numberWords()[next.folded]
-		if next.isNumber() {
-			value, _ = strconv.ParseFloat(next.written, 64) // what is no plain number adds nothing
-		}
-		_, followsNumberWord := numberWords()[rest.at(i-1).folded]
+		value := numberWords()[next.folded]
 		switch scale := scaleOf(next.folded); {
 		case scale > 1:
 			// A scale takes in all that is smaller before it, as in "two hundred and ten thousand".
@@ -136,7 +140,9 @@ func valueAfter(leading float64, rest pieces) float64 {
 				last--
 			}
 			parts = append(parts[:last], cmp.Or(parts[last], 1)*scale)
-		case isNumberWord && next.isCJK() && followsNumberWord:
+		case next.isNumber():
+			parts = append(parts, cmp.Or(amounts(next.written)...))
+		case next.isCJK() && isNumberWord(rest.at(i-1).folded):
 			parts[last] = 10*parts[last] + value // 二〇二七
 		default:
 			parts = append(parts, value)

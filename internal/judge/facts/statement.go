@@ -19,11 +19,10 @@ func IsFactWord(word string) bool {
 		const directions = "上下涨漲跌升降胜勝败敗な"
 		return isNegation(word) || strings.ContainsAny(word, cjkNumerals+directions)
 	}
-	_, isNumberWord := numberWords()[word]
 	isScale := len(word) > len("mln") && scaleOf(word) > 1
 	isNegated := strings.HasPrefix(word, "un") && strings.HasSuffix(word, "ed") && word != "united" // "unconfirmed"
 	isLetter := len(word) == 1 && !strings.ContainsAny(word, "aism")                                // but "a", "I", "it's" and "I'm"
-	return text.HasDigit(word) || isNumberWord || isScale || slices.Contains(romanNumerals[1:], word) || isLetter ||
+	return text.HasDigit(word) || isNumberWord(word) || isScale || slices.Contains(romanNumerals[1:], word) || isLetter ||
 		isNegated || isNegation(word) || isQualifier(word) || IsCalendarWord(word)
 }
 

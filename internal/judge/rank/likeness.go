@@ -8,15 +8,13 @@ import (
 )
 
 const (
-	// A word also counts by its root, which is this many of its first letters, with this share of its weight.
-	// So "elections" meets "electoral", and "Wahlkampf" meets "Wahl", in any language and with no rules for one.
-	rootLength = 4
-	rootShare  = 0.7
-	noRoot     = -1
+	// A word counts by its root, which is this many of its first letters. So "elections"
+	// meets "electoral", and "Wahlkampf" meets "Wahlkreis", in any language and with no rules for one.
+	rootLength = 5
 
 	leadShare = 0.8 // for a word that is not in the title
 
-	// Common features count for less, since they link everything.
+	// Common roots count for less, since they link everything.
 	rarityPower     = 0.75
 	commonnessPower = 0.2
 )
@@ -25,106 +23,74 @@ const (
 // but any word may tell the subject. A feed's boilerplate is left out, or one lucky item
 // would lift all the others of its feed.
 type likeness struct {
-	features [][]feature // of each text, those that another text has too
-	size     int         // each feature's number is below it
+	vectors []tfidf.Vector // of each text; the first term that has a root stands for it
+	terms   int
 	// generality is high for a text that resembles very many others, and so would rise with any of them.
 	generality []float64
 }
 
-// feature is a term or a root, with its weight in some text.
-type feature struct {
-	number int32
-	value  float32
-}
-
 func newLikeness(corpus *tfidf.Corpus) *likeness {
-	roots, size := rootsOfTerms(corpus)
-	l := &likeness{size: size}
-	frequency := make([]int, size)
-	values := make([]float32, size)
-	var gathered []feature
-	add := func(number int32, value float32) {
-		if values[number] == 0 {
-			gathered = append(gathered, feature{number: number})
-		}
-		values[number] = max(values[number], value)
-	}
+	l := &likeness{terms: corpus.Size()}
+	roots := rootsOfTerms(corpus)
+	frequency := make([]int, l.terms)
 	for _, vector := range corpus.Vectors {
-		gathered = gathered[:0]
+		rooted := make(tfidf.Vector, 0, len(vector))
 		for _, weight := range vector {
-			value := weight.Unusual
+			root := tfidf.Weight{Term: roots[weight.Term], Value: weight.Unusual}
 			if !weight.InTitle {
-				value *= leadShare
+				root.Value *= leadShare
 			}
-			add(int32(weight.Term), value)
-			if root := roots[weight.Term]; root != noRoot {
-				add(root, rootShare*value)
+			if _, isRepeated := rooted.Find(root.Term); !isRepeated {
+				rooted = append(rooted, root)
+				frequency[root.Term]++
 			}
 		}
-		for i, f := range gathered {
-			gathered[i].value = values[f.number]
-			values[f.number] = 0
-			frequency[f.number]++
-		}
-		l.features = append(l.features, slices.Clone(gathered))
+		l.vectors = append(l.vectors, rooted)
 	}
 	l.weigh(frequency)
 	l.measureGenerality()
 	return l
 }
 
-// rootsOfTerms numbers the root of each term, after the terms themselves. size is the count of both.
-func rootsOfTerms(corpus *tfidf.Corpus) (roots []int32, size int) {
-	numbers := map[[rootLength]rune]int32{}
-	roots = make([]int32, corpus.Size())
-	for term := range roots {
-		letters := []rune(corpus.Stem(tfidf.Term(term)))
-		if len(letters) < rootLength {
-			roots[term] = noRoot
-			continue
+func rootsOfTerms(corpus *tfidf.Corpus) []tfidf.Term {
+	firstWith := map[string]tfidf.Term{}
+	roots := make([]tfidf.Term, corpus.Size())
+	for term := range tfidf.Term(corpus.Size()) {
+		letters := []rune(corpus.Stem(term))
+		root := string(letters[:min(len(letters), rootLength)])
+		if _, known := firstWith[root]; !known {
+			firstWith[root] = term
 		}
-		root := [rootLength]rune(letters)
-		number, known := numbers[root]
-		if !known {
-			number = int32(corpus.Size() + len(numbers))
-			numbers[root] = number
-		}
-		roots[term] = number
+		roots[term] = firstWith[root]
 	}
-	return roots, corpus.Size() + len(numbers)
+	return roots
 }
 
-// weigh makes rare features count for more, and long texts for no more than short ones.
+// weigh makes rare roots count for more, and long texts for no more than short ones.
 func (l *likeness) weigh(frequency []int) {
-	texts := len(l.features)
-	rarity := make([]float64, texts+1) // both by frequency
-	damping := make([]float64, texts+1)
-	for count := 1; count <= texts; count++ {
-		rarity[count] = math.Pow(math.Log1p(float64(texts)/float64(count)), rarityPower)
-		damping[count] = math.Pow(float64(count), -commonnessPower)
+	rarity := make([]float64, l.terms)
+	damping := make([]float64, l.terms) // 0 for a root that links no two texts
+	for root, count := range frequency {
+		rarity[root] = math.Pow(math.Log1p(float64(len(l.vectors))/float64(count)), rarityPower)
+		if count > 1 {
+			damping[root] = math.Pow(float64(count), -commonnessPower)
+		}
 	}
-	for i, features := range l.features {
+	for _, vector := range l.vectors {
 		squares := 0.0
-		for _, f := range features {
-			value := float64(f.value) * rarity[frequency[f.number]]
+		for _, root := range vector {
+			value := float64(root.Value) * rarity[root.Term]
 			squares += value * value
 		}
-		length := math.Sqrt(squares)
-		shared := features[:0]
-		for _, f := range features {
-			count := frequency[f.number]
-			if count > 1 {
-				f.value *= float32(rarity[count] * damping[count] / length)
-				shared = append(shared, f)
-			}
+		for i, root := range vector {
+			vector[i].Value *= float32(rarity[root.Term] * damping[root.Term] / math.Sqrt(squares))
 		}
-		l.features[i] = shared
 	}
 }
 
 func (l *likeness) measureGenerality() {
 	const least = 0.2 // of the average likeness; it keeps a text that resembles hardly any from soaring
-	l.generality = l.to(slices.Repeat([]float64{1}, len(l.features)))
+	l.generality = l.to(slices.Repeat([]float64{1}, len(l.vectors)))
 	average := max(mean(l.generality), negligible)
 	for i, toAll := range l.generality {
 		l.generality[i] = least + toAll/average
@@ -133,19 +99,19 @@ func (l *likeness) measureGenerality() {
 
 // to tells how much each text resembles the others, each of which counts by its weight.
 func (l *likeness) to(weights []float64) []float64 {
-	profile := make([]float32, l.size)
-	for i, features := range l.features {
+	profile := make([]float32, l.terms)
+	for i, vector := range l.vectors {
 		weight := float32(weights[i])
-		for _, f := range features {
-			profile[f.number] += weight * f.value
+		for _, root := range vector {
+			profile[root.Term] += weight * root.Value
 		}
 	}
 	scores := make([]float64, len(weights))
-	for i, features := range l.features {
+	for i, vector := range l.vectors {
 		weight := float32(weights[i])
 		var score float32
-		for _, f := range features {
-			score += f.value * (profile[f.number] - weight*f.value)
+		for _, root := range vector {
+			score += root.Value * (profile[root.Term] - weight*root.Value)
 		}
 		scores[i] = float64(score)
 	}

@@ -115,13 +115,13 @@ func (c *collection) namesPage(item int, t *topic) bool {
 	name := t.words[0].written
 	if name != t.name {
 		// "Out of Control" has one word of substance, and only its capitals tell it from the idiom.
-		return text.CountWord(written.Title+"\n"+written.Lead, t.name) > 0
+		return text.CountWord(written.Title, t.name)+text.CountWord(written.Lead, t.name) > 0
 	}
 	_, inTitle, _ := c.count(item, t)
 	isOrdinary := strings.ContainsFunc(name, unicode.IsLower) && !facts.HasInnerCapital(name) &&
 		!text.HasDigit(name)
 	if inTitle == 0 && isOrdinary {
-		return facts.UsesAsName(written.Lead, name)
+		return c.hasName(item, name)
 	}
 	return c.isSpelledRight(item, t, shortPageName)
 }

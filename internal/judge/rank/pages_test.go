@@ -38,6 +38,7 @@ func TestHintsNameThePagesThatAnItemIsAbout(t *testing.T) {
 		{"Postgres mends a data loss bug", "", "Postgres news"},
 		{"The WHO names a new chief", "", "WHO"},
 		{"Flat with Parking in Highland Park", "", ""},
+		{"Bridge to close for repairs", "", ""},
 		{"Bridge players meet in Oslo", "", ""},
 	} {
 		var got []string

@@ -48,6 +48,7 @@ func TestWhichItemsHoldAnInterestsWords(t *testing.T) {
 		{StatedInterest{Text: "LLM"}, "Why LLMs guess", true},
 		{StatedInterest{Text: "IT"}, "It is late", false},
 		{StatedInterest{Text: "IT"}, "Hospital IT fails", true},
+		{StatedInterest{Text: "US"}, "Talks with the U.S. end", true},
 		{StatedInterest{Text: "C++"}, "C is enough", false},
 		{StatedInterest{Text: "数据库"}, "新的数据库发布", true},
 		{StatedInterest{Text: "AI"}, "用AI写代码", true},

@@ -38,11 +38,18 @@ func (c *collection) isSpelledRight(item int, t *topic, short int) bool {
 	}
 	isShortName := length <= short && facts.HasCapital(name) && !facts.HasInnerCapital(name)
 	isAmbiguous := length <= veryShort || isShortName || isAcronym(name)
-	if !isAmbiguous {
-		isEnglish := len(name) == length && text.LanguageOf(written.Title, written.Lead) == text.English
-		return !isEnglish || hasNoun(text.Fold(written.Title+" "+written.Lead), text.Fold(name))
+	if isAmbiguous {
+		return c.hasName(item, name)
 	}
-	return facts.UsesAsName(written.Title+"\n"+written.Lead, name)
+	english := c.readings[item].english()
+	return english == "" || len(name) > length || hasNoun(english, strings.ToLower(name))
+}
+
+// hasName reports whether an item writes a word as a name. An acronym needs more than its first capital.
+func (c *collection) hasName(item int, name string) bool {
+	return slices.ContainsFunc(c.readings[item].names(), func(word string) bool {
+		return strings.EqualFold(word, name) && (facts.HasInnerCapital(word) || !isAcronym(name))
+	})
 }
 
 // hasNoun reports whether a passage has a word in its singular or plural. Both are folded. A stem is too little

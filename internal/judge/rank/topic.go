@@ -137,7 +137,7 @@ func (c *collection) holds(item int, t *topic) bool {
 	if inTitle > 0 || len(t.words) == 1 {
 		return true
 	}
-	return found == len(t.words) && slices.ContainsFunc(c.sentences[item](), t.standsIn)
+	return found == len(t.words) && slices.ContainsFunc(c.readings[item].sentences(), t.standsIn)
 }
 
 // standsIn reports whether a passage has the topic's words in a row.

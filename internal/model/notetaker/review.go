@@ -177,13 +177,8 @@ func (s statement) describeFault(kind string) string {
 
 // withIDs returns those of the reports that have one of the ids, each once.
 func withIDs(reports []Report, ids []string) []Report {
-	var found []Report
-	for _, report := range reports {
-		if slices.Contains(ids, report.ID) && !slices.Contains(idsOf(found), report.ID) {
-			found = append(found, report)
-		}
-	}
-	return found
+	isOther := func(report Report) bool { return !slices.Contains(ids, report.ID) }
+	return slices.DeleteFunc(withoutRepeats(reports), isOther)
 }
 
 func idsOf(reports []Report) []string {
