@@ -34,7 +34,8 @@ func (v Vault) Check(all bool, changed map[string]time.Time) ([]Finding, error) 
 			return err
 		}
 		c := newChecker(op, all)
-		findings = slices.Concat(c.layoutProblems(), c.twinProblems(), op.doubtFindings(changed))
+		doubts := op.doubtFindings(changed, func(string) bool { return true })
+		findings = slices.Concat(c.layoutProblems(), c.twinProblems(), doubts)
 		files := op.ix.Pages
 		if all {
 			files = slices.Concat(files, op.ix.Canvases())

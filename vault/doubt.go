@@ -60,23 +60,28 @@ func (e *editor) lastWordOnNow() (*history.Write, time.Time) {
 	return now, change.Time
 }
 
-// NowsInDoubt returns only those findings of Check that are about a Now. It spares listing the pages again.
-func (v Vault) NowsInDoubt(c *Catalog, changed map[string]time.Time) (findings []Finding, err error) {
+// NowsInDoubt says, of the pages of a catalog with these names, whose Now Check would doubt.
+func (v Vault) NowsInDoubt(c *Catalog, names []string, changed map[string]time.Time) (map[string]bool, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	err = v.withLog(func(log *history.Log) error {
-		findings = operationOn(c.ix, log).doubtFindings(changed)
+	// What was written on a page that has gone may be on any page now.
+	isWanted := func(file string) bool { return !c.ix.Has(file) || slices.Contains(names, c.ix.Name(file)) }
+	inDoubt := map[string]bool{}
+	err := v.withLog(func(log *history.Log) error {
+		for _, finding := range operationOn(c.ix, log).doubtFindings(changed, isWanted) {
+			inDoubt[c.ix.Name(finding.Path)] = true
+		}
 		return nil
 	})
-	return findings, err
+	return inDoubt, err
 }
 
 // doubtFindings returns a finding for each Now that may rest on a note which no longer holds, or on an
 // item that has changed. The changes are given with their times, by item id. A new or edited Now ends a doubt.
-func (op *operation) doubtFindings(changed map[string]time.Time) []Finding {
+func (op *operation) doubtFindings(changed map[string]time.Time, isWanted func(file string) bool) []Finding {
 	reasons := map[*editor]string{}
 	for _, doubt := range op.log.WithKey(history.DoubtKey) {
-		if !doubt.Stands() {
+		if !doubt.Stands() || !isWanted(doubt.Page) {
 			continue
 		}
 		e := op.homeOf(doubt)
@@ -87,7 +92,7 @@ func (op *operation) doubtFindings(changed map[string]time.Time) []Finding {
 	}
 	for _, item := range slices.Sorted(maps.Keys(changed)) {
 		for _, w := range op.log.Citing([]string{item}, nil) {
-			if !w.Stands() || (w.Key.Kind() != page.Entry && w.Key != page.NowKey) {
+			if !w.Stands() || !isWanted(w.Page) || (w.Key.Kind() != page.Entry && w.Key != page.NowKey) {
 				continue
 			}
 			e := op.homeOf(w)

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -19,7 +21,7 @@ func TestANowThatMayRestOnAWithdrawnNoteIsInDoubtUntilItIsRecordedAgain(t *testi
 			doubt := "Now may rest on note " + n.note + ", which was " + event
 			holds(t, n.ok(args...), doubt)
 			holds(t, n.exits(1, "vault", "check").stdout, doubt)
-			holds(t, n.ok("recall", "Topic"), ", in doubt as what it rests on has changed: All runs.")
+			holds(t, n.ok("recall", "Topic"), ", in doubt: All runs.")
 			holds(t, n.ok("recall", "--since", "7d", "--json"), `"now_in_doubt":true`)
 			holds(t, n.ok("recall"), "; Now in doubt")
 			n.ok("vault", "undo")
@@ -31,6 +33,15 @@ func TestANowThatMayRestOnAWithdrawnNoteIsInDoubtUntilItIsRecordedAgain(t *testi
 			n.ok("vault", "check")
 		})
 	}
+}
+
+func TestRecallKnowsADoubtOnAPageThatTheOwnerRenamed(t *testing.T) {
+	n := newNotedTopic(t)
+	n.ok("vault", "add", "Topic", n.other, "--now", "All runs.")
+	n.ok("vault", "retract", n.note)
+	old := filepath.Join(n.dir, topicPage)
+	n.must(os.Rename(old, filepath.Join(filepath.Dir(old), "Transport.md")))
+	holds(t, n.ok("recall", "Transport"), "in doubt")
 }
 
 func TestANowFromBeforeANoteDoesNotRestOnIt(t *testing.T) {

@@ -63,20 +63,24 @@ func (l *librarian) overview(from, count int) ([]PageState, error) {
 	pages := l.notedPages()
 	states := make([]PageState, len(pages))
 	for i, page := range pages {
-		states[i] = PageState{Page: page.Name, LastNote: page.LastNoted, NowInDoubt: l.inDoubt[page.Path]}
+		states[i] = PageState{Page: page.Name, LastNote: page.LastNoted}
 	}
 	from = min(max(from, 0), len(pages))
 	chosen := pages[from:min(from+count, len(pages))]
 
 	subjects := make([]*subject, len(chosen))
+	names := make([]string, len(chosen))
 	for i, page := range chosen {
+		names[i] = page.Name
 		subjects[i] = l.pageSubject(page)
 		subjects[i].since, _ = time.Parse(time.DateOnly, page.LastNoted) // with no note, any time counts
 	}
 	if _, err := l.survey(subjects, nil); err != nil {
 		return nil, err
 	}
+	inDoubt := l.doubted(names)
 	for i, s := range subjects {
+		states[from+i].NowInDoubt = inDoubt[names[i]]
 		states[from+i].Now = prose.Truncate(vault.PlainText(cmp.Or(chosen[i].Now, chosen[i].Summary)), nowLength)
 		states[from+i].Stories = s.countSinceLastNote()
 		states[from+i].AtLeast = s.isCapped

@@ -2,6 +2,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -69,7 +70,6 @@ type librarian struct {
 	pages     skill.KnownPages
 	ranker    *triage.Ranker
 	interests []lists.Interest
-	inDoubt   map[string]bool // by the path of a page, for its Now
 	// since is when the period begins. It is zero for any time.
 	since time.Time
 }
@@ -102,6 +102,7 @@ func Run(ctx context.Context, s *skill.Skill, request Request) (Answer, error) {
 				KeepIndex(ctx, w)
 			}
 		}
+		l.markDoubts(answer.Topics)
 		return answer, err
 	})
 }
@@ -123,24 +124,34 @@ func newLibrarian(ctx context.Context, w *skill.Workspace, since time.Time) (*li
 		w.Warn.Printf("the vault %s is not there, so this answer has none of its notes", w.Vault.Dir)
 	}
 	l := &librarian{Workspace: w, pages: skill.PagesOf(catalog, nil), ranker: triage.NewRanker(w), since: since}
-	if err := l.readDoubts(); err != nil {
-		w.Warn.Printf("cannot tell whether a Now is in doubt: %v", err)
-	}
 	l.interests, err = w.Core.Interests()
 	return l, err
 }
 
-func (l *librarian) readDoubts() error {
-	changed, err := l.DB.History.ChangedCited()
-	if err != nil {
-		return err
+// doubted says, by the names of some pages, whether each one's Now is in doubt. The answer can do without that.
+func (l *librarian) doubted(pages []string) map[string]bool {
+	if len(pages) == 0 {
+		return nil
 	}
-	findings, err := l.Vault.NowsInDoubt(l.pages.Catalog, changed)
-	l.inDoubt = map[string]bool{}
-	for _, finding := range findings {
-		l.inDoubt[finding.Path] = true
+	changed, archiveErr := l.DB.History.ChangedCited()
+	inDoubt, vaultErr := l.Vault.NowsInDoubt(l.pages.Catalog, pages, changed)
+	if err := cmp.Or(archiveErr, vaultErr); err != nil {
+		l.Warn.Printf("cannot tell whether a Now is in doubt: %v", err)
 	}
-	return err
+	return inDoubt
+}
+
+func (l *librarian) markDoubts(topics []Topic) {
+	var pages []string
+	for _, topic := range topics {
+		if topic.Now != "" {
+			pages = append(pages, topic.Page)
+		}
+	}
+	inDoubt := l.doubted(pages)
+	for i, topic := range topics {
+		topics[i].NowInDoubt = topic.Now != "" && inDoubt[topic.Page]
+	}
 }
 
 // firstDay is "" for any time, which is before every date.

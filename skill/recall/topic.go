@@ -80,7 +80,7 @@ func (l *librarian) addStories(topic *Topic, events []*event, limit int) {
 func (l *librarian) readTopic(page vault.PageInfo) (Topic, error) {
 	read, err := l.pages.Catalog.Notes(page)
 	topic := Topic{
-		Name: page.Name, Page: page.Name, Now: read.Now, NowDate: read.NowDate, NowInDoubt: l.inDoubt[page.Path],
+		Name: page.Name, Page: page.Name, Now: read.Now, NowDate: read.NowDate,
 		Notes: []vault.Note{}, Stories: []Unrecorded{},
 	}
 	firstDay := l.firstDay()
@@ -131,7 +131,7 @@ func (l *librarian) relatedTopics(s *subject, leastCloseness int) ([]Topic, erro
 			})
 			topic.KeepNotes(relatedNotes)
 			if !s.isIn(vault.PlainText(topic.Now)) {
-				topic.Now, topic.NowDate, topic.NowInDoubt = "", "", false
+				topic.Now, topic.NowDate = "", ""
 			}
 		}
 		if len(topic.Notes) > 0 {

@@ -81,7 +81,7 @@ func (p Printer) topicMarkdown(topic recall.Topic, request recall.Request) strin
 			label += " (" + topic.NowDate + ")"
 		}
 		if topic.NowInDoubt {
-			label += ", in doubt as what it rests on has changed"
+			label += ", in doubt"
 		}
 		out.WriteString(label + ": " + strings.Join(strings.Fields(topic.Now), " ") + "\n")
 	}
