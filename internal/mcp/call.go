@@ -40,7 +40,7 @@ func (s *server) call(ctx context.Context, t tool, arguments json.RawMessage) *s
 	return <-reply.result
 }
 
-func (s *server) runTool(ctx context.Context, core *skill.Skill, out render.Printer, t tool, raw json.RawMessage) error {
+func (s *server) runTool(ctx context.Context, core *skill.Skill, out render.Printer, t tool, raw []byte) error {
 	if err := core.MayGoOn(); err != nil {
 		return err
 	}

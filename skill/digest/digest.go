@@ -99,8 +99,9 @@ func (e *editor) review(ctx context.Context, request Request, feeds skill.Select
 	if err != nil {
 		return nil, err
 	}
+	items = slices.DeleteFunc(items, func(item *state.Item) bool { return item.Status == state.StatusFiltered })
 	plan := &plan{
-		items:      slices.DeleteFunc(items, func(item *state.Item) bool { return item.Status == state.StatusFiltered }),
+		items:      items,
 		period:     period{recordedSince: window.Start, isReview: true},
 		isNarrowed: len(window.Feeds) > 0,
 	}

@@ -72,7 +72,8 @@ func (p Printer) Added(added subscriptions.Added) error {
 			text += "Every message in this folder is read, personal ones too.\n"
 		}
 		if added.OwnFeed != "" {
-			text += "The page advertises a feed, which is surer to follow: " + p.Voice.Say(addCall(added.OwnFeed)) + "\n"
+			text += "The page advertises a feed, which is surer to follow: " +
+				p.Voice.Say(addCall(added.OwnFeed)) + "\n"
 		}
 		if added.Found > 0 {
 			text += "Found " + prose.Count(added.Found, "item") + ":\n"

@@ -75,7 +75,8 @@ func hintFor(err error, voice Voice) string {
 	case errors.Is(err, interests.ErrNotFound):
 		return voice.Say(call("interest list")) + " shows them"
 	case errors.Is(err, state.ErrNoBatch):
-		return voice.Say(call("fetch").with("--keep", true)) + " prints what waits, and the command that acknowledges it"
+		return voice.Say(call("fetch").with("--keep", true)) +
+			" prints what waits, and the command that acknowledges it"
 	}
 	return hintForAdd(err, voice)
 }

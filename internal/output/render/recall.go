@@ -12,10 +12,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
-type recallVoice interface {
-	Recall(request recall.Request) string
-}
-
 // Recalled prints the answer to a question.
 func (p Printer) Recalled(answer recall.Answer) error {
 	again := recallCall(answer.Request.Subject, answer.Request.Since)
