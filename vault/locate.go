@@ -16,8 +16,7 @@ import (
 
 // homeOf returns the page on which a write is, or would be.
 func (op *operation) homeOf(w *history.Write) *editor {
-	logged := op.editor(w.Page)
-	if !logged.has(w) && !logged.hasNote(w.Note) {
+	if logged := op.editor(w.Page); !logged.has(w) {
 		logged.trace()
 	}
 	return op.editor(w.Page)
@@ -67,7 +66,7 @@ func (e *editor) start() int64 {
 	writes := e.op.log.AllOn(e.path)
 	at := slices.IndexFunc(writes, func(w *history.Write) bool {
 		isLineOfItsNote := w.Key.Kind() == page.Listed && (w.Note == "" || e.hasNote(w.Note))
-		return (isWords(w.Key) || isLineOfItsNote) && e.has(w)
+		return (isWords(w.Key) || isLineOfItsNote) && e.op.stood(w) && e.has(w)
 	})
 	if at < 0 {
 		return math.MaxInt64

@@ -70,29 +70,33 @@ func (v Vault) ChangedSince(since time.Time) ([]PageChange, error) {
 
 // changedBy is given the changes with the latest first.
 func (op *operation) changedBy(changes []history.Change) []PageChange {
+	type place struct {
+		file string
+		key  page.Key
+	}
 	var changed []PageChange
-	places := map[*editor]int{}
+	positions := map[string]int{}
 	isStarted := map[string]bool{}
-	isTold := map[[2]string]bool{}
+	isTold := map[place]bool{}
 	for _, change := range changes {
 		for _, w := range slices.Backward(op.log.MadeBy(change.ID)) {
 			if w.Key == history.ScaffoldKey && w.Text == history.FileScaffold {
 				isStarted[w.Page] = true
 			}
-			if !w.Stands() || !isPart(w.Key) || w.Key.Kind() == page.Aliases || w.Key.Kind() == page.Sources {
+			isGain := isPart(w.Key) && w.Key.Kind() != page.Aliases && w.Key.Kind() != page.Sources
+			if !isGain || !w.Stands() || isTold[place{w.Page, w.Key}] {
 				continue
 			}
 			e := op.homeOf(w)
-			isThere := e.Holds(w.Part) || (w.Key.Kind() == page.Entry && e.Get(w.Key) != "")
-			if !isThere || isTold[[2]string{e.path, string(w.Key)}] {
+			if !e.has(w) || isTold[place{e.path, w.Key}] {
 				continue
 			}
-			isTold[[2]string{e.path, string(w.Key)}] = true
-			if _, isListed := places[e]; !isListed {
-				places[e] = len(changed)
+			isTold[place{e.path, w.Key}] = true
+			if _, isListed := positions[e.path]; !isListed {
+				positions[e.path] = len(changed)
 				changed = append(changed, PageChange{Page: op.ix.Name(e.path), Path: e.path})
 			}
-			changed[places[e]].add(page.Part{Key: w.Key, Text: e.Get(w.Key)}, change.Time)
+			changed[positions[e.path]].add(page.Part{Key: w.Key, Text: e.Get(w.Key)}, change.Time)
 		}
 	}
 	for i, change := range changed {

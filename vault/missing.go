@@ -34,14 +34,13 @@ func (s *settlement) tellOfMissing() {
 		if !s.isMissed(lost) {
 			continue
 		}
+		isStray := false
 		if lost.Key.Kind() == page.Entry {
 			s.shake(lost.Key.Name())
+			isStray = s.tellOfStrays(lost)
 		}
-		// The id of a note, or the line of its source, would have led to its page. Words alone may not.
-		mayBeElsewhere := lost.Note == "" && lost.Number < start()
-		isStray := s.tellOfStrays(lost)
 		switch name := describePart(lost.Part); {
-		case hasOtherText() || mayBeElsewhere:
+		case hasOtherText() || s.mayBeElsewhere(lost, start()):
 			s.keepSourcesOf(lost)
 			if !isStray {
 				s.leaveUnresolved(name + " is no longer as it was written; " +
@@ -56,6 +55,17 @@ func (s *settlement) tellOfMissing() {
 	}
 }
 
+// mayBeElsewhere reports whether words that the page lacks may be on one that we have not found. Start is the page's.
+func (s *settlement) mayBeElsewhere(lost *history.Write, start int64) bool {
+	if !isWords(lost.Key) {
+		return false
+	}
+	isSamePage := lost.Number >= start
+	// If the page had only been renamed, the id of a note or the line of its source would have led to it.
+	isPageDeleted := !s.before.exists && lost.Note != ""
+	return (!isSamePage && !isPageDeleted) || s.op.pageWithWords(lost) != nil
+}
+
 // isMissed reports whether a write is a claim that was made in this vault, and that no write which stands repeats.
 func (s *settlement) isMissed(lost *history.Write) bool {
 	change, _ := s.op.log.Change(lost.Change)
@@ -66,9 +76,6 @@ func (s *settlement) isMissed(lost *history.Write) bool {
 
 // tellOfStrays reports whether any page has the id of an entry elsewhere than in its Timeline.
 func (s *settlement) tellOfStrays(lost *history.Write) (isFound bool) {
-	if lost.Key.Kind() != page.Entry {
-		return false
-	}
 	for _, file := range s.op.ix.PagesWithNote(lost.Key.Name()) {
 		if e := s.op.editor(file); !e.has(lost) {
 			isFound = true

@@ -145,6 +145,7 @@ func (s *settlement) settleShared(key page.Key) {
 	isTrueName := key.Kind() == page.Aliases && key == page.ListItem(page.Aliases, s.trueName()).Key
 	wasOurs := !isLabel(key) || slices.ContainsFunc(s.writesOf(key), s.op.stood)
 	switch {
+	case s.isKept(key):
 	case !wasOurs && s.Holds(part):
 		s.pin(history.AsKept(part))
 	case slices.ContainsFunc(asked, s.op.isRevived):
