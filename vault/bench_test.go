@@ -91,13 +91,14 @@ func BenchmarkLongPage(b *testing.B) {
 		}
 		first := record(b, v, entries...)[0].Change
 		record(b, v, numbered("later"))
+		one := Retraction{Items: []string{"item7"}}
 		for _, c := range []struct {
 			name string
 			run  func() (any, error)
 		}{
 			{"add one", func() (any, error) { return v.Record(b.Context(), entries[:1], true) }},
 			{"add all", func() (any, error) { return newVault(b, nil).Record(b.Context(), entries, false) }},
-			{"retract one", func() (any, error) { return v.Retract(b.Context(), Retraction{Items: []string{"item7"}}, true) }},
+			{"retract one", func() (any, error) { return v.Retract(b.Context(), one, true) }},
 			{"undo all", func() (any, error) { return v.Undo(b.Context(), first, true) }},
 			{"merge", func() (any, error) { return v.Merge(b.Context(), "P", "Other", true) }},
 		} {

@@ -25,7 +25,7 @@ type PageInfo struct {
 	Summary   string // from the frontmatter, else the first line of prose
 	Writable  bool   // Record may change it
 	Companion string // for a page that is not writable: the name of the page under agent/ that takes its notes
-	LastNoted string // the day of the newest Timeline entry that was not taken back or, with no entries, of the newest source
+	LastNoted string // the day of the newest entry that was not taken back or, with none, of the newest source
 	LastNote  string // that entry's text, without its citations
 	Now       string // as one line of Markdown, cut if it is very long
 	NowDate   string // the day of Now's newest source; "" if the page does not say

@@ -62,8 +62,11 @@ func checkEdit(t rapid.TB, page string, entry Entry) error {
 		t.Fatalf("not an insertion:\n%q\n%q", page, once)
 	}
 	twice, err := edit(once, entry)
-	if err != nil || twice != once {
-		t.Fatalf("not idempotent: %v\n%q\n%q", err, once, twice)
+	if err != nil {
+		t.Fatalf("refused the second time: %v\n%q", err, once)
+	}
+	if twice != once {
+		t.Fatalf("not idempotent:\n%q\n%q", once, twice)
 	}
 	return nil
 }

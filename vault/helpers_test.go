@@ -57,8 +57,11 @@ func contents(t testing.TB, v Vault) fileSet {
 	t.Helper()
 	found := fileSet{}
 	must(t, fs.WalkDir(os.DirFS(v.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || name == lockFile {
+		if err != nil {
 			return err
+		}
+		if !entry.Type().IsRegular() || name == lockFile {
+			return nil
 		}
 		data, err := os.ReadFile(filepath.Join(v.Dir, name))
 		found[name] = string(data)

@@ -54,7 +54,8 @@ func applyAll(state snapshot, patches []history.Patch) (snapshot, bool) {
 	return state, true
 }
 
-// hasAllOf reports whether one text of a page has all the parts of another. Prose is left out, as no undo brings it back.
+// hasAllOf reports whether one text of a page has all the parts of another.
+// Prose is left out, as only the undo of a merge brings that back, and then from the same text.
 func hasAllOf(text, other string) bool {
 	whole, _ := page.Parse(text) // both were edited once
 	some, _ := page.Parse(other)

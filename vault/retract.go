@@ -38,6 +38,12 @@ func (op *operation) retract(what Retraction) error {
 	}
 	covered := op.covered(what)
 	anyStood := slices.ContainsFunc(covered, (*history.Write).Stands)
+	// What git has brought back is retracted anew, so that this retraction can be undone too.
+	for _, w := range covered {
+		if op.isBack(w) {
+			op.setState(w, "")
+		}
+	}
 	op.turn(covered, op.update.Change.ID)
 	for e, ids := range op.unlogged(what) {
 		for _, id := range ids {
@@ -51,6 +57,16 @@ func (op *operation) retract(what Retraction) error {
 		return ErrNothingToRetract
 	}
 	return nil
+}
+
+// isBack reports whether a write was cancelled, and its page has it as if it had not been.
+func (op *operation) isBack(w *history.Write) bool {
+	if w.Stands() || !isPart(w.Key) {
+		return false
+	}
+	e := op.homeOf(w)
+	isOfItsNote := !w.Key.Kind().IsSource() || e.hasNote(w.Note)
+	return e.Holds(w.Part) && isOfItsNote && e.shown(w.Key) == w
 }
 
 // covered spares the tags and summary that came with a note, as they are about the whole
@@ -89,7 +105,8 @@ func (op *operation) unlogged(what Retraction) map[*editor][]string {
 		for key := range keys {
 			listed := page.Listed.Key(key)
 			if !isInEntry[key] && e.Get(listed) != "" && len(op.log.WithKey(listed)) == 0 {
-				e.leaveUnresolved("it lists the source for text that is in no entry and not in the log; edit that by hand")
+				e.leaveUnresolved("it lists the source for text that is in no entry and not in the log; " +
+					"edit that by hand")
 			}
 		}
 	}

@@ -140,3 +140,18 @@ func TestRetractedNotesComeBackToThePageThatHasTheirNameByNow(t *testing.T) {
 	equal(t, len(contents(t, v)), 1)
 	wantHolds(t, contents(t, v)["agent/P.md"], "Text.", "One.", "[a](https://example.com/a)")
 }
+
+func TestRetractingWhatGitBroughtBackCanBeUndone(t *testing.T) {
+	v := newVault(t, nil)
+	entry := cited(1, "Noted.")
+	entry.Now = "Calm."
+	record(t, v, entry)
+	noted := textOfP(t, v)
+	retractAll(t, v, Retraction{Items: []string{"item1"}})
+	put(t, v, pathOfP, noted)
+
+	again := retractAll(t, v, Retraction{Items: []string{"item1"}})
+	equal(t, contents(t, v), fileSet{})
+	undo(t, v, again)
+	equal(t, textOfP(t, v), noted)
+}

@@ -10,13 +10,19 @@ func FuzzParseRecordings(f *testing.F) {
 	f.Add(`{"notes": [{"page": "P", "note": "A"}]} {"page": "Q"}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		recordings, err := ParseRecordings([]byte(text))
-		if err != nil || len(recordings) == 0 {
+		if err != nil {
+			return
+		}
+		if len(recordings) == 0 {
 			return
 		}
 		clean, _ := json.Marshal(recordings)
 		again, err := ParseRecordings(clean)
-		if encoded, _ := json.Marshal(again); err != nil || string(encoded) != string(clean) {
-			t.Errorf("%s reads back as %s, %v", clean, encoded, err)
+		if err != nil {
+			t.Fatalf("%s does not read back: %v", clean, err)
+		}
+		if encoded, _ := json.Marshal(again); string(encoded) != string(clean) {
+			t.Errorf("%s reads back as %s", clean, encoded)
 		}
 	})
 }

@@ -113,8 +113,8 @@ func checkFresh(w *skill.Workspace, request Request) error {
 	}
 	isStale, err := w.DB.Queue.AllAckedApartFrom(batch, items)
 	if isStale {
-		return skill.BadOptionf("ack", "is refused, as the notes are stale: all of their items were acknowledged earlier. "+
-			"Write this batch's notes afresh, or apply these without it")
+		return skill.BadOptionf("ack", "is refused, as the notes are stale: all of their items were "+
+			"acknowledged earlier. Write this batch's notes afresh, or apply these without it")
 	}
 	return err
 }

@@ -66,7 +66,8 @@ func (ix *Index) CheckWritable(page string) error {
 	if ix.IsWritable(page) {
 		return nil
 	}
-	advice := fmt.Sprintf("record on a new page such as %q with [[%s]] in its note", Stem(page)+CompanionSuffix, ix.Name(page))
+	advice := fmt.Sprintf("record on a new page such as %q with [[%s]] in its note",
+		Stem(page)+CompanionSuffix, ix.Name(page))
 	if companion := ix.Companions()[page]; companion != "" {
 		advice = fmt.Sprintf("record on its companion %q", ix.Name(companion))
 	}

@@ -118,7 +118,8 @@ func (l *Log) IsHere(change Change) bool {
 
 // PatchesOf returns the patches of a change by page, the latest first.
 func (l *Log) PatchesOf(change string) map[string][]Patch {
-	patches, err := sqlitefile.Column[Patch](l.db, `SELECT detail FROM patches WHERE change = ? ORDER BY number DESC`, change)
+	patches, err := sqlitefile.Column[Patch](l.db,
+		`SELECT detail FROM patches WHERE change = ? ORDER BY number DESC`, change)
 	l.fail(err)
 	byPage := map[string][]Patch{}
 	for _, patch := range patches {

@@ -175,7 +175,8 @@ func ReadNote(entry string) Note {
 		headline, citations := cutCitations(prose.Clean(said[:at]))
 		said = headline + said[at+1+IDLength:]
 		for _, cited := range citedLink().FindAllStringSubmatch(citations, -1) {
-			note.Citations = append(note.Citations, Citation{Label: unescape(cited[1]), URL: secret.HideByName(cited[2])})
+			citation := Citation{Label: unescape(cited[1]), URL: secret.HideByName(cited[2])}
+			note.Citations = append(note.Citations, citation)
 		}
 		if unlinked := strings.Trim(citedLink().ReplaceAllString(citations, ""), ", "); unlinked != "" {
 			note.Citations = append(note.Citations, Citation{Label: unescape(unlinked)})
