@@ -23,10 +23,16 @@ const (
 // but any word may tell the subject. A feed's boilerplate is left out, or one lucky item
 // would lift all the others of its feed.
 type likeness struct {
-	vectors []tfidf.Vector // of each text; the first term that has a root stands for it
+	vectors [][]root // of each text
 	terms   int
 	// generality is high for a text that resembles very many others, and so would rise with any of them.
 	generality []float64
+}
+
+// root is a root's weight in some text. The first term that has the root stands for it.
+type root struct {
+	term  tfidf.Term
+	value float32
 }
 
 func newLikeness(corpus *tfidf.Corpus) *likeness {
@@ -34,15 +40,15 @@ func newLikeness(corpus *tfidf.Corpus) *likeness {
 	roots := rootsOfTerms(corpus)
 	frequency := make([]int, l.terms)
 	for _, vector := range corpus.Vectors {
-		rooted := make(tfidf.Vector, 0, len(vector))
+		rooted := make([]root, 0, len(vector))
 		for _, weight := range vector {
-			root := tfidf.Weight{Term: roots[weight.Term], Value: weight.Unusual}
+			next := root{term: roots[weight.Term], value: weight.Unusual}
 			if !weight.InTitle {
-				root.Value *= leadShare
+				next.value *= leadShare
 			}
-			if _, isRepeated := rooted.Find(root.Term); !isRepeated {
-				rooted = append(rooted, root)
-				frequency[root.Term]++
+			if !slices.ContainsFunc(rooted, func(other root) bool { return other.term == next.term }) {
+				rooted = append(rooted, next)
+				frequency[next.term]++
 			}
 		}
 		l.vectors = append(l.vectors, rooted)
@@ -57,11 +63,11 @@ func rootsOfTerms(corpus *tfidf.Corpus) []tfidf.Term {
 	roots := make([]tfidf.Term, corpus.Size())
 	for term := range tfidf.Term(corpus.Size()) {
 		letters := []rune(corpus.Stem(term))
-		root := string(letters[:min(len(letters), rootLength)])
-		if _, known := firstWith[root]; !known {
-			firstWith[root] = term
+		opening := string(letters[:min(len(letters), rootLength)])
+		if _, known := firstWith[opening]; !known {
+			firstWith[opening] = term
 		}
-		roots[term] = firstWith[root]
+		roots[term] = firstWith[opening]
 	}
 	return roots
 }
@@ -70,20 +76,20 @@ func rootsOfTerms(corpus *tfidf.Corpus) []tfidf.Term {
 func (l *likeness) weigh(frequency []int) {
 	rarity := make([]float64, l.terms)
 	damping := make([]float64, l.terms) // 0 for a root that links no two texts
-	for root, count := range frequency {
-		rarity[root] = math.Pow(math.Log1p(float64(len(l.vectors))/float64(count)), rarityPower)
+	for term, count := range frequency {
+		rarity[term] = math.Pow(math.Log1p(float64(len(l.vectors))/float64(count)), rarityPower)
 		if count > 1 {
-			damping[root] = math.Pow(float64(count), -commonnessPower)
+			damping[term] = math.Pow(float64(count), -commonnessPower)
 		}
 	}
 	for _, vector := range l.vectors {
 		squares := 0.0
-		for _, root := range vector {
-			value := float64(root.Value) * rarity[root.Term]
+		for _, r := range vector {
+			value := float64(r.value) * rarity[r.term]
 			squares += value * value
 		}
-		for i, root := range vector {
-			vector[i].Value *= float32(rarity[root.Term] * damping[root.Term] / math.Sqrt(squares))
+		for i, r := range vector {
+			vector[i].value *= float32(rarity[r.term] * damping[r.term] / math.Sqrt(squares))
 		}
 	}
 }
@@ -102,16 +108,16 @@ func (l *likeness) to(weights []float64) []float64 {
 	profile := make([]float32, l.terms)
 	for i, vector := range l.vectors {
 		weight := float32(weights[i])
-		for _, root := range vector {
-			profile[root.Term] += weight * root.Value
+		for _, r := range vector {
+			profile[r.term] += weight * r.value
 		}
 	}
 	scores := make([]float64, len(weights))
 	for i, vector := range l.vectors {
 		weight := float32(weights[i])
 		var score float32
-		for _, root := range vector {
-			score += root.Value * (profile[root.Term] - weight*root.Value)
+		for _, r := range vector {
+			score += r.value * (profile[r.term] - weight*r.value)
 		}
 		scores[i] = float64(score)
 	}

@@ -17,16 +17,19 @@ var clauseBreak = lazy.Regexp(`[.,!?] |[;|•·，、；。！？]| (?:and|&|\+|
 type sharedWords struct {
 	collection *collection
 	members    []int
-	counts     map[tfidf.Term]int // of the members that have each term
+	counts     func() map[tfidf.Term]int // of the members that have each term; few stories need them
 }
 
 func (c *collection) newSharedWords(members []int) sharedWords {
-	counts := map[tfidf.Term]int{}
-	for _, member := range members {
-		for _, weight := range c.corpus.Vectors[member] {
-			counts[weight.Term]++
+	counts := sync.OnceValue(func() map[tfidf.Term]int {
+		counts := map[tfidf.Term]int{}
+		for _, member := range members {
+			for _, weight := range c.corpus.Vectors[member] {
+				counts[weight.Term]++
+			}
 		}
-	}
+		return counts
+	})
 	return sharedWords{collection: c, members: members, counts: counts}
 }
 
@@ -36,7 +39,7 @@ func (s sharedWords) onStory(report int, written string) passage {
 	if slices.Contains(s.members, report) {
 		own = 1
 	}
-	isShared := func(term tfidf.Term) bool { return 3*(s.counts[term]-own) >= len(s.members)-own }
+	isShared := func(term tfidf.Term) bool { return 3*(s.counts()[term]-own) >= len(s.members)-own }
 	var kept passage
 	for _, clause := range s.collection.passagesOf(written, clauseBreak()) {
 		if slices.ContainsFunc(clause.terms, isShared) {

@@ -89,13 +89,14 @@ type groups struct {
 	sums    []float32 // scratch space for sumTies, by group
 }
 
-// newGroups puts each report in a group of its own.
+// newGroups puts each report in a group of its own. It takes over the ties between them, which are many.
 func newGroups(ties []reportTies) *groups {
 	g := &groups{ties: make([][]tie, len(ties)), sums: make([]float32, len(ties))}
 	for report, own := range ties {
 		g.groupOf = append(g.groupOf, int32(report))
 		g.members = append(g.members, []int{report})
-		g.ties[report] = append(g.ties[report], own.toFresh...)
+		g.ties[report] = slices.Concat(g.ties[report], own.toFresh)
+		ties[report].toFresh = nil
 		for _, t := range own.toFresh {
 			g.ties[t.report] = append(g.ties[t.report], tie{int32(report), t.strength})
 		}

@@ -33,13 +33,12 @@ type tie struct {
 	strength float32
 }
 
-// strongest keeps maxTies of some ties.
+// strongest returns a copy of up to maxTies of some ties, in no order.
 func strongest(ties []tie) []tie {
-	if len(ties) <= maxTies {
-		return ties
+	if len(ties) > maxTies {
+		slices.SortFunc(ties, func(a, b tie) int { return cmp.Compare(b.strength, a.strength) })
 	}
-	slices.SortFunc(ties, func(a, b tie) int { return cmp.Compare(b.strength, a.strength) })
-	return slices.Clone(ties[:maxTies])
+	return slices.Clone(ties[:min(len(ties), maxTies)])
 }
 
 // comparer measures how alike reports are.
@@ -56,39 +55,47 @@ type reportTies struct {
 }
 
 func (c *comparer) compareAll() []reportTies {
-	scanners := sync.Pool{New: func() any { return c.corpus.NewScanner() }}
+	finders := sync.Pool{New: func() any { return &tieFinder{comparer: c, scanner: c.corpus.NewScanner()} }}
 	reports := make([]int, c.fresh)
 	for i := range reports {
 		reports[i] = i
 	}
 	return parallel.Map(reports, func(report int) reportTies {
-		scanner := scanners.Get().(*tfidf.Scanner)
-		defer scanners.Put(scanner)
-		return c.tiesOf(report, scanner)
+		finder := finders.Get().(*tieFinder)
+		defer finders.Put(finder)
+		return finder.tiesOf(report)
 	})
 }
 
-func (c *comparer) tiesOf(report int, scanner *tfidf.Scanner) reportTies {
-	var toFresh, toEarlier []tie
-	for other, similarity := range scanner.Later(report) {
-		if similarity < minTie || other >= len(c.reports) {
+// tieFinder compares one report after another with all the others, on one processor.
+type tieFinder struct {
+	*comparer
+	scanner *tfidf.Scanner
+	scratch reportTies
+}
+
+func (f *tieFinder) tiesOf(report int) reportTies {
+	toFresh, toEarlier := f.scratch.toFresh[:0], f.scratch.toEarlier[:0]
+	for other, similarity := range f.scanner.Later(report) {
+		if similarity < minTie || other >= len(f.reports) {
 			continue
 		}
-		ours, theirs := &c.reports[report], &c.reports[other]
+		ours, theirs := &f.reports[report], &f.reports[other]
 		apart := ours.Time.Sub(theirs.Time).Abs()
-		sameOutlet := c.corpus.Texts[report].Outlet == c.corpus.Texts[other].Outlet
+		sameOutlet := f.corpus.Texts[report].Outlet == f.corpus.Texts[other].Outlet
 		if sameOutlet {
 			similarity *= sameOutletShare
 		}
 		switch {
 		case (ours.Notice || theirs.Notice) && !sameOutlet:
-		case other >= c.fresh && apart <= Memory:
+		case other >= f.fresh && apart <= Memory:
 			toEarlier = append(toEarlier, tie{int32(other), similarity})
-		case other < c.fresh && apart <= window && !sameOutlet:
+		case other < f.fresh && apart <= window && !sameOutlet:
 			share := lateShare + (1-lateShare)*math.Exp(-float64(apart/time.Hour)/fadeHours)
 			toFresh = append(toFresh, tie{int32(other), similarity * float32(share)})
 		}
 	}
+	f.scratch = reportTies{toFresh, toEarlier}
 	return reportTies{toFresh: strongest(toFresh), toEarlier: strongest(toEarlier)}
 }
 

@@ -73,10 +73,12 @@ func New(texts []Text) *Corpus {
 		byStem:    map[stemKey]Term{},
 		languages: []text.Language{text.English},
 	}
+	var scratch Vector
 	const atOnce = 500 // bounds the memory that the words take
 	for chunk := range slices.Chunk(texts, atOnce) {
 		for _, words := range parallel.Map(chunk, wordsOf) {
-			c.add(words)
+			scratch = c.countTerms(words, scratch[:0])
+			c.Vectors = append(c.Vectors, slices.Clone(scratch))
 		}
 	}
 	rarities := make([]float64, c.Size())
@@ -184,10 +186,9 @@ func wordsOf(t Text) textWords {
 	return textWords{title, lead, text.LanguageOfWords(title, lead)}
 }
 
-// add gives a text its vector, in which each term has the sum of what its places are worth.
-func (c *Corpus) add(words textWords) {
+// countTerms appends the terms of a text to an empty vector, each with the sum of what its places are worth.
+func (c *Corpus) countTerms(words textWords, vector Vector) Vector {
 	c.languages = sets.AppendNew(c.languages, words.language)
-	vector := make(Vector, 0, len(words.title)+len(words.lead))
 	count := func(word string, inTitle bool, worth float32) {
 		term := c.learn(word, words.language)
 		if term == stopWord {
@@ -207,5 +208,5 @@ func (c *Corpus) add(words textWords) {
 	for place, word := range words.lead {
 		count(word, false, halfwayWord/float32(halfwayWord+place))
 	}
-	c.Vectors = append(c.Vectors, slices.Clone(vector))
+	return vector
 }
