@@ -93,10 +93,14 @@ var (
 	isCounterName = lazy.WordSet(`comment comments view views likes upvotes points reply replies reads hits
 		kommentar kommentare aufrufe commentaire commentaires vues comentario comentarios commenti
 		просмотров комментариев`)
-	// cjkCounters gives the counters of scripts that have no spaces a form that counterLength knows.
+	// cjkCounters gives the counters and ages of scripts that have no spaces a form that counterLength knows.
 	cjkCounters = strings.NewReplacer("阅读量", " views:", "阅读", " views:", "浏览", " views:", "评论", " comments:",
-		"点赞", " likes:", "閲覧", " views:", "コメント", " comments:", "조회", " views:", "댓글", " comments:")
-	isShortTime = lazy.WordSet("second seconds minute minutes min mins hour hours day days")
+		"点赞", " likes:", "閲覧", " views:", "コメント", " comments:", "조회", " views:", "댓글", " comments:",
+		"分钟前", " min ago ", "小时前", " hours ago ", "天前", " days ago ", "分前", " min ago ", "時間前", " hours ago ",
+		"분 전", " min ago ", "시간 전", " hours ago ")
+	isShortTime = lazy.WordSet(`second seconds minute minutes min mins hour hours hr hrs day days
+		minuten stunde stunden tag tagen heure heures jour jours minuto minutos hora horas día días
+		minuti ora ore giorno giorni минуту минуты минут час часа часов день дня дней`)
 )
 
 // counterLength returns how many pieces a counter or an age has that begins at i, or 0.
@@ -115,12 +119,17 @@ func (p pieces) counterLength(i int) int {
 		return 0
 	}
 	next := p.at(i + 1).folded
+	if next == "ago" && shortAgePattern().MatchString(p[i].folded) {
+		return 2
+	}
 	isCount := p[i].isNumber() || p[i].is("no", "one", "a", "an")
 	switch {
 	case !isCount:
 		return 0
-	case isShortTime(next) && p.at(i+2).folded == "ago":
+	case isShortTime(next) && p.at(i+2).is("ago", "fa", "назад"):
 		return 3
+	case isShortTime(next) && (p.at(i-1).is("vor", "hace") || (p.at(i-2).is("y") && p.at(i-1).is("a"))): // "il y a"
+		return 2
 	case isCounterName(next) && !p.isInSentence(i, i+1):
 		return 2
 	}
@@ -135,5 +144,8 @@ func (p pieces) isInSentence(first, last int) bool {
 	}
 	return after.isLowerCase() && continuesSentence(after.folded)
 }
+
+// shortAgePattern matches the first word of "5m ago".
+var shortAgePattern = lazy.Regexp(`^\d+[smhd]$`)
 
 var continuesSentence = lazy.WordSet("on from about against of in to for and were have are that")

@@ -81,11 +81,13 @@ func readHeadline(written string) headline {
 	return h
 }
 
-// negatesNext is true of a negation, and of what stands for one in "fails to pass" and "rules out talks".
+// negatesNext is true of a negation, and of what stands for one in "fails to pass", "rules out talks" and
+// "denies it will sell".
 func negatesNext(word, next string) bool {
 	declines := next == "to" && slices.Contains([]string{"fail", "refus", "declin"}, text.Stem(word))
 	rulesOut := next == "out" && text.Stem(word) == "rule"
-	return isNegation(word) || declines || rulesOut
+	denies := text.Stem(word) == "deni" && slices.Contains([]string{"that", "it", "he", "she", "they"}, next)
+	return isNegation(word) || declines || rulesOut || denies
 }
 
 func (h headline) takes(wanted stance) bool {

@@ -93,12 +93,15 @@ func firstRune(word string) rune {
 	return first
 }
 
-// isSign reports whether a piece is a sign that belongs to a figure, as in -5, $40, <3 and 7%.
+// isSign reports whether a piece is a sign that belongs to a figure or a name, as in -5, .5, $40, <3, 7% and C++.
 func (p pieces) isSign(i int) bool {
 	before, after := p.at(i-1), p.at(i+1)
-	if p[i].written == "-" {
-		isHyphen := before.isWord() && p[i].space == ""
-		return !isHyphen && after.isNumber() && after.space == ""
+	if p[i].is("-", ".") {
+		joinsText := (before.isWord() || before.is(".")) && p[i].isAttached()
+		return !joinsText && after.isNumber() && after.isAttached()
+	}
+	if p[i].is("+", "#") && p[i].isAttached() {
+		return true
 	}
 	mark := firstRune(p[i].written)
 	isSymbol := mark == '%' || (mark != '|' && unicode.In(mark, unicode.Sc, unicode.Sm))

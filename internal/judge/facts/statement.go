@@ -43,8 +43,7 @@ func Clash(a, b string) bool {
 func readStatement(plain string) (stated []string, stances []stance) {
 	all := split(plain)
 	for i, p := range all {
-		endsName := (p.written == "+" || p.written == "#") && p.space == "" // C++ and C#
-		if all.isSign(i) || endsName || (p.isWord() && IsFactWord(p.folded)) {
+		if all.isSign(i) || (p.isWord() && IsFactWord(p.folded)) {
 			stated = append(stated, p.folded)
 		}
 		if p.isWord() {
