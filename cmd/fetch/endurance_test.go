@@ -79,7 +79,7 @@ func TestKillingARunAtAnyMomentLosesNothing(t *testing.T) {
 	polled := true
 	for round := 1; k.killed < *killRounds; round++ {
 		c.grow(polled)
-		note := "Note " + strings.Repeat("I", round) + "."
+		note := "Note " + strings.Repeat("i", round) + "." // a figure or a capital would be unverified
 		args := [][]string{{"--json"}, {"--keep", "--json"}, {"digest"}, {"ack"},
 			{"vault", "add", "Log", first.ID, "--note", note}}[k.random.IntN(5)]
 		if args[0] == "ack" {
