@@ -1,13 +1,10 @@
 package skill
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/internal/judge/dedupe"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -43,7 +40,7 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 	slices.SortStableFunc(fresh, func(a, b state.News) int { return order(a.Item.Feed, b.Item.Feed) })
 
 	items := slices.Concat(earlier, state.ItemsOf(fresh))
-	if err := p.FindCopies(items, len(earlier)); err != nil {
+	if err := p.grouper.FindCopies(items, len(earlier)); err != nil {
 		return err
 	}
 	return p.db.Write(ctx, func(tx *state.Tx) error {
@@ -54,41 +51,4 @@ func (p *Poller) linkCopies(ctx context.Context) error {
 		}
 		return state.ComparedMemo.Save(tx, last)
 	})
-}
-
-// FindCopies sets First, in memory, on the items from index from on.
-func (p *Poller) FindCopies(items []*state.Item, from int) error {
-	options := dedupe.Options{
-		Threshold:     p.core.Settings.Duplicates.Threshold,
-		CompareBodies: p.core.Settings.Duplicates.CompareBodies,
-	}
-	var readErr error
-	compared := make([]dedupe.Post, len(items))
-	for i, item := range items {
-		compared[i] = dedupe.Post{
-			Feed: item.Outlet(), Title: item.Title, Link: item.Link, Published: item.Published, TextSum: item.TextSum,
-		}
-		compared[i].Text = func() string {
-			html, err := p.db.Texts.HTML(item)
-			readErr = cmp.Or(readErr, err)
-			return prose.Text(html)
-		}
-	}
-
-	firsts := dedupe.Group(compared, options)
-	if readErr != nil {
-		return readErr
-	}
-	for i := from; i < len(items); i++ {
-		item, first := items[i], items[firsts[i]]
-		switch {
-		case item.ID == first.ID, item.Wanted:
-			item.First = nil
-		case first.First != nil:
-			item.First = first.First
-		default:
-			item.First = &state.Copy{ID: first.ID, Feed: first.FeedName, Link: first.Link}
-		}
-	}
-	return nil
 }

@@ -65,7 +65,7 @@ func TestAnAlertIsOneMessageThatCountsWhatDoesNotFit(t *testing.T) {
 		headlines = append(headlines, digest.Headline{Title: "Ferry stops", Link: link, Detail: "Quay"})
 	}
 	_, err := skill.InWorkspace(t.Context(), s, func(w *skill.Workspace) (any, error) {
-		return nil, w.NewCourier().Alert(t.Context(), headlines)
+		return nil, w.Courier.Alert(t.Context(), headlines)
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -166,6 +166,3 @@ func (f *Feeds) NoneToPoll() error {
 
 // IDsOf returns the ids that a feed would have if typed were its id or its URL, whether or not it is subscribed.
 func IDsOf(typed string) []string { return newFeedName(typed).ids }
-
-// IsSubscribed reports whether feeds.txt has a feed.
-func (f *Feeds) IsSubscribed(feedID string) bool { return f.List.Has(feedID) }

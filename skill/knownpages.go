@@ -15,34 +15,52 @@ import (
 // maxCitingPages is how many of the pages that cite an item are named.
 const maxCitingPages = 5
 
-// KnownPages is the vault as hints see it. A vault that cannot be read has no pages.
+// KnownPages is the pages of the vault, as they bear on items. A vault that cannot be read has none.
 type KnownPages struct {
 	Catalog *vault.Catalog // nil if it could not be read
+	Err     error          // why not
 	All     []vault.PageInfo
 }
 
 // ReadPages reads the catalog of a vault.
-func ReadPages(pages vault.Vault) KnownPages { return PagesOf(pages.Catalog()) }
-
-// PagesOf is ReadPages for a caller that has read the catalog, or failed to.
-func PagesOf(catalog *vault.Catalog, err error) KnownPages {
+func ReadPages(pages vault.Vault) KnownPages {
+	catalog, err := pages.Catalog()
 	if err != nil {
-		return KnownPages{}
+		return KnownPages{Err: err}
 	}
 	return KnownPages{Catalog: catalog, All: catalog.Pages}
+}
+
+// AreThere reports whether the vault's folder exists and could be read. Otherwise it cannot say what it cites.
+func (p KnownPages) AreThere() bool { return p.Err == nil && !p.Catalog.Absent }
+
+// AreMissing reports whether the vault cannot be read, or has had notes and is now gone, as when its disk is
+// not mounted. It is false for a vault that was never started.
+func (p KnownPages) AreMissing(db *state.DB) (bool, error) {
+	if p.AreThere() {
+		return false, nil
+	}
+	cited, err := db.Items.Cited(1)
+	return p.Err != nil || len(cited) > 0, err
 }
 
 // ForRanking describes each page, in the same order.
 func (p KnownPages) ForRanking() []rank.PageNames {
 	pages := make([]rank.PageNames, len(p.All))
 	for i, page := range p.All {
-		fileName := strings.TrimSuffix(path.Base(page.Path), path.Ext(page.Path))
-		pages[i].Names = append([]string{fileName}, page.Aliases...)
-		if page.Title != "" && page.Title != fileName {
-			pages[i].Names = append(pages[i].Names, page.Title)
-		}
+		pages[i].Names = KnownAs(page)
 	}
 	return pages
+}
+
+// KnownAs returns the names by which a text may mention a page. The first is that of its file.
+func KnownAs(page vault.PageInfo) []string {
+	fileName := strings.TrimSuffix(path.Base(page.Path), path.Ext(page.Path))
+	names := append([]string{fileName}, page.Aliases...)
+	if page.Title != "" && page.Title != fileName {
+		names = append(names, page.Title)
+	}
+	return names
 }
 
 // NamesOf returns the names of the pages at these places in All.

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/output/alert"
+	"github.com/rss-ingest/rss-ingest/internal/output/courier"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
+	"github.com/rss-ingest/rss-ingest/skill/grouping"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -15,7 +18,8 @@ type Poller struct {
 	db       *state.DB
 	feeds    *Feeds
 	articles *Articles
-	alerts   *Alerts
+	grouper  grouping.Grouper
+	courier  *courier.Courier
 }
 
 // Polling says how an operation polls before it reads the archive.
@@ -25,8 +29,10 @@ type Polling struct {
 }
 
 // Poll reads feeds, stores and queues what is new, and does the upkeep that goes with that.
-// With no sources it uses no network, and only brings the queue up to date. It ends by ctx's deadline.
+// With no sources it uses no network, and only brings the queue up to date. It keeps to the setting's deadline.
 func (p *Poller) Poll(ctx context.Context, sources []*poll.FeedSource, force bool) ([]*poll.Outcome, error) {
+	ctx, stop := WithDeadline(ctx, p.core.Settings.Deadline)
+	defer stop()
 	network, cancel := NetworkTime(ctx)
 	defer cancel()
 	if err := p.db.Create(ctx); err != nil {
@@ -39,7 +45,7 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.FeedSource, force boo
 	if err := p.rewindRestored(ctx, sources, stored); err != nil {
 		return nil, err
 	}
-	p.alerts.look(ctx)
+	p.tendAlerts(ctx, (*alert.Lookout).Look)
 
 	round := p.NewRound(sources, force)
 	round.Stored = stored
@@ -68,7 +74,7 @@ func (p *Poller) Poll(ctx context.Context, sources []*poll.FeedSource, force boo
 	if err := p.linkCopies(ctx); err != nil {
 		return nil, err
 	}
-	p.alerts.Send(ctx)
+	p.SendAlerts(ctx)
 	if err := p.articles.Collect(ctx, sources, heartbeatEffort); err != nil {
 		return nil, err
 	}
@@ -154,6 +160,8 @@ func (p *Poller) ArchiveWindow(
 	ctx context.Context, selection Selection, window *state.Window, how Polling,
 ) (outcomes []*poll.Outcome, err error) {
 	if !how.NoFetch {
+		ctx, stop := WithDeadline(ctx, p.core.Settings.Deadline)
+		defer stop()
 		network, cancel := NetworkTime(ctx)
 		defer cancel()
 		round := p.NewRound(p.feeds.Pollable(selection), how.Force)
@@ -171,28 +179,4 @@ func (p *Poller) ArchiveWindow(
 	}
 	window.LastNumber, err = p.db.Items.LastNumber()
 	return outcomes, err
-}
-
-// ForQueue does all that comes before reading the queue.
-func (p *Poller) ForQueue(ctx context.Context, feeds []string, how Polling) (Selection, []*poll.Outcome, error) {
-	p.feeds.WarnOfProblems()
-	selection, err := p.feeds.Select(feeds)
-	if err != nil {
-		return selection, nil, err
-	}
-	sources := p.feeds.Pollable(selection)
-	if len(sources) == 0 {
-		waiting, err := p.db.Queue.Count()
-		if err != nil {
-			return selection, nil, err
-		}
-		if waiting == 0 {
-			return selection, nil, p.feeds.NoneToPoll()
-		}
-	}
-	if how.NoFetch {
-		sources = nil
-	}
-	outcomes, err := p.Poll(ctx, sources, how.Force)
-	return selection, outcomes, err
 }

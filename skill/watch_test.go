@@ -95,7 +95,7 @@ func TestWatchPollsOnScheduleAndConsumesNothing(t *testing.T) {
 		st.after(time.Minute, func() { expect(t, polls(), 7, 4, 3, 1); st.failing = true })
 		st.after(2*time.Hour, func() { st.failing = false })
 		st.after(time.Hour, func() { expect(t, polls(), 10, 4, 3, 4) })
-		items, _ := fetchItems(t, s, queue.Request{NoFetch: true}, 0)
+		items, _ := fetchItems(t, s, queue.Request{Polling: skill.Polling{NoFetch: true}}, 0)
 		expect(t, []int{len(items)}, 8+4+2)
 		if status, _ := subscriptions.Status(t.Context(), s); status.LastDigest != nil {
 			t.Error("a digest was made")

@@ -30,13 +30,3 @@ func TestWhatAWindowStandsFor(t *testing.T) {
 		}
 	}
 }
-
-func TestABareVersionNeedsItsFeedsName(t *testing.T) {
-	for title, want := range map[string]bool{
-		"v2.3.1": true, "Release 17.2": true, "PostgreSQL 17.2 is out": false, "Welcome": false, "": false,
-	} {
-		if NeedsFeedName(title) != want {
-			t.Errorf("%q: want %v", title, want)
-		}
-	}
-}

@@ -2,10 +2,13 @@ package skill
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/judge/dedupe"
 	"github.com/rss-ingest/rss-ingest/internal/output/courier"
+	"github.com/rss-ingest/rss-ingest/skill/grouping"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -23,7 +26,11 @@ type Workspace struct {
 	Feeds    *Feeds
 	Poller   *Poller
 	Articles *Articles
-	Alerts   *Alerts
+	Grouper  grouping.Grouper
+	Courier  *courier.Courier // for use when Settings.Deliver.IsOn
+
+	// Pages reads the vault when it is first called, and does not see what changes after that.
+	Pages func() KnownPages
 }
 
 // InWorkspace opens the files, runs an operation and closes them.
@@ -51,6 +58,16 @@ func InWorkspace[Result any](
 	return result, err
 }
 
+// Operate is InWorkspace for an operation that must end by the deadline in the settings.
+func Operate[Request, Result any](
+	ctx context.Context, s *Skill, request Request,
+	operation func(context.Context, *Workspace, Request) (Result, error),
+) (Result, error) {
+	ctx, cancel := WithDeadline(ctx, s.Settings.Deadline)
+	defer cancel()
+	return InWorkspace(ctx, s, func(w *Workspace) (Result, error) { return operation(ctx, w, request) })
+}
+
 func (s *Skill) open(ctx context.Context, db *state.DB) (*Workspace, error) {
 	feeds, err := s.loadFeeds(db)
 	if err != nil {
@@ -62,20 +79,20 @@ func (s *Skill) open(ctx context.Context, db *state.DB) (*Workspace, error) {
 		s.Warn.Printf("the stored links of public feeds are not yet whole: %v", err)
 	}
 
-	w := &Workspace{
-		Core: s, Settings: s.Settings, Now: s.Now, Warn: s.Warn,
-		Store: s.Store(), DB: db, Vault: s.Vault(), Feeds: feeds,
-	}
+	w := &Workspace{Core: s, Settings: s.Settings, Now: s.Now, Warn: s.Warn, Store: s.Store(), DB: db, Feeds: feeds}
+	w.UseVault(s.Vault())
 	w.Articles = &Articles{db: db, feeds: feeds, web: s.WebOptions(), now: s.Now, warn: s.Warn}
-	w.Alerts = &Alerts{w: w}
-	w.Poller = &Poller{core: s, db: db, feeds: feeds, articles: w.Articles, alerts: w.Alerts}
+	w.Grouper = grouping.Grouper{DB: db, NameOf: feeds.NameOf, Duplicates: dedupe.Options(s.Settings.Duplicates)}
+	w.Courier = &courier.Courier{
+		Settings: s.Settings.Deliver, Layout: s.Settings.Digest,
+		Client: s.OwnEndpoints(), DB: db, Now: s.Now, Warn: s.Warn,
+	}
+	w.Poller = &Poller{core: s, db: db, feeds: feeds, articles: w.Articles, grouper: w.Grouper, courier: w.Courier}
 	return w, nil
 }
 
-// NewCourier is for use when Settings.Deliver.IsOn.
-func (w *Workspace) NewCourier() *courier.Courier {
-	return &courier.Courier{
-		Settings: w.Settings.Deliver, Layout: w.Settings.Digest,
-		Client: w.Core.OwnEndpoints(), DB: w.DB, Now: w.Now, Warn: w.Warn,
-	}
+// UseVault sets Vault and Pages, which must agree on what may be written.
+func (w *Workspace) UseVault(pages vault.Vault) {
+	w.Vault = pages
+	w.Pages = sync.OnceValue(func() KnownPages { return ReadPages(pages) })
 }

@@ -30,8 +30,8 @@ type Batch struct {
 type View struct {
 	Feeds      []string `json:"feeds,omitempty"`
 	Brief      bool     `json:"brief,omitempty"`
-	MaxPerFeed int      `json:"max_per_feed,omitempty"`
-	Triage     bool     `json:"triage,omitempty"`
+	MaxPerFeed int      `json:"max_per_feed,omitempty"` // beats the setting
+	Triage     bool     `json:"triage,omitempty"`       // as stories, and not as items
 }
 
 // NewBatch returns a batch whose id depends on its news alone, so that printing that again gives the same id.

@@ -16,6 +16,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/queue"
+	"github.com/rss-ingest/rss-ingest/state"
 )
 
 func timeFirstPoll(b *testing.B, name string, code int, feeds ...string) {
@@ -132,7 +133,7 @@ func timeAfter(b *testing.B, days int) {
 	core.Settings.Vault = filepath.Join(w.dir, "vault") // retention asks it which items are cited
 	for ; now.Before(started); now = now.Add(4 * time.Hour) {
 		publish()
-		fetched, err := queue.Fetch(b.Context(), core, queue.Request{Brief: true})
+		fetched, err := queue.Fetch(b.Context(), core, queue.Request{View: state.View{Brief: true}})
 		w.must(err)
 		w.must(render.Printer{W: io.Discard, Voice: voice{&globals{}}}.Fetched(b.Context(), fetched))
 		fetched.Close()

@@ -7,6 +7,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/queue"
+	"github.com/rss-ingest/rss-ingest/state"
 )
 
 // queueFlags belong to the commands that poll and then print the queue.
@@ -27,7 +28,7 @@ func (f *queueFlags) apply(core *skill.Skill) {
 }
 
 func (f *queueFlags) request() queue.Request {
-	request := queue.Request{Feeds: f.Feed, Force: f.Force, NoFetch: f.NoFetch}
+	request := queue.Request{View: state.View{Feeds: f.Feed}, Polling: skill.Polling{Force: f.Force, NoFetch: f.NoFetch}}
 	override(&request.MaxPerFeed, f.MaxPerFeed)
 	return request
 }

@@ -39,7 +39,7 @@ func (e *editor) compose(ctx context.Context, plan *plan, problems []skill.Probl
 	}
 	pages, err := e.notedPages(plan)
 	if err != nil {
-		e.Warn.Printf("the digest leaves out the vault's notes: %v", err)
+		e.warn.Printf("the digest leaves out the vault's notes: %v", err)
 	}
 	briefing.SetPages(pages)
 
@@ -47,19 +47,19 @@ func (e *editor) compose(ctx context.Context, plan *plan, problems []skill.Probl
 	var articles []summary.Article
 	for _, story := range plan.chosen {
 		lead := story.Items[0]
-		html, err := e.DB.Texts.HTML(lead)
+		html, err := e.db.Texts.HTML(lead)
 		if err != nil {
 			return nil, err
 		}
 		articles = append(articles, summary.Article{
-			Title: lead.Title, HTML: html, Published: lead.Published, Private: e.Feeds.IsPrivate(lead),
+			Title: lead.Title, HTML: html, Published: lead.Published, Private: e.feeds.IsPrivate(lead),
 		})
 		briefing.Stories = append(briefing.Stories, e.shownStory(story))
 	}
 	if len(articles) > 0 {
 		e.summarize(ctx, briefing, articles)
 	}
-	if !e.Settings.Digest.Links {
+	if !e.settings.Digest.Links {
 		briefing.RemoveLinks()
 	}
 	return briefing, nil
@@ -70,7 +70,7 @@ func (e *editor) shownStory(story chosenStory) document.ShownStory {
 	told := document.ShownStory{
 		ID:         lead.ID,
 		Title:      lead.Title,
-		SourceLink: document.SourceLink{Feed: e.Feeds.NameOf(lead), Link: lead.Link},
+		SourceLink: document.SourceLink{Feed: e.feeds.NameOf(lead), Link: lead.Link},
 		AlsoIn:     e.otherOutlets(story.RankedStory),
 		Outlets:    story.Outlets,
 		Section:    story.section,
@@ -78,7 +78,7 @@ func (e *editor) shownStory(story chosenStory) document.ShownStory {
 		Pages:      story.RecordedIn,
 	}
 	if !lead.Published.IsZero() {
-		told.Published = lead.Published.Truncate(time.Second).In(e.Settings.Location())
+		told.Published = lead.Published.Truncate(time.Second).In(e.zone)
 	}
 	if story.repeatOf != nil {
 		told.RepeatOf = story.repeatOf.Feed
@@ -96,7 +96,7 @@ func (e *editor) otherOutlets(story *triage.RankedStory) []document.SourceLink {
 		switch {
 		case i == 0:
 		case !feeds[item.Outlet()]:
-			outlets = append(outlets, document.SourceLink{Feed: e.Feeds.NameOf(item), Link: item.Link})
+			outlets = append(outlets, document.SourceLink{Feed: e.feeds.NameOf(item), Link: item.Link})
 		case !sites[site] && site != "":
 			outlets = append(outlets, document.SourceLink{Feed: site, Link: item.Link})
 		}
@@ -108,7 +108,7 @@ func (e *editor) otherOutlets(story *triage.RankedStory) []document.SourceLink {
 
 // summarize extracts everything. A model then rewrites the summary (batch mode) or the sentences (single mode).
 func (e *editor) summarize(ctx context.Context, briefing *document.Digest, articles []summary.Article) {
-	settings := e.Settings.Digest
+	settings := e.settings.Digest
 	for i, article := range articles {
 		briefing.Stories[i].Sentence = summary.Lead(article.Title, article.HTML)
 	}
@@ -116,7 +116,7 @@ func (e *editor) summarize(ctx context.Context, briefing *document.Digest, artic
 
 	ctx, cancel := skill.NetworkTime(ctx)
 	defer cancel()
-	model := e.Core.Summarizer(modelTimeout)
+	model := e.summarizer(modelTimeout)
 	if settings.Mode == "batch" {
 		// What the agent skipped comes last, and has no place in the summary.
 		isSkipped := func(story document.ShownStory) bool { return story.Section == document.Skipped }

@@ -30,12 +30,12 @@ func (e *editor) daily(ctx context.Context, request Request) (*document.Digest, 
 	if err != nil {
 		return nil, err
 	}
-	log, unlock, err := e.DB.Digests.Lock(ctx)
+	log, unlock, err := e.db.Digests.Lock(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	today := log.Begin(e.today(), e.Now())
+	today := log.Begin(e.today(), e.now())
 	items, waiting, err := e.claimArrivals(log, today, request)
 	if err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func (e *editor) daily(ctx context.Context, request Request) (*document.Digest, 
 
 	// The file comes before the log: a crash between them repeats items, where the other order would lose them.
 	if request.Out == "" {
-		if err := writeDigest(briefing, e.pathOf(today), briefing.Markdown(e.Settings.Digest.Lang)); err != nil {
+		if err := writeDigest(briefing, e.pathOf(today), briefing.Markdown(e.settings.Digest.Lang)); err != nil {
 			return nil, err
 		}
 	}
@@ -62,10 +62,10 @@ func (e *editor) daily(ctx context.Context, request Request) (*document.Digest, 
 	if request.Deliver {
 		today.Due = true
 	}
-	if today.Due && !e.Settings.Deliver.IsOn() {
+	if today.Due && !e.settings.Deliver.IsOn() {
 		today.Done = true
 	}
-	return briefing, e.saveLog(ctx, log)
+	return briefing, saveLog(ctx, e.db, log)
 }
 
 // claimArrivals returns the items of today's digest. It extends the digest to what has
@@ -73,7 +73,7 @@ func (e *editor) daily(ctx context.Context, request Request) (*document.Digest, 
 func (e *editor) claimArrivals(
 	log *state.DigestLog, today *state.DigestDay, request Request,
 ) (items []*state.Item, waiting int, err error) {
-	items, err = e.DB.Digests.ItemsOf(today)
+	items, err = e.db.Digests.ItemsOf(today)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -88,7 +88,7 @@ func (e *editor) claimArrivals(
 		return nil, 0, err
 	}
 	all := slices.Concat(items, arrivals)
-	if !mayExtend(today, all, request, e.Settings.Digest.MaxItems) {
+	if !mayExtend(today, all, request, e.settings.Digest.MaxItems) {
 		return items, len(arrivals), nil
 	}
 	today.To = rest.To
@@ -120,16 +120,16 @@ func mayExtend(today *state.DigestDay, items []*state.Item, request Request, max
 // upToNow returns a copy of a day's digest that reaches up to now, and its items.
 func (e *editor) upToNow(day *state.DigestDay) (state.DigestDay, []*state.Item, error) {
 	extended := *day
-	last, err := e.DB.History.LastPosition()
+	last, err := e.db.History.LastPosition()
 	if err != nil {
 		return extended, nil, err
 	}
 	extended.To = last
-	extended.Until = e.Now().UTC()
-	items, err := e.DB.Digests.ItemsOf(&extended)
+	extended.Until = e.now().UTC()
+	items, err := e.db.Digests.ItemsOf(&extended)
 	return extended, items, err
 }
 
-func (e *editor) saveLog(ctx context.Context, log *state.DigestLog) error {
-	return e.DB.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SaveDigestLog(log) })
+func saveLog(ctx context.Context, db *state.DB, log *state.DigestLog) error {
+	return db.Write(context.WithoutCancel(ctx), func(tx *state.Tx) error { return tx.SaveDigestLog(log) })
 }

@@ -21,28 +21,18 @@ const (
 // DeliverDue sends each digest to the targets that do not have it yet. A failure is
 // a warning. Later calls try again, but leave a webhook that fails ever longer alone.
 func DeliverDue(ctx context.Context, w *skill.Workspace) error {
-	return newEditor(w).deliverDue(ctx, w.NewCourier())
-}
-
-func (e *editor) eagerCourier() *courier.Courier {
-	sender := e.NewCourier()
-	sender.Eager = true
-	return sender
-}
-
-func (e *editor) deliverDue(ctx context.Context, sender *courier.Courier) error {
-	if !e.Settings.Deliver.IsOn() {
+	if !w.Settings.Deliver.IsOn() {
 		return nil
 	}
 	// The scheduler asks every minute, so the lock is taken only when there is work.
-	log, err := e.DB.Digests.Log()
+	log, err := w.DB.Digests.Log()
 	if err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(log.Days, (*state.DigestDay).AwaitsDelivery) {
 		return nil
 	}
-	log, unlock, err := e.DB.Digests.Lock(ctx)
+	log, unlock, err := w.DB.Digests.Lock(ctx)
 	if err != nil {
 		return err
 	}
@@ -54,9 +44,9 @@ func (e *editor) deliverDue(ctx context.Context, sender *courier.Courier) error 
 		if !day.AwaitsDelivery() {
 			continue
 		}
-		attempt := &delivery{editor: e, courier: sender, log: log, day: day}
+		attempt := &delivery{calendar: newCalendar(w), db: w.DB, courier: w.Courier, log: log, day: day}
 		if err := errors.Join(attempt.post(ctx), attempt.announce(ctx)); err != nil {
-			e.Warn.Printf("the digest of %s is not delivered yet, and will be tried again: %v", day.Day, err)
+			w.Warn.Printf("the digest of %s is not delivered yet, and will be tried again: %v", day.Day, err)
 		} else if err := attempt.finish(ctx); err != nil {
 			return err
 		}
@@ -66,7 +56,8 @@ func (e *editor) deliverDue(ctx context.Context, sender *courier.Courier) error 
 
 // delivery is one attempt at sending one day's digest.
 type delivery struct {
-	*editor
+	calendar
+	db      *state.DB
 	courier *courier.Courier
 	log     *state.DigestLog
 	day     *state.DigestDay
@@ -81,11 +72,11 @@ func (d *delivery) once(ctx context.Context, receipt string, step func() error) 
 		return err
 	}
 	d.day.Delivered = append(d.day.Delivered, receipt)
-	return d.saveLog(ctx, d.log)
+	return saveLog(ctx, d.db, d.log)
 }
 
 func (d *delivery) post(ctx context.Context) error {
-	if d.Settings.Deliver.Webhook == "" {
+	if d.courier.Settings.Webhook == "" {
 		return nil
 	}
 	return d.once(ctx, webhookTarget, func() error { return d.postParts(ctx) })
@@ -122,7 +113,7 @@ func (d *delivery) postParts(ctx context.Context) error {
 
 // announce is only for today's digest, because that is the one rss_digest would give.
 func (d *delivery) announce(ctx context.Context) error {
-	if d.Settings.Deliver.DSH == "" || d.day.Day != d.today() {
+	if d.courier.Settings.DSH == "" || d.day.Day != d.today() {
 		return nil
 	}
 	return d.once(ctx, dshTarget, func() error { return d.courier.DSH().Announce(ctx, deliver.DigestNotice) })
@@ -132,10 +123,10 @@ func (d *delivery) finish(ctx context.Context) error {
 	posted := d.day.Posting
 	d.day.Posting = ""
 	d.day.Done = true
-	if err := d.saveLog(ctx, d.log); err != nil {
+	if err := saveLog(ctx, d.db, d.log); err != nil {
 		return err
 	}
-	if d.Settings.Deliver.To == "agents" && d.webhookHasWholeFile(posted) {
+	if d.courier.Settings.To == "agents" && d.webhookHasWholeFile(posted) {
 		_ = os.Remove(d.pathOf(d.day)) // a file that stays does no harm
 	}
 	return nil

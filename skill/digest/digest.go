@@ -4,13 +4,16 @@ package digest
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/config"
+	"github.com/rss-ingest/rss-ingest/internal/model/summary"
 	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/grouping"
+	"github.com/rss-ingest/rss-ingest/skill/recall"
+	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -29,14 +32,30 @@ type Request struct {
 	Deliver  bool // the daily digest, unless it goes to Out
 }
 
-// editor makes and delivers one digest.
+// editor makes a digest.
 type editor struct {
-	*skill.Workspace
-	catalog func() (*vault.Catalog, error) // read once, and only if needed
+	calendar
+	settings config.Settings
+	db       *state.DB
+	feeds    *skill.Feeds
+	poller   *skill.Poller
+	grouper  grouping.Grouper
+	ranker   *triage.Ranker
+	vault    vault.Vault
+	pages    func() skill.KnownPages
+	warn     skill.Warner
+
+	summarizer func(timeout time.Duration) *summary.Model
+	keepIndex  func(context.Context)
 }
 
 func newEditor(w *skill.Workspace) *editor {
-	return &editor{Workspace: w, catalog: sync.OnceValues(w.Vault.Catalog)}
+	return &editor{
+		calendar: newCalendar(w), settings: w.Settings, db: w.DB, feeds: w.Feeds, poller: w.Poller,
+		grouper: w.Grouper, ranker: triage.NewRanker(w), vault: w.Vault, pages: w.Pages, warn: w.Warn,
+		summarizer: w.Core.Summarizer,
+		keepIndex:  func(ctx context.Context) { recall.KeepIndex(ctx, w) },
+	}
 }
 
 // Run polls, and returns a briefing. It leaves the agent's queue alone.
@@ -45,20 +64,25 @@ func Run(ctx context.Context, s *skill.Skill, request Request) (*document.Digest
 	if err := request.checkOut(); err != nil {
 		return nil, err
 	}
-	request.Deliver = request.Deliver && request.Out == ""
+	request.Deliver = request.Deliver && request.Out == "" && request.Since == "" && len(request.Feeds) == 0
 	ctx, cancel := skill.WithDeadline(ctx, request.Deadline)
 	defer cancel()
 	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (*document.Digest, error) {
-		return newEditor(w).digest(ctx, request)
+		briefing, err := newEditor(w).digest(ctx, request)
+		if err == nil && request.Deliver {
+			w.Courier.Eager = true
+			err = DeliverDue(ctx, w)
+		}
+		return briefing, err
 	})
 }
 
 func (e *editor) digest(ctx context.Context, request Request) (*document.Digest, error) {
-	e.Feeds.WarnOfProblems()
-	if len(e.Feeds.List.Feeds) == 0 && len(e.Feeds.Cursors.Feeds) == 0 {
-		return nil, e.Feeds.NoneToPoll()
+	e.feeds.WarnOfProblems()
+	if len(e.feeds.List.Feeds) == 0 && len(e.feeds.Cursors.Feeds) == 0 {
+		return nil, e.feeds.NoneToPoll()
 	}
-	selection, err := e.Feeds.Select(request.Feeds)
+	selection, err := e.feeds.Select(request.Feeds)
 	if err != nil {
 		return nil, err
 	}
@@ -68,34 +92,21 @@ func (e *editor) digest(ctx context.Context, request Request) (*document.Digest,
 	case len(request.Feeds) > 0:
 		return e.narrowed(ctx, request, selection)
 	}
-	briefing, err := e.daily(ctx, request)
-	if err == nil && request.Deliver {
-		err = e.deliverDue(ctx, e.eagerCourier())
-	}
-	return briefing, err
+	return e.daily(ctx, request)
 }
-
-// dayOf returns the date of the digest that is made at a moment.
-func (e *editor) dayOf(moment time.Time) string {
-	return moment.In(e.Settings.Location()).Format(time.DateOnly)
-}
-
-func (e *editor) today() string { return e.dayOf(e.Now()) }
 
 // review covers what was published in a window, whether or not it was ever news.
 func (e *editor) review(ctx context.Context, request Request, feeds skill.Selection) (*document.Digest, error) {
-	window, err := skill.Window{Since: request.Since}.At(e.Now())
+	window, err := skill.Window{Since: request.Since}.At(e.now())
 	if err != nil {
 		return nil, err
 	}
 	window.Feeds = feeds.IDs
-	polling, cancel := skill.WithDeadline(ctx, e.Settings.Deadline)
-	defer cancel()
-	outcomes, err := e.Poller.ArchiveWindow(polling, feeds, &window, skill.Polling{NoFetch: request.NoFetch})
+	outcomes, err := e.poller.ArchiveWindow(ctx, feeds, &window, skill.Polling{NoFetch: request.NoFetch})
 	if err != nil {
 		return nil, err
 	}
-	items, err := e.DB.Items.In(window, state.Place{}, -1)
+	items, err := e.db.Items.In(window, state.Place{}, -1)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +120,7 @@ func (e *editor) review(ctx context.Context, request Request, feeds skill.Select
 		plan.period.firstDay = e.dayOf(window.Start)
 	}
 	// Backlog was never compared, so its copies are found now.
-	if err := e.Poller.FindCopies(plan.weighed(), 0); err != nil {
+	if err := e.grouper.FindCopies(plan.weighed(), 0); err != nil {
 		return nil, err
 	}
 	briefing, err := e.compose(ctx, plan, e.reportFailures(outcomes))
@@ -128,11 +139,11 @@ func (e *editor) narrowed(ctx context.Context, request Request, feeds skill.Sele
 	if err != nil {
 		return nil, err
 	}
-	log, err := e.DB.Digests.Log()
+	log, err := e.db.Digests.Log()
 	if err != nil {
 		return nil, err
 	}
-	today, items, err := e.upToNow(log.Begin(e.today(), e.Now()))
+	today, items, err := e.upToNow(log.Begin(e.today(), e.now()))
 	if err != nil {
 		return nil, err
 	}
@@ -148,11 +159,9 @@ func (e *editor) narrowed(ctx context.Context, request Request, feeds skill.Sele
 
 // poll returns the feeds that fail. Without a poll, those are the ones that failed last time.
 func (e *editor) poll(ctx context.Context, request Request, feeds skill.Selection) ([]skill.Problem, error) {
-	sources := e.Feeds.Pollable(feeds)
+	sources := e.feeds.Pollable(feeds)
 	if !request.NoFetch {
-		polling, cancel := skill.WithDeadline(ctx, e.Settings.Deadline)
-		defer cancel()
-		outcomes, err := e.Poller.Poll(polling, sources, false)
+		outcomes, err := e.poller.Poll(ctx, sources, false)
 		if err != nil {
 			return nil, err
 		}
@@ -173,6 +182,6 @@ func (e *editor) reportFailures(outcomes []*poll.Outcome) []skill.Problem {
 	for _, outcome := range outcomes {
 		wasRead[outcome.ID] = outcome.Err == nil
 	}
-	problems := skill.ReportProblems(outcomes, e.Warn)
+	problems := skill.ReportProblems(outcomes, e.warn)
 	return slices.DeleteFunc(problems, func(problem skill.Problem) bool { return wasRead[problem.FeedID] })
 }

@@ -4,15 +4,30 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/files"
 	document "github.com/rss-ingest/rss-ingest/internal/output/digest"
 	"github.com/rss-ingest/rss-ingest/skill"
-	"github.com/rss-ingest/rss-ingest/skill/recall"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-func (e *editor) pathOf(day *state.DigestDay) string { return e.Store.Path("digests", day.Day+".md") }
+// calendar knows which day's digest a moment belongs to, and where its file is.
+type calendar struct {
+	now    func() time.Time
+	zone   *time.Location
+	folder string
+}
+
+func newCalendar(w *skill.Workspace) calendar {
+	return calendar{now: w.Now, zone: w.Settings.Location(), folder: w.Store.Path("digests")}
+}
+
+func (c calendar) dayOf(moment time.Time) string { return moment.In(c.zone).Format(time.DateOnly) }
+
+func (c calendar) today() string { return c.dayOf(c.now()) }
+
+func (c calendar) pathOf(day *state.DigestDay) string { return filepath.Join(c.folder, day.Day+".md") }
 
 // checkOut refuses a file that a digest may not become.
 func (r Request) checkOut() error {
@@ -35,7 +50,7 @@ func (r Request) checkOut() error {
 
 // handOut cuts a digest to as many stories as were asked for, and writes the file that the request names, if any.
 func (e *editor) handOut(briefing *document.Digest, request Request) error {
-	briefing.Stories = briefing.Stories[:min(len(briefing.Stories), e.Settings.Digest.MaxItems)]
+	briefing.Stories = briefing.Stories[:min(len(briefing.Stories), e.settings.Digest.MaxItems)]
 	if request.Out == "" {
 		return nil
 	}
@@ -44,9 +59,9 @@ func (e *editor) handOut(briefing *document.Digest, request Request) error {
 		return err
 	}
 	if request.HTML {
-		return writeDigest(briefing, request.Out, briefing.HTML(e.Settings.Digest.Lang))
+		return writeDigest(briefing, request.Out, briefing.HTML(e.settings.Digest.Lang))
 	}
-	return writeDigest(briefing, request.Out, briefing.Markdown(e.Settings.Digest.Lang))
+	return writeDigest(briefing, request.Out, briefing.Markdown(e.settings.Digest.Lang))
 }
 
 func writeDigest(briefing *document.Digest, path, text string) error {
@@ -65,9 +80,9 @@ func writeDigest(briefing *document.Digest, path, text string) error {
 
 // fileInVault keeps a copy under agent/digests/, if the owner wants one. A failure must not cost the digest itself.
 func (e *editor) fileInVault(ctx context.Context, briefing *document.Digest) {
-	recall.KeepIndex(ctx, e.Workspace)
+	e.keepIndex(ctx)
 	isEmpty := briefing.Items == 0 && briefing.PageCount == 0
-	if !e.Settings.Digest.Vault || isEmpty {
+	if !e.settings.Digest.Vault || isEmpty {
 		return
 	}
 	// A bare date would take the links that are meant for the owner's daily note.
@@ -75,8 +90,8 @@ func (e *editor) fileInVault(ctx context.Context, briefing *document.Digest) {
 	if briefing.Since != "" {
 		name = "Review " + briefing.Since + " to " + briefing.Day
 	}
-	_, err := e.Vault.WriteDigest(context.WithoutCancel(ctx), name, briefing.VaultPage(e.Settings.Digest.Lang))
+	_, err := e.vault.WriteDigest(context.WithoutCancel(ctx), name, briefing.VaultPage(e.settings.Digest.Lang))
 	if err != nil {
-		e.Warn.Printf("the digest is not filed in the vault: %v", err)
+		e.warn.Printf("the digest is not filed in the vault: %v", err)
 	}
 }

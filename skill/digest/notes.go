@@ -29,16 +29,16 @@ func (p period) hasDay(day string) bool { return p.isReview && day != "" && day 
 // notedPages returns the pages that gained something in the period: those of the owner's interests first,
 // then the busiest. The log says what was recorded when, and the pages say how it reads today.
 func (e *editor) notedPages(plan *plan) ([]document.NotedPage, error) {
-	changes, err := e.Vault.ChangedSince(plan.period.recordedSince)
+	changes, err := e.vault.ChangedSince(plan.period.recordedSince)
 	if err != nil {
 		return nil, err
 	}
 	if len(changes) == 0 && !plan.period.isReview {
 		return nil, nil
 	}
-	catalog, err := e.catalog()
-	if err != nil {
-		return nil, err
+	catalog := e.pages().Catalog
+	if catalog == nil {
+		return nil, e.pages().Err
 	}
 	changeOf := map[string]vault.PageChange{}
 	for _, change := range changes {
@@ -56,7 +56,7 @@ func (e *editor) notedPages(plan *plan) ([]document.NotedPage, error) {
 		}
 		notes, err := catalog.Notes(info)
 		if err != nil {
-			e.Warn.Printf("the digest leaves out a page: %v", err)
+			e.warn.Printf("the digest leaves out a page: %v", err)
 			continue
 		}
 		page := plan.period.gainOf(notes, change)

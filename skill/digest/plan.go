@@ -40,7 +40,7 @@ func (e *editor) planDay(items []*state.Item, log *state.DigestLog, today *state
 		}
 	}
 	return &plan{
-		items: items, period: period{recordedSince: today.ChangesSince(e.Now())},
+		items: items, period: period{recordedSince: today.ChangesSince(e.now())},
 		shownToday: sets.Of(today.Shown, today.Told), shownOtherDays: sets.Of(otherDays...),
 	}
 }
@@ -52,11 +52,9 @@ func (p *plan) weighed() []*state.Item { return p.items[max(0, len(p.items)-maxI
 func (e *editor) choose(p *plan) error {
 	tooMany := len(p.items) - len(p.weighed())
 	if tooMany > 0 {
-		e.Warn.Printf("a digest weighs the newest %d items, and only counts the other %d", maxItems, tooMany)
+		e.warn.Printf("a digest weighs the newest %d items, and only counts the other %d", maxItems, tooMany)
 	}
-	ranker := triage.NewRanker(e.Workspace)
-	ranker.UseCatalog(e.catalog)
-	ranking, err := ranker.Rank(p.weighed())
+	ranking, err := e.ranker.Rank(p.weighed())
 	if err != nil {
 		return err
 	}
@@ -83,7 +81,7 @@ func (e *editor) choose(p *plan) error {
 
 	p.total = len(candidates) + tooMany
 	p.interests = ranking.Interests
-	for _, i := range document.Choose(candidates, e.Settings.Digest.MaxItems) {
+	for _, i := range document.Choose(candidates, e.settings.Digest.MaxItems) {
 		story := ranking.Stories[i]
 		p.chosen = append(p.chosen, chosenStory{story, candidates[i].Section(), p.repeatOf(story)})
 	}
@@ -93,15 +91,14 @@ func (e *editor) choose(p *plan) error {
 // outcomesOf tells what became of items in the queue. It is empty
 // while the vault cannot say what it cites, as what was recorded would pass for skipped.
 func (e *editor) outcomesOf(items []*state.Item) (map[int64]state.Outcome, error) {
-	cited, err := e.DB.Items.Cited(1)
+	isMissing, err := e.pages().AreMissing(e.db)
 	if err != nil {
 		return nil, err
 	}
-	catalog, vaultErr := e.catalog()
-	if vaultErr == nil && (!catalog.Absent || len(cited) == 0) {
-		return e.DB.History.Outcomes(items)
+	if isMissing {
+		return nil, nil
 	}
-	return nil, nil
+	return e.db.History.Outcomes(items)
 }
 
 // isSkipped reports whether the agent has judged each report of a story that it was given, and recorded none.

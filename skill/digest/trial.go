@@ -24,28 +24,26 @@ func TestDelivery(ctx context.Context, s *skill.Skill) (DeliveryTest, error) {
 	if !s.Settings.Deliver.IsOn() {
 		s.Warn("deliver.to is file, so no digest is sent")
 	}
-	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
-	defer cancel()
-	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (DeliveryTest, error) {
-		return newEditor(w).testDelivery(ctx)
-	})
+	return skill.Operate(ctx, s, s.Settings.Digest.Lang, testDelivery)
 }
 
-func (e *editor) testDelivery(ctx context.Context) (DeliveryTest, error) {
-	courier := e.eagerCourier()
+func testDelivery(ctx context.Context, w *skill.Workspace, lang string) (DeliveryTest, error) {
+	courier := w.Courier
+	courier.Eager = true
 	var result DeliveryTest
-	if e.Settings.Deliver.Webhook != "" {
+	if w.Settings.Deliver.Webhook != "" {
 		webhook, err := courier.Webhook()
 		if err != nil {
 			return result, skill.Usagef("deliver.webhook: %w", err)
 		}
-		message := document.TestMessage(e.today(), e.Settings.Digest.Lang)
-		if err := courier.Post(ctx, webhook, webhook.Split(e.today(), message)[0]); err != nil {
+		today := newCalendar(w).today()
+		message := document.TestMessage(today, lang)
+		if err := courier.Post(ctx, webhook, webhook.Split(today, message)[0]); err != nil {
 			return result, err
 		}
 		result.Webhook = webhook.String()
 	}
-	if e.Settings.Deliver.DSH == "" {
+	if w.Settings.Deliver.DSH == "" {
 		return result, nil
 	}
 	conversations, err := courier.DSH().Conversations(ctx)

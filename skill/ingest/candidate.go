@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/model/notetaker"
-	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/grouping"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -76,7 +76,7 @@ func candidatesIn(triaged *triage.Result, r *recorder) (candidates []*candidate,
 // newCandidate makes one of a story's items that are not yet cited.
 func newCandidate(story triage.QueuedStory, cited []*state.Item, r *recorder) *candidate {
 	isCited := func(item *state.Item) bool { return slices.Contains(cited, item) }
-	agreeing, dissenting := skill.SplitSides(story.Items)
+	agreeing, dissenting := grouping.SplitSides(story.Items)
 	agreeing = slices.DeleteFunc(agreeing, isCited)
 	dissenting = slices.DeleteFunc(dissenting, isCited)
 	c := &candidate{dissenting: dissenting[:min(len(dissenting), maxDissenters)]}

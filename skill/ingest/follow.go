@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/grouping"
 	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
@@ -112,7 +112,7 @@ func pagesToFollow(r *recorder, story *triage.RankedStory) []vault.PageInfo {
 
 // headlineEntries cites a story on a page, with the headline of each of its sides that the page lacks.
 func headlineEntries(r *recorder, story *triage.RankedStory, page vault.PageInfo) ([]vault.Entry, error) {
-	agreeing, dissenting := skill.SplitSides(story.Items)
+	agreeing, dissenting := grouping.SplitSides(story.Items)
 	sides := [][]*state.Item{agreeing}
 	for _, item := range dissenting {
 		at := slices.IndexFunc(sides[1:], func(side []*state.Item) bool { return retells(item.Title, side[0].Title, "") })

@@ -87,7 +87,7 @@ func RunIn(ctx context.Context, w *skill.Workspace, request Request) (Result, er
 	if client == nil {
 		err = runWithoutModel(ctx, w, request, result)
 	} else {
-		err = runWithModel(ctx, *w, client, request, result)
+		err = runWithModel(ctx, w, client, request, result)
 	}
 	if err != nil && result.Change == "" {
 		return Result{}, err
@@ -122,10 +122,11 @@ func runWithoutModel(ctx context.Context, w *skill.Workspace, request Request, r
 	return follower.follow(ctx, recorder, triaged.Stories)
 }
 
-// runWithModel takes a copy of the workspace, in which only agent/ is writable.
-// That bounds both what the model is shown and what it changes.
-func runWithModel(ctx context.Context, w skill.Workspace, client *llm.Client, request Request, result *Result) error {
-	w.Vault.Writable = nil
+// runWithModel leaves only agent/ writable. That bounds both what the model is shown and what it changes.
+func runWithModel(ctx context.Context, w *skill.Workspace, client *llm.Client, request Request, result *Result) error {
+	agentOnly := w.Vault
+	agentOnly.Writable = nil
+	w.UseVault(agentOnly)
 	result.Model = client.Endpoint().Model
 	defer func() { result.Usage = client.Usage() }()
 
@@ -135,7 +136,7 @@ func runWithModel(ctx context.Context, w skill.Workspace, client *llm.Client, re
 			result.addSetback("finding words for the interests", err)
 		}
 	}
-	triaged, recorder, err := begin(ctx, &w, request, triage.ChooseLatest, result)
+	triaged, recorder, err := begin(ctx, w, request, triage.ChooseLatest, result)
 	if err != nil {
 		return err
 	}

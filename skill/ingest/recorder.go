@@ -36,21 +36,15 @@ type filing struct {
 
 // readPages fails if the vault cannot be read, as none of the owner's pages could then be told from a new one.
 func (r *recorder) readPages() error {
-	catalog, err := r.vault.Catalog()
-	if err != nil {
-		return err
+	r.pages = skill.ReadPages(r.vault)
+	if r.pages.Err != nil {
+		return r.pages.Err
 	}
-	if catalog.Absent {
-		cited, err := r.db.Items.Cited(1)
-		if err != nil {
-			return err
-		}
-		if len(cited) > 0 {
-			return fmt.Errorf("the vault %s has gone; mount it, or make that folder to start anew", r.vault.Dir)
-		}
+	isGone, err := r.pages.AreMissing(r.db)
+	if isGone {
+		return fmt.Errorf("the vault %s has gone; mount it, or make that folder to start anew", r.vault.Dir)
 	}
-	r.pages = skill.KnownPages{Catalog: catalog, All: catalog.Pages}
-	return nil
+	return err
 }
 
 // pageFor returns the page that takes the notes on a topic. One that does not exist yet has no Path.

@@ -74,7 +74,7 @@ func Acknowledge(ctx context.Context, s *skill.Skill, batchID string, request Cl
 }
 
 func clearWaiting(ctx context.Context, w *skill.Workspace, feeds []string, age time.Duration) (Acked, error) {
-	acked := Acked{Unread: true, Next: Request{NoFetch: true, Triage: true}}
+	acked := Acked{Unread: true, Next: nextFetch(state.View{Triage: true})}
 	selection, err := w.Feeds.Select(feeds)
 	if err != nil {
 		return acked, err

@@ -81,25 +81,22 @@ func Backfill(ctx context.Context, s *skill.Skill, request Request) (*Backfilled
 	if request.Window == (skill.Window{}) {
 		return nil, errBadBookmark
 	}
-	window, err := request.Window.At(s.Now())
+	return skill.Operate(ctx, s, request, backfill)
+}
+
+func backfill(ctx context.Context, w *skill.Workspace, request Request) (*Backfilled, error) {
+	window, err := request.Window.At(w.Now())
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
-	defer cancel()
-	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (*Backfilled, error) {
-		return backfill(ctx, w, request, window)
-	})
-}
-
-func backfill(ctx context.Context, w *skill.Workspace, request Request, window state.Window) (*Backfilled, error) {
 	w.Feeds.WarnOfProblems()
 	selection, err := w.Feeds.Select(request.Feeds)
 	if err != nil {
 		return nil, err
 	}
 	window.Feeds = selection.IDs
-	page := &Backfilled{next: Request{Feeds: selection.Names, Brief: request.Brief, Window: request.Window}}
+	view := state.View{Feeds: selection.Names, Brief: request.Brief}
+	page := &Backfilled{next: Request{View: view, Window: request.Window}}
 	if !window.Start.IsZero() {
 		// A duration would start later on each page.
 		page.next.Window.Since = ""
@@ -108,7 +105,7 @@ func backfill(ctx context.Context, w *skill.Workspace, request Request, window s
 
 	var outcomes []*poll.Outcome
 	if request.After == "" {
-		outcomes, err = w.Poller.ArchiveWindow(ctx, selection, &window, request.Polling())
+		outcomes, err = w.Poller.ArchiveWindow(ctx, selection, &window, request.Polling)
 		page.current.lastNumber = window.LastNumber
 	} else {
 		page.current, err = parseBookmark(request.After)
@@ -175,7 +172,7 @@ func planWindow(w *skill.Workspace, items []*state.Item) ([]*entry, error) {
 	slices.SortFunc(items, func(a, b *state.Item) int {
 		return cmp.Or(a.Arrived.Compare(b.Arrived), order(a.Feed, b.Feed), cmp.Compare(a.Number, b.Number))
 	})
-	if err := w.Poller.FindCopies(items, 0); err != nil {
+	if err := w.Grouper.FindCopies(items, 0); err != nil {
 		return nil, err
 	}
 	return newPlan(w.Feeds, items, nil), nil

@@ -18,11 +18,12 @@ const changeLength = 160
 
 // DescribeChange makes an item tell of its change: what it now says, and which pages rest on it.
 // For those pages' sake it also says what it no longer does.
-func DescribeChange(w *skill.Workspace, item *skill.ShownItem, archived *state.Item, pages skill.KnownPages) error {
+func DescribeChange(w *skill.Workspace, item *skill.ShownItem, archived *state.Item) error {
 	before, after, err := versionsOf(w.DB, archived)
 	if err != nil {
 		return err
 	}
+	pages := w.Pages()
 	item.Updated = true
 	item.RecordedIn = pages.CitingEither(archived, before)
 	item.NowInDoubt = slices.ContainsFunc(item.RecordedIn, func(name string) bool {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/novelty"
@@ -26,7 +25,7 @@ func editsToTell(
 		isTold[news.Item.ID] = true
 	}
 
-	pages := skill.ReadPages(w.Vault)
+	pages := w.Pages()
 	var uncited []*state.Item
 	for _, item := range state.Distinct(state.ItemsOf(edits)) {
 		previous, err := w.DB.Texts.Previous(item)
@@ -97,18 +96,12 @@ func matchingInterests(w *skill.Workspace, items []*state.Item) ([]*state.Item, 
 	if len(interests.Interests) == 0 {
 		return nil, nil
 	}
-	owner := rank.Owner{Interests: skill.InterestsForRanking(interests.Interests)}
-	candidates, _, err := w.Feeds.Describe(items, skill.LeadLength)
-	if err != nil {
-		return nil, err
-	}
+	groups, err := w.Grouper.Group(items, interests.Interests)
 	var matching []*state.Item
-	for _, placed := range rank.Stories(candidates, owner) {
-		if len(placed.Matches) > 0 && !placed.Sunk {
-			for _, member := range placed.Members {
-				matching = append(matching, items[member])
-			}
+	for _, group := range groups {
+		if len(group.Matches) > 0 && !group.Sunk {
+			matching = append(matching, group.Items...)
 		}
 	}
-	return matching, nil
+	return matching, err
 }

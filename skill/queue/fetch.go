@@ -5,27 +5,21 @@ import (
 	"context"
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
 // Request asks for the new items or, with a window, for a backfill.
 type Request struct {
-	Feeds      []string
-	Keep       bool
-	Triage     bool // in a next command: ask for stories, and not for items
-	Brief      bool
-	Force      bool
-	NoFetch    bool
-	MaxPerFeed int // beats the setting, and is repeated in the next command
-	Window     skill.Window
-	After      string // where the previous page of a backfill ended
+	state.View // what the next command repeats
+	skill.Polling
+	Keep   bool
+	Window skill.Window
+	After  string // where the previous page of a backfill ended
 	// Room is how many bytes will be printed at most, or 0. Items that cannot fit are not read.
 	Room int
 }
-
-// Polling returns how the request polls.
-func (r Request) Polling() skill.Polling { return skill.Polling{NoFetch: r.NoFetch, Force: r.Force} }
 
 // IsBackfill reports whether the request is for Backfill, and not for Fetch.
 func (r Request) IsBackfill() bool { return r.Window != (skill.Window{}) || r.After != "" }
@@ -45,53 +39,74 @@ type Fetched struct {
 
 // Fetch polls, and returns the queued items.
 func Fetch(ctx context.Context, s *skill.Skill, request Request) (*Fetched, error) {
-	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
-	defer cancel()
-	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (*Fetched, error) {
-		selection, outcomes, err := w.Poller.ForQueue(ctx, request.Feeds, request.Polling())
-		if err != nil {
-			return nil, err
-		}
-		problems := skill.ReportProblems(outcomes, w.Warn)
-		unlock := func() {}
-		if !request.Keep {
-			unlock, err = w.Store.LockQueue(ctx)
-			if err != nil {
-				return nil, err
-			}
-		}
-		fetched, err := ReadWaiting(ctx, w, selection, request)
-		if err == nil {
-			if !request.Keep {
-				fetched.Queue.leaveOutPrinted()
-			}
-			err = fill(w, fetched, request)
-		}
-		if err != nil {
-			unlock()
-			return nil, err
-		}
-		fetched.unlock = unlock
-		fetched.Problems = problems
-		fetched.Unreachable = fetched.Total == 0 && skill.ReachedNone(outcomes)
-		return fetched, nil
-	})
+	return skill.Operate(ctx, s, request, fetch)
 }
 
-// ReadWaiting returns the queue of some feeds, with no item listed yet.
-func ReadWaiting(
-	ctx context.Context, w *skill.Workspace, selection skill.Selection, request Request,
-) (fetched *Fetched, err error) {
-	view := state.View{
-		Feeds: selection.Names, Brief: request.Brief, MaxPerFeed: request.MaxPerFeed, Triage: request.Triage,
-	}
-	fetched = &Fetched{core: w.Core, view: view, unlock: func() {}}
-	fetched.Unprinted, err = readUnprinted(w, selection)
+func fetch(ctx context.Context, w *skill.Workspace, request Request) (*Fetched, error) {
+	fetched, err := PollAndRead(ctx, w, request)
 	if err != nil {
 		return nil, err
 	}
-	fetched.Queue, err = readQueue(ctx, w, selection)
-	return fetched, err
+	if err := fill(w, fetched, request); err != nil {
+		fetched.Close()
+		return nil, err
+	}
+	return fetched, nil
+}
+
+// PollAndRead polls the feeds of a request, and returns their queue with no item listed yet.
+// Without Keep it takes the queue's lock, which Close releases.
+func PollAndRead(ctx context.Context, w *skill.Workspace, request Request) (*Fetched, error) {
+	w.Feeds.WarnOfProblems()
+	selection, err := w.Feeds.Select(request.Feeds)
+	if err != nil {
+		return nil, err
+	}
+	outcomes, err := pollSelected(ctx, w, selection, request.Polling)
+	if err != nil {
+		return nil, err
+	}
+	fetched := &Fetched{core: w.Core, view: request.View, unlock: func() {}}
+	fetched.view.Feeds = selection.Names
+	fetched.Problems = skill.ReportProblems(outcomes, w.Warn)
+	if !request.Keep {
+		fetched.unlock, err = w.Store.LockQueue(ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
+	fetched.Unprinted, err = readUnprinted(w, selection)
+	if err == nil {
+		fetched.Queue, err = readQueue(ctx, w, selection)
+	}
+	if err != nil {
+		fetched.Close()
+		return nil, err
+	}
+	if !request.Keep {
+		fetched.Queue.leaveOutPrinted()
+	}
+	fetched.Total = len(fetched.Queue.Items)
+	fetched.Keep = request.Keep && fetched.Total > 0
+	fetched.Unreachable = fetched.Total == 0 && skill.ReachedNone(outcomes)
+	return fetched, nil
+}
+
+// pollSelected fails if there is neither a feed to poll nor an item that waits.
+func pollSelected(
+	ctx context.Context, w *skill.Workspace, selection skill.Selection, how skill.Polling,
+) ([]*poll.Outcome, error) {
+	sources := w.Feeds.Pollable(selection)
+	if len(sources) == 0 {
+		waiting, err := w.DB.Queue.Count()
+		if waiting == 0 {
+			return nil, cmp.Or(err, w.Feeds.NoneToPoll())
+		}
+	}
+	if how.NoFetch {
+		sources = nil
+	}
+	return w.Poller.Poll(ctx, sources, how.Force)
 }
 
 func fill(w *skill.Workspace, fetched *Fetched, request Request) error {
@@ -107,8 +122,6 @@ func fill(w *skill.Workspace, fetched *Fetched, request Request) error {
 	for _, next := range plan {
 		next.updated = fetched.Queue.IsUpdate(next.item.ID)
 	}
-	fetched.Total = countItems(plan)
-	fetched.Keep = request.Keep
 	if limit := cmp.Or(request.MaxPerFeed, w.Settings.MaxPerFeed); limit > 0 {
 		plan = slices.DeleteFunc(plan, func(next *entry) bool { return next.turn >= limit })
 	}
@@ -125,9 +138,7 @@ func (f *Fetched) Batch(printed []skill.ShownItem) state.Batch {
 func (f *Fetched) Next() Request { return nextFetch(f.view) }
 
 func nextFetch(view state.View) Request {
-	return Request{
-		NoFetch: true, Feeds: view.Feeds, Brief: view.Brief, MaxPerFeed: view.MaxPerFeed, Triage: view.Triage,
-	}
+	return Request{View: view, Polling: skill.Polling{NoFetch: true}}
 }
 
 // HandOver calls send to give the agent a batch. With Keep, the batch is saved first, so that it can be

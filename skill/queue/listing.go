@@ -47,14 +47,13 @@ func listItems(w *skill.Workspace, plan []*entry, brief bool, room int) ([]Liste
 	if len(listed) == 0 {
 		return nil, nil
 	}
-	pages := skill.ReadPages(w.Vault)
-	addHints(pages, listed)
+	addHints(w.Pages(), listed)
 	for i, next := range plan[:len(listed)] {
 		if !next.updated {
 			continue
 		}
 		item := &listed[i].ShownItem
-		if err := DescribeChange(w, item, next.item, pages); err != nil {
+		if err := DescribeChange(w, item, next.item); err != nil {
 			return nil, err
 		}
 		if brief {

@@ -11,7 +11,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/skill"
-	"github.com/rss-ingest/rss-ingest/skill/triage"
+	"github.com/rss-ingest/rss-ingest/skill/grouping"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -70,7 +70,6 @@ func evidenceFor(w *skill.Workspace, note vault.FoundNote) (Evidence, error) {
 	}
 	// Only the words are asked for. A note's quotes and dashes are no query syntax.
 	query := text.ParseQuery(strings.Join(text.Words(vault.PlainText(note.Text)), " "))
-	ranker := triage.NewRanker(w)
 	for _, item := range items {
 		body, err := w.DB.Texts.Searched(item)
 		if err != nil {
@@ -82,7 +81,7 @@ func evidenceFor(w *skill.Workspace, note vault.FoundNote) (Evidence, error) {
 			Passage: query.Snippet(body, passageLength),
 		})
 		evidence.Outlets = sets.AppendNew(evidence.Outlets, outlet)
-		others, err := ranker.SameStory(item)
+		others, err := w.Grouper.SameStory(item)
 		if err != nil {
 			return evidence, err
 		}
@@ -104,7 +103,7 @@ func agreeingWith(item *state.Item, others []*state.Item) []*state.Item {
 			reports = append(reports, other)
 		}
 	}
-	majority, minority := skill.SplitSides(reports)
+	majority, minority := grouping.SplitSides(reports)
 	if slices.Contains(minority, item) {
 		return minority
 	}

@@ -31,14 +31,16 @@ type Fate struct {
 }
 
 // fateOf takes the other reports of the item's story too, since a story is wanted or sunk as a whole.
-func (l *librarian) fateOf(item *state.Item, others []*state.Item) (fate Fate, err error) {
-	outcomes, err := l.DB.History.Outcomes([]*state.Item{item})
+func (l *librarian) fateOf(
+	item *state.Item, others []*state.Item, filterAgainst func(*state.Item) (string, error),
+) (fate Fate, err error) {
+	outcomes, err := l.db.History.Outcomes([]*state.Item{item})
 	if err != nil {
 		return fate, err
 	}
 	fate.Status = l.statusOf(item, outcomes)
 	if fate.Status == Filtered {
-		fate.Filter, err = l.Poller.FilterAgainst(item)
+		fate.Filter, err = filterAgainst(item)
 		return fate, err
 	}
 	if fate.Status != Recorded {
@@ -48,25 +50,24 @@ func (l *librarian) fateOf(item *state.Item, others []*state.Item) (fate Fate, e
 		fate.StoryIn = slices.Compact(slices.Sorted(slices.Values(fate.StoryIn)))
 	}
 
-	groups, err := l.ranker.Group(append([]*state.Item{item}, others...), l.interests)
-	if err != nil {
-		return fate, err
-	}
+	groups, err := l.grouper.Group(append([]*state.Item{item}, others...), l.interests)
 	for _, story := range groups {
-		if slices.Contains(story.Items, item) {
-			fate.Sunk = story.Sunk
-			fate.Words = story.Words
-			fate.Interests = story.Interests
+		if !slices.Contains(story.Items, item) {
+			continue
+		}
+		fate.Sunk = story.Sunk
+		for _, match := range story.Matches {
+			fate.Interests = append(fate.Interests, l.interests[match.Interest].Text)
+			fate.Words = append(fate.Words, match.Word)
 		}
 	}
-	return fate, nil
+	return fate, err
 }
 
 func (l *librarian) statusOf(item *state.Item, outcomes map[int64]state.Outcome) string {
 	outcome, wasQueued := outcomes[item.Number]
-	cannotTell := l.pages.Catalog == nil || l.pages.Catalog.Absent
 	switch {
-	case l.pages.Cites(skill.CitedAs(item)), cannotTell && item.Cited:
+	case l.pages.Cites(skill.CitedAs(item)), !l.pages.AreThere() && item.Cited:
 		return Recorded
 	case outcome == state.OutcomeWaiting:
 		return Queued

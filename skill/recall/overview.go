@@ -120,7 +120,7 @@ func KeepIndex(ctx context.Context, w *skill.Workspace) {
 }
 
 func writeIndex(ctx context.Context, w *skill.Workspace) error {
-	l, err := newLibrarian(ctx, w, time.Time{})
+	l, err := readyToSearch(ctx, w, time.Time{})
 	if err != nil {
 		return err
 	}

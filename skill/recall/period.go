@@ -115,7 +115,7 @@ func (l *librarian) topicOfPeriod(s *subject) (Topic, error) {
 
 // likelyBig returns the items among which the period's biggest stories are.
 func (l *librarian) likelyBig() ([]int64, error) {
-	stories, err := l.DB.Stories.Biggest(l.since, maxBiggest)
+	stories, err := l.db.Stories.Biggest(l.since, maxBiggest)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func (l *librarian) likelyBig() ([]int64, error) {
 	if err != nil {
 		return nil, err
 	}
-	latest, err := l.DB.Items.Latest(state.Among{Since: l.since}, maxLatest)
+	latest, err := l.db.Items.Latest(state.Among{Since: l.since}, maxLatest)
 	return append(triaged, latest...), err
 }
 

@@ -4,14 +4,15 @@ package recall
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/grouping"
 	"github.com/rss-ingest/rss-ingest/skill/search"
-	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/vault"
@@ -66,65 +67,73 @@ type Unrecorded struct {
 
 // librarian looks things up for one question.
 type librarian struct {
-	*skill.Workspace
+	db        *state.DB
+	feeds     *skill.Feeds
+	grouper   grouping.Grouper
+	vault     vault.Vault
 	pages     skill.KnownPages
-	ranker    *triage.Ranker
 	interests []lists.Interest
+	warn      skill.Warner
 	// since is when the period begins. It is zero for any time.
 	since time.Time
+}
+
+// newLibrarian returns one even with an error, which says what it must do without: the pages, the interests or both.
+func newLibrarian(w *skill.Workspace) (*librarian, error) {
+	interests, err := w.Core.Interests()
+	l := &librarian{
+		db: w.DB, feeds: w.Feeds, grouper: w.Grouper, vault: w.Vault, pages: w.Pages(),
+		interests: interests, warn: w.Warn,
+	}
+	return l, errors.Join(l.pages.Err, err)
 }
 
 // Run answers a question from what is stored. It polls no feed and acknowledges nothing.
 func Run(ctx context.Context, s *skill.Skill, request Request) (Answer, error) {
 	request.Subject = prose.Clean(request.Subject)
-	window, err := skill.Window{Since: request.Since}.At(s.Now())
+	return skill.Operate(ctx, s, request, answer)
+}
+
+func answer(ctx context.Context, w *skill.Workspace, request Request) (Answer, error) {
+	window, err := skill.Window{Since: request.Since}.At(w.Now())
 	if err != nil {
 		return Answer{}, err
 	}
-	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
-	defer cancel()
-
-	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Answer, error) {
-		l, err := newLibrarian(ctx, w, window.Start)
-		if err != nil {
-			return Answer{}, err
+	l, err := readyToSearch(ctx, w, window.Start)
+	if err != nil {
+		return Answer{}, err
+	}
+	answer := Answer{Request: request, Since: l.firstDay()}
+	switch {
+	case request.Subject != "":
+		answer.Topics, err = l.tellOf(request.Subject)
+	case request.Since != "":
+		answer.Topics, err = l.tellOfPeriod(max(request.From, 0))
+	default:
+		answer.IsOverview = true
+		answer.Pages, err = l.overview(request.From, PagesAtOnce)
+		if err == nil && request.From == 0 {
+			KeepIndex(ctx, w)
 		}
-		answer := Answer{Request: request, Since: l.firstDay()}
-		switch {
-		case request.Subject != "":
-			answer.Topics, err = l.tellOf(request.Subject)
-		case request.Since != "":
-			answer.Topics, err = l.tellOfPeriod(max(request.From, 0))
-		default:
-			answer.IsOverview = true
-			answer.Pages, err = l.overview(request.From, PagesAtOnce)
-			if err == nil && request.From == 0 {
-				KeepIndex(ctx, w)
-			}
-		}
-		l.markDoubts(answer.Topics)
-		return answer, err
-	})
+	}
+	l.markDoubts(answer.Topics)
+	return answer, err
 }
 
-func newLibrarian(ctx context.Context, w *skill.Workspace, since time.Time) (*librarian, error) {
+// readyToSearch returns a librarian for the period since a time, whose items it has made searchable.
+func readyToSearch(ctx context.Context, w *skill.Workspace, since time.Time) (*librarian, error) {
 	if err := search.CatchUpIndex(ctx, w, state.Among{Since: since}); err != nil {
 		return nil, err
 	}
-	catalog, err := w.Vault.Catalog()
+	l, err := newLibrarian(w)
 	if err != nil {
 		return nil, err
 	}
-	cited, err := w.DB.Items.Cited(1)
-	if err != nil {
-		return nil, err
-	}
-	// A vault that is not mounted must not pass for one with no notes.
-	if catalog.Absent && len(cited) > 0 {
+	l.since = since
+	isGone, err := l.pages.AreMissing(w.DB)
+	if isGone {
 		w.Warn.Printf("the vault %s is not there, so this answer has none of its notes", w.Vault.Dir)
 	}
-	l := &librarian{Workspace: w, pages: skill.PagesOf(catalog, nil), ranker: triage.NewRanker(w), since: since}
-	l.interests, err = w.Core.Interests()
 	return l, err
 }
 
@@ -133,10 +142,10 @@ func (l *librarian) doubted(pages []string) map[string]bool {
 	if len(pages) == 0 {
 		return nil
 	}
-	changed, archiveErr := l.DB.History.ChangedCited()
-	inDoubt, vaultErr := l.Vault.NowsInDoubt(l.pages.Catalog, pages, changed)
+	changed, archiveErr := l.db.History.ChangedCited()
+	inDoubt, vaultErr := l.vault.NowsInDoubt(l.pages.Catalog, pages, changed)
 	if err := cmp.Or(archiveErr, vaultErr); err != nil {
-		l.Warn.Printf("cannot tell whether a Now is in doubt: %v", err)
+		l.warn.Printf("cannot tell whether a Now is in doubt: %v", err)
 	}
 	return inDoubt
 }

@@ -3,7 +3,6 @@ package recall
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/model/summary"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/skill"
-	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -54,9 +52,7 @@ func Show(ctx context.Context, s *skill.Skill, request ShowRequest) ([]WholeItem
 	if len(request.IDs) == 0 {
 		return nil, skill.Usagef("give the id of an item")
 	}
-	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
-	defer cancel()
-	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) ([]WholeItem, error) { return show(ctx, w, request) })
+	return skill.Operate(ctx, s, request, show)
 }
 
 func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]WholeItem, error) {
@@ -74,13 +70,10 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 	}
 
 	// The items can still be shown if the vault or the interests cannot be read.
-	catalog, vaultErr := w.Vault.Catalog()
-	interests, interestsErr := w.Core.Interests()
-	if err := errors.Join(vaultErr, interestsErr); err != nil {
+	l, err := newLibrarian(w)
+	if err != nil {
 		w.Warn(err.Error())
 	}
-	pages := skill.PagesOf(catalog, vaultErr)
-	l := &librarian{Workspace: w, pages: pages, ranker: triage.NewRanker(w), interests: interests}
 
 	shown := make([]WholeItem, len(items))
 	for i, item := range items {
@@ -103,7 +96,7 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 		if err != nil {
 			return nil, err
 		}
-		others, err := l.ranker.SameStory(item)
+		others, err := l.grouper.SameStory(item)
 		if err != nil {
 			return nil, err
 		}
@@ -113,7 +106,7 @@ func show(ctx context.Context, w *skill.Workspace, request ShowRequest) ([]Whole
 				Published: skill.OptionalTime(other.Published),
 			})
 		}
-		shown[i].Fate, err = l.fateOf(item, others)
+		shown[i].Fate, err = l.fateOf(item, others, w.Poller.FilterAgainst)
 		if err != nil {
 			return nil, err
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/skill"
-	"github.com/rss-ingest/rss-ingest/skill/triage"
+	"github.com/rss-ingest/rss-ingest/skill/grouping"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -32,8 +32,9 @@ const (
 
 // event is a story, divided by what the notes cover.
 type event struct {
-	triage.Group
-	cited []*state.Item
+	grouping.Group
+	dissenters []*state.Item // the reports that contradict the rest
+	cited      []*state.Item
 	// uncovered are the reports of the period that no note stands for. The first leads.
 	uncovered []*state.Item
 	// skipped says that the agent has judged that lead. As no note covers it, it was passed over.
@@ -63,16 +64,16 @@ func (l *librarian) survey(subjects []*subject, others []int64) ([]*event, error
 	if err != nil {
 		return nil, err
 	}
-	items, err := l.DB.Items.ByNumber(slices.AppendSeq(others, maps.Keys(foundFor)))
+	items, err := l.db.Items.ByNumber(slices.AppendSeq(others, maps.Keys(foundFor)))
 	if err != nil {
 		return nil, err
 	}
 	items = slices.DeleteFunc(items, func(item *state.Item) bool { return item.Status == state.StatusFiltered })
-	outcomes, err := l.DB.History.Outcomes(items)
+	outcomes, err := l.db.History.Outcomes(items)
 	if err != nil {
 		return nil, err
 	}
-	groups, err := l.ranker.Group(items, l.interests)
+	groups, err := l.grouper.Group(items, l.interests)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +107,7 @@ func (l *librarian) findItems(subjects []*subject) (map[int64][]*subject, error)
 	periods := map[time.Time]state.Among{}
 	for _, s := range subjects {
 		if _, isKnown := periods[s.since]; !isKnown {
-			periods[s.since], err = l.DB.Index.Period(s.since)
+			periods[s.since], err = l.db.Index.Period(s.since)
 			if err != nil {
 				return nil, err
 			}
@@ -145,7 +146,7 @@ func (l *librarian) matchesOf(s *subject, period state.Among, limit int) (number
 	for _, columns := range []text.Columns{text.TitleOnly, text.TitleAndBody} {
 		var latest []int64
 		for _, query := range s.queries {
-			matches, err := l.DB.Index.NewestMatching(query, columns, period, limit)
+			matches, err := l.db.Index.NewestMatching(query, columns, period, limit)
 			if err != nil {
 				return nil, err
 			}
@@ -164,11 +165,11 @@ func (l *librarian) matchesOf(s *subject, period state.Among, limit int) (number
 
 // lastCitedStories returns the stories that each page cites last, by the page's name.
 func (l *librarian) lastCitedStories() (map[string][]string, error) {
-	cited, err := l.DB.Items.Cited(maxCited)
+	cited, err := l.db.Items.Cited(maxCited)
 	if err != nil {
 		return nil, err
 	}
-	stories, err := l.DB.Stories.Of(cited)
+	stories, err := l.db.Stories.Of(cited)
 	if err != nil {
 		return nil, err
 	}
@@ -189,7 +190,7 @@ func (l *librarian) lastCitedStories() (map[string][]string, error) {
 func (l *librarian) reportsOf(stories []string) ([]int64, error) {
 	var numbers []int64
 	for _, story := range stories {
-		reports, err := l.DB.Stories.Members(story, maxReportsOfStory)
+		reports, err := l.db.Stories.Members(story, maxReportsOfStory)
 		if err != nil {
 			return nil, err
 		}
@@ -202,21 +203,22 @@ func (l *librarian) reportsOf(stories []string) ([]int64, error) {
 
 // newEvent finds what the notes leave out of a story: all of it, what came well after
 // the last cited report, or the reports that contradict the cited ones.
-func (l *librarian) newEvent(story triage.Group) *event {
+func (l *librarian) newEvent(story grouping.Group) *event {
 	e := &event{Group: story}
+	_, e.dissenters = grouping.SplitSides(story.Items)
 	coveredUntil := map[bool]time.Time{} // by whether a report dissents
 	for _, item := range story.Items {
 		if !l.pages.Cites(skill.CitedAs(item)) {
 			continue
 		}
 		e.cited = append(e.cited, item)
-		side := slices.Contains(story.Dissenters, item)
+		side := slices.Contains(e.dissenters, item)
 		if until := item.When().Add(retellingTime); until.After(coveredUntil[side]) {
 			coveredUntil[side] = until
 		}
 	}
 	for _, item := range story.Items {
-		side := slices.Contains(story.Dissenters, item)
+		side := slices.Contains(e.dissenters, item)
 		if item.When().After(coveredUntil[side]) && !item.When().Before(l.since) {
 			e.uncovered = append(e.uncovered, item)
 		}
@@ -226,10 +228,10 @@ func (l *librarian) newEvent(story triage.Group) *event {
 
 // outlets counts those that tell what the lead does. A lone dissent must not look like a big story.
 func (e *event) outlets() int {
-	if slices.Contains(e.Dissenters, e.lead()) {
-		return min(e.Outlets, len(e.Dissenters))
+	if slices.Contains(e.dissenters, e.lead()) {
+		return min(e.Outlets, len(e.dissenters))
 	}
-	return max(1, e.Outlets-len(e.Dissenters))
+	return max(1, e.Outlets-len(e.dissenters))
 }
 
 // unrecorded returns the stories on a subject that no note covers, the most telling first.
@@ -258,7 +260,7 @@ func (l *librarian) present(events []*event, limit int) []Unrecorded {
 	stories := []Unrecorded{}
 	for _, e := range events {
 		story := Unrecorded{
-			ShownItem: l.Feeds.NewItem(e.lead()),
+			ShownItem: l.feeds.NewItem(e.lead()),
 			Date:      dayOf(e.lead().When()),
 			Outlets:   e.outlets(),
 			Skipped:   e.skipped,

@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -70,11 +69,8 @@ func (l *librarian) pageSubject(page vault.PageInfo) *subject {
 	if s.page == nil {
 		s.page = &page
 	}
-	fileName := strings.TrimSuffix(path.Base(page.Path), path.Ext(page.Path))
-	names := append([]string{strings.TrimSuffix(fileName, vault.CompanionSuffix)}, page.Aliases...)
-	if page.Title != "" && page.Title != fileName {
-		names = append(names, page.Title)
-	}
+	names := skill.KnownAs(page)
+	names[0] = strings.TrimSuffix(names[0], vault.CompanionSuffix)
 	for _, name := range names {
 		s.addQuery(text.ParseQuery(name))
 	}

@@ -36,9 +36,7 @@ func Run(ctx context.Context, s *skill.Skill, typed string) (Saved, error) {
 	if !link.IsHTTP(address) {
 		return Saved{}, skill.Usagef("%q is not an http(s) URL", secret.In(link.Bare(typed), false).Masked())
 	}
-	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
-	defer cancel()
-	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Saved, error) { return save(ctx, w, address) })
+	return skill.Operate(ctx, s, address, save)
 }
 
 func save(ctx context.Context, w *skill.Workspace, address string) (Saved, error) {

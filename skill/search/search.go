@@ -51,6 +51,10 @@ type Result struct {
 
 // Run returns the archived items that match a query, best first.
 func Run(ctx context.Context, s *skill.Skill, request Request) (Results, error) {
+	return skill.Operate(ctx, s, request, search)
+}
+
+func search(ctx context.Context, w *skill.Workspace, request Request) (Results, error) {
 	query, err := ParseQuery(request.Words)
 	if err != nil {
 		return Results{}, err
@@ -58,25 +62,17 @@ func Run(ctx context.Context, s *skill.Skill, request Request) (Results, error) 
 	if query.Empty() {
 		return Results{}, skill.Usagef("give a word to search for")
 	}
-	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
-	defer cancel()
-
-	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (Results, error) {
-		among, again, err := narrow(w, request)
-		if err != nil {
-			return Results{}, err
-		}
-		results, err := searchArchive(ctx, w, request, query, among)
-		if err != nil {
-			return Results{}, err
-		}
-		found, err := readResults(w, results, query, again)
-		if err != nil {
-			return Results{}, err
-		}
-		addRecordedIn(w, found.Items)
-		return found, nil
-	})
+	among, again, err := narrow(w, request)
+	if err != nil {
+		return Results{}, err
+	}
+	results, err := searchArchive(ctx, w, request, query, among)
+	if err != nil {
+		return Results{}, err
+	}
+	found, err := readResults(w, results, query, again)
+	addRecordedIn(w, found.Items)
+	return found, err
 }
 
 // Recent returns the latest archived items.

@@ -57,7 +57,7 @@ func readStats(w *skill.Workspace) ([]FeedStats, error) {
 }
 
 func citedByFeed(w *skill.Workspace) (map[string]int, error) {
-	marked, unmarked, err := skill.ReadPages(w.Vault).CitedItems(w.DB, -1, searchedForStats)
+	marked, unmarked, err := w.Pages().CitedItems(w.DB, -1, searchedForStats)
 	cited := map[string]int{}
 	for _, item := range slices.Concat(marked, unmarked) {
 		cited[item.Feed]++

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/grouping"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -33,13 +34,13 @@ type history struct {
 	outcomes map[int64]rank.Outcome
 }
 
-// readHistory leaves out the items that are being ranked. pages is called late, as it may have to wait for the vault.
-func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages) (*history, error) {
+// readHistory leaves out the items that are being ranked.
+func (r *Ranker) readHistory(ranked []*state.Item) (*history, error) {
 	handled, err := r.db.History.Handled(maxHandled)
 	if err != nil {
 		return nil, err
 	}
-	marked, unmarked, err := pages().CitedItems(r.db, maxKept, searchedForCitations)
+	marked, unmarked, err := r.pages().CitedItems(r.db, maxKept, searchedForCitations)
 	if err != nil {
 		return nil, err
 	}
@@ -70,9 +71,9 @@ func (r *Ranker) readHistory(ranked []*state.Item, pages func() skill.KnownPages
 	if err != nil {
 		return nil, err
 	}
-	h.excuseSkipped(pages())
+	h.excuseSkipped(r.pages())
 
-	described, _, err := r.feeds.Describe(h.items, skill.LeadLength)
+	described, _, err := r.grouper.Describe(h.items, grouping.LeadLength)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +110,7 @@ func (r *Ranker) readUnseen(ranked []*state.Item, history *history) ([]rank.Cand
 	if err != nil {
 		return nil, err
 	}
-	described, _, err := r.feeds.Describe(otherThan(known, items), skill.LeadLength)
+	described, _, err := r.grouper.Describe(otherThan(known, items), grouping.LeadLength)
 	return described, err
 }
 
@@ -122,12 +123,11 @@ func (h *history) excuseSkipped(pages skill.KnownPages) {
 			keptStories[story] = true
 		}
 	}
-	canTell := pages.Catalog != nil && !pages.Catalog.Absent
 	for _, item := range h.items {
 		if h.outcomes[item.Number] != rank.Skipped {
 			continue
 		}
-		if !canTell || keptStories[h.stories[item.Number]] || pages.Cites(skill.CitedAs(item)) {
+		if !pages.AreThere() || keptStories[h.stories[item.Number]] || pages.Cites(skill.CitedAs(item)) {
 			h.outcomes[item.Number] = rank.Unjudged
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/grouping"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/vault"
@@ -17,8 +18,9 @@ const longestTopic = 60
 
 // RankedStory is the reports of one event, and what it has to do with the owner. Its strings are plain text.
 type RankedStory struct {
-	Items   []*state.Item // the first leads
-	Outlets int
+	Items    []*state.Item // the first leads
+	Openings []string      // of each item
+	Outlets  int
 
 	Alert  bool // it matches the alert of its Interest
 	ForYou bool // there is some reason to think that the owner wants it
@@ -44,8 +46,11 @@ type Continuation struct {
 	Skipped bool
 }
 
-func (r *Ranking) newStory(placing rank.Placing, items []*state.Item) *RankedStory {
+func (r *Ranking) newStory(group grouping.Group) *RankedStory {
+	placing := group.Placing
 	story := &RankedStory{
+		Items:     group.Items,
+		Openings:  group.Openings,
 		Outlets:   placing.Outlets,
 		Sunk:      placing.Sunk,
 		Pages:     r.pages.NamesOf(placing.Pages),
@@ -57,9 +62,8 @@ func (r *Ranking) newStory(placing rank.Placing, items []*state.Item) *RankedSto
 		placing.Matches = slices.Insert(others, 0, rank.Match{Interest: interest})
 	}
 	var links []string
-	for _, member := range placing.Members {
-		story.Items = append(story.Items, items[member])
-		links = append(links, skill.CitedAs(items[member]))
+	for _, item := range story.Items {
+		links = append(links, skill.CitedAs(item))
 	}
 	story.RecordedIn = r.pages.Citing(links...)
 	if !placing.Sunk && len(placing.Matches) > 0 {
@@ -173,7 +177,7 @@ func (r *Ranking) reasons(story *RankedStory, placing rank.Placing) []string {
 // dissenters returns a few of the reports whose headlines disagree with the first one's.
 func dissenters(reports []*state.Item) []*state.Item {
 	const most = 2
-	majority, minority := skill.SplitSides(reports)
+	majority, minority := grouping.SplitSides(reports)
 	if slices.Contains(minority, reports[0]) {
 		// The lead is the odd one out, so what must be shown is what the others say.
 		return majority[:1]

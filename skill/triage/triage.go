@@ -37,11 +37,11 @@ const indexedBesides = 200
 
 // Run polls as a fetch does, and ranks the queue.
 func Run(ctx context.Context, s *skill.Skill, request queue.Request) (*Result, error) {
-	ctx, cancel := skill.WithDeadline(ctx, s.Settings.Deadline)
-	defer cancel()
-	return skill.InWorkspace(ctx, s, func(w *skill.Workspace) (*Result, error) {
-		return RunIn(ctx, w, request, ChooseLatest)
-	})
+	return skill.Operate(ctx, s, request, run)
+}
+
+func run(ctx context.Context, w *skill.Workspace, request queue.Request) (*Result, error) {
+	return RunIn(ctx, w, request, ChooseLatest)
 }
 
 // A Chooser says which of the new items in the queue to rank.
@@ -54,17 +54,13 @@ func ChooseLatest(_ queue.Waiting, fresh []*state.Item) []*state.Item {
 
 // RunIn is Run in a workspace that is open.
 func RunIn(ctx context.Context, w *skill.Workspace, request queue.Request, choose Chooser) (*Result, error) {
-	selection, outcomes, err := w.Poller.ForQueue(ctx, request.Feeds, request.Polling())
-	if err != nil {
-		return nil, err
-	}
 	request.Triage = true
-	fetched, err := queue.ReadWaiting(ctx, w, selection, request)
+	request.Keep = true
+	fetched, err := queue.PollAndRead(ctx, w, request)
 	if err != nil {
 		return nil, err
 	}
 	t := &Result{Fetched: *fetched}
-	t.Problems = skill.ReportProblems(outcomes, w.Warn)
 
 	fresh := slices.DeleteFunc(slices.Clone(t.Queue.Items), func(item *state.Item) bool {
 		return t.Queue.IsUpdate(item.ID)
@@ -77,7 +73,7 @@ func RunIn(ctx context.Context, w *skill.Workspace, request queue.Request, choos
 	}
 	t.Interests = ranking.Interests
 	for _, story := range atMostPerFeed(ranking.Stories, cmp.Or(request.MaxPerFeed, w.Settings.MaxPerFeed)) {
-		queued := QueuedStory{RankedStory: story, Members: ranker.membersOf(story, ranking, request.Brief)}
+		queued := QueuedStory{RankedStory: story, Members: membersOf(w, story, request.Brief)}
 		for _, dissenter := range dissenters(story.Items) {
 			queued.Dissenters = append(queued.Dissenters, queued.Members[slices.Index(story.Items, dissenter)])
 		}
@@ -86,13 +82,10 @@ func RunIn(ctx context.Context, w *skill.Workspace, request queue.Request, choos
 	// Past the deadline the ranking is still printed, so what it found is saved too.
 	hasTimeLeft := ctx.Err() == nil
 	ctx = context.WithoutCancel(ctx)
-	t.Changes, err = describeChanges(w, t.Queue, ranking.pages)
+	t.Changes, err = describeChanges(w, t.Queue)
 	if err != nil {
 		return nil, err
 	}
-	t.Total = len(fresh) + len(t.Changes)
-	t.Keep = t.Total > 0
-	t.Unreachable = t.Total == 0 && skill.ReachedNone(outcomes)
 	if err := ranker.remember(ctx, ranking); err != nil {
 		return nil, err
 	}
@@ -118,23 +111,43 @@ func atMostPerFeed(stories []*RankedStory, limit int) []*RankedStory {
 	return kept
 }
 
-func (r *Ranker) membersOf(story *RankedStory, ranking *Ranking, brief bool) []skill.ShownItem {
+func membersOf(w *skill.Workspace, story *RankedStory, brief bool) []skill.ShownItem {
 	members := make([]skill.ShownItem, len(story.Items))
 	for i, archived := range story.Items {
-		item := r.feeds.NewItem(archived)
+		item := w.Feeds.NewItem(archived)
 		item.AlsoIn = []state.Copy{}
 		item.Pages = story.Pages
 		item.RecordedIn = []string{}
 		if len(story.RecordedIn) > 0 {
-			item.RecordedIn = ranking.pages.Citing(skill.CitedAs(archived))
+			item.RecordedIn = w.Pages().Citing(skill.CitedAs(archived))
 		}
-		item.Opening = ranking.openings[archived.ID]
+		item.Opening = story.Openings[i]
 		if !brief {
 			item.Excerpt = item.Opening
 		}
 		members[i] = item
 	}
 	return members
+}
+
+// describeChanges returns the changed items of a queue, the cited first.
+func describeChanges(w *skill.Workspace, q queue.Waiting) ([]skill.ShownItem, error) {
+	var cited, others []skill.ShownItem
+	for _, item := range q.Items {
+		if !q.IsUpdate(item.ID) {
+			continue
+		}
+		change := w.Feeds.NewItem(item)
+		if err := queue.DescribeChange(w, &change, item); err != nil {
+			return nil, err
+		}
+		if len(change.RecordedIn) > 0 {
+			cited = append(cited, change)
+		} else {
+			others = append(others, change)
+		}
+	}
+	return slices.Concat(cited, others), nil
 }
 
 // remember saves which story each item is in, and which items proved to be cited.

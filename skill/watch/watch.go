@@ -13,7 +13,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/digest"
 	"github.com/rss-ingest/rss-ingest/skill/ingest"
-	"github.com/rss-ingest/rss-ingest/skill/queue"
 )
 
 // The scheduler looks at the wall clock this often, instead of sleeping until
@@ -96,8 +95,6 @@ func (s *scheduler) pollDue(ctx context.Context, w *skill.Workspace) error {
 		s.polled[source.ID] = pollTimes{last: now, next: now.Add(interval)}
 	}
 
-	ctx, cancel := skill.WithDeadline(ctx, w.Settings.Deadline)
-	defer cancel()
 	outcomes, err := w.Poller.Poll(ctx, due, false)
 	if err != nil {
 		return err
@@ -118,7 +115,7 @@ func (s *scheduler) pollDue(ctx context.Context, w *skill.Workspace) error {
 
 // catchUp sends the alerts, and fetches the articles, that a poll had to leave waiting.
 func catchUp(ctx context.Context, w *skill.Workspace) error {
-	w.Alerts.Send(ctx)
+	w.Poller.SendAlerts(ctx)
 	return w.Articles.Collect(ctx, w.Feeds.Pollable(skill.Selection{}), skill.SchedulerEffort)
 }
 
@@ -128,7 +125,9 @@ func (s *scheduler) ingestDue(ctx context.Context, w *skill.Workspace) error {
 		return nil
 	}
 	s.hasPolled = false
-	ingested, err := ingest.RunIn(ctx, w, ingest.Request{Fetch: queue.Request{NoFetch: true}})
+	var request ingest.Request
+	request.Fetch.NoFetch = true
+	ingested, err := ingest.RunIn(ctx, w, request)
 	if err != nil {
 		return err
 	}

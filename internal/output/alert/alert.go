@@ -8,24 +8,19 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/internal/judge/story"
 	"github.com/rss-ingest/rss-ingest/internal/output/courier"
+	"github.com/rss-ingest/rss-ingest/skill/grouping"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 )
-
-// Feeds is what alerts need to know of the subscriptions.
-type Feeds interface {
-	IsSubscribed(feedID string) bool
-	NameOf(*state.Item) string
-	Describe(items []*state.Item, length int) ([]rank.Candidate, []string, error)
-}
 
 // Lookout looks through the new items, and sends the alerts.
 type Lookout struct {
 	Rules   []Rule
 	DB      *state.DB
-	Feeds   Feeds
+	Feeds   *lists.FeedList
+	Grouper grouping.Grouper
 	Courier *courier.Courier
 	Now     func() time.Time
 	Warn    func(string)
@@ -63,7 +58,7 @@ func (l *Lookout) present() (known []string, last int64, err error) {
 		return nil, 0, err
 	}
 	for _, id := range slices.Sorted(maps.Keys(records)) {
-		if records[id].Revision > 0 && l.Feeds.IsSubscribed(id) {
+		if records[id].Revision > 0 && l.Feeds.Has(id) {
 			known = append(known, id)
 		}
 	}

@@ -6,17 +6,13 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
-	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/internal/output/digest"
+	"github.com/rss-ingest/rss-ingest/skill/grouping"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-const (
-	// maxGrouped is how many of the waiting alerts, and of the told ones, are compared at a time.
-	maxGrouped = 1000
-	// openingLength is how many characters of an item are read to compare it.
-	openingLength = 320
-)
+// maxGrouped is how many of the waiting alerts, and of the told ones, are compared at a time.
+const maxGrouped = 1000
 
 // untoldStories groups the oldest waiting alerts together with the told ones, as a triage would, and returns
 // the headline and the alerts of each story. Those that join a story which has been told are marked as told in the log.
@@ -34,15 +30,15 @@ func (l *Lookout) untoldStories(log *state.AlertLog) (headlines []digest.Headlin
 			items = append(items, item)
 		}
 	}
-	candidates, openings, err := l.Feeds.Describe(items, openingLength)
+	groups, err := l.Grouper.Group(items, nil)
 	if err != nil {
 		return nil, nil, err
 	}
 	log.Waiting = slices.Concat(slices.DeleteFunc(slices.Clone(stored), state.Alert.IsTold), log.Waiting[oldest:])
 
-	for _, placing := range rank.Stories(candidates, rank.Owner{}) {
+	for _, group := range groups {
 		var members []state.Alert
-		for _, member := range placing.Members {
+		for _, member := range group.Members {
 			members = append(members, stored[member])
 		}
 		if told := slices.IndexFunc(members, state.Alert.IsTold); told >= 0 {
@@ -51,20 +47,20 @@ func (l *Lookout) untoldStories(log *state.AlertLog) (headlines []digest.Headlin
 			log.MarkTold(slices.DeleteFunc(members, state.Alert.IsTold), sent)
 			continue
 		}
-		lead := placing.Members[0]
-		headlines = append(headlines, l.headline(items[lead], openings[lead], members[0].Topic, placing.Outlets))
+		headlines = append(headlines, l.headline(group, members[0].Topic))
 		alerts = append(alerts, members)
 	}
 	return headlines, alerts, nil
 }
 
-func (l *Lookout) headline(item *state.Item, opening, topic string, outlets int) digest.Headline {
-	source := l.Feeds.NameOf(item)
-	if outlets > 1 {
-		source += ", and " + prose.Count(outlets-1, "more outlet")
+func (l *Lookout) headline(group grouping.Group, topic string) digest.Headline {
+	item := group.Items[0]
+	source := l.Grouper.NameOf(item)
+	if group.Outlets > 1 {
+		source += ", and " + prose.Count(group.Outlets-1, "more outlet")
 	}
 	return digest.Headline{
-		Title:  cmp.Or(item.Title, opening, "(untitled)"),
+		Title:  cmp.Or(item.Title, group.Openings[0], "(untitled)"),
 		Link:   link.WithoutTracking(item.Link),
 		Detail: source + " (" + topic + ")",
 	}

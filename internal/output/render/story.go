@@ -8,6 +8,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
+	"github.com/rss-ingest/rss-ingest/skill/grouping"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
@@ -92,7 +93,7 @@ func dissentLines(story triage.QueuedStory, indent string) string {
 func storyLine(story triage.QueuedStory, in *storySection) string {
 	lead := story.Members[0]
 	line := lead.ID + " "
-	if skill.NeedsFeedName(lead.Title) && !strings.Contains(lead.Title, lead.Feed) {
+	if grouping.NeedsFeedName(lead.Title) && !strings.Contains(lead.Title, lead.Feed) {
 		line += prose.Escape(prose.Truncate(lead.Feed, shortNameLength)) + ": "
 	}
 	if len(story.Dissenters) > 0 {

@@ -1,4 +1,4 @@
-package skill
+package grouping
 
 import (
 	"slices"
@@ -18,8 +18,8 @@ import (
 const LeadLength = 320
 
 // Describe prepares items for ranking. It also returns up to length characters of each one's text.
-func (f *Feeds) Describe(items []*state.Item, length int) (described []rank.Candidate, openings []string, err error) {
-	openings, err = f.db.Texts.Convert(items, func(html string) string { return prose.Excerpt(html, length) })
+func (g Grouper) Describe(items []*state.Item, length int) (described []rank.Candidate, openings []string, err error) {
+	openings, err = g.DB.Texts.Convert(items, func(html string) string { return prose.Excerpt(html, length) })
 	if err != nil {
 		return nil, nil, err
 	}
@@ -27,7 +27,7 @@ func (f *Feeds) Describe(items []*state.Item, length int) (described []rank.Cand
 	for i, item := range items {
 		opened[i] = openedItem{item: item, headline: item.Title, opening: openings[i]}
 		if NeedsFeedName(item.Title) {
-			opened[i].headline = f.NameOf(item) + ": " + item.Title
+			opened[i].headline = g.NameOf(item) + ": " + item.Title
 		}
 	}
 	return parallel.Map(opened, forRanking), openings, nil
@@ -90,8 +90,8 @@ func NeedsFeedName(title string) bool {
 	return len(strings.Join(slices.DeleteFunc(words, text.HasDigit), " ")) <= longestLabel
 }
 
-// InterestsForRanking describes each interest, in the same order.
-func InterestsForRanking(interests []lists.Interest) []rank.StatedInterest {
+// DescribeInterests describes each interest, in the same order.
+func DescribeInterests(interests []lists.Interest) []rank.StatedInterest {
 	described := make([]rank.StatedInterest, len(interests))
 	for i, interest := range interests {
 		described[i] = rank.StatedInterest{Text: interest.Text, Words: interest.Words, Not: interest.Not}

@@ -1,10 +1,9 @@
-package triage
+package grouping
 
 import (
 	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
-	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
@@ -16,29 +15,29 @@ const (
 )
 
 // SameStory returns the latest other reports of an item's event, from any heartbeat.
-func (r *Ranker) SameStory(item *state.Item) ([]*state.Item, error) {
-	stories, err := r.db.Stories.Of([]*state.Item{item})
+func (g Grouper) SameStory(item *state.Item) ([]*state.Item, error) {
+	stories, err := g.DB.Stories.Of([]*state.Item{item})
 	if err != nil {
 		return nil, err
 	}
 	var members []*state.Item
 	if stories[item.Number] != "" {
-		members, err = r.db.Stories.Members(stories[item.Number], maxSameStory+1)
+		members, err = g.DB.Stories.Members(stories[item.Number], maxSameStory+1)
 	} else {
-		members, err = r.findStory(item)
+		members, err = g.findStory(item)
 	}
 	others := slices.DeleteFunc(members, func(member *state.Item) bool { return member.ID == item.ID })
 	return others[:min(len(others), maxSameStory)], err
 }
 
 // findStory groups an item that no triage has seen with those published around it.
-func (r *Ranker) findStory(item *state.Item) ([]*state.Item, error) {
-	around, err := r.db.Items.Around(item, neighbours)
+func (g Grouper) findStory(item *state.Item) ([]*state.Item, error) {
+	around, err := g.DB.Items.Around(item, neighbours)
 	if err != nil {
 		return nil, err
 	}
 	items := append([]*state.Item{item}, around...)
-	described, _, err := r.feeds.Describe(items, skill.LeadLength)
+	described, _, err := g.Describe(items, LeadLength)
 	if err != nil {
 		return nil, err
 	}
