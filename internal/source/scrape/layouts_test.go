@@ -92,9 +92,14 @@ var layouts = map[string]string{
 	"a definition list":    "<dl>" + each(`<dt>{D}.03.2026</dt><dd><a href="{U}">{T}</a></dd>`) + "</dl>",
 	"a table": "<table>" + each(`<tr class="r{N}"><td>03/{D}/2026</td><td><a href="{U}">{T}</a></td>
 		<td><a href="/files/{N}.pdf">PDF</a></td></tr>`) + "</table>",
-	"lines":                     "<p>" + each(`<a href="{U}">{T}</a> (March {D}, 2026)<br>`) + "</p>",
-	"lines with the date first": "<p>" + each(`March {D}, 2026: <a href="{U}">{T}</a><br>`) + "</p>",
-	"bare headings":             each(`<h2><a href="{U}">{T}</a></h2><p class="meta">2026年3月{D}日</p><p>{X}</p>`),
+	"lines":                        "<p>" + each(`<a href="{U}">{T}</a> (March {D}, 2026)<br>`) + "</p>",
+	"lines with the date first":    "<p>" + each(`March {D}, 2026: <a href="{U}">{T}</a><br>`) + "</p>",
+	"bare headings":                each(`<h2><a href="{U}">{T}</a></h2><p class="meta">2026年3月{D}日</p><p>{X}</p>`),
+	"bare headings with read more": each(`<h2>{T}</h2><p>2026-03-{D}</p><p>{X} <a href="{U}">Read more</a></p>`),
+	"bare headings with a button":  each(`<h3>{T}</h3><p>{X}</p><p><a href="{U}">Continue reading</a></p>`),
+	"dates under the terms":        "<dl>" + each(`<dt><a href="{U}">{T}</a></dt><dd>2026-03-{D}</dd><dd>{X}</dd>`) + "</dl>",
+	"two rows for each post": "<table>" + each(`<tr><td><a href="{U}">{T}</a></td></tr>
+		<tr><td class="sub">2026-03-{D} by Ada</td></tr>`) + "</table>",
 	"dates as headings": each(`<h2>March {D}, 2026</h2><div class="post"><h3><a href="{U}">{T}</a></h3>
 		<p>{X}</p></div>`),
 	"grouped by year": `<section><h2>This year</h2><ul>` + some(`<li><a href="{U}">{T}</a> 2026-03-{D}</li>`, 0, 1) +

@@ -21,6 +21,9 @@ const (
 // With no links, the page's longest run of rows is the list.
 func (p *page) withRows(found list, anchors []*node) list {
 	rows := p.bestRows(anchors)
+	if eachFollowsALink(rows, anchors) {
+		return found
+	}
 	var unlinked []entry
 	repeats := map[string]int{}
 	for _, row := range rows {
@@ -41,6 +44,11 @@ func (p *page) withRows(found list, anchors []*node) list {
 	}
 	slices.SortFunc(found.entries, func(a, b entry) int { return cmp.Compare(a.place, b.place) })
 	return found
+}
+
+// eachFollowsALink reports whether what look like rows are only the dates under each link of a list.
+func eachFollowsALink(rows []*card, anchors []*node) bool {
+	return slices.EqualFunc(rows, anchors, func(row *card, anchor *node) bool { return anchor.from < row.box.from })
 }
 
 // bestRows returns the most rows of one kind that hold most of the links, or nil.

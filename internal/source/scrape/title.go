@@ -21,11 +21,17 @@ func (p *page) findTitles(cards []*card) {
 	for _, c := range cards {
 		texts[c.core.shortText]++
 	}
+	for _, c := range cards {
+		c.sameText = texts[c.core.shortText]
+	}
+	for i, heading := range p.headingsAbove(cards) {
+		cards[i].title = heading
+		cards[i].extent = heading.join(cards[i].extent)
+	}
 	lines := make([][]*node, len(cards))
 	uses := map[string]int{}
 	for i, c := range cards {
-		c.sameText = texts[c.core.shortText]
-		c.title = cmp.Or(c.core.heading, p.headingOf(c, len(cards) == 1))
+		c.title = cmp.Or(c.core.heading, p.headingOf(c, len(cards) == 1), c.title)
 		// A template without headings still has a title in each card, if its link is only a button.
 		if c.title != nil || !c.isButton() || c.box.letters > maxCardLetters || p.hasLinkedTitle(c) {
 			continue
@@ -75,6 +81,26 @@ func (p *page) headingOf(c *card, isAlone bool) *node {
 		}
 	}
 	return best
+}
+
+// headingsAbove returns a heading for each card, on a page that wraps nothing around a heading, its teaser and its
+// button. It returns nil for any other page.
+func (p *page) headingsAbove(cards []*card) []*node {
+	var headings []*node
+	start := cards[0].box.parent.from
+	for _, c := range cards {
+		before := countBefore(p.headings, c.box.from)
+		if before == 0 || !c.isButton() || !c.core.hasWords() {
+			return nil
+		}
+		heading := p.headings[before-1]
+		if heading.from < start || heading.linkedLetters > 0 || !heading.hasWords() || isRelease(heading) {
+			return nil
+		}
+		headings = append(headings, heading)
+		start = c.box.to
+	}
+	return headings
 }
 
 // mayHaveTitle reports whether a line outside a card's link stands where a title does. One that comes after the words
