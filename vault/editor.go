@@ -112,7 +112,11 @@ func (op *operation) openNamed(name string) (*editor, error) {
 // points to has been deleted, and it becomes a page again: what is written on a stub is not found.
 func (op *operation) openPage(file string) (*editor, error) {
 	e, err := op.open(file)
-	if err == nil && e.IsStub() {
+	if err != nil {
+		return e, err
+	}
+	e.recognise()
+	if e.IsStub() {
 		err = e.explain(e.setText(e.ReadStub().WithoutPointers()))
 	}
 	return e, err

@@ -68,7 +68,11 @@ func TestProseIsFoundOnARenamedPageWhoseEntryWentElsewhere(t *testing.T) {
 
 func TestWhatAPersonHasPlainlyDeletedLeavesNothingUnresolved(t *testing.T) {
 	for name, deleteIt := range map[string]func(*testing.T, Vault){
-		"the Now":  func(t *testing.T, v Vault) { ownerReplaces(t, v, "Calm. (as of 2026-01-01)\n", "") },
+		"the Now": func(t *testing.T, v Vault) { ownerReplaces(t, v, "Calm. (as of 2026-01-01)\n", "") },
+		"the page, which was then made anew": func(t *testing.T, v Vault) {
+			must(t, os.Remove(filepath.Join(v.Dir, pathOfP)))
+			record(t, v, cited(2, "Afresh."))
+		},
 		"the page": func(t *testing.T, v Vault) { must(t, os.Remove(filepath.Join(v.Dir, pathOfP))) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -79,7 +83,7 @@ func TestWhatAPersonHasPlainlyDeletedLeavesNothingUnresolved(t *testing.T) {
 			record(t, v, entry)
 			deleteIt(t, v)
 			equal(t, retract(t, v, Retraction{Items: []string{"item1"}}).Unresolved(), nil)
-			equal(t, contents(t, v), fileSet{})
+			wantLacks(t, textOfP(t, v), "Noted.", "In short", "a.example/1")
 		})
 	}
 }

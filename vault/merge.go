@@ -3,6 +3,7 @@ package vault
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -89,7 +90,8 @@ func (m merger) carryBody() string {
 	var left []page.Part
 	for _, part := range append(others, entries...) {
 		hasLabel := func(label string) bool { return strings.Contains(strings.ToLower(part.Text), label) }
-		if slices.ContainsFunc(clashing, hasLabel) || !m.carry(part) {
+		isTiedToFolder := path.Dir(m.from.path) != path.Dir(m.into.path) && page.HasRelativeLinks(part.Text)
+		if slices.ContainsFunc(clashing, hasLabel) || isTiedToFolder || !m.carry(part) {
 			left = append(left, part)
 		}
 	}

@@ -29,6 +29,7 @@ func (s *settlement) missingWrites() []*history.Write {
 func (s *settlement) tellOfMissing() {
 	hasOtherText := sync.OnceValue(s.hasOtherText)
 	start := sync.OnceValue(s.start)
+	isUnsure := map[noteOfChange]bool{}
 	for _, lost := range s.missingWrites() {
 		s.op.setState(lost, history.ForGood)
 		if !s.isMissed(lost) {
@@ -41,7 +42,7 @@ func (s *settlement) tellOfMissing() {
 		}
 		switch name := describePart(lost.Part); {
 		case hasOtherText() || s.mayBeElsewhere(lost, start()):
-			s.keepSourcesOf(lost)
+			isUnsure[noteOfChange{lost.Note, lost.Change}] = true
 			if !isStray {
 				s.leaveUnresolved(name + " is no longer as it was written; " +
 					"if a page still says it in other words, edit those by hand")
@@ -53,6 +54,7 @@ func (s *settlement) tellOfMissing() {
 			s.remark(name + " is on no page; this one was deleted, or renamed and rewritten")
 		}
 	}
+	s.keepSourcesOf(isUnsure)
 }
 
 // mayBeElsewhere reports whether words that the page lacks may be on one that we have not found. Start is the page's.
@@ -62,7 +64,7 @@ func (s *settlement) mayBeElsewhere(lost *history.Write, start int64) bool {
 	}
 	isSamePage := lost.Number >= start
 	// If the page had only been renamed, the id of a note or the line of its source would have led to it.
-	isPageDeleted := !s.before.exists && lost.Note != ""
+	isPageDeleted := lost.Note != "" && s.op.pageOfNote(lost.Note) == nil
 	return (!isSamePage && !isPageDeleted) || s.op.pageWithWords(lost) != nil
 }
 
@@ -115,11 +117,14 @@ func describePart(part page.Part) string {
 	}
 }
 
-// keepSourcesOf keeps for good the sources that came with a claim.
-func (s *settlement) keepSourcesOf(claim *history.Write) {
+// noteOfChange is what a claim has in common with the sources that came with it.
+type noteOfChange struct{ note, change string }
+
+// keepSourcesOf keeps for good the sources that came with some claims.
+func (s *settlement) keepSourcesOf(claims map[noteOfChange]bool) {
 	for _, key := range s.keys {
 		for _, w := range s.asked[key] {
-			if key.Kind().IsSource() && w.Note == claim.Note && w.Change == claim.Change && s.Holds(w.Part) {
+			if key.Kind().IsSource() && claims[noteOfChange{w.Note, w.Change}] && s.Holds(w.Part) {
 				s.pin(history.AsKept(w.Part))
 			}
 		}

@@ -52,3 +52,22 @@ func TestAPersonsTagStaysUntilTheLastMergeThatBroughtItIsUndone(t *testing.T) {
 	undo(t, v, second)
 	equal(t, contents(t, v), start)
 }
+
+func TestAMergeIntoAnotherFolderLeavesRelativeLinksWhereTheyWork(t *testing.T) {
+	const tied = "See [this](../Own.md) and ![](img/x.png).\n"
+	v := newVault(t, fileSet{"agent/Old.md": tied})
+	record(t, v, cited(1, "Here."), on("Old", cited(2, "There.")))
+	mergeInto(t, v, "Old", "P")
+	wantHolds(t, contents(t, v)["agent/Old.md"], "Moved to [[P]]", tied)
+	wantHolds(t, textOfP(t, v), "There.", "Here.")
+}
+
+func TestUndoingAMergeGivesAnEntryItsFootnoteBack(t *testing.T) {
+	v := newVault(t, fileSet{"agent/Into.md": "Here.[^1]\n\n[^1]: Its own.\n"})
+	record(t, v, cited(1, "Noted."))
+	ownerReplaces(t, v, "Noted.", "Noted.[^1]")
+	ownerReplaces(t, v, "## Timeline", "[^1]: Mine.\n\n## Timeline")
+	before := contents(t, v)
+	undo(t, v, mergeInto(t, v, "P", "Into"))
+	equal(t, contents(t, v), before)
+}

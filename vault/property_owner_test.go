@@ -86,6 +86,9 @@ func (s *trial) ownerActs() {
 		if hasTimeline && other != file && !strings.Contains(below, entry) {
 			s.quoted[page.EntryID(entry)] = true
 			write("moves an entry to "+other, swap(entry, ""))
+			if !strings.HasPrefix(below, "- ") {
+				entry += "\n" // or a paragraph there would become a part of it
+			}
 			put(s, s.vault, other, above+"## Timeline\n\n"+entry+below)
 		}
 	}

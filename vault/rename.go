@@ -39,6 +39,9 @@ func (op *operation) rename(from, to string) error {
 	if stubs := op.ix.Linked(old.path, safe); len(stubs) > 0 && stubs[0] != old.path {
 		file = stubs[0]
 	}
+	if path.Dir(file) != path.Dir(old.path) && page.HasRelativeLinks(old.Text()) {
+		return fmt.Errorf("%s has that name, in a folder from which the page's links would lead astray", file)
+	}
 	renamed, err := op.open(file)
 	if err != nil {
 		return err
@@ -66,8 +69,9 @@ func (op *operation) rename(from, to string) error {
 
 func (op *operation) newMove(from, to *editor) *history.Move {
 	from.isLast = true
-	from.recognise()
-	to.recognise()
+	// The log may still have an earlier page's writes under either path.
+	from.trace()
+	to.trace()
 	op.update.Change.Move = &history.Move{From: from.path, To: to.path, LastWrite: op.log.NextNumber()}
 	return op.update.Change.Move
 }

@@ -3,6 +3,8 @@ package vault
 import (
 	"strings"
 	"testing"
+
+	"github.com/rss-ingest/rss-ingest/vault/page"
 )
 
 // Other programs write a page anew without changing what it says. Our lines stay ours.
@@ -62,4 +64,30 @@ func TestANoteInTheFormOfAnEntryIsNotDatedTwice(t *testing.T) {
 		must(t, err)
 		equal(t, brief.Entries[0].Text, want)
 	}
+}
+
+func TestAnEntryInAGroupIsRetractedByItself(t *testing.T) {
+	for _, indent := range []string{"  ", "\t"} {
+		v := newVault(t, nil)
+		ids := record(t, v, cited(1, "First."), cited(2, "Second."), cited(3, "Third."))[0].Notes
+		above, below, _ := strings.Cut(textOfP(t, v), "## Timeline\n\n")
+		grouped := strings.Replace(strings.Replace(below, "- 2026", indent+"- 2026", 3), "Second.", "Mine.", 1)
+		put(t, v, pathOfP, above+"## Timeline\n\n- January\n"+grouped)
+
+		retract(t, v, Retraction{Note: ids[0]})
+		retract(t, v, Retraction{Note: ids[1]})
+		wantHolds(t, textOfP(t, v), "\n- January\n"+indent+"- 2026-01-03 — Third.",
+			"\n"+indent+"- 2026-01-02 — (retracted) Mine.")
+		wantLacks(t, textOfP(t, v), "First.")
+	}
+}
+
+func TestATimelineThatWasRewrittenKeepsItsHeading(t *testing.T) {
+	v := newVault(t, nil)
+	entry := cited(1, "Noted.")
+	entry.Now = "Calm."
+	record(t, v, entry)
+	ownerReplaces(t, v, page.Read(textOfP(t, v)).Entries()[0], "In other words.\n")
+	equal(t, retract(t, v, Retraction{Items: []string{"item1"}}).Unresolved(), []string{"P"})
+	wantHolds(t, textOfP(t, v), "## Timeline\n\nIn other words.\n\n## Sources")
 }

@@ -128,10 +128,14 @@ func (s *settlement) run() error {
 }
 
 func (s *settlement) settle(key page.Key) {
-	switch key.Kind() {
-	case history.Mark:
+	isGoing := func(w *history.Write) bool { return s.op.stood(w) && !w.Stands() && s.Holds(w.Part) }
+	switch kind := key.Kind(); {
+	case isWords(key) && s.isKept(key) && slices.ContainsFunc(s.asked[key], isGoing):
+		s.leaveUnresolved(describePart(page.Part{Key: key, Text: s.Get(key)}) +
+			" stays, as a merge took it for somebody else's; edit it by hand")
+	case kind == history.Mark:
 		s.settleMarks(key)
-	case page.Entry, page.Now, page.Summary:
+	case kind == page.Entry || kind == page.Now || kind == page.Summary:
 		s.settleVersions(key)
 	default:
 		s.settleShared(key)

@@ -2,7 +2,9 @@ package vault
 
 import (
 	"errors"
+	"slices"
 
+	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/vault/history"
 	"github.com/rss-ingest/rss-ingest/vault/page"
 )
@@ -56,7 +58,7 @@ func (op *operation) returnParts(merge history.Change, from, into *editor) []pag
 			isPersons[w.KeptPart().Key] = true
 		}
 	}
-	for _, w := range op.writesOfMerged(merge.Move) {
+	for _, w := range append(op.writesOfMerged(merge.Move), foundLater(merge.Move, from, into)...) {
 		op.move(w, from)
 		if !isPart(w.Key) {
 			continue
@@ -88,9 +90,17 @@ func (op *operation) writesOfMerged(move *history.Move) []*history.Write {
 	return writes
 }
 
+// foundLater returns the writes of a merged page that were traced only after the merge, as a person had renamed it.
+func foundLater(move *history.Move, from, into *editor) []*history.Write {
+	hasMoved := sets.Of(move.Writes)
+	return slices.DeleteFunc(into.allWrites(), func(w *history.Write) bool {
+		return hasMoved[w.Number] || w.Stands() || !isWords(w.Key) || !from.Holds(w.Part)
+	})
+}
+
 // takeEntry moves an entry from another page. One that a person has moved to a third page stays there.
 func (s *settlement) takeEntry(key page.Key, other *editor) {
-	current := other.Get(key)
+	current := s.WithFormerFootnotes(other.Get(key))
 	if current != "" && !page.Same(s.Get(key), current) {
 		_ = s.Set(page.Part{Key: key, Text: current}) // only a list refuses
 		s.changedNotes[key.Name()] = true

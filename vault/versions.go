@@ -37,12 +37,12 @@ func (s *settlement) settleVersions(key page.Key) {
 	switch {
 	case wanted != nil && !s.Holds(wanted.Part):
 		s.show(key, current, s.withMarks(wanted))
-	case wanted == nil && current != nil && !s.isKept(key):
+	case wanted == nil && current != nil:
 		s.show(key, current, "")
 	}
-	// A version that cannot come back, as a newer one has its place, must not be missed later.
+	// A Now or a summary that cannot come back, as a newer one has its place, must not be missed later.
 	for _, w := range s.asked[key] {
-		if w.Stands() && w.Text != "" && !isReplaced[w.Number] && !s.has(w) {
+		if isWords(key) && w.Stands() && w.Text != "" && !isReplaced[w.Number] && !s.has(w) {
 			s.op.setState(w, history.ForGood)
 		}
 	}

@@ -128,3 +128,13 @@ func TestAnInstallOfTheSecondReleaseIsUpgradedAndConfined(t *testing.T) {
 	holds(t, w.read("my notes/shared/Plans.md"), "A note.")
 	a.refused("export")
 }
+
+func TestUndoingAMergeOfTheSecondReleaseKeepsTheOwnersTag(t *testing.T) {
+	w, _ := oneFeed(t)
+	const own = "---\ntags: [mine, shared]\n---\n\nMy words.\n"
+	w.write("vault/agent/Own.md", own)
+	w.runSecondRelease("vault", "add", "Topic", "--note", "Ours.", "--tags", "shared")
+	w.runSecondRelease("vault", "merge", "Topic", "Own")
+	w.ok("vault", "undo")
+	equal(t, w.read("vault/agent/Own.md"), own)
+}

@@ -86,6 +86,7 @@ type converter struct {
 	writes   []*Write
 	byNumber map[int64]*Write
 	byPage   map[string][]*Write
+	kept     []*Write // for the page that takes the next merge
 }
 
 // convert returns the writes that some steps stand for, and fills in the details of their changes.
@@ -104,9 +105,7 @@ func convert(steps []*step, changes []*Change) []*Write {
 		case "put", "amend":
 			c.put(s, change)
 		case "forget":
-			if s.Key == page.NowKey || s.Key == page.SummaryKey {
-				c.put(s, change) // as a version with no text
-			}
+			c.forget(s, change)
 		case "retract":
 			// One with a note dropped the sources of a replaced entry, which now follows from the page.
 			if target := c.byNumber[s.Target]; target != nil && target.Stands() && s.Note == "" && !change.Undone {
@@ -153,6 +152,19 @@ func (c *converter) put(s *step, change *Change) {
 	c.byPage[w.Page] = append(c.byPage[w.Page], w)
 }
 
+// forget is for a part that a merge did not move as ours.
+func (c *converter) forget(s *step, change *Change) {
+	if s.Key == page.NowKey || s.Key == page.SummaryKey {
+		c.put(s, change) // as a version with no text
+		return
+	}
+	// The other page may have had the same from a person.
+	at := slices.IndexFunc(c.byPage[s.Page], func(w *Write) bool { return w.Key == s.Key })
+	if at >= 0 && change.Command == "merge" {
+		c.kept = append(c.kept, &Write{Number: s.Number, Part: AsKept(c.byPage[s.Page][at].Part)})
+	}
+}
+
 // move follows a page. Version 1 kept the steps of a page whose name was in use under a
 // name such as /aside/12, and there they stay only in this map: their writes keep the real one.
 func (c *converter) move(s *step, change *Change) {
@@ -170,6 +182,12 @@ func (c *converter) move(s *step, change *Change) {
 	moved := c.byPage[s.Page]
 	delete(c.byPage, s.Page)
 	c.byPage[to] = append(moved, c.byPage[to]...)
+	for _, w := range c.kept {
+		w.Page = s.To
+		c.writes = append(c.writes, w)
+		c.byPage[s.To] = append(c.byPage[s.To], w)
+	}
+	c.kept = nil
 
 	move.From, move.To, move.IsMerge = s.Page, s.To, s.action == "merge"
 	move.LastWrite, move.Stub, move.Old = s.Number, s.Text, s.Old

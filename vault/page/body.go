@@ -70,13 +70,28 @@ func (d *document) entryLines() []span {
 	if !ok {
 		return nil
 	}
-	return slices.DeleteFunc(found.bullets(d.Body()), func(item span) bool {
-		return entryDate(d.linesOf(item)) == "" && EntryID(d.linesOf(item)) == ""
-	})
+	return d.entriesIn(found.lists())
+}
+
+// entriesIn also looks below an item that only heads a group of entries, such as a month's.
+func (d *document) entriesIn(lists []*ast.List) []span {
+	var entries []span
+	for _, item := range bulletsOf(lists) {
+		lines := spanOf(d.Body(), item)
+		below := listsAmong(item.FirstChild(), nil)
+		hasID := EntryID(d.linesOf(lines)) != ""
+		switch {
+		case hasID && len(below) > 0 && EntryID(d.Body()[lines.start:blockStart(d.Body(), below[0])]) == "":
+			entries = append(entries, d.entriesIn(below)...)
+		case hasID || entryDate(d.linesOf(lines)) != "":
+			entries = append(entries, lines)
+		}
+	}
+	return entries
 }
 
 func (d *document) entryAt(lines span) string {
-	return "-" + strings.TrimLeft(asBlock(d.linesOf(lines)), " ")[1:]
+	return "-" + strings.TrimLeft(asBlock(d.linesOf(lines)), " \t")[1:]
 }
 
 func withoutBullet(item string) string {

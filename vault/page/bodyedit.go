@@ -66,7 +66,7 @@ func (p *Page) changeLines(changed []*slot) error {
 // inPlaceOf returns the new text of a slot with the bullet of its old one. Another would start a new list.
 func (p *Page) inPlaceOf(place *slot) string {
 	old := p.linesOf(place.lines)
-	bullet := old[:len(old)-len(strings.TrimLeft(old, " "))+1]
+	bullet := old[:len(old)-len(strings.TrimLeft(old, " \t"))+1]
 	switch place.key.Kind() {
 	case Entry:
 		return bullet + place.text[1:]

@@ -33,6 +33,19 @@ func WithOwnFootnotes(text, other string) string {
 	return text
 }
 
+var renumberedFootnote = lazy.Regexp(`(\[\^[^\]\s]+)-\d+\]`)
+
+// WithFormerFootnotes is the reverse of WithOwnFootnotes, for a text that returns to the page that it came from.
+func (p *Page) WithFormerFootnotes(text string) string {
+	return renumberedFootnote().ReplaceAllStringFunc(text, func(label string) string {
+		former := label[:strings.LastIndexByte(label, '-')] + "]"
+		if strings.Contains(p.text, former+":") && !strings.Contains(p.text, label+":") {
+			return former
+		}
+		return label
+	})
+}
+
 // footnotePattern finds a label in any letter case, as Markdown does.
 func footnotePattern(label string) *regexp.Regexp {
 	return regexp.MustCompile("(?i)" + regexp.QuoteMeta(strings.ToValidUTF8(label, "")+"]"))

@@ -81,6 +81,25 @@ func (p *Page) Links() []Link {
 	return slices.DeleteFunc(links, func(found Link) bool { return found.Target == "" })
 }
 
+// HasRelativeLinks reports whether any link or image of a text would lead elsewhere from another folder.
+func HasRelativeLinks(markdown string) (isFound bool) {
+	isRelative := func(destination []byte) bool {
+		u, err := url.Parse(string(destination))
+		return err == nil && u.Scheme == "" && u.Path != "" && !path.IsAbs(u.Path)
+	}
+	walkInline(markdown, func(node ast.Node, _ []byte) {
+		switch node := node.(type) {
+		case *wikiLink:
+			isFound = isFound || strings.HasPrefix(node.Target, "./") || strings.HasPrefix(node.Target, "../")
+		case *ast.Link:
+			isFound = isFound || isRelative(node.Destination)
+		case *ast.Image:
+			isFound = isFound || isRelative(node.Destination)
+		}
+	})
+	return isFound
+}
+
 // RewriteLinks gives each wiki-link outside code what rewrite makes of the text between its brackets.
 func RewriteLinks(markdown string, rewrite func(inside string) string) string {
 	if !strings.Contains(markdown, "[[") {

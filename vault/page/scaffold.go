@@ -34,16 +34,16 @@ func (p *Page) Tidy(scaffolds []string) error {
 	return nil
 }
 
-// removeHeading also takes out a heading above a person's other text, which is only at
-// the end of the page, unless that text would then be read as part of another of our sections.
+// removeHeading takes out one that has nothing under it. A paragraph that a person has added to the end of the page
+// is under Sources only by chance, so that heading goes too, unless the text would then fall to another of our sections.
 func (p *Page) removeHeading(name string) error {
 	found, ok := p.section(name, withSubsections)
 	if !ok || trimEnd(p.Body()[found.start:found.content]) != "## "+name {
 		return nil
 	}
-	isList := len(found.bullets(p.Body())) > 0
 	isFirst := p.startOfFirst(sectionOrder()) == found.start
-	if found.last != found.heading && (name == nowSection || isList || !isFirst) {
+	isByChance := name == sourcesSection && isFirst && len(found.lists()) == 0
+	if found.last != found.heading && !isByChance {
 		return nil
 	}
 	return p.changeLines([]*slot{{lines: span{found.start, found.content}}})

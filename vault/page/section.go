@@ -77,17 +77,42 @@ func isHeadingOf(name, markdown string, block ast.Node) bool {
 	return strings.EqualFold(strings.Trim(markdown[line.Start:line.Stop], "*_: \t\r\n"), name)
 }
 
-// bullets returns the items of the bulleted lists in a section.
-func (s section) bullets(body string) []span {
-	var items []span
-	for block := s.heading; block != s.last.NextSibling(); block = block.NextSibling() {
-		if list, isList := block.(*ast.List); isList && !list.IsOrdered() {
-			for item := list.FirstChild(); item != nil; item = item.NextSibling() {
-				items = append(items, span{blockStart(body, item), blockEnd(body, item)})
-			}
+// lists returns those of a section that are in no other block.
+func (s section) lists() []*ast.List { return listsAmong(s.heading, s.last.NextSibling()) }
+
+// listsAmong returns the lists from one block up to a later sibling, or to the last if that is nil.
+func listsAmong(first, end ast.Node) []*ast.List {
+	var lists []*ast.List
+	for block := first; block != end; block = block.NextSibling() {
+		if list, isList := block.(*ast.List); isList {
+			lists = append(lists, list)
+		}
+	}
+	return lists
+}
+
+// bulletsOf returns the items of those lists that have no numbers.
+func bulletsOf(lists []*ast.List) []ast.Node {
+	var items []ast.Node
+	for _, list := range lists {
+		for item := list.FirstChild(); item != nil && !list.IsOrdered(); item = item.NextSibling() {
+			items = append(items, item)
 		}
 	}
 	return items
+}
+
+// bullets returns the lines of each bulleted item of a section.
+func (s section) bullets(body string) []span {
+	var items []span
+	for _, item := range bulletsOf(s.lists()) {
+		items = append(items, spanOf(body, item))
+	}
+	return items
+}
+
+func spanOf(body string, block ast.Node) span {
+	return span{blockStart(body, block), blockEnd(body, block)}
 }
 
 // startOfFirst returns where the first of these sections starts, or the end of the body.
