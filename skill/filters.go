@@ -91,8 +91,6 @@ func (p *Poller) ruleAgainst(item *state.Item, rulesFor func(*poll.FeedSource) [
 		return "", nil
 	}
 	html, err := p.db.Texts.HTML(item)
-	asListed := &feed.Item{
-		Title: item.Title, Link: item.Link, Author: item.Author, Categories: item.Categories, Body: feed.HTMLBody(html),
-	}
+	asListed := &feed.Item{Title: item.Title, Link: item.Link, Extras: item.Extras, Body: feed.HTMLBody(html)}
 	return filter.Against(rules, asListed), err
 }

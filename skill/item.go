@@ -11,6 +11,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/discover"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
@@ -188,7 +189,7 @@ func (w *Workspace) SourceOf(item *state.Item) (vault.Source, error) {
 		source.Title = prose.Excerpt(body, 80) // a post on Mastodon, say
 	}
 	previous, err := w.DB.Texts.Previous(item)
-	if previous != (state.Wording{}) {
+	if previous != (novelty.Version{}) {
 		source.FormerText = previous.Title + ".\n" + prose.Text(previous.HTML)
 	}
 	return source, err

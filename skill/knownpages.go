@@ -9,6 +9,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/judge/rank"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
 
@@ -40,8 +41,11 @@ func (p KnownPages) AreMissing(db *state.DB) (bool, error) {
 	if p.AreThere() {
 		return false, nil
 	}
+	if p.Err != nil {
+		return true, nil
+	}
 	cited, err := db.Items.Cited(1)
-	return p.Err != nil || len(cited) > 0, err
+	return len(cited) > 0, err
 }
 
 // ForRanking describes each page, in the same order.
@@ -164,7 +168,7 @@ func (p KnownPages) CitedItems(db *state.DB, limit, searched int) (marked, unmar
 }
 
 // CitingEither returns the pages that cite a changed item. One with no link is cited by its title, be it the former.
-func (p KnownPages) CitingEither(item *state.Item, previous state.Wording) []string {
+func (p KnownPages) CitingEither(item *state.Item, previous novelty.Version) []string {
 	former := *item
 	former.Title = previous.Title
 	return p.Citing(CitedAs(item), CitedAs(&former))

@@ -70,9 +70,7 @@ func (f *Feeds) StoredForms(address string) []string {
 }
 
 // ShownAddress returns an address that was typed, without its secrets.
-func (f *Feeds) ShownAddress(address string) string {
-	return secret.HideByName(f.pool().Hide(link.WithoutUser(address)))
-}
+func (f *Feeds) ShownAddress(address string) string { return f.db.Hide(link.WithoutUser(address)) }
 
 // SourceToSave returns the source of a single page, which belongs to no subscription.
 func (f *Feeds) SourceToSave(address string) *poll.FeedSource {

@@ -112,14 +112,11 @@ func (tx *Tx) rewriteFields(item *Item, change func(text string) string) error {
 		item.CitedLink = item.Link
 	}
 	for _, field := range []*string{
-		&item.Title, &item.Link, &item.Author, &item.Enclosure, &item.Comments, &item.Transcript, &item.SignedLink,
-		&item.SignedEnclosure,
+		&item.Title, &item.Link, &item.Transcript, &item.SignedLink, &item.SignedEnclosure,
 	} {
 		*field = change(*field)
 	}
-	for i, category := range item.Categories {
-		item.Categories[i] = change(category)
-	}
+	item.RewriteShown(change)
 	return tx.ReplaceItem(item)
 }
 

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"time"
 
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+
 	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/internal/sqlitefile"
 )
@@ -38,29 +40,11 @@ type Item struct {
 	Cited  bool // a page is known to rest on it
 	// ArticleTries counts how often its article was asked for in vain.
 	ArticleTries int
-	Extras
+	feed.Extras
 	First *Copy // an earlier copy of the same report, or nil
 	// LinkIsAnothers says that another item of its feed was cited by the same link, and this one was not.
 	// The episodes of a podcast often all link to its home page. With no link, the title and the day stand for one.
 	LinkIsAnothers bool
-}
-
-// Extras are the fields that many items lack.
-type Extras struct {
-	Author     string   `json:"author,omitempty"`
-	Sender     string   `json:"sender,omitempty"` // a hash of the address that a mail came from
-	Enclosure  string   `json:"enclosure,omitempty"`
-	Comments   string   `json:"comments,omitempty"`
-	Categories []string `json:"categories,omitempty"`
-	RawDate    string   `json:"date,omitempty"` // as the feed wrote it
-
-	// These are requested and never shown.
-	Transcript string `json:"transcript,omitempty"`
-	SignedLink string `json:"signed_link,omitempty"` // the link with a token of its own, which Link hides
-
-	SignedEnclosure string `json:"signed_enclosure,omitempty"` // with its signature, which only `show` gives
-	// CitedLink is the link as pages have it, if they cited it before its feed was marked as public.
-	CitedLink string `json:"cited_link,omitempty"`
 }
 
 // Copy names an item well enough to be printed without reading it.
@@ -124,12 +108,11 @@ func (db *DB) finish(item *Item, first Copy) {
 		item.Link = shown
 	}
 	item.Title = db.Hide(item.Title)
-	item.Enclosure = db.Hide(item.Enclosure)
-	item.Comments = db.Hide(item.Comments)
+	item.RewriteShown(db.Hide)
 }
 
 // decodeExtras lets an item whose extras are damaged do without them.
-func decodeExtras(cell string) (extras Extras) {
+func decodeExtras(cell string) (extras feed.Extras) {
 	_ = sqlitefile.FromJSON(cell, &extras)
 	return extras
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/parallel"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
 // The options of both are valid, so neither constructor can fail.
@@ -100,17 +101,14 @@ func (t *Texts) Convert(items []*Item, convert func(html string) string) ([]stri
 	return converted, nil
 }
 
-// Wording is what an item says, or once said.
-type Wording struct{ Title, HTML string }
-
 // Previous returns what an item said before its words last changed. It is empty if they never did.
-func (t *Texts) Previous(item *Item) (Wording, error) {
+func (t *Texts) Previous(item *Item) (novelty.Version, error) {
 	html, err := t.read("SELECT previous FROM bodies WHERE item = ?", item)
 	if err != nil {
-		return Wording{}, err
+		return novelty.Version{}, err
 	}
 	title, err := value[string](t.db, "SELECT previous_title FROM bodies WHERE item = ?", item.Number)
-	return Wording{Title: title, HTML: html}, err
+	return novelty.Version{Title: t.db.Hide(title), HTML: html}, err
 }
 
 // ReplaceHTML stores an item's new text.

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/rss-ingest/rss-ingest/internal/files"
 )
 
 // decafclawAgent lays out an agent's folder, and returns a workspace that runs commands as decafclaw does.
@@ -69,7 +71,7 @@ func TestABrokenDecafclawConfigDoesNotSplitTheVault(t *testing.T) {
 	t.Parallel()
 	w := decafclawAgent(t, `{"vault": {"vault_path": "notes"},}`)
 	holds(t, w.exits(1, "vault", "add", "Topic", "--note", "A note.").stderr, "config.json")
-	equal(t, exists(w.dir, "vault"), false)
+	equal(t, files.Exists(w.dir, "vault"), false)
 }
 
 func TestThePrintedStepsTakeOverFromThePythonSkill(t *testing.T) {

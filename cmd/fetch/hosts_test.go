@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/rss-ingest/rss-ingest/internal/files"
 )
 
 // withoutGo gives the workspace a PATH that has only the tools fetch.sh may rely on.
@@ -54,13 +56,13 @@ func TestInstallCreatesTheWorkspaceAndOpensCodexToTheVault(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
 	holds(t, w.ok("install", "codex", "--workspace", "feeds"), "cd "+w.dir+"/feeds && codex exec", "network_access=true")
-	equal(t, exists(w.dir, "feeds"), true)
+	equal(t, files.Exists(w.dir, "feeds"), true)
 	lacks(t, w.ok("install", "codex"), "--add-dir")
 
 	w.write("feeds/"+stateFile("config.yaml"), "vault: ../my notes")
 	w.ok("--workspace", "feeds", "approve")
 	holds(t, w.ok("install", "codex"), "--add-dir '"+w.dir+"/my notes'")
-	equal(t, exists(w.dir, "my notes"), true)
+	equal(t, files.Exists(w.dir, "my notes"), true)
 
 	w.write("feeds/"+stateFile("config.yaml"), "vault: [")
 	holds(t, w.ok("install", "codex"), "already up to date")

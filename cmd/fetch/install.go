@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/files"
+
 	rssingest "github.com/rss-ingest/rss-ingest"
 	"github.com/rss-ingest/rss-ingest/internal/confine"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
@@ -106,7 +108,7 @@ func (c *installCommand) workspace(g *globals, earlier *confine.Pins) (place, er
 	if err != nil {
 		return place{}, err
 	}
-	if earlier != nil && !exists(at.stateDir, "feeds.txt") {
+	if earlier != nil && !files.Exists(at.stateDir, "feeds.txt") {
 		return place{}, skill.Usagef("the earlier install had no pinned workspace, and %s has no feeds: "+
 			"name the agent's workspace with --workspace", at.workspace)
 	}

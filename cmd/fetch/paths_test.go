@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rss-ingest/rss-ingest/internal/files"
+
 	"github.com/alecthomas/kong"
 )
 
@@ -87,6 +89,6 @@ func TestAPinnedPathIsNeverRun(t *testing.T) {
 		w.ok("install", "claude", "--dir", "skill")
 		w.ended(0, w.program("skill/fetch.sh", "vault", "add", "Topic", "--note", "A note."))
 		holds(t, w.read(name+"/agent/pages/rss/Topic.md"), "A note.")
-		equal(t, exists(w.dir, "ran"), false)
+		equal(t, files.Exists(w.dir, "ran"), false)
 	}
 }

@@ -10,6 +10,7 @@ func TestATokenIsHiddenInEarlierItemsOnceTheOwnerSubscribesWithIt(t *testing.T) 
 	quoting := fresh("A paid post")
 	quoting.link = "https://members.example/" + token + "/7"
 	quoting.text = `Read <a href="` + quoting.link + `">all of it</a>, or ` + quoting.link
+	quoting.extra = "<author>Subscriber " + token + "</author>"
 	w, s := oneFeed(t, quoting)
 	id := w.fetch("--keep").Items[0].ID
 	w.ok("add", s.publish("/"+token+"/feed"))

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rss-ingest/rss-ingest/internal/files"
 )
 
 var secondRelease = flag.String("second-release", "", "the binary of the second release, for tests of upgrading from it")
@@ -120,7 +122,7 @@ func TestAnInstallOfTheSecondReleaseIsUpgradedAndConfined(t *testing.T) {
 	elsewhere := newWorkspace(t)
 	elsewhere.env = w.env
 	dir := decode[installReport](t, elsewhere.ok("install", "claude", "--json")).Dir
-	equal(t, exists(dir, "pinned.sh"), false)
+	equal(t, files.Exists(dir, "pinned.sh"), false)
 	a := agent{workspace: elsewhere, script: dir + "/fetch.sh", owners: dir + "/bin/rss-ingest"}
 	printed := a.does("triage") + a.does("vault", "add", "Plans", "--note", "A note.")
 	holds(t, printed, "First")

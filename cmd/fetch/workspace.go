@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/files"
+
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/host"
 	"github.com/rss-ingest/rss-ingest/skill"
@@ -19,11 +21,6 @@ type place struct {
 	stateDir    string
 	named       bool // by a flag or the environment
 	inDecafclaw bool // decafclaw started this run, and the workspace is its own
-}
-
-func exists(path ...string) bool {
-	_, err := os.Stat(filepath.Join(path...))
-	return err == nil
 }
 
 func sameFolder(a, b string) bool {
@@ -57,7 +54,7 @@ func locate(flag string) (place, error) {
 	fromHost := os.Getenv("DECAFCLAW_WORKSPACE")
 	nested := filepath.Join("data", "decafclaw", "workspace")
 	// decafclaw runs commands in the workspace, yet gives its path relative to decafclaw's own folder.
-	if fromHost != "" && !filepath.IsAbs(fromHost) && !exists(fromHost, "vault") {
+	if fromHost != "" && !filepath.IsAbs(fromHost) && !files.Exists(fromHost, "vault") {
 		nested = fromHost
 		fromHost = "."
 	}
@@ -68,7 +65,7 @@ func locate(flag string) (place, error) {
 		return place{}, err
 	}
 	workspace := absolute(cmp.Or(named, "."), "")
-	inOwnFolder := exists("SKILL.md") && exists("fetch.sh")
+	inOwnFolder := files.Exists("SKILL.md") && files.Exists("fetch.sh")
 	if named == "" && inOwnFolder {
 		workspace = filepath.Join(workspace, "workspace")
 	}
@@ -88,7 +85,7 @@ func findStateDir(workspace, nested string) string {
 	}
 	for _, sign := range []string{"state.json", "feeds.txt"} {
 		for _, dir := range candidates {
-			if exists(dir, sign) && exists(dir, "feeds.txt") {
+			if files.Exists(dir, sign) && files.Exists(dir, "feeds.txt") {
 				return dir
 			}
 		}
@@ -116,7 +113,7 @@ func loadSettings(at place) (config.Settings, error) {
 	if err != nil && !missing {
 		return settings, err
 	}
-	if misnamed := filepath.Join(at.stateDir, "config.yml"); missing && exists(misnamed) {
+	if misnamed := filepath.Join(at.stateDir, "config.yml"); missing && files.Exists(misnamed) {
 		return settings, skill.Usagef("%s is not read; rename it to config.yaml", misnamed)
 	}
 	if err := settings.ApplyFile(data); err != nil {
@@ -155,7 +152,7 @@ func (p place) settleVault(settings *config.Settings) error {
 
 // cacheDir avoids making a workspace for a summarize that needs none.
 func (p place) cacheDir() string {
-	if p.named || exists(p.stateDir) {
+	if p.named || files.Exists(p.stateDir) {
 		return filepath.Join(p.stateDir, "cache")
 	}
 	dir, err := os.UserCacheDir()

@@ -124,10 +124,10 @@ func keepGranted(settings *config.Settings, keep func(Grant) bool) {
 	}
 
 	deliver := &settings.Deliver
-	if deliver.Webhook != "" && !keep(newGrant("deliver.webhook at "+hostOf(deliver.Webhook), deliver.Webhook)) {
+	if deliver.Webhook != "" && !keep(newGrant("deliver.webhook at "+link.HostOf(deliver.Webhook), deliver.Webhook)) {
 		deliver.Webhook = ""
 	}
-	if deliver.DSH != "" && !keep(newGrant("deliver.dsh at "+hostOf(deliver.DSH), deliver.DSH)) {
+	if deliver.DSH != "" && !keep(newGrant("deliver.dsh at "+link.HostOf(deliver.DSH), deliver.DSH)) {
 		deliver.DSH = ""
 	}
 	if deliver.To == "agents" && deliver.Webhook == "" && deliver.DSH == "" {
@@ -162,16 +162,7 @@ func describeWritable(folder string) string { return "vault_writable " + folder 
 func describeModel(model config.Model) string {
 	text := "model " + cmp.Or(model.Name, "default")
 	if model.BaseURL != "" {
-		text += " at " + hostOf(model.BaseURL)
+		text += " at " + link.HostOf(model.BaseURL)
 	}
 	return text
-}
-
-// hostOf returns the part of an address that is safe to print.
-func hostOf(address string) string {
-	parsed, err := link.Parse(address)
-	if err != nil {
-		return "an invalid address"
-	}
-	return link.Authority(parsed)
 }

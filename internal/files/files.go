@@ -14,6 +14,12 @@ import (
 // Private is the mode of a file that only its owner may read.
 const Private fs.FileMode = 0o600
 
+// Exists reports whether there is a file or a folder at a path, which may be given in parts.
+func Exists(path ...string) bool {
+	_, err := os.Stat(filepath.Join(path...))
+	return err == nil
+}
+
 // ReadIfExists returns nil, and no error, for a missing file.
 func ReadIfExists(path string) ([]byte, error) {
 	data, err := os.ReadFile(path)

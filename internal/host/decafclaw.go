@@ -19,7 +19,7 @@ const (
 
 // IsDecafclawWorkspace reports whether a folder lies where decafclaw keeps an agent's workspace.
 func IsDecafclawWorkspace(dir string) bool {
-	return filepath.Base(dir) == workspaceFolder && exists(filepath.Join(filepath.Dir(dir), decafclawConfigFile))
+	return filepath.Base(dir) == workspaceFolder && files.Exists(filepath.Join(filepath.Dir(dir), decafclawConfigFile))
 }
 
 // DecafclawVault is what decafclaw has been told about its vault. An empty field means its default.
@@ -137,7 +137,7 @@ func (in Installation) otherCopies(agentDir string) []Step {
 		filepath.Join(in.Pins.Workspace, "vendor"),
 	} {
 		other := filepath.Join(parent, skillName)
-		if other != in.Dir && exists(filepath.Join(other, instructionsFile)) {
+		if other != in.Dir && files.Exists(other, instructionsFile) {
 			steps = append(steps, Step{Text: "Move " + other + " away: decafclaw may load that copy instead. " +
 				"The subscriptions and what has been read are kept elsewhere, and are taken over."})
 		}

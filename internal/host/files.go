@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rss-ingest/rss-ingest/internal/files"
+
 	"github.com/rss-ingest/rss-ingest/internal/confine"
 )
 
@@ -76,7 +78,7 @@ func checkOurs(dir string, planned []file) error {
 	if err != nil {
 		return fmt.Errorf("cannot install there: %w: %s", err, advice)
 	}
-	if exists(filepath.Join(dir, "go.mod")) {
+	if files.Exists(dir, "go.mod") {
 		return fmt.Errorf("%s is a source checkout: %s", dir, advice)
 	}
 	if link := firstLink(dir, planned); link != "" {

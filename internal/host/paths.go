@@ -1,7 +1,6 @@
 package host
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 )
@@ -29,9 +28,4 @@ func withoutLinks(path string) string {
 		return path
 	}
 	return filepath.Join(withoutLinks(parent), filepath.Base(path))
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill/grouping"
 	"github.com/rss-ingest/rss-ingest/skill/queue"
 	"github.com/rss-ingest/rss-ingest/skill/triage"
@@ -142,7 +143,7 @@ func headlineEntries(r *recorder, story *triage.RankedStory, page vault.PageInfo
 		headline := entry.Sources[0].Title
 		isRetold := i == 0 && retells(headline, earlier.Title, earlier.Text)
 		if !isRetold && !slices.ContainsFunc(side, isOnPage) {
-			entry.Note = asMarkdown(headline)
+			entry.Note = prose.EscapeUnlinked(headline)
 		}
 		entries = append(entries, entry)
 	}

@@ -7,17 +7,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 	"github.com/rss-ingest/rss-ingest/internal/judge/facts"
 	"github.com/rss-ingest/rss-ingest/vault"
 )
-
-// asMarkdown escapes a stranger's plain text. An address in it stays whole, and is no link.
-func asMarkdown(plain string) string {
-	unlink := strings.NewReplacer("http://", `http\://`, "https://", `https\://`, "www.", `www\.`)
-	return unlink.Replace(prose.Escape(plain))
-}
 
 // mention is where a note names a page.
 type mention struct {

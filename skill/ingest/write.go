@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/model/notetaker"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/vault"
@@ -118,7 +119,7 @@ func (e *editor) entriesOf(draft notetaker.Draft, page vault.PageInfo) ([]vault.
 		if err != nil {
 			return nil, err
 		}
-		entry.Note = asMarkdown(note.Text)
+		entry.Note = prose.EscapeUnlinked(note.Text)
 		if !note.IsHeadline {
 			entry.Note = linkPages(entry.Note, entry.Sources, e.recorder.pages.All, page.Name)
 		}
@@ -132,7 +133,7 @@ func (e *editor) entriesOf(draft notetaker.Draft, page vault.PageInfo) ([]vault.
 	footing, err := e.entryCiting(page, draft.NowIDs)
 	last := &entries[len(entries)-1]
 	last.Summary = draft.Summary
-	last.Now = linkPages(asMarkdown(draft.Now), footing.Sources, e.recorder.pages.All, page.Name)
+	last.Now = linkPages(prose.EscapeUnlinked(draft.Now), footing.Sources, e.recorder.pages.All, page.Name)
 	last.NowSources = footing.Sources
 	last.KeepNewerNow = true
 	return entries, err

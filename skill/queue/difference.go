@@ -11,6 +11,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/sets"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
 // changeLength is in characters.
@@ -43,7 +44,7 @@ func DescribeChange(w *skill.Workspace, item *skill.ShownItem, archived *state.I
 }
 
 // versionsOf returns what a changed item said, and what it says now.
-func versionsOf(db *state.DB, item *state.Item) (before, after state.Wording, err error) {
+func versionsOf(db *state.DB, item *state.Item) (before, after novelty.Version, err error) {
 	before, err = db.Texts.Previous(item)
 	if err != nil {
 		return before, after, err
@@ -56,7 +57,7 @@ func versionsOf(db *state.DB, item *state.Item) (before, after state.Wording, er
 
 // differingPassages returns some of the sentences that only the earlier of two versions has, and of those that
 // only the later has. A title counts as a sentence. Mended typos come last, so that they crowd out no fact.
-func differingPassages(before, after state.Wording) (was, now string) {
+func differingPassages(before, after novelty.Version) (was, now string) {
 	const most = 3 // sentences of each
 	type pair struct{ was, now string }
 	sentencesBefore, sentencesAfter := sentencesOf(before.HTML), sentencesOf(after.HTML)

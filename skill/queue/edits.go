@@ -79,7 +79,7 @@ func followedChanges(w *skill.Workspace, edited []*state.Item) (map[string]bool,
 		if err != nil {
 			return nil, err
 		}
-		changed[item.ID] = novelty.SaysSomethingElse(novelty.Version(before), novelty.Version(after), editsInFeed[item.Feed])
+		changed[item.ID] = novelty.SaysSomethingElse(before, after, editsInFeed[item.Feed])
 	}
 	return changed, nil
 }

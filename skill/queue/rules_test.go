@@ -4,34 +4,35 @@ import (
 	"testing"
 
 	"github.com/rss-ingest/rss-ingest/state"
+	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
 func TestOnlyTheSentencesThatDifferAreTold(t *testing.T) {
 	for name, c := range map[string]struct {
-		before, after state.Wording
+		before, after novelty.Version
 		was, now      string
 	}{
 		"a figure": {
-			state.Wording{Title: "Pier", HTML: "It opened. It is 80 m long. People came."},
-			state.Wording{Title: "Pier", HTML: "It opened. It is 90 m long. People came."},
+			novelty.Version{Title: "Pier", HTML: "It opened. It is 80 m long. People came."},
+			novelty.Version{Title: "Pier", HTML: "It opened. It is 90 m long. People came."},
 			"It is 80 m long.", "It is 90 m long.",
 		},
 		"after an abbreviation": {
-			state.Wording{HTML: "It rained. Dr. Ames was charged."},
-			state.Wording{HTML: "It rained. Dr. Ames was cleared."},
+			novelty.Version{HTML: "It rained. Dr. Ames was charged."},
+			novelty.Version{HTML: "It rained. Dr. Ames was cleared."},
 			"Dr. Ames was charged.", "Dr. Ames was cleared.",
 		},
 		"the title too": {
-			state.Wording{Title: "Pier opens", HTML: "It cost 2 million."},
-			state.Wording{Title: "Pier closes", HTML: "It cost 3 million."},
+			novelty.Version{Title: "Pier opens", HTML: "It cost 2 million."},
+			novelty.Version{Title: "Pier closes", HTML: "It cost 3 million."},
 			"Pier opens; It cost 2 million.", "Pier closes; It cost 3 million.",
 		},
 		"an added sentence": {
-			state.Wording{HTML: "码头开放了。"},
-			state.Wording{HTML: "码头开放了。全长九十米。"},
+			novelty.Version{HTML: "码头开放了。"},
+			novelty.Version{HTML: "码头开放了。全长九十米。"},
 			"", "全长九十米。",
 		},
-		"only markup": {state.Wording{HTML: "It opened."}, state.Wording{HTML: "<p>It <b>opened</b>.</p>"}, "", ""},
+		"only markup": {novelty.Version{HTML: "It opened."}, novelty.Version{HTML: "<p>It <b>opened</b>.</p>"}, "", ""},
 	} {
 		if was, now := differingPassages(c.before, c.after); was != c.was || now != c.now {
 			t.Errorf("%s: got %q and %q", name, was, now)

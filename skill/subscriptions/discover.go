@@ -21,11 +21,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/state/lists"
 )
 
-// The causes for an address that is not subscribed to. Each has its own next step.
-var (
-	ErrNoFeedFound = errors.New("no feed found")
-	ErrNoListFound = scrape.ErrNoItems
-)
+// ErrNoFeedFound is the cause for a page that is no feed, and leads to none.
+var ErrNoFeedFound = errors.New("no feed found")
 
 // HasListError says that a page has no feed, but lists items that can be followed.
 type HasListError struct {

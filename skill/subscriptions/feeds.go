@@ -18,15 +18,10 @@ type Feed struct {
 }
 
 func newFeed(source *poll.FeedSource) Feed {
-	return Feed{ID: source.ID, Outline: feed.Outline{
-		Name:     source.GivenName(),
-		URL:      source.Secrets.Masked(),
-		Folder:   source.Folder,
-		Disabled: source.Disabled,
-		Starred:  source.Starred,
-		Page:     source.Page,
-		Selector: source.Selector,
-	}}
+	shown := Feed{ID: source.ID, Outline: source.Outline}
+	shown.Name = source.GivenName()
+	shown.URL = source.Secrets.Masked()
+	return shown
 }
 
 // FeedChange is the result of an edit to one subscription.

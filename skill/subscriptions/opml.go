@@ -80,11 +80,9 @@ func subscriptionOf(outline feed.Outline) (lists.Subscription, error) {
 	if err == nil && outline.Selector != "" {
 		err = scrape.CheckSelector(outline.Selector)
 	}
-	subscription.Folder = outline.Folder
-	subscription.Disabled = outline.Disabled
-	subscription.Starred = outline.Starred
-	subscription.Page = outline.Page
-	subscription.Selector = outline.Selector
+	outline.Name = subscription.Name
+	outline.URL = subscription.URL
+	subscription.Outline = outline
 	return subscription, err
 }
 
@@ -99,9 +97,8 @@ func Export(ctx context.Context, s *skill.Skill) ([]feed.Outline, error) {
 				w.Warn.Printf("the mailbox %s is left out", prose.Escape(source.Heading()))
 				continue
 			}
-			outline := newFeed(source).Outline
+			outline := source.Outline
 			outline.Name = cmp.Or(source.Name, source.Cursor.Title)
-			outline.URL = source.URL
 			outlines = append(outlines, outline)
 		}
 		return outlines, nil

@@ -9,7 +9,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/config"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
-	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/state"
 )
@@ -82,7 +81,7 @@ func concernOf(w *skill.Workspace, source *poll.FeedSource) Concern {
 	}
 	heldUntil := poll.HeldUntil(source, w.Feeds.Cursors.Holds, w.Now())
 	announced := source.AnnouncedMove()
-	shown := func(address string) string { return prose.URL(source.Secrets.Hide(secret.Scrub(address))) }
+	shown := func(address string) string { return prose.URL(source.Secrets.Scrub(address)) }
 
 	switch {
 	case !heldUntil.IsZero():

@@ -168,7 +168,7 @@ func archivedSummaries(w *skill.Workspace, round *poll.Round, request Request) (
 			return nil, err
 		}
 		for turn, item := range items {
-			listed := feed.Item{Title: item.Title, Link: item.Link, Published: item.Published, RawDate: item.RawDate}
+			listed := feed.Item{Title: item.Title, Link: item.Link, Published: item.Published, Extras: item.Extras}
 			record := newSummary(w.Core, source, listed, turn, request)
 			record.archived = item
 			byFeed[source.ID] = append(byFeed[source.ID], record)

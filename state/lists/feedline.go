@@ -6,6 +6,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/lazy"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
 // What feeds.txt says beyond "name|url" is in comments, so that any reader of the plain format can read it.
@@ -99,7 +100,7 @@ func startsWithURL(text string) bool {
 }
 
 // formatLine keeps the first "|" the separator, for readers that cut there.
-func formatLine(subscription Subscription) string {
+func formatLine(subscription feed.Outline) string {
 	name := strings.ReplaceAll(subscription.Name, "|", "¦")
 	if strings.HasPrefix(name, "#") {
 		name = `\` + name

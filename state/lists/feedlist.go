@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 )
 
 // FeedList is feeds.txt. Edits change only the lines they concern.
@@ -87,7 +88,7 @@ func (l *FeedList) Add(entry Subscription) bool {
 	if !slices.Equal(entry.Folder, l.folder) {
 		l.appendLine(formatFolder(entry.Folder) + newline)
 	}
-	l.appendLine(formatLine(entry) + newline)
+	l.appendLine(formatLine(entry.Outline) + newline)
 	return true
 }
 
@@ -136,7 +137,7 @@ func (l *FeedList) rewriteMarks(entry Subscription, change func(*marks)) {
 func (l *FeedList) SetURL(entry Subscription, address string) {
 	l.rewrite(entry, func(line string) string {
 		_, comment, lineEnd := splitComment(line)
-		plain := Subscription{Name: entry.Name, URL: address, Disabled: entry.Disabled}
+		plain := feed.Outline{Name: entry.Name, URL: address, Disabled: entry.Disabled}
 		return strings.TrimSpace(formatLine(plain)+" "+comment) + lineEnd
 	})
 }

@@ -1,10 +1,14 @@
 package lists
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+)
 
 func TestTheStarredMarkStandsBesideOthers(t *testing.T) {
 	const address = "https://a.example/likes"
-	for comment, want := range map[string]Subscription{
+	for comment, want := range map[string]feed.Outline{
 		" #starred":                       {Starred: true},
 		" # Starred":                      {Starred: true},
 		" #starred # from my phone":       {Starred: true},

@@ -13,15 +13,9 @@ import (
 
 // Subscription is one feed of feeds.txt.
 type Subscription struct {
-	ID       string
-	Name     string // "" when the feed's own title is to be shown
-	URL      string
-	Folder   []string
-	Disabled bool
-	Starred  bool   // everything in it is wanted
-	Page     bool   // it is a web page, whose items we find ourselves
-	Selector string // CSS that matches each item of such a page, or ""
-	lines    []int  // every line that names it
+	ID string
+	feed.Outline
+	lines []int // every line that names it
 }
 
 // ErrNotURL is the cause for an address that we cannot poll.
@@ -40,7 +34,7 @@ func NewSource(name, address string) (Subscription, error) {
 		return Subscription{}, err
 	}
 	key := "mail " + u.User.Username() + "@" + u.Host + u.Path
-	return Subscription{ID: ids.Text(feed.Sum(key))[:ids.Short], Name: prose.Clean(name), URL: u.String()}, nil
+	return subscriptionByKey(key, name, u.String()), nil
 }
 
 // NewSubscription checks and tidies a web address as people type it.
@@ -66,5 +60,11 @@ func NewSubscription(name, address string) (Subscription, error) {
 	}
 	// The scheme and password are left out, so that changing them keeps the cursor.
 	key := u.User.Username() + "@" + link.Authority(u) + "/" + strings.TrimPrefix(u.Path, "/") + "?" + u.RawQuery
-	return Subscription{ID: ids.Text(feed.Sum(key))[:ids.Short], Name: prose.Clean(name), URL: u.Scheme + rest}, nil
+	return subscriptionByKey(key, name, u.Scheme+rest), nil
+}
+
+// subscriptionByKey takes the id from key, which is the part of the address that tells one feed from another.
+func subscriptionByKey(key, name, address string) Subscription {
+	id := ids.Text(feed.Sum(key))[:ids.Short]
+	return Subscription{ID: id, Outline: feed.Outline{Name: prose.Clean(name), URL: address}}
 }

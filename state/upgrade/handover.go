@@ -16,6 +16,7 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/files"
 	"github.com/rss-ingest/rss-ingest/internal/sets"
+	"github.com/rss-ingest/rss-ingest/internal/source/feed"
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/lists"
@@ -39,16 +40,11 @@ type handover struct {
 // first, because another run replaces that only after it has written the handover.
 func mayHaveFormat1(store *state.Store) bool {
 	found, _ := findOldState(store)
-	if found.state != nil || exists(store.Path(handoverFile)) || exists(store.Path(digestsFile)) {
+	if found.state != nil || files.Exists(store.Path(handoverFile)) || files.Exists(store.Path(digestsFile)) {
 		return true
 	}
 	archived, _ := archiveFiles(store)
 	return len(archived) > 0
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // foundState is a state.json of format 1, as it was found.
@@ -148,12 +144,12 @@ func (m *migration) cursorsFrom(old *oldState) *state.Cursors {
 		secrets := m.secretsOf(subscriptions[id])
 		cursor := &from.Cursor
 		cursor.URL = secrets.Masked()
-		cursor.Name = secrets.Hide(secret.Scrub(subscriptions[id].Name))
+		cursor.Name = secrets.Scrub(subscriptions[id].Name)
 		cursor.Title = secrets.Hide(cursor.Title)
 		cursor.MovedTo = secrets.Restorable(link.WithoutUser(cursor.MovedTo))
 		cursor.Revision = from.revision()
 		if cursor.Failure != nil {
-			cursor.Failure.Cause = secrets.Hide(secret.Scrub(cursor.Failure.Cause))
+			cursor.Failure.Cause = secrets.Scrub(cursor.Failure.Cause)
 		}
 		cursors.Feeds[id] = cursor
 	}
@@ -164,7 +160,7 @@ func (m *migration) cursorsFrom(old *oldState) *state.Cursors {
 func (m *migration) subscriptionsOf(old *oldState) map[string]lists.Subscription {
 	subscriptions := map[string]lists.Subscription{}
 	for id, cursor := range old.Feeds {
-		subscriptions[id] = lists.Subscription{ID: id, URL: cursor.URL}
+		subscriptions[id] = lists.Subscription{ID: id, Outline: feed.Outline{URL: cursor.URL}}
 	}
 	// If feeds.txt cannot be read, the command that follows reports that.
 	if list, err := m.store.FeedList(); err == nil {

@@ -93,11 +93,11 @@ func (m *migration) importItem(tx *state.Tx, old *oldItem, content io.ReaderAt) 
 	item := &old.Item
 	item.FeedName = old.FeedName
 	item.TextSum = old.TextSum
-	for _, text := range []*string{
-		&html, &item.FeedName, &item.Title, &item.Link, &item.Author, &item.Enclosure, &item.Comments,
-	} {
-		*text = m.secrets[item.Feed].Hide(*text)
+	hide := m.secrets[item.Feed].Hide
+	for _, text := range []*string{&html, &item.FeedName, &item.Title, &item.Link} {
+		*text = hide(*text)
 	}
+	item.RewriteShown(hide)
 	if item.First != nil {
 		// Its feed is known only by name.
 		for _, secrets := range m.secrets {

@@ -31,6 +31,11 @@ func Escape(text string) string {
 	return out.String()
 }
 
+// EscapeUnlinked is Escape for a text that stands among our own links. An address in it stays whole, and is no link.
+func EscapeUnlinked(text string) string {
+	return strings.NewReplacer("http://", `http\://`, "https://", `https\://`, "www.", `www\.`).Replace(Escape(text))
+}
+
 // isLive reports whether c, between before and after, could be read as syntax.
 func isLive(before string, c byte, after string) bool {
 	switch c {
@@ -82,12 +87,12 @@ func lastWord(text string) string {
 
 func endsInWord(text string) bool {
 	r, _ := utf8.DecodeLastRuneInString(text)
-	return unicode.IsLetter(r) || unicode.IsDigit(r)
+	return isLetterOrDigit(r)
 }
 
 func startsWithWord(text string) bool {
 	r, _ := utf8.DecodeRuneInString(text)
-	return unicode.IsLetter(r) || unicode.IsDigit(r)
+	return isLetterOrDigit(r)
 }
 
 // URL returns an http(s) URL that is safe to write bare in Markdown, and "" for any other.

@@ -13,7 +13,9 @@ import (
 const maxOutletLines = 2
 
 // Markdown writes the digest with labels in lang ("en" or "zh").
-func (d *Digest) Markdown(lang string) string { return d.markdown(labelsFor(lang), markdownText) }
+func (d *Digest) Markdown(lang string) string {
+	return d.markdown(labelsFor(lang), prose.EscapeUnlinked)
+}
 
 // VaultPage is Markdown with a wiki-link for each page that it names.
 func (d *Digest) VaultPage(lang string) string {
@@ -33,7 +35,7 @@ func (d *Digest) markdown(words *labels, writePage func(string) string) string {
 		paragraphs = append(paragraphs, "## "+words.summary)
 	}
 	for point := range strings.Lines(d.Summary) {
-		paragraphs = append(paragraphs, markdownText(point))
+		paragraphs = append(paragraphs, prose.EscapeUnlinked(point))
 	}
 	for i := range d.Stories {
 		if heading := d.headingBefore(i, words); heading != "" {
@@ -43,7 +45,7 @@ func (d *Digest) markdown(words *labels, writePage func(string) string) string {
 	}
 	paragraphs = append(paragraphs, d.storiesLeftOut(words))
 	if footer := d.footer(words); footer != "" {
-		paragraphs = append(paragraphs, "---", markdownText(footer))
+		paragraphs = append(paragraphs, "---", prose.EscapeUnlinked(footer))
 	}
 	paragraphs = slices.DeleteFunc(paragraphs, func(paragraph string) bool { return paragraph == "" })
 	return strings.Join(paragraphs, "\n\n") + "\n"
@@ -52,10 +54,10 @@ func (d *Digest) markdown(words *labels, writePage func(string) string) string {
 func (d *Digest) storyMarkdown(index int, words *labels, writePage func(string) string) string {
 	s := &d.Stories[index]
 	marker := fmt.Sprintf("%d. ", index+1)
-	lines := []string{marker + markdownLink(s.headline(words), s.Link) + " — " + markdownText(s.byline(words))}
+	lines := []string{marker + markdownLink(s.headline(words), s.Link) + " — " + prose.EscapeUnlinked(s.byline(words))}
 	if body := d.bodyOf(s, words); body != "" {
 		lines[0] += "  " // a line break, where the digest is rendered
-		lines = append(lines, markdownText(body))
+		lines = append(lines, prose.EscapeUnlinked(body))
 	}
 	if len(s.AlsoIn) > maxOutletLines {
 		outlets := s.otherOutlets(func(other SourceLink) string { return markdownLink(other.Feed, other.Link) })
@@ -78,10 +80,10 @@ func (d *Digest) storyMarkdown(index int, words *labels, writePage func(string) 
 func (p *NotedPage) markdown(words *labels, writePage func(string) string) string {
 	lines := []string{"### " + writePage(p.Page) + " (" + p.what(words) + ")"}
 	if standing := p.standing(words); standing != "" {
-		lines = append(lines, markdownText(standing))
+		lines = append(lines, prose.EscapeUnlinked(standing))
 	}
 	for _, note := range p.Notes {
-		lines = append(lines, "- "+markdownText(note.Date+": "+note.Text)+note.citations(markdownLink))
+		lines = append(lines, "- "+prose.EscapeUnlinked(note.Date+": "+note.Text)+note.citations(markdownLink))
 	}
 	if leftOut := p.notesLeftOut(words); leftOut != "" {
 		lines = append(lines, "- "+leftOut)
@@ -96,15 +98,10 @@ func markdownLink(label, url string) string {
 	return prose.Link(label, link.WithoutTracking(url))
 }
 
-// markdownText also escapes the addresses in a text, so that only the digest's own sources are links.
-func markdownText(text string) string {
-	return strings.NewReplacer("http://", `http\://`, "https://", `https\://`).Replace(prose.Escape(text))
-}
-
 func nameAndURL(name, url string) string {
 	target := prose.URL(link.WithoutTracking(url))
 	if target == "" {
-		return markdownText(name)
+		return prose.EscapeUnlinked(name)
 	}
-	return markdownText(name) + " (" + target + ")"
+	return prose.EscapeUnlinked(name) + " (" + target + ")"
 }

@@ -17,7 +17,7 @@ func Alert(headlines []Headline, count int, lang string, withLinks bool) string 
 			headline.Link = ""
 		}
 		markdown += "\n" + markdownLink(prose.Truncate(headline.Title, maxTitleChars), headline.Link)
-		markdown += " — " + markdownText(prose.Truncate(headline.Detail, maxTitleChars)) + "\n"
+		markdown += " — " + prose.EscapeUnlinked(prose.Truncate(headline.Detail, maxTitleChars)) + "\n"
 	}
 	if count < len(headlines) {
 		markdown += "\n" + labelsFor(lang).moreItems(len(headlines)-count) + "\n"

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/feed"
+	"github.com/rss-ingest/rss-ingest/internal/source/scrape"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/subscriptions"
 )
@@ -114,7 +115,7 @@ func hintForAdd(err error, voice Voice) string {
 		return "the page lists " + prose.Count(page.Items, "item") + "; to follow it, run: " + voice.Say(instead)
 	case errors.Is(err, subscriptions.ErrNoFeedFound):
 		return "give the feed's own URL"
-	case errors.Is(err, subscriptions.ErrNoListFound):
+	case errors.Is(err, scrape.ErrNoItems):
 		return "give " + voice.Option("selector") + " some CSS that matches each item, such as 'main h2'"
 	}
 	return ""

@@ -36,15 +36,15 @@ func atomItem(entry *atom.Entry, attributes itemAttributes, address *url.URL) It
 	base := within(address, attributes.base)
 	page, enclosure, comments := atomLinks(entry.Links)
 	item := Item{
-		GUID:      atomID(entry.ID, attributes.base),
-		Title:     atomTitle(entry.Title, attributes.title),
-		Link:      Resolve(within(address, attributes.link.base), page),
-		Enclosure: Resolve(base, enclosure),
-		Comments:  Resolve(base, comments),
-		Updated:   date.Parse(entry.Updated),
-		RawDate:   cmp.Or(entry.Published, entry.Updated),
-		Body:      atomBody(entry.Summary, attributes.summary, address),
+		GUID:    atomID(entry.ID, attributes.base),
+		Title:   atomTitle(entry.Title, attributes.title),
+		Link:    Resolve(within(address, attributes.link.base), page),
+		Updated: date.Parse(entry.Updated),
+		Body:    atomBody(entry.Summary, attributes.summary, address),
 	}
+	item.Enclosure = Resolve(base, enclosure)
+	item.Comments = Resolve(base, comments)
+	item.RawDate = cmp.Or(entry.Published, entry.Updated)
 	if entry.Content != nil {
 		item.Body = fullest(item.Body, atomBody(entry.Content.Value, attributes.content, address))
 	}

@@ -41,22 +41,41 @@ type Feed struct {
 
 // Item is one entry. Its strings are clean plain text, and its links are http(s) or empty.
 type Item struct {
-	GUID       string
-	Title      string
-	Link       string
-	Enclosure  string
-	Transcript string
-	SignedLink string // Link as the feed gave it, once a token of its own has been hidden there
+	GUID      string
+	Title     string
+	Link      string
+	Published time.Time // UTC, or zero
+	Updated   time.Time // when the feed says that the item last changed; UTC, or zero
+	Body      Body
+	Extras
+}
 
-	SignedEnclosure string // Enclosure as the feed gave it, once its signature has been hidden there
-	Comments        string
-	Author          string
-	Sender          string // stands for the address that a mail came from; "" for any other item
-	Categories      []string
-	Published       time.Time // UTC, or zero
-	Updated         time.Time // when the feed says that the item last changed; UTC, or zero
-	RawDate         string    // as the feed wrote it
-	Body            Body
+// Extras are the fields that many items lack. The archive stores them as JSON, under these names.
+type Extras struct {
+	Author     string   `json:"author,omitempty"`
+	Sender     string   `json:"sender,omitempty"` // a hash of the address that a mail came from
+	Enclosure  string   `json:"enclosure,omitempty"`
+	Comments   string   `json:"comments,omitempty"`
+	Categories []string `json:"categories,omitempty"`
+	RawDate    string   `json:"date,omitempty"` // as the feed wrote it
+
+	// These are requested and never shown.
+	Transcript string `json:"transcript,omitempty"`
+	SignedLink string `json:"signed_link,omitempty"` // the link with a token of its own, which Link hides
+
+	SignedEnclosure string `json:"signed_enclosure,omitempty"` // with its signature, which only `show` gives
+	// CitedLink is the link as pages have it, if they cited it before its feed was marked as public.
+	CitedLink string `json:"cited_link,omitempty"`
+}
+
+// RewriteShown passes each of the fields that may be printed through change, which hides or restores secrets.
+func (e *Extras) RewriteShown(change func(string) string) {
+	e.Author = change(e.Author)
+	e.Enclosure = change(e.Enclosure)
+	e.Comments = change(e.Comments)
+	for i, category := range e.Categories {
+		e.Categories[i] = change(category)
+	}
 }
 
 // ErrNotFeed is the cause for a document of some other kind.

@@ -90,12 +90,11 @@ func withoutMistyped[Object any](fields map[string]json.RawMessage) *Object {
 
 func jsonItem(entry *jsonfeed.Item, address *url.URL) Item {
 	item := Item{
-		GUID:       entry.ID,
-		Title:      prose.PlainTitle(entry.Title),
-		Link:       Resolve(address, cmp.Or(entry.URL, entry.ExternalURL)),
-		Categories: entry.Tags,
-		Updated:    date.Parse(entry.DateModified),
-		RawDate:    cmp.Or(entry.DatePublished, entry.DateModified),
+		GUID:    entry.ID,
+		Title:   prose.PlainTitle(entry.Title),
+		Link:    Resolve(address, cmp.Or(entry.URL, entry.ExternalURL)),
+		Updated: date.Parse(entry.DateModified),
+		Extras:  Extras{Categories: entry.Tags, RawDate: cmp.Or(entry.DatePublished, entry.DateModified)},
 		Body: fullest(
 			HTMLBody(entry.ContentHTML),
 			Body{source: entry.ContentText, isText: true},

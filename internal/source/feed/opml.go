@@ -19,15 +19,15 @@ const pageType = "page"
 // freshRSSPageType is FreshRSS's name for the same. Its XPath rules are not read, so the items are found by ours.
 const freshRSSPageType = "html+xpath"
 
-// Outline is one feed of an OPML file.
+// Outline is one feed as a list of subscriptions gives it, be that an OPML file or feeds.txt.
 type Outline struct {
-	Name     string   `json:"name"`
+	Name     string   `json:"name"` // "" when the feed's own title is to be shown
 	URL      string   `json:"url"`
 	Folder   []string `json:"folder,omitempty"`
 	Disabled bool     `json:"disabled"`
-	Starred  bool     `json:"starred,omitempty"`
-	Page     bool     `json:"page,omitempty"`
-	Selector string   `json:"selector,omitempty"`
+	Starred  bool     `json:"starred,omitempty"`  // everything in it is wanted
+	Page     bool     `json:"page,omitempty"`     // it is a web page, whose items we find ourselves
+	Selector string   `json:"selector,omitempty"` // CSS that matches each item of such a page, or ""
 }
 
 // ErrCutOPML comes with the outlines that precede the cut.

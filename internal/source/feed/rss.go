@@ -34,17 +34,17 @@ func rssItem(entry *rss.Item, attributes itemAttributes, address *url.URL) Item 
 	more := extensions(entry.Extensions)
 	base := within(address, attributes.base)
 	item := Item{
-		Title:    prose.Title(cmp.Or(entry.Title, more.text("dc", "title"), more.text("media", "title"))),
-		Link:     Resolve(within(address, attributes.link.base), rssLink(entry)),
-		Comments: Resolve(base, entry.Comments),
-		Author:   cmp.Or(strings.Join(more.texts("dc", "creator"), ", "), entry.Author, more.text("itunes", "author")),
-		Updated:  date.Parse(cmp.Or(more.text("atom", "updated"), more.text("dcterms", "modified"))),
-		RawDate: cmp.Or(entry.Custom[renamedDate], entry.PubDate, more.text("dc", "date"),
-			more.text("atom", "published"), more.text("atom", "updated")),
+		Title:   prose.Title(cmp.Or(entry.Title, more.text("dc", "title"), more.text("media", "title"))),
+		Link:    Resolve(within(address, attributes.link.base), rssLink(entry)),
+		Updated: date.Parse(cmp.Or(more.text("atom", "updated"), more.text("dcterms", "modified"))),
 		Body: fullest(
 			HTMLBody(entry.Description).under(address, attributes.summary.base),
 			HTMLBody(entry.Content).under(address, attributes.content.base)),
 	}
+	item.Comments = Resolve(base, entry.Comments)
+	item.Author = cmp.Or(strings.Join(more.texts("dc", "creator"), ", "), entry.Author, more.text("itunes", "author"))
+	item.RawDate = cmp.Or(entry.Custom[renamedDate], entry.PubDate, more.text("dc", "date"),
+		more.text("atom", "published"), more.text("atom", "updated"))
 	if entry.GUID != nil {
 		item.GUID = entry.GUID.Value
 	}

@@ -10,8 +10,9 @@ import (
 
 func TestWhichRuleDropsAnItem(t *testing.T) {
 	item := &feed.Item{
-		Title: "Going to the Pier", Link: "https://a.example/deals/1", Author: "Ames", Categories: []string{"Travel"},
-		Body: feed.HTMLBody(`<p class="sponsor">The tide was high.</p>`),
+		Title: "Going to the Pier", Link: "https://a.example/deals/1",
+		Extras: feed.Extras{Author: "Ames", Categories: []string{"Travel"}},
+		Body:   feed.HTMLBody(`<p class="sponsor">The tide was high.</p>`),
 	}
 	words := strings.Fields
 	for name, c := range map[string]struct {

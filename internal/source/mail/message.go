@@ -84,8 +84,7 @@ func (m Message) Item(login string) (item feed.Item, cut bool, err error) {
 		GUID:      sumOf(strings.Join(identity, "\n")),
 		Title:     prose.Truncate(parts.owner.hideIn(body.cleanAddresses(subject)), feed.MaxTitle),
 		Link:      body.post,
-		Author:    name,
-		Sender:    sumOf("from " + cmp.Or(address, name)),
+		Extras:    feed.Extras{Author: name, Sender: sumOf("from " + cmp.Or(address, name))},
 		Published: cmp.Or(date.Parse(prose.Clean(header.Get("Date"))), m.Received.UTC().Truncate(time.Second)),
 		Body:      feed.HTMLBody(fragment),
 	}, cut || shortened, nil

@@ -38,7 +38,7 @@ type Article struct {
 }
 
 // Cause returns what went wrong, in words that are safe to print.
-func (a *Article) Cause() string { return a.Source.withoutSecrets(a.Err.Error()) }
+func (a *Article) Cause() string { return a.Source.Secrets.Scrub(a.Err.Error()) }
 
 // wholeAddress returns what is to be requested, with the secrets that it needs.
 func (a *Article) wholeAddress() string {

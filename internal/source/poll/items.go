@@ -86,18 +86,7 @@ func (w *itemWriter) archived(item *feed.Item, key uint64, status state.Status) 
 		Title:     item.Title,
 		Link:      item.Link,
 		TextSum:   feed.Sum(compared),
-		Extras: state.Extras{
-			Author:     item.Author,
-			Sender:     item.Sender,
-			Enclosure:  item.Enclosure,
-			Comments:   item.Comments,
-			Categories: item.Categories,
-			RawDate:    item.RawDate,
-			Transcript: item.Transcript,
-			SignedLink: item.SignedLink,
-
-			SignedEnclosure: item.SignedEnclosure,
-		},
+		Extras:    item.Extras,
 	}, html
 }
 

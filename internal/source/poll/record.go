@@ -11,7 +11,7 @@ import (
 )
 
 // Cause returns what went wrong, in words that are safe to store and print.
-func (o *Outcome) Cause() string { return o.withoutSecrets(o.Err.Error()) }
+func (o *Outcome) Cause() string { return o.Secrets.Scrub(o.Err.Error()) }
 
 // NoteSubscription keeps a cursor's address and name up to date, and starts the first-sight window if need be.
 func NoteSubscription(cursor *state.Cursor, source *FeedSource, now time.Time) {

@@ -19,7 +19,7 @@ import (
 var now = time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
 
 func sourceAt(address string, cursor state.Cursor) *FeedSource {
-	subscription := lists.Subscription{ID: "id", URL: address}
+	subscription := lists.Subscription{ID: "id", Outline: feed.Outline{URL: address}}
 	return &FeedSource{Subscription: subscription, Cursor: cursor, Secrets: secret.In(address, false)}
 }
 

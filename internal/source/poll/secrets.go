@@ -45,12 +45,9 @@ func (s *FeedSource) hideInItem(item *feed.Item) {
 	}
 	item.GUID = s.Secrets.Hide(item.GUID) // only a hash of it is kept
 	item.Transcript = s.Secrets.HideToRestore(item.Transcript)
-	for _, field := range []*string{&item.Title, &item.Link, &item.Enclosure, &item.Comments, &item.Author} {
-		*field = s.Hide(*field)
-	}
-	for i, category := range item.Categories {
-		item.Categories[i] = s.Hide(category)
-	}
+	item.Title = s.Hide(item.Title)
+	item.Link = s.Hide(item.Link)
+	item.RewriteShown(s.Hide)
 	if s.Secrets.Any() {
 		html := item.Body.HTML()
 		if hidden := s.Secrets.Hide(html); hidden != html {

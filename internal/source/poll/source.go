@@ -71,7 +71,7 @@ func (s *FeedSource) GivenName() string {
 		return s.Cursor.Title
 	}
 	// A name is often the feed's title as it was at first, and that may quote the feed's address.
-	return prose.Truncate(s.withoutSecrets(s.Name), maxNameLength)
+	return prose.Truncate(s.Secrets.Scrub(s.Name), maxNameLength)
 }
 
 // Heading is what the feed is called in every output. It never holds a secret.
@@ -87,6 +87,3 @@ func (s *FeedSource) Heading() string {
 	}
 	return prose.Truncate(link.Bare(s.URL), maxNameLength)
 }
-
-// withoutSecrets is for a message or a name, which may quote this feed's secrets or any other address.
-func (s *FeedSource) withoutSecrets(text string) string { return s.Secrets.Hide(secret.Scrub(text)) }

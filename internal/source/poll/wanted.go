@@ -14,7 +14,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/source/secret"
 	"github.com/rss-ingest/rss-ingest/state"
 	"github.com/rss-ingest/rss-ingest/state/ids"
-	"github.com/rss-ingest/rss-ingest/state/lists"
 	"github.com/rss-ingest/rss-ingest/state/novelty"
 )
 
@@ -83,7 +82,9 @@ func savedKey(address string) uint64 { return feed.Sum(savedPrefix + link.Canoni
 // SourceToSave returns the source of a single page. Only what is certainly secret in its address is hidden,
 // as the addresses of articles are full of ids.
 func SourceToSave(address string, pool func() secret.Pool) *FeedSource {
-	return &FeedSource{Subscription: lists.Subscription{URL: address}, Secrets: secret.In(address, true), Pool: pool}
+	source := &FeedSource{Secrets: secret.In(address, true), Pool: pool}
+	source.URL = address
+	return source
 }
 
 // SavePage archives an article that was read from a SourceToSave.
@@ -96,7 +97,7 @@ func SavePage(tx *state.Tx, read *Article, now time.Time) (*state.Item, error) {
 	item := feed.Item{
 		Title:     source.Hide(prose.Truncate(cmp.Or(read.Title, prose.Excerpt(read.HTML, 80)), feed.MaxTitle)),
 		Link:      read.Address,
-		Author:    source.Hide(prose.Truncate(read.Author, feed.MaxFeedName)),
+		Extras:    feed.Extras{Author: source.Hide(prose.Truncate(read.Author, feed.MaxFeedName))},
 		Published: date.Parse(read.Published.Format(time.RFC3339)), // which refuses placeholders such as 1970
 		Body:      feed.HTMLBody(read.WithoutHeadline()),
 	}

@@ -20,6 +20,9 @@ func Scrub(message string) string {
 	return strings.Join(words, " ")
 }
 
+// Scrub is for a message or a name, which may quote these secrets or any other address.
+func (s Set) Scrub(message string) string { return s.Hide(Scrub(message)) }
+
 func scrubURL(address string) string { return In(link.Bare(address), false).Masked() }
 
 // scrubWithoutScheme is for an address as people type it: "a.example/feeds/TOKEN".
