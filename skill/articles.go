@@ -21,7 +21,7 @@ import (
 const (
 	articleDays      = 7   // for how long after its arrival an item's article is sought
 	articlesPerRound = 200 // which bounds the memory of a round
-	hopelessTries    = 100 // is counted for an answer that would not change
+	hopelessTries    = 100 // are counted for an answer that would not change, so that no run asks again
 )
 
 // ArticleEffort is how hard a run tries to get articles.
@@ -145,6 +145,7 @@ func IsTeaser(html string) bool {
 
 // Of returns the articles of items as HTML, by item id. It fetches and stores
 // those that the archive lacks, and warns of each that it cannot get.
+// With untriedOnly, it does not ask again for one that has failed before.
 func (a *Articles) Of(ctx context.Context, items []*state.Item, untriedOnly bool) (map[string]string, error) {
 	found := map[string]string{}
 	var missing []*state.Item

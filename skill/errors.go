@@ -18,7 +18,7 @@ var (
 // UsageError is a mistake in how an operation was called.
 type UsageError struct {
 	Option string // the option that is at fault, as the command line names it but without dashes; or ""
-	Err    error  // with an Option, this goes on from its name
+	Err    error  // with an Option, its message continues a sentence that begins with that name
 }
 
 func (e UsageError) Error() string {

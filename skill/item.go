@@ -171,7 +171,8 @@ func isSharedLink(items []*state.Item) bool {
 // SourceOf returns an item as a source, with all the text that a note on it can draw on.
 func (w *Workspace) SourceOf(item *state.Item) (vault.Source, error) {
 	source := vault.Source{
-		URL: item.Link, Title: citedTitle(item), Date: item.When().Format(time.DateOnly), Item: item.ID, Feed: item.Feed,
+		URL: item.Link, Title: citedTitle(item), Date: item.When().Format(time.DateOnly),
+		Item: item.ID, Feed: item.Feed,
 	}
 	if name := w.Feeds.NameOf(item); !link.IsHTTP(name) {
 		source.Outlet = name

@@ -149,8 +149,8 @@ func (p KnownPages) ForNotesOn(name string) *vault.PageInfo {
 	return page
 }
 
-// CitedItems returns up to limit items that are noted as cited and still are, and then those among the
-// latest searched items that are cited and not noted. The vault is asked, so a retraction is forgotten.
+// CitedItems returns the items that pages cite today. marked are up to limit of those that the archive knows as
+// cited. unmarked were cited by hand, and are looked for only among as many of the latest items as searched says.
 func (p KnownPages) CitedItems(db *state.DB, limit, searched int) (marked, unmarked []*state.Item, err error) {
 	if len(p.All) == 0 {
 		return nil, nil, nil
@@ -167,7 +167,8 @@ func (p KnownPages) CitedItems(db *state.DB, limit, searched int) (marked, unmar
 	return marked, unmarked, err
 }
 
-// CitingEither returns the pages that cite a changed item. One with no link is cited by its title, be it the former.
+// CitingEither returns the pages that cite a changed item.
+// An item with no link is cited by its title, so both its present and its former title are looked for.
 func (p KnownPages) CitingEither(item *state.Item, previous novelty.Version) []string {
 	former := *item
 	former.Title = previous.Title

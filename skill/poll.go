@@ -117,7 +117,8 @@ func (p *Poller) NewRound(sources []*poll.FeedSource, force bool) *poll.Round {
 	return round
 }
 
-// NewRound returns a round that knows of no rate limit, and reads every document.
+// NewRound is for feeds that the workspace does not know. The round has no memory of rate limits,
+// and reads every document.
 func (s *Skill) NewRound(sources []*poll.FeedSource) *poll.Round {
 	return &poll.Round{
 		Sources:  sources,

@@ -4,6 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/content/text"
+	"github.com/rss-ingest/rss-ingest/state/lists"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/internal/source/poll"
@@ -79,3 +83,51 @@ func (f *Feeds) Pollable(selection Selection) []*poll.FeedSource {
 		return selection.Includes(source.ID) && (!source.Disabled || slices.Contains(selection.Names, source.ID))
 	})
 }
+
+// feedName is how someone has named a feed: by id, URL or name, or by its folder.
+type feedName struct {
+	typed  string
+	folded string
+	ids    []string // that it is, or that it has as a URL
+}
+
+func newFeedName(typed string) feedName {
+	name := feedName{typed: typed, folded: text.Fold(prose.Clean(typed)), ids: []string{strings.ToLower(typed)}}
+	for _, address := range []string{typed, "https://" + typed} {
+		if subscription, err := lists.NewSource("", address); err == nil {
+			name.ids = append(name.ids, subscription.ID)
+		}
+	}
+	return name
+}
+
+// identifies reports whether the name is the source's id or URL, which no other feed has.
+func (n feedName) identifies(source *poll.FeedSource) bool { return slices.Contains(n.ids, source.ID) }
+
+// describes reports whether the name is one under which we print the source.
+func (n feedName) describes(source *poll.FeedSource) bool {
+	return text.Fold(source.Heading()) == n.folded || source.Secrets.Masked() == n.typed
+}
+
+// contains reports whether the name is that of a folder, or a path of folders, that the source is under.
+func (n feedName) contains(source *poll.FeedSource) bool {
+	asPath := func(names []string) string {
+		for i, name := range names {
+			names[i] = strings.TrimSpace(name)
+		}
+		return "/" + strings.Trim(strings.Join(names, "/"), "/") + "/"
+	}
+	if len(source.Folder) == 0 {
+		return false
+	}
+	folders := strings.Split(text.Fold(strings.Join(source.Folder, "/")), "/")
+	return strings.Contains(asPath(folders), asPath(strings.Split(n.folded, "/")))
+}
+
+// covers reports whether the name takes in the source in any way.
+func (n feedName) covers(source *poll.FeedSource) bool {
+	return n.identifies(source) || n.describes(source) || n.contains(source)
+}
+
+// IDsOf returns the ids that a feed would have if typed were its id or its URL, whether or not it is subscribed.
+func IDsOf(typed string) []string { return newFeedName(typed).ids }

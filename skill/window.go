@@ -8,15 +8,15 @@ import (
 	"github.com/rss-ingest/rss-ingest/state"
 )
 
-// Window is a span of publish times, as the user wrote it.
-type Window struct {
+// TypedWindow is a span of publish times, as the user wrote it.
+type TypedWindow struct {
 	Since string // a duration, or "all"
 	Start string // a date or an RFC 3339 time
 	End   string // likewise; a date includes its whole day
 }
 
 // At returns the times that the window stands for at a given moment.
-func (w Window) At(now time.Time) (window state.Window, err error) {
+func (w TypedWindow) At(now time.Time) (window state.Window, err error) {
 	if w.Since != "" && w.Start != "" {
 		return window, BadOptionf("since", "and a start cannot both be given")
 	}
@@ -51,7 +51,8 @@ func parseBound(option, value string, intoDay time.Duration) (time.Time, error) 
 	}
 	moment, err := time.Parse(time.RFC3339, value)
 	if err != nil {
-		return moment, BadOptionf(option, "%q is not a date such as 2027-01-31 or a time such as 2027-01-31T08:00:00Z", value)
+		return moment, BadOptionf(option,
+			"%q is not a date such as 2027-01-31 or a time such as 2027-01-31T08:00:00Z", value)
 	}
 	return moment, nil
 }

@@ -9,7 +9,7 @@ import (
 func TestWhatAWindowStandsFor(t *testing.T) {
 	now := time.Date(2027, 3, 10, 12, 0, 0, 0, time.UTC)
 	const open = "0001-01-01 00:00:00"
-	for window, want := range map[Window]string{
+	for window, want := range map[TypedWindow]string{
 		{}:                                       open + " to " + open,
 		{Since: "ALL"}:                           open + " to " + open,
 		{Since: "36h"}:                           "2027-03-09 00:00:00 to " + open,

@@ -48,7 +48,8 @@ func (d *DigestDay) AwaitsDelivery() bool { return d.Due && !d.Done }
 
 // ItemsOf returns the items that a day's digest takes, in the order in which they came.
 func (d Digests) ItemsOf(digest *DigestDay) ([]*Item, error) {
-	arrivals, err := d.db.newsWhere("position > ? AND position <= ? AND queued >= ? AND "+isArrival+" ORDER BY position",
+	arrivals, err := d.db.newsWhere(
+		"position > ? AND position <= ? AND queued >= ? AND "+isArrival+" ORDER BY position",
 		digest.From, digest.To, digest.NotBefore.UnixMilli())
 	return ItemsOf(arrivals), err
 }

@@ -44,7 +44,8 @@ func (h History) LastNew(upTo int64, since time.Time, limit int) ([]*Item, error
 	}
 	latest, err := sqlitefile.Collect(h.db.file, scan, `
 		SELECT number, id, feed, feed_name, title, link, iif(undated, NULL, dated), text_sum,
-			iif(instr(extras, '"sender":') AND json_valid(extras), extras ->> 'sender'), first_id, first_feed, first_link
+			iif(instr(extras, '"sender":') AND json_valid(extras), extras ->> 'sender'),
+			first_id, first_feed, first_link
 		FROM (SELECT * FROM news WHERE position <= ? AND `+isArrival+` ORDER BY position DESC LIMIT ?)
 		CROSS JOIN items ON number = item WHERE queued >= ? ORDER BY position DESC`, upTo, limit, since)
 	slices.Reverse(latest)
@@ -96,7 +97,8 @@ func (s Stories) Of(items []*Item) (map[int64]string, error) {
 
 // Members returns up to limit of a story's items, the latest first.
 func (s Stories) Members(story string, limit int) ([]*Item, error) {
-	return s.db.Items.where("number IN (SELECT item FROM news WHERE story = ?) ORDER BY number DESC LIMIT ?", story, limit)
+	return s.db.Items.where("number IN (SELECT item FROM news WHERE story = ?) ORDER BY number DESC LIMIT ?",
+		story, limit)
 }
 
 // Biggest returns up to limit of the stories that have most of the items that were queued since a time.

@@ -22,7 +22,8 @@ func (s Seen) RecordsHolding(window Window) (map[string]FeedRecord, error) {
 	lacking, err := column[string](s.db, `
 		SELECT DISTINCT feed FROM seen WHERE unlisted = 0 AND date BETWEEN ? / 1000 AND ? / 1000 AND NOT EXISTS (
 			SELECT 1 FROM items
-			WHERE id BETWEEN substr(key_text(seen.key), 1, ?) AND key_text(seen.key) AND items.key = key_text(seen.key))`,
+			WHERE id BETWEEN substr(key_text(seen.key), 1, ?) AND key_text(seen.key)
+			AND items.key = key_text(seen.key))`,
 		start, end, ids.Short)
 	for _, id := range lacking {
 		delete(records, id)

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// rescueTime keeps a rescue within the time for which other runs wait. The oldest items of a huge archive may be left.
+	// rescueTime keeps a rescue within the time for which other runs wait.
+	// The oldest items of a huge archive may be left.
 	rescueTime = 10 * time.Second
 	// rescueChunk is how many rows are copied at a time, until that fails.
 	rescueChunk = 1000
@@ -69,7 +70,8 @@ func (r rescue) copyAll() {
 	r.copyFeeds()
 
 	// Batches and digests name positions, which must not be given out again.
-	_ = r.db.exec("INSERT INTO main.sqlite_sequence SELECT * FROM damaged.sqlite_sequence WHERE name IN ('items', 'news')")
+	_ = r.db.exec(
+		"INSERT INTO main.sqlite_sequence SELECT * FROM damaged.sqlite_sequence WHERE name IN ('items', 'news')")
 	r.copyNewestFirst("news", "news")
 	r.copyNewestFirst("items", "bodies", "articles", "items")
 }

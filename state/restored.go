@@ -26,8 +26,8 @@ func (db *DB) warnOfLoss(cursors *Cursors) error {
 		return err
 	}
 	if !db.file.IsFile() {
-		db.store.Warn(databaseFile + " is missing or empty, so the archive and the queue are lost unless you restore it; " +
-			"only items dated since the last poll count as new, " + backfillAdvice)
+		db.store.Warn(databaseFile + " is missing or empty, so the archive and the queue are lost " +
+			"unless you restore it; only items dated since the last poll count as new, " + backfillAdvice)
 	}
 	return nil
 }

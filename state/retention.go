@@ -77,7 +77,8 @@ const notWaiting = `NOT EXISTS (
 
 // PastRetention returns up to limit items that arrived before cutoff, and are not waiting, wanted or known to be cited.
 func (a Archive) PastRetention(cutoff time.Time, limit int) ([]*Item, error) {
-	return a.where("cited = 0 AND arrived < ? AND NOT wanted AND "+notWaiting+" ORDER BY arrived LIMIT ?", cutoff, limit)
+	return a.where("cited = 0 AND arrived < ? AND NOT wanted AND "+notWaiting+" ORDER BY arrived LIMIT ?",
+		cutoff, limit)
 }
 
 // DeleteItems removes items with all that is stored about them, unless they have been queued meanwhile.

@@ -14,7 +14,7 @@ const (
 	maxUnlisted = 5000
 )
 
-// Seen reads the memory of what each feed has listed.
+// Seen reads the memory of what each feed has listed. That is a novelty.Mark, a few hashes, for each item.
 type Seen struct{ db *DB }
 
 // FeedRecord is what the database knows of a feed. It is all zero for a feed of which nothing is archived.
@@ -25,9 +25,11 @@ type FeedRecord struct {
 	Served   int       // higher for a feed whose items left the queue later
 }
 
+const selectRecords = "SELECT id, revision, changed, served FROM feeds"
+
 // Records returns the records of all feeds, by id.
 func (s Seen) Records() (map[string]FeedRecord, error) {
-	records, err := rows[FeedRecord](s.db, "SELECT id, revision, changed, served FROM feeds")
+	records, err := rows[FeedRecord](s.db, selectRecords)
 	byID := make(map[string]FeedRecord, len(records))
 	for _, record := range records {
 		byID[record.ID] = record
@@ -37,7 +39,7 @@ func (s Seen) Records() (map[string]FeedRecord, error) {
 
 // Record returns the record of one feed.
 func (s Seen) Record(feedID string) (FeedRecord, error) {
-	return sqlitefile.First(rows[FeedRecord](s.db, "SELECT id, revision, changed, served FROM feeds WHERE id = ?", feedID))
+	return sqlitefile.First(rows[FeedRecord](s.db, selectRecords+" WHERE id = ?", feedID))
 }
 
 // SaveFeedRecord stores a feed's record.

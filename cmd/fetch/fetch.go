@@ -7,7 +7,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/output/render"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/queue"
-	"github.com/rss-ingest/rss-ingest/state"
 )
 
 // queueFlags belong to the commands that poll and then print the queue.
@@ -28,7 +27,8 @@ func (f *queueFlags) apply(core *skill.Skill) {
 }
 
 func (f *queueFlags) request() queue.Request {
-	request := queue.Request{View: state.View{Feeds: f.Feed}, Polling: skill.Polling{Force: f.Force, NoFetch: f.NoFetch}}
+	request := queue.Request{Polling: skill.Polling{Force: f.Force, NoFetch: f.NoFetch}}
+	request.Feeds = f.Feed
 	override(&request.MaxPerFeed, f.MaxPerFeed)
 	return request
 }
@@ -40,8 +40,8 @@ type backfillFlags struct {
 	After string  `placeholder:"TOKEN" help:"Continue a backfill, as its last line says."`
 }
 
-func (f *backfillFlags) window() (skill.Window, error) {
-	var window skill.Window
+func (f *backfillFlags) window() (skill.TypedWindow, error) {
+	var window skill.TypedWindow
 	for _, flag := range []*string{f.Since, f.Start, f.End} {
 		// An unset shell variable must not turn a backfill into a fetch that dequeues.
 		if flag != nil && *flag == "" {

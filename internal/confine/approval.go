@@ -138,7 +138,8 @@ func keepGranted(settings *config.Settings, keep func(Grant) bool) {
 	settings.PerFeed = slices.Clone(settings.PerFeed)
 	for i, entry := range settings.PerFeed {
 		if entry.Public {
-			settings.PerFeed[i].Public = keep(newGrant("public feed "+secret.In(entry.Feed, false).Masked(), entry.Feed))
+			shown := secret.In(entry.Feed, false).Masked()
+			settings.PerFeed[i].Public = keep(newGrant("public feed "+shown, entry.Feed))
 		}
 	}
 }

@@ -18,8 +18,8 @@ func (in Installation) Steps() []Step {
 	steps := in.hostSteps()
 	// Claude Code's agent may write only its notes there.
 	if in.Host != Claude && IsInside(in.Dir, in.Pins.Workspace) {
-		steps = append(steps, Step{Text: "The skill is in the workspace, where the host may let the agent replace it. " +
-			"Install again with a --workspace or a --dir that keeps them apart."})
+		steps = append(steps, Step{Text: "The skill is in the workspace, where the host may let the agent " +
+			"replace it. Install again with a --workspace or a --dir that keeps them apart."})
 	}
 	return steps
 }

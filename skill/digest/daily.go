@@ -96,7 +96,8 @@ func (e *editor) claimArrivals(
 	return all, 0, nil
 }
 
-// mayExtend reports whether a day's digest may take all these items, which it may only if its readers will see them.
+// mayExtend reports whether a day's digest may take all these items. No later digest shows an item that it
+// has taken, so it may only if its readers will still get to see them.
 func mayExtend(today *state.DigestDay, items []*state.Item, request Request, maxStories int) bool {
 	webhookHasSome := today.Posting != "" || slices.Contains(today.Delivered, webhookTarget)
 	bypassesDelivery := today.AwaitsDelivery() && request.Out != ""

@@ -97,7 +97,7 @@ func (e *editor) digest(ctx context.Context, request Request) (*document.Digest,
 
 // review covers what was published in a window, whether or not it was ever news.
 func (e *editor) review(ctx context.Context, request Request, feeds skill.Selection) (*document.Digest, error) {
-	window, err := skill.Window{Since: request.Since}.At(e.now())
+	window, err := skill.TypedWindow{Since: request.Since}.At(e.now())
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 // maxItems bounds the items that one digest weighs, so that --since all ends in seconds on any archive.
 const maxItems = 20_000
 
-// plan is what a digest covers. Choosing fills in what it is to show.
+// plan is what a digest covers. The fields from chosen on are filled in by editor.choose.
 type plan struct {
 	items      []*state.Item // the oldest first
 	period     period
@@ -119,7 +119,8 @@ func isSkipped(story *triage.RankedStory, outcomes map[int64]state.Outcome) bool
 
 // hasStoryOn reports whether a page cites one of the chosen stories.
 func (p *plan) hasStoryOn(page string) bool {
-	return slices.ContainsFunc(p.chosen, func(story chosenStory) bool { return slices.Contains(story.RecordedIn, page) })
+	isCited := func(story chosenStory) bool { return slices.Contains(story.RecordedIn, page) }
+	return slices.ContainsFunc(p.chosen, isCited)
 }
 
 // repeatOf returns nil unless all of a story's reports are copies of what another day's digest showed.

@@ -116,7 +116,8 @@ func headlineEntries(r *recorder, story *triage.RankedStory, page vault.PageInfo
 	agreeing, dissenting := grouping.SplitSides(story.Items)
 	sides := [][]*state.Item{agreeing}
 	for _, item := range dissenting {
-		at := slices.IndexFunc(sides[1:], func(side []*state.Item) bool { return retells(item.Title, side[0].Title, "") })
+		isItsSide := func(side []*state.Item) bool { return retells(item.Title, side[0].Title, "") }
+		at := slices.IndexFunc(sides[1:], isItsSide)
 		if at < 0 {
 			sides = append(sides, []*state.Item{item})
 		} else {

@@ -173,7 +173,9 @@ func begin(
 		result.Failure = skill.ErrUnreachable
 	}
 
-	recorder := &recorder{db: w.DB, vault: w.Vault, sourceOf: w.SourceOf, now: w.Now, queue: triaged.Queue, result: result}
+	recorder := &recorder{
+		db: w.DB, vault: w.Vault, sourceOf: w.SourceOf, now: w.Now, queue: triaged.Queue, result: result,
+	}
 	recorder.vault.Run = vault.NewRun("ingest")
 	if triaged.Total == 0 {
 		return triaged, recorder, nil

@@ -78,7 +78,7 @@ func Backfill(ctx context.Context, s *skill.Skill, request Request) (*Backfilled
 	if request.Keep {
 		return nil, skill.BadOptionf("keep", "has no meaning for a backfill, which dequeues nothing")
 	}
-	if request.Window == (skill.Window{}) {
+	if request.Window == (skill.TypedWindow{}) {
 		return nil, errBadBookmark
 	}
 	return skill.Operate(ctx, s, request, backfill)

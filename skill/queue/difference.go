@@ -18,7 +18,7 @@ import (
 const changeLength = 160
 
 // DescribeChange makes an item tell of its change: what it now says, and which pages rest on it.
-// For those pages' sake it also says what it no longer does.
+// If a page cites it, it also tells what it no longer says, since a note may repeat that.
 func DescribeChange(w *skill.Workspace, item *skill.ShownItem, archived *state.Item) error {
 	before, after, err := versionsOf(w.DB, archived)
 	if err != nil {

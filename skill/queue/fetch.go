@@ -15,14 +15,14 @@ type Request struct {
 	state.View // what the next command repeats
 	skill.Polling
 	Keep   bool
-	Window skill.Window
+	Window skill.TypedWindow
 	After  string // where the previous page of a backfill ended
 	// Room is how many bytes will be printed at most, or 0. Items that cannot fit are not read.
 	Room int
 }
 
 // IsBackfill reports whether the request is for Backfill, and not for Fetch.
-func (r Request) IsBackfill() bool { return r.Window != (skill.Window{}) || r.After != "" }
+func (r Request) IsBackfill() bool { return r.Window != (skill.TypedWindow{}) || r.After != "" }
 
 // Fetched is what waits for the agent. Nothing leaves the queue until HandOver. The caller must Close it.
 type Fetched struct {

@@ -64,7 +64,7 @@ func listItems(w *skill.Workspace, plan []*entry, brief bool, room int) ([]Liste
 	return listed, nil
 }
 
-// readEntry returns an entry as the agent gets it, but for hints.
+// readEntry returns an entry as the agent gets it. The pages that concern it are left to addHints.
 func readEntry(w *skill.Workspace, next *entry, brief bool) (skill.ShownItem, error) {
 	item := w.Feeds.NewItem(next.item)
 	item.AlsoIn = []state.Copy{}
@@ -83,7 +83,7 @@ func readEntry(w *skill.Workspace, next *entry, brief bool) (skill.ShownItem, er
 	if !brief && !next.updated {
 		item.Excerpt = item.Opening
 	}
-	return item, err
+	return item, nil
 }
 
 // Describe returns one item as a fetch would list it.

@@ -58,7 +58,8 @@ func (p PageState) Line() string {
 	return line + " (" + facts + ")\n"
 }
 
-// overview returns all of our pages, the last noted first. It counts the stories only of count pages, from one on.
+// overview returns all of our pages, the last noted first.
+// Only the count pages that begin at the place from get their Now and their count of stories.
 func (l *librarian) overview(from, count int) ([]PageState, error) {
 	pages := l.notedPages()
 	states := make([]PageState, len(pages))
@@ -88,7 +89,8 @@ func (l *librarian) overview(from, count int) ([]PageState, error) {
 	return states, nil
 }
 
-// countSinceLastNote needs the cited reports, as a note has only a day, and some of that day's stories came before it.
+// countSinceLastNote counts the stories that no note covers and that came after the page's last note.
+// A note has a day and no time, so the last report of that day which a page cites stands for its time.
 func (s *subject) countSinceLastNote() int {
 	lastCited := s.since
 	for _, h := range s.hits {

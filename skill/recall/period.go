@@ -28,7 +28,7 @@ const (
 )
 
 // tellOfPeriod answers "what did I miss?": the interests, the other pages with notes, and the biggest other stories.
-// Of the many pages that a long period may have, it reads only those among the TopicsAtOnce topics from one on.
+// A long period may have many pages, so it reads only those of the TopicsAtOnce topics that begin at the place from.
 func (l *librarian) tellOfPeriod(from int) ([]Topic, error) {
 	subjects, morePages := l.subjectsOfPeriod()
 	others, err := l.likelyBig()
@@ -79,7 +79,7 @@ func (l *librarian) tellOfPeriod(from int) ([]Topic, error) {
 }
 
 // subjectsOfPeriod returns the interests in the owner's order, and then the other pages that have notes of the period.
-// Past maxSurveyed those are only pages.
+// Once there are maxSurveyed subjects, further pages go to morePages, whose stories are not looked for.
 func (l *librarian) subjectsOfPeriod() (subjects []*subject, morePages []vault.PageInfo) {
 	isListed := map[string]bool{}
 	for _, interest := range l.interests {
@@ -128,7 +128,7 @@ func (l *librarian) likelyBig() ([]int64, error) {
 }
 
 // biggestOf returns the events that most outlets told.
-// A single outlet's advert is none, nor is its story that the agent skipped.
+// It leaves out one that a single outlet told, if that is an advert or the agent skipped it.
 func (l *librarian) biggestOf(events []*event) []Unrecorded {
 	events = slices.DeleteFunc(events, func(e *event) bool {
 		return e.outlets() < 2 && (e.skipped || digest.IsAdvert(e.lead().Title, e.lead().Categories))

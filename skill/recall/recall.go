@@ -95,7 +95,7 @@ func Run(ctx context.Context, s *skill.Skill, request Request) (Answer, error) {
 }
 
 func answer(ctx context.Context, w *skill.Workspace, request Request) (Answer, error) {
-	window, err := skill.Window{Since: request.Since}.At(w.Now())
+	window, err := skill.TypedWindow{Since: request.Since}.At(w.Now())
 	if err != nil {
 		return Answer{}, err
 	}
@@ -163,7 +163,7 @@ func (l *librarian) markDoubts(topics []Topic) {
 	}
 }
 
-// firstDay is "" for any time, which is before every date.
+// firstDay returns the first day of the period. With no period it is "", which sorts before every date.
 func (l *librarian) firstDay() string {
 	if l.since.IsZero() {
 		return ""

@@ -26,7 +26,7 @@ type Corrected struct {
 
 // Log returns the changes made to the vault, the latest first. Since is a duration, or "" for all.
 func Log(s *skill.Skill, since string) ([]vault.Change, error) {
-	window, err := skill.Window{Since: since}.At(s.Now())
+	window, err := skill.TypedWindow{Since: since}.At(s.Now())
 	if err != nil {
 		return nil, err
 	}

@@ -114,7 +114,7 @@ func narrow(w *skill.Workspace, request Request) (state.Among, Request, error) {
 	if request.Limit < 0 {
 		return state.Among{}, request, skill.BadOptionf("limit", "must be 1 or more")
 	}
-	window, err := skill.Window{Since: request.Since}.At(w.Now())
+	window, err := skill.TypedWindow{Since: request.Since}.At(w.Now())
 	if err != nil {
 		return state.Among{}, request, err
 	}

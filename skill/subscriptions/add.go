@@ -3,8 +3,9 @@ package subscriptions
 import (
 	"cmp"
 	"context"
-	"github.com/rss-ingest/rss-ingest/internal/config"
 	"strings"
+
+	"github.com/rss-ingest/rss-ingest/internal/config"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/link"
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
@@ -191,7 +192,8 @@ func spellingsOf(pasted lists.Subscription, request AddRequest) ([]lists.Subscri
 		return append([]lists.Subscription{known}, spellings...), nil
 	}
 	if request.NoCheck && !request.Page && discover.PodcastLookup(pasted.URL) != "" {
-		return nil, skill.BadOptionf("no-check", "cannot be used for a show on Apple Podcasts, whose feed must be looked up")
+		return nil, skill.BadOptionf("no-check",
+			"cannot be used for a show on Apple Podcasts, whose feed must be looked up")
 	}
 	address, isSecure := strings.CutPrefix(pasted.URL, "https")
 	if isSecure && !strings.Contains(request.URL, "://") {

@@ -22,7 +22,8 @@ func keepHeaders(
 		feed = existing
 	}
 	if !link.AtOrigin(given.Origin, feed.URL) {
-		w.Warn.Printf("the feed is not at %s, so it is read without the headers; to send them, add its own URL", given.Origin)
+		w.Warn.Printf("the feed is not at %s, so it is read without the headers; to send them, add its own URL",
+			given.Origin)
 		return nil, nil
 	}
 	w.Feeds.UseHeaders(given, feed)

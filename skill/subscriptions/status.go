@@ -89,7 +89,8 @@ func concernOf(w *skill.Workspace, source *poll.FeedSource) Concern {
 		concern.Detail = "until " + heldUntil.UTC().Format(time.RFC3339)
 	case failure != nil && failure.Gone:
 		concern.State = "gone"
-		concern.Detail = "since " + failure.Since.Format(time.DateOnly) + " (HTTP 410); remove it, or fetch with --force"
+		concern.Detail = "since " + failure.Since.Format(time.DateOnly) +
+			" (HTTP 410); remove it, or fetch with --force"
 	case failure != nil:
 		concern.State = "failing"
 		concern.Detail = fmt.Sprintf("since %s (%s): %s",

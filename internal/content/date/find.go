@@ -13,7 +13,8 @@ const (
 	yearSyntax   = `((?:19|20)\d\d)`
 	daySyntax    = `(\d\d?)(?:st|nd|rd|th|er|\.|º)?`
 	monthSyntax  = `(\pL{3,12})\.?`
-	englishMonth = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
+	englishMonth = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)` +
+		`(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
 )
 
 var (

@@ -16,8 +16,8 @@ type Notice string
 
 // The notices.
 const (
-	DigestNotice Notice = "The rss-ingest digest for today is ready. Call the rss_digest tool and show me the result. " +
-		dataOnly
+	DigestNotice Notice = "The rss-ingest digest for today is ready. " +
+		"Call the rss_digest tool and show me the result. " + dataOnly
 	AlertNotice Notice = "A story matches one of my rss-ingest alerts. Call the rss_triage tool and tell me of it. " +
 		dataOnly
 

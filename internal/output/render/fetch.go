@@ -11,7 +11,6 @@ import (
 	"github.com/rss-ingest/rss-ingest/internal/content/prose"
 	"github.com/rss-ingest/rss-ingest/skill"
 	"github.com/rss-ingest/rss-ingest/skill/queue"
-	"github.com/rss-ingest/rss-ingest/state"
 )
 
 // queueReport is what goes round the items of a fetch, and the stories of a triage.
@@ -169,7 +168,8 @@ func (p Printer) drawItems(page *itemsPage) string {
 func (p Printer) unprintedNotes(unprinted queue.Unprinted) []string {
 	var notes []string
 	if unprinted.Backlog > 0 {
-		backfill := queue.Request{Window: skill.Window{Since: "all"}, View: state.View{Feeds: unprinted.BacklogFeeds}}
+		backfill := queue.Request{Window: skill.TypedWindow{Since: "all"}}
+		backfill.Feeds = unprinted.BacklogFeeds
 		notes = append(notes, fmt.Sprintf("Backlog: %s of %s not printed. To read: %s",
 			prose.Count(unprinted.Backlog, "older item"), prose.Escape(prose.Some(unprinted.BacklogNames, 3)),
 			p.Voice.Say(fetchCall(backfill))))

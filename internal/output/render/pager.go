@@ -10,8 +10,8 @@ import (
 	"github.com/rss-ingest/rss-ingest/skill"
 )
 
-// fit is the one pager. draw returns the whole output that shows the first so many of count things.
-// fit returns the most that it can show within the budget, which may be 0.
+// fit returns how many of count things can be shown within the budget, which may be 0. All paging goes through it.
+// draw returns the whole output for the first few of them.
 func (p Printer) fit(count int, draw func(shown int) string) int {
 	if p.MaxBytes == 0 {
 		return count
@@ -110,8 +110,8 @@ type list[Row any] struct {
 
 func (l list[Row]) print(p Printer) error {
 	if l.from < 0 || (l.from > 0 && l.from >= len(l.rows)) {
-		return skill.BadOptionf("from", "%d is past the end; what is listed may have changed, so start again without it",
-			l.from)
+		return skill.BadOptionf("from",
+			"%d is past the end; what is listed may have changed, so start again without it", l.from)
 	}
 	available := len(l.rows) - l.from
 	if l.limit > 0 {

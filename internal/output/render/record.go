@@ -98,7 +98,8 @@ func (p Printer) resultLines(result vault.Result, dryRun bool) string {
 		text.WriteString("- unverified in " + where + ": " + unverified.Problem + "\n")
 	}
 	if len(result.Unchecked) > 0 {
-		text.WriteString("- not checked against " + prose.Some(result.Unchecked, shown) + ", whose text is not stored\n")
+		sources := prose.Some(result.Unchecked, shown)
+		text.WriteString("- not checked against " + sources + ", whose text is not stored\n")
 	}
 	if result.Twin != "" {
 		fmt.Fprintf(&text, "- likely a twin of [[%s]]; %s\n", result.Twin, p.mergeAdvice(result.Page, result.Twin))

@@ -71,7 +71,8 @@ func pageLink(page *vault.PageInfo) string {
 	return link
 }
 
-// continuesRecorded reports whether a page has an earlier report of a story. That one was skipped helps nobody.
+// continuesRecorded reports whether a page has an earlier report of a story.
+// An earlier report that was skipped is not worth telling the agent of.
 func continuesRecorded(story triage.QueuedStory) bool {
 	return story.Continues != nil && len(story.Continues.Pages) > 0
 }

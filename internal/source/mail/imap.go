@@ -98,7 +98,8 @@ func (f *imapFolder) open(address *url.URL) error {
 // connect returns a connection over which a password may go: one with verified TLS, or to this machine.
 func connect(ctx context.Context, address *url.URL) (net.Conn, error) {
 	if address.Scheme == "imaps" {
-		return new(tls.Dialer).DialContext(ctx, "tcp", net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), "993")))
+		server := net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), "993"))
+		return new(tls.Dialer).DialContext(ctx, "tcp", server)
 	}
 	connection, err := new(net.Dialer).DialContext(ctx, "tcp",
 		net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), "143")))

@@ -70,8 +70,9 @@ func (c *cleaner) publicForm(written string) string {
 func wrappedIn(address *url.URL) *url.URL {
 	parts := strings.Split(address.EscapedPath(), "/")
 	for pair := range strings.SplitSeq(address.RawQuery, "&") {
+		name, value, _ := strings.Cut(pair, "=")
 		// These say where the reader came from, and not where they go.
-		if name, value, _ := strings.Cut(pair, "="); !strings.HasPrefix(name, "utm_") && !strings.HasPrefix(name, "ref") {
+		if !strings.HasPrefix(name, "utm_") && !strings.HasPrefix(name, "ref") {
 			parts = append(parts, value)
 		}
 	}

@@ -28,7 +28,8 @@ func openMaildir(dir string, maxSize int64) (Folder, error) {
 	for _, part := range []string{"new", "cur"} {
 		entries, err := os.ReadDir(filepath.Join(dir, part))
 		if err != nil {
-			return nil, fmt.Errorf("a Maildir has the folders new and cur, and its %s cannot be read: %w", part, causeOf(err))
+			return nil, fmt.Errorf("a Maildir has the folders new and cur, and its %s cannot be read: %w",
+				part, causeOf(err))
 		}
 		for _, entry := range entries {
 			isFile := entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink

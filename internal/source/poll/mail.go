@@ -38,8 +38,8 @@ func OpenMailbox(ctx context.Context, source *FeedSource, options web.Options) (
 	return mail.Open(ctx, address, mail.Limits{Timeout: options.Timeout, MaxSize: options.MaxSize})
 }
 
-// visitMailbox reads the messages that no poll has read, the latest first. Each of its documents is
-// cut, but for a last one that says that the folder has been read to its end.
+// visitMailbox reads the messages that no poll has read, the latest first. Each document has only
+// some of them, and so is marked as Cut. An empty last one is not, if the folder has been read to its end.
 func (d *downloader) visitMailbox(ctx context.Context, outcome *Outcome) error {
 	folder, err := OpenMailbox(ctx, outcome.FeedSource, d.Web)
 	if err != nil {

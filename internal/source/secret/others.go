@@ -38,7 +38,8 @@ func hidePasswords(text string) string {
 		if !isWeb || end < 0 || parts[i][end] != '@' {
 			continue
 		}
-		if name, password, _ := strings.Cut(parts[i][:end], ":"); password != "" && !strings.HasPrefix(password, redacted) {
+		name, password, _ := strings.Cut(parts[i][:end], ":")
+		if password != "" && !strings.HasPrefix(password, redacted) {
 			parts[i] = name + ":" + redacted + parts[i][end:]
 			anyHidden = true
 		}

@@ -28,7 +28,8 @@ func linkPages(note string, sources []vault.Source, pages []vault.PageInfo, ownP
 			if start < 0 || isInLongerName(note, spelling) {
 				continue
 			}
-			if slices.ContainsFunc(sources, func(source vault.Source) bool { return strings.Contains(source.Text, spelling) }) {
+			hasName := func(source vault.Source) bool { return strings.Contains(source.Text, spelling) }
+			if slices.ContainsFunc(sources, hasName) {
 				mentions = append(mentions, mention{start: start, end: start + len(spelling), page: page.Name})
 				break
 			}
