@@ -89,6 +89,7 @@ func TestAnyChange(t *testing.T) {
 		{"Read it. Comments (3)", "Read it. Comments (4)", false},
 		{"View all 3 comments", "View all 14 comments", false},
 		{"The rate is .5%", "The rate is 5%", true},
+		{"The rate is .5%", "The rate is 0.5%", false},
 		{"It is written in C++", "It is written in C#", true},
 		{"It got an A", "It got an A+", true},
 		{"It shut.5 are left", "It shut. 5 are left", false},

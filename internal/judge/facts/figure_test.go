@@ -9,6 +9,7 @@ import (
 func TestFiguresAreReadHoweverTheyAreWritten(t *testing.T) {
 	for plain, want := range map[string]string{
 		"1,200 and 1 200 000 and 1'200":      "[1200] [1.2e+06] [1200]",
+		".5% of $.25, then none.7 are left":  "[0.5]% [0.25]$ [7]",
 		"1.200":                              "[1.2 1200]",
 		"$5M, 5ms and 2,5 Milliarden Euro":   "[5e+06]$ [5]ms [2.5e+09]€",
 		"twenty-five kg, or 40 per cent":     "[25]kg [40]%",

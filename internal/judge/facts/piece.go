@@ -38,9 +38,16 @@ func split(passage string) pieces {
 		if trimmed == "" {
 			return all
 		}
+		space := rest[:len(rest)-len(trimmed)]
 		written := trimmed[:pieceLength(trimmed)]
-		all = append(all, piece{written: written, folded: strings.ToLower(written), space: rest[:len(rest)-len(trimmed)]})
 		rest = trimmed[len(written):]
+		opensWord := space != "" || all.at(len(all)-1).is("", "$", "(", "-")
+		if written == "." && opensWord && unicode.IsDigit(firstRune(rest)) {
+			decimals := rest[:pieceLength(rest)]
+			written = "0." + decimals // ".5" is not 5
+			rest = rest[len(decimals):]
+		}
+		all = append(all, piece{written: written, folded: strings.ToLower(written), space: space})
 	}
 }
 
@@ -93,12 +100,12 @@ func firstRune(word string) rune {
 	return first
 }
 
-// isSign reports whether a piece is a sign that belongs to a figure or a name, as in -5, .5, $40, <3, 7% and C++.
+// isSign reports whether a piece is a sign that belongs to a figure or a name, as in -5, $40, <3, 7% and C++.
 func (p pieces) isSign(i int) bool {
 	before, after := p.at(i-1), p.at(i+1)
-	if p[i].is("-", ".") {
-		joinsText := (before.isWord() || before.is(".")) && p[i].isAttached()
-		return !joinsText && after.isNumber() && after.isAttached()
+	if p[i].is("-") {
+		isHyphen := before.isWord() && p[i].isAttached()
+		return !isHyphen && after.isNumber() && after.isAttached()
 	}
 	if p[i].is("+", "#") && p[i].isAttached() {
 		return true
