@@ -76,7 +76,8 @@ func (d dialect) body(model string, request Request) ([]byte, error) {
 		{Role: openai.ChatMessageRoleSystem, Content: request.Instructions},
 		{Role: openai.ChatMessageRoleUser, Content: request.Data},
 	}
-	body := parameters{"model": model, "messages": messages, d.limitNames[0]: limit}
+	// A gateway may stream its reply unless it is told not to.
+	body := parameters{"model": model, "messages": messages, "stream": false, d.limitNames[0]: limit}
 	maps.Copy(body, d.noReasoning)
 	if request.schema != nil && len(d.jsonFormats) > 0 {
 		format := parameters{"type": d.jsonFormats[0]}

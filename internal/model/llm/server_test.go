@@ -19,6 +19,7 @@ type received struct {
 	MaxTokens           int    `json:"max_tokens"`
 	MaxCompletionTokens int    `json:"max_completion_tokens"`
 	ReasoningEffort     string `json:"reasoning_effort"`
+	Stream              *bool
 	Thinking            struct{ Type string }
 	ResponseFormat      struct{ Type string } `json:"response_format"`
 	http                *http.Request
@@ -46,6 +47,9 @@ func serve(t *testing.T, play script) *chatServer {
 		}
 		if r.URL.Path != "/v1/chat/completions" {
 			t.Errorf("request to %s", r.URL)
+		}
+		if request.Stream == nil || *request.Stream {
+			t.Error("the request does not turn streaming off")
 		}
 		s.mutex.Lock()
 		s.requests = append(s.requests, request)
