@@ -2,6 +2,7 @@
 package date
 
 import (
+	"cmp"
 	"html"
 	"strings"
 	"sync"
@@ -35,6 +36,9 @@ func readDate(written string) time.Time {
 	plain := withNumericZone(withoutWeekday(written))
 	if date, err := time.Parse("2 Jan 2006 15:04:05 -0700", plain); err == nil {
 		return date
+	}
+	if dottedPattern().MatchString(plain) { // with dots the day comes first, but the libraries try the month first
+		plain = cmp.Or(inNumbers(plain), plain)
 	}
 	if date := unusualDate(plain); !date.IsZero() {
 		return date
@@ -104,6 +108,7 @@ func unusualDate(written string) time.Time {
 
 var (
 	clockPattern  = lazy.Regexp(`(?i)(\d{1,2}) ?[:h時时시] ?(\d\d)(:\d\d)?( ?[ap]m\b)?`)
+	dottedPattern = lazy.Regexp(`^\d\d?\. ?\d\d?\. ?\d{4}\b`)
 	numberPattern = lazy.Regexp(`\d+`)
 )
 
