@@ -92,10 +92,17 @@ type groups struct {
 // newGroups puts each report in a group of its own. It takes over the ties between them, which are many.
 func newGroups(ties []reportTies) *groups {
 	g := &groups{ties: make([][]tie, len(ties)), sums: make([]float32, len(ties))}
+	counts := make([]int, len(ties)) // lists that grew by themselves would take twice the memory
 	for report, own := range ties {
+		for _, t := range own.toFresh {
+			counts[t.report]++
+		}
 		g.groupOf = append(g.groupOf, int32(report))
 		g.members = append(g.members, []int{report})
-		g.ties[report] = slices.Concat(g.ties[report], own.toFresh)
+		g.ties[report] = make([]tie, 0, counts[report]+len(own.toFresh))
+	}
+	for report, own := range ties {
+		g.ties[report] = append(g.ties[report], own.toFresh...)
 		ties[report].toFresh = nil
 		for _, t := range own.toFresh {
 			g.ties[t.report] = append(g.ties[t.report], tie{int32(report), t.strength})

@@ -18,9 +18,12 @@ func (c *Corpus) index() {
 	for term, frequency := range c.frequency {
 		c.postings[term] = make([]Posting, 0, frequency)
 	}
+	var vector Vector
 	for text := range c.Texts {
-		for _, weight := range c.Distinctive(text) {
-			c.postings[weight.Term] = append(c.postings[weight.Term], Posting{int32(text), weight.InTitle, weight.Value})
+		vector = c.distinctiveIn(vector, text)
+		for _, weight := range vector {
+			posting := Posting{Text: int32(text), inTitle: weight.InTitle, value: weight.Value}
+			c.postings[weight.Term] = append(c.postings[weight.Term], posting)
 		}
 	}
 }
@@ -36,6 +39,7 @@ func (c *Corpus) Postings(term Term) []Posting {
 // Scanner compares one text after another with the rest of a corpus. Each goroutine needs its own.
 type Scanner struct {
 	corpus   *Corpus
+	vector   Vector    // of the text in hand
 	overlaps []overlap // scratch space, by text
 	sharers  []int32   // the texts whose overlaps are in use
 }
@@ -76,7 +80,8 @@ func (s *Scanner) gather(text int) {
 		s.overlaps[other] = overlap{}
 	}
 	s.sharers = s.sharers[:0]
-	for _, weight := range s.corpus.Distinctive(text) {
+	s.vector = s.corpus.distinctiveIn(s.vector, text)
+	for _, weight := range s.vector {
 		if s.corpus.frequency[weight.Term] > maxFrequency {
 			continue
 		}

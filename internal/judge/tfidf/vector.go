@@ -2,7 +2,6 @@ package tfidf
 
 import (
 	"math"
-	"slices"
 
 	"github.com/rss-ingest/rss-ingest/internal/content/text"
 )
@@ -33,7 +32,12 @@ func (v Vector) Find(term Term) (Weight, bool) {
 // Distinctive returns a text's vector with a length of about 1, so that the dot product of two is their cosine.
 // In it a term counts less if it is usual in its feed, or very short.
 func (c *Corpus) Distinctive(text int) Vector {
-	vector := slices.Clone(c.Vectors[text])
+	return c.distinctiveIn(nil, text)
+}
+
+// distinctiveIn is Distinctive for a loop over all texts: it writes over a vector that is no longer needed.
+func (c *Corpus) distinctiveIn(scratch Vector, text int) Vector {
+	vector := append(scratch[:0], c.Vectors[text]...)
 	for i, weight := range vector {
 		vector[i].Value *= weight.Unusual * weight.Unusual * c.substance[weight.Term]
 	}
