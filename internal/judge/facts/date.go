@@ -12,7 +12,8 @@ import (
 )
 
 var (
-	monthNames   = strings.Fields("january february march april may june july august september october november december")
+	monthNames = strings.Fields(`january february march april may june
+		july august september october november december`)
 	weekdayNames = strings.Fields("sunday monday tuesday wednesday thursday friday saturday")
 )
 

@@ -31,7 +31,8 @@ var (
 
 var numberWords = sync.OnceValue(func() map[string]float64 {
 	valueOf := map[string]float64{
-		"half": 0.5, "twice": 2, "double": 2, "doubled": 2, "triple": 3, "tripled": 3, "decade": 10, "零": 0, "两": 2, "兩": 2,
+		"half": 0.5, "twice": 2, "double": 2, "doubled": 2, "triple": 3, "tripled": 3, "decade": 10,
+		"零": 0, "两": 2, "兩": 2,
 	}
 	for _, list := range []string{cardinals, ordinals, cjkDigits} {
 		for value, word := range strings.Fields(list) {
@@ -80,7 +81,8 @@ func scaleOf(word string) float64 {
 // numberEnd returns where the number ends that begins at start, or start if none does.
 func (p pieces) numberEnd(start int) int {
 	first := p[start]
-	isBareScale := scaleOf(first.folded) > 1 && (first.isCJK() || (len(first.folded) > 3 && p.at(start-1).is("a", "the")))
+	isBareScale := scaleOf(first.folded) > 1 &&
+		(first.isCJK() || (len(first.folded) > 3 && p.at(start-1).is("a", "the")))
 	if !strings.ContainsAny(first.written, digits) && !isNumberWord(first.folded) && !isBareScale {
 		return start
 	}

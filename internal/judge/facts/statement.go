@@ -21,9 +21,10 @@ func IsFactWord(word string) bool {
 	}
 	isScale := len(word) > len("mln") && scaleOf(word) > 1
 	isNegated := strings.HasPrefix(word, "un") && strings.HasSuffix(word, "ed") && word != "united" // "unconfirmed"
-	isLetter := len(word) == 1 && !strings.ContainsAny(word, "aism")                                // but "a", "I", "it's" and "I'm"
-	return text.HasDigit(word) || isNumberWord(word) || isScale || slices.Contains(romanNumerals[1:], word) || isLetter ||
-		isNegated || isNegation(word) || isQualifier(word) || IsCalendarWord(word)
+	// A letter alone names a kind, as in "plan B". These four come from "a", "I", "it's" and "I'm".
+	isLetter := len(word) == 1 && !strings.ContainsAny(word, "aism")
+	isNumber := text.HasDigit(word) || isNumberWord(word) || isScale || slices.Contains(romanNumerals[1:], word)
+	return isNumber || isLetter || isNegated || isNegation(word) || isQualifier(word) || IsCalendarWord(word)
 }
 
 // Clash reports whether two texts in nearly the same words state different facts:

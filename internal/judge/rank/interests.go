@@ -128,7 +128,8 @@ func (c *collection) isSubjectOf(item Candidate, topics []*topic) bool {
 	lacksTopics := func(p passage) bool {
 		return !slices.ContainsFunc(topics, func(t *topic) bool { return t.countIn(p) >= t.needed })
 	}
-	sentences := slices.DeleteFunc(c.passagesOf(setting().ReplaceAllString(item.Lead, ""), sentenceBreak()), lacksTopics)
+	lead := setting().ReplaceAllString(item.Lead, "")
+	sentences := slices.DeleteFunc(c.passagesOf(lead, sentenceBreak()), lacksTopics)
 	headline := c.newPassage(setting().ReplaceAllString(item.Title, ""))
 	return len(sentences) > 1 || !lacksTopics(headline) || !lacksTopics(c.newPassage(item.Category))
 }

@@ -21,7 +21,6 @@ type PageNames struct {
 const (
 	maxPages   = 5 // for one item or story
 	titleBonus = 2 // for a name that is wholly in the title, beside 1 for any mention
-
 )
 
 // filingWords name the drawers of a vault more often than a topic.
@@ -69,7 +68,8 @@ func bestPages(mentions []mention) []int {
 	return pages[:min(len(pages), maxPages)]
 }
 
-// mentions returns, for each item, the pages that it names. The pages may be many, so each is looked up among the items.
+// mentions returns, for each item, the pages that it names. The pages may be many, so each is looked up among
+// the items.
 func (c *collection) mentions(pages []PageNames) [][]mention {
 	mentions := make([][]mention, c.ranked)
 	for page, found := range parallel.Map(pages, c.mentionsOf) {

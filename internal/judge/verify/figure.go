@@ -30,7 +30,9 @@ func missingFigures(note string, sources []CitedText) []Miss {
 			}
 		}
 	}
-	claims = slices.DeleteFunc(claims, func(claim figure) bool { return claim.InWords && !claim.isContradictedBy(known) })
+	claims = slices.DeleteFunc(claims, func(claim figure) bool {
+		return claim.InWords && !claim.isContradictedBy(known)
+	})
 	var misses []Miss
 	for _, claim := range claims {
 		nearest, found := claim.lookUp(known)
@@ -150,7 +152,8 @@ func (f figure) sharedWords(other figure) int {
 
 func isTelling(word string) bool { return word != "" && !text.IsStopWord(word) }
 
-// nearest returns the known figure that f is most likely a slip for, or none: one of its kind, close in size and in place.
+// nearest returns the known figure that f is most likely a slip for, or none: one of its kind,
+// close in size and in place.
 func (f figure) nearest(known []figure) figure {
 	var nearest figure
 	best := 0.0

@@ -103,7 +103,8 @@ func (c *Client) Ask(ctx context.Context, request Request) (string, error) {
 
 	reply, err := c.callWithRoom(ctx, request)
 	if rejection, rejected := errors.AsType[*Rejection](err); rejected && request.schema != nil {
-		request.Data += "\nYour first reply was not used, because " + rejection.Err.Error() + ". Answer again in full.\n"
+		request.Data += "\nYour first reply was not used, because " + rejection.Err.Error() +
+			". Answer again in full.\n"
 		reply, err = c.callWithRoom(ctx, request)
 	}
 	if err != nil {

@@ -118,7 +118,8 @@ func (d *Draft) placeNeeded(story PickedStory) {
 }
 
 func (d *Draft) addHeadline(report Report) {
-	d.Notes = append(d.Notes, Note{IDs: []string{report.ID}, Text: Headline(report.Title, report.Body), IsHeadline: true})
+	note := Note{IDs: []string{report.ID}, Text: Headline(report.Title, report.Body), IsHeadline: true}
+	d.Notes = append(d.Notes, note)
 }
 
 func (d *Draft) leaveOut(what, why string) {

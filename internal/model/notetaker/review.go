@@ -91,7 +91,9 @@ func (r *review) readNote(written writtenNote, cited, related []Report) {
 // markable returns the page's note with an id, unless another new note marks it.
 func (r *review) markable(written string) (EarlierNote, bool) {
 	id := plainID(written)
-	isMarked := slices.ContainsFunc(r.notes, func(note Note) bool { return cmp.Or(note.Corrects, note.Overtakes) == id })
+	isMarked := slices.ContainsFunc(r.notes, func(note Note) bool {
+		return cmp.Or(note.Corrects, note.Overtakes) == id
+	})
 	if saysNothing(id) || isMarked {
 		return EarlierNote{}, false
 	}

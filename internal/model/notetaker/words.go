@@ -24,8 +24,8 @@ type wordsReply struct {
 
 const wordsInstructions = `Each line inside <topics> is a numbered topic that someone follows in the news. We find ` +
 	`its stories by their words. Give each topic up to 15 words, names or short phrases that its headlines often ` +
-	`have and other headlines seldom do, in the language of the topic. One match is enough and endings are ignored, so ` +
-	`leave out any word that has another common meaning in any of its forms.`
+	`have and other headlines seldom do, in the language of the topic. One match is enough and endings are ignored, ` +
+	`so leave out any word that has another common meaning in any of its forms.`
 
 var errUnknownTopic = errors.New("it numbers a topic that was not given")
 
