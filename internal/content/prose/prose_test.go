@@ -103,3 +103,16 @@ func FuzzEscape(f *testing.F) {
 		}
 	})
 }
+
+func TestEscapeUnlinked(t *testing.T) {
+	for text, want := range map[string]string{
+		"plain words":               "plain words",
+		"see https://example.com/a": `see https\://example.com/a`,
+		"see www.example.com":       `see www\.example.com`,
+		"[a](http://example.com)":   `\[a\](http\://example.com)`,
+	} {
+		if got := EscapeUnlinked(text); got != want {
+			t.Errorf("EscapeUnlinked(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
