@@ -42,7 +42,7 @@ func (p KnownPages) AreMissing(db *state.DB) (bool, error) {
 		return false, nil
 	}
 	if p.Err != nil {
-		return true, nil
+		return true, nil //nolint:nilerr // an unreadable vault is the answer, not a failure to find one
 	}
 	cited, err := db.Items.Cited(1)
 	return len(cited) > 0, err

@@ -36,8 +36,8 @@ func (c *Corpus) Distinctive(text int) Vector {
 }
 
 // distinctiveIn is Distinctive for a loop over all texts: it writes over a vector that is no longer needed.
-func (c *Corpus) distinctiveIn(scratch Vector, text int) Vector {
-	vector := append(scratch[:0], c.Vectors[text]...)
+func (c *Corpus) distinctiveIn(vector Vector, text int) Vector {
+	vector = append(vector[:0], c.Vectors[text]...)
 	for i, weight := range vector {
 		vector[i].Value *= weight.Unusual * weight.Unusual * c.substance[weight.Term]
 	}
