@@ -51,11 +51,13 @@ func (e *editor) trace() {
 		return e.has(w) || (w.Number >= start && !isOfEntry(w.Key))
 	})
 	heirs := e.heirs(absent)
+	// A stub has only what a merge left behind.
+	main := slices.IndexFunc(heirs, func(heir *editor) bool { return !heir.IsStub() })
 	for _, w := range absent {
 		if at := slices.IndexFunc(heirs, func(heir *editor) bool { return heir.has(w) }); at >= 0 {
 			e.op.move(w, heirs[at])
-		} else if w.Number < start && len(heirs) > 0 {
-			e.op.move(w, heirs[0])
+		} else if w.Number < start && main >= 0 {
+			e.op.move(w, heirs[main])
 		}
 	}
 }

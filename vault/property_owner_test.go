@@ -18,6 +18,9 @@ func (s *trial) ownerActs() {
 	files := slices.DeleteFunc(slices.Sorted(maps.Keys(s.pages)), func(file string) bool {
 		return !strings.HasPrefix(file, "agent/")
 	})
+	if len(files) == 0 {
+		return
+	}
 	file := pick(s, files...)
 	content := s.pages[file]
 	p := page.Read(content)
@@ -63,7 +66,7 @@ func (s *trial) ownerActs() {
 		s.rename(Vault{Dir: s.vault.Dir})
 	case choice == 15 && p.Get(page.NowKey) != "":
 		write("empties Now", swap(p.Get(page.NowKey), ""))
-	case choice == 16 && len(files) > 1:
+	case choice == 16:
 		s.told = append(s.told, "the owner deletes "+file)
 		must(s, os.Remove(filepath.Join(s.vault.Dir, file)))
 	case entry == "":
