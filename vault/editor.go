@@ -30,6 +30,7 @@ type editor struct {
 
 	isRecognised bool // it has been given the writes that the log had under its former paths
 	isTraced     bool // the writes that it no longer has have been looked for
+	isFollowed   bool // so has the page that its name leads to
 	settlement   *settlement
 
 	result  Result

@@ -16,8 +16,12 @@ import (
 
 // homeOf returns the page on which a write is, or would be.
 func (op *operation) homeOf(w *history.Write) *editor {
-	if logged := op.editor(w.Page); !logged.has(w) {
+	logged := op.editor(w.Page)
+	if !logged.has(w) {
 		logged.trace()
+	}
+	if w.Page == logged.path && w.Stands() && !logged.has(w) {
+		logged.followName()
 	}
 	return op.editor(w.Page)
 }
@@ -96,9 +100,6 @@ func (e *editor) heirs(absent []*history.Write) []*editor {
 			counts[heir] = 0
 		}
 	}
-	if len(counts) == 0 {
-		return e.namesakes()
-	}
 	for heir := range counts {
 		for _, w := range absent {
 			if heir.has(w) {
@@ -111,20 +112,23 @@ func (e *editor) heirs(absent []*history.Write) []*editor {
 	})
 }
 
-// namesakes returns the pages that the names of one which is gone lead to by now. What
-// comes back goes to such a page, as two with one name could not be told apart.
-func (e *editor) namesakes() []*editor {
-	if e.current().exists && !e.IsStub() {
-		return nil
+// followName gives the writes of a page that is gone to the one that its name leads to by now.
+// So what comes back goes there, as two pages with one name could not be told apart.
+func (e *editor) followName() {
+	isGone := !e.current().exists || e.IsStub()
+	if !isGone || e.isFollowed {
+		return
 	}
-	var found []*editor
+	e.isFollowed = true
 	for _, name := range []string{e.path, catalog.Stem(e.path), e.trueName()} {
 		file, err := e.op.ix.Find(name)
 		if err == nil && file != e.path && e.op.editor(file).canBeWritten() {
-			found = append(found, e.op.editor(file))
+			for _, w := range slices.DeleteFunc(e.op.log.AllOn(e.path), e.has) {
+				e.op.move(w, e.op.editor(file))
+			}
+			return
 		}
 	}
-	return found
 }
 
 // pageWithWords looks through the vault for the text of a write, and may return nil.

@@ -70,7 +70,7 @@ func (op *operation) setState(w *history.Write, cancelledBy string) {
 
 // askPagesOf asks the page of a write and, of a claim that is to go, any other of ours that has it with its note.
 func (op *operation) askPagesOf(w *history.Write) {
-	op.settlementOf(op.editor(w.Page)).ask(w)
+	op.settlementOf(op.homeOf(w)).ask(w)
 	if w.Stands() || !isClaim(w.Key) || w.Note == "" {
 		return
 	}

@@ -154,6 +154,12 @@ func (s *settlement) settleMarks(key page.Key) {
 			entry.Text = page.WithMark(entry.Text, mark.Text)
 		}
 	}
+	// Each goes before the last, so this gives them the order of their making.
+	for _, mark := range s.writesOf(key) {
+		if page.HasMark(entry.Text, mark.Text) && slices.ContainsFunc(s.asked[key], s.op.isRevived) {
+			entry.Text = page.WithMark(page.WithoutMark(entry.Text, mark.Text), mark.Text)
+		}
+	}
 	_ = s.Set(entry)
 	if version != nil {
 		s.ask(version) // it may have been cancelled in another way meanwhile
