@@ -70,10 +70,9 @@ func (s *settlement) mayBeElsewhere(lost *history.Write, start int64) bool {
 
 // isMissed reports whether a write is a claim that was made in this vault, and that no write which stands repeats.
 func (s *settlement) isMissed(lost *history.Write) bool {
-	change, _ := s.op.log.Change(lost.Change)
 	repeated := s.op.log.Numbered(lost.Replaces)
 	isRepeated := repeated != nil && repeated.Stands() && repeated.Text == lost.Text
-	return isClaim(lost.Key) && !isRepeated && s.op.log.IsHere(change)
+	return isClaim(lost.Key) && !isRepeated && s.op.log.WasMadeHere(lost)
 }
 
 // tellOfStrays reports whether any page has the id of an entry elsewhere than in its Timeline.

@@ -140,3 +140,16 @@ func TestUndoingAMergeOfTheSecondReleaseKeepsTheOwnersTag(t *testing.T) {
 	w.ok("vault", "undo")
 	equal(t, w.read("vault/agent/Own.md"), own)
 }
+
+func TestAChainOfMergesOfTheSecondReleaseComesUndone(t *testing.T) {
+	w, _ := oneFeed(t)
+	w.write("vault/agent/Aa.md", "---\naliases: [Mine]\n---\n\nFirst.\n")
+	w.write("vault/agent/Bb.md", "Second.\n")
+	w.write("vault/agent/Cc.md", "Third.\n")
+	before := w.readAll("vault")
+	w.runSecondRelease("vault", "merge", "Aa", "Bb")
+	w.runSecondRelease("vault", "merge", "Bb", "Cc")
+	w.ok("vault", "undo")
+	w.ok("vault", "undo")
+	equal(t, w.readAll("vault"), before)
+}

@@ -116,6 +116,16 @@ func (l *Log) IsHere(change Change) bool {
 	return true
 }
 
+// WasMadeHere is IsHere for the change of a write.
+func (l *Log) WasMadeHere(w *Write) bool {
+	// A change may have thousands of writes, and its record then is long.
+	if _, isKnown := l.isHere[w.Change]; !isKnown {
+		change, _ := l.Change(w.Change)
+		l.isHere[w.Change] = l.IsHere(change)
+	}
+	return l.isHere[w.Change]
+}
+
 // PatchesOf returns the patches of a change by page, the latest first.
 func (l *Log) PatchesOf(change string) map[string][]Patch {
 	patches, err := sqlitefile.Column[Patch](l.db,

@@ -15,6 +15,7 @@ type index struct {
 	byKey    map[page.Key][]*Write
 	byPage   map[string]map[page.Key][]*Write
 	isRead   map[place]bool
+	isHere   map[string]bool // by change
 }
 
 // place is what a query has asked for. An empty half stands for any page, or any key.
@@ -26,7 +27,7 @@ type place struct {
 func newIndex() index {
 	return index{
 		byNumber: map[int64]*Write{}, byKey: map[page.Key][]*Write{},
-		byPage: map[string]map[page.Key][]*Write{}, isRead: map[place]bool{},
+		byPage: map[string]map[page.Key][]*Write{}, isRead: map[place]bool{}, isHere: map[string]bool{},
 	}
 }
 

@@ -132,16 +132,15 @@ func (c *converter) put(s *step, change *Change) {
 			}
 		}
 		w.Key = Line.Key("")
-	case s.action == "amend" || (s.Carried && !s.Fresh):
+	case s.Carried && !s.Fresh:
 		return
-	case s.Carried:
+	case s.action == "amend" && c.lastWith(s.Page, AsKept(s.Part).Key) == nil:
+		return // a merge has moved a part of ours, whose write goes along
+	case s.Carried || s.action == "amend":
 		w.Part = AsKept(s.Part)
 	case !s.Fresh && !s.Key.Kind().IsList():
-		for _, earlier := range slices.Backward(c.byPage[s.Page]) {
-			if earlier.Key == s.Key && earlier.Stands() {
-				w.Replaces = earlier.Number
-				break
-			}
+		if earlier := c.lastWith(s.Page, s.Key); earlier != nil {
+			w.Replaces = earlier.Number
 		}
 	}
 	if change.Undone {
@@ -159,10 +158,19 @@ func (c *converter) forget(s *step, change *Change) {
 		return
 	}
 	// The other page may have had the same from a person.
-	at := slices.IndexFunc(c.byPage[s.Page], func(w *Write) bool { return w.Key == s.Key })
-	if at >= 0 && change.Command == "merge" {
-		c.kept = append(c.kept, &Write{Number: s.Number, Part: AsKept(c.byPage[s.Page][at].Part)})
+	if ours := c.lastWith(s.Page, s.Key); ours != nil && change.Command == "merge" {
+		c.kept = append(c.kept, &Write{Number: s.Number, Part: AsKept(ours.Part)})
 	}
+}
+
+// lastWith returns the latest write of a key that stands on a page, or nil.
+func (c *converter) lastWith(file string, key page.Key) *Write {
+	for _, w := range slices.Backward(c.byPage[file]) {
+		if w.Key == key && w.Stands() {
+			return w
+		}
+	}
+	return nil
 }
 
 // move follows a page. Version 1 kept the steps of a page whose name was in use under a
