@@ -12,8 +12,9 @@ import (
 // contradict the rest, in order. Where the sides are even, the side of the earlier headline counts as the rest.
 //
 // A headline dissents if it takes the opposite side ("rejects" or "does not approve" for "approves"), if it
-// gives another figure for the same thing, or if it has a word of its own where the others agree on one.
-// That word may be a mere synonym, so a caller shows the headline and claims no more than that it differs.
+// gives another figure for the same thing, if its parties have changed places, or if it has a word of its own where
+// the others agree on one. That word may be a mere synonym, so a caller shows the headline and claims no more
+// than that it differs.
 func Dissenters(headlines []string) []int {
 	if !slices.ContainsFunc(headlines, func(headline string) bool { return headline != headlines[0] }) {
 		return nil
@@ -22,7 +23,8 @@ func Dissenters(headlines []string) []int {
 	for i, written := range headlines {
 		reports[i] = readHeadline(written)
 	}
-	dissenters := slices.Concat(onOppositeSides(reports), withOtherFigures(reports), withOnePlaceChanged(reports))
+	dissenters := slices.Concat(onOppositeSides(reports), withOtherFigures(reports),
+		withPartiesSwapped(reports), withOnePlaceChanged(reports))
 	slices.Sort(dissenters)
 	return slices.Compact(dissenters)
 }
@@ -30,6 +32,7 @@ func Dissenters(headlines []string) []int {
 // headline is one report of a story.
 type headline struct {
 	written  string
+	words    []string
 	stems    []string // of its words, without stop words
 	meanings []stance // of the same words
 	stances  []placedStance
@@ -49,6 +52,8 @@ func readHeadline(written string) headline {
 			words = append(words, strings.TrimSuffix(p.folded, "'s"))
 		}
 	}
+
+	h.words = words
 
 	var isNegated []bool
 	followsNegation := false
