@@ -52,3 +52,14 @@ func TestAnItemWithNoLinkIsNotRecordedByItsNamesake(t *testing.T) {
 	lacks(t, w.ok("show", w.fetch().Items[0].ID), "recorded in:")
 	holds(t, w.ok("show", id), "recorded in: [[Reservoir]]")
 }
+
+func TestTheItemOfAnEntryThatIsMarkedAsRetractedIsKeptButNotRecorded(t *testing.T) {
+	n := newNotedTopic(t)
+	n.editTopic("a ferry", "a fast ferry")
+	n.ok("vault", "retract", n.item)
+	n.ageDatabase(100 * day)
+	n.prints()
+	shown := n.ok("show", n.item)
+	holds(t, shown, "It sails to Skye.")
+	lacks(t, shown, "recorded in")
+}
