@@ -55,8 +55,11 @@ func (e *editor) trace() {
 		return e.has(w) || (w.Number >= start && !isOfEntry(w.Key))
 	})
 	heirs := e.heirs(absent)
-	// A stub has only what a merge left behind.
-	main := slices.IndexFunc(heirs, func(heir *editor) bool { return !heir.IsStub() })
+	// Entries are moved one by one, and a stub has only what a merge left behind. So neither shows where the page is.
+	main := slices.IndexFunc(heirs, func(heir *editor) bool {
+		showsPage := func(w *history.Write) bool { return isTelling(w) && heir.has(w) }
+		return !heir.IsStub() && slices.ContainsFunc(absent, showsPage)
+	})
 	for _, w := range absent {
 		if at := slices.IndexFunc(heirs, func(heir *editor) bool { return heir.has(w) }); at >= 0 {
 			e.op.move(w, heirs[at])
@@ -81,6 +84,11 @@ func (e *editor) start() int64 {
 	return writes[slices.IndexFunc(writes, func(w *history.Write) bool { return w.Change == change })].Number
 }
 
+// isTelling reports whether a page can be known by the text of a write.
+func isTelling(w *history.Write) bool {
+	return w.Stands() && (isWords(w.Key) || w.Key.Kind() == page.Listed)
+}
+
 // heirs returns the other pages that have any of some writes, first the one that has the most.
 func (e *editor) heirs(absent []*history.Write) []*editor {
 	// A search for words reads the whole vault, and a few are enough to find a page.
@@ -89,10 +97,9 @@ func (e *editor) heirs(absent []*history.Write) []*editor {
 	counts := map[*editor]int{}
 	for _, w := range slices.Backward(absent) {
 		var heir *editor
-		isTelling := isWords(w.Key) || w.Key.Kind() == page.Listed
 		if w.Key.Kind() == page.Entry {
 			heir = e.op.pageOfNote(w.Key.Name())
-		} else if isTelling && w.Stands() && searches < mostSearches {
+		} else if isTelling(w) && searches < mostSearches {
 			searches++
 			heir = e.op.pageWithWords(w)
 		}

@@ -117,8 +117,9 @@ func (s *trial) ownerReverts(file string) {
 		return
 	}
 	s.told = append(s.told, "git puts back on "+file+":\n"+earlier)
+	showsNow := survey(fileSet{file: s.pages[file]}).shows
 	for _, found := range token.FindAllString(earlier, -1) {
-		if !strings.Contains(s.pages[file], found) {
+		if !showsNow[found] {
 			s.restored[found] = true
 			delete(s.undone, found)
 		}

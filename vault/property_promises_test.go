@@ -47,8 +47,8 @@ func (s *trial) checkPromises(st step, report Report, before, after findings) {
 	fail := func(format string, args ...any) { s.Helper(); s.fail(before.pages, format, args...) }
 	for found := range before.count {
 		mayGo := found[0] == 'w' || (found[0] == 'n' && (st.mayTake || slices.Contains(st.takes, found)))
-		// What git has brought back is still undone or retracted, and goes when a command comes upon it.
-		if after.count[found] == 0 && !mayGo && !s.restored[found] {
+		// What was undone, or retracted and brought back by git, goes when a command comes upon it.
+		if after.count[found] == 0 && !mayGo && !s.restored[found] && !s.undone[found] {
 			fail("%s is lost", found)
 		}
 	}
@@ -93,7 +93,8 @@ func (s *trial) checkPromises(st step, report Report, before, after findings) {
 func leadsSomewhere(pages fileSet, link page.Link) bool {
 	for file, content := range pages {
 		isMeant := link.Target == catalog.Stem(file) || link.Target == "/"+file
-		if isMeant && strings.Contains(content, link.Anchor) {
+		hasAnchor := link.Anchor == "" || strings.Contains(content, " "+link.Anchor)
+		if isMeant && hasAnchor {
 			return true
 		}
 	}

@@ -69,15 +69,16 @@ func (op *operation) isBack(w *history.Write) bool {
 	return e.Holds(w.Part) && isOfItsNote && e.shown(w.Key) == w
 }
 
-// covered spares the tags and summary that came with a note, as they are about the whole
-// page. They go with a bad item or feed, from which nothing can be trusted.
+// covered spares the tags and summary that came with a note, as they are about the whole page.
+// They go with a bad item or feed, from which nothing can be trusted. An alias is a page's name, and always stays.
 func (op *operation) covered(what Retraction) []*history.Write {
-	if what.Note == "" {
-		return op.log.Citing(what.Items, what.Feeds)
+	writes := op.log.Citing(what.Items, what.Feeds)
+	spared := []page.Kind{page.Aliases}
+	if what.Note != "" {
+		writes = op.log.OfNotes(what.Note)
+		spared = append(spared, page.Tags, page.Summary)
 	}
-	return slices.DeleteFunc(op.log.OfNotes(what.Note), func(w *history.Write) bool {
-		return w.Key.Kind().InFront() && w.Key.Kind() != page.Sources
-	})
+	return slices.DeleteFunc(writes, func(w *history.Write) bool { return slices.Contains(spared, w.Key.Kind()) })
 }
 
 // unlogged returns, by page, the ids of the entries that a retraction covers and
