@@ -155,10 +155,14 @@ func (a *Articles) Of(ctx context.Context, items []*state.Item, untriedOnly bool
 		if err != nil {
 			return nil, err
 		}
+		tries, err := a.db.Texts.ArticleTries(item)
+		if err != nil {
+			return nil, err
+		}
 		switch {
 		case html != "":
 			found[item.ID] = html
-		case untriedOnly && item.ArticleTries > 0, item.IsMail():
+		case untriedOnly && tries > 0, item.IsMail():
 		case item.Link == "" && item.Transcript == "":
 			warnings = append(warnings, noArticleWarning(item, "the item has no link"))
 		case a.hasArticle(item):

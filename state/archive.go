@@ -118,10 +118,11 @@ func (a Archive) Around(item *Item, count int) ([]*Item, error) {
 // LackingArticle returns up to limit new items of some feeds that arrived since a time, have a link or a
 // transcript but no article, and were tried fewer than mostTries times. Those tried least come first, then the latest.
 func (a Archive) LackingArticle(feedIDs []string, since time.Time, mostTries, limit int) ([]*Item, error) {
+	const tries = "coalesce((SELECT tries FROM article_tries WHERE item = number), 0)"
 	return a.where(`
 		cited IN (0, 1) AND arrived >= ? AND status = 'new' AND (link <> '' OR extras LIKE '%"transcript":%')
-		AND feed`+inList+` AND NOT EXISTS (SELECT 1 FROM articles WHERE item = number) AND article_tries < ?
-		ORDER BY article_tries, number DESC LIMIT ?`,
+		AND feed`+inList+` AND NOT EXISTS (SELECT 1 FROM articles WHERE item = number) AND `+tries+` < ?
+		ORDER BY `+tries+`, number DESC LIMIT ?`,
 		since, feedIDs, mostTries, limit)
 }
 

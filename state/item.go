@@ -38,8 +38,6 @@ type Item struct {
 	// Wanted says that the owner saved or starred it. It is then kept, and waits until it is recorded or acknowledged.
 	Wanted bool
 	Cited  bool // a page is known to rest on it
-	// ArticleTries counts how often its article was asked for in vain.
-	ArticleTries int
 	feed.Extras
 	First *Copy // an earlier copy of the same report, or nil
 	// LinkIsAnothers says that another item of its feed was cited by the same link, and this one was not.
@@ -70,7 +68,7 @@ func (item *Item) Outlet() string { return cmp.Or(item.Sender, item.Feed) }
 
 // itemColumns are what scanItem reads.
 const itemColumns = `items.number, id, key, feed, feed_name, status, arrived, iif(undated, NULL, dated), title, link,
-	text_sum, extras, first_id, first_feed, first_link, wanted, cited, article_tries,
+	text_sum, extras, first_id, first_feed, first_link, wanted, cited,
 	NOT cited AND iif(link <> '',
 		EXISTS (` + citedWithSameLink + `),
 		EXISTS (` + citedWithSameLink + ` AND other.title = items.title AND other.feed_name = items.feed_name
@@ -87,7 +85,7 @@ func (db *DB) scanItem(row *sql.Rows, more ...any) (*Item, error) {
 	cells := []any{
 		&item.Number, &item.ID, &item.Key, &item.Feed, &item.FeedName, &item.Status, &item.Arrived, &item.Published,
 		&item.Title, &item.Link, &item.TextSum, &extras, &first.ID, &first.Feed, &first.Link, &item.Wanted, &item.Cited,
-		&item.ArticleTries, &item.LinkIsAnothers,
+		&item.LinkIsAnothers,
 	}
 	if err := sqlitefile.Scan(row, append(cells, more...)...); err != nil {
 		return nil, err

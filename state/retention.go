@@ -88,7 +88,7 @@ func (tx *Tx) DeleteItems(items []*Item) error {
 	if err != nil {
 		return err
 	}
-	for _, table := range []string{"bodies", "articles", "news"} {
+	for _, table := range []string{"bodies", "articles", "article_tries", "news"} {
 		if err := tx.exec("DELETE FROM "+table+" WHERE item"+inList, deleted); err != nil {
 			return err
 		}

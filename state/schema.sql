@@ -21,8 +21,7 @@ CREATE TABLE items (
     indexed    INTEGER NOT NULL DEFAULT 0, -- its present text is in the table search
     cited      INTEGER NOT NULL DEFAULT 0, -- kept past retention, because a page cites it
     wanted     INTEGER NOT NULL DEFAULT 0, -- the owner saved or starred it
-    link_sum   INTEGER NOT NULL DEFAULT 0, -- a hash of link that is the same however that is written
-    article_tries INTEGER NOT NULL DEFAULT 0 -- how often its article was asked for in vain
+    link_sum   INTEGER NOT NULL DEFAULT 0  -- a hash of link that is the same however that is written
 );
 CREATE INDEX items_by_date ON items (dated, feed, undated);
 CREATE INDEX items_unindexed ON items (number) WHERE indexed = 0;
@@ -43,6 +42,12 @@ CREATE TABLE bodies (
 CREATE TABLE articles (
     item INTEGER PRIMARY KEY,
     html BLOB NOT NULL
+);
+
+-- How often an item's article was asked for in vain.
+CREATE TABLE article_tries (
+    item  INTEGER PRIMARY KEY,
+    tries INTEGER NOT NULL
 );
 
 -- What the agent is to be told, and what became of it. The rows that wait are the queue.

@@ -136,15 +136,22 @@ func (tx *Tx) SaveArticle(item *Item, html string) error {
 		Compress(html), item.Number)
 }
 
+// ArticleTries returns how often the article of an item was asked for in vain.
+func (t *Texts) ArticleTries(item *Item) (int, error) {
+	return value[int](t.db, "SELECT tries FROM article_tries WHERE item = ?", item.Number)
+}
+
 // AddArticleTries counts failures to get the article of an item.
 func (tx *Tx) AddArticleTries(item *Item, tries int) error {
-	item.ArticleTries += tries
-	return tx.exec("UPDATE items SET article_tries = article_tries + ? WHERE number = ?", tries, item.Number)
+	return tx.exec(`
+		INSERT INTO article_tries (item, tries) SELECT number, ? FROM items WHERE number = ?
+		ON CONFLICT (item) DO UPDATE SET tries = tries + excluded.tries`,
+		tries, item.Number)
 }
 
 // DropArticle forgets an item's article and the tries to get it, so that it is fetched anew.
 func (tx *Tx) DropArticle(item *Item) error {
-	if err := tx.exec("UPDATE items SET article_tries = 0 WHERE number = ?", item.Number); err != nil {
+	if err := tx.exec("DELETE FROM article_tries WHERE item = ?", item.Number); err != nil {
 		return err
 	}
 	return tx.exec("DELETE FROM articles WHERE item = ?", item.Number)

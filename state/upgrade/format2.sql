@@ -6,9 +6,6 @@ DELETE FROM meta WHERE name = 'picks';
 
 ALTER TABLE items ADD COLUMN wanted INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE items ADD COLUMN link_sum INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE items ADD COLUMN article_tries INTEGER NOT NULL DEFAULT 0;
-UPDATE items SET article_tries = tries FROM article_tries WHERE item = number;
-DROP TABLE article_tries;
 ALTER TABLE bodies ADD COLUMN previous_title TEXT NOT NULL DEFAULT '';
 DROP INDEX cited_by_link;
 CREATE INDEX cited_by_link ON items (link, feed, title) WHERE cited = 1;

@@ -7,15 +7,15 @@ REPLACE INTO bodies (item, html, previous, previous_title)
 REPLACE INTO bodies (item, html, previous, previous_title)
     VALUES (3, X'28B52FFD04006900005374696C6C207175657565642E8E9843F6', NULL, '');
 REPLACE INTO digests (number, record)
-    VALUES (1, '{"day":"2001-01-01","from":0,"to":3,"not_before":"2027-01-01T13:45:20.330271785Z","until":"2027-01-02T13:45:20.330478844Z","shown":["6cnb77hm","7nj86gzd","kecsjtgm"],"told":["6cnb77hm","7nj86gzd","kecsjtgm"],"file":"digest.md"}');
+    VALUES (1, '{"day":"2001-01-01","from":0,"to":3,"not_before":"2027-01-01T11:40:57.103863689Z","until":"2027-01-02T11:40:57.103881716Z","shown":["6cnb77hm","7nj86gzd","kecsjtgm"],"told":["6cnb77hm","7nj86gzd","kecsjtgm"],"file":"digest.md"}');
 REPLACE INTO feeds (id, revision, changed, served)
-    VALUES ('tvma6867', 2, 1798897520309, 1);
-REPLACE INTO items (number, id, key, feed, feed_name, status, arrived, dated, undated, title, link, text_sum, extras, first_id, first_feed, first_link, indexed, cited, wanted, link_sum, article_tries)
-    VALUES (1, 'kecsjtgm', 'kecsjtgmcj6nc', 'tvma6867', 'Blog', 'new', 1798897520287, 1798897520287, 1, 'Only a title', '', 4053014819679528697, NULL, NULL, NULL, NULL, 1, 0, 0, 0, 0);
-REPLACE INTO items (number, id, key, feed, feed_name, status, arrived, dated, undated, title, link, text_sum, extras, first_id, first_feed, first_link, indexed, cited, wanted, link_sum, article_tries)
-    VALUES (2, '7nj86gzd', '7nj86gzdmw8jr', 'tvma6867', 'Blog', 'new', 1798897520287, 1798897520287, 1, 'Printed', 'https://blog.example/1', -8774472787455637959, NULL, NULL, NULL, NULL, 1, 0, 0, 640945691493944884, 0);
-REPLACE INTO items (number, id, key, feed, feed_name, status, arrived, dated, undated, title, link, text_sum, extras, first_id, first_feed, first_link, indexed, cited, wanted, link_sum, article_tries)
-    VALUES (3, '6cnb77hm', '6cnb77hmw8pjj', 'tvma6867', 'Blog', 'new', 1798897520309, 1798794000000, 0, 'Kept', 'https://blog.example/2', -4031161939462481778, '{"date":"Fri, 01 Jan 2027 09:00:00 GMT"}', NULL, NULL, NULL, 1, 0, 0, 8270880454530215356, 0);
+    VALUES ('tvma6867', 2, 1798890057000, 1);
+REPLACE INTO items (number, id, key, feed, feed_name, status, arrived, dated, undated, title, link, text_sum, extras, first_id, first_feed, first_link, indexed, cited, wanted, link_sum)
+    VALUES (1, 'kecsjtgm', 'kecsjtgmcj6nc', 'tvma6867', 'Blog', 'new', 1798890056000, 1798890056000, 1, 'Only a title', '', 4053014819679528697, NULL, NULL, NULL, NULL, 1, 0, 0, 0);
+REPLACE INTO items (number, id, key, feed, feed_name, status, arrived, dated, undated, title, link, text_sum, extras, first_id, first_feed, first_link, indexed, cited, wanted, link_sum)
+    VALUES (2, '7nj86gzd', '7nj86gzdmw8jr', 'tvma6867', 'Blog', 'new', 1798890056000, 1798890056000, 1, 'Printed', 'https://blog.example/1', -8774472787455637959, NULL, NULL, NULL, NULL, 1, 0, 0, 640945691493944884);
+REPLACE INTO items (number, id, key, feed, feed_name, status, arrived, dated, undated, title, link, text_sum, extras, first_id, first_feed, first_link, indexed, cited, wanted, link_sum)
+    VALUES (3, '6cnb77hm', '6cnb77hmw8pjj', 'tvma6867', 'Blog', 'new', 1798890057000, 1798794000000, 0, 'Kept', 'https://blog.example/2', -4031161939462481778, '{"date":"Fri, 01 Jan 2027 09:00:00 GMT"}', NULL, NULL, NULL, 1, 0, 0, 8270880454530215356);
 REPLACE INTO meta (name, value)
     VALUES ('compared', '3');
 REPLACE INTO meta (name, value)
@@ -23,11 +23,11 @@ REPLACE INTO meta (name, value)
 REPLACE INTO meta (name, value)
     VALUES ('poll_days', '["2027-01-02T00:00:00Z","2027-01-02T00:00:00Z"]');
 REPLACE INTO news (position, item, kind, outcome, queued, decided, story)
-    VALUES (1, 1, 'new', 'printed', 1798897520287, 1798897520296, NULL);
+    VALUES (1, 1, 'new', 'printed', 1798890056000, 1798890057015, NULL);
 REPLACE INTO news (position, item, kind, outcome, queued, decided, story)
-    VALUES (2, 2, 'new', 'printed', 1798897520287, 1798897520296, NULL);
+    VALUES (2, 2, 'new', 'printed', 1798890056000, 1798890057015, NULL);
 REPLACE INTO news (position, item, kind, outcome, queued, decided, story)
-    VALUES (3, 3, 'new', 'waiting', 1798897520309, NULL, NULL);
+    VALUES (3, 3, 'new', 'waiting', 1798890057000, NULL, NULL);
 REPLACE INTO search_config (k, v)
     VALUES ('version', 4);
 REPLACE INTO search_data (id, block)
