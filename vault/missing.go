@@ -16,7 +16,7 @@ func (s *settlement) missingWrites() []*history.Write {
 		isReplaced := s.replacedBy(key, s.op.stood)
 		for _, w := range s.asked[key] {
 			isExpected := (isClaim(key) || isLabel(key)) && w.Text != "" && !isReplaced[w.Number]
-			if isExpected && s.op.stood(w) && !w.Stands() && !s.has(w) {
+			if isExpected && s.op.isJustCancelled(w) && !s.has(w) {
 				missing = append(missing, w)
 			}
 		}

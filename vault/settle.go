@@ -23,7 +23,7 @@ type settlement struct {
 // settlementOf returns the page's settlement, which settleAll will run.
 func (op *operation) settlementOf(e *editor) *settlement {
 	if e.settlement == nil {
-		e.allWrites()
+		e.allWrites() // one query, where each key would take its own
 		e.settlement = &settlement{editor: e, asked: map[page.Key][]*history.Write{}, changedNotes: map[string]bool{}}
 	}
 	return e.settlement
@@ -128,7 +128,7 @@ func (s *settlement) run() error {
 }
 
 func (s *settlement) settle(key page.Key) {
-	isGoing := func(w *history.Write) bool { return s.op.stood(w) && !w.Stands() && s.Holds(w.Part) }
+	isGoing := func(w *history.Write) bool { return s.op.isJustCancelled(w) && s.Holds(w.Part) }
 	switch kind := key.Kind(); {
 	case isWords(key) && s.isKept(key) && slices.ContainsFunc(s.asked[key], isGoing):
 		s.leaveUnresolved(describePart(page.Part{Key: key, Text: s.Get(key)}) +
@@ -170,6 +170,8 @@ func (s *settlement) shake(id string) {
 
 // stood reports whether a write stood before the operation.
 func (op *operation) stood(w *history.Write) bool { return w.Stands() != op.turned[w] }
+
+func (op *operation) isJustCancelled(w *history.Write) bool { return op.turned[w] && !w.Stands() }
 
 func (op *operation) isRevived(w *history.Write) bool { return op.turned[w] && w.Stands() }
 

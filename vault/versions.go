@@ -155,8 +155,9 @@ func (s *settlement) settleMarks(key page.Key) {
 		}
 	}
 	// Each goes before the last, so this gives them the order of their making.
+	isAnyBack := slices.ContainsFunc(s.asked[key], s.op.isRevived)
 	for _, mark := range s.writesOf(key) {
-		if page.HasMark(entry.Text, mark.Text) && slices.ContainsFunc(s.asked[key], s.op.isRevived) {
+		if isAnyBack && page.HasMark(entry.Text, mark.Text) {
 			entry.Text = page.WithMark(page.WithoutMark(entry.Text, mark.Text), mark.Text)
 		}
 	}
