@@ -109,3 +109,19 @@ func TestAnyChange(t *testing.T) {
 		}
 	}
 }
+
+func TestAPictographIsMaterialOnlyInPlaceOfAnother(t *testing.T) {
+	for _, test := range []struct {
+		before, after string
+		want          bool
+	}{
+		{"Ferry status ✅", "Ferry status ❌", true},
+		{"Shares ▲ 3%", "Shares ▼ 3%", true},
+		{"The ferry is back", "The ferry is back 🎉", false},
+		{"🎉 The ferry is back", "The ferry is back", false},
+	} {
+		if got := Compare(test.before, test.after).Material; got != test.want {
+			t.Errorf("%q to %q: material is %v", test.before, test.after, got)
+		}
+	}
+}

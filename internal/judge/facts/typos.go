@@ -29,6 +29,8 @@ func sameButForTypos(a, b []string) bool {
 			previous = strings.Join(a[:fromA], "")
 			a = a[fromA:]
 			b = b[fromB:]
+		case len(a) > 0 && len(b) > 0 && isPictograph(a[0]) && isPictograph(b[0]):
+			return false // one that comes or goes is an ornament, but ✅ in place of ❌ is news
 		case len(a) > 0 && isDispensable(a, previous):
 			a = a[1:]
 		case len(b) > 0 && isDispensable(b, previous):
